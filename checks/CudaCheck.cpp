@@ -1,0 +1,78 @@
+#include "CudaCheck.h"
+#include "Protocol.h"
+#include "clang/AST/ASTLambda.h"
+
+using namespace clang;
+
+namespace cuda_tidy {
+
+static std::optional<Coverage>
+coverageFromDriver(const tidy::ClangTidyOptions::OptionMap &Options) {
+  const auto Covered = Options.find(CoveredTargetsOption);
+  if (Covered == Options.end())
+    return std::nullopt;
+  const std::optional<TargetSpec> Spec =
+      llvm::expectedToOptional(TargetSpec::parse(Covered->second.Value));
+  if (!Spec)
+    return std::nullopt;
+  return Coverage{Options.contains(CoversHostOption), Spec->resolve({})};
+}
+
+CudaCheck::CudaCheck(StringRef Name, tidy::ClangTidyContext *Context)
+    : ClangTidyCheck(Name, Context),
+      Architectures(Options.getLocalOrGlobal(ArchitecturesOption)),
+      Known(coverageFromDriver(Context->getOptions().CheckOptions)) {
+  if (llvm::Error Failure =
+          TargetSpec::parse(Architectures.value_or("")).moveInto(Spec))
+    configurationDiag("invalid configuration value for option '%0': %1")
+        << ArchitecturesOption << toString(std::move(Failure));
+}
+
+void CudaCheck::storeOptions(tidy::ClangTidyOptions::OptionMap &Map) {
+  if (Architectures)
+    Options.store(Map, ArchitecturesOption, *Architectures);
+}
+
+void CudaCheck::registerPPCallbacks(const SourceManager &, Preprocessor *PP,
+                                    Preprocessor *) {
+  Shared = Unit::of(*PP);
+}
+
+void CudaCheck::registerMatchers(ast_matchers::MatchFinder *Finder) {
+  Finder->addMatcher(ast_matchers::translationUnitDecl(), this);
+}
+
+void CudaCheck::check(const ast_matchers::MatchFinder::MatchResult &Result) {
+  Shared->setContext(*Result.Context);
+  const Pass P(*Shared, Spec, Known);
+  // Clang-tidy prints the equal messages of several checks and files once.
+  for (const std::string &Remark : Spec.remarks(P.toolkit()))
+    configurationDiag("%0") << Remark;
+  checkUnit(*Shared, P);
+}
+
+void CudaCheck::report(SourceLocation Loc, const Twine &Message, const Fix &F) {
+  diag(Shared->sources().getFileLoc(Loc), "%0") << Message.str() << F.edits();
+  if (F.isDeclined())
+    note(Loc, NoFixPrefix + F.reason());
+}
+
+void CudaCheck::note(SourceLocation Loc, const Twine &Message) {
+  diag(Shared->sources().getFileLoc(Loc), "%0", DiagnosticIDs::Note)
+      << Message.str();
+}
+
+void CudaCheck::noteInstantiation(const FunctionDecl &F) {
+  const FunctionDecl *Named = &F;
+  while (Named && isLambdaCallOperator(Named))
+    Named = dyn_cast_or_null<FunctionDecl>(Named->getParentFunctionOrMethod());
+  if (!Named || !Shared->toolkit().isUserCode(Named->getPointOfInstantiation()))
+    return;
+  std::string Name;
+  llvm::raw_string_ostream Out(Name);
+  Named->getNameForDiagnostic(Out, Shared->context().getPrintingPolicy(), true);
+  note(Named->getPointOfInstantiation(),
+       "in the instantiation '" + Name + "', requested here");
+}
+
+} // namespace cuda_tidy

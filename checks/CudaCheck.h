@@ -1,0 +1,53 @@
+// What all checks share: the targets, the analyses and the form of a finding.
+
+#ifndef CUDA_TIDY_CUDACHECK_H
+#define CUDA_TIDY_CUDACHECK_H
+
+#include "analysis/Pass.h"
+#include "clang-tidy/ClangTidyCheck.h"
+
+namespace cuda_tidy {
+
+class CudaCheck : public clang::tidy::ClangTidyCheck {
+public:
+  CudaCheck(llvm::StringRef Name, clang::tidy::ClangTidyContext *Context);
+
+  bool isLanguageVersionSupported(
+      const clang::LangOptions &Language) const override {
+    return Language.CUDA;
+  }
+  void storeOptions(clang::tidy::ClangTidyOptions::OptionMap &Map) override;
+  void registerPPCallbacks(const clang::SourceManager &,
+                           clang::Preprocessor *PP,
+                           clang::Preprocessor *) final;
+  void registerMatchers(clang::ast_matchers::MatchFinder *Finder) final;
+  void check(const clang::ast_matchers::MatchFinder::MatchResult &Result) final;
+
+protected:
+  /// Called once, when the translation unit has been parsed.
+  virtual void checkUnit(Unit &U, const Pass &P) = 0;
+
+  /// Warns where \p Loc is written or its macro is used, with the fix or with
+  /// a note that says why there is none.
+  void report(clang::SourceLocation Loc, const llvm::Twine &Message,
+              const Fix &F = {});
+  void note(clang::SourceLocation Loc, const llvm::Twine &Message);
+
+  /// Points at what instantiated \p F, if it comes from a template.
+  void noteInstantiation(const clang::FunctionDecl &F);
+
+private:
+  std::optional<llvm::StringRef> Architectures;
+  TargetSpec Spec;
+  std::optional<Coverage> Known;
+  std::shared_ptr<Unit> Shared;
+};
+
+#define CUDA_CHECK(Class, Name)                                                \
+  std::unique_ptr<clang::tidy::ClangTidyCheck> create##Class##Check(           \
+      llvm::StringRef CheckName, clang::tidy::ClangTidyContext *Context);
+#include "Checks.def"
+
+} // namespace cuda_tidy
+
+#endif

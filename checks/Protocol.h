@@ -1,0 +1,30 @@
+// What the checks and the driver agree on, beside clang-tidy's own interface.
+
+#ifndef CUDA_TIDY_PROTOCOL_H
+#define CUDA_TIDY_PROTOCOL_H
+
+#include "arch/Target.h"
+
+namespace cuda_tidy {
+
+/// The user's list of targets.
+constexpr llvm::StringLiteral ArchitecturesOption = "CudaArchitectures";
+
+/// Set by the driver alone: the targets that see exactly what the pass sees,
+/// and whether the host does.
+constexpr llvm::StringLiteral CoveredTargetsOption = "CudaTidy.CoveredTargets";
+constexpr llvm::StringLiteral CoversHostOption = "CudaTidy.CoversHost";
+
+/// Starts the note on a finding whose fix was declined.
+constexpr llvm::StringLiteral NoFixPrefix = "no automatic fix: ";
+
+/// A message that names targets does so at its end, in this form, so that the
+/// findings of several passes can be merged.
+constexpr llvm::StringLiteral TargetsPrefix = " (on ";
+inline std::string onTargets(llvm::ArrayRef<Target> Targets) {
+  return TargetsPrefix.str() + targetNames(Targets) + ")";
+}
+
+} // namespace cuda_tidy
+
+#endif

@@ -1,0 +1,239 @@
+#include "analysis/Conditionals.h"
+#include "analysis/RawTokens.h"
+
+using namespace clang;
+
+namespace cuda_tidy {
+
+/// The toolkit's own conditionals are not followed, so the macros that it
+/// derives from the target for its users are named here.
+constexpr StringRef TargetMacros[] = {"__CUDA_ARCH__",
+                                      "__CUDA_ARCH_SPECIFIC__",
+                                      "__CUDA_ARCH_FAMILY_SPECIFIC__",
+                                      "__CUDA_ARCH_HAS_FEATURE__",
+                                      "__CUDA_MINIMUM_ARCH__",
+                                      "NV_IF_TARGET",
+                                      "NV_IF_ELSE_TARGET",
+                                      "NV_DISPATCH_TARGET",
+                                      "NV_TARGET_MINIMUM_SM_INTEGER",
+                                      "CUB_PTX_ARCH",
+                                      "_CCCL_PTX_ARCH",
+                                      "_CCCL_DEVICE_COMPILATION",
+                                      "_CCCL_HOST_COMPILATION"};
+constexpr StringRef FeatureMacroPrefix = "__CUDA_ARCH_FEAT_";
+
+constexpr StringRef PlatformMacros[] = {
+    "_MSC_VER", "_MSC_FULL_VER", "_WIN32",      "_WIN64", "WIN32",
+    "WIN64",    "__MINGW32__",   "__MINGW64__", "_UCRT",  "__linux__",
+    "__linux",  "__unix__",      "__APPLE__"};
+
+Conditionals::Conditionals(Preprocessor &PP, const ToolkitHeaders &Toolkit)
+    : PP(PP), SM(PP.getSourceManager()), Toolkit(Toolkit),
+      CudaArch(PP.getIdentifierInfo("__CUDA_ARCH__")) {
+  for (const StringRef Name : TargetMacros)
+    VaryingMacros[PP.getIdentifierInfo(Name)] = Varies::ByPass;
+  for (const StringRef Name : PlatformMacros)
+    VaryingMacros[PP.getIdentifierInfo(Name)] = Varies::ByPlatform;
+}
+
+Varies Conditionals::touching(SourceRange Range) const {
+  Varies Result = Varies::Never;
+  if (Range.isInvalid())
+    return Result;
+  SourceLocation Begin = SM.getExpansionLoc(Range.getBegin());
+  SourceLocation End = SM.getExpansionLoc(Range.getEnd());
+  while (Begin.isValid()) {
+    const FileID File = SM.getFileID(Begin);
+    if (const auto Texts = VaryingTexts.find(File); Texts != VaryingTexts.end())
+      for (const VaryingText &Text : Texts->second)
+        if (Text.Range.getBegin() <= End && Begin <= Text.Range.getEnd())
+          Result |= Text.Reason;
+    Begin = End = SM.getIncludeLoc(File);
+  }
+  return Result;
+}
+
+SmallVector<Conditionals::Branch>
+Conditionals::branchesAround(SourceLocation Loc) const {
+  SmallVector<Branch> Around;
+  const auto InFile = TakenBranches.find(SM.getFileID(Loc));
+  if (InFile != TakenBranches.end())
+    for (const Branch &B : InFile->second)
+      if (B.Range.fullyContains(Loc))
+        Around.push_back(B);
+  return Around;
+}
+
+Varies Conditionals::ofName(const IdentifierInfo *Name, bool OnlyIfDefined,
+                            NameSet &Seen) const {
+  if (Name == CudaArch && OnlyIfDefined)
+    return Varies::BySide;
+  if (Name->getName().starts_with(FeatureMacroPrefix))
+    return Varies::ByPass;
+  Varies Result = VaryingMacros.lookup(Name);
+  const MacroInfo *Macro = PP.getMacroInfo(Name);
+  if (OnlyIfDefined || !Macro || !Seen.insert(Name).second)
+    return Result;
+  for (const Token &Tok : Macro->tokens())
+    if (Tok.is(tok::identifier))
+      Result |= ofName(Tok.getIdentifierInfo(), false, Seen);
+  return Result;
+}
+
+Varies Conditionals::ofDirective(SourceLocation Loc) const {
+  RawTokens Tokens(Loc, SM, PP.getLangOpts());
+  bool OnlyIfDefined = Tokens.next().name().ends_with("def");
+  Varies Result = Varies::Never;
+  NameSet Seen;
+  for (RawToken Tok = Tokens.next(); !Tok.isAtStartOfLine() && !Tok.isEnd();
+       Tok = Tokens.next()) {
+    if (Tok.name().empty())
+      continue;
+    Result |= ofName(PP.getIdentifierInfo(Tok.name()), OnlyIfDefined, Seen);
+    OnlyIfDefined = Tok.name() == "defined";
+  }
+  // Nearly every macro of the C library depends on the platform.
+  return SM.isInSystemHeader(Loc) ? Result & Varies::ByPass : Result;
+}
+
+void Conditionals::openChain(SourceLocation Loc, bool IsTaken) {
+  OpenChain Chain;
+  Chain.Current.ChainBegin = Loc;
+  Chain.IsIgnored = Toolkit.contains(Loc);
+  if (!Open.empty())
+    Chain.Outer = Open.back().Outer | Open.back().Current.Condition;
+  Open.push_back(Chain);
+  startBranch(Loc, IsTaken);
+}
+
+void Conditionals::nextBranch(SourceLocation Loc, bool IsTaken) {
+  if (Open.empty())
+    return;
+  endBranch(Loc);
+  startBranch(Loc, IsTaken);
+}
+
+void Conditionals::startBranch(SourceLocation Loc, bool IsTaken) {
+  OpenChain &Chain = Open.back();
+  if (Chain.IsIgnored)
+    return;
+  // Reaching a branch depends on the conditions before it as well.
+  if (!Chain.AnyTaken || any(Chain.Current.Condition))
+    Chain.Current.Condition |= ofDirective(Loc);
+  Chain.Current.Range.setBegin(Loc);
+  Chain.Current.IsTaken = IsTaken && !Chain.AnyTaken;
+  Chain.AnyTaken |= IsTaken;
+}
+
+void Conditionals::endBranch(SourceLocation Loc) {
+  if (Open.back().IsIgnored)
+    return;
+  Branch &Ended = Open.back().Current;
+  Ended.Range.setEnd(Loc);
+  const FileID File = SM.getFileID(Loc);
+  if (Ended.IsTaken)
+    TakenBranches[File].push_back(Ended);
+  if (!any(Ended.Condition))
+    return;
+  VaryingTexts[File].push_back({Ended.Range, Ended.Condition});
+  if (Ended.IsTaken)
+    return;
+  markMacrosDefinedIn(Ended.Range, Ended.Condition);
+  if (any(Ended.Condition & Varies::ByPass))
+    Skipped.push_back(Ended.Range);
+}
+
+void Conditionals::markMacrosDefinedIn(SourceRange Range, Varies Reason) {
+  RawTokens Tokens(Range, SM, PP.getLangOpts());
+  for (RawToken Tok = Tokens.next(); !Tok.isEnd(); Tok = Tokens.next()) {
+    if (!Tok.startsDirective())
+      continue;
+    const StringRef Directive = Tokens.next().name();
+    if (Directive != "define" && Directive != "undef")
+      continue;
+    // Unread conditions nested in the skipped text may test the target too.
+    if (any(Reason & Varies::ByPass))
+      Reason |= Varies::ByPass;
+    VaryingMacros[PP.getIdentifierInfo(Tokens.next().name())] |= Reason;
+  }
+}
+
+void Conditionals::inheritOpenChains(const Token &MacroName) {
+  if (Open.empty())
+    return;
+  const Varies Reason = Open.back().Outer | Open.back().Current.Condition;
+  if (any(Reason) && !Toolkit.contains(MacroName.getLocation()))
+    VaryingMacros[MacroName.getIdentifierInfo()] |= Reason;
+}
+
+void Conditionals::If(SourceLocation Loc, SourceRange,
+                      ConditionValueKind Value) {
+  openChain(Loc, Value == CVK_True);
+}
+
+void Conditionals::Ifdef(SourceLocation Loc, const Token &,
+                         const MacroDefinition &Macro) {
+  openChain(Loc, static_cast<bool>(Macro));
+}
+
+void Conditionals::Ifndef(SourceLocation Loc, const Token &,
+                          const MacroDefinition &Macro) {
+  openChain(Loc, !Macro);
+}
+
+void Conditionals::Elif(SourceLocation Loc, SourceRange,
+                        ConditionValueKind Value, SourceLocation) {
+  nextBranch(Loc, Value == CVK_True);
+}
+
+void Conditionals::Elifdef(SourceLocation Loc, const Token &,
+                           const MacroDefinition &Macro) {
+  nextBranch(Loc, static_cast<bool>(Macro));
+}
+
+void Conditionals::Elifdef(SourceLocation Loc, SourceRange, SourceLocation) {
+  nextBranch(Loc, false);
+}
+
+void Conditionals::Elifndef(SourceLocation Loc, const Token &,
+                            const MacroDefinition &Macro) {
+  nextBranch(Loc, !Macro);
+}
+
+void Conditionals::Elifndef(SourceLocation Loc, SourceRange, SourceLocation) {
+  nextBranch(Loc, false);
+}
+
+void Conditionals::Else(SourceLocation Loc, SourceLocation) {
+  nextBranch(Loc, true);
+}
+
+void Conditionals::Endif(SourceLocation Loc, SourceLocation) {
+  // An editor's precompiled preamble can hold the matching #if.
+  if (Open.empty())
+    return;
+  endBranch(Loc);
+  Open.pop_back();
+}
+
+void Conditionals::MacroDefined(const Token &Name, const MacroDirective *) {
+  inheritOpenChains(Name);
+}
+
+void Conditionals::MacroUndefined(const Token &Name, const MacroDefinition &,
+                                  const MacroDirective *) {
+  inheritOpenChains(Name);
+}
+
+void Conditionals::MacroExpands(const Token &Name, const MacroDefinition &,
+                                SourceRange Range, const MacroArgs *) {
+  const Varies Reason = VaryingMacros.lookup(Name.getIdentifierInfo());
+  if (!any(Reason) || PP.isParsingIfOrElifDirective() ||
+      Toolkit.contains(Range.getBegin()))
+    return;
+  // The arguments count too: the macro may drop them on another target.
+  const SourceRange Use = SM.getExpansionRange(Range).getAsRange();
+  VaryingTexts[SM.getFileID(Use.getBegin())].push_back({Use, Reason});
+}
+
+} // namespace cuda_tidy

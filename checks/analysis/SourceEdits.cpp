@@ -1,0 +1,115 @@
+#include "analysis/SourceEdits.h"
+#include "clang/Lex/MacroArgs.h"
+
+using namespace clang;
+
+namespace cuda_tidy {
+
+CharSourceRange SourceEdits::inFile(SourceRange Tokens) const {
+  return Lexer::makeFileCharRange(CharSourceRange::getTokenRange(Tokens), SM,
+                                  Language);
+}
+
+bool SourceEdits::isInFile(SourceRange Tokens) const {
+  const CharSourceRange Range = inFile(Tokens);
+  // An argument of a macro that another macro's body uses maps to that body.
+  const CharSourceRange Use = SM.getExpansionRange(Tokens);
+  return Range.isValid() && Use.getAsRange().fullyContains(Range.getBegin());
+}
+
+bool SourceEdits::isSpelledInPlace(SourceLocation Loc) const {
+  return SM.getSpellingLoc(Loc) == SM.getFileLoc(Loc);
+}
+
+StringRef SourceEdits::text(SourceRange Tokens) const {
+  return isInFile(Tokens) ? Lexer::getSourceText(inFile(Tokens), SM, Language)
+                          : "";
+}
+
+bool SourceEdits::checkEditable(Fix &F, CharSourceRange Range) const {
+  if (Range.isInvalid())
+    F.decline("the edit would fall inside the body of a macro");
+  else if (!Toolkit.isUserCode(Range.getBegin()))
+    F.decline("the edit would fall in a system header");
+  else if (llvm::any_of(Quoted, [&](SourceRange Argument) {
+             return Argument.fullyContains(Range.getBegin());
+           }))
+    F.decline("a macro also uses this argument as text");
+  return !F.isDeclined();
+}
+
+void SourceEdits::replace(Fix &F, SourceRange Tokens, const Twine &New) const {
+  const auto Range = isInFile(Tokens) ? inFile(Tokens) : CharSourceRange();
+  if (checkEditable(F, Range))
+    F.add(FixItHint::CreateReplacement(Range, New.str()));
+}
+
+void SourceEdits::replaceInToken(Fix &F, SourceLocation Loc, StringRef Old,
+                                 StringRef New) const {
+  CharSourceRange Range;
+  if (isSpelledInPlace(Loc)) {
+    const SourceLocation Begin = SM.getFileLoc(Loc);
+    Range = CharSourceRange::getCharRange(
+        Begin, Begin.getLocWithOffset(static_cast<int>(Old.size())));
+  }
+  if (!checkEditable(F, Range))
+    return;
+  if (Lexer::getSourceText(Range, SM, Language) != Old)
+    return F.decline("'" + Old + "' is not written as plain characters");
+  F.add(FixItHint::CreateReplacement(Range, New));
+}
+
+void SourceEdits::wrap(Fix &F, const Expr &E, const Twine &Callee) const {
+  const SourceRange Tokens = E.getSourceRange();
+  const auto Range = isInFile(Tokens) ? inFile(Tokens) : CharSourceRange();
+  if (!checkEditable(F, Range))
+    return;
+  const bool HasParentheses =
+      isa<ParenExpr>(E.IgnoreImpCasts()) && isSpelledInPlace(E.getBeginLoc());
+  F.add(FixItHint::CreateInsertion(
+      Range.getBegin(), (Callee + (HasParentheses ? "" : "(")).str()));
+  if (!HasParentheses)
+    F.add(FixItHint::CreateInsertion(Range.getEnd(), ")"));
+}
+
+void SourceEdits::cast(Fix &F, const Expr &E, StringRef Type) const {
+  if (Language.CPlusPlus)
+    wrap(F, E, "static_cast<" + Type + ">");
+  else
+    wrap(F, E, "(" + Type + ")");
+}
+
+static bool usesSpelling(ArrayRef<Token> Body, size_t At) {
+  if (At + 1 < Body.size() && Body[At + 1].is(tok::hashhash))
+    return true;
+  if (At > 0 && Body[At - 1].is(tok::hash))
+    return true;
+  // `, ##__VA_ARGS__` only swallows the comma.
+  return At > 1 && Body[At - 1].is(tok::hashhash) &&
+         Body[At - 2].isNot(tok::comma);
+}
+
+void SourceEdits::MacroExpands(const Token &, const MacroDefinition &Macro,
+                               SourceRange Range, const MacroArgs *Arguments) {
+  if (!Arguments || !Toolkit.isUserCode(Range.getBegin()))
+    return;
+  const MacroInfo &Info = *Macro.getMacroInfo();
+  for (const auto [At, Tok] : llvm::enumerate(Info.tokens())) {
+    const IdentifierInfo *Name = Tok.getIdentifierInfo();
+    if (!Name || !usesSpelling(Info.tokens(), At))
+      continue;
+    const int Parameter = Info.getParameterNum(Name);
+    if (Parameter < 0)
+      continue;
+    for (const Token *Part = Arguments->getUnexpArgument(Parameter);
+         Part->isNot(tok::eof); ++Part) {
+      const SourceLocation Begin = SM.getFileLoc(Part->getLocation());
+      const unsigned Length =
+          isSpelledInPlace(Part->getLocation()) ? Part->getLength() : 1;
+      Quoted.emplace_back(Begin,
+                          Begin.getLocWithOffset(static_cast<int>(Length) - 1));
+    }
+  }
+}
+
+} // namespace cuda_tidy

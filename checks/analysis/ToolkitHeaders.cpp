@@ -1,0 +1,74 @@
+#include "analysis/ToolkitHeaders.h"
+#include "clang/Lex/HeaderSearch.h"
+#include "clang/Lex/HeaderSearchOptions.h"
+#include "llvm/Support/Path.h"
+
+using namespace clang;
+
+namespace cuda_tidy {
+
+ToolkitHeaders::ToolkitHeaders(Preprocessor &PP) : PP(PP) {
+  const HeaderSearch &Search = PP.getHeaderSearchInfo();
+  const auto AddFolder = [this](StringRef Folder) {
+    if (!Folder.empty())
+      Folders.push_back((Folder + llvm::sys::path::get_separator()).str());
+  };
+  AddFolder(realPath(Search.getHeaderSearchOpts().ResourceDir));
+  // Real paths, since /usr/local/include often holds links to the toolkit's
+  // headers beside other libraries' own.
+  for (const DirectoryLookup &Folder : Search.search_dir_range())
+    AddFolder(llvm::sys::path::parent_path(
+        realPath((Folder.getName() + "/cuda_device_runtime_api.h").str())));
+}
+
+std::string ToolkitHeaders::realPath(StringRef Path) const {
+  SmallString<256> Real;
+  if (Path.empty() ||
+      PP.getFileManager().getVirtualFileSystem().getRealPath(Path, Real))
+    return "";
+  return std::string(Real);
+}
+
+bool ToolkitHeaders::contains(SourceLocation Loc) const {
+  const SourceManager &SM = PP.getSourceManager();
+  const FileID File = SM.getFileID(SM.getExpansionLoc(Loc));
+  if (File.isInvalid() || File == SM.getMainFileID())
+    return false;
+  const auto [Entry, IsNew] = Known.try_emplace(File, false);
+  if (const OptionalFileEntryRef Ref = SM.getFileEntryRefForID(File);
+      IsNew && Ref) {
+    const StringRef Path = PP.getFileManager().getCanonicalName(*Ref);
+    Entry->second = llvm::any_of(
+        Folders, [&](StringRef Folder) { return Path.starts_with(Folder); });
+  }
+  return Entry->second;
+}
+
+bool ToolkitHeaders::isUserCode(SourceLocation Loc) const {
+  return Loc.isValid() && !PP.getSourceManager().isInSystemHeader(Loc) &&
+         !contains(Loc);
+}
+
+ToolkitVersion ToolkitHeaders::version() const {
+  for (const StringRef Macro : {"CUDART_VERSION", "CUDA_VERSION"})
+    if (const auto Value = macroIntegers(PP, Macro); Value.size() == 1)
+      return ToolkitVersion(Value[0] / 1000, Value[0] % 1000 / 10);
+  ToolkitVersion Newest;
+  for (const Gpu &Row : allGpus())
+    Newest = std::max(Newest, Row.FirstToolkit);
+  return Newest;
+}
+
+SmallVector<unsigned> macroIntegers(Preprocessor &PP, StringRef Name) {
+  SmallVector<unsigned> Values;
+  const MacroInfo *Macro = PP.getMacroInfo(PP.getIdentifierInfo(Name));
+  for (const Token &Tok : Macro ? Macro->tokens() : ArrayRef<Token>()) {
+    if (Tok.is(tok::comma))
+      continue;
+    if (StringRef(PP.getSpelling(Tok)).getAsInteger(10, Values.emplace_back()))
+      return {};
+  }
+  return Values;
+}
+
+} // namespace cuda_tidy

@@ -1,0 +1,55 @@
+// The analyses of one translation unit, computed once for all checks.
+
+#ifndef CUDA_TIDY_ANALYSIS_UNIT_H
+#define CUDA_TIDY_ANALYSIS_UNIT_H
+
+#include "analysis/Guards.h"
+#include "analysis/SourceEdits.h"
+#include <memory>
+
+namespace cuda_tidy {
+
+class Unit {
+public:
+  /// The first check to ask creates the unit, before preprocessing starts.
+  static std::shared_ptr<Unit> of(clang::Preprocessor &PP);
+
+  /// Called when parsing is done. Everything below needs it.
+  void setContext(clang::ASTContext &Parsed) { Context = &Parsed; }
+
+  clang::ASTContext &context() const { return *Context; }
+  const clang::SourceManager &sources() const { return PP.getSourceManager(); }
+  clang::Preprocessor &preprocessor() const { return PP; }
+  const ToolkitHeaders &toolkit() const { return Toolkit; }
+  const Conditionals &conditionals() const { return Text; }
+  const SourceEdits &edits() const { return Edits; }
+  Guards &guards() { return Guarded; }
+  const UserCode &code();
+
+  /// An analysis that is built from the unit on first use.
+  template <class Analysis> Analysis &get() {
+    static char Key;
+    if (!Others.contains(&Key)) {
+      auto Built = std::make_shared<Analysis>(*this);
+      Others[&Key] = std::move(Built);
+    }
+    return *static_cast<Analysis *>(Others[&Key].get());
+  }
+
+private:
+  explicit Unit(clang::Preprocessor &PP);
+
+  clang::Preprocessor &PP;
+  clang::ASTContext *Context = nullptr;
+  ToolkitHeaders Toolkit;
+  // The preprocessor owns its callbacks.
+  const Conditionals &Text;
+  const SourceEdits &Edits;
+  Guards Guarded;
+  std::optional<UserCode> Code;
+  llvm::DenseMap<const void *, std::shared_ptr<void>> Others;
+};
+
+} // namespace cuda_tidy
+
+#endif

@@ -1,0 +1,50 @@
+// The capability table's rows: what is known of each generation of GPU.
+
+#ifndef CUDA_TIDY_ARCH_GPUS_H
+#define CUDA_TIDY_ARCH_GPUS_H
+
+#include "arch/Target.h"
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/Support/VersionTuple.h"
+#include <optional>
+
+namespace cuda_tidy {
+
+/// A CUDA release, as major.minor.
+using ToolkitVersion = llvm::VersionTuple;
+
+struct Gpu {
+  /// Values of Fp64Divisor that are not a rate.
+  static constexpr int Unknown = 0, NoFp64 = -1;
+
+  Capability CC;
+  ToolkitVersion FirstToolkit;
+  std::optional<ToolkitVersion> LastToolkit;
+  llvm::StringRef Suffixes;
+  int Fp64Divisor;
+
+  bool isSupportedBy(ToolkitVersion Toolkit) const;
+
+  /// The release nearest to \p Toolkit that can compile for this GPU.
+  ToolkitVersion nearestToolkit(ToolkitVersion Toolkit) const;
+};
+
+llvm::ArrayRef<Gpu> allGpus();
+
+/// The row for exactly \p CC, or null.
+const Gpu *findGpu(Capability CC);
+
+/// The row that answers for \p T: its own, or else the newest.
+const Gpu &gpuOf(Target T);
+
+bool isNewerThanTable(Target T);
+
+/// What nvcc compiles for when it is given no architecture.
+Target defaultTarget(ToolkitVersion Toolkit);
+
+/// The target that pays most for FP64, or none if no rate is known.
+std::optional<Target> slowestAtFp64(llvm::ArrayRef<Target> Targets);
+
+} // namespace cuda_tidy
+
+#endif
