@@ -17,3 +17,4 @@ endif()
 
 include(cmake/Llvm.cmake)
 add_subdirectory(checks)
+add_subdirectory(test)

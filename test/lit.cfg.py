@@ -1,0 +1,77 @@
+"""The test suite's substitutions and features; docs/building.md lists them."""
+
+import os
+import shlex
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import lit.formats
+
+TESTS = Path(__file__).resolve().parent
+sys.path.insert(0, str(TESTS / "support"))
+
+import toolkits  # noqa: E402
+
+
+def has_gpu() -> bool:
+    if not shutil.which("nvidia-smi"):
+        return False
+    listing = subprocess.run(["nvidia-smi", "-L"], capture_output=True, text=True)
+    return listing.stdout.startswith("GPU ")
+
+
+def substitute(name: str, *words: str | Path) -> None:
+    text = shlex.join(map(str, words))
+    config.substitutions.append((rf"%{name}\b", text))
+
+
+def add_toolkit(toolkit: toolkits.Toolkit, suffix: str) -> None:
+    substitute(f"nvcc{suffix}", toolkit.nvcc)
+    substitute(f"cuda{suffix}_flags", *toolkit.clang_flags())
+    config.environment[f"CUDA_TIDY_NVCC{suffix}"] = str(toolkit.nvcc)
+
+
+def configure() -> None:
+    config.name = "cuda-tidy"
+    config.test_format = lit.formats.ShTest()
+    config.suffixes = [".cu", ".cpp", ".c", ".test"]
+    config.excludes = ["Inputs"]
+
+    tools, llvm = Path(config.build_dir, "bin"), Path(config.llvm_bin)
+    config.environment.update(
+        PATH=os.pathsep.join(map(str, [tools, llvm, config.environment["PATH"]])),
+        PYTHONPATH=str(TESTS / "support"),
+        CUDA_TIDY_PLUGIN=config.plugin,
+    )
+    substitute("tidy", llvm / "clang-tidy", f"-load={config.plugin}")
+    substitute("check_tidy", sys.executable, TESTS / "support" / "check_tidy.py")
+    substitute("cuda_tidy", tools / "cuda-tidy")
+    substitute("python", sys.executable)
+    substitute("llvm_bin", llvm)
+    substitute("root", TESTS.parent)
+
+    try:
+        default, cuda12 = toolkits.default(), toolkits.cuda12()
+    except toolkits.ToolkitError as error:
+        lit_config.fatal(str(error))
+    add_toolkit(default, "")
+    if default.version[0] == 13:
+        config.available_features.add("cuda13")
+    if cuda12:
+        add_toolkit(cuda12, "12")
+        config.available_features.add("cuda12")
+    if has_gpu():
+        config.available_features.add("gpu")
+
+
+if hasattr(config, "build_dir"):
+    configure()
+else:
+    # Lit was given a path in the source tree; the site file loads this one again.
+    build = TESTS.parent / os.environ.get("CUDA_TIDY_BUILD_DIR", "build")
+    site = build / "test" / "lit.site.cfg.py"
+    if not site.exists():
+        lit_config.fatal(f"{site} is missing; run scripts/test")
+    lit_config.load_config(config, str(site))
