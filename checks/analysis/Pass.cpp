@@ -45,9 +45,12 @@ TargetList Pass::targetsAt(const Function &F, const Stmt &S) const {
   return IsExact ? Own.Targets : targetsWhere(U.guards().of(F, S));
 }
 
+bool Pass::isSeenByHost(Varies Reason) const {
+  return Own.Host || (!IsExact && !any(Reason & Varies::ByPass));
+}
+
 bool Pass::isOnHost(const Function &F, const Stmt &S) const {
-  return F.runsOnHost() &&
-         (Own.Host || (!IsExact && !any(U.guards().of(F, S))));
+  return F.runsOnHost() && isSeenByHost(U.guards().of(F, S));
 }
 
 } // namespace cuda_tidy

@@ -29,6 +29,9 @@ public:
   /// pass sees it.
   TargetList targetsWhere(Varies Reason) const;
 
+  /// The same question for the host.
+  bool isSeenByHost(Varies Reason) const;
+
   /// The targets that certainly run \p S. Empty for host code.
   TargetList targetsAt(const Function &F, const clang::Stmt &S) const;
 

@@ -1,5 +1,6 @@
 #include "arch/Atomics.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/Twine.h"
 #include <algorithm>
 
 namespace cuda_tidy {
@@ -82,8 +83,8 @@ std::optional<AtomicFunction> AtomicFunction::named(llvm::StringRef Name) {
                         static_cast<AtomicScope>(Scope - ScopeNames)};
 }
 
-llvm::SmallVector<AtomicFunction> AtomicFunction::all() {
-  llvm::SmallVector<AtomicFunction> All;
+std::vector<AtomicFunction> AtomicFunction::all() {
+  std::vector<AtomicFunction> All;
   for (size_t Op = 0; Op < std::size(OpNames); ++Op)
     for (size_t Scope = 0; Scope < std::size(ScopeNames); ++Scope)
       All.push_back(

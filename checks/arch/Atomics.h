@@ -5,6 +5,7 @@
 
 #include "arch/Gpus.h"
 #include <cstdint>
+#include <vector>
 
 namespace cuda_tidy {
 
@@ -62,7 +63,7 @@ struct AtomicFunction {
   AtomicScope Scope = AtomicScope::Device;
 
   static std::optional<AtomicFunction> named(llvm::StringRef Name);
-  static llvm::SmallVector<AtomicFunction> all();
+  static std::vector<AtomicFunction> all();
 
   std::string name() const;
   unsigned argumentCount() const { return Op == AtomicOp::CAS ? 3 : 2; }

@@ -1,0 +1,387 @@
+#include "analysis/DoubleExpressions.h"
+#include "analysis/MathCalls.h"
+#include "clang/AST/Attr.h"
+#include <cfloat>
+#include <cmath>
+
+using namespace clang;
+
+namespace cuda_tidy {
+
+using Node = DoubleExpression::Node;
+using Sink = DoubleExpression::Sink;
+
+static bool isDouble(QualType Type) {
+  return !Type.isNull() &&
+         (Type->isSpecificBuiltinType(BuiltinType::Double) ||
+          Type->isSpecificBuiltinType(BuiltinType::LongDouble));
+}
+
+static bool isHalf(QualType Type) {
+  const CXXRecordDecl *Record = Type->getAsCXXRecordDecl();
+  return Record && Record->getIdentifier() &&
+         (Record->getName() == "__half" ||
+          Record->getName() == "__nv_bfloat16");
+}
+
+static bool isArithmetic(BinaryOperatorKind Op) {
+  return Op == BO_Add || Op == BO_Sub || Op == BO_Mul || Op == BO_Div;
+}
+
+std::optional<double> constantValue(const Expr &E, const ASTContext &Context) {
+  Expr::EvalResult Result;
+  if (E.isValueDependent() || !E.EvaluateAsRValue(Result, Context))
+    return std::nullopt;
+  if (Result.Val.isInt())
+    return Result.Val.getInt().roundToDouble(Result.Val.getInt().isSigned());
+  if (!Result.Val.isFloat())
+    return std::nullopt;
+  bool LosesInfo = false;
+  llvm::APFloat Value = Result.Val.getFloat();
+  Value.convert(llvm::APFloat::IEEEdouble(), llvm::APFloat::rmNearestTiesToEven,
+                &LosesInfo);
+  return Value.convertToDouble();
+}
+
+/// Whether the parameter's type was deduced from the argument, or the function
+/// has a twin that takes a float there.
+static bool followsArgument(const FunctionDecl &Callee, unsigned Index) {
+  if (const FunctionTemplateDecl *Template = Callee.getPrimaryTemplate()) {
+    const FunctionDecl &Pattern = *Template->getTemplatedDecl();
+    return Index < Pattern.getNumParams() &&
+           isa<TemplateTypeParmType>(Pattern.getParamDecl(Index)
+                                         ->getType()
+                                         .getNonReferenceType()
+                                         .getCanonicalType());
+  }
+  const auto Overloads =
+      Callee.getDeclContext()->getRedeclContext()->lookup(Callee.getDeclName());
+  return llvm::any_of(Overloads, [&](const NamedDecl *D) {
+    const auto *Twin = dyn_cast<FunctionDecl>(D);
+    return Twin && Twin->getNumParams() == Callee.getNumParams() &&
+           Twin->getParamDecl(Index)
+               ->getType()
+               .getNonReferenceType()
+               ->isSpecificBuiltinType(BuiltinType::Float);
+  });
+}
+
+/// The arguments that make a call return double; empty if anything else might.
+static SmallVector<const Expr *, 3> genericOperands(const CallExpr &Call) {
+  const FunctionDecl *Callee = Call.getDirectCallee();
+  const auto *Name = dyn_cast<DeclRefExpr>(Call.getCallee()->IgnoreImpCasts());
+  if (!Callee || !Name || Name->hasExplicitTemplateArgs() ||
+      Callee->isCXXClassMember() || Callee->getNumParams() != Call.getNumArgs())
+    return {};
+  SmallVector<const Expr *, 3> Operands;
+  for (const auto [Index, Argument] : llvm::enumerate(Call.arguments())) {
+    if (!Argument->getType()->isArithmeticType())
+      return {};
+    if (!isDouble(Argument->getType()))
+      continue;
+    if (!followsArgument(*Callee, Index))
+      return {};
+    Operands.push_back(Argument->IgnoreImplicit());
+  }
+  return Operands;
+}
+
+namespace {
+
+class Finder {
+public:
+  Finder(Unit &U, const Function &F) : U(U), F(F) {}
+  std::vector<DoubleExpression> run();
+
+private:
+  struct Shape {
+    Node::Kind What;
+    SmallVector<const Expr *, 3> Operands;
+  };
+
+  std::optional<Shape> shapeIfDouble(const Expr &E) const;
+  std::optional<Shape> shapeOfCall(const CallExpr &Call) const;
+  Shape shapeOfLeaf(const Expr &E) const;
+  bool isFolded(const Expr &E) const;
+  bool isWide(const Expr *E) const { return Wide.contains(E); }
+  const Expr *skipWidening(const Expr *E) const;
+  DoubleExpression collect(const Expr &Root);
+  void findSink(DoubleExpression &Found) const;
+
+  Unit &U;
+  const Function &F;
+  llvm::DenseMap<const Expr *, Shape> Wide;
+  llvm::DenseSet<const Expr *> Folded, Collected;
+};
+
+} // namespace
+
+static const VarDecl *namedVariable(const Expr &E) {
+  if (const auto *Name = dyn_cast<DeclRefExpr>(&E))
+    return dyn_cast<VarDecl>(Name->getDecl());
+  if (const auto *Member = dyn_cast<MemberExpr>(&E))
+    return dyn_cast<VarDecl>(Member->getMemberDecl());
+  return nullptr;
+}
+
+/// Statements are visited children first, and declarations before their uses.
+bool Finder::isFolded(const Expr &E) const {
+  const auto AllFolded = [this](auto Parts) {
+    return llvm::all_of(Parts, [this](const Stmt *S) {
+      return Folded.contains(dyn_cast_or_null<Expr>(S));
+    });
+  };
+  if (E.isValueDependent() || !E.getType()->isArithmeticType())
+    return E.getType()->isEnumeralType() && !E.isValueDependent() &&
+           E.isEvaluatable(U.context());
+  if (const auto *Call = dyn_cast<CallExpr>(&E))
+    if (isPureMath(*Call, U.toolkit()))
+      return AllFolded(Call->arguments());
+  if (isa<BinaryOperator, UnaryOperator, ParenExpr, CastExpr,
+          MaterializeTemporaryExpr, ConditionalOperator>(E) &&
+      !E.isGLValue())
+    return AllFolded(E.children());
+  if (const VarDecl *Variable = namedVariable(E)) {
+    // The host can overwrite a __constant__ variable, const or not.
+    const auto *Memory = Variable->getAttr<CUDAConstantAttr>();
+    const Expr *Init = Variable->getAnyInitializer();
+    return Variable->getType().isConstQualified() &&
+           !isa<ParmVarDecl>(Variable) && (!Memory || Memory->isImplicit()) &&
+           Init &&
+           (Folded.contains(Init) ||
+            (!Init->isValueDependent() && Init->isEvaluatable(U.context())));
+  }
+  if (isa<ParenExpr, MaterializeTemporaryExpr, ImplicitCastExpr>(E))
+    return AllFolded(E.children());
+  return E.isEvaluatable(U.context());
+}
+
+Finder::Shape Finder::shapeOfLeaf(const Expr &E) const {
+  if (isa<FloatingLiteral>(E))
+    return {Node::Constant, {}};
+  // `const real k` and `const T k` follow a precision that was chosen.
+  const VarDecl *Variable = namedVariable(E);
+  const bool IsNamedConstant =
+      Variable && Folded.contains(&E) &&
+      !Variable->getType()->getAs<TypedefType>() &&
+      (!Variable->getType()->getAs<SubstTemplateTypeParmType>() ||
+       !U.toolkit().isUserCode(Variable->getLocation()));
+  return {IsNamedConstant ? Node::Constant : Node::Declared, {}};
+}
+
+std::optional<Finder::Shape> Finder::shapeOfCall(const CallExpr &Call) const {
+  if (const std::optional<MathCall> Math = asMathCall(Call, U.toolkit())) {
+    if (llvm::any_of(Math->Operands, [&](const Expr *E) {
+          return isWide(E) ||
+                 (Math->PromotesIntegers && E->getType()->isIntegerType());
+        }))
+      return Shape{Node::MathCall, Math->Operands};
+  }
+  if (!isDouble(Call.getType()))
+    return std::nullopt;
+  const SmallVector<const Expr *, 3> Operands = genericOperands(Call);
+  return Shape{Operands.empty() ? Node::Declared : Node::GenericCall, Operands};
+}
+
+/// Clang's own type is not enough, since it types `pow(x, 2) * y` as float.
+std::optional<Finder::Shape> Finder::shapeIfDouble(const Expr &E) const {
+  if (E.containsErrors())
+    return std::nullopt;
+  if (const auto *Call = dyn_cast<CallExpr>(&E))
+    return shapeOfCall(*Call);
+
+  Shape Result{Node::Transparent, {}};
+  if (const auto *Binary = dyn_cast<BinaryOperator>(&E)) {
+    const BinaryOperatorKind Op =
+        Binary->isCompoundAssignmentOp()
+            ? BinaryOperator::getOpForCompoundAssignment(Binary->getOpcode())
+            : Binary->getOpcode();
+    if (isArithmetic(Op) || Binary->isComparisonOp())
+      Result = {Node::Arithmetic, {Binary->getLHS(), Binary->getRHS()}};
+  } else if (const auto *Select = dyn_cast<ConditionalOperator>(&E)) {
+    Result = {Node::Select, {Select->getTrueExpr(), Select->getFalseExpr()}};
+  } else if (const auto *Unary = dyn_cast<UnaryOperator>(&E)) {
+    if (Unary->getOpcode() == UO_Minus || Unary->getOpcode() == UO_Plus)
+      Result.Operands = {Unary->getSubExpr()};
+  } else if (const auto *Cast = dyn_cast<ImplicitCastExpr>(&E)) {
+    if (isDouble(E.getType()) || Cast->getCastKind() == CK_NoOp)
+      Result.Operands = {Cast->getSubExpr()};
+  } else if (isa<ParenExpr, MaterializeTemporaryExpr, FullExpr>(E)) {
+    Result.Operands = {cast<Expr>(*E.child_begin())};
+  }
+
+  if (Result.Operands.empty())
+    return isDouble(E.getType()) ? std::optional(shapeOfLeaf(E)) : std::nullopt;
+  if (llvm::any_of(Result.Operands, [this](const Expr *Operand) {
+        return isWide(Operand) && Operand->getType()->isRealFloatingType() &&
+               (isDouble(Operand->getType()) ||
+                !isa<CompoundAssignOperator>(Operand));
+      }))
+    return Result;
+  return std::nullopt;
+}
+
+const Expr *Finder::skipWidening(const Expr *E) const {
+  while (!isWide(E) && isa<ImplicitCastExpr>(E))
+    E = cast<ImplicitCastExpr>(E)->getSubExpr();
+  return E;
+}
+
+DoubleExpression Finder::collect(const Expr &Root) {
+  DoubleExpression Found;
+  Found.Nodes.push_back({&Root, Node::Widened, false, {}});
+  for (unsigned At = 0; At < Found.Nodes.size(); ++At) {
+    const Expr *E = Found.Nodes[At].E;
+    Found.Nodes[At].IsFolded = Folded.contains(E);
+    // A comparison, `lround` or `x += 0.1` ends the double expression in it.
+    if (!isWide(E) || (At > 0 && !isDouble(E->getType()) &&
+                       (!E->getType()->isRealFloatingType() ||
+                        isa<CompoundAssignOperator>(E))))
+      continue;
+    Collected.insert(E);
+    const Shape &Parts = Wide.find(E)->second;
+    Found.Nodes[At].What = Parts.What;
+    for (const Expr *Operand : Parts.Operands) {
+      Found.Nodes[At].Operands.push_back(Found.Nodes.size());
+      Found.Nodes.push_back({skipWidening(Operand), Node::Widened, false, {}});
+    }
+  }
+  findSink(Found);
+  return Found;
+}
+
+static Sink sinkOfType(QualType Type) {
+  if (Type->isSpecificBuiltinType(BuiltinType::Float) || Type->isBooleanType())
+    return Sink::Float;
+  if (isHalf(Type))
+    return Sink::Half;
+  return Type->isIntegralOrEnumerationType() ? Sink::Integer
+                                             : Sink::KeptAsDouble;
+}
+
+void Finder::findSink(DoubleExpression &Found) const {
+  const Expr *Root = Found.Nodes[0].E;
+  const Stmt *Parent = F.parent(Root);
+  const auto *Binary = dyn_cast<BinaryOperator>(Root);
+  const auto *Operator = dyn_cast_or_null<CXXOperatorCallExpr>(Parent);
+  if (Binary && Binary->isComparisonOp()) {
+    Found.Result = Binary->isEqualityOp() ? Sink::Equality : Sink::Ordering;
+    return;
+  }
+  if (!isDouble(Root->getType())) {
+    Found.ResultType = Root->getType();
+  } else if (isa_and_nonnull<CastExpr, CXXConstructExpr>(Parent)) {
+    Found.ResultType = cast<Expr>(Parent)->getType();
+  } else if (Operator && Operator->getOperator() == OO_Equal) {
+    Found.ResultType = Operator->getArg(0)->getType();
+  }
+  if (!Found.ResultType.isNull()) {
+    Found.Result = sinkOfType(Found.ResultType);
+    return;
+  }
+
+  QualType Declared;
+  if (isa_and_nonnull<ReturnStmt>(Parent))
+    Declared = F.decl().getDeclaredReturnType();
+  else if (const auto *Locals = dyn_cast_or_null<DeclStmt>(Parent))
+    for (const Decl *D : Locals->decls())
+      if (const auto *V = dyn_cast<VarDecl>(D); V && V->getInit() == Root)
+        Declared = V->getType();
+  if (!Declared.isNull() && Declared->getContainedAutoType())
+    Found.Result = Sink::Deduced;
+}
+
+std::vector<DoubleExpression> Finder::run() {
+  const auto IsDouble = [](const Stmt *S) {
+    return isa<Expr>(S) && isDouble(cast<Expr>(S)->getType());
+  };
+  if (llvm::none_of(F.statements(), IsDouble))
+    return {};
+
+  // Turn the parents-first order into children first, keeping reading order.
+  SmallVector<const Stmt *> Path;
+  const auto LeaveUpTo = [&](const Stmt *Parent) {
+    while (!Path.empty() && Path.back() != Parent) {
+      const auto *E = dyn_cast<Expr>(Path.pop_back_val());
+      if (!E || E->getType().isNull())
+        continue;
+      if (isFolded(*E))
+        Folded.insert(E);
+      if (std::optional<Shape> Parts = shapeIfDouble(*E))
+        Wide.try_emplace(E, std::move(*Parts));
+    }
+  };
+  for (const Stmt *S : F.statements()) {
+    LeaveUpTo(F.parent(S));
+    Path.push_back(S);
+  }
+  LeaveUpTo(nullptr);
+
+  std::vector<DoubleExpression> All;
+  for (const Stmt *S : F.statements()) {
+    const auto *E = dyn_cast<Expr>(S);
+    if (!E || !isWide(E) || Collected.contains(E))
+      continue;
+    // The conversions around a call's argument belong to the call.
+    if (Wide.find(E)->second.What == Node::Transparent &&
+        Collected.contains(E->IgnoreImplicit()))
+      continue;
+    All.push_back(collect(*E));
+  }
+  return All;
+}
+
+std::vector<DoubleExpression> findDoubleExpressions(Unit &U,
+                                                    const Function &F) {
+  return Finder(U, F).run();
+}
+
+const Expr *DoubleExpression::firstConstant() const {
+  SmallVector<unsigned> Pending{0};
+  while (!Pending.empty()) {
+    const Node &N = Nodes[Pending.pop_back_val()];
+    if (N.What == Node::Constant)
+      return N.E;
+    llvm::append_range(Pending, llvm::reverse(N.Operands));
+  }
+  return nullptr;
+}
+
+bool DoubleExpression::isOnPurpose() const {
+  return Result == Sink::KeptAsDouble || llvm::any_of(Nodes, [](const Node &N) {
+           return N.What == Node::Declared;
+         });
+}
+
+bool DoubleExpression::computesAtRunTime() const {
+  return llvm::any_of(Nodes, [](const Node &N) {
+    // Choosing between two constants computes nothing.
+    return !N.IsFolded && N.What != Node::Transparent && N.What != Node::Select;
+  });
+}
+
+/// LLVM narrows one operation whose operands are all exact floats.
+bool DoubleExpression::isNarrowedByOptimiser(const ASTContext &Context) const {
+  const auto Skip = [this](unsigned At) -> const Node & {
+    while (Nodes[At].What == Node::Transparent)
+      At = Nodes[At].Operands[0];
+    return Nodes[At];
+  };
+  const Node &Top = Skip(0);
+  const bool IsSelect = Top.What == Node::Select;
+  if ((Top.What != Node::Arithmetic && !IsSelect) ||
+      (Result != Sink::Float && Result != Sink::Ordering &&
+       Result != Sink::Equality))
+    return false;
+  return llvm::all_of(Top.Operands, [&](unsigned At) {
+    const Node &Operand = Skip(At);
+    if (!Operand.IsFolded)
+      return Operand.What == Node::Widened &&
+             Operand.E->getType()->isRealFloatingType();
+    const std::optional<double> Value = constantValue(*Operand.E, Context);
+    return IsSelect || (Value && std::fabs(*Value) <= FLT_MAX &&
+                        static_cast<float>(*Value) == *Value);
+  });
+}
+
+} // namespace cuda_tidy

@@ -1,0 +1,217 @@
+#include "analysis/FormatCalls.h"
+#include "clang/AST/Attr.h"
+#include "clang/Analysis/Analyses/ExprMutationAnalyzer.h"
+#include "llvm/ADT/StringSwitch.h"
+
+using namespace clang;
+
+namespace cuda_tidy {
+
+/// Device printf and Microsoft's functions carry no format attribute.
+static std::optional<unsigned> formatIndexByName(StringRef Name) {
+  return llvm::StringSwitch<std::optional<unsigned>>(Name)
+      .Cases({"printf", "vprintf", "printf_s"}, 0)
+      .Cases({"fprintf", "vfprintf", "fprintf_s", "sprintf", "vsprintf"}, 1)
+      .Cases({"snprintf", "vsnprintf", "_snprintf", "_vsnprintf"}, 2)
+      .Default(std::nullopt);
+}
+
+/// The arguments that line up with the callee's parameters.
+static ArrayRef<const Expr *> explicitArguments(const CallExpr &Call) {
+  const bool HasObject = isa<CXXOperatorCallExpr>(Call) &&
+                         isa_and_nonnull<CXXMethodDecl>(Call.getCalleeDecl());
+  return ArrayRef(Call.getArgs(), Call.getNumArgs()).drop_front(HasObject);
+}
+
+static const VarDecl *forwardedVariable(const Expr *E) {
+  while (true) {
+    E = E->IgnoreParenImpCasts();
+    const auto *Call = dyn_cast<CallExpr>(E);
+    const unsigned Builtin = Call ? Call->getBuiltinCallee() : 0;
+    if (Builtin == Builtin::BIforward || Builtin == Builtin::BImove)
+      E = Call->getArg(0);
+    else if (const auto *Cast = dyn_cast<CXXStaticCastExpr>(E);
+             Cast && Cast->getTypeAsWritten()->isReferenceType())
+      E = Cast->getSubExpr();
+    else
+      break;
+  }
+  const auto *Name = dyn_cast<DeclRefExpr>(E);
+  return Name ? dyn_cast<VarDecl>(Name->getDecl()) : nullptr;
+}
+
+/// Whether the parameter takes its type from any argument, a temporary too.
+static bool isDeducedFreely(const ParmVarDecl &Parameter,
+                            const FunctionDecl &Callee) {
+  const FunctionDecl *Pattern = Callee.getTemplateInstantiationPattern();
+  if (!Pattern || !Callee.getPrimaryTemplate() || Pattern->param_empty())
+    return false;
+  const ParmVarDecl &Written = *Pattern->getParamDecl(
+      std::min(Parameter.getFunctionScopeIndex(), Pattern->getNumParams() - 1));
+  const QualType Type = Written.getType().getNonPackExpansionType();
+  const QualType Bare = Type.getNonReferenceType();
+  const auto IsSameType = [&](const ParmVarDecl *Other) {
+    return Callee.getASTContext().hasSameUnqualifiedType(
+        Other->getType().getNonPackExpansionType().getNonReferenceType(), Bare);
+  };
+  const auto *Deduced = Bare->getAs<TemplateTypeParmType>();
+  return Deduced &&
+         Deduced->getDepth() ==
+             Pattern->getDescribedTemplateParams()->getDepth() &&
+         llvm::count_if(Pattern->parameters(), IsSameType) == 1 &&
+         (!Type->isLValueReferenceType() || Bare.isConstQualified());
+}
+
+std::vector<FormatCall::Argument> FormatCalls::argumentsOf(const CallExpr &Call,
+                                                           const Route &Way) {
+  const ArrayRef<const Expr *> Given = explicitArguments(Call);
+  const auto *Name = dyn_cast<DeclRefExpr>(Call.getCallee()->IgnoreImpCasts());
+  const bool IsDeduced = !Name || !Name->hasExplicitTemplateArgs();
+  std::vector<FormatCall::Argument> Arguments;
+  for (const Route::Slot &Slot : Way.Slots)
+    Arguments.push_back({Slot.Argument && *Slot.Argument < Given.size()
+                             ? Given[*Slot.Argument]
+                             : nullptr,
+                         Slot.KeepsType && IsDeduced});
+  for (size_t I = Way.Variadic.value_or(Given.size()); I < Given.size(); ++I)
+    Arguments.push_back({Given[I], true});
+  return Arguments;
+}
+
+std::optional<FormatCalls::Route>
+FormatCalls::routeOfWrapper(const Function &Wrapper) {
+  const FunctionDecl &Decl = Wrapper.decl();
+  const auto OwnParameter = [&](const Expr *E) -> const ParmVarDecl * {
+    const auto *P =
+        dyn_cast_or_null<ParmVarDecl>(E ? forwardedVariable(E) : nullptr);
+    return P && P->getDeclContext() == &Decl ? P : nullptr;
+  };
+  for (const Stmt *S : Wrapper.statements()) {
+    const auto *Call = dyn_cast<CallExpr>(S);
+    if (!Call || !Call->getDirectCallee())
+      continue;
+    const std::optional<Route> Inner = routeOf(*Call->getDirectCallee());
+    if (!Inner || Inner->Format >= explicitArguments(*Call).size())
+      continue;
+    const ParmVarDecl *Format =
+        OwnParameter(explicitArguments(*Call)[Inner->Format]);
+    if (!Format)
+      continue;
+    Route Way{Format->getFunctionScopeIndex(), {}, std::nullopt};
+    if (Inner->TakesVaList && Decl.isVariadic())
+      Way.Variadic = Decl.getNumParams();
+    else
+      Way.TakesVaList = Inner->TakesVaList;
+    for (const FormatCall::Argument &Passed : argumentsOf(*Call, *Inner)) {
+      const ParmVarDecl *P = OwnParameter(Passed.Value);
+      Way.Slots.push_back(
+          {P ? std::optional(P->getFunctionScopeIndex()) : std::nullopt,
+           P && Passed.KeepsType && isDeducedFreely(*P, Decl)});
+    }
+    return Way;
+  }
+  return std::nullopt;
+}
+
+std::optional<FormatCalls::Route>
+FormatCalls::routeOf(const FunctionDecl &Callee) {
+  if (const auto [Known, IsNew] = Routes.try_emplace(&Callee); !IsNew)
+    return Known->second;
+
+  std::optional<unsigned> Format;
+  const Function *Wrapper = U.code().find(&Callee);
+  const auto *Declared = Callee.getAttr<FormatAttr>();
+  if (Declared && Declared->getType()->getName().ends_with("printf"))
+    Format = Declared->getFormatIdx() - 1 -
+             (isa<CXXMethodDecl>(Callee) && !Callee.isStatic());
+  else if (!Wrapper && Callee.getIdentifier() && Callee.isGlobal() &&
+           !Callee.isCXXClassMember())
+    Format = formatIndexByName(Callee.getName());
+
+  std::optional<Route> Way;
+  if (Format && Callee.isVariadic())
+    Way = Route{*Format, {}, Callee.getNumParams()};
+  else if (Wrapper && !Callee.param_empty())
+    Way = routeOfWrapper(*Wrapper);
+  if (Format && !Way)
+    Way = Route{*Format, {}, std::nullopt, /*TakesVaList=*/true};
+  return Routes[&Callee] = Way;
+}
+
+namespace {
+
+struct ConversionCollector : analyze_format_string::FormatStringHandler {
+  bool HandlePrintfSpecifier(const analyze_printf::PrintfSpecifier &Specifier,
+                             const char *Start, unsigned Length,
+                             const TargetInfo &) override {
+    if (Specifier.consumesDataArgument())
+      Conversions.push_back({Specifier, StringRef(Start, Length)});
+    return true;
+  }
+  std::vector<FormatCall::Conversion> Conversions;
+};
+
+} // namespace
+
+/// The initialiser of a variable that holds the same string throughout \p F.
+static const Expr *fixedValueOf(const Expr &E, const Function &F,
+                                ASTContext &Context) {
+  const VarDecl *Variable = forwardedVariable(&E);
+  if (!Variable || isa<ParmVarDecl>(Variable))
+    return nullptr;
+  const QualType Type = Variable->getType();
+  const bool IsFixed =
+      Type.isConstant(Context) ||
+      (Variable->isLocalVarDecl() && Variable->getDeclContext() == &F.decl() &&
+       Type->isPointerType() &&
+       !ExprMutationAnalyzer(*F.decl().getBody(), Context).isMutated(Variable));
+  return IsFixed ? Variable->getAnyInitializer() : nullptr;
+}
+
+void FormatCalls::addCall(const Function &F, const CallExpr &Call) {
+  const FunctionDecl *Callee = Call.getDirectCallee();
+  const std::optional<Route> Way = Callee ? routeOf(*Callee) : std::nullopt;
+  if (!Way || Way->Format >= explicitArguments(Call).size())
+    return;
+  const Expr *Written =
+      explicitArguments(Call)[Way->Format]->IgnoreParenImpCasts();
+  SmallVector<const Expr *> Pending{Written};
+  llvm::SmallPtrSet<const Expr *, 4> Seen;
+  while (!Pending.empty()) {
+    const Expr *E = Pending.pop_back_val();
+    if (!E || !Seen.insert(E).second)
+      continue;
+    E = E->IgnoreParenImpCasts();
+    const auto *Literal = dyn_cast<StringLiteral>(E);
+    if (const auto *Choice = dyn_cast<ConditionalOperator>(E)) {
+      Pending.append({Choice->getFalseExpr(), Choice->getTrueExpr()});
+    } else if (!Literal) {
+      Pending.push_back(fixedValueOf(*E, F, U.context()));
+    } else if (Literal->isOrdinary() || Literal->isUTF8()) {
+      ConversionCollector Collector;
+      const StringRef Text = Literal->getString();
+      analyze_format_string::ParsePrintfString(
+          Collector, Text.begin(), Text.end(), U.context().getLangOpts(),
+          U.context().getTargetInfo(), /*isFreeBSDKPrintf=*/false);
+      Calls.push_back({&F, &Call, Literal, Literal != Written,
+                       std::move(Collector.Conversions),
+                       argumentsOf(Call, *Way)});
+    }
+  }
+}
+
+FormatCalls::FormatCalls(Unit &U) : U(U) {
+  for (const Function &F : U.code().functions())
+    for (const Stmt *S : F.statements())
+      if (const auto *Call = dyn_cast<CallExpr>(S))
+        addCall(F, *Call);
+}
+
+SourceLocation FormatCalls::locationOf(const FormatCall &Call,
+                                       const char *Position) const {
+  return Call.Format->getLocationOfByte(
+      Position - Call.Format->getString().data(), U.sources(),
+      U.context().getLangOpts(), U.context().getTargetInfo());
+}
+
+} // namespace cuda_tidy

@@ -1,0 +1,82 @@
+#include "analysis/MathCalls.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringMap.h"
+
+using namespace clang;
+
+namespace cuda_tidy {
+namespace {
+
+struct Signature {
+  unsigned First, Count;
+  bool PromotesIntegers;
+};
+
+} // namespace
+
+static const llvm::StringMap<Signature> &signatures() {
+  static const llvm::StringMap<Signature> Table = [] {
+    llvm::StringMap<Signature> Result;
+    const auto Add = [&](Signature Shape, StringRef Names) {
+      for (const StringRef Name : llvm::split(Names, ' '))
+        Result[Name] = Shape;
+    };
+    Add({0, 1, true},
+        "acos acosh asin asinh atan atanh cbrt ceil cos cosh cospi erf erfc "
+        "erfcinv erfcx erfinv exp exp10 exp2 expm1 fabs floor j0 j1 lgamma log "
+        "log10 log1p log2 logb nearbyint normcdf normcdfinv rcbrt rint round "
+        "rsqrt sin sinh sinpi sqrt tan tanh tgamma trunc y0 y1 cyl_bessel_i0 "
+        "cyl_bessel_i1 ldexp scalbn scalbln frexp lround llround lrint llrint");
+    Add({0, 2, true}, "atan2 copysign fdim fmax fmin fmod hypot pow remainder");
+    Add({0, 3, true}, "fma");
+    Add({1, 1, true}, "jn yn");
+    Add({0, 1, false}, "abs");
+    Add({0, 2, false}, "min max");
+    Add({0, 3, false}, "clamp");
+    Add({1, 1, false},
+        "__shfl_sync __shfl_up_sync __shfl_down_sync __shfl_xor_sync");
+    return Result;
+  }();
+  return Table;
+}
+
+static StringRef libraryName(const CallExpr &Call,
+                             const ToolkitHeaders &Toolkit) {
+  const FunctionDecl *Callee = Call.getDirectCallee();
+  if (!Callee || !Callee->getIdentifier() || Callee->isCXXClassMember() ||
+      Toolkit.isUserCode(Callee->getLocation()))
+    return "";
+  return Callee->getName();
+}
+
+std::optional<MathCall> asMathCall(const CallExpr &Call,
+                                   const ToolkitHeaders &Toolkit) {
+  const auto Found = signatures().find(libraryName(Call, Toolkit));
+  if (Found == signatures().end())
+    return std::nullopt;
+  // `std::max<double>(a, b)` has its precision spelled out.
+  const auto *Name = dyn_cast<DeclRefExpr>(Call.getCallee()->IgnoreImpCasts());
+  const auto [First, Count, PromotesIntegers] = Found->second;
+  if (!Name || Name->hasExplicitTemplateArgs() ||
+      Call.getNumArgs() < First + Count)
+    return std::nullopt;
+  MathCall Math{{}, PromotesIntegers};
+  for (unsigned I = First; I < First + Count; ++I) {
+    const Expr *Operand = Call.getArg(I)->IgnoreImplicit();
+    if (!Operand->getType()->isArithmeticType())
+      return std::nullopt;
+    Math.Operands.push_back(Operand);
+  }
+  return Math;
+}
+
+bool isPureMath(const CallExpr &Call, const ToolkitHeaders &Toolkit) {
+  StringRef Name = libraryName(Call, Toolkit);
+  if (Name.starts_with("__shfl"))
+    return false;
+  Name.consume_front("__");
+  return signatures().contains(Name) ||
+         (Name.consume_back("f") && signatures().contains(Name));
+}
+
+} // namespace cuda_tidy

@@ -1,0 +1,28 @@
+// Calls of math functions whose precision follows their arguments.
+
+#ifndef CUDA_TIDY_ANALYSIS_MATHCALLS_H
+#define CUDA_TIDY_ANALYSIS_MATHCALLS_H
+
+#include "analysis/ToolkitHeaders.h"
+#include "clang/AST/Expr.h"
+
+namespace cuda_tidy {
+
+/// Judged by name and argument types, as nvcc does: clang picks a float
+/// overload for `pow(float, int)`, where nvcc computes in double.
+struct MathCall {
+  /// The arguments that choose the precision, as written.
+  llvm::SmallVector<const clang::Expr *, 3> Operands;
+  /// Whether an integer among them makes it double.
+  bool PromotesIntegers = false;
+};
+
+std::optional<MathCall> asMathCall(const clang::CallExpr &Call,
+                                   const ToolkitHeaders &Toolkit);
+
+/// Whether the optimiser folds \p Call when its arguments are constants.
+bool isPureMath(const clang::CallExpr &Call, const ToolkitHeaders &Toolkit);
+
+} // namespace cuda_tidy
+
+#endif

@@ -1,0 +1,32 @@
+// Writes the source of the functions that stand in for missing atomics.
+
+#ifndef CUDA_TIDY_PORTABILITY_ATOMICHELPERS_H
+#define CUDA_TIDY_PORTABILITY_ATOMICHELPERS_H
+
+#include "arch/Atomics.h"
+
+namespace cuda_tidy {
+
+/// "portableAtomicAdd_block". All types of one function share the name.
+std::string helperName(AtomicFunction Function);
+
+/// The type of the same size on which the toolkit's function leaves the same
+/// bits: `unsigned long long` for an addition to `int64_t`.
+std::optional<AtomicType> exactStandIn(AtomicOverload Overload,
+                                       unsigned LongBits);
+
+/// The atomic that the helper needs at the least; none if no helper is right.
+std::optional<AtomicOverload> helperFoundation(AtomicOverload Overload,
+                                               unsigned LongBits);
+
+/// A block that needs nothing around it and is harmless when repeated. It
+/// holds no blank line, and ends with one.
+std::string helperSource(AtomicOverload Overload, unsigned LongBits);
+
+/// A block of the same kind that passes every type without a helper on to the
+/// toolkit, for calls in templates.
+std::string forwarderSource(AtomicFunction Function);
+
+} // namespace cuda_tidy
+
+#endif

@@ -1,0 +1,173 @@
+// cuda-printf-zu-portability: length modifiers that device printf and old
+// Microsoft runtimes do not know.
+
+#include "CudaCheck.h"
+#include "analysis/FormatCalls.h"
+#include "llvm/ADT/MapVector.h"
+
+using namespace clang;
+using analyze_format_string::LengthModifier;
+
+namespace cuda_tidy {
+namespace {
+
+class PrintfZuPortabilityCheck : public CudaCheck {
+public:
+  PrintfZuPortabilityCheck(StringRef Name, tidy::ClangTidyContext *Context)
+      : CudaCheck(Name, Context),
+        LegacyHostRuntime(Options.get("LegacyHostRuntime", false)) {}
+
+  bool isLanguageVersionSupported(const LangOptions &) const override {
+    return true;
+  }
+  void storeOptions(tidy::ClangTidyOptions::OptionMap &Map) override {
+    CudaCheck::storeOptions(Map);
+    Options.store(Map, "LegacyHostRuntime", LegacyHostRuntime);
+  }
+
+private:
+  void checkUnit(Unit &U, const Pass &P) override;
+  bool reachesLegacyHost(Unit &U, const Pass &P, const FormatCall &Call) const;
+
+  const bool LegacyHostRuntime;
+};
+
+} // namespace
+
+static bool isUnportable(const FormatCall::Conversion &C) {
+  return llvm::is_contained({LengthModifier::AsSizeT, LengthModifier::AsPtrDiff,
+                             LengthModifier::AsIntMax, LengthModifier::AsChar},
+                            C.Specifier.getLengthModifier().getKind());
+}
+
+/// MSVC before 2015, or MinGW with neither the UCRT nor its own printf.
+static bool compilesForLegacyRuntime(Preprocessor &PP) {
+  constexpr unsigned VisualStudio2015 = 1900;
+  if (const auto Version = macroIntegers(PP, "_MSC_VER"); !Version.empty())
+    return Version[0] < VisualStudio2015;
+  const bool HasOwnPrintf =
+      PP.isMacroDefined("__USE_MINGW_ANSI_STDIO") &&
+      !llvm::is_contained(macroIntegers(PP, "__USE_MINGW_ANSI_STDIO"), 0U);
+  return PP.isMacroDefined("__MINGW32__") && !PP.isMacroDefined("_UCRT") &&
+         !HasOwnPrintf;
+}
+
+bool PrintfZuPortabilityCheck::reachesLegacyHost(Unit &U, const Pass &P,
+                                                 const FormatCall &Call) const {
+  if (compilesForLegacyRuntime(U.preprocessor()))
+    return P.isOnHost(*Call.In, *Call.Call);
+  if (!LegacyHostRuntime || !P.isOnHost(*Call.In, *Call.Call))
+    return false;
+  // Another compiler took these branches; the old one may have its own.
+  const Varies Reason =
+      U.conditionals().touching(Call.Call->getBeginLoc()) |
+      U.conditionals().touching(Call.Format->getSourceRange());
+  return !any(Reason & Varies::ByPlatform);
+}
+
+/// Whether the template wrote \p Value as `values...`.
+static bool isPackExpansion(const Function &F, const Expr &Value) {
+  const FunctionDecl *Pattern = F.decl().getTemplateInstantiationPattern();
+  SmallVector<const Stmt *> Pending{Pattern ? Pattern->getBody() : nullptr};
+  while (!Pending.empty()) {
+    const Stmt *S = Pending.pop_back_val();
+    if (isa_and_nonnull<PackExpansionExpr>(S) &&
+        S->getBeginLoc() == Value.getBeginLoc())
+      return true;
+    if (S)
+      llvm::append_range(Pending, S->children());
+  }
+  return false;
+}
+
+static void rewrite(Unit &U, const FormatCall &Call,
+                    const FormatCall::Conversion &C, Fix &F) {
+  const LengthModifier &Modifier = C.Specifier.getLengthModifier();
+  const auto &Letter = C.Specifier.getConversionSpecifier();
+  const unsigned Index = C.Specifier.getArgIndex();
+  if (!Letter.isAnyIntArg() || C.Specifier.usesPositionalArg())
+    return F.decline("'" + C.Text + "' has no portable equivalent");
+  if (Index >= Call.Arguments.size() || !Call.Arguments[Index].Value ||
+      !Call.Arguments[Index].KeepsType)
+    return F.decline("the argument of '" + C.Text + "' cannot be cast here");
+  const Expr &Value = *Call.Arguments[Index].Value->IgnoreImplicit();
+  if (!Value.getType()->isIntegralOrEnumerationType())
+    return F.decline("the argument of '" + C.Text + "' is not an integer");
+  if (isPackExpansion(*Call.In, Value))
+    return F.decline("the argument of '" + C.Text + "' is part of a pack");
+
+  // A char is passed as an int, so its cast does the narrowing that `hh` did.
+  const bool IsChar = Modifier.getKind() == LengthModifier::AsChar;
+  const ASTContext &Context = U.context();
+  const QualType Wanted =
+      Letter.isUIntArg()
+          ? (IsChar ? Context.UnsignedCharTy : Context.UnsignedLongLongTy)
+          : (IsChar ? Context.SignedCharTy : Context.LongLongTy);
+  U.edits().replaceInToken(
+      F, U.get<FormatCalls>().locationOf(Call, Modifier.getStart()),
+      Modifier.toString(), IsChar ? "" : "ll");
+  // A typedef such as size_t is another type on another platform.
+  if (Value.getType().getLocalUnqualifiedType() != Wanted ||
+      Call.In->isInstantiated())
+    U.edits().cast(F, Value, Wanted.getAsString());
+}
+
+static Fix portableFormatFix(Unit &U, ArrayRef<const FormatCall *> Site) {
+  Fix Result;
+  for (const FormatCall *Call : Site) {
+    Fix Own;
+    if (Call->IsFormatShared)
+      Own.decline("the format is not a literal of this call alone");
+    for (const FormatCall::Conversion &C : Call->Conversions)
+      if (isUnportable(C))
+        rewrite(U, *Call, C, Own);
+    if (Own.isDeclined() || Call == Site.front())
+      Result = Own;
+    if (Result.isDeclined())
+      break;
+  }
+  return Result;
+}
+
+void PrintfZuPortabilityCheck::checkUnit(Unit &U, const Pass &P) {
+  const FormatCalls &Formats = U.get<FormatCalls>();
+  // All instantiations and expansions of one call share a finding.
+  llvm::MapVector<SourceLocation, SmallVector<const FormatCall *>> Sites;
+  for (const FormatCall &Call : Formats.calls()) {
+    const auto Bad = llvm::find_if(Call.Conversions, isUnportable);
+    if (Bad == Call.Conversions.end())
+      continue;
+    const SourceLocation Loc = Call.IsFormatShared
+                                   ? Call.Call->getBeginLoc()
+                                   : Formats.locationOf(Call, Bad->Text.data());
+    Sites[U.sources().getFileLoc(Loc)].push_back(&Call);
+  }
+
+  for (const auto &[Loc, Site] : Sites) {
+    const auto IsOnDevice = [&](const FormatCall *Call) {
+      return !P.targetsAt(*Call->In, *Call->Call).empty();
+    };
+    if (llvm::none_of(Site, [&](const FormatCall *Call) {
+          return IsOnDevice(Call) || reachesLegacyHost(U, P, *Call);
+        }))
+      continue;
+    const FormatCall &Call = *Site.front();
+    const StringRef Text = llvm::find_if(Call.Conversions, isUnportable)->Text;
+    report(
+        Loc,
+        llvm::any_of(Site, IsOnDevice)
+            ? "device printf misreads '" + Text.str() +
+                  "' and corrupts every argument after it"
+            : "the printf of MSVC before 2015 and of msvcrt does not know '" +
+                  Text.str() + "'",
+        portableFormatFix(U, Site));
+  }
+}
+
+std::unique_ptr<tidy::ClangTidyCheck>
+createPrintfZuPortabilityCheck(StringRef Name,
+                               tidy::ClangTidyContext *Context) {
+  return std::make_unique<PrintfZuPortabilityCheck>(Name, Context);
+}
+
+} // namespace cuda_tidy
