@@ -2,3 +2,6 @@ configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
 
 # Hides the project's own .clang-tidy from the files that tests write.
 file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/.clang-tidy "InheritParentConfig: false\n")
+
+add_executable(arch-tool support/ArchTool.cpp support/ArchDocs.cpp)
+target_link_libraries(arch-tool PRIVATE CudaTidyArch ${LLVM_LIBRARY})

@@ -47,6 +47,7 @@ def configure() -> None:
     )
     substitute("tidy", llvm / "clang-tidy", f"-load={config.plugin}")
     substitute("check_tidy", sys.executable, TESTS / "support" / "check_tidy.py")
+    substitute("probe_toolkit", sys.executable, TESTS / "support" / "probe_toolkit.py")
     substitute("cuda_tidy", tools / "cuda-tidy")
     substitute("python", sys.executable)
     substitute("llvm_bin", llvm)

@@ -53,14 +53,14 @@ def load(nvcc: Path) -> Toolkit:
     version = re.search(r"release (\d+)\.(\d+)", ask("--version"))
     if not version:
         raise ToolkitError(f"{nvcc} is not nvcc")
-    # A distribution's own package lives in /usr and names no folders.
-    root = Path(top[1] if top else "/usr").resolve()
+    # Debian's own package names no folders.
+    root = Path(top[1] if top else "/usr/lib/cuda").resolve()
     codes = re.findall(r"^sm_(\d+)$", ask("--list-gpu-code"), re.MULTILINE)
     return Toolkit(
         nvcc=nvcc,
         version=(int(version[1]), int(version[2])),
         root=root,
-        include=Path(include[1]).resolve() if include else root / "include",
+        include=Path(include[1]).resolve() if include else Path("/usr/include"),
         capabilities=tuple(sorted(map(int, codes))),
     )
 

@@ -1,0 +1,83 @@
+// Prints the capability table's answers, for tests to compare.
+
+#include "ArchDocs.h"
+#include "arch/Atomics.h"
+#include "arch/TargetSpec.h"
+#include "llvm/Support/raw_ostream.h"
+
+using namespace cuda_tidy;
+using namespace llvm;
+
+static constexpr StringLiteral Usage = R"(usage: arch-tool COMMAND
+  targets TOOLKIT LIST...  how each list is understood
+  known TOOLKIT            the targets that the toolkit compiles for
+  atomics TOOLKIT LIST     name, type, lowest capability, targets that have it
+  fp64 TOOLKIT LIST...     the target that pays most for FP64
+  docs FILE                update the tables of docs/architectures.md)";
+
+static void printTargets(ToolkitVersion Toolkit, const TargetSpec &Spec) {
+  outs() << "[" << targetNames(Spec.resolve(Toolkit)) << "]\n";
+  for (const std::string &Remark : Spec.remarks(Toolkit))
+    outs() << "remark: " << Remark << "\n";
+}
+
+static void printKnown(ToolkitVersion Toolkit) {
+  for (const Gpu &Row : allGpus()) {
+    if (!Row.isSupportedBy(Toolkit))
+      continue;
+    outs() << Target{Row.CC}.name() << "\n";
+    for (const char Suffix : Row.Suffixes)
+      outs() << Target{Row.CC, Suffix}.name() << "\n";
+  }
+}
+
+static void printAtomics(ToolkitVersion Toolkit, const TargetSpec &Spec) {
+  for (const AtomicFunction Function : AtomicFunction::all()) {
+    for (unsigned Type = 0; Type < unsigned(AtomicType::Other); ++Type) {
+      const AtomicOverload Overload{Function, static_cast<AtomicType>(Type)};
+      const auto Lowest = Overload.lowestCapability(Toolkit);
+      TargetList Having = Spec.resolve(Toolkit);
+      erase_if(Having,
+               [&](Target T) { return !Overload.existsOn(T, Toolkit); });
+      outs() << Function.name() << "|" << typeName(Overload.Type) << "|"
+             << (Lowest ? capabilityName(*Lowest) : "never") << "|"
+             << targetNames(Having) << "\n";
+    }
+  }
+}
+
+static void printSlowest(ToolkitVersion Toolkit, const TargetSpec &Spec) {
+  const std::optional<Target> Slowest = slowestAtFp64(Spec.resolve(Toolkit));
+  outs() << (Slowest ? Slowest->name() : "unknown") << "\n";
+}
+
+static Error run(ArrayRef<StringRef> Args) {
+  if (Args.size() == 2 && Args[0] == "docs")
+    return updateDocs(Args[1]);
+  ToolkitVersion Toolkit;
+  if (Args.size() < 2 || Toolkit.tryParse(Args[1]))
+    return createStringError(Usage);
+  if (Args[0] == "known") {
+    printKnown(Toolkit);
+    return Error::success();
+  }
+
+  const auto Print = Args[0] == "targets"   ? printTargets
+                     : Args[0] == "atomics" ? printAtomics
+                     : Args[0] == "fp64"    ? printSlowest
+                                            : nullptr;
+  if (!Print)
+    return createStringError(Usage);
+  for (const StringRef List : Args.drop_front(2)) {
+    if (Expected<TargetSpec> Spec = TargetSpec::parse(List))
+      Print(Toolkit, *Spec);
+    else
+      outs() << "error: " << toString(Spec.takeError()) << "\n";
+  }
+  return Error::success();
+}
+
+int main(int Argc, char **Argv) {
+  const SmallVector<StringRef> Args(Argv + 1, Argv + Argc);
+  ExitOnError("arch-tool: ", 2)(run(Args));
+}
