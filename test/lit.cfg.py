@@ -40,8 +40,10 @@ def configure() -> None:
     config.excludes = ["Inputs"]
 
     tools, llvm = Path(config.build_dir, "bin"), Path(config.llvm_bin)
+    # Conda keeps FileCheck in libexec.
+    path = [tools, llvm, llvm.parent / "libexec" / "llvm", config.environment["PATH"]]
     config.environment.update(
-        PATH=os.pathsep.join(map(str, [tools, llvm, config.environment["PATH"]])),
+        PATH=os.pathsep.join(map(str, path)),
         PYTHONPATH=str(TESTS / "support"),
         CUDA_TIDY_PLUGIN=config.plugin,
     )

@@ -1,0 +1,237 @@
+# shellcheck shell=bash
+# Finds or installs what cuda-tidy needs, and builds it. Sourced by the other
+# scripts. Everything here prints to stderr, which leaves stdout to findings.
+
+readonly llvm_major=22
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+deps=$root/.deps
+build=${CUDA_TIDY_BUILD_DIR:-build}
+[[ $build == /* ]] || build=$root/$build
+installer=${CUDA_TIDY_INSTALLER:-auto}
+PATH=$deps/tools/bin:$PATH
+
+readonly cuda_parts="cuda-nvcc-impl cuda-cudart-dev libcurand-dev cuda-cccl"
+# GCC 14 is the newest that nvcc 12.9 accepts.
+declare -rA conda_packages=(
+  [llvm]="clangdev=$llvm_major clang-tools=$llvm_major llvm-tools=$llvm_major
+          clangxx=$llvm_major lit gxx=14 ccache"
+  [cmake]="cmake ninja" [gcc]="gxx=14" [python]="python" [bear]="bear"
+  [cuda]="cuda-version=13.0 $cuda_parts"
+  [cuda12]="cuda-version=12.9 $cuda_parts"
+)
+declare -rA debian_packages=(
+  [llvm]="clang-$llvm_major clang-tidy-$llvm_major clang-format-$llvm_major
+          libclang-$llvm_major-dev libclang-cpp$llvm_major-dev
+          llvm-$llvm_major-dev llvm-$llvm_major-tools ccache"
+  [cmake]="cmake ninja-build" [gcc]="g++" [python]="python3 python3-venv"
+  [bear]="bear" [cuda]="nvidia-cuda-toolkit" [cuda12]=""
+)
+declare -rA descriptions=(
+  [llvm]="LLVM $llvm_major with clang-tidy and its headers"
+  [cmake]="CMake 3.20 or newer, with Ninja or Make"
+  [gcc]="g++, which nvcc runs" [python]="Python 3.10 or newer" [bear]="Bear"
+  [cuda]="a CUDA toolkit with the cuRAND headers (or set CUDA_TIDY_NVCC)"
+  [cuda12]="CUDA 12.9, for the tests of old GPUs (or set CUDA_TIDY_NVCC12)"
+)
+
+say() { printf 'cuda-tidy: %s\n' "$*" >&2; }
+die() { say "$*"; exit 2; }
+have() { command -v "$1" >/dev/null; }
+at_least() { printf '%s\n' "$1" "$2" | sort -C -V; }
+
+# Each find_NEED succeeds if the need is met, and sets the variables it names.
+
+# Sets llvm_config, llvm_bin and, for the tests, lit.
+use_llvm() {
+  llvm_config=$(command -v "$1") || return
+  [[ $("$llvm_config" --version) == "$llvm_major".* ]] || return
+  [[ -f $("$llvm_config" --includedir)/clang-tidy/ClangTidyCheck.h ]] || return
+  llvm_bin=$("$llvm_config" --bindir)
+  local tool
+  for tool in "${llvm_tools[@]}"; do
+    # Conda keeps the test tools in libexec.
+    [[ -x $llvm_bin/$tool || -x $llvm_bin/../libexec/llvm/$tool ]] || return
+  done
+  [[ $purpose == run ]] || lit=$(PATH=$llvm_bin:$PATH command -v lit)
+}
+
+find_llvm() {
+  if [[ -n ${LLVM_CONFIG:-} ]]; then
+    use_llvm "$LLVM_CONFIG" || die "LLVM_CONFIG=$LLVM_CONFIG is not" \
+      "LLVM $llvm_major with clang-tidy's headers and the tools ${llvm_tools[*]}"
+    return
+  fi
+  use_llvm "$(cached LLVM_CONFIG)" || use_llvm "llvm-config-$llvm_major" ||
+    use_llvm llvm-config
+}
+
+# Sets nvcc, cuda_root and cuda_include.
+use_nvcc() {
+  nvcc=$(command -v "$1") || return
+  # The path of nvcc says little: it may be a wrapper script.
+  local layout
+  layout=$("$nvcc" --dryrun -c -x cu /dev/null 2>&1) || return
+  cuda_root=$(sed -n 's/^#\$ TOP=//p' <<<"$layout")
+  cuda_include=$(sed -n 's/^#\$ INCLUDES="-I\([^"]*\).*/\1/p' <<<"$layout")
+  # Debian's own package names no folders.
+  : "${cuda_root:=/usr/lib/cuda}" "${cuda_include:=/usr/include}"
+  # Clang includes this in every CUDA file.
+  [[ -f $cuda_include/curand_mtgp32_kernel.h ]]
+}
+
+find_cuda() {
+  if [[ -n ${CUDA_TIDY_NVCC:-} ]]; then
+    use_nvcc "$CUDA_TIDY_NVCC" || die "CUDA_TIDY_NVCC=$CUDA_TIDY_NVCC is not" \
+      "the nvcc of a working toolkit with the cuRAND headers"
+    return
+  fi
+  use_nvcc nvcc || use_nvcc /usr/local/cuda/bin/nvcc ||
+    use_nvcc "$deps/cuda/bin/nvcc"
+}
+
+# Sets nvcc12.
+use_nvcc12() {
+  nvcc12=$(command -v "$1") && [[ $("$nvcc12" --version) == *"release 12.9,"* ]]
+}
+
+find_cuda12() {
+  if [[ -n ${CUDA_TIDY_NVCC12:-} ]]; then
+    use_nvcc12 "$CUDA_TIDY_NVCC12" ||
+      die "CUDA_TIDY_NVCC12=$CUDA_TIDY_NVCC12 is not the nvcc of CUDA 12.9"
+    return
+  fi
+  use_nvcc12 "$deps/cuda12/bin/nvcc" || use_nvcc12 "${nvcc:-}"
+}
+
+find_cmake() {
+  have cmake && { have ninja || have make; } &&
+    at_least 3.20 "$(cmake --version | sed -n 's/^cmake version //p')"
+}
+
+find_python() {
+  have python3 && python3 -c 'import sys; sys.exit(sys.version_info < (3, 10))' &&
+    { [[ $purpose != lint ]] || python3 -c 'import ensurepip' 2>/dev/null; }
+}
+
+find_gcc() { have g++; }
+find_bear() { have bear; }
+
+# Sets packages to what one of the tables above lists for a need.
+split_packages() { read -r -d '' -a packages <<<"$1" || true; }
+
+as_root() {
+  if ((EUID == 0)); then
+    "$@"
+  else
+    say "about to run: sudo $*"
+    sudo "$@"
+  fi
+}
+
+debian_offers() {
+  local version
+  version=$(LC_ALL=C apt-cache policy "$1" | sed -n 's/^ *Candidate: //p')
+  [[ $version == [0-9]* ]] || return
+  [[ $1 != nvidia-cuda-toolkit ]] || at_least 12 "$version"
+}
+
+install_with_apt() {
+  split_packages "${debian_packages[$1]}"
+  [[ $installer != conda ]] && ((${#packages[@]})) && have apt-get || return
+  ((EUID == 0)) || have sudo || return
+  if [[ -z ${apt_status:-} ]]; then
+    apt_status=0
+    as_root apt-get update -qq || apt_status=$?
+    # An unreachable source is no reason to give up, but a refused sudo is.
+    ((apt_status != 1)) || say "going on without Debian's packages"
+  fi
+  ((apt_status != 1)) && debian_offers "${packages[0]}" || return
+  say "installing Debian's ${packages[*]}"
+  as_root env DEBIAN_FRONTEND=noninteractive \
+    apt-get install -y -qq --no-install-recommends "${packages[@]}"
+}
+
+install_with_conda() {
+  [[ $installer != apt ]] || return
+  local client prefix=$deps/tools verb=create
+  client=$(command -v micromamba || command -v mamba || command -v conda) ||
+    client=${MAMBA_EXE:-${CONDA_EXE:-}}
+  [[ -n $client ]] || return
+  [[ $1 != cuda* ]] || prefix=$deps/$1
+  [[ ! -d $prefix/conda-meta ]] || verb=install
+  split_packages "${conda_packages[$1]}"
+  say "installing conda-forge's ${packages[*]} in $prefix"
+  "$client" "$verb" --yes --quiet --prefix "$prefix" \
+    --override-channels --channel conda-forge "${packages[@]}"
+}
+
+provide() {
+  "find_$1" && return
+  [[ $installer != none ]] || return
+  local route
+  for route in apt conda; do
+    "install_with_$route" "$1" >&2 && hash -r && "find_$1" && return
+  done
+  return 1
+}
+
+explain_missing() {
+  say "could not find or install:"
+  local need
+  for need; do
+    echo "  ${descriptions[$need]}"
+    split_packages "${debian_packages[$need]}"
+    ((${#packages[@]} == 0)) || echo "    Debian:      ${packages[*]}"
+    split_packages "${conda_packages[$need]}"
+    echo "    conda-forge: ${packages[*]}"
+  done >&2
+  die "install these, or one of micromamba, mamba and conda, and run this again"
+}
+
+cached() { sed -n "s/^$1:[A-Z]*=//p" "$build/CMakeCache.txt" 2>/dev/null; }
+
+configure() {
+  local flags=("-DLLVM_CONFIG=$llvm_config")
+  ! have ninja || flags+=(-G Ninja)
+  # Clang-tidy can read the precompiled header only if its own clang wrote it.
+  if [[ -z ${CXX:-} && -x $llvm_bin/clang++ ]]; then
+    flags+=("-DCMAKE_CXX_COMPILER=$llvm_bin/clang++"
+      "-DCMAKE_CXX_FLAGS=${CXXFLAGS:-} -Xclang -fno-pch-timestamp")
+  fi
+  # Without these settings ccache passes over whatever uses that header.
+  local settings=CCACHE_SLOPPINESS=pch_defines,time_macros
+  ! have ccache ||
+    flags+=("-DCMAKE_CXX_COMPILER_LAUNCHER=env;$settings;$(command -v ccache)")
+  rm -f "$build/CMakeCache.txt"
+  cmake --log-level=WARNING -S "$root" -B "$build" "${flags[@]}"
+}
+
+# provide_all run|test|lint: each purpose needs all that the one before does.
+provide_all() {
+  purpose=$1
+  [[ $OSTYPE == linux* ]] || die "the platform is Linux, WSL included"
+  [[ $installer =~ ^(auto|apt|conda|none)$ ]] ||
+    die "CUDA_TIDY_INSTALLER=$installer is none of auto, apt, conda and none"
+
+  local need needs=(gcc cmake llvm cuda) missing=()
+  llvm_tools=(clang-tidy)
+  if [[ $purpose != run ]]; then
+    needs+=(python bear cuda12)
+    llvm_tools+=(FileCheck not count split-file)
+  fi
+  [[ $purpose != lint ]] || llvm_tools+=(clang++ clang-format)
+  for need in "${needs[@]}"; do
+    provide "$need" || missing+=("$need")
+  done
+  ((${#missing[@]} == 0)) || explain_missing "${missing[@]}"
+}
+
+# Silent when there is nothing to do.
+build_project() {
+  if [[ ! -f $build/cmake_install.cmake || $(cached LLVM_CONFIG) != "$llvm_config" ]]; then
+    configure >&2 || exit 2
+  fi
+  cmake --build "$build" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" |
+    sed -u -E '/Re-checking globbed|no work to do|Built target/d' >&2 ||
+    die "the build failed"
+}
