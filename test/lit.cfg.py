@@ -51,6 +51,7 @@ def configure() -> None:
     substitute("check_tidy", sys.executable, TESTS / "support" / "check_tidy.py")
     substitute("probe_toolkit", sys.executable, TESTS / "support" / "probe_toolkit.py")
     substitute("cuda_tidy", tools / "cuda-tidy")
+    substitute("plugin", config.plugin)
     substitute("python", sys.executable)
     substitute("llvm_bin", llvm)
     substitute("root", TESTS.parent)
