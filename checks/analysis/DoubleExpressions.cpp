@@ -179,6 +179,10 @@ std::optional<Finder::Shape> Finder::shapeOfCall(const CallExpr &Call) const {
   }
   if (!isDouble(Call.getType()))
     return std::nullopt;
+  // `twice(0.5)` has no float in it to widen.
+  if (llvm::all_of(Call.arguments(),
+                   [this](const Expr *E) { return Folded.contains(E); }))
+    return Shape{Node::Declared, {}};
   const SmallVector<const Expr *, 3> Operands = genericOperands(Call);
   return Shape{Operands.empty() ? Node::Declared : Node::GenericCall, Operands};
 }

@@ -1,6 +1,8 @@
 #include "analysis/MathCalls.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
+#include "llvm/ADT/StringSwitch.h"
+#include <cmath>
 
 using namespace clang;
 
@@ -77,6 +79,40 @@ bool isPureMath(const CallExpr &Call, const ToolkitHeaders &Toolkit) {
   Name.consume_front("__");
   return signatures().contains(Name) ||
          (Name.consume_back("f") && signatures().contains(Name));
+}
+
+bool isRounding(const CallExpr &Call, const ToolkitHeaders &Toolkit) {
+  StringRef Name = libraryName(Call, Toolkit);
+  if (Name.starts_with("__float2"))
+    return Call.getType()->isIntegerType();
+  Name.consume_back("f");
+  return llvm::is_contained<StringRef>(
+      {"ceil", "floor", "trunc", "round", "rint", "nearbyint"},
+      Name.ltrim('l'));
+}
+
+std::optional<double> evaluateMath(const CallExpr &Call,
+                                   ArrayRef<double> Operands) {
+  const double X = Operands.front();
+  return llvm::StringSwitch<std::optional<double>>(
+             Call.getDirectCallee()->getName())
+      .Case("pow", std::pow(X, Operands.back()))
+      .Case("sqrt", std::sqrt(X))
+      .Case("rsqrt", 1 / std::sqrt(X))
+      .Case("exp", std::exp(X))
+      .Case("exp2", std::exp2(X))
+      .Case("exp10", std::pow(10, X))
+      .Case("log", std::log(X))
+      .Case("log2", std::log2(X))
+      .Case("log10", std::log10(X))
+      .Case("sin", std::sin(X))
+      .Case("cos", std::cos(X))
+      .Case("tan", std::tan(X))
+      .Case("asin", std::asin(X))
+      .Case("acos", std::acos(X))
+      .Case("atan", std::atan(X))
+      .Case("tgamma", std::tgamma(X))
+      .Default(std::nullopt);
 }
 
 } // namespace cuda_tidy

@@ -23,6 +23,13 @@ std::optional<MathCall> asMathCall(const clang::CallExpr &Call,
 /// Whether the optimiser folds \p Call when its arguments are constants.
 bool isPureMath(const clang::CallExpr &Call, const ToolkitHeaders &Toolkit);
 
+/// Whether \p Call rounds to a whole number, as `ceilf` and `lround` do.
+bool isRounding(const clang::CallExpr &Call, const ToolkitHeaders &Toolkit);
+
+/// The result of a common function, which clang itself does not evaluate.
+std::optional<double> evaluateMath(const clang::CallExpr &Call,
+                                   llvm::ArrayRef<double> Operands);
+
 } // namespace cuda_tidy
 
 #endif

@@ -38,10 +38,18 @@ bool SourceEdits::checkEditable(Fix &F, CharSourceRange Range) const {
   return !F.isDeclined();
 }
 
+/// Keeps new text from running into the word before it, as in `return(x)`.
+std::string SourceEdits::spacedAt(SourceLocation Loc, const Twine &New) const {
+  const bool FollowsWord =
+      SM.getFileOffset(Loc) > 0 &&
+      isAsciiIdentifierContinue(SM.getCharacterData(Loc)[-1]);
+  return ((FollowsWord ? " " : "") + New).str();
+}
+
 void SourceEdits::replace(Fix &F, SourceRange Tokens, const Twine &New) const {
   const auto Range = isInFile(Tokens) ? inFile(Tokens) : CharSourceRange();
   if (checkEditable(F, Range))
-    F.add(FixItHint::CreateReplacement(Range, New.str()));
+    F.add(FixItHint::CreateReplacement(Range, spacedAt(Range.getBegin(), New)));
 }
 
 void SourceEdits::replaceInToken(Fix &F, SourceLocation Loc, StringRef Old,
@@ -67,7 +75,8 @@ void SourceEdits::wrap(Fix &F, const Expr &E, const Twine &Callee) const {
   const bool HasParentheses =
       isa<ParenExpr>(E.IgnoreImpCasts()) && isSpelledInPlace(E.getBeginLoc());
   F.add(FixItHint::CreateInsertion(
-      Range.getBegin(), (Callee + (HasParentheses ? "" : "(")).str()));
+      Range.getBegin(),
+      spacedAt(Range.getBegin(), Callee + (HasParentheses ? "" : "("))));
   if (!HasParentheses)
     F.add(FixItHint::CreateInsertion(Range.getEnd(), ")"));
 }

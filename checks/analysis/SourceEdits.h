@@ -66,6 +66,7 @@ public:
 
 private:
   clang::CharSourceRange inFile(clang::SourceRange Tokens) const;
+  std::string spacedAt(clang::SourceLocation Loc, const llvm::Twine &New) const;
   bool checkEditable(Fix &F, clang::CharSourceRange Range) const;
 
   const clang::SourceManager &SM;

@@ -51,12 +51,22 @@ static TypeNames templateParameters(const FunctionDecl &Decl) {
   return Names;
 }
 
+/// The template that the code of \p F comes from, or null.
+static const FunctionDecl *patternOf(const Function &F) {
+  for (const Function *Outer = &F; Outer; Outer = Outer->enclosing())
+    if (const auto *Pattern = Outer->decl().getTemplateInstantiationPattern())
+      return Pattern;
+  return nullptr;
+}
+
 namespace {
 
 /// The names that the source gives to the floats of one occurrence.
 class NameCollector {
 public:
-  NameCollector(Unit &U, const Occurrence &At) : U(U), At(At) {
+  NameCollector(Unit &U, const Occurrence &At)
+      : U(U), At(At), Here(U.sources().getExpansionLoc(
+                          At.Expression.firstConstant()->getExprLoc())) {
     add(At.Expression.ResultType);
     for (const Node &N : At.Expression.Nodes)
       if (N.What == Node::Widened && isFloat(N.E->getType()))
@@ -66,16 +76,63 @@ public:
   TypeNames Names;
 
 private:
+  /// Whether the expression may use \p Name, which is declared at \p Loc. An
+  /// instantiation also meets names that only its own arguments bring along.
+  bool isKnown(StringRef Name, SourceLocation Loc) const {
+    const SourceManager &SM = U.sources();
+    if (!SM.isBeforeInTranslationUnit(SM.getExpansionLoc(Loc), Here))
+      return false;
+    const FunctionDecl *Pattern = patternOf(*At.In);
+    return !Pattern || SM.isInMainFile(Here) ||
+           U.edits().text(Pattern->getSourceRange()).contains(Name);
+  }
+
+  /// Whether a declaration nearer to the expression has the same name.
+  bool isHidden(const TypedefNameDecl &Alias) const {
+    const auto Hides = [&](const Decl *D) {
+      const auto *Other = dyn_cast<NamedDecl>(D);
+      return Other && Other != &Alias &&
+             Other->getDeclName() == Alias.getDeclName();
+    };
+    for (const DeclContext *Scope = &At.In->decl();
+         !Scope->Encloses(Alias.getDeclContext()); Scope = Scope->getParent())
+      if (const auto *F = dyn_cast<FunctionDecl>(Scope);
+          llvm::any_of(Scope->decls(), Hides) ||
+          (F && llvm::any_of(F->parameters(), Hides)))
+        return true;
+    return false;
+  }
+
+  /// How the expression can name \p Alias; empty if it cannot.
+  StringRef nameOf(const TypedefNameDecl &Alias) const {
+    const DeclContext *Home = Alias.getDeclContext()->getRedeclContext();
+    if (!U.toolkit().isUserCode(Alias.getLocation()) || Alias.isTemplated() ||
+        (Home->isFileContext() &&
+         !isKnown(Alias.getName(), Alias.getLocation())))
+      return "";
+    if (Home->Encloses(&At.In->decl()))
+      return isHidden(Alias) ? "" : Alias.getName();
+    if (!Home->isFileContext())
+      return "";
+    PrintingPolicy Policy = U.context().getPrintingPolicy();
+    Policy.SuppressUnwrittenScope = true;
+    std::string Name;
+    llvm::raw_string_ostream Out(Name);
+    Alias.printQualifiedName(Out, Policy);
+    return U.context().Idents.get(Name).getName();
+  }
+
   void add(QualType Type) {
     if (!isFloat(Type))
       return;
-    const auto *Alias = Type->getAs<TypedefType>();
-    if (Alias && U.toolkit().isUserCode(Alias->getDecl()->getLocation()) &&
-        Alias->getDecl()->getDeclContext()->getRedeclContext()->Encloses(
-            &At.In->decl())) {
-      Names.insert({Alias->getDecl()->getName(), Type});
-    } else if (const auto *Parameter =
-                   Type->getAs<SubstTemplateTypeParmType>()) {
+    for (const auto *Alias = Type->getAs<TypedefType>(); Alias;
+         Alias = Alias->desugar()->getAs<TypedefType>()) {
+      if (const StringRef Name = nameOf(*Alias->getDecl()); !Name.empty()) {
+        Names.insert({Name, QualType(Alias, 0)});
+        return;
+      }
+    }
+    if (const auto *Parameter = Type->getAs<SubstTemplateTypeParmType>()) {
       const StringRef Name = Parameter->getReplacedParameter()->getName();
       if (isFloat(templateParameters(At.In->decl()).lookup(Name)))
         Names.insert({Name, Type});
@@ -83,16 +140,18 @@ private:
   }
 
   /// `#define REAL float`, then `REAL x`.
-  void addMacro(const DeclaratorDecl &D, QualType Type) {
-    const SourceLocation Loc = D.getTypeSpecStartLoc();
-    if (!Loc.isMacroID() || !U.edits().isInFile(Loc))
+  void addMacro(SourceLocation TypeLoc) {
+    if (!TypeLoc.isMacroID() || !U.edits().isInFile(TypeLoc))
       return;
-    const StringRef Name = U.edits().text(Loc);
+    const StringRef Name = U.edits().text(TypeLoc);
+    Preprocessor &PP = U.preprocessor();
     const MacroInfo *Macro =
-        U.preprocessor().getMacroInfo(U.preprocessor().getIdentifierInfo(Name));
+        PP.getMacroDefinitionAtLoc(PP.getIdentifierInfo(Name), Here)
+            .getMacroInfo();
     if (Macro && Macro->getNumTokens() == 1 &&
-        Macro->tokens()[0].is(tok::kw_float))
-      Names.insert({Name, Type});
+        Macro->tokens()[0].is(tok::kw_float) &&
+        isKnown(Name, Macro->getDefinitionLoc()))
+      Names.insert({Name, U.context().FloatTy});
   }
 
   void addFrom(const Expr &Operand) {
@@ -102,26 +161,28 @@ private:
       if (!E)
         continue;
       add(E->getType());
-      if (const auto *Name = dyn_cast<DeclRefExpr>(E))
-        if (const auto *D = dyn_cast<VarDecl>(Name->getDecl()))
-          addMacro(*D, Operand.getType());
-      if (!isa<ExplicitCastExpr>(E))
-        llvm::append_range(Pending, E->children());
+      if (const auto *Cast = dyn_cast<ExplicitCastExpr>(E)) {
+        addMacro(Cast->getTypeInfoAsWritten()->getTypeLoc().getBeginLoc());
+        continue;
+      }
+      if (isa<DeclRefExpr, MemberExpr>(E))
+        if (const auto *D = dyn_cast_or_null<DeclaratorDecl>(
+                E->getReferencedDeclOfCallee()))
+          addMacro(D->getTypeSpecStartLoc());
+      llvm::append_range(Pending, E->children());
     }
   }
 
   Unit &U;
   const Occurrence &At;
+  const SourceLocation Here;
 };
 
 } // namespace
 
 /// Whether the template leaves the type of a float operand open.
 static bool hasDependentOperand(const Occurrence &At) {
-  const FunctionDecl *Pattern = At.In->decl().getTemplateInstantiationPattern();
-  const Function *Outer = At.In;
-  while (!Pattern && (Outer = Outer->enclosing()))
-    Pattern = Outer->decl().getTemplateInstantiationPattern();
+  const FunctionDecl *Pattern = patternOf(*At.In);
   if (!Pattern)
     return false;
   llvm::DenseSet<SourceRange> Operands;
@@ -148,7 +209,8 @@ static QualType meaningOf(StringRef Name, const Occurrence &At,
       !T.isNull())
     return T;
   const auto *Alias = InReported->getAs<TypedefType>();
-  if (!Alias || Alias->getDecl()->getDeclContext()->isFileContext())
+  if (!Alias ||
+      Alias->getDecl()->getDeclContext()->getRedeclContext()->isFileContext())
     return InReported;
   for (const DeclContext *Scope = &At.In->decl(); !Scope->isFileContext();
        Scope = Scope->getParent())

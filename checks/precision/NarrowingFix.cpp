@@ -1,4 +1,5 @@
 #include "precision/NarrowingFix.h"
+#include "analysis/MathCalls.h"
 #include <cfloat>
 #include <cmath>
 
@@ -23,24 +24,107 @@ static bool isExactFloat(double Value) {
 
 static bool isWhole(double Value) { return std::trunc(Value) == Value; }
 
-static void checkConstant(Unit &U, const Expr &E, Fix &F) {
-  const std::optional<double> Value = constantValue(E, U.context());
-  if (!Value || isExactFloat(*Value))
+namespace {
+
+/// What the constants make of a node, with 1 for each unknown value.
+struct Estimate {
+  double InDouble = 1;
+  /// The same, with every step rounded to float.
+  double InFloat = 1;
+  /// Whether nothing in it is unknown.
+  bool IsKnown = false;
+};
+
+} // namespace
+
+static std::optional<double> apply(const Node &N, ArrayRef<double> Operands) {
+  if (N.What == Node::MathCall)
+    return evaluateMath(*cast<CallExpr>(N.E), Operands);
+  const double Left = Operands.front(), Right = Operands.back();
+  if (const auto *Sign = dyn_cast<UnaryOperator>(N.E))
+    return Sign->getOpcode() == UO_Minus ? -Left : Left;
+  if (N.What == Node::Transparent)
+    return Left;
+  const auto *Binary = dyn_cast<BinaryOperator>(N.E);
+  if (Binary && Binary->isMultiplicativeOp())
+    return Binary->getOpcode() == BO_Mul ? Left * Right : Left / Right;
+  if (Binary && Binary->isAdditiveOp())
+    return Binary->getOpcode() == BO_Add ? Left + Right : Left - Right;
+  return std::nullopt;
+}
+
+/// One estimate for each node of \p E.
+static std::vector<Estimate> estimate(Unit &U, const DoubleExpression &E) {
+  const auto Round = [](double V) -> double { return static_cast<float>(V); };
+  std::vector<Estimate> All(E.Nodes.size());
+  for (size_t At = All.size(); At-- > 0;) {
+    const Node &N = E.Nodes[At];
+    if (N.Operands.empty()) {
+      if (const auto V =
+              N.IsFolded ? constantValue(*N.E, U.context()) : std::nullopt)
+        All[At] = {*V, Round(*V), true};
+      continue;
+    }
+    SmallVector<double, 3> Doubles, Floats;
+    bool IsKnown = true;
+    for (const unsigned Operand : N.Operands) {
+      Doubles.push_back(All[Operand].InDouble);
+      Floats.push_back(All[Operand].InFloat);
+      IsKnown &= All[Operand].IsKnown;
+    }
+    const auto *Binary = dyn_cast<BinaryOperator>(N.E);
+    if (!IsKnown && N.What != Node::Transparent &&
+        !(Binary && Binary->isMultiplicativeOp()))
+      continue;
+    if (const std::optional<double> V = apply(N, Doubles))
+      All[At] = {*V, Round(*apply(N, Floats)), IsKnown};
+  }
+  return All;
+}
+
+static void checkValue(const Estimate &V, Fix &F) {
+  const double Value = V.InDouble;
+  if (!isInFloatRange(Value))
+    return F.decline(
+        "a constant or a product of them is outside the range of float");
+  if (!V.IsKnown || isExactFloat(Value))
     return;
-  if (!isInFloatRange(*Value))
-    return F.decline("a constant is outside the range of float");
   // 1e10 is a magnitude, but whoever writes 16777217.0 means each digit.
-  const bool EveryDigitCounts = isWhole(*Value) &&
-                                std::fabs(*Value) < 1 / DBL_EPSILON &&
-                                std::fmod(*Value, 10) != 0;
+  const bool EveryDigitCounts = isWhole(Value) &&
+                                std::fabs(Value) < 1 / DBL_EPSILON &&
+                                std::fmod(Value, 10) != 0;
   const bool RoundsToWhole =
-      !isWhole(*Value) && isWhole(static_cast<float>(*Value));
+      !isWhole(Value) && isWhole(static_cast<float>(Value));
   if (EveryDigitCounts || RoundsToWhole)
     F.decline("float would round a constant to a different whole number");
 }
 
-static void checkComparison(Unit &U, const DoubleExpression &E, Fix &F) {
-  bool IsDirect = true, AreConstantsExact = true, AreConstantsSmall = true;
+/// `(y + 1e8) - 1e8` and `(end - 0.5) - start` live on the digits of a double.
+static void checkSums(Unit &U, const DoubleExpression &E,
+                      ArrayRef<Estimate> Values, Fix &F) {
+  constexpr double LargeOffset = 1 << 16;
+  SmallVector<bool> IsLarge(E.Nodes.size());
+  for (size_t At = E.Nodes.size(); At-- > 0;) {
+    const Node &N = E.Nodes[At];
+    const auto *Binary = dyn_cast<BinaryOperator>(N.E);
+    const auto Large =
+        llvm::count_if(N.Operands, [&](unsigned I) { return IsLarge[I]; });
+    if (Values[At].IsKnown)
+      IsLarge[At] = std::fabs(Values[At].InDouble) >= LargeOffset;
+    else if (N.What == Node::Widened)
+      IsLarge[At] = N.E->getType()->isIntegerType() &&
+                    U.context().getIntWidth(N.E->getType()) > 32;
+    else if (N.What == Node::Transparent || (Binary && Binary->isAdditiveOp()))
+      IsLarge[At] = Large > 0;
+    if (Large == 2 && IsLarge[At] && !Values[At].IsKnown)
+      F.decline("large terms could cancel, and float has too few digits");
+  }
+}
+
+static void checkComparison(Unit &U, const DoubleExpression &E, Sink Result,
+                            Fix &F) {
+  bool IsDirect = Result == E.Result, AreConstantsExact = true,
+       AreConstantsSmall = true;
   bool HasWideInteger = false;
   for (const Node &N : llvm::drop_begin(E.Nodes)) {
     if (N.IsFolded) {
@@ -54,146 +138,196 @@ static void checkComparison(Unit &U, const DoubleExpression &E, Fix &F) {
       IsDirect = false;
     }
   }
-  if (E.Result == Sink::Equality && !(IsDirect && AreConstantsExact))
+  if (Result == Sink::Equality && !(IsDirect && AreConstantsExact))
     F.decline("the test for equality could give another answer in float");
   if (HasWideInteger && !(IsDirect && AreConstantsSmall))
     F.decline("float cannot hold every value of the integer that is compared");
 }
 
-static void checkMeaning(Unit &U, const DoubleExpression &E, Fix &F) {
-  if (E.Result == Sink::Integer)
+/// Follows a float result to where its last digit decides something, as in
+/// `ceilf(n * 0.1)`.
+static Sink finalSink(Unit &U, const Occurrence &O) {
+  if (O.Expression.Result != Sink::Float)
+    return O.Expression.Result;
+  const Expr *E = O.Expression.Nodes[0].E;
+  while (E->getType()->isRealFloatingType() &&
+         (E = dyn_cast_or_null<Expr>(O.In->parent(E)))) {
+    const auto *Call = dyn_cast<CallExpr>(E);
+    const auto *Binary = dyn_cast<BinaryOperator>(E);
+    if (Call && isRounding(*Call, U.toolkit()))
+      return Sink::Integer;
+    if (Call && !isPureMath(*Call, U.toolkit()))
+      break;
+    if (Binary && Binary->isEqualityOp())
+      return Sink::Equality;
+    if (isa<CastExpr, CompoundAssignOperator>(E) &&
+        E->getType()->isIntegerType() && !E->getType()->isBooleanType())
+      return Sink::Integer;
+  }
+  return Sink::Float;
+}
+
+static void checkMeaning(Unit &U, const Occurrence &O,
+                         ArrayRef<Estimate> Values, Fix &F) {
+  const DoubleExpression &E = O.Expression;
+  const Sink Result = finalSink(U, O);
+  if (Result == Sink::Integer)
     F.decline("the result becomes an integer, which could differ in float");
-  if (E.Result == Sink::Deduced)
+  if (Result == Sink::Deduced)
     F.decline("the type that 'auto' deduces would change");
-  for (const Node &N : E.Nodes) {
-    if (N.IsFolded && N.What != Node::Widened)
-      checkConstant(U, *N.E, F);
+  for (const auto [N, Value] : llvm::zip(E.Nodes, Values)) {
+    if (N.What != Node::Widened)
+      checkValue(Value, F);
     if (N.What == Node::GenericCall)
       F.decline("the call would go to another function");
     // `ceil(n / 32.0)` counts, even if the count is then held in a float.
-    const auto *Call = dyn_cast<CallExpr>(N.E);
     if (N.What == Node::MathCall && !N.IsFolded &&
-        llvm::is_contained<std::initializer_list<StringRef>>(
-            {"ceil", "floor", "trunc", "round", "rint", "nearbyint"},
-            Call->getDirectCallee()->getName()))
+        isRounding(*cast<CallExpr>(N.E), U.toolkit()))
       F.decline("the result is rounded to a whole number, which could differ "
                 "in float");
   }
-  if (E.Result == Sink::Equality || E.Result == Sink::Ordering)
-    checkComparison(U, E, F);
+  checkSums(U, E, Values, F);
+  if (Result == Sink::Equality || Result == Sink::Ordering)
+    checkComparison(U, E, Result, F);
 }
 
-namespace {
+/// Holds for a macro, and for constants that need their digits: `1.0 - 0.999`
+/// has few right ones when each side is rounded first.
+static bool isNarrowedAsOne(Unit &U, const Node &N, const Estimate &Value) {
+  if (!N.IsFolded || N.What == Node::Widened ||
+      !U.edits().isInFile(N.E->getSourceRange()))
+    return false;
+  const SourceManager &SM = U.sources();
+  const auto *Binary = dyn_cast<BinaryOperator>(N.E);
+  return SM.getFileLoc(N.E->getBeginLoc()) == SM.getFileLoc(N.E->getEndLoc()) ||
+         (Binary && !U.edits().isSpelledInPlace(Binary->getOperatorLoc())) ||
+         std::fabs(Value.InDouble - Value.InFloat) >
+             std::fabs(Value.InDouble) * 4 * FLT_EPSILON;
+}
 
-class Rewriter {
-public:
-  Rewriter(Unit &U, const DoubleExpression &E, StringRef Type, Fix &F)
-      : U(U), Edits(U.edits()), Nodes(E.Nodes), Type(Type), F(F) {}
-
-  void run() {
-    SmallVector<unsigned> Pending{0};
-    while (!Pending.empty() && !F.isDeclined()) {
-      const Node &N = Nodes[Pending.pop_back_val()];
-      if (N.What == Node::Constant || isNarrowedAsOne(N)) {
-        narrow(*N.E);
-        continue;
-      }
-      for (const unsigned At : N.Operands) {
-        // An integer argument would keep the call in double.
-        if (N.What == Node::MathCall && Nodes[At].What == Node::Widened &&
-            !Nodes[At].E->getType()->isRealFloatingType())
-          narrow(*Nodes[At].E);
-        Pending.push_back(At);
-      }
+/// Adds the parts of \p E that have to become float.
+static void addParts(Unit &U, const DoubleExpression &E,
+                     ArrayRef<Estimate> Values,
+                     SmallVectorImpl<const Expr *> &Parts) {
+  SmallVector<unsigned> Pending{0};
+  while (!Pending.empty()) {
+    const unsigned At = Pending.pop_back_val();
+    const Node &N = E.Nodes[At];
+    if (N.What == Node::Constant || isNarrowedAsOne(U, N, Values[At])) {
+      Parts.push_back(N.E->IgnoreImpCasts());
+      continue;
+    }
+    for (const unsigned Index : N.Operands) {
+      // An integer argument would keep the call in double.
+      const Node &Operand = E.Nodes[Index];
+      if (N.What == Node::MathCall && Operand.What == Node::Widened &&
+          !Operand.E->getType()->isRealFloatingType())
+        Parts.push_back(Operand.E->IgnoreImpCasts());
+      Pending.push_back(Index);
     }
   }
+}
 
-private:
-  /// Holds for a macro, and for constants that cancel: `1.0 - 0.999` has few
-  /// right digits when each side is rounded first.
-  bool isNarrowedAsOne(const Node &N) const {
-    if (!N.IsFolded || N.What == Node::Widened ||
-        !Edits.isInFile(N.E->getSourceRange()))
-      return false;
-    const SourceManager &SM = U.sources();
-    if (SM.getFileLoc(N.E->getBeginLoc()) == SM.getFileLoc(N.E->getEndLoc()))
-      return true;
-    const auto *Binary = dyn_cast<BinaryOperator>(N.E);
-    if (!Binary)
-      return false;
-    if (!Edits.isSpelledInPlace(Binary->getOperatorLoc()))
-      return true;
-    const auto Whole = constantValue(*Binary, U.context());
-    const auto Left = constantValue(*Binary->getLHS(), U.context());
-    return Binary->isAdditiveOp() && Whole && Left &&
-           std::fabs(*Whole) * 8 < std::fabs(*Left);
-  }
+/// Leaves one part for each stretch of text, however often it is compiled.
+static void keepOutermost(const SourceManager &SM,
+                          SmallVectorImpl<const Expr *> &Parts) {
+  const auto Begin = [&](const Expr *E) {
+    return SM.getFileLoc(E->getBeginLoc());
+  };
+  const auto End = [&](const Expr *E) { return SM.getFileLoc(E->getEndLoc()); };
+  llvm::sort(Parts, [&](const Expr *A, const Expr *B) {
+    return std::pair(Begin(A), End(B)) < std::pair(Begin(B), End(A));
+  });
+  size_t Kept = 0;
+  for (const Expr *Part : Parts)
+    if (Kept == 0 || End(Parts[Kept - 1]) < End(Part))
+      Parts[Kept++] = Part;
+  Parts.truncate(Kept);
+}
 
-  void narrow(const Expr &E) {
-    const Expr *Bare = E.IgnoreImpCasts();
-    const SourceRange Range = Bare->getSourceRange();
-    const StringRef Text = Edits.text(Range);
-    const bool IsLiteral = isa<FloatingLiteral, IntegerLiteral>(Bare) &&
-                           Edits.isSpelledInPlace(Range.getBegin());
-    const bool IsDecimalInteger = llvm::all_of(Text, llvm::isDigit) &&
-                                  (Text.size() == 1 || Text[0] != '0');
-    if (!IsLiteral)
-      Edits.cast(F, *Bare, Type);
-    else if (Type != "float")
-      Edits.replace(F, Range, Type + "(" + Text + ")");
-    else if (isa<FloatingLiteral>(Bare))
-      Edits.replace(F, Range, Text.rtrim("lL") + "f");
-    else if (IsDecimalInteger)
-      Edits.replace(F, Range, Text + ".0f");
-    else
-      Edits.cast(F, *Bare, Type);
-  }
+static void narrow(const SourceEdits &Edits, const Expr &E, StringRef Type,
+                   Fix &F) {
+  const SourceRange Range = E.getSourceRange();
+  const StringRef Text = Edits.text(Range);
+  const bool IsLiteral = isa<FloatingLiteral, IntegerLiteral>(E) &&
+                         Edits.isSpelledInPlace(Range.getBegin());
+  if (IsLiteral && Type != "float")
+    Edits.replace(F, Range, Type + "(" + Text + ")");
+  else if (IsLiteral && isa<FloatingLiteral>(E))
+    Edits.replace(F, Range, Text.rtrim("lL") + "f");
+  else if (IsLiteral && llvm::all_of(Text, llvm::isDigit) &&
+           (Text == "0" || !Text.starts_with("0")))
+    Edits.replace(F, Range, Text + ".0f");
+  else
+    Edits.cast(F, E, Type);
+}
 
-  Unit &U;
-  const SourceEdits &Edits;
-  ArrayRef<Node> Nodes;
-  StringRef Type;
-  Fix &F;
-};
-
-} // namespace
-
-/// A macro may use its argument twice, once among doubles.
-static bool isSharedWithOtherCode(Unit &U, const Occurrence &Reported,
+/// Whether the text of a part is also compiled outside the expressions of \p
+/// Site: a macro may use its argument twice, and another instantiation may
+/// group the operands differently.
+static bool isSharedWithOtherCode(Unit &U, ArrayRef<const Expr *> Parts,
                                   ArrayRef<Occurrence> Site) {
   const SourceManager &SM = U.sources();
-  llvm::DenseSet<SourceLocation> Spellings;
-  for (const Node &N : Reported.Expression.Nodes)
-    if (N.What == Node::Constant && N.E->getBeginLoc().isMacroID())
-      Spellings.insert(SM.getFileLoc(N.E->getBeginLoc()));
-  if (Spellings.empty())
+  llvm::DenseMap<SourceLocation, const Expr *> ByBegin;
+  for (const Expr *Part : Parts)
+    if (Part->getBeginLoc().isMacroID() || Site[0].In->isInstantiated())
+      ByBegin[SM.getFileLoc(Part->getBeginLoc())] = Part;
+  if (ByBegin.empty())
     return false;
-  llvm::DenseSet<const Stmt *> Covered;
+  llvm::DenseSet<std::pair<const Function *, const Stmt *>> Covered;
   for (const Occurrence &O : Site)
     for (const Node &N : O.Expression.Nodes)
-      Covered.insert(N.E);
-  return llvm::any_of(Reported.In->statements(), [&](const Stmt *S) {
-    return isa<FloatingLiteral, DeclRefExpr>(S) && !Covered.contains(S) &&
-           cast<Expr>(S)->getType()->isSpecificBuiltinType(
-               BuiltinType::Double) &&
-           Spellings.contains(SM.getFileLoc(S->getBeginLoc()));
-  });
+      Covered.insert({O.In, N.E->IgnoreImpCasts()});
+
+  const SourceLocation Here = SM.getExpansionLoc(Parts[0]->getBeginLoc());
+  for (const Function &F : U.code().functions()) {
+    const Stmt *Body = F.decl().getBody();
+    if (!Body || !SM.getExpansionRange(Body->getSourceRange())
+                      .getAsRange()
+                      .fullyContains(Here))
+      continue;
+    for (const Stmt *S : F.statements()) {
+      // The start of an operator is found by a walk down its left side.
+      if (isa<BinaryOperator>(S) && cast<Expr>(S)->getExprLoc().isFileID())
+        continue;
+      const Expr *Part = ByBegin.lookup(SM.getFileLoc(S->getBeginLoc()));
+      if (Part && Part->getStmtClass() == S->getStmtClass() &&
+          !Covered.contains({&F, S}) &&
+          U.edits().text(S->getSourceRange()) ==
+              U.edits().text(Part->getSourceRange()))
+        return true;
+    }
+  }
+  return false;
 }
 
 Fix narrowingFix(Unit &U, const Occurrence &Reported,
                  ArrayRef<Occurrence> Site) {
   Fix F;
-  for (const Occurrence &O : Site)
-    if (!O.Expression.isOnPurpose())
-      checkMeaning(U, O.Expression, F);
+  SmallVector<const Expr *> Parts;
+  for (const Occurrence &O : Site) {
+    if (O.Expression.isOnPurpose())
+      continue;
+    const std::vector<Estimate> Values = estimate(U, O.Expression);
+    checkMeaning(U, O, Values, F);
+    addParts(U, O.Expression, Values, Parts);
+  }
   const std::optional<std::string> Type = floatSpelling(U, Reported, Site);
   if (!Type)
     F.decline("another instantiation or expansion needs this constant in "
               "double");
-  else
-    Rewriter(U, Reported.Expression, *Type, F).run();
-  if (isSharedWithOtherCode(U, Reported, Site))
-    F.decline("a macro uses this constant in other expressions too");
+  // Before parts are merged, since those in a macro's body share one place.
+  for (const Expr *Part : Parts)
+    if (!U.edits().isInFile(Part->getSourceRange()))
+      F.decline("the edit would fall inside the body of a macro");
+  if (F.isDeclined())
+    return F;
+  keepOutermost(U.sources(), Parts);
+  for (const Expr *Part : Parts)
+    narrow(U.edits(), *Part, *Type, F);
+  if (isSharedWithOtherCode(U, Parts, Site))
+    F.decline("another instantiation or expansion uses this text in a "
+              "different expression");
   return F;
 }
 
