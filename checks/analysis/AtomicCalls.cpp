@@ -6,7 +6,8 @@ using namespace clang;
 
 namespace cuda_tidy {
 
-AtomicType atomicTypeOf(QualType Type, const ASTContext &Context) {
+static AtomicType atomicTypeOf(QualType Type, Unit &U) {
+  const ASTContext &Context = U.context();
   if (Type.isConstQualified() || Type.isVolatileQualified() ||
       Type->isIncompleteType())
     return AtomicType::Other;
@@ -19,8 +20,9 @@ AtomicType atomicTypeOf(QualType Type, const ASTContext &Context) {
     if (Record->isInvalidDecl())
       return AtomicType::Other;
     const AtomicType Known = atomicTypeNamed(Record->getName());
+    // Without the toolkit's header, a `__half` is the user's own.
     if (Known != AtomicType::Other &&
-        Record->getDeclContext()->getRedeclContext()->isTranslationUnit())
+        U.toolkit().contains(Record->getDefinition()->getLocation()))
       return Known;
   }
   const TypeInfoChars Layout = Context.getTypeInfoInChars(Type);
@@ -42,8 +44,7 @@ static QualType pointeeOf(QualType Type) {
   return Type->isPointerType() ? Type->getPointeeType() : QualType();
 }
 
-/// The variable in `p`, `p + i`, `&p[i]` or `&x`.
-static const VarDecl *baseOf(const Expr *Address) {
+static const DeclaratorDecl *baseOf(const Expr *Address) {
   while (true) {
     Address = Address->IgnoreParenImpCasts();
     const auto *Unary = dyn_cast<UnaryOperator>(Address);
@@ -57,6 +58,8 @@ static const VarDecl *baseOf(const Expr *Address) {
     else
       break;
   }
+  if (const auto *Member = dyn_cast<MemberExpr>(Address))
+    return dyn_cast<DeclaratorDecl>(Member->getMemberDecl());
   const auto *Name = dyn_cast<DeclRefExpr>(Address);
   return Name ? dyn_cast<VarDecl>(Name->getDecl()) : nullptr;
 }
@@ -83,6 +86,7 @@ static bool readCall(const Stmt &S, AtomicCall &Call) {
   if (!Function || Call.Arguments.size() != Function->argumentCount())
     return false;
   Call.Whole = cast<Expr>(&S);
+  Call.Base = baseOf(Call.Arguments[0]);
   Call.Overload.Function = *Function;
   return true;
 }
@@ -93,13 +97,24 @@ static const FunctionDecl *foreignOverload(Unit &U, const AtomicCall &Call) {
   const auto IsForeign = [&](const Decl *D) {
     return !U.toolkit().contains(D->getLocation());
   };
-  if (const auto *Name = dyn_cast<DeclRefExpr>(Call.Callee))
-    return IsForeign(Name->getDecl()) ? cast<FunctionDecl>(Name->getDecl())
-                                      : nullptr;
-  for (const NamedDecl *D : cast<UnresolvedLookupExpr>(Call.Callee)->decls()) {
+  if (const auto *Name = dyn_cast<DeclRefExpr>(Call.Callee)) {
+    // A toolkit that is newer than the table may have more overloads.
+    const bool IsUnlisted =
+        isa<CallExpr>(Call.Whole) && !Call.Overload.firstToolkit();
+    return IsUnlisted || IsForeign(Name->getDecl())
+               ? cast<FunctionDecl>(Name->getDecl())
+               : nullptr;
+  }
+  const auto Found = cast<UnresolvedLookupExpr>(Call.Callee)->decls();
+  const bool HidesToolkit = llvm::all_of(Found, [&](const NamedDecl *D) {
+    return IsForeign(D->getUnderlyingDecl());
+  });
+  for (const NamedDecl *D : Found) {
     const FunctionDecl *Candidate = D->getUnderlyingDecl()->getAsFunction();
     if (!Candidate || !IsForeign(Candidate) || Candidate->getNumParams() == 0)
       continue;
+    if (HidesToolkit)
+      return Candidate;
     const QualType Pointee = pointeeOf(Candidate->getParamDecl(0)->getType());
     if (!Pointee.isNull() &&
         (U.context().hasSameUnqualifiedType(Pointee, Call.Pointee) ||
@@ -116,14 +131,16 @@ void AtomicCalls::addCall(const Function &F, const Stmt &S) {
         return Argument->isTypeDependent();
       }))
     return;
-  const Expr *Address = Call.Arguments[0];
-  Call.Pointee = pointeeOf(Address->getType());
+  Call.Pointee = pointeeOf(Call.Arguments[0]->getType());
   if (Call.Pointee.isNull())
     return;
-  const VarDecl *Base = baseOf(Address);
-  Call.Overload.Type = atomicTypeOf(Call.Pointee, U.context());
-  Call.Overload.OnSharedMemory = Base && Base->hasAttr<CUDASharedAttr>() &&
-                                 !Base->getType()->isPointerType();
+  if (const TagDecl *Class = Call.Pointee->getAsTagDecl();
+      Class && Class->isInvalidDecl())
+    return;
+  Call.Overload.Type = atomicTypeOf(Call.Pointee, U);
+  Call.Overload.OnSharedMemory =
+      Call.Base && Call.Base->hasAttr<CUDASharedAttr>() &&
+      !Call.Base->getType()->getBaseElementTypeUnsafe()->isPointerType();
   Call.Caller = &F.decl();
   Call.In = &F;
   Call.ServedBy = foreignOverload(U, Call);
@@ -146,14 +163,14 @@ void AtomicCalls::addCallsOfFailed(const FunctionDecl &Instantiation) {
     AtomicCall Call{};
     if (!readCall(*S, Call))
       continue;
-    const auto *Base = dyn_cast_or_null<ParmVarDecl>(baseOf(Call.Arguments[0]));
+    const auto *Base = dyn_cast_or_null<ParmVarDecl>(Call.Base);
     if (!Base || Base->getDeclContext() != Pattern)
       continue;
     Call.Pointee = pointeeOf(
         Instantiation.getParamDecl(Base->getFunctionScopeIndex())->getType());
     if (Call.Pointee.isNull())
       continue;
-    Call.Overload.Type = atomicTypeOf(Call.Pointee, U.context());
+    Call.Overload.Type = atomicTypeOf(Call.Pointee, U);
     Call.Caller = &Instantiation;
     Call.ServedBy = foreignOverload(U, Call);
     if (Call.Overload.Type != AtomicType::Other)
@@ -180,8 +197,8 @@ void AtomicCalls::addFallback(const FunctionDecl &Definition) {
   const auto Function = atomicNamed(Definition.getDeclName());
   if (!Function || !hasToolkitShape(Definition, *Function))
     return;
-  const AtomicType Type = atomicTypeOf(
-      pointeeOf(Definition.getParamDecl(0)->getType()), U.context());
+  const AtomicType Type =
+      atomicTypeOf(pointeeOf(Definition.getParamDecl(0)->getType()), U);
   // The 16-byte exchanges are templates, which a plain function may overload.
   const bool IsTemplate =
       Type == AtomicType::Bits128 ||
@@ -257,7 +274,8 @@ AtomicCalls::AtomicCalls(Unit &U) : U(U) {
 }
 
 Varies AtomicCalls::variation(const AtomicCall &Call) const {
-  if (!Call.In)
+  // What led to a failed instantiation is lost, and may have been guarded.
+  if (!Call.In && Call.Overload.firstToolkit())
     return Varies::ByPass;
   const SourceManager &SM = U.sources();
   const SourceLocation At = SM.getExpansionLoc(Call.Whole->getBeginLoc());
@@ -266,10 +284,11 @@ Varies AtomicCalls::variation(const AtomicCall &Call) const {
     // A template finds overloads that are declared after it, too.
     if ((Overload.Name.empty() || Overload.Name == Name) &&
         Overload.Type.value_or(Call.Overload.Type) == Call.Overload.Type &&
-        (Call.In->isInstantiated() ||
+        (!Call.In || Call.In->isInstantiated() ||
          SM.isBeforeInTranslationUnit(Overload.Loc, At)))
       return Varies::ByPass;
-  return U.guards().of(*Call.In, *Call.Whole);
+  return Call.In ? U.guards().of(*Call.In, *Call.Whole)
+                 : U.guards().ofNamesIn(*Call.Whole);
 }
 
 } // namespace cuda_tidy

@@ -13,6 +13,8 @@ struct AtomicCall {
   AtomicOverload Overload;
   /// The type that the address points to, as the source names it.
   clang::QualType Pointee;
+  /// The variable or field in `p`, `p + i`, `&p[i]` or `&s.x`, or null.
+  const clang::DeclaratorDecl *Base;
   const clang::FunctionDecl *Caller;
   /// Null if the call is in an instantiation that clang gave up on; the
   /// expressions are then the template's.
@@ -60,8 +62,6 @@ private:
   std::vector<AtomicFallback> Fallbacks;
   std::vector<HiddenOverload> Hidden;
 };
-
-AtomicType atomicTypeOf(clang::QualType Type, const clang::ASTContext &Context);
 
 } // namespace cuda_tidy
 

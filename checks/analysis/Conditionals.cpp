@@ -27,6 +27,9 @@ constexpr StringRef PlatformMacros[] = {
     "WIN64",    "__MINGW32__",   "__MINGW64__", "_UCRT",  "__linux__",
     "__linux",  "__unix__",      "__APPLE__"};
 
+constexpr StringRef CompilerMacros[] = {"__CUDACC_VER_MAJOR__",
+                                        "__CUDACC_VER__", "__NVCC__"};
+
 Conditionals::Conditionals(Preprocessor &PP, const ToolkitHeaders &Toolkit)
     : PP(PP), SM(PP.getSourceManager()), Toolkit(Toolkit),
       CudaArch(PP.getIdentifierInfo("__CUDA_ARCH__")) {
@@ -34,6 +37,8 @@ Conditionals::Conditionals(Preprocessor &PP, const ToolkitHeaders &Toolkit)
     VaryingMacros[PP.getIdentifierInfo(Name)] = Varies::ByPass;
   for (const StringRef Name : PlatformMacros)
     VaryingMacros[PP.getIdentifierInfo(Name)] = Varies::ByPlatform;
+  for (const StringRef Name : CompilerMacros)
+    VaryingMacros[PP.getIdentifierInfo(Name)] = Varies::ByCompiler;
 }
 
 Varies Conditionals::touching(SourceRange Range) const {

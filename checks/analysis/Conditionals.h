@@ -21,8 +21,10 @@ enum class Varies : uint8_t {
   ByTarget = 2,
   /// Between Windows and other hosts: `#ifdef _MSC_VER`.
   ByPlatform = 4,
+  /// Between releases of nvcc: `#if __CUDACC_VER_MAJOR__ < 8`.
+  ByCompiler = 8,
   ByPass = BySide | ByTarget,
-  LLVM_MARK_AS_BITMASK_ENUM(ByPlatform)
+  LLVM_MARK_AS_BITMASK_ENUM(ByCompiler)
 };
 
 inline bool any(Varies V) { return V != Varies::Never; }
@@ -47,6 +49,15 @@ public:
 
   /// The branches of \p Loc's own file that hold it, innermost first.
   llvm::SmallVector<Branch> branchesAround(clang::SourceLocation Loc) const;
+
+  /// Whether any text outside the toolkit depends on the side or the target.
+  bool dependsOnPass() const {
+    return llvm::any_of(VaryingTexts, [](const auto &InFile) {
+      return llvm::any_of(InFile.second, [](const VaryingText &Text) {
+        return any(Text.Reason & Varies::ByPass);
+      });
+    });
+  }
 
   /// Text that this pass skipped and another pass may compile.
   llvm::ArrayRef<clang::SourceRange> skippedForOtherPasses() const {

@@ -50,15 +50,19 @@ static bool isDeducedFreely(const ParmVarDecl &Parameter,
       std::min(Parameter.getFunctionScopeIndex(), Pattern->getNumParams() - 1));
   const QualType Type = Written.getType().getNonPackExpansionType();
   const QualType Bare = Type.getNonReferenceType();
-  const auto IsSameType = [&](const ParmVarDecl *Other) {
-    return Callee.getASTContext().hasSameUnqualifiedType(
-        Other->getType().getNonPackExpansionType().getNonReferenceType(), Bare);
+  const auto MayShareType = [&](const ParmVarDecl *Other) {
+    const QualType Its =
+        Other->getType().getNonPackExpansionType().getNonReferenceType();
+    return Other != &Written && Its->isDependentType() &&
+           (!Its->getAs<TemplateTypeParmType>() ||
+            Callee.getASTContext().hasSameUnqualifiedType(Its, Bare));
   };
   const auto *Deduced = Bare->getAs<TemplateTypeParmType>();
   return Deduced &&
          Deduced->getDepth() ==
              Pattern->getDescribedTemplateParams()->getDepth() &&
-         llvm::count_if(Pattern->parameters(), IsSameType) == 1 &&
+         llvm::none_of(Pattern->parameters(), MayShareType) &&
+         !Pattern->getReturnType()->isDependentType() &&
          (!Type->isLValueReferenceType() || Bare.isConstQualified());
 }
 
@@ -79,38 +83,61 @@ std::vector<FormatCall::Argument> FormatCalls::argumentsOf(const CallExpr &Call,
 }
 
 std::optional<FormatCalls::Route>
-FormatCalls::routeOfWrapper(const Function &Wrapper) {
-  const FunctionDecl &Decl = Wrapper.decl();
+FormatCalls::routeThrough(const CallExpr &Call, const FunctionDecl &Wrapper) {
   const auto OwnParameter = [&](const Expr *E) -> const ParmVarDecl * {
     const auto *P =
         dyn_cast_or_null<ParmVarDecl>(E ? forwardedVariable(E) : nullptr);
-    return P && P->getDeclContext() == &Decl ? P : nullptr;
+    return P && P->getDeclContext() == &Wrapper ? P : nullptr;
   };
-  for (const Stmt *S : Wrapper.statements()) {
-    const auto *Call = dyn_cast<CallExpr>(S);
-    if (!Call || !Call->getDirectCallee())
-      continue;
-    const std::optional<Route> Inner = routeOf(*Call->getDirectCallee());
-    if (!Inner || Inner->Format >= explicitArguments(*Call).size())
-      continue;
-    const ParmVarDecl *Format =
-        OwnParameter(explicitArguments(*Call)[Inner->Format]);
-    if (!Format)
-      continue;
-    Route Way{Format->getFunctionScopeIndex(), {}, std::nullopt};
-    if (Inner->TakesVaList && Decl.isVariadic())
-      Way.Variadic = Decl.getNumParams();
-    else
-      Way.TakesVaList = Inner->TakesVaList;
-    for (const FormatCall::Argument &Passed : argumentsOf(*Call, *Inner)) {
-      const ParmVarDecl *P = OwnParameter(Passed.Value);
-      Way.Slots.push_back(
-          {P ? std::optional(P->getFunctionScopeIndex()) : std::nullopt,
-           P && Passed.KeepsType && isDeducedFreely(*P, Decl)});
-    }
-    return Way;
+  const FunctionDecl *Callee = Call.getDirectCallee();
+  const std::optional<Route> Inner = Callee ? routeOf(*Callee) : std::nullopt;
+  if (!Inner || Inner->Format >= explicitArguments(Call).size())
+    return std::nullopt;
+  const ParmVarDecl *Format =
+      OwnParameter(explicitArguments(Call)[Inner->Format]);
+  if (!Format)
+    return std::nullopt;
+  Route Way{Format->getFunctionScopeIndex(), {}, std::nullopt};
+  Way.InWrappers =
+      Inner->InWrappers | U.conditionals().touching(Call.getBeginLoc());
+  if (Inner->TakesVaList && Wrapper.isVariadic())
+    Way.Variadic = Wrapper.getNumParams();
+  else
+    Way.TakesVaList = Inner->TakesVaList;
+  for (const FormatCall::Argument &Passed : argumentsOf(Call, *Inner)) {
+    const ParmVarDecl *P = OwnParameter(Passed.Value);
+    Way.Slots.push_back(
+        {P ? std::optional(P->getFunctionScopeIndex()) : std::nullopt,
+         P && Passed.KeepsType && isDeducedFreely(*P, Wrapper)});
   }
-  return std::nullopt;
+  return Way;
+}
+
+std::optional<FormatCalls::Route>
+FormatCalls::routeOfWrapper(const Function &Wrapper) {
+  SmallVector<Route> Ways;
+  llvm::SmallDenseMap<const Decl *, unsigned> Mentions;
+  for (const Stmt *S : Wrapper.statements()) {
+    if (const auto *Name = dyn_cast<DeclRefExpr>(S))
+      ++Mentions[Name->getDecl()];
+    else if (const auto *Call = dyn_cast<CallExpr>(S))
+      if (std::optional<Route> Way = routeThrough(*Call, Wrapper.decl()))
+        Ways.push_back(std::move(*Way));
+  }
+  if (Ways.empty())
+    return std::nullopt;
+  // A value may change its type if it is printed each time, and nothing else.
+  for (size_t I = 0; I < Ways[0].Slots.size(); ++I) {
+    Route::Slot &Slot = Ways[0].Slots[I];
+    const auto IsAlike = [&](const Route &Other) {
+      return I < Other.Slots.size() && Other.Slots[I].KeepsType &&
+             Other.Slots[I].Argument == Slot.Argument;
+    };
+    Slot.KeepsType =
+        llvm::all_of(Ways, IsAlike) &&
+        Mentions[Wrapper.decl().getParamDecl(*Slot.Argument)] == Ways.size();
+  }
+  return Ways[0];
 }
 
 std::optional<FormatCalls::Route>
@@ -129,11 +156,15 @@ FormatCalls::routeOf(const FunctionDecl &Callee) {
     Format = formatIndexByName(Callee.getName());
 
   std::optional<Route> Way;
-  if (Format && Callee.isVariadic())
-    Way = Route{*Format, {}, Callee.getNumParams()};
-  else if (Wrapper && !Callee.param_empty())
+  if (Wrapper && !Callee.param_empty())
     Way = routeOfWrapper(*Wrapper);
-  if (Format && !Way)
+  if (Format && Callee.isVariadic())
+    Way = Route{*Format,
+                {},
+                Callee.getNumParams(),
+                /*TakesVaList=*/false,
+                Way ? Way->InWrappers : Varies::Never};
+  else if (Format && !Way)
     Way = Route{*Format, {}, std::nullopt, /*TakesVaList=*/true};
   return Routes[&Callee] = Way;
 }
@@ -195,7 +226,7 @@ void FormatCalls::addCall(const Function &F, const CallExpr &Call) {
           U.context().getTargetInfo(), /*isFreeBSDKPrintf=*/false);
       Calls.push_back({&F, &Call, Literal, Literal != Written,
                        std::move(Collector.Conversions),
-                       argumentsOf(Call, *Way)});
+                       argumentsOf(Call, *Way), Way->InWrappers});
     }
   }
 }

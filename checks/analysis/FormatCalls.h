@@ -29,6 +29,8 @@ struct FormatCall {
   std::vector<Conversion> Conversions;
   /// In the order printf reads them. Empty behind a va_list.
   std::vector<Argument> Arguments;
+  /// What decides whether the wrappers pass the format on.
+  Varies InWrappers;
 };
 
 class FormatCalls {
@@ -53,10 +55,13 @@ private:
     /// Where `...` starts, if it follows the slots.
     std::optional<unsigned> Variadic;
     bool TakesVaList = false;
+    Varies InWrappers = Varies::Never;
   };
 
   std::optional<Route> routeOf(const clang::FunctionDecl &Callee);
   std::optional<Route> routeOfWrapper(const Function &Wrapper);
+  std::optional<Route> routeThrough(const clang::CallExpr &Call,
+                                    const clang::FunctionDecl &Wrapper);
   static std::vector<FormatCall::Argument>
   argumentsOf(const clang::CallExpr &Call, const Route &Way);
   void addCall(const Function &F, const clang::CallExpr &Call);

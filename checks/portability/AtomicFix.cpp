@@ -2,6 +2,7 @@
 #include "analysis/InsertionPoint.h"
 #include "portability/AtomicHelpers.h"
 #include "clang/Basic/TargetInfo.h"
+#include "llvm/Support/Regex.h"
 
 using namespace clang;
 
@@ -17,11 +18,34 @@ static bool isInTemplate(const AtomicCall &Call) {
 
 static bool isResultUsed(const AtomicCall &Call) {
   const Stmt *Parent = Call.In->parent(Call.Whole);
-  if (const auto *If = dyn_cast_or_null<IfStmt>(Parent))
-    return If->getCond() == Call.Whole;
-  if (const auto *For = dyn_cast_or_null<ForStmt>(Parent))
-    return For->getCond() == Call.Whole;
-  return !isa_and_nonnull<CompoundStmt, SwitchCase>(Parent);
+  return !Parent || isa<Expr, DeclStmt, ReturnStmt, SwitchStmt>(Parent);
+}
+
+/// A name for the call's type that is valid in any scope. Empty if the type
+/// may have another size in another build, which a cast would hide.
+static std::string fixedSizeName(Unit &U, const AtomicCall &Call) {
+  if (!Call.Base || Call.Base->getTypeSpecStartLoc().isMacroID() ||
+      Call.Base->getType()->getContainedAutoType())
+    return "";
+  if (const auto *Alias = Call.Pointee->getAs<TypedefType>()) {
+    const TypedefNameDecl &Decl = *Alias->getDecl();
+    const std::string Name = Decl.getQualifiedNameAsString();
+    const llvm::Regex Standard(
+        "^(std::)?(s?size|ptrdiff|u?int(16|32|64|ptr|max))_t$");
+    return Standard.match(Name) ? Name : "";
+  }
+  // A `long` has another size on Windows.
+  const AtomicType Type = Call.Overload.Type;
+  return isa<BuiltinType>(Call.Pointee) && Type != AtomicType::Long &&
+                 Type != AtomicType::ULong
+             ? typeName(Type).str()
+             : "";
+}
+
+static bool isNegativeConstant(const Expr &E, const ASTContext &Context) {
+  Expr::EvalResult Result;
+  return !E.isValueDependent() && E.EvaluateAsInt(Result, Context) &&
+         Result.Val.getInt().isNegative();
 }
 
 /// `atomicAdd(reinterpret_cast<unsigned long long *>(p), n)` for a `size_t`.
@@ -29,31 +53,29 @@ static std::optional<Fix> castFix(Unit &U, const Pass &P,
                                   const AtomicCall &Call) {
   const std::optional<AtomicType> StandIn =
       exactStandIn(Call.Overload, longBits(U));
-  if (!StandIn || isInTemplate(Call) ||
+  const std::string Name = fixedSizeName(U, Call);
+  if (!StandIn || Name.empty() || isInTemplate(Call) ||
+      !U.edits().isSpelledInPlace(Call.Callee->getEndLoc()) ||
       !AtomicOverload{Call.Overload.Function, *StandIn,
                       Call.Overload.OnSharedMemory}
            .lackingAmong(P.allTargets(), P.toolkit())
            .empty())
     return std::nullopt;
-  // A plain `long` has another size on Windows, and the user's typedef may
-  // name another type in another build. A cast would hide both.
-  const auto *Alias = Call.Pointee->getAs<TypedefType>();
-  const bool IsLong = Call.Overload.Type == AtomicType::Long ||
-                      Call.Overload.Type == AtomicType::ULong;
-  if (Alias ? U.toolkit().isUserCode(Alias->getDecl()->getLocation()) : IsLong)
-    return std::nullopt;
-  // Only integers convert to the stand-in as they would to the real type.
-  if (llvm::any_of(llvm::drop_begin(Call.Arguments), [](const Expr *Value) {
-        return !Value->IgnoreImpCasts()->getType()->isIntegerType();
-      }))
-    return std::nullopt;
 
   Fix F;
   U.edits().wrap(F, *Call.Arguments[0],
                  "reinterpret_cast<" + typeName(*StandIn) + " *>");
+  for (const Expr *Value : llvm::drop_begin(Call.Arguments)) {
+    // Only integers convert to the stand-in as they would to the real type.
+    if (!Value->IgnoreImpCasts()->getType()->isIntegerType())
+      return std::nullopt;
+    // Nvcc warns of a constant that changes its sign.
+    if (typeName(*StandIn).starts_with("unsigned") &&
+        isNegativeConstant(*Value, U.context()))
+      U.edits().cast(F, *Value, typeName(*StandIn));
+  }
   if (isResultUsed(Call))
-    U.edits().cast(F, *Call.Whole,
-                   Call.Pointee.getAsString(U.context().getPrintingPolicy()));
+    U.edits().cast(F, *Call.Whole, Name);
   return F.isDeclined() ? std::nullopt : std::optional(F);
 }
 
@@ -74,7 +96,8 @@ static void checkHelperExists(Unit &U, const Pass &P, AtomicOverload Overload,
 }
 
 /// Helpers go before the file's first atomic, so that all its calls share them.
-static SourceLocation helperPlace(Unit &U, SourceLocation Use) {
+static SourceLocation helperPlace(Unit &U, SourceLocation Use,
+                                  bool IsInForwarder) {
   const SourceManager &SM = U.sources();
   const Decl *Anchor = topLevelDeclAt(U, Use);
   if (!Anchor)
@@ -89,21 +112,52 @@ static SourceLocation helperPlace(Unit &U, SourceLocation Use) {
       Anchor = Earlier;
     }
   }
+  // Stay out of the forwarder's own guard.
+  if (const auto Around = U.conditionals().branchesAround(Use);
+      IsInForwarder && !Around.empty())
+    Use = Around.front().ChainBegin.getLocWithOffset(-1);
   return placeBefore(U, *Anchor, Use);
 }
 
-/// Whether the forwarder, written at \p Place, would still find \p Overload.
-static bool isReachedByForwarder(Unit &U, const FunctionDecl &Overload,
-                                 SourceLocation Place) {
-  const QualType Pointee =
-      Overload.getParamDecl(0)->getType()->getPointeeType();
-  return !Pointee.isNull() &&
-         Overload.getDeclContext()->getRedeclContext()->isTranslationUnit() &&
-         U.sources().isBeforeInTranslationUnit(Overload.getLocation(), Place) &&
-         U.context().hasSameUnqualifiedType(Overload.getReturnType(),
-                                            Pointee) &&
-         U.context().hasSameUnqualifiedType(
-             Overload.parameters().back()->getType(), Pointee);
+/// \p Block, unless an earlier fix put it in this file within reach of \p Use.
+static std::string ifMissing(Unit &U, StringRef Block, SourceLocation Use) {
+  Preprocessor &PP = U.preprocessor();
+  const MacroInfo *Guard =
+      PP.getMacroInfo(PP.getIdentifierInfo(guardOf(Block)));
+  const SourceLocation At =
+      Guard ? Guard->getDefinitionLoc() : SourceLocation();
+  if (!Guard || !U.sources().isWrittenInSameFile(At, Use) || Use < At)
+    return Block.str();
+  const auto Around = U.conditionals().branchesAround(At);
+  // The innermost branch is the block's own.
+  return Around.size() < 2 || Around[1].Range.fullyContains(Use) ? ""
+                                                                 : Block.str();
+}
+
+/// Whether the forwarder would still find the overload that serves \p Call.
+/// It may come from an earlier header, so only the argument's namespace counts.
+static bool isReachedByForwarder(const AtomicCall &Call) {
+  const FunctionDecl &Overload = *Call.ServedBy;
+  const TagDecl *Class = Call.Pointee->getAsTagDecl();
+  const auto IsPointee = [&](QualType Type) {
+    return ASTContext::hasSameUnqualifiedType(Type.getNonReferenceType(),
+                                              Call.Pointee);
+  };
+  return Class &&
+         Class->getDeclContext()->getEnclosingNamespaceContext()->Equals(
+             Overload.getDeclContext()->getRedeclContext()) &&
+         IsPointee(Overload.getReturnType()) &&
+         IsPointee(Overload.parameters().back()->getType());
+}
+
+/// Holds for more than the faults: a fallback in text that this pass skipped
+/// may serve \p Call now, and be out of the forwarder's reach.
+static bool needsHelper(Unit &U, const Pass &P, const AtomicCall &Call) {
+  const std::optional<AtomicOverload> Foundation =
+      helperFoundation(Call.Overload, longBits(U));
+  return !Call.ServedBy && Foundation &&
+         Foundation->lackingAmong(P.allTargets(), P.toolkit()).empty() &&
+         !Call.Overload.lackingAmong(P.allTargets(), P.toolkit()).empty();
 }
 
 Fix atomicFix(Unit &U, const Pass &P, ArrayRef<const AtomicCall *> Site,
@@ -113,38 +167,44 @@ Fix atomicFix(Unit &U, const Pass &P, ArrayRef<const AtomicCall *> Site,
     if (std::optional<Fix> Cast = castFix(U, P, Call))
       return *Cast;
 
+  const SourceLocation Use =
+      U.sources().getExpansionLoc(Call.Callee->getBeginLoc());
   Fix F;
   std::string Source;
-  for (const AtomicCall *Fault : Faults) {
+  for (const AtomicCall *Fault : Faults)
     checkHelperExists(U, P, Fault->Overload, F);
-    Source += helperSource(Fault->Overload, longBits(U));
+  for (const AtomicCall *Each : Site) {
+    if (!needsHelper(U, P, *Each))
+      continue;
+    const std::string Block =
+        ifMissing(U, helperSource(Each->Overload, longBits(U)), Use);
+    if (!StringRef(Source).contains(Block))
+      Source += Block;
   }
-  const SourceLocation Place =
-      helperPlace(U, U.sources().getExpansionLoc(Call.Callee->getBeginLoc()));
+  // A new instantiation that reaches the forwarder only needs its helper.
+  const std::string Name = helperName(Call.Overload.Function);
+  const bool IsInHelper = Call.Caller->getNameAsString() == Name;
+  const SourceLocation Place = helperPlace(U, Use, IsInHelper);
   if (Place.isInvalid()) {
     F.decline("this file is included inside a declaration, where a helper "
               "cannot go");
     return F;
   }
 
-  // A new instantiation that reaches the forwarder only needs its helper.
-  const std::string Name = helperName(Call.Overload.Function);
-  if (Call.Caller->getNameAsString() != Name) {
+  if (!IsInHelper) {
     if (!U.edits().isSpelledInPlace(Call.Callee->getEndLoc()))
       F.decline("the call is inside the body of a macro");
     U.edits().replace(F, Call.Callee->getSourceRange(), Name);
     // Other instantiations and other builds may have other types here.
-    const auto *Alias = Call.Pointee->getAs<TypedefType>();
-    if (isInTemplate(Call) || Site.size() > 1 ||
-        (Alias && U.toolkit().isUserCode(Alias->getDecl()->getLocation())))
-      Source += forwarderSource(Call.Overload.Function);
+    Source += ifMissing(U, forwarderSource(Call.Overload.Function), Use);
     for (const AtomicCall *Other : Site)
-      if (Other->ServedBy && !isReachedByForwarder(U, *Other->ServedBy, Place))
+      if (Other->ServedBy && !isReachedByForwarder(*Other))
         F.decline("another instantiation needs an overload of your own");
-  } else if (!isInTemplate(Call)) {
+  } else if (!isInTemplate(Call) || Source.empty()) {
     F.decline("this is the helper itself");
   }
-  insertLines(U, F, Place, Source);
+  if (!Source.empty())
+    insertLines(U, F, Place, Source);
   return F;
 }
 

@@ -276,6 +276,10 @@ static std::string helperBody(AtomicOverload Overload,
   for (const AtomicScope Scope : Scopes) {
     const std::optional<NativeCall> Call = nativeCall(
         {{Overload.Function.Op, Scope}, Overload.Type}, Foundation, LongBits);
+    // The native vector additions trap on shared memory.
+    if (Call && isElementwise(Overload))
+      return formatv("#if {0}\n  if (__isGlobal(address))\n  {1}#endif\n{2}",
+                     Call->Condition, Call->Body, Last);
     if (Call && Call->IsAlwaysThere)
       Last = Call->Body;
     else if (Call)
@@ -320,24 +324,28 @@ std::string helperSource(AtomicOverload Overload, unsigned LongBits) {
   Text += formatv("__device__ inline {0} {1}({2}) {{\n", Name,
                   helperName(Overload.Function),
                   parameters(Overload.Function, Name, Name));
+  Text += helperBody(Overload, *Foundation, LongBits) + "}\n";
+  // Where a long has another size, size_t and int64_t are other types.
   if (Overload.Type == Type::Long || Overload.Type == Type::ULong)
-    Text += formatv("  static_assert(sizeof(long) == {0}, \"written for a "
-                    "{1}-bit long\");\n",
-                    LongBits / 8, LongBits);
-  return guarded(Overload.Function, Name,
-                 Text + helperBody(Overload, *Foundation, LongBits) + "}\n");
+    Text = (LongBits == 64 ? "#ifdef" : "#ifndef") + (" __LP64__\n" + Text) +
+           "#endif\n";
+  return guarded(Overload.Function, Name, Text);
+}
+
+StringRef guardOf(StringRef Block) {
+  return Block.split("#define ").second.split('\n').first;
 }
 
 std::string forwarderSource(AtomicFunction Function) {
-  return guarded(
-      Function, "other",
-      formatv("// The type comes from the address alone, so values convert as "
-              "usual.\n"
-              "template <class T>\n__device__ inline T {0}({1}) {{\n"
-              "  return {2}(address, {3});\n}\n",
-              helperName(Function), parameters(Function, "T", "decltype(T())"),
-              Function.name(), valueNames(Function))
-          .str());
+  // The type comes from the address alone, so values convert as usual.
+  return guarded(Function, "other",
+                 formatv("// Every other type goes to the toolkit.\n"
+                         "template <class T>\n__device__ inline T {0}({1}) {{\n"
+                         "  return {2}(address, {3});\n}\n",
+                         helperName(Function),
+                         parameters(Function, "T", "decltype(T())"),
+                         Function.name(), valueNames(Function))
+                     .str());
 }
 
 } // namespace cuda_tidy

@@ -24,8 +24,11 @@ std::optional<AtomicOverload> helperFoundation(AtomicOverload Overload,
 std::string helperSource(AtomicOverload Overload, unsigned LongBits);
 
 /// A block of the same kind that passes every type without a helper on to the
-/// toolkit, for calls in templates.
+/// toolkit.
 std::string forwarderSource(AtomicFunction Function);
+
+/// The macro that one of these blocks defines.
+llvm::StringRef guardOf(llvm::StringRef Block);
 
 } // namespace cuda_tidy
 

@@ -14,15 +14,15 @@ namespace {
 class PrintfZuPortabilityCheck : public CudaCheck {
 public:
   PrintfZuPortabilityCheck(StringRef Name, tidy::ClangTidyContext *Context)
-      : CudaCheck(Name, Context),
-        LegacyHostRuntime(Options.get("LegacyHostRuntime", false)) {}
+      : CudaCheck(Name, Context), LegacyHostRuntime(flag("LegacyHostRuntime")) {
+  }
 
   bool isLanguageVersionSupported(const LangOptions &) const override {
     return true;
   }
   void storeOptions(tidy::ClangTidyOptions::OptionMap &Map) override {
     CudaCheck::storeOptions(Map);
-    Options.store(Map, "LegacyHostRuntime", LegacyHostRuntime);
+    storeFlag(Map, "LegacyHostRuntime", LegacyHostRuntime);
   }
 
 private:
@@ -54,15 +54,37 @@ static bool compilesForLegacyRuntime(Preprocessor &PP) {
 
 bool PrintfZuPortabilityCheck::reachesLegacyHost(Unit &U, const Pass &P,
                                                  const FormatCall &Call) const {
-  if (compilesForLegacyRuntime(U.preprocessor()))
-    return P.isOnHost(*Call.In, *Call.Call);
-  if (!LegacyHostRuntime || !P.isOnHost(*Call.In, *Call.Call))
+  if (!P.isOnHost(*Call.In, *Call.Call) || !P.isSeenByHost(Call.InWrappers))
     return false;
+  if (compilesForLegacyRuntime(U.preprocessor()))
+    return true;
   // Another compiler took these branches; the old one may have its own.
   const Varies Reason =
-      U.conditionals().touching(Call.Call->getBeginLoc()) |
+      Call.InWrappers | U.conditionals().touching(Call.Call->getBeginLoc()) |
       U.conditionals().touching(Call.Format->getSourceRange());
-  return !any(Reason & Varies::ByPlatform);
+  // So it has its own PRIu8 and PRIdMAX.
+  const auto IsUsersOwn = [&](const FormatCall::Conversion &C) {
+    return isUnportable(C) &&
+           !U.sources().isInSystemMacro(U.get<FormatCalls>().locationOf(
+               Call, C.Specifier.getLengthModifier().getStart()));
+  };
+  return LegacyHostRuntime && !any(Reason & Varies::ByPlatform) &&
+         llvm::any_of(Call.Conversions, IsUsersOwn);
+}
+
+/// How often macros copy \p E into \p F.
+static size_t countCopies(const Expr &E, const Function &F,
+                          const SourceManager &SM) {
+  const auto Written = [&](const Stmt *S) {
+    return std::tuple(S->getStmtClass(), SM.getFileLoc(S->getBeginLoc()),
+                      SM.getFileLoc(S->getEndLoc()),
+                      SM.getSpellingLoc(S->getBeginLoc()));
+  };
+  if (E.getBeginLoc().isFileID())
+    return 1;
+  return llvm::count_if(F.statements(), [&, Own = Written(&E)](const Stmt *S) {
+    return S->getStmtClass() == E.getStmtClass() && Written(S) == Own;
+  });
 }
 
 /// Whether the template wrote \p Value as `values...`.
@@ -80,7 +102,8 @@ static bool isPackExpansion(const Function &F, const Expr &Value) {
   return false;
 }
 
-static void rewrite(Unit &U, const FormatCall &Call,
+/// \p Calls is the number of calls in the function that share the format.
+static void rewrite(Unit &U, const FormatCall &Call, size_t Calls,
                     const FormatCall::Conversion &C, Fix &F) {
   const LengthModifier &Modifier = C.Specifier.getLengthModifier();
   const auto &Letter = C.Specifier.getConversionSpecifier();
@@ -110,6 +133,9 @@ static void rewrite(Unit &U, const FormatCall &Call,
   if (Value.getType().getLocalUnqualifiedType() != Wanted ||
       Call.In->isInstantiated())
     U.edits().cast(F, Value, Wanted.getAsString());
+  if (countCopies(Value, *Call.In, U.sources()) != Calls ||
+      countCopies(*Call.Format, *Call.In, U.sources()) > Calls)
+    F.decline("a macro uses the format or its argument in another way too");
 }
 
 static Fix portableFormatFix(Unit &U, ArrayRef<const FormatCall *> Site) {
@@ -118,9 +144,11 @@ static Fix portableFormatFix(Unit &U, ArrayRef<const FormatCall *> Site) {
     Fix Own;
     if (Call->IsFormatShared)
       Own.decline("the format is not a literal of this call alone");
+    const size_t Calls = llvm::count_if(
+        Site, [&](const FormatCall *Other) { return Other->In == Call->In; });
     for (const FormatCall::Conversion &C : Call->Conversions)
       if (isUnportable(C))
-        rewrite(U, *Call, C, Own);
+        rewrite(U, *Call, Calls, C, Own);
     if (Own.isDeclined() || Call == Site.front())
       Result = Own;
     if (Result.isDeclined())
@@ -145,7 +173,8 @@ void PrintfZuPortabilityCheck::checkUnit(Unit &U, const Pass &P) {
 
   for (const auto &[Loc, Site] : Sites) {
     const auto IsOnDevice = [&](const FormatCall *Call) {
-      return !P.targetsAt(*Call->In, *Call->Call).empty();
+      return !P.targetsAt(*Call->In, *Call->Call).empty() &&
+             !P.targetsWhere(Call->InWrappers).empty();
     };
     if (llvm::none_of(Site, [&](const FormatCall *Call) {
           return IsOnDevice(Call) || reachesLegacyHost(U, P, *Call);
