@@ -1,0 +1,1 @@
+__device__ inline void included(double *d) { atomicAdd(d, 1.0); }

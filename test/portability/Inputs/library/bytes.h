@@ -1,0 +1,1 @@
+#define PRIu8 "hhu"
