@@ -1,6 +1,7 @@
 #include "CudaCheck.h"
 #include "Protocol.h"
 #include "clang/AST/ASTLambda.h"
+#include "llvm/Support/YAMLParser.h"
 
 using namespace clang;
 
@@ -31,6 +32,23 @@ CudaCheck::CudaCheck(StringRef Name, tidy::ClangTidyContext *Context)
 void CudaCheck::storeOptions(tidy::ClangTidyOptions::OptionMap &Map) {
   if (Architectures)
     Options.store(Map, ArchitecturesOption, *Architectures);
+}
+
+bool CudaCheck::flag(StringRef Name) const {
+  const StringRef Text = Options.get(Name, "false");
+  if (const std::optional<bool> Value = llvm::yaml::parseBool(Text))
+    return *Value;
+  if (long long Number = 0; !Text.getAsInteger(10, Number))
+    return Number != 0;
+  configurationDiag("invalid configuration value '%0' for option '%1.%2'; "
+                    "expected a bool")
+      << Text << static_cast<const MatchCallback *>(this)->getID() << Name;
+  return false;
+}
+
+void CudaCheck::storeFlag(tidy::ClangTidyOptions::OptionMap &Map,
+                          StringRef Name, bool Value) const {
+  Options.store(Map, Name, StringRef(Value ? "true" : "false"));
 }
 
 void CudaCheck::registerPPCallbacks(const SourceManager &, Preprocessor *PP,

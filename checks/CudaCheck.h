@@ -24,6 +24,13 @@ public:
   void check(const clang::ast_matchers::MatchFinder::MatchResult &Result) final;
 
 protected:
+  /// A boolean option, false by default. GCC and Clang mangle Options.get<bool>
+  /// and store<bool> differently, so a plugin that calls them runs only in a
+  /// clang-tidy built by the same compiler.
+  bool flag(llvm::StringRef Name) const;
+  void storeFlag(clang::tidy::ClangTidyOptions::OptionMap &Map,
+                 llvm::StringRef Name, bool Value) const;
+
   /// Called once, when the translation unit has been parsed.
   virtual void checkUnit(Unit &U, const Pass &P) = 0;
 

@@ -12,12 +12,11 @@ namespace {
 class DoubleLiteralCheck : public CudaCheck {
 public:
   DoubleLiteralCheck(StringRef Name, tidy::ClangTidyContext *Context)
-      : CudaCheck(Name, Context),
-        IgnoreFoldable(Options.get("IgnoreFoldable", false)) {}
+      : CudaCheck(Name, Context), IgnoreFoldable(flag("IgnoreFoldable")) {}
 
   void storeOptions(tidy::ClangTidyOptions::OptionMap &Map) override {
     CudaCheck::storeOptions(Map);
-    Options.store(Map, "IgnoreFoldable", IgnoreFoldable);
+    storeFlag(Map, "IgnoreFoldable", IgnoreFoldable);
   }
 
 private:
