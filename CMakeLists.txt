@@ -17,4 +17,5 @@ endif()
 
 include(cmake/Llvm.cmake)
 add_subdirectory(checks)
+add_subdirectory(tools/cuda-tidy)
 add_subdirectory(test)

@@ -36,12 +36,15 @@ bool ToolkitHeaders::contains(SourceLocation Loc) const {
     return false;
   const auto [Entry, IsNew] = Known.try_emplace(File, false);
   if (const OptionalFileEntryRef Ref = SM.getFileEntryRefForID(File);
-      IsNew && Ref) {
-    const StringRef Path = PP.getFileManager().getCanonicalName(*Ref);
-    Entry->second = llvm::any_of(
-        Folders, [&](StringRef Folder) { return Path.starts_with(Folder); });
-  }
+      IsNew && Ref)
+    Entry->second = contains(*Ref);
   return Entry->second;
+}
+
+bool ToolkitHeaders::contains(FileEntryRef File) const {
+  const StringRef Path = PP.getFileManager().getCanonicalName(File);
+  return llvm::any_of(
+      Folders, [&](StringRef Folder) { return Path.starts_with(Folder); });
 }
 
 bool ToolkitHeaders::isUserCode(SourceLocation Loc) const {

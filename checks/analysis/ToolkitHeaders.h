@@ -15,6 +15,7 @@ public:
   explicit ToolkitHeaders(clang::Preprocessor &PP);
 
   bool contains(clang::SourceLocation Loc) const;
+  bool contains(clang::FileEntryRef File) const;
 
   /// Neither in the toolkit nor in a system header.
   bool isUserCode(clang::SourceLocation Loc) const;

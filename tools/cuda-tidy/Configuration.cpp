@@ -1,0 +1,219 @@
+#include "Configuration.h"
+#include "ExitStatus.h"
+#include "Options.h"
+#include "Protocol.h"
+#include "clang-tidy/ClangTidy.h"
+#include "clang-tidy/GlobList.h"
+#include "report/Print.h"
+#include "llvm/Support/Process.h"
+#include "llvm/Support/Regex.h"
+
+using namespace llvm;
+using namespace clang::tidy;
+
+namespace cuda_tidy {
+namespace {
+
+/// An option that names a broken .clang-tidy, so that it is cached with it.
+constexpr StringLiteral BrokenMark = "CudaTidy.Broken";
+
+/// Clang-tidy only prints that a file is broken, and goes on without it.
+template <class Provider> struct Strict : Provider {
+  template <class... Arguments>
+  explicit Strict(Arguments &&...Rest)
+      : Provider(std::forward<Arguments>(Rest)...) {
+    this->ConfigHandlers.front().second = [](MemoryBufferRef Text) {
+      ErrorOr<ClangTidyOptions> Parsed = parseConfiguration(Text);
+      if (Parsed)
+        return Parsed;
+      ClangTidyOptions Marked;
+      Marked.CheckOptions[BrokenMark] = Text.getBufferIdentifier();
+      return ErrorOr<ClangTidyOptions>(Marked);
+    };
+  }
+};
+
+} // namespace
+
+static ClangTidyOptions defaults() {
+  ClangTidyOptions Options = ClangTidyOptions::getDefaults();
+  // The modules' defaults are merged in by clang-tidy itself.
+  Options.CheckOptions.clear();
+  Options.Checks = "cuda-*";
+  Options.HeaderFilterRegex = ".*";
+  Options.HeaderFileExtensions->emplace_back("cuh");
+  Options.ImplementationFileExtensions->emplace_back("cu");
+  Options.User = sys::Process::GetEnv("USER");
+  return Options;
+}
+
+static ClangTidyOptions overrides() {
+  ClangTidyOptions Options;
+  Options.Checks = tidyOption<std::string>("checks");
+  Options.WarningsAsErrors = tidyOption<std::string>("warnings-as-errors");
+  Options.HeaderFilterRegex = tidyOption<std::string>("header-filter");
+  Options.ExcludeHeaderFilterRegex =
+      tidyOption<std::string>("exclude-header-filter");
+  Options.SystemHeaders = tidyOption<bool>("system-headers");
+  Options.FormatStyle = tidyOption<std::string>("format-style");
+  Options.UseColor = tidyOption<bool>("use-color");
+  if (const cl::Option *Removed =
+          cl::getRegisteredOptions().lookup("removed-arg");
+      Removed && Removed->getNumOccurrences() > 0) {
+    const auto &List = *static_cast<const cl::list<std::string> *>(Removed);
+    Options.RemovedArgs.emplace(List.begin(), List.end());
+  }
+  return Options;
+}
+
+static Expected<std::optional<ClangTidyOptions>> givenConfiguration() {
+  std::optional<std::string> Text = tidyOption<std::string>("config");
+  const auto File = tidyOption<std::string>("config-file");
+  if (File && Text)
+    return createStringError("give either --config or --config-file, not both");
+  if (File) {
+    const auto Contents = MemoryBuffer::getFile(*File);
+    if (!Contents)
+      return createFileError(*File, Contents.getError());
+    Text = (*Contents)->getBuffer();
+  }
+  if (!Text || (!File && Text->empty()))
+    return std::nullopt;
+  const std::string Source = File.value_or("--config");
+  const ErrorOr<ClangTidyOptions> Parsed = parseConfiguration({*Text, Source});
+  if (!Parsed)
+    return createStringError("invalid configuration in '" + Source + "'");
+  return *Parsed;
+}
+
+static Expected<FileSystem> fileSystem() {
+  // Each worker has a current folder of its own.
+  const FileSystem Real = vfs::createPhysicalFileSystem();
+  const auto Overlay = tidyOption<std::string>("vfsoverlay");
+  if (!Overlay)
+    return Real;
+  auto Text = MemoryBuffer::getFile(*Overlay);
+  if (!Text)
+    return createFileError(*Overlay, Text.getError());
+  if (FileSystem Layered = vfs::getVFSFromYAML(std::move(*Text), nullptr,
+                                               *Overlay, nullptr, Real))
+    return Layered;
+  return createStringError("invalid file system overlay in '" + *Overlay + "'");
+}
+
+Expected<Configuration> Configuration::create() {
+  Configuration Result;
+  std::optional<ClangTidyOptions> Given;
+  if (Error Failure = fileSystem().moveInto(Result.Files))
+    return Failure;
+  if (Error Failure = givenConfiguration().moveInto(Given))
+    return Failure;
+  ClangTidyGlobalOptions Global;
+  if (parseLineFilter(tidyOption<std::string>("line-filter").value_or(""),
+                      Global))
+    return createStringError("invalid --line-filter");
+  if (Given)
+    Result.Provider = std::make_unique<Strict<ConfigOptionsProvider>>(
+        Global, defaults(), *Given, overrides(), Result.Files);
+  else
+    Result.Provider = std::make_unique<Strict<FileOptionsProvider>>(
+        Global, defaults(), overrides(), Result.Files);
+  return Result;
+}
+
+Expected<TidySettings> Configuration::settingsFor(StringRef File) const {
+  TidySettings Settings;
+  Settings.Global = Provider->getGlobalOptions();
+  Settings.Options = Provider->getOptions(File);
+  const ClangTidyOptions &Options = Settings.Options;
+  if (const auto Mark = Options.CheckOptions.find(BrokenMark);
+      Mark != Options.CheckOptions.end())
+    return createStringError("invalid configuration in '" + Mark->second.Value +
+                             "'");
+  for (const auto &Filter :
+       {Options.HeaderFilterRegex, Options.ExcludeHeaderFilterRegex})
+    if (std::string Problem;
+        Filter && !Filter->empty() && !Regex(*Filter).isValid(Problem))
+      return createStringError("invalid header filter '" + *Filter +
+                               "': " + Problem);
+  Settings.AllowAlphaCheckers =
+      tidyFlag("allow-enabling-analyzer-alpha-checkers");
+  Settings.AllowCustomChecks = tidyFlag("experimental-custom-checks");
+  Settings.Profile = tidyFlag("enable-check-profile");
+  if (const auto Prefix = tidyOption<std::string>("store-check-profile"))
+    Settings.ProfilePrefix = absolutePath(*Prefix);
+  return Settings;
+}
+
+Words enabledChecks(const TidySettings &Settings) {
+  return getCheckNames(Settings.Options, Settings.AllowAlphaCheckers,
+                       Settings.AllowCustomChecks);
+}
+
+static void dumpConfiguration(const TidySettings &Settings) {
+  ClangTidyOptions Options =
+      ClangTidyOptions::getDefaults().merge(Settings.Options, 0);
+  Options.CheckOptions =
+      getCheckOptions(Settings.Options, Settings.AllowAlphaCheckers,
+                      Settings.AllowCustomChecks);
+  filterCheckOptions(Options, enabledChecks(Settings));
+  // Each check stores a copy of the one list that the driver reads.
+  for (const std::string &Check : enabledChecks(Settings))
+    Options.CheckOptions.erase((Check + "." + ArchitecturesOption).str());
+  if (const auto List = Settings.Options.CheckOptions.find(ArchitecturesOption);
+      List != Settings.Options.CheckOptions.end())
+    Options.CheckOptions[ArchitecturesOption] = List->second;
+  outs() << configurationAsText(Options) << "\n";
+}
+
+static int verifyConfiguration(StringRef File, const TidySettings &Settings) {
+  const std::string List =
+      Settings.Options.CheckOptions.lookup(ArchitecturesOption).Value;
+  if (Error Failure = TargetSpec::parse(List).takeError()) {
+    printError(toString(std::move(Failure)));
+    return NotAnalysed;
+  }
+  Words Line{"--verify-config", File.str()};
+  for (const StringRef Name : {"checks", "config", "config-file"})
+    if (const auto Value = tidyOption<std::string>(Name))
+      Line.push_back(("--" + Name + "=" + *Value).str());
+  Line.emplace_back("--");
+  return runStockClangTidy(Line);
+}
+
+std::optional<int> Configuration::answerQuery(StringRef File) const {
+  if (none_of(std::array{"list-checks", "dump-config", "explain-config",
+                         "verify-config"},
+              tidyFlag))
+    return std::nullopt;
+  Expected<TidySettings> Settings = settingsFor(File);
+  if (!Settings) {
+    printError(toString(Settings.takeError()));
+    return NotAnalysed;
+  }
+  if (tidyFlag("verify-config"))
+    return verifyConfiguration(File, *Settings);
+  const Words Checks = enabledChecks(*Settings);
+  if (tidyFlag("dump-config")) {
+    dumpConfiguration(*Settings);
+  } else if (tidyFlag("explain-config")) {
+    const auto Sources = Provider->getRawOptions(File);
+    for (const std::string &Check : Checks)
+      for (const auto &[Options, Source] : reverse(Sources))
+        if (Options.Checks && GlobList(*Options.Checks).contains(Check)) {
+          outs() << "'" << Check << "' is enabled in the " << Source << ".\n";
+          break;
+        }
+  } else if (Checks.empty() && !tidyFlag("allow-no-checks")) {
+    printError("no checks are enabled");
+    return NotAnalysed;
+  } else {
+    outs() << "Enabled checks:";
+    for (const std::string &Check : Checks)
+      outs() << "\n    " << Check;
+    outs() << "\n\n";
+  }
+  return Analysed;
+}
+
+} // namespace cuda_tidy

@@ -1,0 +1,35 @@
+// Clang-tidy's configuration for each file, with cuda-tidy's defaults.
+
+#ifndef CUDA_TIDY_CONFIGURATION_H
+#define CUDA_TIDY_CONFIGURATION_H
+
+#include "run/TidyPass.h"
+
+namespace cuda_tidy {
+
+class Configuration {
+public:
+  /// From the parsed command line.
+  static llvm::Expected<Configuration> create();
+
+  /// The real file system under any --vfsoverlay.
+  const FileSystem &files() const { return Files; }
+
+  /// Fails if a .clang-tidy file that applies cannot be read.
+  llvm::Expected<TidySettings> settingsFor(llvm::StringRef File) const;
+
+  /// Answers --list-checks, --dump-config, --explain-config and
+  /// --verify-config with an exit status; none if they were not given.
+  std::optional<int> answerQuery(llvm::StringRef File) const;
+
+private:
+  FileSystem Files;
+  std::unique_ptr<clang::tidy::ClangTidyOptionsProvider> Provider;
+};
+
+/// The names of the checks that \p Settings turn on.
+Words enabledChecks(const TidySettings &Settings);
+
+} // namespace cuda_tidy
+
+#endif

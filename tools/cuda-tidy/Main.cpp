@@ -1,0 +1,179 @@
+// cuda-tidy: read the commands, analyse each for every target, merge, report
+// and fix.
+
+#include "ExitStatus.h"
+#include "Session.h"
+#include "report/FixOutput.h"
+#include "report/Print.h"
+#include "run/Merge.h"
+#include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/InitLLVM.h"
+
+using namespace llvm;
+using namespace cuda_tidy;
+
+static int fail(Error Failure) {
+  printError(toString(std::move(Failure)));
+  return NotAnalysed;
+}
+
+static std::string counted(size_t Count, StringRef Noun) {
+  return (Twine(Count) + " " + Noun + (Count == 1 ? "" : "s")).str();
+}
+
+static std::vector<Outcome> analyseAll(Session &Run, Inputs Found) {
+  for (const std::string &Remark : Found.Remarks)
+    Run.warnOnce(Remark);
+  std::vector<Outcome> Outcomes = Run.run(Found.Commands);
+  StringSet<> Included;
+  for (const Outcome &O : Outcomes)
+    for (const ReadFile &Read : O.Result.Read)
+      Included.insert(identityOf(Read.File));
+  erase_if(Found.LooseHeaders, [&](const auto &Header) {
+    return Included.contains(identityOf(Header.Filename));
+  });
+  append_range(Outcomes, Run.run(Found.LooseHeaders));
+  return Outcomes;
+}
+
+/// Gives each cause once, with its files, and returns how many files failed.
+static size_t reportFailures(ArrayRef<Outcome> Outcomes) {
+  MapVector<StringRef, SmallVector<const Outcome *>> ByCause;
+  StringSet<> Failed;
+  for (const Outcome &O : Outcomes)
+    if (!O.Result.Failure.empty() && Failed.insert(identityOf(O.File)).second)
+      ByCause[O.Result.Failure].push_back(&O);
+  for (const auto &[Cause, Group] : ByCause) {
+    printError((Group.size() == 1 ? "'" + Group[0]->File + "' was"
+                                  : counted(Group.size(), "file") + " were") +
+               " not analysed: " + Cause);
+    for (const Outcome *O : Group) {
+      if (Group.size() > 1)
+        errs() << "  " << O->File << "\n";
+      if (!O->Reproducer.empty())
+        errs() << "  to reproduce: " << O->Reproducer << "\n";
+    }
+  }
+  return Failed.size();
+}
+
+namespace {
+
+struct FixOutcome {
+  unsigned Fixed = 0;
+  bool HadProblems = false;
+};
+
+} // namespace
+
+static FixOutcome fixOrDiff(const Options &Given, const Configuration &Config,
+                            ArrayRef<Finding> Findings, ArrayRef<ReadFile> Read,
+                            FixPolicy Policy) {
+  const FixPlan Plan = planFixes(Findings, Read, Policy, [&](StringRef File) {
+    const auto Settings = expectedToOptional(Config.settingsFor(File));
+    return Settings ? Settings->Options.FormatStyle.value_or("none") : "none";
+  });
+  for (const std::string &Refusal : Plan.Refusals)
+    printError(Refusal);
+  if (Given.Diff) {
+    for (const FileChange &Change : Plan.Changes)
+      printPatch(Change, outs());
+    outs().flush();
+    return {0, !Plan.Refusals.empty()};
+  }
+  if (Error Failure = writeChanges(Plan.Changes)) {
+    printError("cannot write the fixes: " + toString(std::move(Failure)));
+    return {0, true};
+  }
+  return {Plan.FixCount, !Plan.Refusals.empty()};
+}
+
+static int report(const Options &Given, const Configuration &Config,
+                  std::vector<Outcome> Outcomes) {
+  std::vector<Finding> Findings;
+  std::vector<ReadFile> Read;
+  StringSet<> Files;
+  for (Outcome &O : Outcomes) {
+    std::move(O.Result.Findings.begin(), O.Result.Findings.end(),
+              std::back_inserter(Findings));
+    append_range(Read, O.Result.Read);
+    Files.insert(identityOf(O.File));
+  }
+  const FixPolicy Policy{tidyFlag("fix-notes"), tidyFlag("fix-errors")};
+  Findings = mergeFindings(std::move(Findings));
+  dropOverlappingFixes(Findings, Policy);
+
+  const std::string &FirstFile = Outcomes.front().File;
+  if (!Given.Diff) {
+    const auto Settings = expectedToOptional(Config.settingsFor(FirstFile));
+    printFindings(Findings,
+                  Settings ? Settings->Options.UseColor : std::nullopt,
+                  Config.files());
+  }
+  bool HadProblems = false;
+  if (const auto Path = tidyOption<std::string>("export-fixes"))
+    if (Error Failure = exportFindings(Findings, FirstFile, *Path))
+      HadProblems = fail(std::move(Failure));
+  const bool Fixes = tidyFlag("fix") || Policy.UseNotes || Policy.DespiteErrors;
+  const FixOutcome Fixing =
+      Fixes || Given.Diff ? fixOrDiff(Given, Config, Findings, Read, Policy)
+                          : FixOutcome();
+
+  const size_t Failed = reportFailures(Outcomes);
+  const auto IsFinding = [](const Finding &F) {
+    return F.Level != Finding::Severity::CompileError &&
+           !F.isConfigurationProblem();
+  };
+  if (!tidyFlag("quiet") || Failed > 0) {
+    errs() << "cuda-tidy: " << counted(Files.size() - Failed, "file")
+           << " analysed, " << Failed << " not analysed, "
+           << counted(count_if(Findings, IsFinding), "finding") << ", "
+           << count_if(
+                  Findings,
+                  [&](const Finding &F) { return !editsOf(F, Policy).empty(); })
+           << " fixable";
+    if (Fixes && !Given.Diff)
+      errs() << ", " << Fixing.Fixed << " fixed";
+    errs() << "\n";
+  }
+  if (Failed > 0 || HadProblems || Fixing.HadProblems)
+    return NotAnalysed;
+  return any_of(Findings,
+                [](const Finding &F) {
+                  return F.Level == Finding::Severity::WarningAsError;
+                })
+             ? FoundErrors
+             : Analysed;
+}
+
+int main(int Argc, const char **Argv) {
+  const InitLLVM Init(Argc, Argv);
+  setBugReportMsg("");
+  const std::optional<Options> Given = parseOptions(Argc, Argv);
+  if (!Given)
+    return NotAnalysed;
+  Expected<Configuration> Config = Configuration::create();
+  if (!Config)
+    return fail(Config.takeError());
+  if (Given->Architectures) {
+    Expected<TargetSpec> Spec = TargetSpec::parse(*Given->Architectures);
+    if (!Spec || Spec->empty())
+      return fail(Spec ? createStringError("--arch names no GPU architecture")
+                       : Spec.takeError());
+  }
+
+  // A query about a folder is one about the files in it.
+  const Words &Paths = Given->Input.Paths;
+  std::string Subject = absolutePath(Paths.empty() ? "." : Paths.front());
+  if (sys::fs::is_directory(Subject))
+    Subject += "/-";
+  if (const std::optional<int> Status = Config->answerQuery(Subject))
+    return *Status;
+
+  Expected<Inputs> Found = findInputs(Given->Input);
+  if (!Found)
+    return fail(Found.takeError());
+  Session Run(*Given, *Config);
+  return report(*Given, *Config, analyseAll(Run, std::move(*Found)));
+}

@@ -1,0 +1,45 @@
+// The command line: clang-tidy's own options, and the few that cuda-tidy adds.
+
+#ifndef CUDA_TIDY_OPTIONS_H
+#define CUDA_TIDY_OPTIONS_H
+
+#include "command/Inputs.h"
+#include "run/Workers.h"
+#include "llvm/Support/CommandLine.h"
+
+namespace cuda_tidy {
+
+struct Options {
+  InputRequest Input;
+  std::optional<std::string> Architectures;
+  std::string CudaPath;
+  Words ExtraArgs, ExtraArgsBefore;
+  WorkerLimits Limits;
+  bool Diff = false;
+  bool EveryPass = false;
+  /// The program and the options that decide how a file is analysed.
+  Words Reproducer;
+};
+
+/// None after a usage error, which has been printed.
+std::optional<Options> parseOptions(int Argc, const char **Argv);
+
+/// The value of one of the options that clang-tidy's library registers, if it
+/// was given. \p T is the type that the library declares it with.
+template <class T> std::optional<T> tidyOption(llvm::StringRef Name) {
+  const llvm::cl::Option *Found = llvm::cl::getRegisteredOptions().lookup(Name);
+  if (!Found || Found->getNumOccurrences() == 0)
+    return std::nullopt;
+  return static_cast<const llvm::cl::opt<T> *>(Found)->getValue();
+}
+
+inline bool tidyFlag(llvm::StringRef Name) {
+  return tidyOption<bool>(Name).value_or(false);
+}
+
+/// Hands the run to clang-tidy's main function, with \p Arguments.
+int runStockClangTidy(const Words &Arguments);
+
+} // namespace cuda_tidy
+
+#endif

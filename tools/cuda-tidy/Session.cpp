@@ -1,0 +1,145 @@
+#include "Session.h"
+#include "Protocol.h"
+#include "report/Print.h"
+#include "run/Analyse.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Process.h"
+#include <set>
+
+using namespace llvm;
+using clang::tooling::CompileCommand;
+
+namespace cuda_tidy {
+
+void Session::warnOnce(const std::string &Text) {
+  if (Warned.insert(Text).second)
+    printWarning(Text);
+}
+
+Expected<TargetList> Session::targetsFor(const Task &T) {
+  const ToolkitVersion Version = T.Work.Cuda->Version;
+  for (const std::string &List :
+       {Given.Architectures.value_or(""),
+        T.Settings.Options.CheckOptions.lookup(ArchitecturesOption).Value,
+        join(T.Work.Compile.Architectures, ",")}) {
+    Expected<TargetSpec> Spec = TargetSpec::parse(List);
+    if (!Spec)
+      return Spec.takeError();
+    if (Spec->empty())
+      continue;
+    for (const std::string &Remark : Spec->remarks(Version))
+      warnOnce(Remark);
+    return Spec->resolve(Version);
+  }
+  return TargetList{defaultTarget(Version)};
+}
+
+Expected<Session::Task> Session::prepare(CompileCommand Entry) {
+  const ErrorOr<vfs::Status> Status = Config.files()->status(Entry.Filename);
+  if (!Status)
+    return errorCodeToError(Status.getError());
+  if (!Config.files()->exists(Entry.Directory))
+    return createStringError("its build folder '" + Entry.Directory +
+                             "' does not exist");
+  Task T;
+  if (Error Failure = Config.settingsFor(Entry.Filename).moveInto(T.Settings))
+    return Failure;
+  T.Settings.EveryPass = Given.EveryPass;
+  const clang::tidy::ClangTidyOptions &Tidy = T.Settings.Options;
+  const std::string Checks = Tidy.Checks.value_or("");
+  if (!UsefulCheckLists.contains(Checks) && !tidyFlag("allow-no-checks") &&
+      enabledChecks(T.Settings).empty())
+    return createStringError("no checks are enabled");
+  UsefulCheckLists.insert(Checks);
+
+  for (const std::string &Removed : Tidy.RemovedArgs.value_or(Words()))
+    erase(Entry.CommandLine, Removed);
+  Job &J = T.Work;
+  if (Error Failure = translateCommand(Entry).moveInto(J.Compile))
+    return Failure;
+  for (const std::string &Flag : J.Compile.UnknownFlags)
+    warnOnce("ignoring the unknown flag '" + Flag + "'");
+  J.FlagsBefore = Given.ExtraArgsBefore;
+  append_range(J.FlagsBefore, Tidy.ExtraArgsBefore.value_or(Words()));
+  J.FlagsAfter = Given.ExtraArgs;
+  append_range(J.FlagsAfter, Tidy.ExtraArgs.value_or(Words()));
+
+  if (!J.isCuda()) {
+    // A host compiler's command names the toolkit itself, if it needs it.
+    if (J.Compile.IsNvcc || J.Compile.Compiler.empty())
+      J.Cuda = expectedToOptional(Toolkits.find(J.Compile));
+    return T;
+  }
+  if (Error Failure = Toolkits.find(J.Compile).moveInto(J.Cuda))
+    return Failure;
+  if (Error Failure = targetsFor(T).moveInto(J.Targets))
+    return Failure;
+  return T;
+}
+
+std::string Session::reproducerFor(StringRef File) const {
+  Words Line = Given.Reproducer;
+  Line.push_back(File.str());
+  if (Given.Input.Flags) {
+    Line.emplace_back("--");
+    append_range(Line, *Given.Input.Flags);
+  }
+  return shellCommand(Line);
+}
+
+/// One line that is written over, on a terminal only.
+static void showProgress(size_t Done, size_t Count, StringRef File) {
+  if (!sys::Process::StandardErrIsDisplayed() || tidyFlag("quiet"))
+    return;
+  errs() << "\r\x1b[K";
+  if (Done < Count)
+    errs() << "[" << Done << "/" << Count << "] "
+           << sys::path::filename(File).take_front(60);
+}
+
+std::vector<Outcome> Session::run(ArrayRef<CompileCommand> Commands) {
+  std::vector<Outcome> Outcomes;
+  std::vector<std::pair<Task, size_t>> Tasks;
+  std::set<std::pair<Words, TargetList>> Seen;
+  for (const CompileCommand &Entry : Commands) {
+    Expected<Task> T = prepare(Entry);
+    if (!T) {
+      Outcomes.push_back(
+          {Entry.Filename, {{}, {}, toString(T.takeError())}, ""});
+      continue;
+    }
+    // A file that is built twice in the same way is analysed once.
+    Words Key = clangArguments(T->Work, {});
+    Key.push_back(T->Work.Compile.Directory);
+    append_range(Key, T->Work.Compile.NvccMacros);
+    if (!Seen.emplace(std::move(Key), T->Work.Targets).second)
+      continue;
+    Tasks.emplace_back(std::move(*T), Outcomes.size());
+    Outcomes.push_back({Entry.Filename, {}, ""});
+  }
+
+  size_t Done = 0;
+  showProgress(Done, Tasks.size(), "");
+  runInWorkers(
+      Tasks.size(), Given.Limits,
+      [&](size_t Index) {
+        const Task &T = Tasks[Index].first;
+        return serialize(analyse(T.Work, T.Settings, Config.files()));
+      },
+      [&](size_t Index, Expected<std::string> Bytes) {
+        Outcome &O = Outcomes[Tasks[Index].second];
+        showProgress(++Done, Tasks.size(), O.File);
+        std::optional<JobResult> Result;
+        if (Bytes && (Result = deserialize(*Bytes))) {
+          O.Result = std::move(*Result);
+          return;
+        }
+        O.Result.Failure =
+            Bytes ? "the analysis ended early" : toString(Bytes.takeError());
+        O.Reproducer = reproducerFor(O.File);
+      });
+  return Outcomes;
+}
+
+} // namespace cuda_tidy

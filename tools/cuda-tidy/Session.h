@@ -1,0 +1,51 @@
+// Takes commands to results: translation, targets, workers and progress.
+
+#ifndef CUDA_TIDY_SESSION_H
+#define CUDA_TIDY_SESSION_H
+
+#include "Configuration.h"
+#include "Options.h"
+#include "llvm/ADT/StringSet.h"
+
+namespace cuda_tidy {
+
+struct Outcome {
+  std::string File;
+  JobResult Result;
+  /// A command that repeats a crash or a time-out.
+  std::string Reproducer;
+};
+
+class Session {
+public:
+  Session(const Options &Given, const Configuration &Config)
+      : Given(Given), Config(Config), Toolkits(Given.CudaPath) {}
+
+  /// The outcomes are in the order of the commands, however the work was
+  /// shared.
+  std::vector<Outcome>
+  run(llvm::ArrayRef<clang::tooling::CompileCommand> Commands);
+
+  void warnOnce(const std::string &Text);
+
+private:
+  struct Task {
+    Job Work;
+    TidySettings Settings;
+  };
+
+  llvm::Expected<Task> prepare(clang::tooling::CompileCommand Entry);
+  llvm::Expected<TargetList> targetsFor(const Task &T);
+  std::string reproducerFor(llvm::StringRef File) const;
+
+  const Options &Given;
+  const Configuration &Config;
+  ToolkitFinder Toolkits;
+  llvm::StringSet<> Warned;
+  /// Check lists that are known to enable something.
+  llvm::StringSet<> UsefulCheckLists;
+};
+
+} // namespace cuda_tidy
+
+#endif

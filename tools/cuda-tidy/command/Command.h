@@ -1,0 +1,54 @@
+// A compile command, reduced to what decides how its file is parsed.
+
+#ifndef CUDA_TIDY_COMMAND_COMMAND_H
+#define CUDA_TIDY_COMMAND_COMMAND_H
+
+#include "clang/Tooling/CompilationDatabase.h"
+#include "llvm/Support/Error.h"
+
+namespace cuda_tidy {
+
+using Words = std::vector<std::string>;
+
+struct Command {
+  enum class Language : uint8_t { C, Cxx, Cuda };
+
+  std::string File;
+  std::string Directory;
+  /// As the command spells it; empty if it names none.
+  std::string Compiler;
+  Language Lang = Language::Cxx;
+  /// Whether nvcc, and not clang, compiles the CUDA code.
+  bool IsNvcc = false;
+  bool HasClangHost = false;
+  bool IsRelocatable = false;
+  /// Flags for clang's driver that hold for every pass.
+  Words Flags;
+  /// Entries for TargetSpec.
+  Words Architectures;
+  /// Macros that nvcc defines because of a flag.
+  Words NvccMacros;
+  /// Clang's --cuda-path.
+  std::string CudaPath;
+  Words UnknownFlags;
+};
+
+/// The first word of \p Given may be a launcher, a compiler or already a flag.
+llvm::Expected<Command>
+translateCommand(const clang::tooling::CompileCommand &Given);
+
+/// What the file's extension says; none for a header of C or C++, or for a
+/// language that is not analysed.
+std::optional<Command::Language> languageOfFile(llvm::StringRef Path);
+
+bool isNvcc(llvm::StringRef Program);
+
+/// \p Path as seen from \p Directory, absolute and free of needless dots.
+std::string absolutePath(llvm::StringRef Path, llvm::StringRef Directory = "");
+
+/// Splits \p Text as a shell would.
+Words splitWords(llvm::StringRef Text);
+
+} // namespace cuda_tidy
+
+#endif

@@ -1,0 +1,231 @@
+#include "command/Inputs.h"
+#include "clang/Tooling/JSONCompilationDatabase.h"
+#include "llvm/ADT/StringMap.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+using clang::tooling::CompileCommand;
+
+namespace cuda_tidy {
+
+constexpr StringLiteral DatabaseName = "compile_commands.json";
+
+static std::string realPath(StringRef Path) {
+  SmallString<256> Real;
+  return sys::fs::real_path(Path, Real) ? Path.str() : std::string(Real);
+}
+
+namespace {
+
+struct Entry {
+  std::string RealPath;
+  CompileCommand Command;
+};
+using Database = std::vector<Entry>;
+
+class InputFinder {
+public:
+  explicit InputFinder(const InputRequest &Request) : Request(Request) {}
+  Expected<Inputs> run();
+
+private:
+  Expected<const Database *> load(const std::string &Path);
+  Expected<const Database *> databaseFor(StringRef Path);
+  Error addFolder(StringRef Folder, const Database *Known);
+  void addFile(StringRef File, const Database *Known);
+  CompileCommand bareCommand(StringRef File) const;
+
+  const InputRequest &Request;
+  StringMap<Database> Loaded;
+  Inputs Found;
+};
+
+} // namespace
+
+static bool compilesCuda(const CompileCommand &C) {
+  return languageOfFile(C.Filename) == Command::Language::Cuda ||
+         is_contained(C.CommandLine, "cu") ||
+         is_contained(C.CommandLine, "cuda");
+}
+
+/// Bear also records the host compiler's runs that nvcc starts.
+static bool isAnalysable(const CompileCommand &C) {
+  return (languageOfFile(C.Filename) || compilesCuda(C)) &&
+         !sys::path::filename(C.Filename).starts_with("tmpxft_") &&
+         !is_contained(C.CommandLine, "-D__NVCC__");
+}
+
+Expected<const Database *> InputFinder::load(const std::string &Path) {
+  if (const auto Known = Loaded.find(Path); Known != Loaded.end())
+    return &Known->second;
+  if (!sys::fs::exists(Path))
+    return createStringError(
+        "there is no compilation database at '" + Path +
+        "'; CMake writes one with -DCMAKE_EXPORT_COMPILE_COMMANDS=ON");
+  const auto Text = MemoryBuffer::getFile(Path);
+  if (!Text)
+    return createFileError(Path, Text.getError());
+  // Clang's reader takes a database that is cut short for a shorter one.
+  std::string Problem;
+  StringRef Json = (*Text)->getBuffer().rtrim();
+  std::unique_ptr<clang::tooling::JSONCompilationDatabase> Parsed;
+  if (!Json.ends_with("]"))
+    Problem = "it is not a complete JSON list";
+  else
+    Parsed = clang::tooling::JSONCompilationDatabase::loadFromBuffer(
+        Json, Problem, clang::tooling::JSONCommandLineSyntax::Gnu);
+  if (!Parsed)
+    return createStringError("cannot read the compilation database '" + Path +
+                             "': " + Problem);
+
+  Database Entries;
+  for (CompileCommand &C : Parsed->getAllCompileCommands()) {
+    C.Directory = absolutePath(C.Directory, sys::path::parent_path(Path));
+    C.Filename = absolutePath(C.Filename, C.Directory);
+    if (isAnalysable(C))
+      Entries.push_back({realPath(C.Filename), std::move(C)});
+  }
+  if (Entries.empty())
+    return createStringError("the compilation database '" + Path +
+                             "' has no CUDA, C++ or C files");
+  return &(Loaded[Path] = std::move(Entries));
+}
+
+Expected<const Database *> InputFinder::databaseFor(StringRef Path) {
+  if (Request.Flags)
+    return nullptr;
+  if (!Request.BuildPath.empty()) {
+    const std::string Given = absolutePath(Request.BuildPath);
+    return load(sys::fs::is_regular_file(Given)
+                    ? Given
+                    : (Given + "/" + DatabaseName).str());
+  }
+  for (; !Path.empty(); Path = sys::path::parent_path(Path))
+    for (const StringRef Folder : {"/", "/build/"})
+      if (const std::string Candidate = (Path + Folder + DatabaseName).str();
+          sys::fs::exists(Candidate))
+        return load(Candidate);
+  return nullptr;
+}
+
+CompileCommand InputFinder::bareCommand(StringRef File) const {
+  return {absolutePath("."), File, Request.Flags.value_or(Words()), ""};
+}
+
+/// The command of the same language whose file shares most of \p File's path.
+static const Entry *nearestEntry(const Database &Known, StringRef File) {
+  const auto Language = languageOfFile(File);
+  const Entry *Best = nullptr;
+  size_t BestLength = 0;
+  for (const Entry &E : Known) {
+    const size_t Length = std::mismatch(File.begin(), File.end(),
+                                        E.RealPath.begin(), E.RealPath.end())
+                              .first -
+                          File.begin();
+    if ((!Language ||
+         Language == (compilesCuda(E.Command) ? Command::Language::Cuda
+                                              : languageOfFile(E.RealPath))) &&
+        Length > BestLength) {
+      Best = &E;
+      BestLength = Length;
+    }
+  }
+  return Best;
+}
+
+void InputFinder::addFile(StringRef File, const Database *Known) {
+  const std::string Real = realPath(File);
+  const size_t Before = Found.Commands.size();
+  for (const Entry &E : Known ? ArrayRef(*Known) : ArrayRef<Entry>())
+    if (E.RealPath == Real)
+      Found.Commands.push_back(E.Command);
+  if (Found.Commands.size() > Before)
+    return;
+
+  const Entry *Nearest =
+      Known && sys::fs::exists(File) ? nearestEntry(*Known, Real) : nullptr;
+  if (!Nearest)
+    return Found.Commands.push_back(bareCommand(File));
+  CompileCommand Borrowed = Nearest->Command;
+  Borrowed.Filename = File;
+  if (compilesCuda(Nearest->Command) && !languageOfFile(File))
+    append_values(Borrowed.CommandLine, "-x",
+                  any_of(Borrowed.CommandLine, isNvcc) ? "cu" : "cuda");
+  Found.Commands.push_back(std::move(Borrowed));
+  Found.Remarks.push_back(("'" + File +
+                           "' is not in the database; using the flags of '" +
+                           Nearest->Command.Filename + "'")
+                              .str());
+}
+
+Error InputFinder::addFolder(StringRef Folder, const Database *Known) {
+  const size_t Before = Found.Commands.size() + Found.LooseHeaders.size();
+  const auto FoundNothing = [&] {
+    return Found.Commands.size() + Found.LooseHeaders.size() == Before;
+  };
+  const std::string Prefix =
+      (StringRef(realPath(Folder)).rtrim('/') + "/").str();
+  for (const Entry &E : Known ? ArrayRef(*Known) : ArrayRef<Entry>())
+    if (StringRef(E.RealPath).starts_with(Prefix))
+      Found.Commands.push_back(E.Command);
+  if (!FoundNothing())
+    return Error::success();
+
+  Words Files;
+  std::error_code Failure;
+  for (sys::fs::recursive_directory_iterator Next(Folder, Failure, false), End;
+       Next != End && !Failure; Next.increment(Failure)) {
+    const StringRef Name = sys::path::filename(Next->path());
+    if (Name.starts_with(".") || Name == "CMakeFiles")
+      Next.no_push();
+    else if (languageOfFile(Name) && !sys::fs::is_directory(Next->path()))
+      Files.push_back(Next->path());
+  }
+  if (Failure)
+    return createFileError(Folder, Failure);
+  sort(Files);
+  for (const std::string &File : Files) {
+    // A database that was only found nearby says nothing about this folder.
+    addFile(File, Request.BuildPath.empty() ? nullptr : Known);
+    if (sys::path::extension(File) == ".cuh") {
+      Found.LooseHeaders.push_back(std::move(Found.Commands.back()));
+      Found.Commands.pop_back();
+    }
+  }
+  if (FoundNothing())
+    return createStringError("there are no CUDA, C++ or C files in '" + Folder +
+                             "'");
+  return Error::success();
+}
+
+Expected<Inputs> InputFinder::run() {
+  if (Request.Paths.empty()) {
+    Expected<const Database *> Known = databaseFor(absolutePath("."));
+    if (!Known)
+      return Known.takeError();
+    if (!*Known)
+      return createStringError(
+          "no input; name files or folders, or a build folder with -p");
+    for (const Entry &E : **Known)
+      Found.Commands.push_back(E.Command);
+  }
+  for (const std::string &Given : Request.Paths) {
+    const std::string Path = absolutePath(Given);
+    Expected<const Database *> Known = databaseFor(Path);
+    if (!Known)
+      return Known.takeError();
+    if (!sys::fs::is_directory(Path))
+      addFile(Path, *Known);
+    else if (Error Failure = addFolder(Path, *Known))
+      return Failure;
+  }
+  return std::move(Found);
+}
+
+Expected<Inputs> findInputs(const InputRequest &Request) {
+  return InputFinder(Request).run();
+}
+
+} // namespace cuda_tidy

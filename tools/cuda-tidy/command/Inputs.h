@@ -1,0 +1,33 @@
+// Decides which files are analysed, and with which commands.
+
+#ifndef CUDA_TIDY_COMMAND_INPUTS_H
+#define CUDA_TIDY_COMMAND_INPUTS_H
+
+#include "command/Command.h"
+
+namespace cuda_tidy {
+
+struct InputRequest {
+  /// Files and folders.
+  Words Paths;
+  /// The value of -p, if any.
+  std::string BuildPath;
+  /// What follows `--`.
+  std::optional<Words> Flags;
+};
+
+struct Inputs {
+  /// A path that does not exist gets a command too, so that it is reported.
+  std::vector<clang::tooling::CompileCommand> Commands;
+  /// Headers of a bare folder, which need a parse of their own only if no
+  /// source file includes them.
+  std::vector<clang::tooling::CompileCommand> LooseHeaders;
+  /// What the user should know about the choice.
+  Words Remarks;
+};
+
+llvm::Expected<Inputs> findInputs(const InputRequest &Request);
+
+} // namespace cuda_tidy
+
+#endif

@@ -1,0 +1,268 @@
+#include "command/NvccFlags.h"
+#include "command/GccFlags.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Process.h"
+
+using namespace llvm;
+
+namespace cuda_tidy {
+namespace {
+
+enum class Takes : uint8_t { Flag, Value, List };
+
+enum class Meaning : uint8_t {
+  Ignore,
+  Include,
+  SystemInclude,
+  PreInclude,
+  Define,
+  Undefine,
+  OptionsFile,
+  HostFlags,
+  HostCompiler,
+  Standard,
+  Language,
+  Optimize,
+  TemplateDepth,
+  NoExceptions,
+  Architecture,
+  GenerateCode,
+  Relocatable,
+  WholeProgram,
+  ExtendedLambda,
+  RelaxedConstexpr,
+  DeviceDebug,
+  DefaultStream,
+  ForwardUnknown
+};
+
+struct NvccOption {
+  StringRef Long, Short;
+  Takes Kind;
+  Meaning Means;
+};
+
+constexpr NvccOption NvccOptions[] = {
+#define NVCC_OPTION(Long, Short, Kind, Means)                                  \
+  {Long, Short, Takes::Kind, Meaning::Means},
+#include "command/NvccOptions.def"
+};
+
+struct Match {
+  const NvccOption *Option = nullptr;
+  std::optional<StringRef> Value;
+};
+
+class NvccReader {
+public:
+  explicit NvccReader(Command &Result) : Result(Result) {}
+  Error read(ArrayRef<std::string> Flags);
+  void finish();
+
+private:
+  Error apply(Meaning Means, StringRef Value);
+  Error readOptionsFile(StringRef Name);
+
+  Command &Result;
+  Words HostFlags, Unknown;
+  std::string Architecture, Standard;
+  SmallVector<sys::fs::UniqueID> OpenFiles;
+  bool ForwardsUnknown = false;
+};
+
+} // namespace
+
+static Match findOption(StringRef Word) {
+  const bool IsLong = Word.consume_front("--");
+  if (!IsLong)
+    Word = Word.drop_front();
+  const auto [Name, Value] = Word.split('=');
+  for (const NvccOption &Option : NvccOptions)
+    if (Name == (IsLong ? Option.Long : Option.Short))
+      return {&Option,
+              Word.contains('=') ? std::optional(Value) : std::nullopt};
+  // Only one-letter options may touch their value. Host flags such as -march
+  // and -traditional start with letters whose value must be a number.
+  if (IsLong || Word.size() < 2 ||
+      (StringRef("mte").contains(Word[0]) && !isDigit(Word[1])))
+    return {};
+  for (const NvccOption &Option : NvccOptions)
+    if (Option.Kind != Takes::Flag && Option.Short == Word.take_front())
+      return {&Option, Word.drop_front()};
+  return {};
+}
+
+/// Splits at commas, but not at `\,` or inside double quotes.
+static Words splitList(StringRef List) {
+  Words Items(1);
+  bool IsQuoted = false;
+  for (size_t I = 0; I < List.size(); ++I) {
+    if (List.substr(I).starts_with("\\,")) {
+      Items.back() += List[++I];
+    } else if (List[I] == ',' && !IsQuoted) {
+      Items.emplace_back();
+    } else {
+      IsQuoted ^= List[I] == '"';
+      Items.back() += List[I];
+    }
+  }
+  erase(Items, "");
+  return Items;
+}
+
+static std::string unquoted(StringRef Path) { return Path.trim('"').str(); }
+
+Error NvccReader::readOptionsFile(StringRef Name) {
+  const std::string Path = absolutePath(unquoted(Name), Result.Directory);
+  sys::fs::UniqueID Identity;
+  const auto Contents = MemoryBuffer::getFile(Path);
+  if (!Contents || sys::fs::getUniqueID(Path, Identity))
+    return createStringError("cannot read response file '" + Path +
+                             "': " + Contents.getError().message());
+  if (is_contained(OpenFiles, Identity))
+    return createStringError("response file '" + Path + "' includes itself");
+  StringRef Text = (*Contents)->getBuffer();
+  Text.consume_front("\xEF\xBB\xBF");
+  OpenFiles.push_back(Identity);
+  Error Failure = read(splitWords(Text));
+  OpenFiles.pop_back();
+  return Failure;
+}
+
+Error NvccReader::apply(Meaning Means, StringRef Value) {
+  Words &Flags = Result.Flags;
+  switch (Means) {
+  case Meaning::Ignore:
+    break;
+  case Meaning::Include:
+    append_values(Flags, "-I", unquoted(Value));
+    break;
+  case Meaning::SystemInclude:
+    append_values(Flags, "-isystem", unquoted(Value));
+    break;
+  case Meaning::PreInclude:
+    addPreInclude(unquoted(Value), Result);
+    break;
+  case Meaning::Define:
+    Flags.push_back(("-D" + Value).str());
+    break;
+  case Meaning::Undefine:
+    Flags.push_back(("-U" + Value).str());
+    break;
+  case Meaning::OptionsFile:
+    return readOptionsFile(Value);
+  case Meaning::HostFlags:
+    // nvcc hands these to a shell.
+    append_range(HostFlags, splitWords(Value));
+    break;
+  case Meaning::HostCompiler:
+    Result.HasClangHost = sys::path::filename(Value).contains("clang");
+    break;
+  case Meaning::Standard:
+    Standard = Value;
+    break;
+  case Meaning::Language:
+    Result.Lang = Value == "cu"  ? Command::Language::Cuda
+                  : Value == "c" ? Command::Language::C
+                                 : Command::Language::Cxx;
+    break;
+  case Meaning::Optimize:
+    HostFlags.push_back(("-O" + Value).str());
+    break;
+  case Meaning::TemplateDepth:
+    Flags.push_back(("-ftemplate-depth=" + Value).str());
+    break;
+  case Meaning::NoExceptions:
+    Flags.emplace_back("-fno-exceptions");
+    break;
+  case Meaning::Architecture:
+    Architecture = Value;
+    break;
+  case Meaning::GenerateCode:
+    // `code=` names the machine code; what the source may use is `arch=`.
+    for (const StringRef Part : split(Value.trim('"'), ','))
+      if (Part.starts_with("arch="))
+        Result.Architectures.push_back(unquoted(Part.split('=').second));
+    break;
+  case Meaning::Relocatable:
+    Result.IsRelocatable = Value != "false";
+    break;
+  case Meaning::WholeProgram:
+    Flags.emplace_back("-D__CUDACC_EWP__");
+    break;
+  case Meaning::ExtendedLambda:
+    Result.NvccMacros.emplace_back("__CUDACC_EXTENDED_LAMBDA__");
+    break;
+  case Meaning::RelaxedConstexpr:
+    Result.NvccMacros.emplace_back("__CUDACC_RELAXED_CONSTEXPR__");
+    break;
+  case Meaning::DeviceDebug:
+    Result.NvccMacros.emplace_back("__CUDACC_DEBUG__");
+    break;
+  case Meaning::DefaultStream:
+    if (Value == "per-thread")
+      Flags.emplace_back("-DCUDA_API_PER_THREAD_DEFAULT_STREAM=1");
+    break;
+  case Meaning::ForwardUnknown:
+    ForwardsUnknown = true;
+    break;
+  }
+  return Error::success();
+}
+
+Error NvccReader::read(ArrayRef<std::string> Flags) {
+  for (size_t I = 0; I < Flags.size(); ++I) {
+    const StringRef Word = Flags[I];
+    if (Word.size() < 2 || !Word.starts_with("-"))
+      continue;
+    auto [Option, Value] = findOption(Word);
+    if (!Option) {
+      Unknown.push_back(Word.str());
+      continue;
+    }
+    if (Option->Kind != Takes::Flag && !Value) {
+      if (++I == Flags.size())
+        return createStringError("nvcc option '" + Word + "' lacks its value");
+      Value = Flags[I];
+    }
+    for (const std::string &Item : Option->Kind == Takes::List
+                                       ? splitList(*Value)
+                                       : Words{Value.value_or("").str()})
+      if (Error Failure = apply(Option->Means, Item))
+        return Failure;
+  }
+  return Error::success();
+}
+
+void NvccReader::finish() {
+  Result.IsNvcc = true;
+  if (!Architecture.empty())
+    Result.Architectures.push_back(Architecture);
+  // Flags that were given without a compiler may be anybody's.
+  append_range(ForwardsUnknown || Result.Compiler.empty() ? HostFlags
+                                                          : Result.UnknownFlags,
+               Unknown);
+  readGccFlags(HostFlags, Result);
+  if (!Standard.empty() && Result.Lang != Command::Language::C)
+    Result.Flags.push_back("-std=" + Standard);
+}
+
+static Words flagsFromEnvironment(StringRef Name) {
+  return splitWords(sys::Process::GetEnv(Name).value_or(""));
+}
+
+Error readNvccFlags(ArrayRef<std::string> Flags, Command &Result) {
+  Words Line = flagsFromEnvironment("NVCC_PREPEND_FLAGS");
+  append_range(Line, Flags);
+  append_range(Line, flagsFromEnvironment("NVCC_APPEND_FLAGS"));
+  NvccReader Reader(Result);
+  if (Error Failure = Reader.read(Line))
+    return Failure;
+  Reader.finish();
+  return Error::success();
+}
+
+} // namespace cuda_tidy

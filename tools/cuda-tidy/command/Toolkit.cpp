@@ -1,0 +1,84 @@
+#include "command/Toolkit.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Process.h"
+#include "llvm/Support/Program.h"
+#include "llvm/TargetParser/Host.h"
+#include "llvm/TargetParser/Triple.h"
+
+using namespace llvm;
+
+namespace cuda_tidy {
+
+static std::optional<Toolkit> readToolkit(StringRef Root, const Twine &Folder) {
+  SmallString<256> Header;
+  if (sys::fs::real_path(Root + Folder + "/cuda_runtime_api.h", Header))
+    return std::nullopt;
+  const auto Contents = MemoryBuffer::getFile(Header);
+  unsigned Number = 0;
+  if (!Contents || (*Contents)
+                       ->getBuffer()
+                       .split("#define CUDART_VERSION")
+                       .second.ltrim()
+                       .consumeInteger(10, Number))
+    return std::nullopt;
+  const std::string Include = sys::path::parent_path(Header).str();
+  Toolkit Found{
+      Root.str(), {Include}, ToolkitVersion(Number / 1000, Number % 1000 / 10)};
+  if (sys::fs::is_directory(Include + "/cccl"))
+    Found.IncludeFolders.push_back(Include + "/cccl");
+  return Found;
+}
+
+std::optional<Toolkit> ToolkitFinder::under(StringRef Root) {
+  const auto [Entry, IsNew] = Known.try_emplace(Root);
+  if (!IsNew)
+    return Entry->second;
+  // Conda has the headers under targets/ alone.
+  const Triple Host(sys::getProcessTriple());
+  const StringRef Processor = Host.isAArch64() ? "sbsa" : Host.getArchName();
+  Entry->second = readToolkit(Root, "/targets/" + Processor + "-linux/include");
+  if (!Entry->second)
+    Entry->second = readToolkit(Root, "/include");
+  return Entry->second;
+}
+
+std::optional<Toolkit> ToolkitFinder::ofNvcc(StringRef Program) {
+  SmallString<256> Real;
+  if (sys::fs::real_path(Program, Real))
+    return std::nullopt;
+  return under(sys::path::parent_path(sys::path::parent_path(Real)));
+}
+
+Expected<Toolkit> ToolkitFinder::find(const Command &For) {
+  if (isNvcc(For.Compiler) && sys::path::has_parent_path(For.Compiler))
+    if (auto Found = ofNvcc(absolutePath(For.Compiler, For.Directory)))
+      return *Found;
+
+  const std::pair<StringRef, std::string> Roots[] = {
+      {"--cuda-path", CudaPath},
+      {"the command's --cuda-path", For.CudaPath},
+      {"CUDA_HOME", sys::Process::GetEnv("CUDA_HOME").value_or("")},
+      {"CUDA_PATH", sys::Process::GetEnv("CUDA_PATH").value_or("")}};
+  for (const auto &[Source, Root] : Roots) {
+    if (Root.empty())
+      continue;
+    if (auto Found = under(absolutePath(Root)))
+      return *Found;
+    return createStringError(Source + " is '" + Root +
+                             "', which holds no CUDA toolkit");
+  }
+
+  // The first nvcc may be a launcher's link, so look at each.
+  const std::string Path = sys::Process::GetEnv("PATH").value_or("");
+  for (const StringRef Folder : split(Path, sys::EnvPathSeparator))
+    if (auto Found = ofNvcc((Folder + "/nvcc").str()))
+      return *Found;
+  return createStringError(
+      "no CUDA toolkit found; put its nvcc on PATH, set CUDA_HOME or pass "
+      "--cuda-path");
+}
+
+} // namespace cuda_tidy

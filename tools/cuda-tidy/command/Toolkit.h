@@ -1,0 +1,37 @@
+// Finds the CUDA toolkit whose headers a command sees.
+
+#ifndef CUDA_TIDY_COMMAND_TOOLKIT_H
+#define CUDA_TIDY_COMMAND_TOOLKIT_H
+
+#include "arch/Gpus.h"
+#include "command/Command.h"
+#include "llvm/ADT/StringMap.h"
+
+namespace cuda_tidy {
+
+struct Toolkit {
+  std::string Root;
+  /// The folder of cuda_runtime.h, then any that nvcc adds.
+  Words IncludeFolders;
+  ToolkitVersion Version;
+};
+
+class ToolkitFinder {
+public:
+  /// \p CudaPath is the value of --cuda-path, if any.
+  explicit ToolkitFinder(std::string CudaPath)
+      : CudaPath(std::move(CudaPath)) {}
+
+  llvm::Expected<Toolkit> find(const Command &For);
+
+private:
+  std::optional<Toolkit> under(llvm::StringRef Root);
+  std::optional<Toolkit> ofNvcc(llvm::StringRef Program);
+
+  std::string CudaPath;
+  llvm::StringMap<std::optional<Toolkit>> Known;
+};
+
+} // namespace cuda_tidy
+
+#endif

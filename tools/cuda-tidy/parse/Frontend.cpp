@@ -1,0 +1,88 @@
+#include "parse/Frontend.h"
+#include "parse/NvccMacros.h"
+#include "parse/Prelude.h"
+#include "clang/Frontend/CompilerInstance.h"
+#include "clang/Lex/HeaderSearchOptions.h"
+#include "clang/Tooling/Tooling.h"
+
+using namespace clang;
+
+namespace cuda_tidy {
+namespace {
+
+class InDialect : public WrapperFrontendAction {
+public:
+  InDialect(const Job &J, std::unique_ptr<FrontendAction> Action,
+            bool &HasBegun)
+      : WrapperFrontendAction(std::move(Action)), J(J), HasBegun(HasBegun) {}
+
+private:
+  bool BeginSourceFileAction(CompilerInstance &Compiler) override {
+    if (J.isNvccDialect())
+      installNvccMacros(J, Compiler.getPreprocessor());
+    return HasBegun = WrapperFrontendAction::BeginSourceFileAction(Compiler);
+  }
+
+  const Job &J;
+  bool &HasBegun;
+};
+
+class Launcher : public tooling::FrontendActionFactory {
+public:
+  Launcher(std::unique_ptr<FrontendAction> Action, const Patches &Patched)
+      : Action(std::move(Action)), Patched(Patched) {}
+
+  std::unique_ptr<FrontendAction> create() override {
+    return std::move(Action);
+  }
+
+  bool runInvocation(std::shared_ptr<CompilerInvocation> Invocation,
+                     FileManager *Files,
+                     std::shared_ptr<PCHContainerOperations> Containers,
+                     DiagnosticConsumer *Diagnostics) override {
+    // Defines __clang_analyzer__, as clang-tidy does.
+    Invocation->getPreprocessorOpts().SetUpStaticAnalyzer = true;
+    // Keeps "N errors generated" quiet.
+    Invocation->getDiagnosticOpts().ShowCarets = false;
+    Patched.applyTo(Invocation->getPreprocessorOpts());
+    // GCC's own headers, omp.h among them, come last of all.
+    HeaderSearchOptions &Search = Invocation->getHeaderSearchOpts();
+    if (const std::string Gcc = gccFolder(Search); !Gcc.empty())
+      Search.AddPath(Gcc + "/include", frontend::After, false, true);
+    return FrontendActionFactory::runInvocation(
+        std::move(Invocation), Files, std::move(Containers), Diagnostics);
+  }
+
+private:
+  std::unique_ptr<FrontendAction> Action;
+  const Patches &Patched;
+};
+
+} // namespace
+
+Frontend::Frontend(const Job &J, const FileSystem &Base) : J(J) {
+  auto Layers = llvm::makeIntrusiveRefCnt<llvm::vfs::OverlayFileSystem>(Base);
+  auto Memory = llvm::makeIntrusiveRefCnt<llvm::vfs::InMemoryFileSystem>();
+  Layers->pushOverlay(Memory);
+  Layers->setCurrentWorkingDirectory(J.Compile.Directory);
+  addPreludeFiles(J, *Memory);
+  Files = Layers;
+}
+
+bool Frontend::run(Side S, std::unique_ptr<FrontendAction> Action,
+                   DiagnosticConsumer &Diagnostics) {
+  bool HasBegun = false;
+  Launcher Launch(std::make_unique<InDialect>(J, std::move(Action), HasBegun),
+                  Patched);
+  // A patch changes a file's size, which a file manager would remember.
+  auto Fresh =
+      llvm::makeIntrusiveRefCnt<FileManager>(FileSystemOptions(), Files);
+  tooling::ToolInvocation Invocation(
+      clangArguments(J, S), &Launch, Fresh.get(),
+      std::make_shared<PCHContainerOperations>());
+  Invocation.setDiagnosticConsumer(&Diagnostics);
+  Invocation.run();
+  return HasBegun;
+}
+
+} // namespace cuda_tidy

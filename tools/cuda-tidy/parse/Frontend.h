@@ -1,0 +1,33 @@
+// Runs clang's front end on one pass of a job.
+
+#ifndef CUDA_TIDY_PARSE_FRONTEND_H
+#define CUDA_TIDY_PARSE_FRONTEND_H
+
+#include "parse/Job.h"
+#include "parse/Patches.h"
+#include "clang/Frontend/FrontendAction.h"
+
+namespace cuda_tidy {
+
+using FileSystem = llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem>;
+
+class Frontend {
+public:
+  Frontend(const Job &J, const FileSystem &Base);
+
+  const Job &job() const { return J; }
+  Patches &patches() { return Patched; }
+
+  /// False if clang did not get as far as reading the file.
+  bool run(Side S, std::unique_ptr<clang::FrontendAction> Action,
+           clang::DiagnosticConsumer &Diagnostics);
+
+private:
+  const Job &J;
+  FileSystem Files;
+  Patches Patched;
+};
+
+} // namespace cuda_tidy
+
+#endif

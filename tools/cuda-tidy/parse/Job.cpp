@@ -1,0 +1,77 @@
+#include "parse/Job.h"
+#include "parse/Prelude.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+
+namespace cuda_tidy {
+
+StringRef resourceFolder() { return CUDA_TIDY_CLANG_RESOURCE_DIR; }
+
+static void define(Words &Line, const Twine &Name, const Twine &Value) {
+  // Through -Xclang, to come after what clang's driver defines.
+  append_values(Line, "-Xclang", ("-U" + Name).str(), "-Xclang",
+                ("-D" + Name + "=" + Value).str());
+}
+
+static void defineTargetMacros(Words &Line, const Job &J, Side S) {
+  SmallVector<std::string> List;
+  for (const Target T : J.Targets)
+    List.push_back(utostr(T.archMacro()));
+  List.erase(unique(List), List.end());
+  define(Line, "__CUDA_ARCH_LIST__", join(List, ","));
+  if (!S)
+    return;
+  const std::string Value = utostr(S->archMacro());
+  define(Line, "__CUDA_ARCH__", Value);
+  if (S->Suffix == 'a')
+    define(Line, "__CUDA_ARCH_FEAT_SM" + Twine(S->CC) + "_ALL", "1");
+  if (J.Cuda->Version < ToolkitVersion(12, 9))
+    return;
+  if (S->Suffix == 'a')
+    define(Line, "__CUDA_ARCH_SPECIFIC__", Value);
+  if (S->Suffix)
+    define(Line, "__CUDA_ARCH_FAMILY_SPECIFIC__", Value);
+}
+
+/// Clang knows neither every toolkit nor every target. So it is told of a pair
+/// that it does know, and the real ones reach the code through paths and
+/// macros.
+static void addCudaArguments(Words &Line, const Job &J, Side S) {
+  append_values(Line, "-x", "cuda", "-nocudainc", "-nocudalib",
+                "--no-cuda-version-check", "--cuda-path=" + J.Cuda->Root,
+                "--offload-arch=sm_75",
+                S ? "--cuda-device-only" : "--cuda-host-only", "-Xclang",
+                "-target-sdk-version=12.9", "-isystem",
+                (resourceFolder() + "/include/cuda_wrappers").str(), "-include",
+                preludePath(J));
+  defineTargetMacros(Line, J, S);
+  if (J.Compile.IsRelocatable)
+    append_values(Line, "-fgpu-rdc", "-D__CUDACC_RDC__");
+}
+
+Words clangArguments(const Job &J, Side S) {
+  const bool IsC = J.Compile.Lang == Command::Language::C;
+  Words Line{IsC ? "clang" : "clang++", "-fsyntax-only", "-resource-dir",
+             resourceFolder().str()};
+  append_range(Line, J.FlagsBefore);
+  append_range(Line, J.Compile.Flags);
+  // An error that is let pass must not use up the limit.
+  append_values(Line, "-ferror-limit=0", "-Wno-unknown-warning-option",
+                "-Qunused-arguments", "-fno-spell-checking");
+  if (J.isCuda())
+    addCudaArguments(Line, J, S);
+  else
+    append_values(Line, "-x", IsC ? "c" : "c++");
+  if (J.Cuda)
+    for (const std::string &Folder : J.Cuda->IncludeFolders)
+      append_values(Line, "-isystem", Folder);
+  if (sys::path::extension(J.Compile.File).contains('h'))
+    Line.emplace_back("-Wno-pragma-once-outside-header");
+  append_range(Line, J.FlagsAfter);
+  Line.push_back(J.Compile.File);
+  return Line;
+}
+
+} // namespace cuda_tidy

@@ -1,0 +1,34 @@
+// One file with one command, and clang's arguments for each of its passes.
+
+#ifndef CUDA_TIDY_PARSE_JOB_H
+#define CUDA_TIDY_PARSE_JOB_H
+
+#include "command/Toolkit.h"
+
+namespace cuda_tidy {
+
+struct Job {
+  Command Compile;
+  /// Host code may do without.
+  std::optional<Toolkit> Cuda;
+  /// Empty for host code.
+  TargetList Targets;
+  /// Clang flags from the user's options and configuration.
+  Words FlagsBefore, FlagsAfter;
+
+  bool isCuda() const { return Compile.Lang == Command::Language::Cuda; }
+  bool isNvccDialect() const { return isCuda() && Compile.IsNvcc; }
+};
+
+/// The target of a device pass; none for the host pass.
+using Side = std::optional<Target>;
+
+/// The command line of clang's driver, the program's name included.
+Words clangArguments(const Job &J, Side S);
+
+/// The folder of clang's own headers.
+llvm::StringRef resourceFolder();
+
+} // namespace cuda_tidy
+
+#endif

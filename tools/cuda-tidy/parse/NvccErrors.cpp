@@ -1,0 +1,152 @@
+#include "parse/NvccErrors.h"
+#include "clang/AST/Attr.h"
+#include "clang/AST/DeclTemplate.h"
+#include "clang/Basic/Cuda.h"
+#include "clang/Basic/DiagnosticAST.h"
+#include "clang/Basic/DiagnosticLex.h"
+#include "clang/Basic/DiagnosticParse.h"
+#include "clang/Basic/DiagnosticSema.h"
+#include "clang/Basic/SourceManager.h"
+
+using namespace clang;
+
+namespace cuda_tidy {
+
+static std::optional<int64_t> integerArgument(const Diagnostic &Error,
+                                              unsigned Index) {
+  if (Index >= Error.getNumArgs() ||
+      (Error.getArgKind(Index) != DiagnosticsEngine::ak_sint &&
+       Error.getArgKind(Index) != DiagnosticsEngine::ak_uint))
+    return std::nullopt;
+  return static_cast<int64_t>(Error.getRawArg(Index));
+}
+
+static bool isSpace(const Diagnostic &Error, unsigned Index,
+                    CUDAFunctionTarget Space) {
+  return integerArgument(Error, Index) == static_cast<int64_t>(Space);
+}
+
+/// The diagnostic's first argument of this kind, which stands for a pointer.
+template <class T>
+static T *pointerArgument(const Diagnostic &Error,
+                          DiagnosticsEngine::ArgumentKind Kind) {
+  for (unsigned I = 0; I < Error.getNumArgs(); ++I)
+    if (Error.getArgKind(I) == Kind)
+      // NOLINTNEXTLINE(performance-no-int-to-ptr)
+      return reinterpret_cast<T *>(Error.getRawArg(I));
+  return nullptr;
+}
+
+bool isHarmlessForNvcc(const Diagnostic &Error) {
+  switch (Error.getID()) {
+  case diag::ext_register_storage_class:
+  case diag::ext_init_list_variable_narrowing:
+  case diag::ext_init_list_variable_narrowing_const_reference:
+  case diag::err_pragma_loop_precedes_nonloop:
+  case diag::ext_reserved_user_defined_literal:
+  // PTX names its special registers with one percent sign.
+  case diag::err_asm_invalid_escape:
+    return true;
+  case diag::err_ref_bad_target:
+    return isSpace(Error, 0, CUDAFunctionTarget::Host) &&
+           integerArgument(Error, 1) == 0 /*a function*/ &&
+           isSpace(Error, 3, CUDAFunctionTarget::HostDevice);
+  default:
+    return false;
+  }
+}
+
+/// Where `Outer<T>::~Name` starts, given the text up to `Name`.
+static size_t startOfQualifiedName(StringRef Before) {
+  Before.consume_back("~");
+  while (Before.rtrim().ends_with("::")) {
+    Before = Before.rtrim().drop_back(2).rtrim();
+    for (int Depth = 0; Before.ends_with(">") || (Depth > 0 && !Before.empty());
+         Before = Before.drop_back())
+      Depth += (Before.back() == '>') - (Before.back() == '<');
+    while (!Before.empty() && isAsciiIdentifierContinue(Before.back()))
+      Before = Before.drop_back();
+  }
+  return Before.size();
+}
+
+static void addSpaces(const SourceManager &SM, SourceLocation Name,
+                      StringRef Spaces, Patches &Wanted) {
+  const auto [File, Offset] = SM.getDecomposedSpellingLoc(Name);
+  Wanted.add(SM, File,
+             startOfQualifiedName(SM.getBufferData(File).take_front(Offset)), 0,
+             Spaces);
+}
+
+constexpr StringRef BothSpaces = " __attribute__((host, device)) ";
+
+/// nvcc joins the execution spaces of a function's declarations; clang takes
+/// them for different functions.
+static void joinSpaces(const Diagnostic &Error, const FunctionDecl &Earlier,
+                       Patches &Wanted) {
+  const SourceManager &SM = Error.getSourceManager();
+  if (Earlier.hasAttr<CUDAGlobalAttr>() ||
+      SM.isInSystemHeader(Earlier.getLocation()))
+    return;
+  addSpaces(SM, Error.getLocation(), BothSpaces, Wanted);
+  for (const FunctionDecl *Other : Earlier.redecls())
+    addSpaces(SM, Other->getLocation(), BothSpaces, Wanted);
+}
+
+/// A member's definition inherits `__device__` from its declaration.
+static void inheritSpace(const Diagnostic &Error, Patches &Wanted) {
+  const auto *Class = pointerArgument<const DeclContext>(
+      Error, DiagnosticsEngine::ak_declcontext);
+  void *Name =
+      pointerArgument<void>(Error, DiagnosticsEngine::ak_declarationname);
+  if (!Class || !Name)
+    return;
+  for (const NamedDecl *Member :
+       Class->lookup(DeclarationName::getFromOpaquePtr(Name)))
+    if (Member->getAsFunction() &&
+        Member->getAsFunction()->hasAttr<CUDADeviceAttr>())
+      return addSpaces(Error.getSourceManager(), Error.getLocation(),
+                       " __attribute__((device)) ", Wanted);
+}
+
+/// nvcc lets a `__shared__` variable have a constructor, and never runs it.
+static void unshare(const Diagnostic &Error, Patches &Wanted) {
+  const bool HasInitialiser =
+      Error.getNumRanges() != 1 ||
+      Error.getRange(0).getAsRange() != SourceRange(Error.getLocation());
+  const SourceManager &SM = Error.getSourceManager();
+  const auto [File, Offset] = SM.getDecomposedSpellingLoc(Error.getLocation());
+  const StringRef Before = SM.getBufferData(File).take_front(Offset);
+  constexpr StringRef Keyword = "__shared__";
+  const size_t At = Before.rfind(Keyword);
+  if (HasInitialiser || At == StringRef::npos ||
+      Before.substr(At).contains(';'))
+    return;
+  const StringRef Lead = Before.take_front(At).rtrim();
+  const size_t From = Lead.ends_with("static") ? Lead.rfind("static") : At;
+  Wanted.add(SM, File, From, At - From + Keyword.size(),
+             "__attribute__((annotate(\"__shared__\")))");
+}
+
+void patchForNvcc(const Diagnostic &Error, Patches &Wanted) {
+  if (!Error.hasSourceManager() || Error.getLocation().isInvalid())
+    return;
+  switch (Error.getID()) {
+  case diag::err_cuda_ovl_target:
+    if (const auto *Earlier = pointerArgument<const NamedDecl>(
+            Error, DiagnosticsEngine::ak_nameddecl);
+        Earlier && !isSpace(Error, 0, CUDAFunctionTarget::Global))
+      joinSpaces(Error, *Earlier->getAsFunction(), Wanted);
+    break;
+  case diag::err_member_decl_does_not_match:
+    inheritSpace(Error, Wanted);
+    break;
+  case diag::err_shared_var_init:
+    unshare(Error, Wanted);
+    break;
+  default:
+    break;
+  }
+}
+
+} // namespace cuda_tidy

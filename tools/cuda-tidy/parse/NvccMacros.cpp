@@ -1,0 +1,146 @@
+#include "parse/NvccMacros.h"
+#include "analysis/ToolkitHeaders.h"
+#include "clang/Lex/HeaderSearch.h"
+#include "clang/Lex/HeaderSearchOptions.h"
+#include "llvm/Support/Path.h"
+
+using namespace clang;
+
+namespace cuda_tidy {
+
+std::string gccFolder(const HeaderSearchOptions &Search) {
+  // Clang spells it /usr/lib/gcc/TRIPLE/VERSION/../../../../include.
+  for (const HeaderSearchOptions::Entry &Folder : Search.UserEntries)
+    if (const size_t At = Folder.Path.find("/lib/gcc/"); At != StringRef::npos)
+      return Folder.Path.substr(0, Folder.Path.find("/..", At));
+  return "";
+}
+
+namespace {
+
+/// Whose file is being read. Each sees more of nvcc than the one before.
+enum class Reader : uint8_t { Toolkit, Library, User };
+
+class NvccMacros : public PPCallbacks {
+public:
+  NvccMacros(const Job &J, Preprocessor &PP);
+
+  void LexedFileChanged(FileID File, LexedFileChangeReason,
+                        SrcMgr::CharacteristicKind Kind, FileID,
+                        SourceLocation) override;
+  void MacroDefined(const Token &Name, const MacroDirective *Macro) override;
+
+private:
+  /// A macro with one definition below \p From and another from there on.
+  struct Switched {
+    IdentifierInfo *Name;
+    Reader From;
+    /// The definition that is not in force; null for undefined.
+    MacroInfo *Other;
+  };
+
+  void add(Reader From, StringRef Name, std::optional<unsigned> Value);
+
+  Preprocessor &PP;
+  ToolkitHeaders Toolkit;
+  std::vector<Switched> Macros;
+  Reader Current = Reader::Toolkit;
+};
+
+} // namespace
+
+void NvccMacros::add(Reader From, StringRef Name,
+                     std::optional<unsigned> Value) {
+  MacroInfo *Definition = nullptr;
+  if (Value) {
+    Token Number;
+    Number.startToken();
+    Number.setKind(tok::numeric_constant);
+    PP.CreateString(std::to_string(*Value), Number);
+    Definition = PP.AllocateMacroInfo(Number.getLocation());
+    Definition->setDefinitionEndLoc(Number.getLocation());
+    Definition->setTokens(Number, PP.getPreprocessorAllocator());
+  }
+  IdentifierInfo *Identifier = PP.getIdentifierInfo(Name);
+  if (llvm::none_of(Macros, [&](auto &M) { return M.Name == Identifier; }))
+    Macros.push_back({Identifier, From, Definition});
+}
+
+NvccMacros::NvccMacros(const Job &J, Preprocessor &PP) : PP(PP), Toolkit(PP) {
+  const ToolkitVersion Version = J.Cuda->Version;
+  for (const StringRef Prefix : {"__CUDACC_VER_", "__CUDA_API_VER_"}) {
+    add(Reader::Library, (Prefix + "MAJOR__").str(), Version.getMajor());
+    add(Reader::Library, (Prefix + "MINOR__").str(), Version.getMinor());
+  }
+  add(Reader::Library, "__CUDACC_VER_BUILD__", 0);
+  add(Reader::Library, "__NVCC__", 1);
+  add(Reader::Library, "__NVCC_DIAG_PRAGMA_SUPPORT__", 1);
+  if (Version >= ToolkitVersion(12, 8))
+    add(Reader::Library, "__CUDACC_DEVICE_ATOMIC_BUILTINS__", 1);
+  for (const std::string &Name : J.Compile.NvccMacros)
+    add(Reader::Library, Name, 1);
+
+  // CCCL wants it from clang's wrapper; under nvcc it comes with cuda.h.
+  add(Reader::Library, "CUDA_VERSION", std::nullopt);
+
+  // Libraries keep seeing clang, as they use its builtins in place of GCC's.
+  add(Reader::User, "__CUDA__", std::nullopt);
+  add(Reader::User, "__NVPTX__", std::nullopt);
+  VersionTuple Gcc;
+  if (J.Compile.HasClangHost ||
+      Gcc.tryParse(llvm::sys::path::filename(
+          gccFolder(PP.getHeaderSearchInfo().getHeaderSearchOpts()))))
+    return;
+  for (const StringRef Name :
+       {"__clang__", "__clang_major__", "__clang_minor__"})
+    add(Reader::User, Name, std::nullopt);
+  add(Reader::User, "__GNUC__", Gcc.getMajor());
+}
+
+void NvccMacros::LexedFileChanged(FileID File, LexedFileChangeReason,
+                                  SrcMgr::CharacteristicKind Kind, FileID,
+                                  SourceLocation) {
+  const SourceManager &SM = PP.getSourceManager();
+  const SourceLocation Start = SM.getLocForStartOfFile(File);
+  // Clang's own macros are defined in a buffer that has no file.
+  const Reader Next = !SM.getFileEntryRefForID(File) || Toolkit.contains(Start)
+                          ? Reader::Toolkit
+                      : SrcMgr::isSystem(Kind) ? Reader::Library
+                                               : Reader::User;
+  for (Switched &Macro : Macros) {
+    if ((Current >= Macro.From) == (Next >= Macro.From))
+      continue;
+    MacroInfo *Wanted = std::exchange(Macro.Other, PP.getMacroInfo(Macro.Name));
+    if (Wanted)
+      PP.appendDefMacroDirective(Macro.Name, Wanted);
+    else if (Macro.Other)
+      PP.appendMacroDirective(Macro.Name, new (PP.getPreprocessorAllocator())
+                                              UndefMacroDirective(Start));
+  }
+  Current = Next;
+}
+
+void NvccMacros::MacroDefined(const Token &Name, const MacroDirective *Macro) {
+  const MacroInfo &Info = *Macro->getMacroInfo();
+  // Defined a second time, by the real cuda.h, it is there for everybody.
+  if (Name.getIdentifierInfo()->isStr("CUDA_VERSION") && Macro->getPrevious())
+    llvm::erase_if(Macros, [&](const Switched &M) {
+      return M.Name == Name.getIdentifierInfo();
+    });
+
+  // nvcc preprocesses twice, so a macro may expand to a bare `#pragma unroll`.
+  const ArrayRef<Token> Body = Info.tokens();
+  if (Info.isObjectLike() && Body.size() > 1 && Body[0].is(tok::hash) &&
+      Body[1].is(tok::identifier) &&
+      Body[1].getIdentifierInfo()->isStr("pragma")) {
+    MacroInfo *Empty = PP.AllocateMacroInfo(Info.getDefinitionLoc());
+    Empty->setDefinitionEndLoc(Info.getDefinitionEndLoc());
+    PP.appendDefMacroDirective(Name.getIdentifierInfo(), Empty);
+  }
+}
+
+void installNvccMacros(const Job &J, Preprocessor &PP) {
+  PP.addPPCallbacks(std::make_unique<NvccMacros>(J, PP));
+}
+
+} // namespace cuda_tidy

@@ -1,0 +1,106 @@
+#include "report/Print.h"
+#include "Protocol.h"
+#include "clang-tidy/ClangTidy.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/WithColor.h"
+
+using namespace clang;
+using namespace clang::tidy;
+
+namespace cuda_tidy {
+
+static tooling::DiagnosticMessage toTidy(const Message &M) {
+  tooling::DiagnosticMessage Result(M.Text);
+  Result.FilePath = M.Where.File;
+  Result.FileOffset = M.Where.Offset;
+  for (const Span &S : M.Highlights) {
+    tooling::FileByteRange &Range = Result.Ranges.emplace_back();
+    Range.FilePath = S.File;
+    Range.FileOffset = S.Offset;
+    Range.Length = S.Length;
+  }
+  for (const auto &[Where, Text] : M.Edits) {
+    tooling::Replacements &InFile = Result.Fix[Where.File];
+    const tooling::Replacement Change(Where.File, Where.Offset, Where.Length,
+                                      Text);
+    // Only insertions at one place can meet within a fix; they are joined.
+    if (llvm::errorToBool(InFile.add(Change)))
+      InFile = InFile.merge(tooling::Replacements(
+          {Where.File, InFile.getShiftedCodePosition(Where.Offset), 0, Text}));
+  }
+  return Result;
+}
+
+static std::string targetSuffix(const Finding &F) {
+  if (!F.NamesTargets)
+    return "";
+  return F.Targets.empty() ? (TargetsPrefix + "the host)").str()
+                           : onTargets(F.Targets);
+}
+
+static std::vector<ClangTidyError> toTidy(ArrayRef<Finding> Findings) {
+  using Severity = Finding::Severity;
+  std::vector<ClangTidyError> Errors;
+  for (const Finding &F : Findings) {
+    ClangTidyError &E = Errors.emplace_back(
+        F.Check,
+        F.Level == Severity::CompileError ? ClangTidyError::Error
+        : F.Level == Severity::Remark     ? ClangTidyError::Remark
+                                          : ClangTidyError::Warning,
+        absolutePath("."), F.Level == Severity::WarningAsError);
+    E.Message = toTidy(F.Main);
+    E.Message.Message += targetSuffix(F);
+    for (const Message &Note : F.Notes)
+      E.Notes.push_back(toTidy(Note));
+  }
+  return Errors;
+}
+
+void printFindings(ArrayRef<Finding> Findings, std::optional<bool> UseColor,
+                   const FileSystem &Files) {
+  ClangTidyOptions Options;
+  Options.UseColor = UseColor;
+  ClangTidyContext Context(std::make_unique<DefaultOptionsProvider>(
+      ClangTidyGlobalOptions(), Options));
+  unsigned ErrorCount = 0;
+  handleErrors(toTidy(Findings), Context, FB_NoFix, ErrorCount, Files);
+  llvm::outs().flush();
+}
+
+llvm::Error exportFindings(ArrayRef<Finding> Findings, StringRef MainFile,
+                           StringRef Path) {
+  // In place, since IDEs and run-clang-tidy create the file and hold it open.
+  std::error_code Failure;
+  llvm::raw_fd_ostream Out(Path, Failure);
+  if (!Failure) {
+    exportReplacements(MainFile, toTidy(Findings), Out);
+    Out.flush();
+    Failure = Out.error();
+    Out.clear_error();
+  }
+  return Failure ? llvm::createFileError(Path, Failure)
+                 : llvm::Error::success();
+}
+
+void printError(const Twine &Text) {
+  llvm::WithColor::error(llvm::errs(), "cuda-tidy") << Text << "\n";
+}
+
+void printWarning(const Twine &Text) {
+  llvm::WithColor::warning(llvm::errs(), "cuda-tidy") << Text << "\n";
+}
+
+std::string shellCommand(ArrayRef<std::string> Line) {
+  const auto Quote = [](StringRef Word) {
+    if (!Word.empty() && llvm::all_of(Word, [](char C) {
+          return llvm::isAlnum(C) || StringRef("_-+=/.,:@").contains(C);
+        }))
+      return Word.str();
+    return "'" + llvm::join(llvm::to_vector(llvm::split(Word, '\'')), "'\\''") +
+           "'";
+  };
+  return llvm::join(llvm::map_range(Line, Quote), " ");
+}
+
+} // namespace cuda_tidy

@@ -1,0 +1,27 @@
+// Prints and exports findings in clang-tidy's forms.
+
+#ifndef CUDA_TIDY_REPORT_PRINT_H
+#define CUDA_TIDY_REPORT_PRINT_H
+
+#include "parse/Frontend.h"
+#include "run/Finding.h"
+
+namespace cuda_tidy {
+
+void printFindings(llvm::ArrayRef<Finding> Findings,
+                   std::optional<bool> UseColor, const FileSystem &Files);
+
+/// Writes the YAML that clang-apply-replacements and IDEs read.
+llvm::Error exportFindings(llvm::ArrayRef<Finding> Findings,
+                           llvm::StringRef MainFile, llvm::StringRef Path);
+
+/// "cuda-tidy: error: ..." and "cuda-tidy: warning: ..." on standard error.
+void printError(const llvm::Twine &Text);
+void printWarning(const llvm::Twine &Text);
+
+/// \p Line as a POSIX shell would need it typed.
+std::string shellCommand(llvm::ArrayRef<std::string> Line);
+
+} // namespace cuda_tidy
+
+#endif

@@ -1,0 +1,74 @@
+#include "run/Analyse.h"
+#include "run/Merge.h"
+#include "run/PassPlan.h"
+
+using namespace llvm;
+
+namespace cuda_tidy {
+
+static bool isCompileError(const Finding &F) {
+  return F.Level == Finding::Severity::CompileError;
+}
+
+static bool explains(const Finding &F, const Finding &Error) {
+  // The finding starts at the qualifier of `::atomicAdd`, the error after it.
+  constexpr unsigned QualifierLength = 2;
+  const Span &At = F.Main.Where, &ErrorAt = Error.Main.Where;
+  return F.Check == "cuda-atomic-arch-support" && At.File == ErrorAt.File &&
+         ErrorAt.Offset - At.Offset <= QualifierLength &&
+         StringRef(Error.Main.Text).contains("'atomic");
+}
+
+/// Parses again for as long as errors lead to new patches.
+static JobResult runPatched(Frontend &Clang, const TidySettings &Settings,
+                            Side S, const Coverage &Covered) {
+  JobResult Result;
+  do
+    Result = runTidyPass(Clang, Settings, S, Covered);
+  while (Clang.patches().commit());
+  return Result;
+}
+
+static void addPass(JobResult &Total, const JobResult &Pass, Side S) {
+  for (const Finding &F : Pass.Findings) {
+    if (isCompileError(F) && any_of(Pass.Findings, [&](const Finding &Other) {
+          return explains(Other, F);
+        }))
+      continue;
+    Total.Findings.push_back(F);
+    if (isCompileError(F) && Total.Failure.empty())
+      Total.Failure = (S ? "it does not compile for " + S->name()
+                         : std::string("it does not compile")) +
+                      ": " + F.Main.Text;
+  }
+  append_range(Total.Read, Pass.Read);
+  if (Total.Failure.empty())
+    Total.Failure = Pass.Failure;
+}
+
+JobResult analyse(const Job &J, const TidySettings &Settings,
+                  const FileSystem &Files) {
+  Frontend Clang(J, Files);
+  JobResult Total;
+  for (const Coverage &Group : planPasses(Clang, Settings.EveryPass)) {
+    // The toolkit declares least for the lowest target, so that shows errors.
+    const Side First = Group.Targets.empty() ? Side() : Group.Targets.front();
+    const JobResult Pass = runPatched(Clang, Settings, First, Group);
+    addPass(Total, Pass, First);
+    // An error hides the code around it, which the last of the group may see.
+    const Side Last = Group.Host ? Side() : Group.Targets.back();
+    if (!(Last == First) && any_of(Pass.Findings, isCompileError))
+      addPass(Total, runPatched(Clang, Settings, Last, Group), Last);
+  }
+
+  Total.Findings = mergeFindings(std::move(Total.Findings));
+  for (Finding &F : Total.Findings) {
+    F.IsTrusted = Total.Failure.empty();
+    // A finding in device code holds for all when it holds for every target.
+    F.NamesTargets |= !isCompileError(F) && !F.isConfigurationProblem() &&
+                      F.Targets != J.Targets;
+  }
+  return Total;
+}
+
+} // namespace cuda_tidy

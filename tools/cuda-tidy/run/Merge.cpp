@@ -1,0 +1,102 @@
+#include "run/Merge.h"
+#include "Protocol.h"
+#include "llvm/ADT/STLExtras.h"
+#include <map>
+
+using namespace llvm;
+
+namespace cuda_tidy {
+
+bool insertsLines(const Edit &E) {
+  return E.Where.Length == 0 && StringRef(E.Text).ends_with("\n");
+}
+
+static bool isInSameFile(const Edit &A, const Edit &B) {
+  return identityOf(A.Where.File) == identityOf(B.Where.File);
+}
+
+bool isSameEdit(const Edit &A, const Edit &B) {
+  return A.Where.Offset == B.Where.Offset && A.Where.Length == B.Where.Length &&
+         A.Text == B.Text && isInSameFile(A, B);
+}
+
+bool areInConflict(const Edit &A, const Edit &B) {
+  const Span &X = A.Where, &Y = B.Where;
+  const bool Collide =
+      X.Length == 0 && Y.Length == 0
+          ? X.Offset == Y.Offset && !insertsLines(A) && !insertsLines(B)
+          : X.Offset < Y.Offset + Y.Length && Y.Offset < X.Offset + X.Length;
+  return Collide && isInSameFile(A, B) && !isSameEdit(A, B);
+}
+
+static auto keyOf(const Finding &F) {
+  return std::tie(identityOf(F.Main.Where.File), F.Main.Where.Offset, F.Check,
+                  F.Main.Text);
+}
+
+static bool isDeclined(const Finding &F) {
+  return any_of(F.Notes, [](const Message &Note) {
+    return StringRef(Note.Text).starts_with(NoFixPrefix);
+  });
+}
+
+/// Copies may need different helpers, but must agree on the code they change.
+static bool joinEdits(std::vector<Edit> &Into, ArrayRef<Edit> More) {
+  const auto Lacks = [](ArrayRef<Edit> Edits, const Edit &E) {
+    return none_of(Edits,
+                   [&](const Edit &Other) { return isSameEdit(E, Other); });
+  };
+  const auto Covers = [&](ArrayRef<Edit> Whole, ArrayRef<Edit> Part) {
+    return none_of(
+        Part, [&](auto &E) { return !insertsLines(E) && Lacks(Whole, E); });
+  };
+  if (!Into.empty() && !More.empty() &&
+      !(Covers(Into, More) && Covers(More, Into)))
+    return false;
+  for (const Edit &E : More)
+    if (Lacks(Into, E))
+      Into.push_back(E);
+  return true;
+}
+
+static void absorb(Finding &Into, const Finding &Copy) {
+  addTargets(Into.Targets, Copy.Targets);
+  Into.OnHost |= Copy.OnHost;
+  Into.NamesTargets |= Copy.NamesTargets;
+  Into.Level = std::max(Into.Level, Copy.Level);
+  if (Into.Level == Finding::Severity::CompileError)
+    return;
+  for (const Message &Note : Copy.Notes)
+    if (none_of(Into.Notes, [&](auto &N) { return N.Text == Note.Text; }))
+      Into.Notes.push_back(Note);
+
+  // What a broken file suggests must not stand in a sound file's way.
+  if (Copy.IsTrusted != Into.IsTrusted) {
+    if (Copy.IsTrusted)
+      Into.Main.Edits = Copy.Main.Edits;
+    Into.IsTrusted = true;
+  } else if (!joinEdits(Into.Main.Edits, Copy.Main.Edits) &&
+             !isDeclined(Into)) {
+    Into.Notes.push_back(
+        {(NoFixPrefix + "targets or files need different fixes here").str(),
+         Into.Main.Where,
+         {},
+         {}});
+  }
+  if (isDeclined(Into))
+    Into.Main.Edits.clear();
+}
+
+std::vector<Finding> mergeFindings(std::vector<Finding> Copies) {
+  std::map<decltype(keyOf(Copies.front())), Finding *> ByKey;
+  for (Finding &Copy : Copies)
+    if (const auto [First, IsNew] = ByKey.emplace(keyOf(Copy), &Copy); !IsNew)
+      absorb(*First->second, Copy);
+  std::vector<Finding> Merged;
+  Merged.reserve(ByKey.size());
+  for (const auto &Entry : ByKey)
+    Merged.push_back(std::move(*Entry.second));
+  return Merged;
+}
+
+} // namespace cuda_tidy

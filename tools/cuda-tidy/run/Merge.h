@@ -1,0 +1,25 @@
+// Makes one finding of the copies that passes and files produce.
+
+#ifndef CUDA_TIDY_RUN_MERGE_H
+#define CUDA_TIDY_RUN_MERGE_H
+
+#include "run/Finding.h"
+
+namespace cuda_tidy {
+
+/// The result is sorted by place. A fix is dropped, with a note, if a copy
+/// declined it or wants other text in the same place.
+std::vector<Finding> mergeFindings(std::vector<Finding> Copies);
+
+/// Whether \p E adds whole lines, such as a helper or an include. Those can be
+/// shared by several fixes, and follow each other in any order.
+bool insertsLines(const Edit &E);
+
+bool isSameEdit(const Edit &A, const Edit &B);
+
+/// Whether applying both could garble either.
+bool areInConflict(const Edit &A, const Edit &B);
+
+} // namespace cuda_tidy
+
+#endif

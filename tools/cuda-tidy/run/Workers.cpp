@@ -1,0 +1,130 @@
+// The only file that needs POSIX. A forked child starts with LLVM loaded and
+// the database read, where a new process would repeat both for every file.
+
+#include "run/Workers.h"
+#include "llvm/Support/Errno.h"
+#include "llvm/Support/Format.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/raw_ostream.h"
+#include "llvm/Support/thread.h"
+#include <csignal>
+#include <cstring>
+#include <poll.h>
+#include <sys/wait.h>
+#include <unistd.h>
+#include <vector>
+#ifdef __linux__
+#include <sys/prctl.h>
+#endif
+
+using namespace llvm;
+using Clock = std::chrono::steady_clock;
+
+namespace cuda_tidy {
+namespace {
+
+struct Worker {
+  size_t Task;
+  pid_t Process;
+  int Pipe;
+  Clock::time_point Start;
+  std::string Output;
+};
+
+} // namespace
+
+[[noreturn]] static void runChild(pid_t Parent, int Pipe,
+                                  function_ref<std::string()> Work) {
+#ifdef __linux__
+  // However the parent ends, no worker outlives it.
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+#endif
+  if (getppid() != Parent)
+    _exit(EXIT_FAILURE);
+  // Clang recurses on long expressions; untouched stack costs nothing.
+  constexpr unsigned StackSize = 256 << 20;
+  raw_fd_ostream Out(Pipe, /*shouldClose=*/false);
+  thread(std::optional(StackSize), [&] { Out << Work(); }).join();
+  Out.flush();
+  outs().flush();
+  _exit(EXIT_SUCCESS);
+}
+
+static Expected<Worker> start(size_t Task,
+                              function_ref<std::string(size_t)> Work) {
+  int Ends[2];
+  if (pipe(Ends) != 0)
+    return createStringError("cannot start a worker: " + sys::StrError());
+  outs().flush();
+  const pid_t Parent = getpid(), Child = fork();
+  if (Child == 0)
+    runChild(Parent, Ends[1], [&] { return Work(Task); });
+  const std::string Problem = Child < 0 ? sys::StrError() : "";
+  close(Ends[1]);
+  if (Child > 0)
+    return Worker{Task, Child, Ends[0], Clock::now(), {}};
+  close(Ends[0]);
+  return createStringError("cannot start a worker: " + Problem);
+}
+
+/// False once the child has closed its end.
+static bool receive(Worker &W) {
+  char Chunk[1 << 16];
+  const ssize_t Size =
+      sys::RetryAfterSignal(-1, ::read, W.Pipe, &Chunk[0], sizeof Chunk);
+  if (Size > 0)
+    W.Output.append(Chunk, Size);
+  return Size > 0;
+}
+
+static Expected<std::string> finish(Worker &W, bool IsLate,
+                                    WorkerLimits Limits) {
+  if (IsLate)
+    kill(W.Process, SIGKILL);
+  close(W.Pipe);
+  int Status = 0;
+  sys::RetryAfterSignal(-1, waitpid, W.Process, &Status, 0);
+  if (IsLate)
+    return createStringError(formatv("it timed out after {0} s",
+                                     format("%g", Limits.Timeout.count()))
+                                 .str());
+  if (WIFSIGNALED(Status))
+    return createStringError("the analysis crashed (" +
+                             Twine(strsignal(WTERMSIG(Status))) + ")");
+  if (WEXITSTATUS(Status) != EXIT_SUCCESS)
+    return createStringError("the analysis crashed (exit status " +
+                             Twine(WEXITSTATUS(Status)) + ")");
+  return std::move(W.Output);
+}
+
+void runInWorkers(size_t Count, WorkerLimits Limits,
+                  function_ref<std::string(size_t)> Work,
+                  function_ref<void(size_t, Expected<std::string>)> Done) {
+  constexpr int TickMilliseconds = 20;
+  std::vector<Worker> Running;
+  for (size_t Next = 0; Next < Count || !Running.empty();) {
+    for (; Next < Count && Running.size() < Limits.Processes; ++Next) {
+      if (Expected<Worker> W = start(Next, Work))
+        Running.push_back(std::move(*W));
+      else
+        Done(Next, W.takeError());
+    }
+    std::vector<pollfd> Pipes;
+    Pipes.reserve(Running.size());
+    for (const Worker &W : Running)
+      Pipes.push_back({W.Pipe, POLLIN, 0});
+    poll(Pipes.data(), Pipes.size(), TickMilliseconds);
+    for (size_t I = Running.size(); I-- > 0;) {
+      Worker &W = Running[I];
+      const bool HasEnded = Pipes[I].revents != 0 && !receive(W);
+      const bool IsLate = !HasEnded && Limits.Timeout.count() > 0 &&
+                          Clock::now() - W.Start > Limits.Timeout;
+      if (!HasEnded && !IsLate)
+        continue;
+      Done(W.Task, finish(W, IsLate, Limits));
+      Running.erase(Running.begin() + static_cast<std::ptrdiff_t>(I));
+    }
+  }
+}
+
+} // namespace cuda_tidy

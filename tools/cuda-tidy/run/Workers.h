@@ -1,0 +1,27 @@
+// Runs tasks in processes of their own, so that a crash costs one task.
+
+#ifndef CUDA_TIDY_RUN_WORKERS_H
+#define CUDA_TIDY_RUN_WORKERS_H
+
+#include "llvm/ADT/STLFunctionalExtras.h"
+#include "llvm/Support/Error.h"
+#include <chrono>
+
+namespace cuda_tidy {
+
+struct WorkerLimits {
+  unsigned Processes = 1;
+  /// Zero for no limit.
+  std::chrono::duration<double> Timeout{0};
+};
+
+/// Calls \p Work for each index below \p Count in a child, and \p Done in this
+/// process with what it returned, or with how the child came to its end.
+void runInWorkers(
+    size_t Count, WorkerLimits Limits,
+    llvm::function_ref<std::string(size_t)> Work,
+    llvm::function_ref<void(size_t, llvm::Expected<std::string>)> Done);
+
+} // namespace cuda_tidy
+
+#endif
