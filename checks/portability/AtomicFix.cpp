@@ -23,7 +23,7 @@ static bool isResultUsed(const AtomicCall &Call) {
 
 /// A name for the call's type that is valid in any scope. Empty if the type
 /// may have another size in another build, which a cast would hide.
-static std::string fixedSizeName(Unit &U, const AtomicCall &Call) {
+static std::string fixedSizeName(const AtomicCall &Call) {
   if (!Call.Base || Call.Base->getTypeSpecStartLoc().isMacroID() ||
       Call.Base->getType()->getContainedAutoType())
     return "";
@@ -53,7 +53,7 @@ static std::optional<Fix> castFix(Unit &U, const Pass &P,
                                   const AtomicCall &Call) {
   const std::optional<AtomicType> StandIn =
       exactStandIn(Call.Overload, longBits(U));
-  const std::string Name = fixedSizeName(U, Call);
+  const std::string Name = fixedSizeName(Call);
   if (!StandIn || Name.empty() || isInTemplate(Call) ||
       !U.edits().isSpelledInPlace(Call.Callee->getEndLoc()) ||
       !AtomicOverload{Call.Overload.Function, *StandIn,
