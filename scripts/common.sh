@@ -65,16 +65,15 @@ find_llvm() {
     use_llvm llvm-config
 }
 
-# Sets nvcc, cuda_root and cuda_include.
+# Sets nvcc.
 use_nvcc() {
   nvcc=$(command -v "$1") || return
   # The path of nvcc says little: it may be a wrapper script.
-  local layout
+  local layout cuda_include
   layout=$("$nvcc" --dryrun -c -x cu /dev/null 2>&1) || return
-  cuda_root=$(sed -n 's/^#\$ TOP=//p' <<<"$layout")
   cuda_include=$(sed -n 's/^#\$ INCLUDES="-I\([^"]*\).*/\1/p' <<<"$layout")
   # Debian's own package names no folders.
-  : "${cuda_root:=/usr/lib/cuda}" "${cuda_include:=/usr/include}"
+  : "${cuda_include:=/usr/include}"
   # Clang includes this in every CUDA file.
   [[ -f $cuda_include/curand_mtgp32_kernel.h ]]
 }

@@ -128,6 +128,18 @@ static void unshare(const Diagnostic &Error, Patches &Wanted) {
              "__attribute__((annotate(\"__shared__\")))");
 }
 
+/// nvcc needs no comma between the operands of `asm`: `"r"(a) "l"(b)`.
+static void separateOperands(const Diagnostic &Error, Patches &Wanted) {
+  const SourceManager &SM = Error.getSourceManager();
+  const auto [File, Offset] = SM.getDecomposedSpellingLoc(Error.getLocation());
+  const StringRef Text = SM.getBufferData(File);
+  const StringRef Before = Text.take_front(Offset).rtrim();
+  const size_t Keyword = Before.rfind("asm");
+  if (Text.substr(Offset).starts_with("\"") && Before.ends_with(")") &&
+      Keyword != StringRef::npos && !Before.substr(Keyword).contains(");"))
+    Wanted.add(SM, File, Offset, 0, ",");
+}
+
 void patchForNvcc(const Diagnostic &Error, Patches &Wanted) {
   if (!Error.hasSourceManager() || Error.getLocation().isInvalid())
     return;
@@ -140,6 +152,9 @@ void patchForNvcc(const Diagnostic &Error, Patches &Wanted) {
     break;
   case diag::err_member_decl_does_not_match:
     inheritSpace(Error, Wanted);
+    break;
+  case diag::err_expected:
+    separateOperands(Error, Wanted);
     break;
   case diag::err_shared_var_init:
     unshare(Error, Wanted);

@@ -17,13 +17,16 @@
 #define blockIdx __clang_blockIdx
 #define blockDim __clang_blockDim
 #define gridDim __clang_gridDim
-#define cuuint32_t unsigned int
-#include "__clang_cuda_runtime_wrapper.h"
-#undef cuuint32_t
+#include "__clang_cuda_builtin_vars.h"
 #undef threadIdx
 #undef blockIdx
 #undef blockDim
 #undef gridDim
+
+#define cuuint32_t unsigned int
+#include "__clang_cuda_runtime_wrapper.h"
+#undef cuuint32_t
+
 extern const __device__ uint3 threadIdx, blockIdx;
 extern const __device__ dim3 blockDim, gridDim;
 

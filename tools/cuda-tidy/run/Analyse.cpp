@@ -29,21 +29,27 @@ static JobResult runPatched(Frontend &Clang, const TidySettings &Settings,
   return Result;
 }
 
-static void addPass(JobResult &Total, const JobResult &Pass, Side S) {
-  for (const Finding &F : Pass.Findings) {
-    if (isCompileError(F) && any_of(Pass.Findings, [&](const Finding &Other) {
-          return explains(Other, F);
-        }))
-      continue;
-    Total.Findings.push_back(F);
-    if (isCompileError(F) && Total.Failure.empty())
-      Total.Failure = (S ? "it does not compile for " + S->name()
-                         : std::string("it does not compile")) +
-                      ": " + F.Main.Text;
+static void addPass(JobResult &Total, JobResult Pass, Side S) {
+  for (Finding &F : Pass.Findings) {
+    // The rest of the group may well declare what this pass misses.
+    if (isCompileError(F))
+      F.Targets = S ? TargetList{*S} : TargetList();
+    Total.Findings.push_back(std::move(F));
   }
   append_range(Total.Read, Pass.Read);
   if (Total.Failure.empty())
     Total.Failure = Pass.Failure;
+}
+
+/// Any pass may explain an error: the host's has no targets to report for.
+static void dropExplainedErrors(std::vector<Finding> &Findings) {
+  const auto Checked = to_vector<0>(make_filter_range(
+      Findings, [](const Finding &F) { return !isCompileError(F); }));
+  erase_if(Findings, [&](const Finding &Error) {
+    return isCompileError(Error) && any_of(Checked, [&](const Finding &F) {
+             return explains(F, Error);
+           });
+  });
 }
 
 JobResult analyse(const Job &J, const TidySettings &Settings,
@@ -61,6 +67,14 @@ JobResult analyse(const Job &J, const TidySettings &Settings,
       addPass(Total, runPatched(Clang, Settings, Last, Group), Last);
   }
 
+  dropExplainedErrors(Total.Findings);
+  // The first error in reading order is the likeliest cause of the others.
+  if (const auto Error = find_if(Total.Findings, isCompileError);
+      Error != Total.Findings.end())
+    Total.Failure =
+        "it does not compile" +
+        (Error->Targets.empty() ? "" : " for " + targetNames(Error->Targets)) +
+        ": " + Error->Main.Text;
   Total.Findings = mergeFindings(std::move(Total.Findings));
   for (Finding &F : Total.Findings) {
     F.IsTrusted = Total.Failure.empty();

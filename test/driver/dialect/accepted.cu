@@ -1,0 +1,70 @@
+// Code that nvcc accepts and plain clang rejects is analysed, with its findings
+// at the right places.
+// DEFINE: %{flags} = -arch=sm_80 -rdc=true --extended-lambda --expt-relaxed-constexpr -Xcompiler -fopenmp -I%S/Inputs
+// RUN: %nvcc %{flags} -w -c %s -o %t.o
+// RUN: %cuda_tidy --config={} %s -- %nvcc %{flags} | FileCheck %s --implicit-check-not='{{[.]cu:[0-9:]+ (warning|error)}}'
+// RUN: %cuda_tidy --config={} --every-pass %s -- %nvcc %{flags} | FileCheck %s --implicit-check-not='{{[.]cu:[0-9:]+ (warning|error)}}'
+// RUN: %if cuda12 %{ %cuda_tidy --config={} %s -- %nvcc12 %{flags} | FileCheck %s --implicit-check-not='{{[.]cu:[0-9:]+ (warning|error)}}' %}
+
+// The project's own header, which clang's wrapper must not take for NVIDIA's.
+#include "cuda.h"
+#include <cuda/barrier>
+#include <omp.h>
+
+#if !defined(__NVCC__) || __CUDACC_VER_MAJOR__ < 12 || defined(__clang__) || \
+    defined(__CUDA__) || defined(CUDA_VERSION) || __GNUC__ < 6
+#error "the compiler's macros are not nvcc's"
+#endif
+#if !defined(__CUDACC_RDC__) || !defined(__CUDACC_EXTENDED_LAMBDA__) || \
+    !defined(__CUDACC_RELAXED_CONSTEXPR__) || !defined(_OPENMP)
+#error "the flags' macros are missing"
+#endif
+
+int host(int v, long rows, float f) {
+  register int clamped = max(v, 0) + min(2u, v) + projectDevice();
+  dim3 shape{rows, 1, 1};
+  return clamped + shape.x + isfinite(f) + CLOCKS_PER_SEC + omp_get_max_threads();
+}
+
+template <class F> constexpr bool onGpu() { return __nv_is_extended_device_lambda_closure_type(F); }
+
+unsigned blocks(cudaLaunchConfig_t launch) { return launch.gridDim.x; }
+
+__managed__ int counter;
+int peek() { return counter; }
+
+__device__ unsigned lane(const uint3 &v) { return v.x; }
+#define UNROLL #pragma unroll
+
+__global__ void builtins(float *v, unsigned *p) {
+  auto thread = threadIdx;
+  asm("mov.u32 %0, %laneid;" : "=r"(p[lane(thread)]));
+  asm volatile("st.global.u32 [%0], %1;" ::"l"(p) "r"(1));
+  __stcs(v, __ldca(v + 1));
+  __nv_atomic_fetch_add(&counter, 1, __NV_ATOMIC_RELAXED, __NV_THREAD_SCOPE_DEVICE);
+  UNROLL
+  for (int i = 0; i < 4; ++i) v[i] *= 0.1;
+  // CHECK: :[[@LINE-1]]:39: warning: double literal '0.1'
+#pragma unroll
+  v[4] *= 0.2;
+  // CHECK: :[[@LINE-1]]:11: warning: double literal '0.2'
+}
+
+struct Tally { float n; __device__ Tally() : n(0) {} };
+template <class T> __global__ void shared(T *v) {
+  __shared__ cuda::barrier<cuda::thread_scope_block> gate;
+  static __shared__ Tally t; v[0] = t.n * 0.3;
+  // CHECK: :[[@LINE-1]]:43: warning: double literal '0.3'
+}
+template __global__ void shared(float *);
+
+float area(float side);
+__host__ __device__ float area(float side) { return side * 0.4; }
+// CHECK: :[[@LINE-1]]:60: warning: double literal '0.4'
+
+struct Cell { __device__ float value(float x) const; };
+float Cell::value(float x) const { return x * 0.6; }
+// CHECK: :[[@LINE-1]]:47: warning: double literal '0.6'
+
+// nvcc only warns of this call.
+__host__ __device__ int either() { return peek(); }
