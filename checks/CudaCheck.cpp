@@ -76,8 +76,13 @@ void CudaCheck::report(SourceLocation Loc, const Twine &Message, const Fix &F) {
 }
 
 void CudaCheck::note(SourceLocation Loc, const Twine &Message) {
+  suggest(Loc, Message, {});
+}
+
+void CudaCheck::suggest(SourceLocation Loc, const Twine &Message,
+                        const Fix &F) {
   diag(Shared->sources().getFileLoc(Loc), "%0", DiagnosticIDs::Note)
-      << Message.str();
+      << Message.str() << F.edits();
 }
 
 void CudaCheck::noteInstantiation(const FunctionDecl &F) {

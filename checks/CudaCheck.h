@@ -40,6 +40,10 @@ protected:
               const Fix &F = {});
   void note(clang::SourceLocation Loc, const llvm::Twine &Message);
 
+  /// Offers a fix that only the user can judge. `-fix-notes` applies it.
+  void suggest(clang::SourceLocation Loc, const llvm::Twine &Message,
+               const Fix &F);
+
   /// Points at what instantiated \p F, if it comes from a template.
   void noteInstantiation(const clang::FunctionDecl &F);
 
