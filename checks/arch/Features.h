@@ -1,0 +1,60 @@
+// Which intrinsics, attributes and PTX instructions exist on which targets.
+
+#ifndef CUDA_TIDY_ARCH_FEATURES_H
+#define CUDA_TIDY_ARCH_FEATURES_H
+
+#include "arch/Gpus.h"
+#include <cstdint>
+
+namespace cuda_tidy {
+
+enum class FeatureKind : uint8_t { Function, Fragment, Attribute, Ptx };
+
+struct Availability {
+  Capability Lowest = 0;
+  /// The first capability without it, or 0.
+  Capability Removed = 0;
+  /// If not empty, the only targets that have it: "90a 100f".
+  llvm::StringRef Only;
+  /// Toolkits before EasedIn need LowestBefore.
+  ToolkitVersion EasedIn;
+  Capability LowestBefore = 0;
+};
+
+struct Feature {
+  FeatureKind Kind;
+  /// "__hfma", "wmma::fragment", "__cluster_dims__", "mma.m16n8k16"
+  llvm::StringRef Name;
+  /// The type that selects the overload or the fragment; empty for any.
+  llvm::StringRef Type;
+  Availability Where;
+
+  /// "__hfma for '__half'", "PTX 'cp.async'"
+  std::string displayName() const;
+
+  /// "needs compute capability 8.0", "exists only on sm_90a", "was removed in
+  /// compute capability 7.0"
+  std::string requirement(ToolkitVersion Toolkit) const;
+
+  Capability lowestCapability(ToolkitVersion Toolkit) const;
+  bool existsOn(Target T, ToolkitVersion Toolkit) const;
+  TargetList lackingAmong(llvm::ArrayRef<Target> Targets,
+                          ToolkitVersion Toolkit) const;
+};
+
+/// In the table's order.
+llvm::ArrayRef<Feature> allFeatures();
+
+/// The rows of exactly \p Name, one for each type.
+llvm::ArrayRef<const Feature *> featuresNamed(llvm::StringRef Name);
+
+/// The row of \p Name for \p Type, or else its row for any type, or null.
+const Feature *findFeature(llvm::StringRef Name, llvm::StringRef Type = "");
+
+/// The strictest row for an opcode with its modifiers, "mma.sync.m8n8k4.f64",
+/// or for a special register, "%clusterid.x". Null if there is none.
+const Feature *findPtxFeature(llvm::StringRef Mnemonic);
+
+} // namespace cuda_tidy
+
+#endif
