@@ -5,6 +5,7 @@
 #include "clang-tidy/ClangTidy.h"
 #include "clang-tidy/GlobList.h"
 #include "report/Print.h"
+#include "clang/Format/Format.h"
 #include "llvm/Support/Process.h"
 #include "llvm/Support/Regex.h"
 
@@ -112,6 +113,11 @@ Expected<Configuration> Configuration::create() {
   if (parseLineFilter(tidyOption<std::string>("line-filter").value_or(""),
                       Global))
     return createStringError("invalid --line-filter");
+  // "file" means another style for each file, so it is read with the fixes.
+  if (const auto Style = tidyOption<std::string>("format-style");
+      Style && *Style != "file" &&
+      errorToBool(clang::format::getStyle(*Style, "-", "none").takeError()))
+    return createStringError("invalid --format-style '" + *Style + "'");
   if (Given)
     Result.Provider = std::make_unique<Strict<ConfigOptionsProvider>>(
         Global, defaults(), *Given, overrides(), Result.Files);
@@ -178,7 +184,7 @@ static int verifyConfiguration(StringRef File, const TidySettings &Settings) {
     if (const auto Value = tidyOption<std::string>(Name))
       Line.push_back(("--" + Name + "=" + *Value).str());
   Line.emplace_back("--");
-  return runStockClangTidy(Line);
+  return runStockClangTidy(Line) == 0 ? Analysed : NotAnalysed;
 }
 
 std::optional<int> Configuration::answerQuery(StringRef File) const {

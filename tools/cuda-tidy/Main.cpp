@@ -77,16 +77,18 @@ static FixOutcome fixOrDiff(const Options &Given, const Configuration &Config,
   for (const std::string &Refusal : Plan.Refusals)
     printError(Refusal);
   if (Given.Diff) {
-    for (const FileChange &Change : Plan.Changes)
-      printPatch(Change, outs());
+    printPatch(Plan.Changes, outs());
     outs().flush();
     return {0, !Plan.Refusals.empty()};
   }
-  if (Error Failure = writeChanges(Plan.Changes)) {
-    printError("cannot write the fixes: " + toString(std::move(Failure)));
-    return {0, true};
-  }
-  return {Plan.FixCount, !Plan.Refusals.empty()};
+  FixOutcome Result{Plan.FixCount, !Plan.Refusals.empty()};
+  runUninterrupted([&] {
+    if (Error Failure = writeChanges(Plan.Changes)) {
+      printError("cannot write the fixes: " + toString(std::move(Failure)));
+      Result = {0, true};
+    }
+  });
+  return Result;
 }
 
 static int report(const Options &Given, const Configuration &Config,
@@ -102,7 +104,7 @@ static int report(const Options &Given, const Configuration &Config,
   }
   const FixPolicy Policy{tidyFlag("fix-notes"), tidyFlag("fix-errors")};
   Findings = mergeFindings(std::move(Findings));
-  dropOverlappingFixes(Findings, Policy);
+  dropUnusableFixes(Findings, Read, Policy);
 
   const std::string &FirstFile = Outcomes.front().File;
   if (!Given.Diff) {
@@ -113,8 +115,10 @@ static int report(const Options &Given, const Configuration &Config,
   }
   bool HadProblems = false;
   if (const auto Path = tidyOption<std::string>("export-fixes"))
-    if (Error Failure = exportFindings(Findings, FirstFile, *Path))
-      HadProblems = fail(std::move(Failure));
+    if (Error Failure = exportFindings(withDistinctEdits(Findings, Policy),
+                                       FirstFile, *Path))
+      HadProblems = fail(createStringError("cannot export the fixes: " +
+                                           toString(std::move(Failure))));
   const bool Fixes = tidyFlag("fix") || Policy.UseNotes || Policy.DespiteErrors;
   const FixOutcome Fixing =
       Fixes || Given.Diff ? fixOrDiff(Given, Config, Findings, Read, Policy)
@@ -147,9 +151,7 @@ static int report(const Options &Given, const Configuration &Config,
              : Analysed;
 }
 
-int main(int Argc, const char **Argv) {
-  const InitLLVM Init(Argc, Argv);
-  setBugReportMsg("");
+static int run(int Argc, const char **Argv) {
   const std::optional<Options> Given = parseOptions(Argc, Argv);
   if (!Given)
     return NotAnalysed;
@@ -176,4 +178,20 @@ int main(int Argc, const char **Argv) {
     return fail(Found.takeError());
   Session Run(*Given, *Config);
   return report(*Given, *Config, analyseAll(Run, std::move(*Found)));
+}
+
+int main(int Argc, const char **Argv) {
+  const InitLLVM Init(Argc, Argv, /*InstallPipeSignalExitHandler=*/false);
+  setBugReportMsg("");
+  surviveClosedStreams();
+  int Status = run(Argc, Argv);
+  outs().flush();
+  // A reader such as `head` may leave early; a full disk is a fault.
+  if (const std::error_code Failure = outs().error();
+      Failure && Failure != std::errc::broken_pipe)
+    Status = fail(
+        createStringError("cannot write the output: " + Failure.message()));
+  outs().clear_error();
+  errs().clear_error();
+  return Status;
 }

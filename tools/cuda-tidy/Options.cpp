@@ -4,6 +4,7 @@
 #include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Threading.h"
+#include <cmath>
 
 using namespace llvm;
 
@@ -52,36 +53,47 @@ static void showOnlyOurOptions() {
 static Words reproducer(ArrayRef<const char *> Line) {
   Words Kept;
   for (unsigned I = 0; I < Line.size(); ++I) {
-    const StringRef Name = StringRef(Line[I]).ltrim('-');
+    const StringRef Word = Line[I];
+    const StringRef Name =
+        Word.starts_with("-") ? Word.ltrim('-').split('=').first : "";
     const bool IsPath = any_of(seq<unsigned>(Paths.size()), [&](unsigned P) {
       return Paths.getPosition(P) == I;
     });
-    if (I > 0 && Name == "export-fixes")
-      ++I;
-    else if (I == 0 || !(IsPath || Name.starts_with("export-fixes=") ||
-                         Name == "fix" || Name.starts_with("fix-")))
-      Kept.emplace_back(Line[I]);
+    if (Name == "export-fixes")
+      I += Word.contains('=') ? 0 : 1;
+    else if (!IsPath &&
+             !is_contained({"fix", "fix-notes", "fix-errors", "diff"}, Name))
+      Kept.emplace_back(Word);
   }
   return Kept;
 }
 
 std::optional<Options> parseOptions(int Argc, const char **Argv) {
-  const ArrayRef<const char *> Line(Argv, Argc);
-  const ArrayRef<const char *> Own =
-      Line.take_until([](StringRef Word) { return Word == "--"; });
+  const auto IsSeparator = [](StringRef Word) { return Word == "--"; };
+  // The compiler's response files, after "--", are the translator's to read.
+  const char **const Separator = std::find_if(Argv, Argv + Argc, IsSeparator);
+  SmallVector<const char *> Line(Argv, Separator);
+  BumpPtrAllocator Storage;
+  if (Error Failure = cl::ExpansionContext(Storage, cl::TokenizeGNUCommandLine)
+                          .expandResponseFiles(Line)) {
+    printError(toString(std::move(Failure)));
+    return std::nullopt;
+  }
+  Line.append(Separator, Argv + Argc);
+  const ArrayRef<const char *> Own = ArrayRef(Line).take_until(IsSeparator);
   showOnlyOurOptions();
   cl::AddExtraVersionPrinter([](raw_ostream &Out) {
     Out << "cuda-tidy version " CUDA_TIDY_VERSION "\n";
   });
   if (!cl::ParseCommandLineOptions(
-          static_cast<int>(Own.size()), Argv,
+          static_cast<int>(Own.size()), Own.data(),
           "clang-tidy for projects built with nvcc, for every target GPU\n\n"
           "  cuda-tidy -p build\n"
           "  cuda-tidy --arch=sm_61,sm_86 --fix kernels/ -- nvcc -Iinclude\n",
           &errs()))
     return std::nullopt;
-  if (Timeout < 0) {
-    printError("--timeout cannot be negative");
+  if (Timeout < 0 || std::isnan(Timeout.getValue())) {
+    printError("--timeout needs a number of seconds, 0 or more");
     return std::nullopt;
   }
 

@@ -1,5 +1,6 @@
 #include "report/FixOutput.h"
 #include "command/Command.h"
+#include "report/Print.h"
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/Support/FileSystem.h"
 #include <deque>
@@ -9,18 +10,13 @@ using namespace llvm;
 
 namespace cuda_tidy {
 
-static std::string newText(const FileChange &Change) {
-  return cantFail(
-      clang::tooling::applyAllReplacements(Change.Original, Change.Edits));
-}
-
 static std::error_code fill(const sys::fs::TempFile &Draft,
                             const FileChange &Change) {
   sys::fs::file_status Old;
   if (const std::error_code Failure = sys::fs::status(Change.Path, Old))
     return Failure;
   raw_fd_ostream Out(Draft.FD, /*shouldClose=*/false);
-  Out << newText(Change);
+  Out << Change.newText();
   Out.flush();
   const std::error_code Failure = Out.error();
   Out.clear_error();
@@ -99,8 +95,7 @@ static std::vector<Block> changedBlocks(const FileChange &Change,
   };
   for (const clang::tooling::Replacement &R : Change.Edits) {
     const size_t First = LineAt(R.getOffset());
-    if (Blocks.empty() ||
-        First >= Blocks.back().EndLine + (First == Lines.size())) {
+    if (Blocks.empty() || First > Blocks.back().EndLine) {
       FinishBlock();
       Blocks.push_back({First, First, ""});
       Copied = StartOf(First);
@@ -131,12 +126,9 @@ static std::string patchName(StringRef Prefix, StringRef Name) {
   return '"' + Quoted + '"';
 }
 
-void printPatch(const FileChange &Change, raw_ostream &Out) {
+static void printFilePatch(const FileChange &Change, StringRef Name,
+                           raw_ostream &Out) {
   constexpr size_t Context = 3;
-  const std::string Name =
-      std::filesystem::path(Change.Path)
-          .lexically_proximate(identityOf(absolutePath(".")))
-          .generic_string();
   Out << "--- " << patchName("a/", Name) << "\n+++ " << patchName("b/", Name)
       << "\n";
   const SmallVector<StringRef> Storage = linesOf(Change.Original);
@@ -165,6 +157,22 @@ void printPatch(const FileChange &Change, raw_ostream &Out) {
         << Hunk;
     Growth += static_cast<std::ptrdiff_t>(NewCount - OldCount);
   }
+}
+
+void printPatch(ArrayRef<FileChange> Changes, raw_ostream &Out) {
+  const std::filesystem::path Here = identityOf(absolutePath("."));
+  std::filesystem::path Base = Here;
+  const auto NameOf = [&](const FileChange &Change) {
+    return std::filesystem::path(Change.Path).lexically_proximate(Base);
+  };
+  for (const FileChange &Change : Changes)
+    while (*NameOf(Change).begin() == "..")
+      Base = Base.parent_path();
+  if (Base != Here)
+    printWarning("apply this patch in '" + Base.string() + "'");
+  for (const FileChange &Change : Changes)
+    if (Change.newText() != Change.Original)
+      printFilePatch(Change, NameOf(Change).generic_string(), Out);
 }
 
 } // namespace cuda_tidy

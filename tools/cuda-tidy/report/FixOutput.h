@@ -11,8 +11,9 @@ namespace cuda_tidy {
 /// files.
 llvm::Error writeChanges(llvm::ArrayRef<FileChange> Changes);
 
-/// A unified diff for `git apply` or `patch -p1` in the current folder.
-void printPatch(const FileChange &Change, llvm::raw_ostream &Out);
+/// A unified diff for `git apply` or `patch -p1` in the current folder. Neither
+/// follows "..", so a warning names another folder if some file is outside.
+void printPatch(llvm::ArrayRef<FileChange> Changes, llvm::raw_ostream &Out);
 
 } // namespace cuda_tidy
 

@@ -3,6 +3,7 @@
 #include "run/Merge.h"
 #include "clang/Format/Format.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
@@ -22,10 +23,11 @@ static const Message *fixingMessage(const Finding &F, FixPolicy Policy) {
     return nullptr;
   if (!F.Main.Edits.empty())
     return &F.Main;
-  for (const Message &Note : F.Notes)
-    if (Policy.UseNotes && !Note.Edits.empty())
-      return &Note;
-  return nullptr;
+  // Several notes with fixes are alternatives, for the user to choose from.
+  const auto HasFix = [](const Message &Note) { return !Note.Edits.empty(); };
+  return Policy.UseNotes && count_if(F.Notes, HasFix) == 1
+             ? &*find_if(F.Notes, HasFix)
+             : nullptr;
 }
 
 ArrayRef<Edit> editsOf(const Finding &F, FixPolicy Policy) {
@@ -75,22 +77,36 @@ public:
 
 } // namespace
 
-void dropOverlappingFixes(std::vector<Finding> &Findings, FixPolicy Policy) {
+static void removeEdits(Finding &F) {
+  F.Main.Edits.clear();
+  for (Message &Note : F.Notes)
+    Note.Edits.clear();
+}
+
+void dropUnusableFixes(std::vector<Finding> &Findings, ArrayRef<ReadFile> Read,
+                       FixPolicy Policy) {
+  StringSet<> OwnFiles;
+  for (const ReadFile &R : Read)
+    OwnFiles.insert(identityOf(R.File));
+  const auto IsForeign = [&](const Edit &E) {
+    return !OwnFiles.contains(identityOf(E.Where.File));
+  };
   EditSet Accepted;
+  const auto Overlaps = [&](const Edit &E) {
+    return Accepted.conflictsWith(E);
+  };
   for (Finding &F : Findings) {
     const ArrayRef<Edit> Fix = editsOf(F, Policy);
-    if (none_of(Fix,
-                [&](const Edit &E) { return Accepted.conflictsWith(E); })) {
+    const StringRef Obstacle =
+        any_of(Fix, IsForeign)  ? "it would change a system or toolkit header"
+        : any_of(Fix, Overlaps) ? "it overlaps another; run again"
+                                : "";
+    if (Obstacle.empty()) {
       Accepted.add(Fix);
       continue;
     }
-    F.Main.Edits.clear();
-    for (Message &Note : F.Notes)
-      Note.Edits.clear();
-    F.Notes.push_back({(NoFixPrefix + "it overlaps another; run again").str(),
-                       F.Main.Where,
-                       {},
-                       {}});
+    removeEdits(F);
+    F.Notes.push_back({(NoFixPrefix + Obstacle).str(), F.Main.Where, {}, {}});
   }
 }
 
@@ -100,13 +116,11 @@ static Expected<std::string> readForFixing(const std::string &Path,
   const auto Refuse = [&](const Twine &Why) {
     return createStringError("'" + Path + "' was not fixed: " + Why);
   };
-  if (Hashes.empty())
-    return Refuse("it is a system or toolkit header");
   const auto Contents = MemoryBuffer::getFile(Path);
   if (!Contents)
     return Refuse(Contents.getError().message());
   const StringRef Text = (*Contents)->getBuffer();
-  if (!all_equal(Hashes) || Hashes[0] != xxh3_64bits(Text))
+  if (Hashes.empty() || !all_equal(Hashes) || Hashes[0] != xxh3_64bits(Text))
     return Refuse("it has changed since it was read");
   // The mode as well, since root may write anything.
   const ErrorOr<sys::fs::perms> Mode = sys::fs::getPermissions(Path);
@@ -124,15 +138,49 @@ static std::string withLineEnds(StringRef Text, StringRef LineEnd) {
   return join(Lines, LineEnd);
 }
 
+/// The end of the line at \p Offset, or of the one before a last line without.
+static StringRef lineEndAt(StringRef Text, size_t Offset) {
+  const size_t End = std::min(Text.find('\n', Offset), Text.rfind('\n'));
+  if (End == StringRef::npos)
+    return Text.detectEOL();
+  return Text.take_front(End).ends_with("\r") ? "\r\n" : "\n";
+}
+
+/// Whether \p Text leaves the preprocessor branch that it starts in.
+static bool leavesBranch(StringRef Text) {
+  int Depth = 0;
+  for (StringRef Line : split(Text, '\n')) {
+    if (Line = Line.ltrim(); !Line.consume_front("#"))
+      continue;
+    Line = Line.ltrim();
+    if (Depth == 0 && (Line.starts_with("el") || Line.starts_with("endif")))
+      return true;
+    Depth += Line.starts_with("if") - Line.starts_with("endif");
+  }
+  return false;
+}
+
 /// Joins the insertions at each place, and leaves out repeated paragraphs: two
 /// findings may each bring a helper that the other brings along with more.
+/// Files that instantiate different templates may want it at different places.
 static Replacements toReplacements(const FileChange &File,
                                    const std::multimap<unsigned, Edit> &Edits) {
-  const StringRef LineEnd = StringRef(File.Original).detectEOL();
-  const std::string Break = (LineEnd + LineEnd).str();
   Replacements Result;
+  StringMap<unsigned> GuardedAt;
+  const auto IsInReach = [&](StringRef Paragraph, unsigned Offset) {
+    if (!Paragraph.ltrim().starts_with("#if"))
+      return false;
+    const auto [Last, IsNew] = GuardedAt.try_emplace(Paragraph.trim(), Offset);
+    if (!IsNew &&
+        !leavesBranch(StringRef(File.Original).slice(Last->second, Offset)))
+      return true;
+    Last->second = Offset;
+    return false;
+  };
   for (auto Next = Edits.begin(); Next != Edits.end();) {
     const unsigned Offset = Next->first;
+    const StringRef LineEnd = lineEndAt(File.Original, Offset);
+    const std::string Break = (LineEnd + LineEnd).str();
     std::string Lines, Inserted, Replaced;
     unsigned Length = 0;
     for (; Next != Edits.end() && Next->first == Offset; ++Next) {
@@ -147,15 +195,43 @@ static Replacements toReplacements(const FileChange &File,
       for (StringRef Rest = Text; !Rest.empty();) {
         const size_t End =
             std::min(Rest.find(Break), Rest.size()) + Break.size();
-        if (!StringRef(Earlier).contains(Rest.take_front(End)))
-          Lines += Rest.take_front(End);
+        const StringRef Paragraph = Rest.take_front(End);
+        if (!StringRef(Earlier).contains(Paragraph) &&
+            !IsInReach(Paragraph, Offset))
+          Lines += Paragraph;
         Rest = Rest.substr(End);
       }
     }
-    cantFail(Result.add(
-        Replacement(File.Path, Offset, Length, Lines + Inserted + Replaced)));
+    if (const std::string Text = Lines + Inserted + Replaced;
+        Length > 0 || !Text.empty())
+      cantFail(Result.add(Replacement(File.Path, Offset, Length, Text)));
   }
   return Result;
+}
+
+std::vector<Finding> withDistinctEdits(std::vector<Finding> Findings,
+                                       FixPolicy Policy) {
+  EditSet All;
+  for (const Finding &F : Findings)
+    All.add(editsOf(F, Policy));
+  std::map<std::pair<std::string, unsigned>, Replacement> Unclaimed;
+  for (const auto &[Path, Edits] : All.Edits) {
+    const auto Text = MemoryBuffer::getFile(Path);
+    for (const Replacement &R : toReplacements(
+             {Path, Text ? (*Text)->getBuffer().str() : "", {}}, Edits))
+      Unclaimed[{Path, R.getOffset()}] = R;
+  }
+  for (Finding &F : Findings) {
+    const std::vector<Edit> Fix = editsOf(F, Policy);
+    removeEdits(F);
+    for (const auto &[Where, Text] : Fix)
+      if (const auto R =
+              Unclaimed.extract({identityOf(Where.File), Where.Offset}))
+        F.Main.Edits.push_back(
+            {{Where.File, Where.Offset, R.mapped().getLength()},
+             R.mapped().getReplacementText().str()});
+  }
+  return Findings;
 }
 
 static Error tidyUp(FileChange &File, StringRef StyleName) {
@@ -164,10 +240,16 @@ static Error tidyUp(FileChange &File, StringRef StyleName) {
       format::getStyle(StyleName, File.Path, "none");
   if (!Style)
     return Style.takeError();
-  if (Error Failure =
-          format::cleanupAroundReplacements(File.Original, File.Edits, *Style)
-              .moveInto(File.Edits))
-    return Failure;
+  // Only a removal leaves a stray comma; others may be a macro's empty
+  // argument.
+  std::vector<clang::tooling::Range> Removals;
+  for (const Replacement &R : File.Edits)
+    if (R.getReplacementText().trim().empty())
+      Removals.emplace_back(File.Edits.getShiftedCodePosition(R.getOffset()),
+                            R.getReplacementText().size());
+  if (!Removals.empty())
+    File.Edits = File.Edits.merge(
+        format::cleanup(*Style, File.newText(), Removals, File.Path));
   return format::formatReplacements(File.Original, File.Edits, *Style)
       .moveInto(File.Edits);
 }

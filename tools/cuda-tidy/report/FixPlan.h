@@ -19,14 +19,27 @@ struct FixPolicy {
 /// The edits that \p Policy takes from \p F.
 llvm::ArrayRef<Edit> editsOf(const Finding &F, FixPolicy Policy);
 
-/// Removes the fixes that overlap an earlier one, with a note that says so.
-void dropOverlappingFixes(std::vector<Finding> &Findings, FixPolicy Policy);
+/// Removes the fixes that overlap an earlier one or reach a file that is not
+/// among \p Read, with a note that says so.
+void dropUnusableFixes(std::vector<Finding> &Findings,
+                       llvm::ArrayRef<ReadFile> Read, FixPolicy Policy);
+
+/// \p Findings with the edits that fixing would make, each once and on the
+/// first finding that needs it, since other tools apply all that they are
+/// given.
+std::vector<Finding> withDistinctEdits(std::vector<Finding> Findings,
+                                       FixPolicy Policy);
 
 struct FileChange {
   /// With links resolved.
   std::string Path;
   std::string Original;
   clang::tooling::Replacements Edits;
+
+  std::string newText() const {
+    return llvm::cantFail(
+        clang::tooling::applyAllReplacements(Original, Edits));
+  }
 };
 
 struct FixPlan {

@@ -57,8 +57,25 @@ static std::vector<ClangTidyError> toTidy(ArrayRef<Finding> Findings) {
   return Errors;
 }
 
-void printFindings(ArrayRef<Finding> Findings, std::optional<bool> UseColor,
+/// A file may have shrunk since it was read, and clang trusts every offset.
+static void fitToFiles(Message &M, llvm::vfs::FileSystem &Files) {
+  const auto IsOutside = [&](const Span &S) {
+    const auto Status = Files.status(S.File);
+    return Status && S.Offset + S.Length > Status->getSize();
+  };
+  if (IsOutside(M.Where))
+    M.Where.Offset = 0;
+  llvm::erase_if(M.Highlights, IsOutside);
+  llvm::erase_if(M.Edits, [&](const Edit &E) { return IsOutside(E.Where); });
+}
+
+void printFindings(std::vector<Finding> Findings, std::optional<bool> UseColor,
                    const FileSystem &Files) {
+  for (Finding &F : Findings) {
+    fitToFiles(F.Main, *Files);
+    for (Message &Note : F.Notes)
+      fitToFiles(Note, *Files);
+  }
   ClangTidyOptions Options;
   Options.UseColor = UseColor;
   ClangTidyContext Context(std::make_unique<DefaultOptionsProvider>(

@@ -8,8 +8,8 @@
 
 namespace cuda_tidy {
 
-void printFindings(llvm::ArrayRef<Finding> Findings,
-                   std::optional<bool> UseColor, const FileSystem &Files);
+void printFindings(std::vector<Finding> Findings, std::optional<bool> UseColor,
+                   const FileSystem &Files);
 
 /// Writes the YAML that clang-apply-replacements and IDEs read.
 llvm::Error exportFindings(llvm::ArrayRef<Finding> Findings,

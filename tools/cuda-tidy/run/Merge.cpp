@@ -66,17 +66,20 @@ static void absorb(Finding &Into, const Finding &Copy) {
   Into.Level = std::max(Into.Level, Copy.Level);
   if (Into.Level == Finding::Severity::CompileError)
     return;
+  // What a broken file suggests must not stand in a sound file's way.
+  if (Copy.IsTrusted != Into.IsTrusted) {
+    if (Copy.IsTrusted) {
+      Into.Main.Edits = Copy.Main.Edits;
+      Into.Notes = Copy.Notes;
+    }
+    Into.IsTrusted = true;
+    return;
+  }
+
   for (const Message &Note : Copy.Notes)
     if (none_of(Into.Notes, [&](auto &N) { return N.Text == Note.Text; }))
       Into.Notes.push_back(Note);
-
-  // What a broken file suggests must not stand in a sound file's way.
-  if (Copy.IsTrusted != Into.IsTrusted) {
-    if (Copy.IsTrusted)
-      Into.Main.Edits = Copy.Main.Edits;
-    Into.IsTrusted = true;
-  } else if (!joinEdits(Into.Main.Edits, Copy.Main.Edits) &&
-             !isDeclined(Into)) {
+  if (!joinEdits(Into.Main.Edits, Copy.Main.Edits) && !isDeclined(Into)) {
     Into.Notes.push_back(
         {(NoFixPrefix + "targets or files need different fixes here").str(),
          Into.Main.Where,

@@ -5,6 +5,8 @@
 #include "llvm/Support/Errno.h"
 #include "llvm/Support/Format.h"
 #include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Process.h"
+#include "llvm/Support/Signals.h"
 #include "llvm/Support/raw_ostream.h"
 #include "llvm/Support/thread.h"
 #include <csignal>
@@ -101,10 +103,16 @@ void runInWorkers(size_t Count, WorkerLimits Limits,
                   function_ref<std::string(size_t)> Work,
                   function_ref<void(size_t, Expected<std::string>)> Done) {
   constexpr int TickMilliseconds = 20;
+  // Stack dumps would mingle, so they are left to the run that reproduces one.
+  const auto WorkInChild = [&](size_t Task) {
+    if (Count > 1)
+      sys::unregisterHandlers();
+    return Work(Task);
+  };
   std::vector<Worker> Running;
   for (size_t Next = 0; Next < Count || !Running.empty();) {
     for (; Next < Count && Running.size() < Limits.Processes; ++Next) {
-      if (Expected<Worker> W = start(Next, Work))
+      if (Expected<Worker> W = start(Next, WorkInChild))
         Running.push_back(std::move(*W));
       else
         Done(Next, W.takeError());
@@ -125,6 +133,22 @@ void runInWorkers(size_t Count, WorkerLimits Limits,
       Running.erase(Running.begin() + static_cast<std::ptrdiff_t>(I));
     }
   }
+}
+
+void surviveClosedStreams() {
+  // Otherwise a pipe or a file could take the number of a closed stream.
+  (void)sys::Process::FixupStandardFileDescriptors();
+  signal(SIGPIPE, SIG_IGN);
+}
+
+void runUninterrupted(function_ref<void()> Work) {
+  sigset_t Held, Before;
+  sigemptyset(&Held);
+  for (const int Signal : {SIGINT, SIGTERM, SIGHUP, SIGQUIT})
+    sigaddset(&Held, Signal);
+  sigprocmask(SIG_BLOCK, &Held, &Before);
+  Work();
+  sigprocmask(SIG_SETMASK, &Before, nullptr);
 }
 
 } // namespace cuda_tidy

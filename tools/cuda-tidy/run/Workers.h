@@ -22,6 +22,12 @@ void runInWorkers(
     llvm::function_ref<std::string(size_t)> Work,
     llvm::function_ref<void(size_t, llvm::Expected<std::string>)> Done);
 
+/// Lets a closed pipe fail a write, where it would end the process.
+void surviveClosedStreams();
+
+/// Holds back Ctrl-C and its like until \p Work has returned.
+void runUninterrupted(llvm::function_ref<void()> Work);
+
 } // namespace cuda_tidy
 
 #endif
