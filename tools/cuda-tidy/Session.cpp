@@ -35,6 +35,15 @@ Expected<TargetList> Session::targetsFor(const Task &T) {
   return TargetList{defaultTarget(Version)};
 }
 
+/// What nvcc defines for a file that it only hands to the host compiler, less
+/// __NVCC__, on which CCCL includes device code that clang rejects.
+static void defineHostMacros(Job &J) {
+  const ToolkitVersion Version = J.Cuda->Version;
+  append_values(
+      J.Compile.Flags, "-D__CUDACC_VER_MAJOR__=" + utostr(Version.getMajor()),
+      "-D__CUDACC_VER_MINOR__=" + utostr(Version.getMinor().value_or(0)));
+}
+
 Expected<Session::Task> Session::prepare(CompileCommand Entry) {
   const ErrorOr<vfs::Status> Status = Config.files()->status(Entry.Filename);
   if (!Status)
@@ -65,15 +74,24 @@ Expected<Session::Task> Session::prepare(CompileCommand Entry) {
   J.FlagsAfter = Given.ExtraArgs;
   append_range(J.FlagsAfter, Tidy.ExtraArgs.value_or(Words()));
 
-  if (!J.isCuda()) {
+  const StringRef Compiler = J.Compile.Compiler;
+  if (!J.isCuda() && !isNvcc(Compiler)) {
     // A host compiler's command names the toolkit itself, if it needs it.
-    if (J.Compile.IsNvcc || J.Compile.Compiler.empty())
+    if (Compiler.empty())
       J.Cuda = expectedToOptional(Toolkits.find(J.Compile));
     return T;
   }
   if (Error Failure = Toolkits.find(J.Compile).moveInto(J.Cuda))
     return Failure;
-  if (Error Failure = targetsFor(T).moveInto(J.Targets))
+  if (isNvcc(Compiler) && sys::path::has_parent_path(Compiler) &&
+      !Compiler.contains('$') &&
+      !sys::fs::exists(absolutePath(Compiler, J.Compile.Directory)))
+    warnOnce(("'" + Compiler + "' does not exist; using the toolkit in '" +
+              J.Cuda->Root + "'")
+                 .str());
+  if (!J.isCuda())
+    defineHostMacros(J);
+  else if (Error Failure = targetsFor(T).moveInto(J.Targets))
     return Failure;
   return T;
 }

@@ -21,7 +21,7 @@ std::optional<Language> languageOfFile(StringRef Path) {
 }
 
 bool isNvcc(StringRef Program) {
-  return sys::path::filename(Program).contains("nvcc");
+  return sys::path::filename(Program).contains_insensitive("nvcc");
 }
 
 std::string absolutePath(StringRef Path, StringRef Directory) {
@@ -50,22 +50,35 @@ static bool isFlag(StringRef Word) {
   return Word.starts_with("-") || Word.starts_with("@");
 }
 
+static bool isLauncher(StringRef Word) {
+  const bool IsAssignment = !isFlag(Word) && Word.find('=') < Word.find('/');
+  return IsAssignment ||
+         is_contained<std::initializer_list<StringRef>>(
+             {"ccache", "sccache", "distcc", "icecc", "buildcache", "env"},
+             sys::path::stem(Word));
+}
+
 /// How many words come before the flags: launchers, then the compiler.
 static size_t programCount(ArrayRef<std::string> Line) {
   // Anything may launch nvcc, `cmake -E env A=b` included.
+  StringRef Previous;
   for (const auto [Index, Word] : enumerate(Line)) {
-    if (sys::path::stem(Word) == "nvcc" && !isFlag(Word) &&
-        !StringRef(Word).contains('=') && !languageOfFile(Word) &&
-        (Index == 0 || !isFlag(Line[Index - 1])))
+    const StringRef Name = sys::path::filename(Word);
+    if (Name == "nvcc" && !isFlag(Word) && !StringRef(Word).contains('=') &&
+        !is_contained<std::initializer_list<StringRef>>(
+            {"-o", "-I", "-L", "-D", "-MT", "-isystem", "-iquote"}, Previous))
       return Index + 1;
+    Previous = Word;
   }
   size_t Count = 0;
-  while (Count < Line.size() &&
-         is_contained<std::initializer_list<StringRef>>(
-             {"ccache", "sccache", "distcc", "icecc", "buildcache"},
-             sys::path::stem(Line[Count])))
+  while (Count < Line.size() && isLauncher(Line[Count]))
     ++Count;
   return Count + (Count < Line.size() && !isFlag(Line[Count]));
+}
+
+StringRef compilerOf(ArrayRef<std::string> Line) {
+  const size_t Programs = programCount(Line);
+  return Programs > 0 ? StringRef(Line[Programs - 1]) : StringRef();
 }
 
 static Expected<Words> expandResponseFiles(ArrayRef<std::string> Flags,
@@ -98,8 +111,24 @@ static bool looksLikeNvcc(ArrayRef<std::string> Flags, Language Lang) {
       is_contained(Flags, "cuda"))
     return false;
   return Lang == Language::Cuda || is_contained(Flags, "cu") ||
-         HasAny(
-             {"-x=cu", "-arch", "-gencode", "--generate-code", "-Xcompiler"});
+         HasAny({"-x=cu", "-arch", "-gencode", "--generate-code", "--gpu-",
+                 "-Xcompiler", "--compiler-", "--expt-", "--extended-",
+                 "--use_fast_math", "-rdc", "-lineinfo", "--options-file"});
+}
+
+/// What clang makes errors of, and GCC (for C, before 14) only warns about.
+static void acceptWhatGccAccepts(Command &Result) {
+  const SmallVector<StringRef> InC{"implicit-function-declaration",
+                                   "implicit-int",
+                                   "int-conversion",
+                                   "incompatible-pointer-types",
+                                   "incompatible-function-pointer-types",
+                                   "return-mismatch"};
+  const SmallVector<StringRef> InCxx{
+      "c++11-narrowing", "register", "reserved-user-defined-literal",
+      "missing-template-arg-list-after-template-kw"};
+  for (const StringRef Warning : Result.Lang == Language::C ? InC : InCxx)
+    Result.Flags.push_back(("-Wno-error=" + Warning).str());
 }
 
 Expected<Command>
@@ -111,26 +140,27 @@ translateCommand(const clang::tooling::CompileCommand &Given) {
 
   const ArrayRef<std::string> Line = Given.CommandLine;
   const size_t Programs = programCount(Line);
-  if (Programs > 0)
-    Result.Compiler = Line[Programs - 1];
+  Result.Compiler = compilerOf(Line);
   Expected<Words> Flags =
       expandResponseFiles(Line.drop_front(Programs), Result.Directory);
   if (!Flags)
     return Flags.takeError();
 
-  if (Programs > 0 ? isNvcc(Result.Compiler)
-                   : looksLikeNvcc(*Flags, Result.Lang)) {
+  const StringRef Name = sys::path::filename(Result.Compiler);
+  const bool IsClang = Name.contains("clang");
+  if (Programs > 0 ? isNvcc(Name) : looksLikeNvcc(*Flags, Result.Lang)) {
     if (Error Failure = readNvccFlags(*Flags, Result))
       return Failure;
-    return Result;
+  } else {
+    if (Result.Lang == Language::C && Name.contains("++"))
+      Result.Lang = Language::Cxx;
+    readGccFlags(*Flags, Result);
+    // Editors send clang's flags for files that nvcc builds.
+    Result.IsNvcc = Result.Lang == Language::Cuda && !IsClang &&
+                    Result.Architectures.empty();
   }
-  if (Result.Lang == Language::C && StringRef(Result.Compiler).contains("++"))
-    Result.Lang = Language::Cxx;
-  readGccFlags(*Flags, Result);
-  // Editors send clang's flags for files that nvcc builds.
-  Result.IsNvcc = Result.Lang == Language::Cuda &&
-                  !sys::path::filename(Result.Compiler).contains("clang") &&
-                  Result.Architectures.empty();
+  if (Result.Lang != Language::Cuda && !IsClang && !Result.HasClangHost)
+    acceptWhatGccAccepts(Result);
   return Result;
 }
 

@@ -43,6 +43,10 @@ std::optional<Command::Language> languageOfFile(llvm::StringRef Path);
 
 bool isNvcc(llvm::StringRef Program);
 
+/// The word of \p Line that names the compiler, or nothing if it starts with a
+/// flag.
+llvm::StringRef compilerOf(llvm::ArrayRef<std::string> Line);
+
 /// \p Path as seen from \p Directory, absolute and free of needless dots.
 std::string absolutePath(llvm::StringRef Path, llvm::StringRef Directory = "");
 

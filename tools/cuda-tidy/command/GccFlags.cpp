@@ -17,7 +17,8 @@ static bool isOnlyForBuilding(const opt::Arg &Flag, StringRef Text) {
   for (const options::ID Group :
        {options::OPT_INPUT, options::OPT_o, options::OPT_Action_Group,
         options::OPT_M_Group, options::OPT_Link_Group, options::OPT_g_Group,
-        options::OPT_g_flags_Group, options::OPT_include_pch})
+        options::OPT_g_flags_Group, options::OPT_include_pch, options::OPT_v,
+        options::OPT_H, options::OPT__DASH_DASH})
     if (Option.matches(Group))
       return true;
   return Option.hasFlag(options::LinkerInput) ||
@@ -31,13 +32,14 @@ static bool isOnlyForBuilding(const opt::Arg &Flag, StringRef Text) {
                  "-Xcuda",      "-Xptxas",        "--cuda-",
                  "--offload-",  "--no-cuda-",     "-nocuda",
                  "-nogpu",      "-Wp,-M",         "-serialize-diagnostics",
-                 "-MJ"},
+                 "-MJ",         "-fopenmp"},
              [&](StringRef Prefix) { return Text.starts_with(Prefix); });
 }
 
 static void readLanguage(StringRef Name, Command &Result) {
   // Editors call every file C++, whatever its extension.
-  if (Name == "cuda" || Result.Lang == Command::Language::Cuda)
+  if (Name == "cuda" ||
+      (Result.Compiler.empty() && Result.Lang == Command::Language::Cuda))
     Result.Lang = Command::Language::Cuda;
   else if (Name.starts_with("c++"))
     Result.Lang = Command::Language::Cxx;
@@ -55,6 +57,8 @@ void readGccFlags(ArrayRef<std::string> Flags, Command &Result) {
   if (MissingCount > 0)
     Result.UnknownFlags.push_back(Flags[MissingAt]);
 
+  const opt::Arg *Standard = nullptr;
+  bool NamesPch = false;
   for (const opt::Arg *Flag : Parsed) {
     const opt::Option &Option = Flag->getOption();
     const std::string Text = Flag->getAsString(Parsed);
@@ -63,6 +67,12 @@ void readGccFlags(ArrayRef<std::string> Flags, Command &Result) {
       Result.UnknownFlags.push_back(Text);
     } else if (Option.matches(options::OPT_x)) {
       readLanguage(Flag->getValue(), Result);
+    } else if (Option.matches(options::OPT_std_EQ)) {
+      Standard = Flag;
+    } else if (Option.matches(options::OPT_Xclang) &&
+               (NamesPch || Flag->containsValue("-include-pch"))) {
+      // CMake's precompiled header may be unbuilt, or another clang's.
+      NamesPch = !NamesPch;
     } else if (Option.matches(options::OPT_offload_arch_EQ)) {
       append_range(Result.Architectures, Flag->getValues());
     } else if (Option.matches(options::OPT_cuda_path_EQ)) {
@@ -71,7 +81,8 @@ void readGccFlags(ArrayRef<std::string> Flags, Command &Result) {
       Result.IsRelocatable = true;
     } else if (Option.matches(options::OPT_include)) {
       addPreInclude(Flag->getValue(), Result);
-    } else if (StringRef(Text).starts_with("-fopenmp")) {
+    } else if (Option.matches(options::OPT_fopenmp) ||
+               Option.matches(options::OPT_fopenmp_EQ)) {
       // Only the macro matters here, and clang's OpenMP is stricter than GCC's.
       Result.Flags.emplace_back("-D_OPENMP=201511");
     } else if (!isOnlyForBuilding(*Flag, Text)) {
@@ -80,6 +91,10 @@ void readGccFlags(ArrayRef<std::string> Flags, Command &Result) {
       append_range(Result.Flags, Spelled);
     }
   }
+  // GCC and nvcc pass over a standard that is the other language's.
+  if (Standard && StringRef(Standard->getValue()).contains("++") ==
+                      (Result.Lang != Command::Language::C))
+    Result.Flags.push_back(std::string("-std=") + Standard->getValue());
 }
 
 } // namespace cuda_tidy

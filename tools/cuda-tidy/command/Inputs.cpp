@@ -2,8 +2,10 @@
 #include "clang/Tooling/JSONCompilationDatabase.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Support/FileSystem.h"
+#include "llvm/Support/JSON.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
+#include <utility>
 
 using namespace llvm;
 using clang::tooling::CompileCommand;
@@ -45,16 +47,50 @@ private:
 } // namespace
 
 static bool compilesCuda(const CompileCommand &C) {
-  return languageOfFile(C.Filename) == Command::Language::Cuda ||
-         is_contained(C.CommandLine, "cu") ||
-         is_contained(C.CommandLine, "cuda");
+  StringRef Previous;
+  for (const StringRef Word : C.CommandLine) {
+    if (is_contained<std::initializer_list<StringRef>>(
+            {"-x=cu", "--x=cu", "-xcuda"}, Word) ||
+        ((Previous == "-x" || Previous == "--x") &&
+         (Word == "cu" || Word == "cuda")))
+      return true;
+    Previous = Word;
+  }
+  return languageOfFile(C.Filename) == Command::Language::Cuda;
 }
 
-/// Bear also records the host compiler's runs that nvcc starts.
+/// Reduces `cd X && COMPILE && MORE`, as Ninja's rules may have it, to the step
+/// that compiles, or to nothing.
+static void keepCompileStep(CompileCommand &C) {
+  if (!is_contained(C.CommandLine, "&&"))
+    return;
+  const Words Line = std::exchange(C.CommandLine, {});
+  for (ArrayRef<std::string> Rest = Line; !Rest.empty();) {
+    const ArrayRef<std::string> Step =
+        Rest.take_until([](StringRef Word) { return Word == "&&"; });
+    Rest = Rest.drop_front(std::min(Step.size() + 1, Rest.size()));
+    if (Step.size() == 2 && Step[0] == "cd") {
+      C.Directory = absolutePath(Step[1], C.Directory);
+    } else if (isNvcc(compilerOf(Step)) || is_contained(Step, "-c")) {
+      C.CommandLine = Step;
+      return;
+    }
+  }
+}
+
+/// A recording of a build also holds its dependency scans and the host
+/// compiler's runs that nvcc starts, and Ninja lists every rule.
 static bool isAnalysable(const CompileCommand &C) {
-  return (languageOfFile(C.Filename) || compilesCuda(C)) &&
-         !sys::path::filename(C.Filename).starts_with("tmpxft_") &&
-         !is_contained(C.CommandLine, "-D__NVCC__");
+  const StringRef Name = sys::path::filename(C.Filename);
+  const StringRef Compiler = sys::path::filename(compilerOf(C.CommandLine));
+  return (languageOfFile(Name) || compilesCuda(C)) && !Compiler.empty() &&
+         Compiler != "cmake" && !Name.starts_with("tmpxft_") &&
+         !Name.contains(".cudafe1.") &&
+         none_of(C.CommandLine, [](StringRef Word) {
+           return Word == "-M" || Word == "-MM" ||
+                  Word == "--generate-dependencies" ||
+                  Word.starts_with("-D__CUDA_API_VER_MAJOR__=");
+         });
 }
 
 Expected<const Database *> InputFinder::load(const std::string &Path) {
@@ -70,9 +106,14 @@ Expected<const Database *> InputFinder::load(const std::string &Path) {
   // Clang's reader takes a database that is cut short for a shorter one.
   std::string Problem;
   StringRef Json = (*Text)->getBuffer().rtrim();
+  Json.consume_front("\xEF\xBB\xBF");
   std::unique_ptr<clang::tooling::JSONCompilationDatabase> Parsed;
-  if (!Json.ends_with("]"))
-    Problem = "it is not a complete JSON list";
+  if (Json.empty())
+    Problem = "it is empty";
+  else if (Error Failure = json::parse(json::isUTF8(Json) ? Json.str()
+                                                          : json::fixUTF8(Json))
+                               .takeError())
+    Problem = "it is not valid JSON: " + toString(std::move(Failure));
   else
     Parsed = clang::tooling::JSONCompilationDatabase::loadFromBuffer(
         Json, Problem, clang::tooling::JSONCommandLineSyntax::Gnu);
@@ -84,6 +125,7 @@ Expected<const Database *> InputFinder::load(const std::string &Path) {
   for (CompileCommand &C : Parsed->getAllCompileCommands()) {
     C.Directory = absolutePath(C.Directory, sys::path::parent_path(Path));
     C.Filename = absolutePath(C.Filename, C.Directory);
+    keepCompileStep(C);
     if (isAnalysable(C))
       Entries.push_back({realPath(C.Filename), std::move(C)});
   }
@@ -146,13 +188,20 @@ void InputFinder::addFile(StringRef File, const Database *Known) {
 
   const Entry *Nearest =
       Known && sys::fs::exists(File) ? nearestEntry(*Known, Real) : nullptr;
-  if (!Nearest)
+  if (!Nearest) {
+    if (Known && !Request.BuildPath.empty() && sys::fs::exists(File))
+      Found.Remarks.push_back(
+          ("'" + File + "' is not in the database; using no flags").str());
     return Found.Commands.push_back(bareCommand(File));
+  }
   CompileCommand Borrowed = Nearest->Command;
   Borrowed.Filename = File;
   if (compilesCuda(Nearest->Command) && !languageOfFile(File))
     append_values(Borrowed.CommandLine, "-x",
-                  any_of(Borrowed.CommandLine, isNvcc) ? "cu" : "cuda");
+                  isNvcc(compilerOf(Borrowed.CommandLine)) ? "cu" : "cuda");
+  else if (languageOfFile(Nearest->RealPath) == Command::Language::C &&
+           !languageOfFile(File))
+    append_values(Borrowed.CommandLine, "-x", "c");
   Found.Commands.push_back(std::move(Borrowed));
   Found.Remarks.push_back(("'" + File +
                            "' is not in the database; using the flags of '" +

@@ -5,6 +5,7 @@
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Process.h"
+#include <utility>
 
 using namespace llvm;
 
@@ -68,7 +69,7 @@ private:
 
   Command &Result;
   Words HostFlags, Unknown;
-  std::string Architecture, Standard;
+  std::string Architecture, Standard, Optimization;
   SmallVector<sys::fs::UniqueID> OpenFiles;
   bool ForwardsUnknown = false;
 };
@@ -84,9 +85,9 @@ static Match findOption(StringRef Word) {
     if (Name == (IsLong ? Option.Long : Option.Short))
       return {&Option,
               Word.contains('=') ? std::optional(Value) : std::nullopt};
-  // Only one-letter options may touch their value. Host flags such as -march
-  // and -traditional start with letters whose value must be a number.
-  if (IsLong || Word.size() < 2 ||
+  // One-letter options, except -x, may touch their value. Host flags such as
+  // -march and -traditional start with letters whose value must be a number.
+  if (IsLong || Word.size() < 2 || Word[0] == 'x' ||
       (StringRef("mte").contains(Word[0]) && !isDigit(Word[1])))
     return {};
   for (const NvccOption &Option : NvccOptions)
@@ -95,12 +96,12 @@ static Match findOption(StringRef Word) {
   return {};
 }
 
-/// Splits at commas, but not at `\,` or inside double quotes.
+/// Splits at commas outside double quotes. A backslash escapes any character.
 static Words splitList(StringRef List) {
   Words Items(1);
   bool IsQuoted = false;
   for (size_t I = 0; I < List.size(); ++I) {
-    if (List.substr(I).starts_with("\\,")) {
+    if (List[I] == '\\' && I + 1 < List.size()) {
       Items.back() += List[++I];
     } else if (List[I] == ',' && !IsQuoted) {
       Items.emplace_back();
@@ -113,7 +114,18 @@ static Words splitList(StringRef List) {
   return Items;
 }
 
+/// Unlike a shell, nvcc takes a single quote for an ordinary character.
+static Words splitOptionsFile(StringRef Text) {
+  Text.consume_front("\xEF\xBB\xBF");
+  return splitWords(join(split(Text, '\''), "\\'"));
+}
+
 static std::string unquoted(StringRef Path) { return Path.trim('"').str(); }
+
+static std::string architectureName(StringRef Name) {
+  Name = Name.trim('"');
+  return Name.consume_front("lto_") ? ("compute_" + Name).str() : Name.str();
+}
 
 Error NvccReader::readOptionsFile(StringRef Name) {
   const std::string Path = absolutePath(unquoted(Name), Result.Directory);
@@ -124,10 +136,8 @@ Error NvccReader::readOptionsFile(StringRef Name) {
                              "': " + Contents.getError().message());
   if (is_contained(OpenFiles, Identity))
     return createStringError("response file '" + Path + "' includes itself");
-  StringRef Text = (*Contents)->getBuffer();
-  Text.consume_front("\xEF\xBB\xBF");
   OpenFiles.push_back(Identity);
-  Error Failure = read(splitWords(Text));
+  Error Failure = read(splitOptionsFile((*Contents)->getBuffer()));
   OpenFiles.pop_back();
   return Failure;
 }
@@ -165,12 +175,15 @@ Error NvccReader::apply(Meaning Means, StringRef Value) {
     Standard = Value;
     break;
   case Meaning::Language:
+    // Editors call every file C++, whatever its extension.
+    if (Result.Compiler.empty() && Result.Lang == Command::Language::Cuda)
+      break;
     Result.Lang = Value == "cu"  ? Command::Language::Cuda
                   : Value == "c" ? Command::Language::C
                                  : Command::Language::Cxx;
     break;
   case Meaning::Optimize:
-    HostFlags.push_back(("-O" + Value).str());
+    Optimization = Value;
     break;
   case Meaning::TemplateDepth:
     Flags.push_back(("-ftemplate-depth=" + Value).str());
@@ -179,13 +192,14 @@ Error NvccReader::apply(Meaning Means, StringRef Value) {
     Flags.emplace_back("-fno-exceptions");
     break;
   case Meaning::Architecture:
-    Architecture = Value;
+    Architecture = architectureName(Value);
     break;
   case Meaning::GenerateCode:
     // `code=` names the machine code; what the source may use is `arch=`.
     for (const StringRef Part : split(Value.trim('"'), ','))
       if (Part.starts_with("arch="))
-        Result.Architectures.push_back(unquoted(Part.split('=').second));
+        Result.Architectures.push_back(
+            architectureName(Part.split('=').second));
     break;
   case Meaning::Relocatable:
     Result.IsRelocatable = Value != "false";
@@ -218,11 +232,18 @@ Error NvccReader::read(ArrayRef<std::string> Flags) {
     const StringRef Word = Flags[I];
     if (Word.size() < 2 || !Word.starts_with("-"))
       continue;
+    const bool HasOperand =
+        I + 1 < Flags.size() && !StringRef(Flags[I + 1]).starts_with("-");
     auto [Option, Value] = findOption(Word);
     if (!Option) {
       Unknown.push_back(Word.str());
+      if (HasOperand)
+        Unknown.push_back(Flags[++I]);
       continue;
     }
+    // GCC's -Werror, unlike nvcc's, stands alone.
+    if (Word == "-Werror" && !HasOperand)
+      continue;
     if (Option->Kind != Takes::Flag && !Value) {
       if (++I == Flags.size())
         return createStringError("nvcc option '" + Word + "' lacks its value");
@@ -242,12 +263,19 @@ void NvccReader::finish() {
   if (!Architecture.empty())
     Result.Architectures.push_back(Architecture);
   // Flags that were given without a compiler may be anybody's.
-  append_range(ForwardsUnknown || Result.Compiler.empty() ? HostFlags
-                                                          : Result.UnknownFlags,
-               Unknown);
+  if (ForwardsUnknown || Result.Compiler.empty())
+    append_range(HostFlags, Unknown);
+  else
+    copy_if(Unknown, std::back_inserter(Result.UnknownFlags),
+            [](StringRef Word) { return Word.starts_with("-"); });
+  if (!Optimization.empty())
+    HostFlags.push_back("-O" + Optimization);
+  if (!Standard.empty())
+    HostFlags.push_back("-std=" + Standard);
+  // nvcc gives the preprocessor the host's flags first.
+  const Words Own = std::exchange(Result.Flags, {});
   readGccFlags(HostFlags, Result);
-  if (!Standard.empty() && Result.Lang != Command::Language::C)
-    Result.Flags.push_back("-std=" + Standard);
+  append_range(Result.Flags, Own);
 }
 
 static Words flagsFromEnvironment(StringRef Name) {

@@ -47,12 +47,13 @@ std::optional<Toolkit> ToolkitFinder::under(StringRef Root) {
 
 std::optional<Toolkit> ToolkitFinder::ofNvcc(StringRef Program) {
   SmallString<256> Real;
-  if (sys::fs::real_path(Program, Real))
+  // A link named nvcc may lead to a launcher.
+  if (sys::fs::real_path(Program, Real) || !isNvcc(Real))
     return std::nullopt;
   return under(sys::path::parent_path(sys::path::parent_path(Real)));
 }
 
-Expected<Toolkit> ToolkitFinder::find(const Command &For) {
+Expected<Toolkit> ToolkitFinder::locate(const Command &For) {
   if (isNvcc(For.Compiler) && sys::path::has_parent_path(For.Compiler))
     if (auto Found = ofNvcc(absolutePath(For.Compiler, For.Directory)))
       return *Found;
@@ -79,6 +80,15 @@ Expected<Toolkit> ToolkitFinder::find(const Command &For) {
   return createStringError(
       "no CUDA toolkit found; put its nvcc on PATH, set CUDA_HOME or pass "
       "--cuda-path");
+}
+
+Expected<Toolkit> ToolkitFinder::find(const Command &For) {
+  Expected<Toolkit> Found = locate(For);
+  if (Found && Found->Version < ToolkitVersion(12))
+    return createStringError("the toolkit in '" + Found->Root + "' is CUDA " +
+                             Found->Version.getAsString() +
+                             "; cuda-tidy needs 12.0 or later");
+  return Found;
 }
 
 } // namespace cuda_tidy

@@ -22,9 +22,11 @@ public:
   explicit ToolkitFinder(std::string CudaPath)
       : CudaPath(std::move(CudaPath)) {}
 
+  /// Fails for a toolkit that is too old, as for none.
   llvm::Expected<Toolkit> find(const Command &For);
 
 private:
+  llvm::Expected<Toolkit> locate(const Command &For);
   std::optional<Toolkit> under(llvm::StringRef Root);
   std::optional<Toolkit> ofNvcc(llvm::StringRef Program);
 
