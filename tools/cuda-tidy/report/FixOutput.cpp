@@ -21,7 +21,8 @@ static std::error_code fill(const sys::fs::TempFile &Draft,
   const std::error_code Failure = Out.error();
   Out.clear_error();
   // Only root can give a file away, and only root needs to.
-  (void)sys::fs::changeFileOwnership(Draft.FD, Old.getUser(), Old.getGroup());
+  std::ignore =
+      sys::fs::changeFileOwnership(Draft.FD, Old.getUser(), Old.getGroup());
   return Failure ? Failure
                  : sys::fs::setPermissions(Draft.FD, Old.permissions());
 }

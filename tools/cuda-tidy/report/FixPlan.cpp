@@ -202,9 +202,9 @@ static Replacements toReplacements(const FileChange &File,
         Rest = Rest.substr(End);
       }
     }
-    if (const std::string Text = Lines + Inserted + Replaced;
-        Length > 0 || !Text.empty())
-      cantFail(Result.add(Replacement(File.Path, Offset, Length, Text)));
+    Lines.append(Inserted).append(Replaced);
+    if (Length > 0 || !Lines.empty())
+      cantFail(Result.add(Replacement(File.Path, Offset, Length, Lines)));
   }
   return Result;
 }

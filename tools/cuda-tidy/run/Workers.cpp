@@ -137,7 +137,7 @@ void runInWorkers(size_t Count, WorkerLimits Limits,
 
 void surviveClosedStreams() {
   // Otherwise a pipe or a file could take the number of a closed stream.
-  (void)sys::Process::FixupStandardFileDescriptors();
+  std::ignore = sys::Process::FixupStandardFileDescriptors();
   signal(SIGPIPE, SIG_IGN);
 }
 
