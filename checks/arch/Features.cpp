@@ -27,6 +27,11 @@ static Availability eased(Capability Before, ToolkitVersion In,
   return {Lowest, 0, "", In, Before};
 }
 
+static Availability late(Availability Where) {
+  Where.IsLate = true;
+  return Where;
+}
+
 namespace {
 
 struct Table {

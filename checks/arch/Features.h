@@ -19,11 +19,13 @@ struct Availability {
   /// Toolkits before EasedIn need LowestBefore.
   ToolkitVersion EasedIn;
   Capability LowestBefore = 0;
+  /// Declared on every target, and refused by ptxas.
+  bool IsLate = false;
 };
 
 struct Feature {
   FeatureKind Kind;
-  /// "__hfma", "wmma::fragment", "__cluster_dims__", "mma.m16n8k16"
+  /// "__hfma", "wmma", "__cluster_dims__", "mma.m16n8k16"
   llvm::StringRef Name;
   /// The type that selects the overload or the fragment; empty for any.
   llvm::StringRef Type;
@@ -35,6 +37,11 @@ struct Feature {
   /// "needs compute capability 8.0", "exists only on sm_90a", "was removed in
   /// compute capability 7.0"
   std::string requirement(ToolkitVersion Toolkit) const;
+
+  /// Whether it is harmless in code that the compiler leaves out.
+  bool failsOnlyIfEmitted() const {
+    return Kind == FeatureKind::Ptx || Where.IsLate;
+  }
 
   Capability lowestCapability(ToolkitVersion Toolkit) const;
   bool existsOn(Target T, ToolkitVersion Toolkit) const;

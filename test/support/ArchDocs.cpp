@@ -1,5 +1,8 @@
 #include "ArchDocs.h"
 #include "arch/Atomics.h"
+#include "arch/Features.h"
+#include "arch/Limits.h"
+#include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/MemoryBuffer.h"
@@ -77,13 +80,97 @@ static std::string atomicTable() {
   return Table;
 }
 
+static std::string needs(const Feature &Row) {
+  const Availability &Where = Row.Where;
+  if (!Where.Only.empty())
+    return Row.requirement({}).substr(strlen("exists "));
+  std::string Text = capabilityName(Where.Lowest);
+  if (Where.Removed)
+    Text += ", removed in " + capabilityName(Where.Removed);
+  if (!Where.EasedIn.empty())
+    Text += formatv("; {0} before CUDA {1}", capabilityName(Where.LowestBefore),
+                    Where.EasedIn);
+  return Text;
+}
+
+static std::string featureTable(bool IsPtx) {
+  std::string Table = IsPtx ? "| Needs | Instructions |\n|---|---|"
+                            : "| Needs | Type | Names |\n|---|---|---|";
+  std::string Previous;
+  for (const Feature &Row : allFeatures()) {
+    if ((Row.Kind == FeatureKind::Ptx) != IsPtx)
+      continue;
+    std::string Cells = "| " + needs(Row) + " | ";
+    if (!IsPtx)
+      Cells += Row.Type.empty() ? "any | " : ("`" + Row.Type + "` | ").str();
+    Table += Cells == Previous  ? ", "
+             : Previous.empty() ? "\n" + Cells
+                                : " |\n" + Cells;
+    Table += ("`" + Row.Name + "`").str();
+    Previous = Cells;
+  }
+  return Table + " |\n";
+}
+
+/// One row for each run of capabilities with the same cells.
+static std::string rowsByCapability(function_ref<std::string(Target)> CellsOf) {
+  std::string Rows;
+  for (ArrayRef<Gpu> Rest = allGpus(); !Rest.empty();) {
+    const std::string Cells = CellsOf({Rest.front().CC});
+    const ArrayRef<Gpu> Run = Rest.take_while(
+        [&](const Gpu &Row) { return CellsOf({Row.CC}) == Cells; });
+    Rows += formatv(
+        "| {0}{1} |{2}\n", capabilityName(Run.front().CC),
+        Run.size() > 1 ? " to " + capabilityName(Run.back().CC) : "", Cells);
+    Rest = Rest.drop_front(Run.size());
+  }
+  return Rows;
+}
+
+static std::string cell(const std::string &Text) {
+  return " " + (Text.empty() || Text == "0" ? "unknown" : Text) + " |";
+}
+
+static std::string limitTable() {
+  return "| Capability | Threads in a block | Block | Grid | Parameters | "
+         "Static shared | Shared | Shared with opt-in |\n"
+         "|---|---|---|---|---|---|---|---|\n" +
+         rowsByCapability([](Target T) {
+           const Limits Most = limitsOf(T, allGpus().back().FirstToolkit);
+           std::string Cells = cell(utostr(Most.ThreadsPerBlock)) +
+                               cell(extentNames(Most.Block)) +
+                               cell(extentNames(Most.Grid));
+           for (const uint64_t Bytes : {Most.ParameterBytes, Most.StaticShared,
+                                        Most.DefaultShared, Most.OptInShared})
+             Cells += cell(utostr(Bytes));
+           return Cells;
+         });
+}
+
+static std::string arrayTable() {
+  std::string Head = "| Capability |", Rule = "|---|";
+  for (const ArrayKind Kind : allArrayKinds()) {
+    Head += cell(arrayKindName(Kind).str());
+    Rule += "---|";
+  }
+  return Head + "\n" + Rule + "\n" + rowsByCapability([](Target T) {
+           std::string Cells;
+           for (const ArrayKind Kind : allArrayKinds())
+             Cells += cell(extentNames(arrayEnvelopes(T, Kind)));
+           return Cells;
+         });
+}
+
 Error updateDocs(StringRef Path) {
   const auto File = MemoryBuffer::getFile(Path);
   if (!File)
     return createFileError(Path, File.getError());
   std::string Page = (*File)->getBuffer().str();
   for (const auto &[Name, Table] :
-       {std::pair("gpus", gpuTable()), std::pair("atomics", atomicTable())}) {
+       {std::pair("gpus", gpuTable()), std::pair("atomics", atomicTable()),
+        std::pair("features", featureTable(false)),
+        std::pair("ptx", featureTable(true)), std::pair("limits", limitTable()),
+        std::pair("arrays", arrayTable())}) {
     const std::string Marker = formatv("<!-- generated: {0} -->\n", Name);
     const size_t At = Page.find(Marker);
     const size_t End = Page.find("<!-- end -->", At);

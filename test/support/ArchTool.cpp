@@ -2,6 +2,8 @@
 
 #include "ArchDocs.h"
 #include "arch/Atomics.h"
+#include "arch/Features.h"
+#include "arch/Limits.h"
 #include "arch/TargetSpec.h"
 #include "llvm/Support/raw_ostream.h"
 
@@ -12,6 +14,9 @@ static constexpr StringLiteral Usage = R"(usage: arch-tool COMMAND
   targets TOOLKIT LIST...  how each list is understood
   known TOOLKIT            the targets that the toolkit compiles for
   atomics TOOLKIT LIST     name, type, lowest capability, targets that have it
+  features TOOLKIT LIST    name, type, targets that have it
+  ptx TOOLKIT LIST         the same for PTX
+  limits TOOLKIT LIST      target, static shared bytes, parameter bytes
   fp64 TOOLKIT LIST...     the target that pays most for FP64
   docs FILE                update the tables of docs/architectures.md)";
 
@@ -46,6 +51,25 @@ static void printAtomics(ToolkitVersion Toolkit, const TargetSpec &Spec) {
   }
 }
 
+template <bool IsPtx>
+static void printFeatures(ToolkitVersion Toolkit, const TargetSpec &Spec) {
+  for (const Feature &Row : allFeatures()) {
+    if ((Row.Kind == FeatureKind::Ptx) != IsPtx)
+      continue;
+    TargetList Having = Spec.resolve(Toolkit);
+    erase_if(Having, [&](Target T) { return !Row.existsOn(T, Toolkit); });
+    outs() << Row.Name << "|" << Row.Type << "|" << targetNames(Having) << "\n";
+  }
+}
+
+static void printLimits(ToolkitVersion Toolkit, const TargetSpec &Spec) {
+  for (const Target T : Spec.resolve(Toolkit)) {
+    const Limits Most = limitsOf(T, Toolkit);
+    outs() << T.name() << "|" << Most.StaticShared << "|" << Most.ParameterBytes
+           << "\n";
+  }
+}
+
 static void printSlowest(ToolkitVersion Toolkit, const TargetSpec &Spec) {
   const std::optional<Target> Slowest = slowestAtFp64(Spec.resolve(Toolkit));
   outs() << (Slowest ? Slowest->name() : "unknown") << "\n";
@@ -62,10 +86,13 @@ static Error run(ArrayRef<StringRef> Args) {
     return Error::success();
   }
 
-  const auto Print = Args[0] == "targets"   ? printTargets
-                     : Args[0] == "atomics" ? printAtomics
-                     : Args[0] == "fp64"    ? printSlowest
-                                            : nullptr;
+  const auto Print = Args[0] == "targets"    ? printTargets
+                     : Args[0] == "atomics"  ? printAtomics
+                     : Args[0] == "features" ? printFeatures<false>
+                     : Args[0] == "ptx"      ? printFeatures<true>
+                     : Args[0] == "limits"   ? printLimits
+                     : Args[0] == "fp64"     ? printSlowest
+                                             : nullptr;
   if (!Print)
     return createStringError(Usage);
   for (const StringRef List : Args.drop_front(2)) {

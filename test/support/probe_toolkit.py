@@ -6,13 +6,16 @@ import re
 import subprocess
 import sys
 import tempfile
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import feature_probes
 import toolkits
 
 # A function and a type.
 Overload = tuple[str, str]
+Prober = Callable[[toolkits.Toolkit, str, list[Overload]], set[Overload]]
 
 PRELUDE = """\
 #include <cuda_bf16.h>
@@ -89,36 +92,68 @@ def accepted(
             probes = rest
 
 
-def check_atomics(kit: toolkits.Toolkit, targets: list[str]) -> list[str]:
+def check_rows(
+    subject: str, kit: toolkits.Toolkit, targets: list[str], ask_nvcc: Prober
+) -> list[str]:
     table: dict[Overload, set[str]] = {}
-    for row in ask_table("atomics", kit, ",".join(targets)):
-        function, type_name, _, having = row.split("|")
-        table[function, type_name] = set(re.findall(r"sm_\w+", having))
+    for row in ask_table(subject, kit, ",".join(targets)):
+        name, type_name, *_, having = row.split("|")
+        table[name, type_name] = set(re.findall(r"sm_\w+", having))
 
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        answers = pool.map(lambda target: accepted(kit, target, list(table)), targets)
+        answers = pool.map(lambda target: ask_nvcc(kit, target, list(table)), targets)
         real = dict(zip(targets, answers, strict=True))
 
     found = []
     for overload, claimed in table.items():
         having_it = {target for target in targets if overload in real[target]}
         found += differences("{}({})".format(*overload), claimed, having_it)
-    print(f"compared {len(table)} overloads on {len(targets)} targets")
+    noun = "overloads" if subject == "atomics" else "rows"
+    print(f"compared {len(table)} {noun} on {len(targets)} targets")
     return found
+
+
+def check_limits(kit: toolkits.Toolkit, targets: list[str]) -> list[str]:
+    found = []
+    for row in ask_table("limits", kit, ",".join(targets)):
+        target, *sizes = row.split("|")
+        shared, parameters = map(int, sizes)
+        for asked, fits in (
+            ((shared, parameters), True),
+            ((shared + 1, parameters), False),
+            ((shared, parameters + 1), False),
+        ):
+            if feature_probes.fits(kit, target, *asked) != fits:
+                found.append(
+                    f"{target}: nvcc {'refuses' if fits else 'accepts'} "
+                    "{} shared bytes with {} of parameters".format(*asked)
+                )
+    print(f"compared 2 limits on {len(targets)} targets")
+    return found
+
+
+PROBERS: dict[str, Prober] = {
+    "atomics": accepted,
+    "features": feature_probes.accepted_features,
+    "ptx": feature_probes.accepted_ptx,
+}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("subject", choices=["targets", "atomics"])
+    parser.add_argument("subject", choices=["targets", "limits", *PROBERS])
     parser.add_argument("nvcc", type=Path)
-    parser.add_argument("targets", nargs="*", help="for atomics; by default, all")
+    parser.add_argument("targets", nargs="*", help="by default, all")
     args = parser.parse_args()
 
     kit = toolkits.load(args.nvcc)
+    targets = args.targets or ask_table("known", kit)
     if args.subject == "targets":
         found = check_targets(kit)
+    elif args.subject == "limits":
+        found = check_limits(kit, targets)
     else:
-        found = check_atomics(kit, args.targets or ask_table("known", kit))
+        found = check_rows(args.subject, kit, targets, PROBERS[args.subject])
     if found:
         sys.exit("\n".join(found))
 

@@ -1,0 +1,310 @@
+#include "analysis/FeatureUses.h"
+#include "analysis/EmittedCode.h"
+#include "analysis/InlinePtx.h"
+#include "analysis/RawTokens.h"
+#include "clang/AST/Attr.h"
+#include "clang/AST/DeclTemplate.h"
+#include "llvm/Support/Path.h"
+
+using namespace clang;
+
+namespace cuda_tidy {
+
+/// The type's name in the table. \p Caller supplies a template's parameters.
+static StringRef tableName(Unit &U, QualType Type, const FunctionDecl &Caller) {
+  const TemplateArgumentList *Given = Caller.getTemplateSpecializationArgs();
+  if (const auto *Parameter = Type->getAs<TemplateTypeParmType>()) {
+    if (!Given || Parameter->getIndex() >= Given->size() ||
+        Parameter->getDepth() != 0 || isa<CXXMethodDecl>(Caller) ||
+        Given->get(Parameter->getIndex()).getKind() != TemplateArgument::Type)
+      return "";
+    Type = Given->get(Parameter->getIndex()).getAsType();
+  }
+  if (const auto *Builtin = Type->getAs<BuiltinType>())
+    return Builtin->getName(U.context().getPrintingPolicy());
+  const RecordDecl *Record = Type->getAsRecordDecl();
+  return Record && U.toolkit().contains(Record->getLocation())
+             ? Record->getName()
+             : "";
+}
+
+static const Feature *fragmentOf(Unit &U, QualType Type,
+                                 const FunctionDecl &Caller) {
+  constexpr unsigned ElementType = 4;
+  const TemplateDecl *Template = nullptr;
+  ArrayRef<TemplateArgument> Arguments;
+  const clang::Type *Plain = Type->getBaseElementTypeUnsafe();
+  if (const auto *Class = dyn_cast_or_null<ClassTemplateSpecializationDecl>(
+          Plain->getAsRecordDecl())) {
+    Template = Class->getSpecializedTemplate();
+    Arguments = Class->getTemplateArgs().asArray();
+  } else if (const auto *Named = Plain->getAs<TemplateSpecializationType>()) {
+    Template = Named->getTemplateName().getAsTemplateDecl();
+    Arguments = Named->template_arguments();
+  }
+  if (!Template || Template->getName() != "fragment" ||
+      Arguments.size() <= ElementType ||
+      Arguments[ElementType].getKind() != TemplateArgument::Type ||
+      !U.toolkit().contains(Template->getLocation()))
+    return nullptr;
+  return findFeature("wmma",
+                     tableName(U, Arguments[ElementType].getAsType(), Caller));
+}
+
+/// The name of the toolkit's function that \p Callee means, or would mean if
+/// the target declared it. Empty for anybody else's.
+static std::string toolkitName(Unit &U, const Expr &Callee) {
+  const auto IsForeign = [&](const Decl *D) {
+    return !U.toolkit().contains(D->getLocation());
+  };
+  if (const auto *Lookup = dyn_cast<UnresolvedLookupExpr>(&Callee))
+    return llvm::any_of(Lookup->decls(), IsForeign)
+               ? ""
+               : Lookup->getName().getAsString();
+  const auto *Name = dyn_cast<DeclRefExpr>(&Callee);
+  const auto *Named = Name ? dyn_cast<FunctionDecl>(Name->getDecl()) : nullptr;
+  // Clang takes a guarded fallback for a redeclaration of its own function.
+  if (!Named || isa<CXXMethodDecl>(Named) ||
+      llvm::any_of(Named->redecls(), IsForeign))
+    return "";
+  return Named->getNameAsString();
+}
+
+static const Feature *calledFeature(Unit &U, StringRef Name,
+                                    ArrayRef<const Expr *> Arguments,
+                                    const FunctionDecl &Caller) {
+  const auto TypeOf = [&](const Expr *E) {
+    return tableName(U, E->IgnoreUnlessSpelledInSource()->getType(), Caller);
+  };
+  if (Name == "this_cluster")
+    return U.preprocessor().isMacroDefined("_COOPERATIVE_GROUPS_H_")
+               ? findFeature("cooperative_groups::this_cluster")
+               : nullptr;
+  if (Name == "fill_fragment" || Name.ends_with("mma_sync") ||
+      Name.ends_with("_matrix_sync")) {
+    const Feature *Strictest = nullptr;
+    for (const Expr *Argument : Arguments)
+      if (const Feature *Row = fragmentOf(U, Argument->getType(), Caller))
+        if (!Strictest || Strictest->Where.Lowest < Row->Where.Lowest)
+          Strictest = Row;
+    return Strictest;
+  }
+  if (featuresNamed(Name).empty())
+    return nullptr;
+  const StringRef Type = Arguments.empty() ? "" : TypeOf(Arguments[0]);
+  // With another type, a built-in operator may serve.
+  if (Name.starts_with("operator") &&
+      (Arguments.size() != 2 || TypeOf(Arguments[1]) != Type))
+    return nullptr;
+  const Feature *Row = findFeature(Name, Type);
+  return Row && Row->Kind == FeatureKind::Function ? Row : nullptr;
+}
+
+void FeatureUses::addStatement(FeatureUse Use) {
+  const auto Add = [&](const Feature *What, SourceLocation Loc) {
+    if (What)
+      Uses.push_back({What, Loc, Use.Caller, Use.In, Use.At});
+  };
+  if (const auto *Asm = dyn_cast<GCCAsmStmt>(Use.At)) {
+    if (!Use.In || Asm->getAsmStringExpr()->isValueDependent())
+      return;
+    const std::string Text = Asm->getAsmString();
+    for (const StringRef Mnemonic : ptxMnemonics(Text))
+      Add(findPtxFeature(Mnemonic), Asm->getAsmLoc());
+  } else if (const auto *Locals = dyn_cast<DeclStmt>(Use.At)) {
+    for (const Decl *D : Locals->decls())
+      if (const auto *Local = dyn_cast<VarDecl>(D))
+        Add(fragmentOf(U, Local->getType(), *Use.Caller), D->getBeginLoc());
+  } else if (isa<CallExpr, RecoveryExpr>(Use.At)) {
+    // Both hold the callee, and then the arguments.
+    SmallVector<const Expr *> Parts;
+    for (const Stmt *Child : Use.At->children())
+      if (const auto *Part = dyn_cast_or_null<Expr>(Child))
+        Parts.push_back(Part);
+    if (Parts.empty())
+      return;
+    const Expr &Callee = *Parts[0]->IgnoreParenImpCasts();
+    const Feature *Row = calledFeature(
+        U, toolkitName(U, Callee), ArrayRef(Parts).drop_front(), *Use.Caller);
+    Add(Row, Row && Row->Kind == FeatureKind::Fragment ? Callee.getBeginLoc()
+                                                       : Callee.getExprLoc());
+  }
+}
+
+/// An error in an instantiation costs its whole body, but the template is left.
+void FeatureUses::addFailed(const FunctionDecl &Instantiation) {
+  const FunctionDecl *Pattern = Instantiation.getTemplateInstantiationPattern();
+  if (!Pattern || !(Pattern->hasAttr<CUDAGlobalAttr>() ||
+                    Pattern->hasAttr<CUDADeviceAttr>()))
+    return;
+  SmallVector<const Stmt *> Pending{Pattern->getBody()};
+  while (!Pending.empty()) {
+    const Stmt *S = Pending.pop_back_val();
+    if (!S || isa<LambdaExpr>(S) ||
+        (isa<IfStmt>(S) && cast<IfStmt>(S)->isConstexpr()))
+      continue;
+    llvm::append_range(Pending, S->children());
+    addStatement({nullptr, {}, &Instantiation, nullptr, S});
+  }
+}
+
+static bool startsWith(ArrayRef<WrittenToken> Text, ArrayRef<StringRef> Words) {
+  return Text.size() >= Words.size() &&
+         llvm::all_of(llvm::zip_first(Words, Text), [](const auto &Pair) {
+           return std::get<0>(Pair) == std::get<1>(Pair).Text;
+         });
+}
+
+/// The files that open `namespace nvcuda`.
+static SmallVector<SourceLocation> nvcudaBlocks(Unit &U) {
+  SmallVector<SourceLocation> Blocks;
+  for (const NamedDecl *Found : U.context().getTranslationUnitDecl()->lookup(
+           U.preprocessor().getIdentifierInfo("nvcuda")))
+    for (const Decl *Block : Found->redecls())
+      Blocks.push_back(U.sources().getFileLoc(Block->getLocation()));
+  return Blocks;
+}
+
+/// A qualified name must be declared wherever it stands, even in host code or
+/// in a template without instantiations.
+void FeatureUses::addNamespaces(ArrayRef<WrittenToken> Text) {
+  Preprocessor &PP = U.preprocessor();
+  const SmallVector<SourceLocation> Blocks = nvcudaBlocks(U);
+  const bool HasWmma = PP.isMacroDefined("__CUDA_MMA_H__") &&
+                       llvm::all_of(Blocks, [&](SourceLocation Block) {
+                         return U.toolkit().contains(Block);
+                       });
+  const bool IsWmmaAlone = llvm::all_of(Blocks, [&](SourceLocation Block) {
+    return llvm::sys::path::stem(U.sources().getFilename(Block)) == "mma";
+  });
+
+  llvm::StringSet<> Wmma{"wmma"}, Groups{"cooperative_groups"}, Own;
+  for (auto Rest = Text; Rest.size() > 4; Rest = Rest.drop_front()) {
+    if (!llvm::is_contained({"namespace", "struct", "class"}, Rest[0].Text))
+      continue;
+    const auto Value = Rest.drop_front(Rest[3].Text == "::" ? 4 : 3);
+    if (Rest[2].Text == "=" && startsWith(Value, {"nvcuda", "::", "wmma", ";"}))
+      Wmma.insert(Rest[1].Text);
+    else if (Rest[2].Text == "=" &&
+             startsWith(Value, {"cooperative_groups", ";"}))
+      Groups.insert(Rest[1].Text);
+    else if (Rest[2].Text == "=" || Rest[2].Text == "{")
+      Own.insert(Rest[1].Text);
+  }
+
+  for (size_t I = 1; I + 2 < Text.size(); ++I) {
+    const auto Rest = Text.drop_front(I);
+    const StringRef Name = Rest[0].Text, Before = Text[I - 1].Text;
+    const bool IsScope = Rest[1].Text == "::" && !Own.contains(Name);
+    if (HasWmma && (startsWith(Rest, {"nvcuda", "::", "wmma"}) ||
+                    (IsScope && Wmma.contains(Name) && Before != "::") ||
+                    (IsWmmaAlone && Before == "namespace" &&
+                     startsWith(Rest, {"nvcuda", ";"}))))
+      Uses.push_back({findFeature("wmma"), Rest[0].Loc});
+    else if (IsScope && Groups.contains(Name))
+      if (const Feature *Row =
+              findFeature(("cooperative_groups::" + Rest[2].Text).str()))
+        Uses.push_back({Row, Rest[2].Loc});
+  }
+}
+
+static bool hasThirdArgument(ArrayRef<WrittenToken> Text) {
+  int Depth = 0, Commas = 0;
+  for (const WrittenToken &Tok : Text) {
+    Depth += (Tok.Text == "(") - (Tok.Text == ")");
+    // A comma after it may belong to a template.
+    if (Depth == 0 || (Depth == 1 && Tok.Text == "<"))
+      break;
+    Commas += Depth == 1 && Tok.Text == ",";
+  }
+  return Commas == 2;
+}
+
+/// Clang drops the attributes that its own target lacks.
+void FeatureUses::addAttributes(ArrayRef<WrittenToken> Text) {
+  const SourceManager &SM = U.sources();
+  for (auto Rest = Text; !Rest.empty(); Rest = Rest.drop_front()) {
+    const auto [Name, Loc] = Rest.front();
+    const Feature *Row = findFeature(Name);
+    if (!Row || Row->Kind != FeatureKind::Attribute ||
+        (Name == "__launch_bounds__" && !hasThirdArgument(Rest.drop_front())))
+      continue;
+    for (const Function &F : U.code().functions()) {
+      const Stmt *Body = F.decl().getBody();
+      if (!Body || !F.decl().hasAttr<CUDAGlobalAttr>())
+        continue;
+      const SourceRange Head(SM.getExpansionLoc(F.decl().getBeginLoc()),
+                             SM.getExpansionLoc(Body->getBeginLoc()));
+      if (SM.isWrittenInSameFile(Head.getBegin(), Head.getEnd()) &&
+          Head.fullyContains(Loc))
+        Uses.push_back({Row, Loc, &F.decl(), &F});
+    }
+  }
+}
+
+void FeatureUses::scanSkipped(SourceRange Range) {
+  RawTokens Tokens(Range, U.sources(), U.context().getLangOpts());
+  RawToken Before = Tokens.next();
+  for (RawToken Tok = Tokens.next(); !Tok.isEnd();
+       Before = Tok, Tok = Tokens.next()) {
+    HidesInclude |= Before.name() == "include" && Tok.is(tok::string_literal);
+    // A call follows punctuation or a keyword; a declaration, its type.
+    if (Tok.name() == "operator" ||
+        (!Tok.name().empty() && !Before.name().empty() &&
+         Before.name() != "return" && Before.name() != "else"))
+      Hidden.insert(Tok.name());
+  }
+}
+
+FeatureUses::FeatureUses(Unit &U) : U(U) {
+  const std::vector<WrittenToken> Text = writtenTokens(U);
+  addNamespaces(Text);
+  addAttributes(Text);
+  for (const Function &F : U.code().functions())
+    if (F.runsOnDevice())
+      for (const Stmt *S : F.statements())
+        addStatement({nullptr, {}, &F.decl(), &F, S});
+  for (const FunctionDecl *Failed : U.code().failedInstantiations())
+    addFailed(*Failed);
+  for (const SourceRange Range : U.conditionals().skippedForOtherPasses())
+    scanSkipped(Range);
+}
+
+Varies FeatureUses::ofFailed(const FunctionDecl &Instantiation) const {
+  Varies Result = Varies::ByPass;
+  for (const Function &F : U.code().functions())
+    for (const Stmt *S : F.statements())
+      if (const auto *Name = dyn_cast<DeclRefExpr>(S);
+          Name && declaresSameEntity(Name->getDecl(), &Instantiation)) {
+        const CallExpr *Call = callAt({&F, Name});
+        Result &= U.guards().of(F, Call ? *Call : *S);
+      }
+  return Result;
+}
+
+std::optional<Varies> FeatureUses::variation(const FeatureUse &Use) const {
+  const Feature &What = *Use.What;
+  Varies Result = U.conditionals().touching(Use.Loc);
+  // Clang alone takes the branches that are meant for an old nvcc.
+  if (any(Result & Varies::ByCompiler) &&
+      !U.preprocessor().isMacroDefined("__CUDACC_VER_MAJOR__"))
+    return std::nullopt;
+  if (What.Kind != FeatureKind::Ptx &&
+      (HidesInclude || Hidden.contains(What.Name.take_while([](char C) {
+        return isAsciiIdentifierContinue(C);
+      }))))
+    Result |= Varies::ByPass;
+
+  if (What.failsOnlyIfEmitted()) {
+    const std::optional<Varies> Emitted =
+        Use.In ? U.get<EmittedCode>().of(*Use.In, *Use.At) : std::nullopt;
+    return Emitted ? std::optional(Result | *Emitted) : std::nullopt;
+  }
+  if (Use.In && Use.At)
+    return Result | U.guards().of(*Use.In, *Use.At);
+  if (Use.At)
+    return Result | U.guards().ofNamesIn(*Use.At) | ofFailed(*Use.Caller);
+  return Result;
+}
+
+} // namespace cuda_tidy

@@ -1,0 +1,51 @@
+// Where the user's code needs something that not every target has.
+
+#ifndef CUDA_TIDY_ANALYSIS_FEATUREUSES_H
+#define CUDA_TIDY_ANALYSIS_FEATUREUSES_H
+
+#include "analysis/WrittenTokens.h"
+#include "arch/Features.h"
+#include "llvm/ADT/StringSet.h"
+
+namespace cuda_tidy {
+
+struct FeatureUse {
+  const Feature *What;
+  clang::SourceLocation Loc;
+  /// Null for a name that was found in the text.
+  const clang::FunctionDecl *Caller = nullptr;
+  /// Null too in an instantiation that clang gave up on.
+  const Function *In = nullptr;
+  /// Null for an attribute as well.
+  const clang::Stmt *At = nullptr;
+};
+
+/// Finds names whether or not clang could resolve them.
+class FeatureUses {
+public:
+  explicit FeatureUses(Unit &U);
+
+  llvm::ArrayRef<FeatureUse> uses() const { return Uses; }
+
+  /// What decides whether \p Use is compiled as this pass sees it; none if it
+  /// is harmless where it stands.
+  std::optional<Varies> variation(const FeatureUse &Use) const;
+
+private:
+  void addStatement(FeatureUse Use);
+  void addFailed(const clang::FunctionDecl &Instantiation);
+  void addNamespaces(llvm::ArrayRef<WrittenToken> Text);
+  void addAttributes(llvm::ArrayRef<WrittenToken> Text);
+  void scanSkipped(clang::SourceRange Range);
+  Varies ofFailed(const clang::FunctionDecl &Instantiation) const;
+
+  Unit &U;
+  std::vector<FeatureUse> Uses;
+  /// What text that this pass skipped may declare.
+  llvm::StringSet<> Hidden;
+  bool HidesInclude = false;
+};
+
+} // namespace cuda_tidy
+
+#endif

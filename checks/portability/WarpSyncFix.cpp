@@ -1,0 +1,181 @@
+#include "portability/WarpSyncFix.h"
+#include "analysis/EmittedCode.h"
+#include "clang/AST/Attr.h"
+
+using namespace clang;
+
+namespace cuda_tidy {
+namespace {
+
+/// Says no wherever it has no proof.
+class WholeWarp {
+public:
+  explicit WholeWarp(Unit &U) : U(U) {}
+
+  bool runs(const Function &F, const Stmt &S);
+
+private:
+  bool enters(const Function &F);
+  bool isUnderUniformBranches(const Function &F, const Stmt &S);
+  bool isUniform(const Function &F, const Stmt *S);
+  bool isUniform(const Function &F, const VarDecl &Variable);
+
+  /// Also ends recursion, through functions and through initialisers.
+  bool isExhausted() { return ++Steps > 2000; }
+
+  Unit &U;
+  llvm::SmallPtrSet<const VarDecl *, 4> Assumed;
+  unsigned Steps = 0;
+};
+
+} // namespace
+
+static bool holds(const Function &F, const Stmt *Outer, const Stmt *Inner) {
+  while (Inner && Inner != Outer)
+    Inner = F.parent(Inner);
+  return Inner;
+}
+
+static bool isLoop(const Stmt *S) {
+  return isa<ForStmt, WhileStmt, DoStmt, CXXForRangeStmt>(S);
+}
+
+bool WholeWarp::isUniform(const Function &F, const VarDecl &Variable) {
+  if (U.toolkit().contains(Variable.getLocation()) ||
+      U.sources().isInSystemHeader(Variable.getLocation()))
+    return llvm::is_contained({"warpSize", "blockIdx", "blockDim", "gridDim"},
+                              Variable.getName());
+  if (!Variable.hasLocalStorage() || !Variable.getType()->isArithmeticType())
+    return false;
+  if (Assumed.contains(&Variable))
+    return true;
+  if (isa<ParmVarDecl>(Variable) ? !F.decl().hasAttr<CUDAGlobalAttr>()
+                                 : !Variable.getInit())
+    return false;
+  Assumed.insert(&Variable);
+  const bool Result =
+      isUniform(F, Variable.getInit()) &&
+      llvm::all_of(writesOf(F, Variable), [&](const Stmt *Write) {
+        // Only the step of a loop that declares it.
+        const auto *Loop = dyn_cast_or_null<ForStmt>(F.parent(Write));
+        const auto *Counters =
+            Loop ? dyn_cast_or_null<DeclStmt>(Loop->getInit()) : nullptr;
+        return Counters && Loop->getInc() == Write &&
+               llvm::is_contained(Counters->decls(), &Variable) &&
+               isUniform(F, Write);
+      });
+  Assumed.erase(&Variable);
+  return Result;
+}
+
+bool WholeWarp::isUniform(const Function &F, const Stmt *S) {
+  if (!S)
+    return true;
+  const auto *E = dyn_cast<Expr>(S);
+  if (!E || E->isValueDependent() || isExhausted())
+    return false;
+  if (E->isPRValue() && E->isEvaluatable(U.context()))
+    return true;
+  if (const auto *Name = dyn_cast<DeclRefExpr>(E))
+    return isa<VarDecl>(Name->getDecl()) &&
+           isUniform(F, *cast<VarDecl>(Name->getDecl()));
+  // Clang's own blockDim.x.
+  if (const auto *Property = dyn_cast<PseudoObjectExpr>(E))
+    return isUniform(F, Property->getSyntacticForm());
+  if (const auto *Base = dyn_cast<OpaqueValueExpr>(E))
+    return Base->getSourceExpr() && isUniform(F, Base->getSourceExpr());
+  return isa<ParenExpr, CastExpr, UnaryOperator, BinaryOperator, MemberExpr,
+             MSPropertyRefExpr, ConditionalOperator>(E) &&
+         llvm::all_of(E->children(),
+                      [&](const Stmt *Child) { return isUniform(F, Child); });
+}
+
+bool WholeWarp::isUnderUniformBranches(const Function &F, const Stmt &S) {
+  for (const Stmt *Inner = &S, *Outer = F.parent(Inner); Outer;
+       Inner = Outer, Outer = F.parent(Inner)) {
+    const Stmt *Condition = nullptr;
+    if (const auto *If = dyn_cast<IfStmt>(Outer))
+      Condition = If->getCond();
+    else if (const auto *For = dyn_cast<ForStmt>(Outer))
+      Condition = For->getCond();
+    else if (const auto *While = dyn_cast<WhileStmt>(Outer))
+      Condition = While->getCond();
+    else if (const auto *Do = dyn_cast<DoStmt>(Outer))
+      Condition = Do->getCond();
+    else if (const auto *Select = dyn_cast<ConditionalOperator>(Outer))
+      Condition = Select->getCond();
+    else if (const auto *Both = dyn_cast<BinaryOperator>(Outer))
+      Condition = Both->isLogicalOp() ? Both->getLHS() : nullptr;
+    else if (isa<SwitchStmt, CXXForRangeStmt, BinaryConditionalOperator>(Outer))
+      return false;
+    if ((Condition != Inner || isLoop(Outer)) && !isUniform(F, Condition))
+      return false;
+  }
+  return true;
+}
+
+/// Every caller must be in sight.
+bool WholeWarp::enters(const Function &F) {
+  if (F.decl().hasAttr<CUDAGlobalAttr>())
+    return true;
+  // The uses of a member, and names outside any function, are not all known.
+  if (F.uses().empty() || isa<CXXMethodDecl>(F.decl()) || isExported(U, F) ||
+      !U.sources().isInMainFile(F.decl().getLocation()) ||
+      U.conditionals().dependsOnPass() ||
+      !U.code().failedInstantiations().empty())
+    return false;
+  return llvm::all_of(F.uses(), [&](const Use &Place) {
+    return callAt(Place) && runs(*Place.In, *Place.At);
+  });
+}
+
+bool WholeWarp::runs(const Function &F, const Stmt &S) {
+  if (isExhausted() || !isUnderUniformBranches(F, S) ||
+      any(U.conditionals().touching(F.decl().getSourceRange())))
+    return false;
+  bool IsPast = false;
+  for (const Stmt *Jump : F.statements()) {
+    IsPast |= Jump == &S;
+    if (isa<GotoStmt, IndirectGotoStmt>(Jump))
+      return false;
+    if (!isa<ReturnStmt, BreakStmt, ContinueStmt>(Jump) ||
+        isUnderUniformBranches(F, *Jump))
+      continue;
+    if (isa<ReturnStmt>(Jump) && !IsPast)
+      return false;
+    for (const Stmt *Outer = Jump; Outer; Outer = F.parent(Outer)) {
+      if (isLoop(Outer) && holds(F, Outer, &S))
+        return false;
+      if (isLoop(Outer) && !isa<ReturnStmt>(Jump))
+        break;
+    }
+  }
+  return enters(F);
+}
+
+bool isRunByWholeWarp(Unit &U, const Function &F, const Stmt &S) {
+  return WholeWarp(U).runs(F, S);
+}
+
+Fix warpSyncFix(Unit &U, const Pass &P, const FeatureUse &Call,
+                StringRef Mask) {
+  Fix F;
+  const std::string Name = (Call.What->Name + "_sync").str();
+  if (const TargetList Lacking =
+          findFeature(Name)->lackingAmong(P.allTargets(), P.toolkit());
+      !Lacking.empty())
+    F.decline(Name + " does not exist on " + targetNames(Lacking));
+  const SourceLocation Begin = U.sources().getFileLoc(Call.Loc);
+  const std::optional<Token> Open =
+      Lexer::findNextToken(Begin, U.sources(), U.context().getLangOpts());
+  if (!U.edits().isSpelledInPlace(Call.Loc))
+    F.decline("the call is inside the body of a macro");
+  else if (!Open || Open->isNot(tok::l_paren))
+    F.decline("the arguments do not follow the name");
+  else
+    U.edits().replace(F, {Begin, Open->getLocation()},
+                      Name + "(" + Mask + ", ");
+  return F;
+}
+
+} // namespace cuda_tidy
