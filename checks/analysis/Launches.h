@@ -1,0 +1,53 @@
+// Kernel launches, in either syntax, and the opt-ins to more shared memory.
+
+#ifndef CUDA_TIDY_ANALYSIS_LAUNCHES_H
+#define CUDA_TIDY_ANALYSIS_LAUNCHES_H
+
+#include "analysis/Values.h"
+
+namespace cuda_tidy {
+
+struct Launch {
+  const Function *In;
+  const clang::CallExpr *Call;
+  /// Null if it is not known which kernel runs.
+  const clang::FunctionDecl *Kernel;
+  Operand Grid, Block, SharedBytes;
+};
+
+struct SharedOptIn {
+  const Function *In;
+  const clang::CallExpr *Call;
+  const clang::FunctionDecl *Kernel;
+  std::optional<int64_t> Bytes;
+};
+
+/// Dead code is left out.
+class Launches {
+public:
+  explicit Launches(Unit &U);
+
+  llvm::ArrayRef<Launch> all() const { return All; }
+  llvm::ArrayRef<SharedOptIn> optIns() const { return OptIns; }
+
+private:
+  void addCall(const Function &F, const clang::CallExpr &Call);
+  const clang::FunctionDecl *kernelOf(const Function &F,
+                                      const clang::Expr &Pointer);
+
+  Unit &U;
+  std::vector<Launch> All;
+  std::vector<SharedOptIn> OptIns;
+};
+
+/// The name of the toolkit's function that \p Call calls, without the version
+/// that its headers add; empty for anybody else's.
+llvm::StringRef apiName(const clang::CallExpr &Call,
+                        const ToolkitHeaders &Toolkit);
+
+/// The struct in `&descriptor`.
+Operand pointee(const clang::Expr &Pointer);
+
+} // namespace cuda_tidy
+
+#endif

@@ -1,0 +1,36 @@
+// The shared memory that a kernel and the functions it calls use.
+
+#ifndef CUDA_TIDY_ANALYSIS_SHAREDMEMORY_H
+#define CUDA_TIDY_ANALYSIS_SHAREDMEMORY_H
+
+#include "analysis/Values.h"
+#include "llvm/ADT/SetVector.h"
+
+namespace cuda_tidy {
+
+struct SharedUse {
+  llvm::SetVector<const clang::VarDecl *> Static;
+  /// Without padding, so never more than the compiler counts.
+  uint64_t StaticBytes = 0;
+  /// What decides which variables there are, and their sizes.
+  Varies Variation = Varies::Never;
+  /// An access to `extern __shared__` memory that no launch can avoid.
+  const clang::Expr *DynamicAccess = nullptr;
+};
+
+class SharedMemory {
+public:
+  explicit SharedMemory(Unit &U) : U(U) {}
+
+  SharedUse of(const Function &Kernel);
+
+private:
+  SharedUse collect(const Function &Kernel);
+
+  Unit &U;
+  llvm::DenseMap<const Function *, SharedUse> Known;
+};
+
+} // namespace cuda_tidy
+
+#endif

@@ -1,0 +1,314 @@
+#include "analysis/Values.h"
+#include "clang/AST/Attr.h"
+
+using namespace clang;
+using llvm::APSInt;
+
+namespace cuda_tidy {
+
+/// Drops what changes neither a value nor its type.
+static const Expr *unwrap(const Expr *E, bool ThroughCasts) {
+  while (true) {
+    E = E->IgnoreParens();
+    const auto *Cast = dyn_cast<CastExpr>(E);
+    const auto *Copy = dyn_cast<CXXConstructExpr>(E);
+    const auto *Chained = dyn_cast<BinaryOperator>(E);
+    if (Cast && (ThroughCasts || llvm::is_contained({CK_LValueToRValue, CK_NoOp,
+                                                     CK_ConstructorConversion},
+                                                    Cast->getCastKind())))
+      E = Cast->getSubExpr();
+    else if (Copy && Copy->getNumArgs() == 1 &&
+             Copy->getConstructor()->isCopyOrMoveConstructor() &&
+             Copy->getConstructor()->isTrivial())
+      E = Copy->getArg(0);
+    else if (Chained && Chained->getOpcode() == BO_Assign)
+      E = Chained->getRHS();
+    else if (const auto *Default = dyn_cast<CXXDefaultArgExpr>(E))
+      E = Default->getExpr();
+    else if (const auto *Member = dyn_cast<CXXDefaultInitExpr>(E))
+      E = Member->getExpr();
+    else if (isa<FullExpr, MaterializeTemporaryExpr, CXXBindTemporaryExpr>(E))
+      E = cast<Expr>(*E->child_begin());
+    else
+      return E;
+  }
+}
+
+/// The expression from which \p E, a new struct, takes the field \p Name.
+static const Expr *initialiserOf(const Expr &E, StringRef Name,
+                                 const ToolkitHeaders &Toolkit) {
+  const RecordDecl *Record = E.getType()->getAsRecordDecl();
+  if (!Record || Record->isUnion())
+    return nullptr;
+  const auto Field = llvm::find_if(Record->fields(), [&](const FieldDecl *D) {
+    return D->getName() == Name;
+  });
+  if (Field == Record->field_end())
+    return nullptr;
+  const size_t Index = Field->getFieldIndex();
+  const size_t Count = llvm::range_size(Record->fields());
+
+  // The toolkit's constructors and make_ functions take the fields in order.
+  ArrayRef<const Expr *> Parts;
+  const auto *Call = dyn_cast<CallExpr>(&E);
+  const FunctionDecl *Maker = Call ? Call->getDirectCallee() : nullptr;
+  if (const auto *List = dyn_cast<InitListExpr>(&E))
+    Parts = List->inits();
+  else if (const auto *Built = dyn_cast<CXXConstructExpr>(&E);
+           Built && Toolkit.contains(Record->getLocation()))
+    Parts = {Built->getArgs(), Built->getNumArgs()};
+  else if (Maker && Maker->getIdentifier() &&
+           Maker->getName().starts_with("make_") &&
+           Toolkit.contains(Maker->getLocation()))
+    Parts = {Call->getArgs(), Call->getNumArgs()};
+  return Parts.size() == Count ? Parts[Index] : nullptr;
+}
+
+std::optional<Operand> Values::throughVariable(const Function &F,
+                                               const DeclRefExpr &Use,
+                                               const FieldPath &Path,
+                                               bool &IsZero) {
+  const auto *Variable = dyn_cast<VarDecl>(Use.getDecl());
+  if (!Variable || Variable->getType()->isReferenceType() ||
+      Variable->getType().isVolatileQualified())
+    return std::nullopt;
+  // The host can overwrite a __constant__ variable, const or not.
+  const auto *Memory = Variable->getAttr<CUDAConstantAttr>();
+  if (Variable->getType().isConstQualified() && !isa<ParmVarDecl>(Variable) &&
+      (!Memory || Memory->isImplicit()))
+    return Operand{Variable->getAnyInitializer(), Path};
+
+  std::unique_ptr<LocalWrites> &InFunction = Writes[&F];
+  if (!InFunction)
+    InFunction = std::make_unique<LocalWrites>(F);
+  const LocalWrites::Write *W = InFunction->reaching(Use, Path);
+  if (!W)
+    return std::nullopt;
+  IsZero = W->What == LocalWrites::Write::Zeroes;
+  return Operand{W->Value, FieldPath(llvm::drop_begin(Path, W->Path.size()))};
+}
+
+Values::Origin Values::trace(const Function &F, Operand Of, bool ThroughCasts) {
+  // `const int n = n;` never ends.
+  constexpr unsigned MostSteps = 256;
+  bool IsZero = false;
+  for (unsigned Step = 0; Of.E && !Of.E->containsErrors() && Step < MostSteps;
+       ++Step) {
+    const Expr *E = unwrap(Of.E, ThroughCasts && Of.Path.empty());
+    const auto *Member = dyn_cast<MemberExpr>(E);
+    const auto *Name = dyn_cast<DeclRefExpr>(E);
+    if (isa<ImplicitValueInitExpr>(E))
+      return {nullptr, true};
+    if (Member && !Member->isArrow() &&
+        isa<FieldDecl>(Member->getMemberDecl())) {
+      Of.E = Member->getBase();
+      Of.Path.insert(Of.Path.begin(), Member->getMemberDecl()->getName());
+    } else if (const auto Stored =
+                   Name ? throughVariable(F, *Name, Of.Path, IsZero)
+                        : std::nullopt) {
+      Of = *Stored;
+    } else if (Of.Path.empty()) {
+      return {E};
+    } else {
+      Of.E = initialiserOf(*E, Of.Path.front(), U.toolkit());
+      Of.Path.erase(Of.Path.begin());
+    }
+  }
+  return {nullptr, IsZero};
+}
+
+const Expr *Values::source(const Function &F, const Operand &Of) {
+  return trace(F, Of, /*ThroughCasts=*/true).E;
+}
+
+/// None where C++ leaves the result undefined.
+static std::optional<APSInt> apply(BinaryOperatorKind Op, const APSInt &A,
+                                   const APSInt &B) {
+  const auto Truth = [](bool Value) { return APSInt::getUnsigned(Value); };
+  const int Sign = APSInt::compareValues(A, B);
+  if (Op == BO_Shl || Op == BO_Shr) {
+    if (B.isNegative() || B >= A.getBitWidth())
+      return std::nullopt;
+    return Op == BO_Shl ? A << B.getZExtValue() : A >> B.getZExtValue();
+  }
+  if (A.getBitWidth() != B.getBitWidth() || A.isSigned() != B.isSigned())
+    return std::nullopt;
+  switch (Op) {
+  case BO_Add:
+    return A + B;
+  case BO_Sub:
+    return A - B;
+  case BO_Mul:
+    return A * B;
+  case BO_Div:
+    return B.isZero() ? std::nullopt : std::optional(A / B);
+  case BO_Rem:
+    return B.isZero() ? std::nullopt : std::optional(A % B);
+  case BO_And:
+    return A & B;
+  case BO_Or:
+    return A | B;
+  case BO_LT:
+    return Truth(Sign < 0);
+  case BO_LE:
+    return Truth(Sign <= 0);
+  case BO_GT:
+    return Truth(Sign > 0);
+  case BO_GE:
+    return Truth(Sign >= 0);
+  case BO_EQ:
+    return Truth(Sign == 0);
+  case BO_NE:
+    return Truth(Sign != 0);
+  default:
+    return std::nullopt;
+  }
+}
+
+std::optional<APSInt> Values::computeBinary(const Function &F,
+                                            const BinaryOperator &E) {
+  const std::optional<APSInt> A = evaluate(F, {E.getLHS(), {}});
+  const std::optional<APSInt> B = evaluate(F, {E.getRHS(), {}});
+  if (!E.isLogicalOp())
+    return A && B ? apply(E.getOpcode(), *A, *B) : std::nullopt;
+  // One side can decide.
+  const bool Deciding = E.getOpcode() == BO_LOr;
+  if ((A && A->getBoolValue() == Deciding) ||
+      (B && B->getBoolValue() == Deciding))
+    return APSInt::getUnsigned(Deciding);
+  return A && B ? std::optional(APSInt::getUnsigned(!Deciding)) : std::nullopt;
+}
+
+std::optional<APSInt> Values::compute(const Function &F, const Expr &E) {
+  if (Expr::EvalResult Folded; E.EvaluateAsInt(Folded, U.context()))
+    return Folded.Val.getInt();
+  if (const auto *Binary = dyn_cast<BinaryOperator>(&E))
+    return computeBinary(F, *Binary);
+  if (const auto *Cast = dyn_cast<CastExpr>(&E))
+    return evaluate(F, {Cast->getSubExpr(), {}});
+  if (const auto *Not = dyn_cast<UnaryOperator>(&E);
+      Not && Not->getOpcode() == UO_LNot)
+    if (const std::optional<APSInt> Value =
+            evaluate(F, {Not->getSubExpr(), {}}))
+      return APSInt::getUnsigned(Value->isZero());
+  if (const auto *Choice = dyn_cast<ConditionalOperator>(&E))
+    if (const std::optional<APSInt> Which =
+            evaluate(F, {Choice->getCond(), {}}))
+      return evaluate(
+          F, {Which->isZero() ? Choice->getFalseExpr() : Choice->getTrueExpr(),
+              {}});
+  return std::nullopt;
+}
+
+std::optional<APSInt> Values::evaluate(const Function &F, const Operand &Of) {
+  const auto [E, IsZero] = trace(F, Of, /*ThroughCasts=*/false);
+  const Expr *Typed = E ? E : Of.E;
+  if (IsZero &&
+      (!Of.Path.empty() || !Typed->getType()->isIntegralOrEnumerationType()))
+    return APSInt::get(0);
+  if (IsZero)
+    return U.context().MakeIntValue(0, Typed->getType());
+  if (!E || E->isValueDependent() ||
+      !E->getType()->isIntegralOrEnumerationType())
+    return std::nullopt;
+  if (const auto [Entry, IsNew] = Known.try_emplace({&F, E}); !IsNew)
+    return Entry->second;
+
+  std::optional<APSInt> Value = compute(F, *E);
+  if (Value && E->getType()->isBooleanType())
+    Value = APSInt::getUnsigned(Value->getBoolValue());
+  if (Value) {
+    Value = Value->extOrTrunc(U.context().getIntWidth(E->getType()));
+    Value->setIsSigned(E->getType()->isSignedIntegerOrEnumerationType());
+  }
+  return Known[{&F, E}] = Value;
+}
+
+std::optional<int64_t> Values::integer(const Function &F, const Operand &Of) {
+  const std::optional<APSInt> Value = evaluate(F, Of);
+  return Value ? Value->tryExtValue() : std::nullopt;
+}
+
+static bool alwaysLeaves(const Stmt *S) {
+  if (const auto *Block = dyn_cast_or_null<CompoundStmt>(S))
+    return alwaysLeaves(Block->body_back());
+  if (const auto *E = dyn_cast_or_null<Expr>(S))
+    S = E->IgnoreImplicit();
+  const auto *Call = dyn_cast_or_null<CallExpr>(S);
+  return isa_and_nonnull<ReturnStmt, CXXThrowExpr, BreakStmt, ContinueStmt,
+                         GotoStmt>(S) ||
+         (Call && Call->getDirectCallee() &&
+          Call->getDirectCallee()->isNoReturn());
+}
+
+SmallVector<Guard> Values::guardsOf(const Function &F, const Stmt &S) {
+  SmallVector<Guard> Guards;
+  const auto Add = [&](const Expr *Condition, bool MustBe) {
+    if (Condition)
+      Guards.push_back({Condition, MustBe});
+  };
+  for (const Stmt *Inner = &S, *Outer; (Outer = F.parent(Inner));
+       Inner = Outer) {
+    if (const auto *If = dyn_cast<IfStmt>(Outer)) {
+      if (Inner == If->getThen() || Inner == If->getElse())
+        Add(If->getCond(), Inner == If->getThen());
+    } else if (const auto *Choice = dyn_cast<ConditionalOperator>(Outer)) {
+      if (Inner != Choice->getCond())
+        Add(Choice->getCond(), Inner == Choice->getTrueExpr());
+    } else if (const auto *Logical = dyn_cast<BinaryOperator>(Outer)) {
+      if (Logical->isLogicalOp() && Inner == Logical->getRHS())
+        Add(Logical->getLHS(), Logical->getOpcode() == BO_LAnd);
+    } else if (const auto *Block = dyn_cast<CompoundStmt>(Outer)) {
+      const size_t Before = Guards.size();
+      for (const Stmt *Earlier : Block->body()) {
+        // A label is another way in.
+        if (isa<SwitchCase, LabelStmt>(Earlier))
+          Guards.truncate(Before);
+        if (Earlier == Inner)
+          break;
+        if (const auto *Exit = dyn_cast<IfStmt>(Earlier);
+            Exit && alwaysLeaves(Exit->getThen()))
+          Add(Exit->getCond(), false);
+      }
+    }
+  }
+  return Guards;
+}
+
+/// Whether \p S is in a case of a switch that a known value does not choose.
+static bool isInOtherCase(Values &Known, const Function &F, const Stmt &S) {
+  for (const Stmt *Inner = &S, *Outer; (Outer = F.parent(Inner));
+       Inner = Outer) {
+    const auto *Switch = dyn_cast_or_null<SwitchStmt>(F.parent(Outer));
+    if (!Switch || !isa<CompoundStmt>(Outer))
+      continue;
+    const std::optional<int64_t> Chosen =
+        Known.integer(F, {Switch->getCond(), {}});
+    if (!Chosen)
+      continue;
+    bool IsEntered = false;
+    for (const Stmt *Step : Outer->children()) {
+      const Stmt *Labelled = Step;
+      for (; isa<SwitchCase>(Labelled);
+           Labelled = cast<SwitchCase>(Labelled)->getSubStmt())
+        if (const auto *Case = dyn_cast<CaseStmt>(Labelled))
+          IsEntered |= Known.integer(F, {Case->getLHS(), {}}) == Chosen;
+      if (Step == Inner)
+        break;
+      IsEntered &= !alwaysLeaves(Labelled);
+    }
+    if (!IsEntered)
+      return true;
+  }
+  return false;
+}
+
+bool Values::isDead(const Function &F, const Stmt &S) {
+  return isInOtherCase(*this, F, S) ||
+         llvm::any_of(guardsOf(F, S), [&](const Guard &G) {
+           const std::optional<int64_t> Value = integer(F, {G.Condition, {}});
+           return Value && (*Value != 0) != G.MustBe;
+         });
+}
+
+} // namespace cuda_tidy

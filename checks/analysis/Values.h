@@ -1,0 +1,71 @@
+// What a value is known to be, through locals, struct fields and arithmetic.
+
+#ifndef CUDA_TIDY_ANALYSIS_VALUES_H
+#define CUDA_TIDY_ANALYSIS_VALUES_H
+
+#include "analysis/LocalWrites.h"
+#include "analysis/Unit.h"
+
+namespace cuda_tidy {
+
+/// An expression, or a field of it: `config` with the path `blockDim.x`.
+struct Operand {
+  const clang::Expr *E = nullptr;
+  FieldPath Path;
+
+  Operand field(llvm::StringRef Name) const {
+    Operand Inner = *this;
+    Inner.Path.push_back(Name);
+    return Inner;
+  }
+};
+
+/// A condition, and what it must be for some statement to be reached.
+struct Guard {
+  const clang::Expr *Condition;
+  bool MustBe;
+};
+
+/// Anything that cannot be proved is unknown.
+class Values {
+public:
+  explicit Values(Unit &U) : U(U) {}
+
+  std::optional<int64_t> integer(const Function &F, const Operand &Of);
+
+  /// The expression that computed \p Of, behind copies and casts. Null if it
+  /// was never written out, as for a field that `= {}` zeroes.
+  const clang::Expr *source(const Function &F, const Operand &Of);
+
+  /// The branches around \p S and the early exits before it.
+  static llvm::SmallVector<Guard> guardsOf(const Function &F,
+                                           const clang::Stmt &S);
+
+  /// Whether a known condition keeps \p S from running.
+  bool isDead(const Function &F, const clang::Stmt &S);
+
+private:
+  struct Origin {
+    const clang::Expr *E = nullptr;
+    bool IsZero = false;
+  };
+
+  Origin trace(const Function &F, Operand Of, bool ThroughCasts);
+  std::optional<Operand> throughVariable(const Function &F,
+                                         const clang::DeclRefExpr &Use,
+                                         const FieldPath &Path, bool &IsZero);
+  std::optional<llvm::APSInt> evaluate(const Function &F, const Operand &Of);
+  std::optional<llvm::APSInt> compute(const Function &F, const clang::Expr &E);
+  std::optional<llvm::APSInt> computeBinary(const Function &F,
+                                            const clang::BinaryOperator &E);
+
+  Unit &U;
+  llvm::DenseMap<const Function *, std::unique_ptr<LocalWrites>> Writes;
+  llvm::DenseMap<std::pair<const Function *, const clang::Expr *>,
+                 std::optional<llvm::APSInt>>
+      Known;
+};
+
+} // namespace cuda_tidy
+
+#endif

@@ -1,0 +1,146 @@
+// cuda-launch-limits: a launch that some target refuses.
+
+#include "limits/LimitCheck.h"
+#include "limits/SwappedLaunch.h"
+#include "clang/AST/Attr.h"
+
+using namespace clang;
+
+namespace cuda_tidy {
+namespace {
+
+class LaunchLimitsCheck : public LimitCheck {
+public:
+  using LimitCheck::LimitCheck;
+
+private:
+  void checkUnit(Unit &U, const Pass &P) override;
+  void checkParameters(Unit &U, const Pass &P, const Function &Kernel);
+  bool checkSides(Unit &U, const Pass &P, const Launch &L, bool IsBlock,
+                  ArrayRef<Target> Targets);
+  bool checkBounds(Unit &U, const Pass &P, const Launch &L, uint64_t Threads);
+  void checkLaunch(Unit &U, const Pass &P, const Launch &L);
+};
+
+constexpr StringRef Sides[] = {"x", "y", "z"};
+
+} // namespace
+
+void LaunchLimitsCheck::checkParameters(Unit &U, const Pass &P,
+                                        const Function &Kernel) {
+  uint64_t Bytes = 0;
+  for (const ParmVarDecl *Parameter : Kernel.decl().parameters()) {
+    const TypeInfoChars Layout =
+        U.context().getTypeInfoInChars(Parameter->getType());
+    Bytes = llvm::alignTo(Bytes, Layout.Align.getAsAlign()) +
+            Layout.Width.getQuantity();
+  }
+  // An empty statement has the body's place and none of its names.
+  const NullStmt Entry(Kernel.decl().getBody()->getBeginLoc());
+  if (reportExcess(P, Kernel.decl().getLocation(),
+                   "the kernel's parameters take " + Twine(Bytes) + " bytes",
+                   Bytes, P.targetsAt(Kernel, Entry),
+                   [](const Limits &L) { return L.ParameterBytes; }))
+    noteInstantiation(Kernel.decl());
+}
+
+bool LaunchLimitsCheck::checkSides(Unit &U, const Pass &P, const Launch &L,
+                                   bool IsBlock, ArrayRef<Target> Targets) {
+  const StringRef Name = IsBlock ? "block" : "grid";
+  for (size_t I = 0; I < std::size(Sides); ++I) {
+    const std::optional<int64_t> Size = U.get<Values>().integer(
+        *L.In, (IsBlock ? L.Block : L.Grid).field(Sides[I]));
+    if (!Size)
+      continue;
+    const std::string Subject =
+        ("the " + Name + "'s " + Sides[I] + " is " + Twine(*Size)).str();
+    if (*Size == 0)
+      report(L.Call->getBeginLoc(), Subject + ", so the launch is refused");
+    if (*Size == 0 || reportExcess(P, L.Call->getBeginLoc(), Subject, *Size,
+                                   Targets, [&](const Limits &Most) {
+                                     return (IsBlock ? Most.Block
+                                                     : Most.Grid)[I];
+                                   }))
+      return true;
+  }
+  return false;
+}
+
+bool LaunchLimitsCheck::checkBounds(Unit &U, const Pass &P, const Launch &L,
+                                    uint64_t Threads) {
+  const auto *Bounds =
+      L.Kernel ? L.Kernel->getMostRecentDecl()->getAttr<CUDALaunchBoundsAttr>()
+               : nullptr;
+  if (!Bounds)
+    return false;
+  const int64_t Most =
+      U.get<Values>().integer(*L.In, {Bounds->getMaxThreads(), {}}).value_or(0);
+  // What counts is the bound that the device code is compiled with.
+  const Varies Variation = U.guards().ofNamesIn(*Bounds->getMaxThreads());
+  if (Most <= 0 ||
+      !reportExcess(P, L.Call->getBeginLoc(),
+                    "the block has " + Twine(Threads) +
+                        " threads and the kernel has launch bounds",
+                    Threads, P.targetsWhere(Variation),
+                    [&](const Limits &) { return Most; }))
+    return false;
+  note(Bounds->getMaxThreads()->getBeginLoc(), "the bound is set here");
+  return true;
+}
+
+void LaunchLimitsCheck::checkLaunch(Unit &U, const Pass &P, const Launch &L) {
+  TargetList Targets = targetsOfCall(U, P, *L.In, *L.Call);
+  if (Targets.empty())
+    return;
+  if (asksTheDevice(U, *L.In))
+    Targets = {Targets.back()};
+  // A side that is not known is at least 1.
+  uint64_t Threads = 1;
+  bool IsBlockKnown = true;
+  for (const StringRef Side : Sides) {
+    const std::optional<int64_t> Size =
+        U.get<Values>().integer(*L.In, L.Block.field(Side));
+    Threads = llvm::SaturatingMultiply<uint64_t>(Threads, Size.value_or(1));
+    IsBlockKnown &= Size.has_value();
+  }
+
+  const SourceLocation Loc = L.Call->getBeginLoc();
+  const bool Swapped = isSwapped(U, L);
+  bool IsReported =
+      reportExcess(P, Loc,
+                   "the block has " + Twine(IsBlockKnown ? "" : "at least ") +
+                       Twine(Threads) + " threads",
+                   Threads, Targets,
+                   [](const Limits &Most) { return Most.ThreadsPerBlock; }) ||
+      checkSides(U, P, L, /*IsBlock=*/true, Targets) ||
+      checkBounds(U, P, L, Threads);
+  // A known block that fits may be a fixed amount of work split on purpose.
+  if (Swapped && !IsReported && !IsBlockKnown) {
+    report(Loc,
+           "grid and block look swapped: the block grows with the data, "
+           "and is refused once it passes " +
+               Twine(limitsOf(Targets.front(), P.toolkit()).ThreadsPerBlock) +
+               " threads");
+    IsReported = true;
+  }
+  if (Swapped && IsReported)
+    suggest(Loc, "the number of blocks goes first, then the threads in each",
+            swapFix(U, L));
+  if (checkSides(U, P, L, /*IsBlock=*/false, Targets) || IsReported)
+    noteInstantiation(L.In->decl());
+}
+
+void LaunchLimitsCheck::checkUnit(Unit &U, const Pass &P) {
+  for (const Function &F : U.code().functions())
+    if (F.decl().hasAttr<CUDAGlobalAttr>() && !F.decl().isInvalidDecl())
+      checkParameters(U, P, F);
+  for (const Launch &L : U.get<Launches>().all())
+    checkLaunch(U, P, L);
+}
+
+std::unique_ptr<tidy::ClangTidyCheck>
+createLaunchLimitsCheck(StringRef Name, tidy::ClangTidyContext *Context) {
+  return std::make_unique<LaunchLimitsCheck>(Name, Context);
+}
+
+} // namespace cuda_tidy

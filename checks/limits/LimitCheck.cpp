@@ -1,0 +1,45 @@
+#include "limits/LimitCheck.h"
+#include "Protocol.h"
+#include "analysis/Launches.h"
+#include <map>
+
+using namespace clang;
+
+namespace cuda_tidy {
+
+bool LimitCheck::reportExcess(const Pass &P, SourceLocation Loc,
+                              const Twine &Subject, uint64_t Value,
+                              ArrayRef<Target> Targets, LimitOf Limit) {
+  std::map<uint64_t, TargetList> ByLimit;
+  for (const Target T : Targets)
+    if (const uint64_t Most = Limit(limitsOf(T, P.toolkit()));
+        Most != 0 && Value > Most)
+      ByLimit[Most].push_back(T);
+  for (const auto &[Most, Refusing] : ByLimit)
+    report(Loc, Subject + ", over the limit of " + Twine(Most) +
+                    onTargets(Refusing));
+  return !ByLimit.empty();
+}
+
+TargetList targetsOfCall(Unit &U, const Pass &P, const Function &F,
+                         const Stmt &Call) {
+  if (!F.runsOnHost())
+    return P.targetsAt(F, Call);
+  return P.isOnHost(F, Call) || !any(U.guards().of(F, Call)) ? P.allTargets()
+                                                             : TargetList();
+}
+
+bool asksTheDevice(Unit &U, const Function &F) {
+  return llvm::any_of(F.statements(), [&](const Stmt *S) {
+    if (const auto *Call = dyn_cast<CallExpr>(S))
+      return apiName(*Call, U.toolkit()).ends_with("DeviceGetAttribute");
+    const auto *Member = dyn_cast<MemberExpr>(S);
+    const auto *Field =
+        Member ? dyn_cast<FieldDecl>(Member->getMemberDecl()) : nullptr;
+    return Field && Field->getParent()->getName() == "cudaDeviceProp" &&
+           (Field->getName().starts_with("ma") ||
+            Field->getName().starts_with("sharedMem"));
+  });
+}
+
+} // namespace cuda_tidy

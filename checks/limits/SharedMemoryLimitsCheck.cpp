@@ -1,0 +1,184 @@
+// cuda-shared-memory-limits: more shared memory than a target has or a launch
+// asks for.
+
+#include "analysis/Launches.h"
+#include "analysis/SharedMemory.h"
+#include "limits/LimitCheck.h"
+#include "clang/AST/Attr.h"
+
+using namespace clang;
+
+namespace cuda_tidy {
+namespace {
+
+class SharedMemoryLimitsCheck : public LimitCheck {
+public:
+  using LimitCheck::LimitCheck;
+
+  bool isLanguageVersionSupported(const LangOptions &) const override {
+    return true;
+  }
+
+private:
+  void checkUnit(Unit &U, const Pass &P) override;
+  void checkKernel(Unit &U, const Pass &P, const Function &Kernel);
+  void checkLaunch(Unit &U, const Pass &P, const Launch &L);
+  void checkDynamicSize(Unit &U, const Pass &P, const Launch &L, uint64_t Bytes,
+                        const TargetList &Targets);
+  void checkOptIn(Unit &U, const Pass &P, const SharedOptIn &OptIn);
+};
+
+} // namespace
+
+/// Zero unless it is the same on every target.
+static uint64_t staticBytesOf(Unit &U, const FunctionDecl *Kernel) {
+  const Function *Body = U.code().find(Kernel);
+  const SharedUse Use = Body ? U.get<SharedMemory>().of(*Body) : SharedUse();
+  return any(Use.Variation) ? 0 : Use.StaticBytes;
+}
+
+static std::string describe(uint64_t Dynamic, uint64_t Static) {
+  return std::to_string(Dynamic) + " bytes of dynamic shared memory" +
+         (Static ? " beside " + std::to_string(Static) + " static" : "");
+}
+
+/// Code that asks the device has to suit only its most generous target.
+static TargetList targetsToSuit(Unit &U, const Pass &P, const Function &F,
+                                const Stmt &Call) {
+  TargetList Targets = targetsOfCall(U, P, F, Call);
+  if (Targets.empty() || !asksTheDevice(U, F))
+    return Targets;
+  return {*llvm::max_element(Targets, [&](Target A, Target B) {
+    return limitsOf(A, P.toolkit()).OptInShared <
+           limitsOf(B, P.toolkit()).OptInShared;
+  })};
+}
+
+void SharedMemoryLimitsCheck::checkKernel(Unit &U, const Pass &P,
+                                          const Function &Kernel) {
+  const SharedUse Use = U.get<SharedMemory>().of(Kernel);
+  if (!reportExcess(P, Kernel.decl().getLocation(),
+                    "the kernel has " + Twine(Use.StaticBytes) +
+                        " bytes of static shared memory",
+                    Use.StaticBytes, P.targetsWhere(Use.Variation),
+                    [](const Limits &L) { return L.StaticShared; }))
+    return;
+  for (const VarDecl *Variable : Use.Static)
+    note(Variable->getLocation(),
+         "'" + Variable->getName() + "' takes " +
+             Twine(U.context()
+                       .getTypeSizeInChars(Variable->getType())
+                       .getQuantity()));
+  noteInstantiation(Kernel.decl());
+}
+
+static Fix optInFix(Unit &U, const Launch &L) {
+  Fix F;
+  const Stmt *Parent = L.In->parent(L.Call);
+  if (isa_and_nonnull<FullExpr>(Parent))
+    Parent = L.In->parent(Parent);
+  const SourceRange Kernel = L.Call->getCallee()->getSourceRange();
+  const auto *Name =
+      dyn_cast<DeclRefExpr>(L.Call->getCallee()->IgnoreImpCasts());
+  // Only a statement of its own can be preceded, and only a kernel that is
+  // named in full can be passed.
+  if (!isa<CUDAKernelCallExpr>(L.Call) ||
+      !isa_and_nonnull<CompoundStmt>(Parent) || !Name ||
+      Name->hadMultipleCandidates() ||
+      (L.Kernel->getTemplateSpecializationArgs() &&
+       L.Kernel->getTemplateSpecializationArgs()->size() !=
+           Name->getNumTemplateArgs()) ||
+      !U.edits().isInFile(L.SharedBytes.E->getSourceRange()))
+    return F;
+  const StringRef Text = U.edits().text(Kernel);
+  U.edits().replace(
+      F, Kernel,
+      "cudaFuncSetAttribute(" + Text +
+          ", cudaFuncAttributeMaxDynamicSharedMemorySize, " +
+          U.edits().text(L.SharedBytes.E->getSourceRange()) + ");\n" +
+          Lexer::getIndentationForLine(
+              U.sources().getFileLoc(Kernel.getBegin()), U.sources()) +
+          Text);
+  return F;
+}
+
+void SharedMemoryLimitsCheck::checkDynamicSize(Unit &U, const Pass &P,
+                                               const Launch &L, uint64_t Bytes,
+                                               const TargetList &Targets) {
+  const SourceLocation Loc = L.Call->getBeginLoc();
+  const uint64_t Static = staticBytesOf(U, L.Kernel);
+  const std::string Subject = "the launch asks for " + describe(Bytes, Static);
+  // An opt-in that cannot be read may well be this kernel's.
+  bool IsAllowed = !L.Kernel;
+  std::optional<int64_t> Granted;
+  for (const SharedOptIn &OptIn : U.get<Launches>().optIns()) {
+    if (OptIn.Kernel == L.Kernel && OptIn.Bytes)
+      Granted = std::max(Granted, OptIn.Bytes);
+    else
+      IsAllowed |= !OptIn.Kernel || OptIn.Kernel == L.Kernel;
+  }
+  if (Granted >= static_cast<int64_t>(Bytes))
+    return;
+  if (reportExcess(P, Loc, Subject, Bytes + Static, Targets,
+                   [](const Limits &Most) { return Most.OptInShared; }) ||
+      IsAllowed)
+    return;
+  if (Granted)
+    report(Loc, Subject + ", but the kernel has opted in to only " +
+                    Twine(*Granted));
+  else if (U.code().find(L.Kernel) &&
+           reportExcess(P, Loc, Subject + " with no opt-in", Bytes + Static,
+                        Targets,
+                        [](const Limits &Most) { return Most.DefaultShared; }))
+    suggest(Loc, "opt in with cudaFuncSetAttribute before the launch",
+            optInFix(U, L));
+}
+
+void SharedMemoryLimitsCheck::checkLaunch(Unit &U, const Pass &P,
+                                          const Launch &L) {
+  const std::optional<int64_t> Bytes =
+      U.get<Values>().integer(*L.In, L.SharedBytes);
+  const TargetList Targets = targetsToSuit(U, P, *L.In, *L.Call);
+  if (!Bytes || Targets.empty())
+    return;
+  if (*Bytes > 0)
+    return checkDynamicSize(U, P, L, *Bytes, Targets);
+  const Function *Kernel = U.code().find(L.Kernel);
+  const SharedUse Use =
+      Kernel ? U.get<SharedMemory>().of(*Kernel) : SharedUse();
+  if (!Use.DynamicAccess || P.targetsWhere(Use.Variation).empty())
+    return;
+  report(L.Call->getBeginLoc(), "the kernel uses 'extern __shared__' memory, "
+                                "but the launch gives it no size");
+  note(Use.DynamicAccess->getBeginLoc(), "it is accessed here");
+}
+
+void SharedMemoryLimitsCheck::checkOptIn(Unit &U, const Pass &P,
+                                         const SharedOptIn &OptIn) {
+  if (!OptIn.Bytes || *OptIn.Bytes <= 0)
+    return;
+  const uint64_t Static = staticBytesOf(U, OptIn.Kernel);
+  if (reportExcess(P, OptIn.Call->getBeginLoc(),
+                   "the opt-in asks for " + describe(*OptIn.Bytes, Static),
+                   *OptIn.Bytes + Static,
+                   targetsToSuit(U, P, *OptIn.In, *OptIn.Call),
+                   [](const Limits &Most) { return Most.OptInShared; }))
+    noteInstantiation(OptIn.In->decl());
+}
+
+void SharedMemoryLimitsCheck::checkUnit(Unit &U, const Pass &P) {
+  for (const Function &F : U.code().functions())
+    if (F.decl().hasAttr<CUDAGlobalAttr>())
+      checkKernel(U, P, F);
+  for (const Launch &L : U.get<Launches>().all())
+    checkLaunch(U, P, L);
+  for (const SharedOptIn &OptIn : U.get<Launches>().optIns())
+    checkOptIn(U, P, OptIn);
+}
+
+std::unique_ptr<tidy::ClangTidyCheck>
+createSharedMemoryLimitsCheck(StringRef Name, tidy::ClangTidyContext *Context) {
+  return std::make_unique<SharedMemoryLimitsCheck>(Name, Context);
+}
+
+} // namespace cuda_tidy
