@@ -56,10 +56,7 @@ ToolkitVersion ToolkitHeaders::version() const {
   for (const StringRef Macro : {"CUDART_VERSION", "CUDA_VERSION"})
     if (const auto Value = macroIntegers(PP, Macro); Value.size() == 1)
       return ToolkitVersion(Value[0] / 1000, Value[0] % 1000 / 10);
-  ToolkitVersion Newest;
-  for (const Gpu &Row : allGpus())
-    Newest = std::max(Newest, Row.FirstToolkit);
-  return Newest;
+  return newestToolkit();
 }
 
 SmallVector<unsigned> macroIntegers(Preprocessor &PP, StringRef Name) {

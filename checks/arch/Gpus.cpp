@@ -37,6 +37,13 @@ const Gpu &gpuOf(Target T) {
 
 bool isNewerThanTable(Target T) { return T.CC > allGpus().back().CC; }
 
+ToolkitVersion newestToolkit() {
+  ToolkitVersion Newest;
+  for (const Gpu &Row : allGpus())
+    Newest = std::max(Newest, Row.FirstToolkit);
+  return Newest;
+}
+
 Target defaultTarget(ToolkitVersion Toolkit) {
   return {Toolkit.getMajor() >= 13 ? 75U : 52U};
 }

@@ -39,6 +39,9 @@ const Gpu &gpuOf(Target T);
 
 bool isNewerThanTable(Target T);
 
+/// The latest release that added a row.
+ToolkitVersion newestToolkit();
+
 /// What nvcc compiles for when it is given no architecture.
 Target defaultTarget(ToolkitVersion Toolkit);
 

@@ -2,7 +2,8 @@
 // and fix.
 
 #include "ExitStatus.h"
-#include "Session.h"
+#include "LowestTarget.h"
+#include "report/Describe.h"
 #include "report/FixOutput.h"
 #include "report/Print.h"
 #include "run/Merge.h"
@@ -20,21 +21,6 @@ static int fail(Error Failure) {
 
 static std::string counted(size_t Count, StringRef Noun) {
   return (Twine(Count) + " " + Noun + (Count == 1 ? "" : "s")).str();
-}
-
-static std::vector<Outcome> analyseAll(Session &Run, Inputs Found) {
-  for (const std::string &Remark : Found.Remarks)
-    Run.warnOnce(Remark);
-  std::vector<Outcome> Outcomes = Run.run(Found.Commands);
-  StringSet<> Included;
-  for (const Outcome &O : Outcomes)
-    for (const ReadFile &Read : O.Result.Read)
-      Included.insert(identityOf(Read.File));
-  erase_if(Found.LooseHeaders, [&](const auto &Header) {
-    return Included.contains(identityOf(Header.Filename));
-  });
-  append_range(Outcomes, Run.run(Found.LooseHeaders));
-  return Outcomes;
 }
 
 /// Gives each cause once, with its files, and returns how many files failed.
@@ -151,10 +137,38 @@ static int report(const Options &Given, const Configuration &Config,
              : Analysed;
 }
 
+static int reportLowestTarget(const Options &Given, const Configuration &Config,
+                              const Inputs &Found) {
+  const LowestTarget Answer = findLowestTarget(Given, Config, Found);
+  if (Answer.Failures.empty())
+    outs() << "lowest target: "
+           << (Answer.Lowest ? Answer.Lowest->name() : "none") << "\n";
+  printFindings(Answer.Reasons, tidyOption<bool>("use-color"), Config.files());
+  return reportFailures(Answer.Failures) > 0 ? NotAnalysed : Analysed;
+}
+
+static int describe(const Options &Given) {
+  // The table needs no toolkit; without one it answers for the newest.
+  const std::optional<Toolkit> Installed =
+      expectedToOptional(ToolkitFinder(Given.CudaPath).find({}));
+  const ToolkitVersion Version =
+      Installed ? Installed->Version : newestToolkit();
+  if (Given.DescribeArch)
+    if (Error Failure = describeTargets(*Given.DescribeArch, Version, outs()))
+      return fail(std::move(Failure));
+  if (Given.DescribeFeature)
+    if (Error Failure =
+            describeFeature(*Given.DescribeFeature, Version, outs()))
+      return fail(std::move(Failure));
+  return Analysed;
+}
+
 static int run(int Argc, const char **Argv) {
   const std::optional<Options> Given = parseOptions(Argc, Argv);
   if (!Given)
     return NotAnalysed;
+  if (Given->DescribeArch || Given->DescribeFeature)
+    return describe(*Given);
   Expected<Configuration> Config = Configuration::create();
   if (!Config)
     return fail(Config.takeError());
@@ -176,8 +190,9 @@ static int run(int Argc, const char **Argv) {
   Expected<Inputs> Found = findInputs(Given->Input);
   if (!Found)
     return fail(Found.takeError());
-  Session Run(*Given, *Config);
-  return report(*Given, *Config, analyseAll(Run, std::move(*Found)));
+  if (Given->MinArch)
+    return reportLowestTarget(*Given, *Config, *Found);
+  return report(*Given, *Config, Session(*Given, *Config).runAll(*Found));
 }
 
 int main(int Argc, const char **Argv) {

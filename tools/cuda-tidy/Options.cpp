@@ -34,6 +34,16 @@ static cl::opt<double> Timeout(
 static cl::opt<bool>
     Diff("diff", cl::cat(Category),
          cl::desc("Print the fixes as a patch, in place of the findings"));
+static cl::opt<bool> MinArch("min-arch", cl::cat(Category),
+                             cl::desc("Print the lowest target that the code "
+                                      "allows, and the lines that set it"));
+static cl::opt<std::string>
+    DescribeArch("describe-arch", cl::cat(Category), cl::value_desc("target"),
+                 cl::desc("Print a target's limits and features"));
+static cl::opt<std::string> DescribeFeature(
+    "describe-feature", cl::cat(Category), cl::value_desc("name"),
+    cl::desc(
+        "Print the lowest target of each form of a function or instruction"));
 static cl::opt<bool> EveryPass(
     "every-pass", cl::cat(Category),
     cl::desc("Parse for each target, even those that see the same code"));
@@ -110,6 +120,11 @@ std::optional<Options> parseOptions(int Argc, const char **Argv) {
                    std::chrono::duration<double>(Timeout.getValue())};
   Result.Diff = Diff;
   Result.EveryPass = EveryPass;
+  Result.MinArch = MinArch;
+  if (DescribeArch.getNumOccurrences() > 0)
+    Result.DescribeArch = DescribeArch;
+  if (DescribeFeature.getNumOccurrences() > 0)
+    Result.DescribeFeature = DescribeFeature;
   Result.Reproducer = reproducer(Own);
   return Result;
 }

@@ -17,6 +17,10 @@ struct Options {
   WorkerLimits Limits;
   bool Diff = false;
   bool EveryPass = false;
+  bool MinArch = false;
+  std::optional<std::string> DescribeArch, DescribeFeature;
+  /// Replaces the configured checks.
+  std::optional<std::string> OnlyChecks;
   /// The program and the options that decide how a file is analysed.
   Words Reproducer;
 };

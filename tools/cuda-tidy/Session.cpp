@@ -2,6 +2,7 @@
 #include "Protocol.h"
 #include "report/Print.h"
 #include "run/Analyse.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Process.h"
@@ -18,7 +19,8 @@ void Session::warnOnce(const std::string &Text) {
 }
 
 Expected<TargetList> Session::targetsFor(const Task &T) {
-  const ToolkitVersion Version = T.Work.Cuda->Version;
+  const ToolkitVersion Version =
+      T.Work.Cuda ? T.Work.Cuda->Version : newestToolkit();
   for (const std::string &List :
        {Given.Architectures.value_or(""),
         T.Settings.Options.CheckOptions.lookup(ArchitecturesOption).Value,
@@ -32,16 +34,18 @@ Expected<TargetList> Session::targetsFor(const Task &T) {
       warnOnce(Remark);
     return Spec->resolve(Version);
   }
-  return TargetList{defaultTarget(Version)};
+  return T.Work.isCuda() ? TargetList{defaultTarget(Version)} : TargetList();
 }
 
-/// What nvcc defines for a file that it only hands to the host compiler, less
-/// __NVCC__, on which CCCL includes device code that clang rejects.
-static void defineHostMacros(Job &J) {
-  const ToolkitVersion Version = J.Cuda->Version;
-  append_values(
-      J.Compile.Flags, "-D__CUDACC_VER_MAJOR__=" + utostr(Version.getMajor()),
-      "-D__CUDACC_VER_MINOR__=" + utostr(Version.getMinor().value_or(0)));
+/// Host code allocates and launches for the GPUs that the CUDA code is built
+/// for.
+static void shareTargetsWithHostCode(ArrayRef<Job *> Jobs) {
+  TargetList All;
+  for (const Job *J : Jobs)
+    addTargets(All, J->Targets);
+  for (Job *J : Jobs)
+    if (J->Targets.empty())
+      J->Targets = All;
 }
 
 Expected<Session::Task> Session::prepare(CompileCommand Entry) {
@@ -55,6 +59,8 @@ Expected<Session::Task> Session::prepare(CompileCommand Entry) {
   if (Error Failure = Config.settingsFor(Entry.Filename).moveInto(T.Settings))
     return Failure;
   T.Settings.EveryPass = Given.EveryPass;
+  if (Given.OnlyChecks)
+    T.Settings.Options.Checks = Given.OnlyChecks;
   const clang::tidy::ClangTidyOptions &Tidy = T.Settings.Options;
   const std::string Checks = Tidy.Checks.value_or("");
   if (!UsefulCheckLists.contains(Checks) && !tidyFlag("allow-no-checks") &&
@@ -79,19 +85,16 @@ Expected<Session::Task> Session::prepare(CompileCommand Entry) {
     // A host compiler's command names the toolkit itself, if it needs it.
     if (Compiler.empty())
       J.Cuda = expectedToOptional(Toolkits.find(J.Compile));
-    return T;
-  }
-  if (Error Failure = Toolkits.find(J.Compile).moveInto(J.Cuda))
+  } else if (Error Failure = Toolkits.find(J.Compile).moveInto(J.Cuda)) {
     return Failure;
+  }
   if (isNvcc(Compiler) && sys::path::has_parent_path(Compiler) &&
       !Compiler.contains('$') &&
       !sys::fs::exists(absolutePath(Compiler, J.Compile.Directory)))
     warnOnce(("'" + Compiler + "' does not exist; using the toolkit in '" +
               J.Cuda->Root + "'")
                  .str());
-  if (!J.isCuda())
-    defineHostMacros(J);
-  else if (Error Failure = targetsFor(T).moveInto(J.Targets))
+  if (Error Failure = targetsFor(T).moveInto(J.Targets))
     return Failure;
   return T;
 }
@@ -137,6 +140,9 @@ std::vector<Outcome> Session::run(ArrayRef<CompileCommand> Commands) {
     Outcomes.push_back({Entry.Filename, {}, ""});
   }
 
+  shareTargetsWithHostCode(
+      map_to_vector(Tasks, [](auto &Entry) { return &Entry.first.Work; }));
+
   size_t Done = 0;
   showProgress(Done, Tasks.size(), "");
   runInWorkers(
@@ -157,6 +163,21 @@ std::vector<Outcome> Session::run(ArrayRef<CompileCommand> Commands) {
             Bytes ? "the analysis ended early" : toString(Bytes.takeError());
         O.Reproducer = reproducerFor(O.File);
       });
+  return Outcomes;
+}
+
+std::vector<Outcome> Session::runAll(Inputs Found) {
+  for (const std::string &Remark : Found.Remarks)
+    warnOnce(Remark);
+  std::vector<Outcome> Outcomes = run(Found.Commands);
+  StringSet<> Included;
+  for (const Outcome &O : Outcomes)
+    for (const ReadFile &Read : O.Result.Read)
+      Included.insert(identityOf(Read.File));
+  erase_if(Found.LooseHeaders, [&](const auto &Header) {
+    return Included.contains(identityOf(Header.Filename));
+  });
+  append_range(Outcomes, run(Found.LooseHeaders));
   return Outcomes;
 }
 

@@ -26,7 +26,8 @@ public:
   std::vector<Outcome>
   run(llvm::ArrayRef<clang::tooling::CompileCommand> Commands);
 
-  void warnOnce(const std::string &Text);
+  /// The commands, then the loose headers that none of them included.
+  std::vector<Outcome> runAll(Inputs Found);
 
 private:
   struct Task {
@@ -34,6 +35,7 @@ private:
     TidySettings Settings;
   };
 
+  void warnOnce(const std::string &Text);
   llvm::Expected<Task> prepare(clang::tooling::CompileCommand Entry);
   llvm::Expected<TargetList> targetsFor(const Task &T);
   std::string reproducerFor(llvm::StringRef File) const;

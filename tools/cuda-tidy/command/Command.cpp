@@ -14,7 +14,7 @@ using Language = Command::Language;
 
 std::optional<Language> languageOfFile(StringRef Path) {
   return StringSwitch<std::optional<Language>>(sys::path::extension(Path))
-      .Cases({".cu", ".cuh"}, Language::Cuda)
+      .Cases({".cu", ".cuh", ".CU"}, Language::Cuda)
       .Cases({".cpp", ".cc", ".cxx", ".c++", ".C"}, Language::Cxx)
       .Case(".c", Language::C)
       .Default(std::nullopt);

@@ -18,7 +18,7 @@ public:
 
 private:
   bool BeginSourceFileAction(CompilerInstance &Compiler) override {
-    if (J.isNvccDialect())
+    if (J.Compile.IsNvcc && J.Cuda)
       installNvccMacros(J, Compiler.getPreprocessor());
     return HasBegun = WrapperFrontendAction::BeginSourceFileAction(Compiler);
   }

@@ -66,7 +66,9 @@ Words clangArguments(const Job &J, Side S) {
     append_values(Line, "-x", IsC ? "c" : "c++");
   if (J.Cuda)
     for (const std::string &Folder : J.Cuda->IncludeFolders)
-      append_values(Line, "-isystem", Folder);
+      // Moved up, Debian's /usr/include would break the C++ library.
+      if (Folder != "/usr/include")
+        append_values(Line, "-isystem", Folder);
   if (sys::path::extension(J.Compile.File).contains('h'))
     Line.emplace_back("-Wno-pragma-once-outside-header");
   append_range(Line, J.FlagsAfter);

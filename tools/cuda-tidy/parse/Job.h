@@ -11,7 +11,7 @@ struct Job {
   Command Compile;
   /// Host code may do without.
   std::optional<Toolkit> Cuda;
-  /// Empty for host code.
+  /// Empty for host code, if no command or option names any.
   TargetList Targets;
   /// Clang flags from the user's options and configuration.
   Words FlagsBefore, FlagsAfter;

@@ -81,7 +81,8 @@ NvccMacros::NvccMacros(const Job &J, Preprocessor &PP) : PP(PP), Toolkit(PP) {
     add(Reader::Library, Name, 1);
 
   // CCCL wants it from clang's wrapper; under nvcc it comes with cuda.h.
-  add(Reader::Library, "CUDA_VERSION", std::nullopt);
+  if (J.isCuda())
+    add(Reader::Library, "CUDA_VERSION", std::nullopt);
 
   // Libraries keep seeing clang, as they use its builtins in place of GCC's.
   add(Reader::User, "__CUDA__", std::nullopt);

@@ -224,12 +224,20 @@ std::vector<Finding> withDistinctEdits(std::vector<Finding> Findings,
   for (Finding &F : Findings) {
     const std::vector<Edit> Fix = editsOf(F, Policy);
     removeEdits(F);
-    for (const auto &[Where, Text] : Fix)
-      if (const auto R =
-              Unclaimed.extract({identityOf(Where.File), Where.Offset}))
-        F.Main.Edits.push_back(
-            {{Where.File, Where.Offset, R.mapped().getLength()},
-             R.mapped().getReplacementText().str()});
+    for (const Edit &E : Fix) {
+      const auto &[File, Offset, Length] = E.Where;
+      const auto R = Unclaimed.find({identityOf(File), Offset});
+      if (R == Unclaimed.end())
+        continue;
+      const Edit Joined{{File, Offset, R->second.getLength()},
+                        R->second.getReplacementText().str()};
+      if (none_of(F.Main.Edits,
+                  [&](auto &Own) { return isSameEdit(Own, Joined); }))
+        F.Main.Edits.push_back(Joined);
+      // An IDE applies one finding alone, so each keeps the helper it calls.
+      if (!insertsLines(Joined) || !StringRef(Joined.Text).contains("#define"))
+        Unclaimed.erase(R);
+    }
   }
   return Findings;
 }

@@ -26,7 +26,7 @@ void dropUnusableFixes(std::vector<Finding> &Findings,
 
 /// \p Findings with the edits that fixing would make, each once and on the
 /// first finding that needs it, since other tools apply all that they are
-/// given.
+/// given. A helper behind its guard is harmless twice, and stays on each.
 std::vector<Finding> withDistinctEdits(std::vector<Finding> Findings,
                                        FixPolicy Policy);
 

@@ -10,13 +10,26 @@ static bool isCompileError(const Finding &F) {
   return F.Level == Finding::Severity::CompileError;
 }
 
-static bool explains(const Finding &F, const Finding &Error) {
+static bool isOnSameLine(const Span &A, const Span &B, vfs::FileSystem &Files) {
+  const auto Text = Files.getBufferForFile(A.File);
+  const auto [From, To] = std::minmax(A.Offset, B.Offset);
+  return Text && !(*Text)->getBuffer().slice(From, To).contains('\n');
+}
+
+static bool explains(const Finding &F, const Finding &Error,
+                     vfs::FileSystem &Files) {
   // The finding starts at the qualifier of `::atomicAdd`, the error after it.
   constexpr unsigned QualifierLength = 2;
   const Span &At = F.Main.Where, &ErrorAt = Error.Main.Where;
-  return F.Check == "cuda-atomic-arch-support" && At.File == ErrorAt.File &&
-         ErrorAt.Offset - At.Offset <= QualifierLength &&
-         StringRef(Error.Main.Text).contains("'atomic");
+  if (At.File != ErrorAt.File)
+    return false;
+  if (F.Check == "cuda-atomic-arch-support")
+    return ErrorAt.Offset - At.Offset <= QualifierLength &&
+           StringRef(Error.Main.Text).contains("'atomic");
+  // A missing type or namespace makes clang stumble further along the line.
+  return (F.Check == "cuda-intrinsic-arch-support" ||
+          F.Check == "cuda-removed-api") &&
+         isOnSameLine(At, ErrorAt, Files);
 }
 
 /// Parses again for as long as errors lead to new patches.
@@ -42,12 +55,13 @@ static void addPass(JobResult &Total, JobResult Pass, Side S) {
 }
 
 /// Any pass may explain an error: the host's has no targets to report for.
-static void dropExplainedErrors(std::vector<Finding> &Findings) {
+static void dropExplainedErrors(std::vector<Finding> &Findings,
+                                vfs::FileSystem &Files) {
   const auto Checked = to_vector<0>(make_filter_range(
       Findings, [](const Finding &F) { return !isCompileError(F); }));
   erase_if(Findings, [&](const Finding &Error) {
     return isCompileError(Error) && any_of(Checked, [&](const Finding &F) {
-             return explains(F, Error);
+             return explains(F, Error, Files);
            });
   });
 }
@@ -58,7 +72,8 @@ JobResult analyse(const Job &J, const TidySettings &Settings,
   JobResult Total;
   for (const Coverage &Group : planPasses(Clang, Settings.EveryPass)) {
     // The toolkit declares least for the lowest target, so that shows errors.
-    const Side First = Group.Targets.empty() ? Side() : Group.Targets.front();
+    const Side First =
+        Group.Targets.empty() || !J.isCuda() ? Side() : Group.Targets.front();
     const JobResult Pass = runPatched(Clang, Settings, First, Group);
     addPass(Total, Pass, First);
     // An error hides the code around it, which the last of the group may see.
@@ -67,7 +82,7 @@ JobResult analyse(const Job &J, const TidySettings &Settings,
       addPass(Total, runPatched(Clang, Settings, Last, Group), Last);
   }
 
-  dropExplainedErrors(Total.Findings);
+  dropExplainedErrors(Total.Findings, *Files);
   // The first error in reading order is the likeliest cause of the others.
   if (const auto Error = find_if(Total.Findings, isCompileError);
       Error != Total.Findings.end())

@@ -97,8 +97,8 @@ private:
 
 std::vector<Coverage> planPasses(Frontend &Clang, bool EveryPass) {
   const TargetList &Targets = Clang.job().Targets;
-  if (Targets.empty())
-    return {{true, {}}};
+  if (!Clang.job().isCuda())
+    return {{true, Targets}};
   SmallVector<Side> Sides(Targets.begin(), Targets.end());
   Sides.emplace_back();
 

@@ -135,7 +135,7 @@ static Finding toFinding(Frontend &Clang, const ClangTidyError &Error,
 
 static ClangTidyOptions optionsFor(const Job &J, ClangTidyOptions Options,
                                    const Coverage &Covered) {
-  if (!J.isCuda())
+  if (J.Targets.empty())
     return Options;
   Options.CheckOptions[ArchitecturesOption] = StringRef(targetNames(J.Targets));
   Options.CheckOptions[CoveredTargetsOption] =
