@@ -15,7 +15,7 @@ readonly cuda_parts="cuda-nvcc-impl cuda-cudart-dev libcurand-dev cuda-cccl"
 declare -rA conda_packages=(
   [llvm]="clangdev=$llvm_major clang-tools=$llvm_major llvm-tools=$llvm_major
           clangxx=$llvm_major lit gxx=14 ccache"
-  [cmake]="cmake ninja" [gcc]="gxx=14" [python]="python" [bear]="bear"
+  [cmake]="cmake ninja" [gcc]="gxx=14" [python]="python" [bear]="bear git patch"
   [cuda]="cuda-version=13.0 $cuda_parts"
   [cuda12]="cuda-version=12.9 $cuda_parts"
 )
@@ -24,12 +24,12 @@ declare -rA debian_packages=(
           libclang-$llvm_major-dev libclang-cpp$llvm_major-dev
           llvm-$llvm_major-dev llvm-$llvm_major-tools ccache"
   [cmake]="cmake ninja-build" [gcc]="g++" [python]="python3 python3-venv"
-  [bear]="bear" [cuda]="nvidia-cuda-toolkit" [cuda12]=""
+  [bear]="bear git patch" [cuda]="nvidia-cuda-toolkit" [cuda12]=""
 )
 declare -rA descriptions=(
   [llvm]="LLVM $llvm_major with clang-tidy and its headers"
   [cmake]="CMake 3.20 or newer, with Ninja or Make"
-  [gcc]="g++, which nvcc runs" [python]="Python 3.10 or newer" [bear]="Bear"
+  [gcc]="g++, which nvcc runs" [python]="Python 3.10 or newer" [bear]="Bear, git and patch"
   [cuda]="a CUDA toolkit with the cuRAND headers (or set CUDA_TIDY_NVCC)"
   [cuda12]="CUDA 12.9, for the tests of old GPUs (or set CUDA_TIDY_NVCC12)"
 )
@@ -113,7 +113,7 @@ find_python() {
 }
 
 find_gcc() { have g++; }
-find_bear() { have bear; }
+find_bear() { have bear && have git && have patch; }
 
 # Sets packages to what one of the tables above lists for a need.
 split_packages() { read -r -d '' -a packages <<<"$1" || true; }
