@@ -11,13 +11,13 @@ namespace cuda_tidy {
 using Node = DoubleExpression::Node;
 using Sink = DoubleExpression::Sink;
 
-static bool isDouble(QualType Type) {
+bool isDouble(QualType Type) {
   return !Type.isNull() &&
          (Type->isSpecificBuiltinType(BuiltinType::Double) ||
           Type->isSpecificBuiltinType(BuiltinType::LongDouble));
 }
 
-static bool isHalf(QualType Type) {
+bool isHalf(QualType Type) {
   const CXXRecordDecl *Record = Type->getAsCXXRecordDecl();
   return Record && Record->getIdentifier() &&
          (Record->getName() == "__half" ||
@@ -44,46 +44,35 @@ std::optional<double> constantValue(const Expr &E, const ASTContext &Context) {
 }
 
 /// Whether the parameter's type was deduced from the argument, or the function
-/// has a twin that takes a float there.
+/// has a twin that takes the other precision there.
 static bool followsArgument(const FunctionDecl &Callee, unsigned Index) {
   if (const FunctionTemplateDecl *Template = Callee.getPrimaryTemplate()) {
     const FunctionDecl &Pattern = *Template->getTemplatedDecl();
     return Index < Pattern.getNumParams() &&
            isa<TemplateTypeParmType>(Pattern.getParamDecl(Index)
                                          ->getType()
+                                         .getNonPackExpansionType()
                                          .getNonReferenceType()
                                          .getCanonicalType());
   }
+  const auto TypeAt = [](const FunctionDecl &F, unsigned At) {
+    return F.getParamDecl(At)->getType().getNonReferenceType();
+  };
   const auto Overloads =
       Callee.getDeclContext()->getRedeclContext()->lookup(Callee.getDeclName());
   return llvm::any_of(Overloads, [&](const NamedDecl *D) {
     const auto *Twin = dyn_cast<FunctionDecl>(D);
-    return Twin && Twin->getNumParams() == Callee.getNumParams() &&
-           Twin->getParamDecl(Index)
-               ->getType()
-               .getNonReferenceType()
-               ->isSpecificBuiltinType(BuiltinType::Float);
+    if (!Twin || Twin->getNumParams() != Callee.getNumParams())
+      return false;
+    // A `float *` beside it leaves `atomicAdd` no choice.
+    for (unsigned At = 0; At < Callee.getNumParams(); ++At)
+      if (!TypeAt(Callee, At)->isArithmeticType() &&
+          !Callee.getASTContext().hasSameType(TypeAt(Callee, At),
+                                              TypeAt(*Twin, At)))
+        return false;
+    return TypeAt(*Twin, Index)->isRealFloatingType() &&
+           isDouble(TypeAt(*Twin, Index)) != isDouble(TypeAt(Callee, Index));
   });
-}
-
-/// The arguments that make a call return double; empty if anything else might.
-static SmallVector<const Expr *, 3> genericOperands(const CallExpr &Call) {
-  const FunctionDecl *Callee = Call.getDirectCallee();
-  const auto *Name = dyn_cast<DeclRefExpr>(Call.getCallee()->IgnoreImpCasts());
-  if (!Callee || !Name || Name->hasExplicitTemplateArgs() ||
-      Callee->isCXXClassMember() || Callee->getNumParams() != Call.getNumArgs())
-    return {};
-  SmallVector<const Expr *, 3> Operands;
-  for (const auto [Index, Argument] : llvm::enumerate(Call.arguments())) {
-    if (!Argument->getType()->isArithmeticType())
-      return {};
-    if (!isDouble(Argument->getType()))
-      continue;
-    if (!followsArgument(*Callee, Index))
-      return {};
-    Operands.push_back(Argument->IgnoreImplicit());
-  }
-  return Operands;
 }
 
 namespace {
@@ -101,12 +90,19 @@ private:
 
   std::optional<Shape> shapeIfDouble(const Expr &E) const;
   std::optional<Shape> shapeOfCall(const CallExpr &Call) const;
+  SmallVector<const Expr *, 3> genericOperands(const CallExpr &Call) const;
   Shape shapeOfLeaf(const Expr &E) const;
   bool isFolded(const Expr &E) const;
   bool isWide(const Expr *E) const { return Wide.contains(E); }
+  bool isDoubleForNvcc(const Expr *E) const;
   const Expr *skipWidening(const Expr *E) const;
   DoubleExpression collect(const Expr &Root);
+  const Expr *findOrigin(const DoubleExpression &Found) const;
   void findSink(DoubleExpression &Found) const;
+  bool isPassedAsItIs(const Expr &Root) const;
+  const VarDecl *initialisedBy(const Expr &Root) const;
+  bool accumulatesFloats(const VarDecl &Variable,
+                         ArrayRef<DoubleExpression> All) const;
 
   Unit &U;
   const Function &F;
@@ -169,16 +165,51 @@ Finder::Shape Finder::shapeOfLeaf(const Expr &E) const {
   return {IsNamedConstant ? Node::Constant : Node::Declared, {}};
 }
 
+/// A comparison, `lround` or `x += 0.1` ends the double expression in it.
+bool Finder::isDoubleForNvcc(const Expr *E) const {
+  return isDouble(E->getType()) ||
+         (isWide(E) && E->getType()->isRealFloatingType() &&
+          !isa<CompoundAssignOperator>(E));
+}
+
+/// The arguments that make a call return double; empty if anything else might.
+SmallVector<const Expr *, 3>
+Finder::genericOperands(const CallExpr &Call) const {
+  const FunctionDecl *Callee = Call.getDirectCallee();
+  const auto *Name = dyn_cast<DeclRefExpr>(Call.getCallee()->IgnoreImpCasts());
+  if (!Callee || !Name || Name->hasExplicitTemplateArgs() ||
+      Callee->isCXXClassMember() || Callee->getNumParams() != Call.getNumArgs())
+    return {};
+  SmallVector<const Expr *, 3> Operands;
+  for (const auto [Index, Argument] : llvm::enumerate(Call.arguments())) {
+    if (!Argument->getType()->isArithmeticType())
+      return {};
+    if (!isDoubleForNvcc(Argument))
+      continue;
+    if (!followsArgument(*Callee, Index))
+      return {};
+    Operands.push_back(Argument->IgnoreImplicit());
+  }
+  return Operands;
+}
+
 std::optional<Finder::Shape> Finder::shapeOfCall(const CallExpr &Call) const {
   if (const std::optional<MathCall> Math = asMathCall(Call, U.toolkit())) {
-    if (llvm::any_of(Math->Operands, [&](const Expr *E) {
-          return isWide(E) ||
-                 (Math->PromotesIntegers && E->getType()->isIntegerType());
-        }))
+    if (Math->IsDoubleOnly || Math->promotedInteger() ||
+        llvm::any_of(Math->Operands,
+                     [this](const Expr *E) { return isDoubleForNvcc(E); }))
       return Shape{Node::MathCall, Math->Operands};
   }
-  if (!isDouble(Call.getType()))
-    return std::nullopt;
+  if (!isDouble(Call.getType())) {
+    // Clang instantiates `twice(pow(x, 2))` for float.
+    const SmallVector<const Expr *, 3> Operands = genericOperands(Call);
+    const bool ReturnsDouble =
+        Call.getType()->isRealFloatingType() && !Operands.empty() &&
+        llvm::none_of(Call.arguments(),
+                      [](const Expr *E) { return isDouble(E->getType()); });
+    return ReturnsDouble ? std::optional(Shape{Node::GenericCall, Operands})
+                         : std::nullopt;
+  }
   // `twice(0.5)` has no float in it to widen.
   if (llvm::all_of(Call.arguments(),
                    [this](const Expr *E) { return Folded.contains(E); }))
@@ -217,9 +248,7 @@ std::optional<Finder::Shape> Finder::shapeIfDouble(const Expr &E) const {
   if (Result.Operands.empty())
     return isDouble(E.getType()) ? std::optional(shapeOfLeaf(E)) : std::nullopt;
   if (llvm::any_of(Result.Operands, [this](const Expr *Operand) {
-        return isWide(Operand) && Operand->getType()->isRealFloatingType() &&
-               (isDouble(Operand->getType()) ||
-                !isa<CompoundAssignOperator>(Operand));
+        return isWide(Operand) && isDoubleForNvcc(Operand);
       }))
     return Result;
   return std::nullopt;
@@ -237,10 +266,7 @@ DoubleExpression Finder::collect(const Expr &Root) {
   for (unsigned At = 0; At < Found.Nodes.size(); ++At) {
     const Expr *E = Found.Nodes[At].E;
     Found.Nodes[At].IsFolded = Folded.contains(E);
-    // A comparison, `lround` or `x += 0.1` ends the double expression in it.
-    if (!isWide(E) || (At > 0 && !isDouble(E->getType()) &&
-                       (!E->getType()->isRealFloatingType() ||
-                        isa<CompoundAssignOperator>(E))))
+    if (!isWide(E) || (At > 0 && !isDoubleForNvcc(E)))
       continue;
     Collected.insert(E);
     const Shape &Parts = Wide.find(E)->second;
@@ -250,8 +276,62 @@ DoubleExpression Finder::collect(const Expr &Root) {
       Found.Nodes.push_back({skipWidening(Operand), Node::Widened, false, {}});
     }
   }
+  Found.Origin = findOrigin(Found);
   findSink(Found);
   return Found;
+}
+
+const Expr *Finder::findOrigin(const DoubleExpression &Found) const {
+  const Expr *Call = nullptr;
+  SmallVector<unsigned> Pending{0};
+  while (!Pending.empty()) {
+    const Node &N = Found.Nodes[Pending.pop_back_val()];
+    if (N.What == Node::Constant)
+      return N.E;
+    if (N.What == Node::MathCall && !Call) {
+      const MathCall Math = *asMathCall(*cast<CallExpr>(N.E), U.toolkit());
+      if (Math.IsDoubleOnly || Math.promotedInteger())
+        Call = N.E;
+    }
+    llvm::append_range(Pending, llvm::reverse(N.Operands));
+  }
+  return Call;
+}
+
+const VarDecl *Finder::initialisedBy(const Expr &Root) const {
+  if (const auto *Locals = dyn_cast_or_null<DeclStmt>(F.parent(&Root)))
+    for (const Decl *D : Locals->decls())
+      if (const auto *V = dyn_cast<VarDecl>(D); V && V->getInit() == &Root)
+        return V;
+  return nullptr;
+}
+
+/// Whether \p Root is an argument that chooses the precision of its parameter.
+bool Finder::isPassedAsItIs(const Expr &Root) const {
+  const Stmt *Parent = F.parent(&Root);
+  const FunctionDecl *Callee = nullptr;
+  ArrayRef<const Expr *> Arguments;
+  if (const auto *Call = dyn_cast_or_null<CallExpr>(Parent)) {
+    Callee = Call->getDirectCallee();
+    Arguments = ArrayRef(Call->getArgs(), Call->getNumArgs());
+    if (isa<CXXOperatorCallExpr>(Call) &&
+        isa_and_nonnull<CXXMethodDecl>(Callee))
+      Arguments = Arguments.drop_front();
+  } else if (const auto *New = dyn_cast_or_null<CXXConstructExpr>(Parent)) {
+    Callee = New->getConstructor();
+    Arguments = ArrayRef(New->getArgs(), New->getNumArgs());
+  }
+  const size_t Index = llvm::find(Arguments, &Root) - Arguments.begin();
+  if (!Callee ||
+      Index >= std::min<size_t>(Arguments.size(), Callee->getNumParams()))
+    return false;
+  // Every argument from the pack on belongs to it.
+  const FunctionTemplateDecl *Template = Callee->getPrimaryTemplate();
+  return followsArgument(
+      *Callee,
+      Template ? std::min<size_t>(
+                     Index, Template->getTemplatedDecl()->getNumParams() - 1)
+               : Index);
 }
 
 static Sink sinkOfType(QualType Type) {
@@ -272,34 +352,69 @@ void Finder::findSink(DoubleExpression &Found) const {
     Found.Result = Binary->isEqualityOp() ? Sink::Equality : Sink::Ordering;
     return;
   }
-  if (!isDouble(Root->getType())) {
+  if (!isDoubleForNvcc(Root)) {
     Found.ResultType = Root->getType();
   } else if (isa_and_nonnull<CastExpr, CXXConstructExpr>(Parent)) {
     Found.ResultType = cast<Expr>(Parent)->getType();
   } else if (Operator && Operator->getOperator() == OO_Equal) {
     Found.ResultType = Operator->getArg(0)->getType();
   }
-  if (!Found.ResultType.isNull()) {
+  if (!Found.ResultType.isNull())
     Found.Result = sinkOfType(Found.ResultType);
+  if (Found.Result != Sink::KeptAsDouble)
     return;
-  }
 
   QualType Declared;
   if (isa_and_nonnull<ReturnStmt>(Parent))
     Declared = F.decl().getDeclaredReturnType();
-  else if (const auto *Locals = dyn_cast_or_null<DeclStmt>(Parent))
-    for (const Decl *D : Locals->decls())
-      if (const auto *V = dyn_cast<VarDecl>(D); V && V->getInit() == Root)
-        Declared = V->getType();
-  if (!Declared.isNull() && Declared->getContainedAutoType())
+  else if (const VarDecl *Variable = initialisedBy(*Root))
+    Declared = Variable->getType();
+  if (!Declared.isNull() && Declared->getContainedAutoType()) {
     Found.Result = Sink::Deduced;
+  } else if (!isDouble(Root->getType()) && !isPassedAsItIs(*Root)) {
+    // Clang saw a float, and so left out the conversion to one.
+    Found.Result = Sink::Float;
+    Found.ResultType = Declared.isNull() ? Root->getType() : Declared;
+  }
+}
+
+/// Holds for `auto sum = 0.0; sum += x; *out = sum;` with floats around it.
+bool Finder::accumulatesFloats(const VarDecl &Variable,
+                               ArrayRef<DoubleExpression> All) const {
+  const auto IsVariable = [&](const Expr *E) {
+    return namedVariable(*E->IgnoreParens()) == &Variable;
+  };
+  const auto Assigns = [&](const Stmt *S) {
+    const auto *Binary = dyn_cast_or_null<BinaryOperator>(S);
+    return Binary && Binary->isAssignmentOp() && IsVariable(Binary->getLHS());
+  };
+  bool TakesFloats = false;
+  for (const DoubleExpression &E : All) {
+    const Expr *Root = E.Nodes[0].E;
+    const bool IsStored = Assigns(Root) || Assigns(F.parent(Root));
+    if (!IsStored &&
+        llvm::none_of(E.Nodes, [&](const Node &N) { return IsVariable(N.E); }))
+      continue;
+    if (!IsStored && E.Result != Sink::Float && E.Result != Sink::Half &&
+        E.Result != Sink::Ordering)
+      return false;
+    for (const Node &N : E.Nodes) {
+      if (N.What == Node::Declared && !IsVariable(N.E) && !Assigns(N.E))
+        return false;
+      TakesFloats |= IsStored && N.What == Node::Widened && !N.IsFolded &&
+                     N.E->getType()->isRealFloatingType();
+    }
+  }
+  return TakesFloats;
 }
 
 std::vector<DoubleExpression> Finder::run() {
-  const auto IsDouble = [](const Stmt *S) {
-    return isa<Expr>(S) && isDouble(cast<Expr>(S)->getType());
+  const auto MayBeDouble = [this](const Stmt *S) {
+    const auto *Call = dyn_cast<CallExpr>(S);
+    return (isa<Expr>(S) && isDouble(cast<Expr>(S)->getType())) ||
+           (Call && asMathCall(*Call, U.toolkit()));
   };
-  if (llvm::none_of(F.statements(), IsDouble))
+  if (llvm::none_of(F.statements(), MayBeDouble))
     return {};
 
   // Turn the parents-first order into children first, keeping reading order.
@@ -332,23 +447,17 @@ std::vector<DoubleExpression> Finder::run() {
       continue;
     All.push_back(collect(*E));
   }
+  for (DoubleExpression &E : All)
+    if (E.Result == Sink::Deduced && E.Nodes[0].IsFolded)
+      if (const VarDecl *V = initialisedBy(*E.Nodes[0].E);
+          V && accumulatesFloats(*V, All))
+        E.Accumulator = V;
   return All;
 }
 
 std::vector<DoubleExpression> findDoubleExpressions(Unit &U,
                                                     const Function &F) {
   return Finder(U, F).run();
-}
-
-const Expr *DoubleExpression::firstConstant() const {
-  SmallVector<unsigned> Pending{0};
-  while (!Pending.empty()) {
-    const Node &N = Nodes[Pending.pop_back_val()];
-    if (N.What == Node::Constant)
-      return N.E;
-    llvm::append_range(Pending, llvm::reverse(N.Operands));
-  }
-  return nullptr;
 }
 
 bool DoubleExpression::isOnPurpose() const {
@@ -358,10 +467,11 @@ bool DoubleExpression::isOnPurpose() const {
 }
 
 bool DoubleExpression::computesAtRunTime() const {
-  return llvm::any_of(Nodes, [](const Node &N) {
-    // Choosing between two constants computes nothing.
-    return !N.IsFolded && N.What != Node::Transparent && N.What != Node::Select;
-  });
+  return Accumulator || llvm::any_of(Nodes, [](const Node &N) {
+           // Choosing between two constants computes nothing.
+           return !N.IsFolded && N.What != Node::Transparent &&
+                  N.What != Node::Select;
+         });
 }
 
 /// LLVM narrows one operation whose operands are all exact floats.

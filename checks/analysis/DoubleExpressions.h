@@ -51,8 +51,16 @@ struct DoubleExpression {
   /// The type that receives the result, as the source names it.
   clang::QualType ResultType;
 
-  /// The first constant in reading order, or null.
-  const clang::Expr *firstConstant() const;
+  /// What brings double in when no declaration does: the first constant, or
+  /// else the first math call that is double by itself. Null if there is none.
+  const clang::Expr *Origin = nullptr;
+  /// The `auto` variable that this constant makes a double, if only floats go
+  /// into it and come out of it.
+  const clang::VarDecl *Accumulator = nullptr;
+
+  bool startsAtCall() const {
+    return llvm::isa_and_nonnull<clang::CallExpr>(Origin);
+  }
 
   /// Whether a declaration or a cast asks for double.
   bool isOnPurpose() const;
@@ -65,6 +73,12 @@ struct DoubleExpression {
 };
 
 std::vector<DoubleExpression> findDoubleExpressions(Unit &U, const Function &F);
+
+/// Long double counts, as it is double on the device.
+bool isDouble(clang::QualType Type);
+
+/// `__half` or `__nv_bfloat16`.
+bool isHalf(clang::QualType Type);
 
 /// The value of a constant arithmetic expression.
 std::optional<double> constantValue(const clang::Expr &E,

@@ -12,6 +12,7 @@ namespace {
 struct Signature {
   unsigned First, Count;
   bool PromotesIntegers;
+  bool IsDoubleOnly = false;
 };
 
 } // namespace
@@ -32,6 +33,9 @@ static const llvm::StringMap<Signature> &signatures() {
     Add({0, 2, true}, "atan2 copysign fdim fmax fmin fmod hypot pow remainder");
     Add({0, 3, true}, "fma");
     Add({1, 1, true}, "jn yn");
+    Add({0, 2, true, true}, "rhypot");
+    Add({0, 3, true, true}, "norm3d rnorm3d");
+    Add({0, 4, true, true}, "norm4d rnorm4d");
     Add({0, 1, false}, "abs");
     Add({0, 2, false}, "min max");
     Add({0, 3, false}, "clamp");
@@ -42,13 +46,24 @@ static const llvm::StringMap<Signature> &signatures() {
   return Table;
 }
 
-static StringRef libraryName(const CallExpr &Call,
-                             const ToolkitHeaders &Toolkit) {
+static bool isBuiltin(const FunctionDecl &Callee) {
+  return Callee.getName().starts_with("__builtin_");
+}
+
+StringRef libraryName(const CallExpr &Call, const ToolkitHeaders &Toolkit) {
   const FunctionDecl *Callee = Call.getDirectCallee();
-  if (!Callee || !Callee->getIdentifier() || Callee->isCXXClassMember() ||
-      Toolkit.isUserCode(Callee->getLocation()))
+  if (!Callee || !Callee->getIdentifier() || Callee->isCXXClassMember())
     return "";
-  return Callee->getName();
+  // Clang declares a builtin where it is first used.
+  if (isBuiltin(*Callee))
+    return Callee->getName().drop_front(strlen("__builtin_"));
+  return Toolkit.isUserCode(Callee->getLocation()) ? "" : Callee->getName();
+}
+
+const Expr *MathCall::promotedInteger() const {
+  const auto Found = llvm::find_if(
+      Operands, [](const Expr *E) { return E->getType()->isIntegerType(); });
+  return PromotesIntegers && Found != Operands.end() ? *Found : nullptr;
 }
 
 std::optional<MathCall> asMathCall(const CallExpr &Call,
@@ -58,11 +73,14 @@ std::optional<MathCall> asMathCall(const CallExpr &Call,
     return std::nullopt;
   // `std::max<double>(a, b)` has its precision spelled out.
   const auto *Name = dyn_cast<DeclRefExpr>(Call.getCallee()->IgnoreImpCasts());
-  const auto [First, Count, PromotesIntegers] = Found->second;
+  const auto [First, Count, PromotesIntegers, IsDoubleOnly] = Found->second;
   if (!Name || Name->hasExplicitTemplateArgs() ||
       Call.getNumArgs() < First + Count)
     return std::nullopt;
-  MathCall Math{{}, PromotesIntegers};
+  MathCall Math{{},
+                PromotesIntegers,
+                IsDoubleOnly ||
+                    (PromotesIntegers && isBuiltin(*Call.getDirectCallee()))};
   for (unsigned I = First; I < First + Count; ++I) {
     const Expr *Operand = Call.getArg(I)->IgnoreImplicit();
     if (!Operand->getType()->isArithmeticType())

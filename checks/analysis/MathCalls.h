@@ -15,6 +15,11 @@ struct MathCall {
   llvm::SmallVector<const clang::Expr *, 3> Operands;
   /// Whether an integer among them makes it double.
   bool PromotesIntegers = false;
+  /// Whether it is double for any argument; its float form ends in `f`.
+  bool IsDoubleOnly = false;
+
+  /// The first integer that makes it double, or null.
+  const clang::Expr *promotedInteger() const;
 };
 
 std::optional<MathCall> asMathCall(const clang::CallExpr &Call,
@@ -25,6 +30,10 @@ bool isPureMath(const clang::CallExpr &Call, const ToolkitHeaders &Toolkit);
 
 /// Whether \p Call rounds to a whole number, as `ceilf` and `lround` do.
 bool isRounding(const clang::CallExpr &Call, const ToolkitHeaders &Toolkit);
+
+/// The name of a library's function, less `__builtin_`; empty for the user's.
+llvm::StringRef libraryName(const clang::CallExpr &Call,
+                            const ToolkitHeaders &Toolkit);
 
 /// The result of a common function, which clang itself does not evaluate.
 std::optional<double> evaluateMath(const clang::CallExpr &Call,

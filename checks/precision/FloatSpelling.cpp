@@ -65,8 +65,8 @@ namespace {
 class NameCollector {
 public:
   NameCollector(Unit &U, const Occurrence &At)
-      : U(U), At(At), Here(U.sources().getExpansionLoc(
-                          At.Expression.firstConstant()->getExprLoc())) {
+      : U(U), At(At),
+        Here(U.sources().getExpansionLoc(At.Expression.Origin->getExprLoc())) {
     add(At.Expression.ResultType);
     for (const Node &N : At.Expression.Nodes)
       if (N.What == Node::Widened && isFloat(N.E->getType()))

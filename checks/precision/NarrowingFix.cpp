@@ -121,6 +121,13 @@ static void checkSums(Unit &U, const DoubleExpression &E,
   }
 }
 
+/// Whether \p N is an integer of which float could lose digits.
+static bool isWideInteger(Unit &U, const Node &N) {
+  return N.What == Node::Widened &&
+         N.E->getType()->isIntegralOrEnumerationType() &&
+         U.context().getIntWidth(N.E->getType()) > FLT_MANT_DIG;
+}
+
 static void checkComparison(Unit &U, const DoubleExpression &E, Sink Result,
                             Fix &F) {
   bool IsDirect = Result == E.Result, AreConstantsExact = true,
@@ -132,8 +139,7 @@ static void checkComparison(Unit &U, const DoubleExpression &E, Sink Result,
       AreConstantsExact &= Value && isExactFloat(*Value);
       AreConstantsSmall &= Value && std::fabs(*Value) < LargestExactInteger;
     } else if (N.What == Node::Widened) {
-      HasWideInteger |= N.E->getType()->isIntegralOrEnumerationType() &&
-                        U.context().getIntWidth(N.E->getType()) > FLT_MANT_DIG;
+      HasWideInteger |= isWideInteger(U, N);
     } else if (N.What != Node::Transparent) {
       IsDirect = false;
     }
@@ -167,6 +173,74 @@ static Sink finalSink(Unit &U, const Occurrence &O) {
   return Sink::Float;
 }
 
+static bool usesFastMath(Unit &U) {
+  const LangOptions &Language = U.context().getLangOpts();
+  return Language.FastMath || Language.GPUDeviceApproxTranscendentals;
+}
+
+static void checkPower(Unit &U, const Node &Base, const Estimate &BaseValue,
+                       const Node &Exponent, const Estimate &ExponentValue,
+                       Fix &F) {
+  const bool IsNegative = BaseValue.IsKnown && BaseValue.InDouble < 0;
+  if (IsNegative && !Exponent.IsFolded && isWideInteger(U, Exponent))
+    F.decline("the sign needs the last digit of the exponent, which float "
+              "could lose");
+  const bool MayBeNegative =
+      IsNegative ||
+      (!BaseValue.IsKnown && !Base.E->getType()->isUnsignedIntegerType());
+  if (usesFastMath(U) && MayBeNegative && isWhole(ExponentValue.InDouble))
+    F.decline("under fast math the float 'pow' of a negative base is NaN; "
+              "multiply instead");
+}
+
+static void checkMathCall(Unit &U, const DoubleExpression &E, const Node &N,
+                          ArrayRef<Estimate> Values, Fix &F) {
+  const auto &Call = *cast<CallExpr>(N.E);
+  const StringRef Name = libraryName(Call, U.toolkit());
+  // `ceil(n / 32.0)` counts, even if the count is then held in a float.
+  if (isRounding(Call, U.toolkit()))
+    F.decline("the result is rounded to a whole number, which could differ in "
+              "float");
+  const bool IsPeriodic = llvm::is_contained<StringRef>(
+      {"fmod", "remainder", "sin", "cos", "tan", "sinpi", "cospi"}, Name);
+  for (const unsigned At : N.Operands) {
+    if (!isWideInteger(U, E.Nodes[At]))
+      continue;
+    if (Values[At].IsKnown)
+      checkValue(Values[At], F);
+    else if ((IsPeriodic && At == N.Operands[0]) || Name == "fdim")
+      F.decline("'" + Name + "' needs every digit of its integer argument");
+  }
+  const unsigned First = N.Operands.front(), Last = N.Operands.back();
+  if (Name == "pow")
+    checkPower(U, E.Nodes[First], Values[First], E.Nodes[Last], Values[Last],
+               F);
+}
+
+/// `pow(x, k) / tgamma(k + 1)` is small, but its parts soon pass FLT_MAX.
+static void checkGrowth(Unit &U, const DoubleExpression &E, Fix &F) {
+  SmallVector<bool> Grows(E.Nodes.size());
+  for (size_t At = E.Nodes.size(); At-- > 0;) {
+    const Node &N = E.Nodes[At];
+    const auto Growing =
+        llvm::count_if(N.Operands, [&](unsigned I) { return Grows[I]; });
+    const auto *Binary = dyn_cast<BinaryOperator>(N.E);
+    if (Growing > 0 &&
+        (N.What == Node::MathCall ||
+         (Growing > 1 && Binary && Binary->isMultiplicativeOp())))
+      F.decline("an intermediate result could leave the range of float");
+    Grows[At] = Growing > 0;
+    if (N.What != Node::MathCall)
+      continue;
+    const Node &Last = E.Nodes[N.Operands.back()];
+    Grows[At] =
+        !Last.IsFolded && Last.E->getType()->isIntegerType() &&
+        llvm::is_contained<StringRef>(
+            {"pow", "exp", "exp2", "exp10", "expm1", "sinh", "cosh", "tgamma"},
+            libraryName(*cast<CallExpr>(N.E), U.toolkit()));
+  }
+}
+
 static void checkMeaning(Unit &U, const Occurrence &O,
                          ArrayRef<Estimate> Values, Fix &F) {
   const DoubleExpression &E = O.Expression;
@@ -180,12 +254,10 @@ static void checkMeaning(Unit &U, const Occurrence &O,
       checkValue(Value, F);
     if (N.What == Node::GenericCall)
       F.decline("the call would go to another function");
-    // `ceil(n / 32.0)` counts, even if the count is then held in a float.
-    if (N.What == Node::MathCall && !N.IsFolded &&
-        isRounding(*cast<CallExpr>(N.E), U.toolkit()))
-      F.decline("the result is rounded to a whole number, which could differ "
-                "in float");
+    if (N.What == Node::MathCall && !N.IsFolded)
+      checkMathCall(U, E, N, Values, F);
   }
+  checkGrowth(U, E, F);
   checkSums(U, E, Values, F);
   if (Result == Sink::Equality || Result == Sink::Ordering)
     checkComparison(U, E, Result, F);
@@ -205,6 +277,26 @@ static bool isNarrowedAsOne(Unit &U, const Node &N, const Estimate &Value) {
              std::fabs(Value.InDouble) * 4 * FLT_EPSILON;
 }
 
+/// The name in a call of a function that has no float overload, or null.
+static const Expr *doubleOnlyName(Unit &U, const Node &N) {
+  const auto *Call = dyn_cast<CallExpr>(N.E);
+  return N.What == Node::MathCall &&
+                 asMathCall(*Call, U.toolkit())->IsDoubleOnly
+             ? Call->getCallee()->IgnoreImpCasts()
+             : nullptr;
+}
+
+/// In `-2` the literal is enough.
+static const Expr *withoutSign(const Expr *E) {
+  const auto *Sign = dyn_cast<UnaryOperator>(E);
+  return Sign && Sign->getOpcode() == UO_Minus &&
+                 E->getType()->isSignedIntegerType() &&
+                 Sign->getOperatorLoc().isFileID() &&
+                 isa<IntegerLiteral>(Sign->getSubExpr())
+             ? Sign->getSubExpr()
+             : E;
+}
+
 /// Adds the parts of \p E that have to become float.
 static void addParts(Unit &U, const DoubleExpression &E,
                      ArrayRef<Estimate> Values,
@@ -217,12 +309,15 @@ static void addParts(Unit &U, const DoubleExpression &E,
       Parts.push_back(N.E->IgnoreImpCasts());
       continue;
     }
+    const Expr *Name = doubleOnlyName(U, N);
+    if (Name)
+      Parts.push_back(Name);
     for (const unsigned Index : N.Operands) {
       // An integer argument would keep the call in double.
       const Node &Operand = E.Nodes[Index];
-      if (N.What == Node::MathCall && Operand.What == Node::Widened &&
+      if (N.What == Node::MathCall && !Name && Operand.What == Node::Widened &&
           !Operand.E->getType()->isRealFloatingType())
-        Parts.push_back(Operand.E->IgnoreImpCasts());
+        Parts.push_back(withoutSign(Operand.E->IgnoreImpCasts()));
       Pending.push_back(Index);
     }
   }
@@ -245,8 +340,19 @@ static void keepOutermost(const SourceManager &SM,
   Parts.truncate(Kept);
 }
 
+static void rename(const SourceEdits &Edits, const DeclRefExpr &Name,
+                   StringRef Type, Fix &F) {
+  const StringRef Old = Name.getDecl()->getName();
+  if (Type != "float")
+    F.decline("'" + Old + "f' would not follow '" + Type + "' to double");
+  Edits.replaceInToken(F, Name.getLocation(), Old, (Old + "f").str());
+}
+
 static void narrow(const SourceEdits &Edits, const Expr &E, StringRef Type,
                    Fix &F) {
+  if (const auto *Name = dyn_cast<DeclRefExpr>(&E);
+      Name && isa<FunctionDecl>(Name->getDecl()))
+    return rename(Edits, *Name, Type, F);
   const SourceRange Range = E.getSourceRange();
   const StringRef Text = Edits.text(Range);
   const bool IsLiteral = isa<FloatingLiteral, IntegerLiteral>(E) &&
@@ -276,8 +382,11 @@ static bool isSharedWithOtherCode(Unit &U, ArrayRef<const Expr *> Parts,
     return false;
   llvm::DenseSet<std::pair<const Function *, const Stmt *>> Covered;
   for (const Occurrence &O : Site)
-    for (const Node &N : O.Expression.Nodes)
-      Covered.insert({O.In, N.E->IgnoreImpCasts()});
+    for (const Node &N : O.Expression.Nodes) {
+      const Expr *E = N.E->IgnoreImpCasts();
+      for (const Expr *Part : {E, withoutSign(E), doubleOnlyName(U, N)})
+        Covered.insert({O.In, Part});
+    }
 
   const SourceLocation Here = SM.getExpansionLoc(Parts[0]->getBeginLoc());
   for (const Function &F : U.code().functions()) {
@@ -314,8 +423,9 @@ Fix narrowingFix(Unit &U, const Occurrence &Reported,
   }
   const std::optional<std::string> Type = floatSpelling(U, Reported, Site);
   if (!Type)
-    F.decline("another instantiation or expansion needs this constant in "
-              "double");
+    F.decline(Twine("another instantiation or expansion needs this ") +
+              (Reported.Expression.startsAtCall() ? "call" : "constant") +
+              " in double");
   // Before parts are merged, since those in a macro's body share one place.
   for (const Expr *Part : Parts)
     if (!U.edits().isInFile(Part->getSourceRange()))

@@ -79,3 +79,15 @@ __global__ void types(float *o, float y) {
   // CHECK-FIXES: o[0] = twice(y * 0.1);
   o[1] = scaled;
 }
+
+__global__ void accumulators(float *o, double *d, float y) {
+  auto sum = 0.0;
+  // CHECK-MESSAGES: :[[@LINE-1]]:14: warning: double literal '0.0' makes 'sum' a double, and moves its arithmetic to FP64
+  // CHECK-MESSAGES: :[[@LINE-2]]:14: note: no automatic fix: the type that 'auto' deduces would change
+  sum += y;
+  o[0] = sum;
+  // Doubles go into one and come out of the other.
+  auto in = 0.0, out = 0.0;
+  in += y * d[0], out = out + y;
+  o[1] = in, d[1] = out;
+}

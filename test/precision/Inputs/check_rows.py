@@ -1,4 +1,4 @@
-"""Checks cuda-double-literal against measured expressions; see fp64-rows.test.
+"""Checks the two double checks against measured expressions; see fp64-rows.test.
 
 usage: check_rows.py ROWS FOLDER NVCC TIDY... -- FLAGS...
 """
@@ -7,6 +7,7 @@ import csv
 import re
 import subprocess
 import sys
+from collections import defaultdict
 from pathlib import Path
 
 PRELUDE = """\
@@ -26,27 +27,35 @@ PARAMETERS = (
     "float y, float z, int n, unsigned u"
 )
 FIRST_LINE = PRELUDE.count("\n") + 1
+# Each goes on the line of the row that calls it, so its finding is that row's.
+TEMPLATES = {"tcast": "T(0.5)*y", "tcast1": "T(0.1)*y", "traw": "0.1*y"}
 
 
 def write_kernels(file: Path, bodies: list[str]) -> Path:
-    kernels = [
-        f'extern "C" __global__ void row{index}({PARAMETERS}) {{ {body} }}\n'
-        for index, body in enumerate(bodies)
-    ]
-    file.write_text(PRELUDE + "".join(kernels))
+    text = PRELUDE
+    for index, body in enumerate(bodies):
+        for name, value in TEMPLATES.items():
+            if f"{name}(" in body:
+                text += f"template <class T> __device__ T {name}(T y) "
+                text += f"{{ return {value}; }} "
+        text += f'extern "C" __global__ void row{index}({PARAMETERS}) {{ {body} }}\n'
+    file.write_text(text)
     return file
 
 
-def verdicts(tidy: list[str], file: Path, foldable: bool, *more: str) -> dict[int, str]:
-    """Maps each reported row to 'fix' or 'no fix'."""
-    options = f"{{cuda-double-literal.IgnoreFoldable: {str(foldable).lower()}}}"
-    config = f"--config={{Checks: '-*,cuda-double-literal', CheckOptions: {options}}}"
+def findings(
+    tidy: list[str], file: Path, option: str, *more: str
+) -> dict[int, list[tuple[str, str]]]:
+    """Maps each row to its findings: the check, and 'fix' or 'no fix'."""
+    config = f"--config={{Checks: '-*,cuda-double-*', CheckOptions: {{{option}}}}}"
     split = tidy.index("--")
     command = [*tidy[:split], config, *more, str(file), *tidy[split:]]
     output = subprocess.check_output(command, text=True)
-    found = {}
-    for line, kind in re.findall(r":(\d+):\d+: (warning|note: no automatic)", output):
-        found[int(line) - FIRST_LINE] = "fix" if kind == "warning" else "no fix"
+    found = defaultdict(list)
+    pattern = r":(\d+):\d+: (?:warning: .*\[cuda-double-(\w+)\]|note: no automatic)"
+    for line, check in re.findall(pattern, output):
+        of_row = found[int(line) - FIRST_LINE]
+        of_row.append((check, "fix") if check else (of_row.pop()[0], "no fix"))
     return found
 
 
@@ -63,7 +72,8 @@ def fp64_counts(nvcc: str, file: Path) -> dict[int, int]:
 
 
 def all_float(code: str) -> str:
-    code = re.sub(r"M_PI|KD|KH", "KF", code)
+    code = re.sub(r"M_PI|KD|KH", "KF", code).replace("traw", "tcast1")
+    code = re.sub(r"(?:std::)?\b(pow|sqrt|fmax)\(", r"\1f(", code)
     return re.sub(r"(0x[\d.]+p\d|\d+e-?\d+|\d+\.\d*)[fL]?", r"\1f", code)
 
 
@@ -73,25 +83,35 @@ def main() -> None:
         rows = list(csv.DictReader(stream, delimiter="\t", quoting=csv.QUOTE_NONE))
     work = Path(folder)
     work.mkdir(parents=True, exist_ok=True)
-    file = write_kernels(work / "rows.cu", [row["code"] for row in rows])
+    bodies = ["" if r["verdict"] == "ill-formed" else r["code"] for r in rows]
+    file = write_kernels(work / "rows.cu", bodies)
     floats = [all_float(r["code"]) if r["verdict"] == "fix" else "" for r in rows]
 
     before = fp64_counts(nvcc, file)
-    costly = verdicts(tidy, file, True)
-    default = verdicts(tidy, file, False, "--fix")
-    second = verdicts(tidy, file, False)
+    costly = findings(tidy, file, "cuda-double-literal.IgnoreFoldable: true")
+    strict = findings(tidy, file, "cuda-double-math.Strict: true")
+    default = findings(tidy, file, "", "--fix")
+    second = findings(tidy, file, "")
     after = fp64_counts(nvcc, file)
     in_float = fp64_counts(nvcc, write_kernels(work / "floats.cu", floats))
 
     faults = []
     for at, row in enumerate(rows):
         verdict, survives = row["verdict"], row["fp64_survives"] == "yes"
-        is_fixed = default.get(at) == "fix"
+        wanted = set() if row["check"] == "none" else {(row["check"], verdict)}
+        is_asked_for = verdict in ("declared", "variadic")
+        is_fixed = verdict == "fix"
         claims = {
-            f"verdict is {default.get(at)}": default.get(at, "silent") == verdict,
-            "IgnoreFoldable": (at in costly) == (verdict != "silent" and survives),
+            f"gives {default[at]}": set(default[at]) == wanted,
+            "survives unasked": not survives or is_asked_for or bool(default[at]),
+            "IgnoreFoldable": set(costly[at]) == (wanted if survives else set()),
+            "Strict misses it": not survives or bool(strict[at]),
+            "Strict repeats it": not wanted
+            or "auto" in row["code"]
+            or strict[at] == default[at],
+            "Strict reports a constant": verdict != "no FP64" or not strict[at],
             "unsafe fix": not (is_fixed and row["suffix_changes_value"] == "yes"),
-            "second run": second.get(at) == (None if is_fixed else default.get(at)),
+            "second run": second[at] == ([] if is_fixed else default[at]),
             "FP64 is left": not is_fixed or after[at] <= in_float[at],
             "no FP64 went": not (is_fixed and survives) or after[at] < before[at],
         }

@@ -1,0 +1,73 @@
+#include "precision/Fp64Check.h"
+#include "precision/NarrowingFix.h"
+#include "llvm/ADT/MapVector.h"
+
+using namespace clang;
+
+namespace cuda_tidy {
+namespace {
+
+/// All instantiations and expansions of one origin share a finding.
+struct Sites {
+  explicit Sites(Unit &U) {
+    for (const Function &F : U.code().functions()) {
+      if (!F.runsOnDevice() && !F.isInstantiated())
+        continue;
+      for (DoubleExpression &E : findDoubleExpressions(U, F)) {
+        if (!E.Origin)
+          continue;
+        const SourceLocation Loc =
+            U.sources().getFileLoc(E.Origin->getExprLoc());
+        std::vector<Occurrence> &Site = ByOrigin[{Loc, E.startsAtCall()}];
+        Site.push_back({&F, std::move(E)});
+      }
+    }
+  }
+
+  /// One use of a macro may hold an origin of each kind.
+  llvm::MapVector<std::pair<SourceLocation, unsigned>, std::vector<Occurrence>>
+      ByOrigin;
+};
+
+} // namespace
+
+bool Fp64Check::isAccident(Unit &U, const DoubleExpression &E) {
+  if (!E.Origin || E.isOnPurpose() || !E.computesAtRunTime())
+    return false;
+  // The user can do nothing about the insides of a library's macro.
+  return !U.sources().isInSystemMacro(E.Origin->getBeginLoc()) ||
+         !U.sources().isInSystemMacro(
+             E.Nodes[0].E->IgnoreParenImpCasts()->getExprLoc());
+}
+
+void Fp64Check::noteCost(SourceLocation Loc, ArrayRef<Target> Targets) {
+  const std::optional<Target> Worst = slowestAtFp64(Targets);
+  if (!Worst)
+    return;
+  if (const int Divisor = gpuOf(*Worst).Fp64Divisor; Divisor == Gpu::NoFp64)
+    note(Loc, Worst->name() + " has no FP64 and demotes double to float");
+  else
+    note(Loc, "FP64 runs at 1/" + Twine(Divisor) + " of the FP32 rate on " +
+                  Worst->name());
+}
+
+void Fp64Check::checkUnit(Unit &U, const Pass &P) {
+  for (const auto &[Origin, Site] : U.get<Sites>().ByOrigin) {
+    const auto Fault = llvm::find_if(Site, [&](const Occurrence &O) {
+      return isAccident(U, O.Expression) && reports(U, O.Expression) &&
+             !P.targetsAt(*O.In, *O.Expression.Nodes[0].E).empty();
+    });
+    if (Fault == Site.end())
+      continue;
+    const SourceLocation Loc = Origin.first;
+    report(Loc, describe(U, Fault->Expression), narrowingFix(U, *Fault, Site));
+
+    const Expr &Root = *Fault->Expression.Nodes[0].E;
+    const bool IsGuarded =
+        any(U.guards().of(*Fault->In, Root) & Varies::ByTarget);
+    noteCost(Loc, IsGuarded ? P.targetsAt(*Fault->In, Root) : P.allTargets());
+    noteInstantiation(Fault->In->decl());
+  }
+}
+
+} // namespace cuda_tidy
