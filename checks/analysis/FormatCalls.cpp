@@ -66,6 +66,14 @@ static bool isDeducedFreely(const ParmVarDecl &Parameter,
          (!Type->isLValueReferenceType() || Bare.isConstQualified());
 }
 
+static bool isFromPack(const ParmVarDecl &Parameter,
+                       const FunctionDecl &Callee) {
+  const FunctionDecl *Pattern = Callee.getTemplateInstantiationPattern();
+  return Pattern && llvm::any_of(Pattern->parameters(), [&](ParmVarDecl *P) {
+           return P->isParameterPack() && P->getName() == Parameter.getName();
+         });
+}
+
 std::vector<FormatCall::Argument> FormatCalls::argumentsOf(const CallExpr &Call,
                                                            const Route &Way) {
   const ArrayRef<const Expr *> Given = explicitArguments(Call);
@@ -73,12 +81,12 @@ std::vector<FormatCall::Argument> FormatCalls::argumentsOf(const CallExpr &Call,
   const bool IsDeduced = !Name || !Name->hasExplicitTemplateArgs();
   std::vector<FormatCall::Argument> Arguments;
   for (const Route::Slot &Slot : Way.Slots)
-    Arguments.push_back({Slot.Argument && *Slot.Argument < Given.size()
-                             ? Given[*Slot.Argument]
-                             : nullptr,
-                         Slot.KeepsType && IsDeduced});
+    Arguments.push_back(
+        {Slot.Argument && *Slot.Argument < Given.size() ? Given[*Slot.Argument]
+                                                        : nullptr,
+         Slot.KeepsType && IsDeduced, Slot.Type, Slot.IsOptional});
   for (size_t I = Way.Variadic.value_or(Given.size()); I < Given.size(); ++I)
-    Arguments.push_back({Given[I], true});
+    Arguments.push_back({Given[I], true, Given[I]->getType(), true});
   return Arguments;
 }
 
@@ -100,6 +108,11 @@ FormatCalls::routeThrough(const CallExpr &Call, const FunctionDecl &Wrapper) {
   Route Way{Format->getFunctionScopeIndex(), {}, std::nullopt};
   Way.InWrappers =
       Inner->InWrappers | U.conditionals().touching(Call.getBeginLoc());
+  Way.ReachesPrintf = Inner->ReachesPrintf;
+  Way.IsAmbiguous =
+      Inner->IsAmbiguous ||
+      (Format->getType()->isPointerType() &&
+       ExprMutationAnalyzer(*Wrapper.getBody(), U.context()).isMutated(Format));
   if (Inner->TakesVaList && Wrapper.isVariadic())
     Way.Variadic = Wrapper.getNumParams();
   else
@@ -108,7 +121,8 @@ FormatCalls::routeThrough(const CallExpr &Call, const FunctionDecl &Wrapper) {
     const ParmVarDecl *P = OwnParameter(Passed.Value);
     Way.Slots.push_back(
         {P ? std::optional(P->getFunctionScopeIndex()) : std::nullopt,
-         P && Passed.KeepsType && isDeducedFreely(*P, Wrapper)});
+         P && Passed.KeepsType && isDeducedFreely(*P, Wrapper), Passed.Type,
+         P && Passed.IsOptional && isFromPack(*P, Wrapper)});
   }
   return Way;
 }
@@ -126,6 +140,14 @@ FormatCalls::routeOfWrapper(const Function &Wrapper) {
   }
   if (Ways.empty())
     return std::nullopt;
+  const auto IsSameSlot = [](const Route::Slot &A, const Route::Slot &B) {
+    return A.Argument == B.Argument;
+  };
+  for (const Route &Other : llvm::drop_begin(Ways)) {
+    Ways[0].IsAmbiguous |= Other.IsAmbiguous ||
+                           Other.Format != Ways[0].Format ||
+                           !llvm::equal(Other.Slots, Ways[0].Slots, IsSameSlot);
+  }
   // A value may change its type if it is printed each time, and nothing else.
   for (size_t I = 0; I < Ways[0].Slots.size(); ++I) {
     Route::Slot &Slot = Ways[0].Slots[I];
@@ -158,6 +180,10 @@ FormatCalls::routeOf(const FunctionDecl &Callee) {
   std::optional<Route> Way;
   if (Wrapper && !Callee.param_empty())
     Way = routeOfWrapper(*Wrapper);
+  const bool ReachesPrintf =
+      Way ? Way->ReachesPrintf
+          : !Wrapper && Callee.isExternC() && Callee.getIdentifier() &&
+                (Callee.getName() == "printf" || Callee.getName() == "vprintf");
   if (Format && Callee.isVariadic())
     Way = Route{*Format,
                 {},
@@ -166,6 +192,8 @@ FormatCalls::routeOf(const FunctionDecl &Callee) {
                 Way ? Way->InWrappers : Varies::Never};
   else if (Format && !Way)
     Way = Route{*Format, {}, std::nullopt, /*TakesVaList=*/true};
+  if (Way)
+    Way->ReachesPrintf = ReachesPrintf;
   return Routes[&Callee] = Way;
 }
 
@@ -179,7 +207,14 @@ struct ConversionCollector : analyze_format_string::FormatStringHandler {
       Conversions.push_back({Specifier, StringRef(Start, Length)});
     return true;
   }
+  bool HandleInvalidPrintfConversionSpecifier(
+      const analyze_printf::PrintfSpecifier &, const char *,
+      unsigned) override {
+    IsValid = false;
+    return true;
+  }
   std::vector<FormatCall::Conversion> Conversions;
+  bool IsValid = true;
 };
 
 } // namespace
@@ -215,18 +250,27 @@ void FormatCalls::addCall(const Function &F, const CallExpr &Call) {
     E = E->IgnoreParenImpCasts();
     const auto *Literal = dyn_cast<StringLiteral>(E);
     if (const auto *Choice = dyn_cast<ConditionalOperator>(E)) {
-      Pending.append({Choice->getFalseExpr(), Choice->getTrueExpr()});
+      bool Taken = false;
+      if (!Choice->getCond()->isValueDependent() &&
+          Choice->getCond()->EvaluateAsBooleanCondition(Taken, U.context()))
+        Pending.push_back(Taken ? Choice->getTrueExpr()
+                                : Choice->getFalseExpr());
+      else
+        Pending.append({Choice->getFalseExpr(), Choice->getTrueExpr()});
     } else if (!Literal) {
       Pending.push_back(fixedValueOf(*E, F, U.context()));
     } else if (Literal->isOrdinary() || Literal->isUTF8()) {
       ConversionCollector Collector;
       const StringRef Text = Literal->getString();
-      analyze_format_string::ParsePrintfString(
+      const bool Stopped = analyze_format_string::ParsePrintfString(
           Collector, Text.begin(), Text.end(), U.context().getLangOpts(),
           U.context().getTargetInfo(), /*isFreeBSDKPrintf=*/false);
       Calls.push_back({&F, &Call, Literal, Literal != Written,
                        std::move(Collector.Conversions),
-                       argumentsOf(Call, *Way), Way->InWrappers});
+                       argumentsOf(Call, *Way), Way->InWrappers,
+                       Way->ReachesPrintf,
+                       !Stopped && Collector.IsValid && !Way->TakesVaList &&
+                           !Way->IsAmbiguous});
     }
   }
 }

@@ -3,7 +3,7 @@
 #ifndef CUDA_TIDY_ANALYSIS_FORMATCALLS_H
 #define CUDA_TIDY_ANALYSIS_FORMATCALLS_H
 
-#include "analysis/Unit.h"
+#include "analysis/Pass.h"
 #include "clang/AST/FormatString.h"
 
 namespace cuda_tidy {
@@ -19,6 +19,10 @@ struct FormatCall {
     const clang::Expr *Value = nullptr;
     /// Whether printf would receive a new type that is given to the value.
     bool KeepsType = false;
+    /// The type that printf receives, after the default promotions.
+    clang::QualType Type;
+    /// Whether the caller was free to leave it out.
+    bool IsOptional = false;
   };
 
   const Function *In;
@@ -31,6 +35,15 @@ struct FormatCall {
   std::vector<Argument> Arguments;
   /// What decides whether the wrappers pass the format on.
   Varies InWrappers;
+  /// Whether it ends in printf itself, and not in another function of the kind.
+  bool ReachesPrintf;
+  /// Whether Conversions and Arguments are all that printf will see.
+  bool IsComplete;
+
+  bool runsOnDevice(const Pass &P) const {
+    return !P.targetsAt(*In, *Call).empty() &&
+           !P.targetsWhere(InWrappers).empty();
+  }
 };
 
 class FormatCalls {
@@ -49,6 +62,8 @@ private:
     struct Slot {
       std::optional<unsigned> Argument;
       bool KeepsType;
+      clang::QualType Type;
+      bool IsOptional;
     };
     unsigned Format;
     std::vector<Slot> Slots;
@@ -56,6 +71,9 @@ private:
     std::optional<unsigned> Variadic;
     bool TakesVaList = false;
     Varies InWrappers = Varies::Never;
+    bool ReachesPrintf = false;
+    /// Whether a wrapper may print other arguments or another format too.
+    bool IsAmbiguous = false;
   };
 
   std::optional<Route> routeOf(const clang::FunctionDecl &Callee);

@@ -2,7 +2,7 @@
 // Microsoft runtimes do not know.
 
 #include "CudaCheck.h"
-#include "analysis/FormatCalls.h"
+#include "portability/PrintfFix.h"
 #include "llvm/ADT/MapVector.h"
 
 using namespace clang;
@@ -33,12 +33,6 @@ private:
 };
 
 } // namespace
-
-static bool isUnportable(const FormatCall::Conversion &C) {
-  return llvm::is_contained({LengthModifier::AsSizeT, LengthModifier::AsPtrDiff,
-                             LengthModifier::AsIntMax, LengthModifier::AsChar},
-                            C.Specifier.getLengthModifier().getKind());
-}
 
 /// MSVC before 2015, or MinGW with neither the UCRT nor its own printf.
 static bool compilesForLegacyRuntime(Preprocessor &PP) {
@@ -72,52 +66,18 @@ bool PrintfZuPortabilityCheck::reachesLegacyHost(Unit &U, const Pass &P,
          llvm::any_of(Call.Conversions, IsUsersOwn);
 }
 
-/// How often macros copy \p E into \p F.
-static size_t countCopies(const Expr &E, const Function &F,
-                          const SourceManager &SM) {
-  const auto Written = [&](const Stmt *S) {
-    return std::tuple(S->getStmtClass(), SM.getFileLoc(S->getBeginLoc()),
-                      SM.getFileLoc(S->getEndLoc()),
-                      SM.getSpellingLoc(S->getBeginLoc()));
-  };
-  if (E.getBeginLoc().isFileID())
-    return 1;
-  return llvm::count_if(F.statements(), [&, Own = Written(&E)](const Stmt *S) {
-    return S->getStmtClass() == E.getStmtClass() && Written(S) == Own;
-  });
-}
-
-/// Whether the template wrote \p Value as `values...`.
-static bool isPackExpansion(const Function &F, const Expr &Value) {
-  const FunctionDecl *Pattern = F.decl().getTemplateInstantiationPattern();
-  SmallVector<const Stmt *> Pending{Pattern ? Pattern->getBody() : nullptr};
-  while (!Pending.empty()) {
-    const Stmt *S = Pending.pop_back_val();
-    if (isa_and_nonnull<PackExpansionExpr>(S) &&
-        S->getBeginLoc() == Value.getBeginLoc())
-      return true;
-    if (S)
-      llvm::append_range(Pending, S->children());
-  }
-  return false;
-}
-
-/// \p Calls is the number of calls in the function that share the format.
-static void rewrite(Unit &U, const FormatCall &Call, size_t Calls,
+static void rewrite(Unit &U, const FormatCall &Call, FormatSite Site,
                     const FormatCall::Conversion &C, Fix &F) {
   const LengthModifier &Modifier = C.Specifier.getLengthModifier();
   const auto &Letter = C.Specifier.getConversionSpecifier();
-  const unsigned Index = C.Specifier.getArgIndex();
   if (!Letter.isAnyIntArg() || C.Specifier.usesPositionalArg())
     return F.decline("'" + C.Text + "' has no portable equivalent");
-  if (Index >= Call.Arguments.size() || !Call.Arguments[Index].Value ||
-      !Call.Arguments[Index].KeepsType)
-    return F.decline("the argument of '" + C.Text + "' cannot be cast here");
-  const Expr &Value = *Call.Arguments[Index].Value->IgnoreImplicit();
+  const Expr *Castable = castableArgument(Call, C, F);
+  if (!Castable)
+    return;
+  const Expr &Value = *Castable;
   if (!Value.getType()->isIntegralOrEnumerationType())
     return F.decline("the argument of '" + C.Text + "' is not an integer");
-  if (isPackExpansion(*Call.In, Value))
-    return F.decline("the argument of '" + C.Text + "' is part of a pack");
 
   // A char is passed as an int, so its cast does the narrowing that `hh` did.
   const bool IsChar = Modifier.getKind() == LengthModifier::AsChar;
@@ -133,28 +93,15 @@ static void rewrite(Unit &U, const FormatCall &Call, size_t Calls,
   if (Value.getType().getLocalUnqualifiedType() != Wanted ||
       Call.In->isInstantiated())
     U.edits().cast(F, Value, Wanted.getAsString());
-  if (countCopies(Value, *Call.In, U.sources()) != Calls ||
-      countCopies(*Call.Format, *Call.In, U.sources()) > Calls)
-    F.decline("a macro uses the format or its argument in another way too");
+  checkMacroCopies(U, Call, Site, &Value, F);
 }
 
-static Fix portableFormatFix(Unit &U, ArrayRef<const FormatCall *> Site) {
-  Fix Result;
-  for (const FormatCall *Call : Site) {
-    Fix Own;
-    if (Call->IsFormatShared)
-      Own.decline("the format is not a literal of this call alone");
-    const size_t Calls = llvm::count_if(
-        Site, [&](const FormatCall *Other) { return Other->In == Call->In; });
-    for (const FormatCall::Conversion &C : Call->Conversions)
+static Fix portableFormatFix(Unit &U, FormatSite Site) {
+  return formatFix(Site, [&](const FormatCall &Call, Fix &F) {
+    for (const FormatCall::Conversion &C : Call.Conversions)
       if (isUnportable(C))
-        rewrite(U, *Call, Calls, C, Own);
-    if (Own.isDeclined() || Call == Site.front())
-      Result = Own;
-    if (Result.isDeclined())
-      break;
-  }
-  return Result;
+        rewrite(U, Call, Site, C, F);
+  });
 }
 
 void PrintfZuPortabilityCheck::checkUnit(Unit &U, const Pass &P) {
@@ -173,8 +120,7 @@ void PrintfZuPortabilityCheck::checkUnit(Unit &U, const Pass &P) {
 
   for (const auto &[Loc, Site] : Sites) {
     const auto IsOnDevice = [&](const FormatCall *Call) {
-      return !P.targetsAt(*Call->In, *Call->Call).empty() &&
-             !P.targetsWhere(Call->InWrappers).empty();
+      return Call->runsOnDevice(P);
     };
     if (llvm::none_of(Site, [&](const FormatCall *Call) {
           return IsOnDevice(Call) || reachesLegacyHost(U, P, *Call);
