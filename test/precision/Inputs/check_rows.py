@@ -51,7 +51,7 @@ def findings(
     split = tidy.index("--")
     command = [*tidy[:split], config, *more, str(file), *tidy[split:]]
     output = subprocess.check_output(command, text=True)
-    found = defaultdict(list)
+    found: dict[int, list[tuple[str, str]]] = defaultdict(list)
     pattern = r":(\d+):\d+: (?:warning: .*\[cuda-double-(\w+)\]|note: no automatic)"
     for line, check in re.findall(pattern, output):
         of_row = found[int(line) - FIRST_LINE]
