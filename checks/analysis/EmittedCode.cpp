@@ -1,5 +1,6 @@
 #include "analysis/EmittedCode.h"
 #include "clang/AST/Attr.h"
+#include "clang/Analysis/Analyses/Dominators.h"
 #include "clang/Analysis/CFG.h"
 
 using namespace clang;
@@ -188,6 +189,7 @@ const EmittedCode::Body &EmittedCode::bodyOf(const Function &F) {
   if (!Graph)
     return Result;
 
+  CFGPostDomTree Joins(Graph.get());
   llvm::SmallPtrSet<const CFGBlock *, 32> Seen;
   SmallVector<const CFGBlock *> Pending{&Graph->getEntry()};
   while (!Pending.empty()) {
@@ -208,6 +210,10 @@ const EmittedCode::Body &EmittedCode::bodyOf(const Function &F) {
       Ways = Values.of(F, *Condition);
       Result.Conditions |= Values.Reason;
     }
+    // Whichever way the optimiser takes, it keeps the place where they meet.
+    if (const auto *Node = Joins.getBase().getNode(Block);
+        !Ways.True && !Ways.False && Node && Node->getIDom())
+      Pending.push_back(Node->getIDom()->getBlock());
     if (isa_and_nonnull<SwitchStmt>(Branch)) {
       // The graph has only the case of a constant.
       if (Ways.IsRunTime || (Condition && !Condition->isValueDependent() &&

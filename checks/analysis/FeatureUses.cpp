@@ -3,6 +3,7 @@
 #include "analysis/InlinePtx.h"
 #include "analysis/RawTokens.h"
 #include "clang/AST/Attr.h"
+#include "clang/AST/DeclFriend.h"
 #include "clang/AST/DeclTemplate.h"
 #include "llvm/Support/Path.h"
 
@@ -104,6 +105,8 @@ void FeatureUses::addStatement(FeatureUse Use) {
   const auto Add = [&](const Feature *What, SourceLocation Loc) {
     if (What)
       Uses.push_back({What, Loc, Use.Caller, Use.In, Use.At});
+    if (What && What->Kind == FeatureKind::Fragment && !What->Type.empty())
+      Uses.push_back({findFeature("wmma"), Loc, Use.Caller, Use.In, Use.At});
   };
   if (const auto *Asm = dyn_cast<GCCAsmStmt>(Use.At)) {
     if (!Use.In || Asm->getAsmStringExpr()->isValueDependent())
@@ -148,6 +151,33 @@ void FeatureUses::addFailed(const FunctionDecl &Instantiation) {
   }
 }
 
+/// `if constexpr` hides only the calls whose arguments depend on the template.
+void FeatureUses::addDiscarded(const Function &F) {
+  if (llvm::none_of(F.statements(), [](const Stmt *S) {
+        return isa<IfStmt>(S) && cast<IfStmt>(S)->isConstexpr();
+      }))
+    return;
+  const FunctionDecl *Pattern = F.decl().getTemplateInstantiationPattern();
+  SmallVector<const Stmt *> Pending{(Pattern ? Pattern : &F.decl())->getBody()};
+  while (!Pending.empty()) {
+    const Stmt *S = Pending.pop_back_val();
+    if (!S || isa<LambdaExpr, UnaryExprOrTypeTraitExpr>(S))
+      continue;
+    llvm::append_range(Pending, S->children());
+    if (!isa<CallExpr, RecoveryExpr>(S) || S->children().empty() ||
+        llvm::any_of(llvm::drop_begin(S->children()), [](const Stmt *Child) {
+          return !Child || cast<Expr>(Child)->isTypeDependent();
+        }))
+      continue;
+    // The other calls of the template are known from the instantiation.
+    if (llvm::none_of(Uses, [&](const FeatureUse &Use) {
+          return Use.In == &F && Use.At &&
+                 Use.At->getSourceRange() == S->getSourceRange();
+        }))
+      addStatement({nullptr, {}, &F.decl(), &F, S});
+  }
+}
+
 static bool startsWith(ArrayRef<WrittenToken> Text, ArrayRef<StringRef> Words) {
   return Text.size() >= Words.size() &&
          llvm::all_of(llvm::zip_first(Words, Text), [](const auto &Pair) {
@@ -165,8 +195,7 @@ static SmallVector<SourceLocation> nvcudaBlocks(Unit &U) {
   return Blocks;
 }
 
-/// A qualified name must be declared wherever it stands, even in host code or
-/// in a template without instantiations.
+/// A qualified name must be declared even in host code.
 void FeatureUses::addNamespaces(ArrayRef<WrittenToken> Text) {
   Preprocessor &PP = U.preprocessor();
   const SmallVector<SourceLocation> Blocks = nvcudaBlocks(U);
@@ -200,11 +229,62 @@ void FeatureUses::addNamespaces(ArrayRef<WrittenToken> Text) {
                     (IsScope && Wmma.contains(Name) && Before != "::") ||
                     (IsWmmaAlone && Before == "namespace" &&
                      startsWith(Rest, {"nvcuda", ";"}))))
-      Uses.push_back({findFeature("wmma"), Rest[0].Loc});
+      addWritten(findFeature("wmma"), Rest[0].Loc);
     else if (IsScope && Groups.contains(Name))
       if (const Feature *Row =
               findFeature(("cooperative_groups::" + Rest[2].Text).str()))
-        Uses.push_back({Row, Rest[2].Loc});
+        addWritten(Row, Rest[2].Loc);
+  }
+  if (const auto Arch = macroIntegers(PP, "__CUDA_ARCH__");
+      HasWmma && !Own.contains("wmma") && Arch.size() == 1 &&
+      !findFeature("wmma")->existsOn({Arch[0] / 10}, U.toolkit().version()))
+    addLostFragments(Text);
+}
+
+/// Where wmma is undeclared, so is each variable or alias of a fragment.
+void FeatureUses::addLostFragments(ArrayRef<WrittenToken> Text) {
+  struct Lost {
+    StringRef Name;
+    int Scope;
+    bool IsType;
+  };
+  SmallVector<Lost> Names;
+  int Braces = 0, Parens = 0, Nesting = 0;
+  size_t Start = 0;
+  bool IsDeclaring = false;
+  for (size_t I = 1; I + 1 < Text.size(); ++I) {
+    const StringRef Word = Text[I].Text, Before = Text[I - 1].Text;
+    Braces += (Word == "{") - (Word == "}");
+    Parens += (Word == "(") - (Word == ")");
+    Nesting += (Word == "<") + (Word == "[") - (Word == ">") - (Word == "]") -
+               2 * (Word == ">>");
+    if (Word == ";" || Word == "{" || Word == "}") {
+      llvm::erase_if(Names, [&](const Lost &L) { return L.Scope > Braces; });
+      Start = I + 1;
+      IsDeclaring = false;
+    } else if (Nesting <= 0 && (Word == "=" || Word == "(" || Word == ")" ||
+                                (Word == "," && Parens > 0))) {
+      IsDeclaring = false;
+    }
+    if (!isValidAsciiIdentifier(Word) || Word == "const")
+      continue;
+    if (IsDeclaring && Nesting == 0 && Before != "::")
+      Names.push_back(
+          {Word, Braces + (Parens > 0), Text[Start].Text == "typedef"});
+    const Lost *Known =
+        llvm::find_if(Names, [&](const Lost &L) { return L.Name == Word; });
+    const bool IsLost = Known != Names.end() && Before != "." &&
+                        Before != "->" && Before != "::";
+    if (IsLost)
+      addWritten(findFeature("wmma"), Text[I].Loc);
+    if (IsDeclaring || !((IsLost && Known->IsType) ||
+                         startsWith(Text.drop_front(std::max<size_t>(I, 2) - 2),
+                                    {"wmma", "::", "fragment"})))
+      continue;
+    if (Text[Start].Text == "using")
+      Names.push_back({Text[Start + 1].Text, Braces, true});
+    IsDeclaring = true;
+    Nesting = 0;
   }
 }
 
@@ -220,26 +300,56 @@ static bool hasThirdArgument(ArrayRef<WrittenToken> Text) {
   return Commas == 2;
 }
 
-/// Clang drops the attributes that its own target lacks.
+/// Clang drops the attributes that its own target lacks. Nvcc refuses them even
+/// on a template without instantiations.
 void FeatureUses::addAttributes(ArrayRef<WrittenToken> Text) {
-  const SourceManager &SM = U.sources();
   for (auto Rest = Text; !Rest.empty(); Rest = Rest.drop_front()) {
     const auto [Name, Loc] = Rest.front();
     const Feature *Row = findFeature(Name);
-    if (!Row || Row->Kind != FeatureKind::Attribute ||
-        (Name == "__launch_bounds__" && !hasThirdArgument(Rest.drop_front())))
-      continue;
-    for (const Function &F : U.code().functions()) {
-      const Stmt *Body = F.decl().getBody();
-      if (!Body || !F.decl().hasAttr<CUDAGlobalAttr>())
-        continue;
-      const SourceRange Head(SM.getExpansionLoc(F.decl().getBeginLoc()),
-                             SM.getExpansionLoc(Body->getBeginLoc()));
-      if (SM.isWrittenInSameFile(Head.getBegin(), Head.getEnd()) &&
-          Head.fullyContains(Loc))
-        Uses.push_back({Row, Loc, &F.decl(), &F});
+    if (Row && Row->Kind == FeatureKind::Attribute &&
+        U.preprocessor().isMacroDefined(Name) &&
+        (Name != "__launch_bounds__" || hasThirdArgument(Rest.drop_front())))
+      Uses.push_back({Row, Loc});
+  }
+}
+
+/// The body of the function template, or member of a template, around \p Loc.
+static const Stmt *templateBodyAt(Unit &U, SourceLocation Loc) {
+  SmallVector<const Decl *> Pending(U.code().topLevel());
+  while (!Pending.empty()) {
+    const Decl *D = Pending.pop_back_val();
+    if (const auto *Friend = dyn_cast<FriendDecl>(D))
+      D = Friend->getFriendDecl();
+    if (const auto *Template = dyn_cast_or_null<TemplateDecl>(D))
+      D = Template->getTemplatedDecl();
+    if (const auto *F = dyn_cast_or_null<FunctionDecl>(D)) {
+      if (F->isDependentContext() && F->getBody() &&
+          U.sources()
+              .getExpansionRange(F->getBody()->getSourceRange())
+              .getAsRange()
+              .fullyContains(Loc))
+        return F->getBody();
+    } else if (const auto *Scope = dyn_cast_or_null<DeclContext>(D)) {
+      llvm::append_range(Pending, Scope->decls());
     }
   }
+  return nullptr;
+}
+
+/// Nvcc reads the body of a template only to instantiate it.
+void FeatureUses::addWritten(const Feature *What, SourceLocation Loc) {
+  const Stmt *Body = templateBodyAt(U, Loc);
+  if (!Body)
+    return Uses.push_back({What, Loc});
+  const auto Add = [&](const FunctionDecl &Decl, const Function *In) {
+    const FunctionDecl *Pattern = Decl.getTemplateInstantiationPattern();
+    if (Pattern && Pattern->getBody() == Body)
+      Uses.push_back({What, Loc, &Decl, In, Body});
+  };
+  for (const Function &F : U.code().functions())
+    Add(F.decl(), &F);
+  for (const FunctionDecl *Failed : U.code().failedInstantiations())
+    Add(*Failed, nullptr);
 }
 
 void FeatureUses::scanSkipped(SourceRange Range) {
@@ -260,10 +370,13 @@ FeatureUses::FeatureUses(Unit &U) : U(U) {
   const std::vector<WrittenToken> Text = writtenTokens(U);
   addNamespaces(Text);
   addAttributes(Text);
-  for (const Function &F : U.code().functions())
-    if (F.runsOnDevice())
-      for (const Stmt *S : F.statements())
-        addStatement({nullptr, {}, &F.decl(), &F, S});
+  for (const Function &F : U.code().functions()) {
+    if (!F.runsOnDevice())
+      continue;
+    for (const Stmt *S : F.statements())
+      addStatement({nullptr, {}, &F.decl(), &F, S});
+    addDiscarded(F);
+  }
   for (const FunctionDecl *Failed : U.code().failedInstantiations())
     addFailed(*Failed);
   for (const SourceRange Range : U.conditionals().skippedForOtherPasses())
@@ -300,7 +413,7 @@ std::optional<Varies> FeatureUses::variation(const FeatureUse &Use) const {
         Use.In ? U.get<EmittedCode>().of(*Use.In, *Use.At) : std::nullopt;
     return Emitted ? std::optional(Result | *Emitted) : std::nullopt;
   }
-  if (Use.In && Use.At)
+  if (Use.In)
     return Result | U.guards().of(*Use.In, *Use.At);
   if (Use.At)
     return Result | U.guards().ofNamesIn(*Use.At) | ofFailed(*Use.Caller);

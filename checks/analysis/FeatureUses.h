@@ -12,11 +12,11 @@ namespace cuda_tidy {
 struct FeatureUse {
   const Feature *What;
   clang::SourceLocation Loc;
-  /// Null for a name that was found in the text.
+  /// Null for a name that was found in the text, outside a template.
   const clang::FunctionDecl *Caller = nullptr;
   /// Null too in an instantiation that clang gave up on.
   const Function *In = nullptr;
-  /// Null for an attribute as well.
+  /// The template's body, for a name that was found in its text.
   const clang::Stmt *At = nullptr;
 };
 
@@ -34,7 +34,10 @@ public:
 private:
   void addStatement(FeatureUse Use);
   void addFailed(const clang::FunctionDecl &Instantiation);
+  void addDiscarded(const Function &F);
+  void addWritten(const Feature *What, clang::SourceLocation Loc);
   void addNamespaces(llvm::ArrayRef<WrittenToken> Text);
+  void addLostFragments(llvm::ArrayRef<WrittenToken> Text);
   void addAttributes(llvm::ArrayRef<WrittenToken> Text);
   void scanSkipped(clang::SourceRange Range);
   Varies ofFailed(const clang::FunctionDecl &Instantiation) const;

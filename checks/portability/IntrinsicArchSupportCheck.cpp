@@ -71,14 +71,20 @@ void IntrinsicArchSupportCheck::checkUnit(Unit &U, const Pass &P) {
     if (IsWmma)
       Key = Key.getLocWithOffset(
           1 - static_cast<int>(SM.getSpellingColumnNumber(Key)));
-    Site &S = Sites[{Key, IsWmma ? nullptr : What}];
+    const bool IsTypedWmma = IsWmma && !What->Type.empty();
+    Site &S = Sites[{Key, IsTypedWmma ? nullptr : What}];
     S.Uses.push_back(&Use);
 
     const std::optional<Varies> Reason = Features.variation(Use);
     if (!Reason)
       continue;
-    const TargetList Lacking =
+    TargetList Lacking =
         What->lackingAmong(P.targetsWhere(*Reason), P.toolkit());
+    // A pass without wmma cannot see the type, and all passes must agree.
+    if (IsTypedWmma)
+      llvm::erase_if(Lacking, [&](Target T) {
+        return !findFeature("wmma")->existsOn(T, P.toolkit());
+      });
     if (!Lacking.empty() &&
         (!S.Fault || S.Fault->What->Where.Lowest < What->Where.Lowest))
       S.Fault = &Use;

@@ -150,7 +150,7 @@ bool WholeWarp::runs(const Function &F, const Stmt &S) {
         break;
     }
   }
-  return enters(F);
+  return IsPast && enters(F);
 }
 
 bool isRunByWholeWarp(Unit &U, const Function &F, const Stmt &S) {

@@ -30,13 +30,19 @@ __global__ void plain(int *i, __half *h, __nv_bfloat16 *b) {
 template <class T, bool Fast> __global__ void generic(T *p) {
   *p = hexp(*p);
   // CHECK-MESSAGES: :[[@LINE-1]]:{{[0-9]+}}: warning: hexp for '__half' needs
-  if constexpr (Fast)
+  if constexpr (Fast) {
     __nanosleep(*p);
+    __nanosleep(1);
+    // CHECK-MESSAGES: :[[@LINE-1]]:5: warning: __nanosleep needs
+  }
 }
 template __global__ void generic<__half, false>(__half *);
 template __global__ void generic<__nv_bfloat16, false>(__nv_bfloat16 *);
 
-template <class T> __device__ T unused(T x) { return SUM(x); }
+template <class T> __device__ T unused(T x) {
+  nvcuda::wmma::fill_fragment(x, 0);
+  return SUM(x);
+}
 
 namespace own {
 __device__ int __dp2a_lo(int a, int b, int c) { return a * b + c; }
@@ -58,6 +64,7 @@ __global__ void constant(const __grid_constant__ int n) {}
 template <int A, int B> constexpr int Product = A * B;
 __global__ void __launch_bounds__(Product<8, 32>, 1) two() {}
 template <int> __global__ void __cluster_dims__(2, 1, 1) neverMade() {}
+// CHECK-MESSAGES: :[[@LINE-1]]:32: warning: __cluster_dims__ needs
 __global__ void
 #if __CUDA_ARCH__ >= 900
     __cluster_dims__(2, 1, 1)
@@ -70,7 +77,9 @@ __global__ void tiles(__nv_bfloat16 *b) {
   w::fragment<w::accumulator, 16, 16, 16, float> c;
   // CHECK-MESSAGES: :[[@LINE-1]]:{{[0-9]+}}: warning: wmma needs
   w::fragment<w::matrix_a, 16, 16, 16, __nv_bfloat16, w::row_major> a;
-  // CHECK-MESSAGES: :[[@LINE-1]]:{{[0-9]+}}: warning: wmma for '__nv_bfloat16' needs compute capability 8.0, so it will not compile (on sm_52, sm_75)
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: wmma for '__nv_bfloat16' needs compute capability 8.0, so it will not compile (on sm_75)
+  // CHECK-MESSAGES: :[[@LINE-2]]:3: warning: wmma needs compute capability 7.0, so it will not compile (on sm_52)
   w::load_matrix_sync(a, b, 16);
   // CHECK-MESSAGES: :[[@LINE-1]]:{{[0-9]+}}: warning: wmma for '__nv_bfloat16' needs
+  // CHECK-MESSAGES: :[[@LINE-2]]:3: warning: wmma needs
 }

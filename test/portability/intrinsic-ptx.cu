@@ -45,6 +45,12 @@ __device__ void afterReturn() {
 #endif
   WAIT();
 }
+__device__ void afterUnknown(int size, int *p) {
+  if (size == 16)
+    *p = 0;
+  WAIT();
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: PTX 'cp.async'
+}
 struct Stage {
   __device__ void wait() { WAIT(); }
   // CHECK-MESSAGES: :[[@LINE-1]]:{{[0-9]+}}: warning: PTX 'cp.async'
@@ -75,7 +81,8 @@ __global__ void asksFunction() {
     WAIT();
 }
 
-__global__ void live(int n) {
+__global__ void live(int n, int *p) {
+  afterUnknown(4, p);
   switchedOff(false);
   switchedOn(true);
   for (int i = 0; i < n; ++i)

@@ -22,15 +22,28 @@ __global__ void CLUSTER plain(int *p) {
   cg::this_cluster().sync();
   // CHECK: :[[@LINE+1]]:3: warning: wmma needs {{.*}} [cuda-intrinsic
   wmma::fragment<wmma::accumulator, 16, 16, 16, float> c;
+  // CHECK: :[[@LINE+1]]:8: warning: wmma needs {{.*}} [cuda-intrinsic
+  *p = c.x[0];
   DISCARD(cg::this_cluster());
 #if __CUDA_ARCH__ >= 700
   wmma::fill_fragment(c, 0);
 #endif
 }
 
+// CHECK: :[[@LINE+1]]:14: warning: wmma needs {{.*}} [cuda-intrinsic
+using Tile = wmma::fragment<wmma::accumulator, 16, 16, 16, float>;
+// CHECK: :[[@LINE+1]]:30: warning: wmma needs {{.*}} [cuda-intrinsic
+__device__ float first(const Tile &tile, int c) {
+  c += 1;
+  // CHECK: :[[@LINE+1]]:10: warning: wmma needs {{.*}} [cuda-intrinsic
+  return tile.x[c];
+}
+__device__ int other(int tile) { return tile; }
+
 template <class T> __global__ void dropped(T *p) {
   // CHECK: :[[@LINE+1]]:12: warning: __hfma for '__nv_bfloat16' needs {{.*}} [cuda-intrinsic
   auto v = __hfma(p[0], p[1], p[2]);
-  *p = v;
+  // CHECK: :[[@LINE+1]]:3: warning: wmma needs {{.*}} [cuda-intrinsic
+  wmma::fill_fragment(v, 0);
 }
 void launch(__nv_bfloat16 *p) { dropped<<<1, 1>>>(p); }

@@ -224,7 +224,9 @@ def refused_by_ptxas(kit: toolkits.Toolkit, target: str, ptx: str) -> set[int]:
 
 
 def accepted_features(kit: toolkits.Toolkit, target: str, rows: list[Row]) -> set[Row]:
-    flags = ["-ptx", f"-arch={target}", "-Xcudafe=--error_limit=10000"]
+    # For a real target, nvcc 13 would run ptxas as well.
+    virtual = target.replace("sm_", "compute_")
+    flags = ["-ptx", f"-arch={virtual}", "-Xcudafe=--error_limit=10000"]
     flags += [f"--pre-include={header}" for header in HEADERS]
     probes = dict(enumerate(rows, 1))
     while True:
