@@ -87,5 +87,5 @@ void silent(int n, bool small) {
   }
   // A fixed amount of work, split on purpose; and a block that is capped.
   k<<<64, 4096 / 64>>>(n);
-  k<<<32, min((n + 31) / 32, 1024)>>>(n);
+  k<<<32, n < 32768 ? (n + 31) / 32 : 1024>>>(n);
 }

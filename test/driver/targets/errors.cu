@@ -7,8 +7,10 @@
 __global__ void k(float *v, unsigned *n) {
   v[0] *= 0.1;
   // CHECK: :[[@LINE-1]]:11: warning: double literal
-  *n = __reduce_add_sync(~0u, *n);
-  // BAD: :[[@LINE-1]]:8: error: use of undeclared identifier '__reduce_add_sync'
+#if __CUDA_ARCH__ == 750
+  *n = misspelt;
+  // BAD: :[[@LINE-1]]:8: error: use of undeclared identifier 'misspelt'
+#endif
 }
 
 // GOOD: 1 file analysed, 0 not analysed, 1 finding, 1 fixable

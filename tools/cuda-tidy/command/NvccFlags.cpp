@@ -36,6 +36,7 @@ enum class Meaning : uint8_t {
   ExtendedLambda,
   RelaxedConstexpr,
   DeviceDebug,
+  FastMath,
   DefaultStream,
   ForwardUnknown
 };
@@ -215,6 +216,9 @@ Error NvccReader::apply(Meaning Means, StringRef Value) {
     break;
   case Meaning::DeviceDebug:
     Result.NvccMacros.emplace_back("__CUDACC_DEBUG__");
+    break;
+  case Meaning::FastMath:
+    Flags.emplace_back("-fgpu-approx-transcendentals");
     break;
   case Meaning::DefaultStream:
     if (Value == "per-thread")
