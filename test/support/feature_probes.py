@@ -199,7 +199,7 @@ def instruction(name: str) -> str:
 def run_nvcc(
     kit: toolkits.Toolkit, name: str, text: str, *flags: str
 ) -> tuple[str, str]:
-    """What nvcc says of the file; and its output, which is empty if it fails."""
+    """What nvcc says of the file, and its output, if it gets that far."""
     with tempfile.TemporaryDirectory() as folder:
         source, output = Path(folder, name), Path(folder, "output")
         source.write_text(text)
@@ -208,7 +208,7 @@ def run_nvcc(
             capture_output=True,
             text=True,
         )
-        made = output.read_text("latin-1") if result.returncode == 0 else ""
+        made = output.read_text("latin-1") if output.exists() else ""
         return result.stderr, made
 
 
@@ -224,9 +224,7 @@ def refused_by_ptxas(kit: toolkits.Toolkit, target: str, ptx: str) -> set[int]:
 
 
 def accepted_features(kit: toolkits.Toolkit, target: str, rows: list[Row]) -> set[Row]:
-    # For a real target, nvcc 13 would run ptxas as well.
-    virtual = target.replace("sm_", "compute_")
-    flags = ["-ptx", f"-arch={virtual}", "-Xcudafe=--error_limit=10000"]
+    flags = ["-ptx", f"-arch={target}", "-Xcudafe=--error_limit=10000"]
     flags += [f"--pre-include={header}" for header in HEADERS]
     probes = dict(enumerate(rows, 1))
     while True:
