@@ -242,7 +242,7 @@ def accepted_features(kit: toolkits.Toolkit, target: str, rows: list[Row]) -> se
 @functools.cache
 def ptx_version(kit: toolkits.Toolkit) -> str:
     _, ptx = run_nvcc(kit, "empty.cu", "", "-ptx")
-    return re.findall(r"^\.version .*", ptx, re.MULTILINE)[0]
+    return next(line for line in ptx.splitlines() if line.startswith(".version"))
 
 
 def accepted_ptx(kit: toolkits.Toolkit, target: str, rows: list[Row]) -> set[Row]:
