@@ -1,4 +1,5 @@
 #include "analysis/AtomicCalls.h"
+#include "analysis/EmittedCode.h"
 #include "analysis/RawTokens.h"
 #include "clang/AST/Attr.h"
 
@@ -153,13 +154,7 @@ void AtomicCalls::addCallsOfFailed(const FunctionDecl &Instantiation) {
   const FunctionDecl *Pattern = Instantiation.getTemplateInstantiationPattern();
   if (!Pattern || Pattern->getNumParams() != Instantiation.getNumParams())
     return;
-  SmallVector<const Stmt *> Pending{Pattern->getBody()};
-  while (!Pending.empty()) {
-    const Stmt *S = Pending.pop_back_val();
-    if (!S || isa<LambdaExpr>(S) ||
-        (isa<IfStmt>(S) && cast<IfStmt>(S)->isConstexpr()))
-      continue;
-    llvm::append_range(Pending, S->children());
+  for (const Stmt *S : statementsOfEveryInstantiation(*Pattern)) {
     AtomicCall Call{};
     if (!readCall(*S, Call))
       continue;

@@ -23,6 +23,21 @@ const CallExpr *callAt(const Use &Place) {
                                                                       : nullptr;
 }
 
+std::vector<const Stmt *>
+statementsOfEveryInstantiation(const FunctionDecl &Pattern) {
+  std::vector<const Stmt *> Statements;
+  SmallVector<const Stmt *> Pending{Pattern.getBody()};
+  while (!Pending.empty()) {
+    const Stmt *S = Pending.pop_back_val();
+    if (!S || isa<LambdaExpr>(S) ||
+        (isa<IfStmt>(S) && cast<IfStmt>(S)->isConstexpr()))
+      continue;
+    llvm::append_range(Pending, S->children());
+    Statements.push_back(S);
+  }
+  return Statements;
+}
+
 SmallVector<const Stmt *> writesOf(const Function &F, const VarDecl &Variable) {
   SmallVector<const Stmt *> Writes;
   if (Variable.getType().isConstQualified())

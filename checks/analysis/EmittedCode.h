@@ -31,6 +31,10 @@ private:
   llvm::DenseMap<const Function *, std::optional<Varies>> Known;
 };
 
+/// A template's statements, less lambdas and all that `if constexpr` decides.
+std::vector<const clang::Stmt *>
+statementsOfEveryInstantiation(const clang::FunctionDecl &Pattern);
+
 /// Whether another translation unit may call \p F on the device.
 bool isExported(Unit &U, const Function &F);
 

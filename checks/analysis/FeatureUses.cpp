@@ -140,15 +140,8 @@ void FeatureUses::addFailed(const FunctionDecl &Instantiation) {
   if (!Pattern || !(Pattern->hasAttr<CUDAGlobalAttr>() ||
                     Pattern->hasAttr<CUDADeviceAttr>()))
     return;
-  SmallVector<const Stmt *> Pending{Pattern->getBody()};
-  while (!Pending.empty()) {
-    const Stmt *S = Pending.pop_back_val();
-    if (!S || isa<LambdaExpr>(S) ||
-        (isa<IfStmt>(S) && cast<IfStmt>(S)->isConstexpr()))
-      continue;
-    llvm::append_range(Pending, S->children());
+  for (const Stmt *S : statementsOfEveryInstantiation(*Pattern))
     addStatement({nullptr, {}, &Instantiation, nullptr, S});
-  }
 }
 
 /// `if constexpr` hides only the calls whose arguments depend on the template.

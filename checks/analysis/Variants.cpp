@@ -109,8 +109,12 @@ void Variants::scan(FileID File, State Now) {
 
     if (Kind.starts_with("if")) {
       Outer.push_back(Now);
-      Now.In = &Chains.emplace_back(
-          Chain{Hash, Now.In, {}, Now.Reached, Now.Reached ^ Now.Reached});
+      Now.In =
+          &Chains.emplace_back(Chain{Hash,
+                                     Now.In,
+                                     {},
+                                     Now.Reached,
+                                     llvm::SmallBitVector(Now.Reached.size())});
       addBranch(Hash, Line, Outer.back(), Now);
     } else if (!Outer.empty() && (Kind.starts_with("el") || Kind == "endif")) {
       Now.In->Branches.back().End = Code.size();

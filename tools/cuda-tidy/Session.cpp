@@ -154,8 +154,7 @@ std::vector<Outcome> Session::run(ArrayRef<CompileCommand> Commands) {
       [&](size_t Index, Expected<std::string> Bytes) {
         Outcome &O = Outcomes[Tasks[Index].second];
         showProgress(++Done, Tasks.size(), O.File);
-        std::optional<JobResult> Result;
-        if (Bytes && (Result = deserialize(*Bytes))) {
+        if (auto Result = Bytes ? deserialize(*Bytes) : std::nullopt) {
           O.Result = std::move(*Result);
           return;
         }

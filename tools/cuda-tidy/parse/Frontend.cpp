@@ -64,7 +64,8 @@ Frontend::Frontend(const Job &J, const FileSystem &Base) : J(J) {
   auto Layers = llvm::makeIntrusiveRefCnt<llvm::vfs::OverlayFileSystem>(Base);
   auto Memory = llvm::makeIntrusiveRefCnt<llvm::vfs::InMemoryFileSystem>();
   Layers->pushOverlay(Memory);
-  Layers->setCurrentWorkingDirectory(J.Compile.Directory);
+  // The folder was checked when the job was made.
+  std::ignore = Layers->setCurrentWorkingDirectory(J.Compile.Directory);
   addPreludeFiles(J, *Memory);
   Files = Layers;
 }

@@ -148,7 +148,8 @@ static void printFilePatch(const FileChange &Change, StringRef Name,
                  Body);
       NewCount += printLines('+', linesOf(Next->Text), Body);
       At = Next->EndLine;
-    } while (++Next != Blocks.end() && Next->FirstLine <= At + 2 * Context);
+      ++Next;
+    } while (Next != Blocks.end() && Next->FirstLine <= At + 2 * Context);
     const size_t After =
         printLines(' ', Lines.drop_front(At).take_front(Context), Body);
     const size_t OldCount = At + After - Begin;
