@@ -340,8 +340,9 @@ void ArchChoices::follow(QualType Type, const NamedDecl &Subject,
     follow(Field->getType(), Written, W);
     if (!Field->getTypeSourceInfo())
       continue;
-    for (TypeLoc L = Field->getTypeSourceInfo()->getTypeLoc();
-         const auto Array = L.getAs<ArrayTypeLoc>(); L = Array.getElementLoc())
+    for (auto Array =
+             Field->getTypeSourceInfo()->getTypeLoc().getAs<ArrayTypeLoc>();
+         Array; Array = Array.getElementLoc().getAs<ArrayTypeLoc>())
       if (const Expr *Extent = Array.getSizeExpr())
         if (const auto *Name =
                 dyn_cast<DeclRefExpr>(Extent->IgnoreParenImpCasts()))

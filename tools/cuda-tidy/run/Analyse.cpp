@@ -27,9 +27,11 @@ static bool explains(const Finding &F, const Finding &Error,
     return ErrorAt.Offset - At.Offset <= QualifierLength &&
            StringRef(Error.Main.Text).contains("'atomic");
   // A missing type or namespace makes clang stumble further along the line.
-  return (F.Check == "cuda-intrinsic-arch-support" ||
-          F.Check == "cuda-removed-api") &&
-         isOnSameLine(At, ErrorAt, Files);
+  const bool IsMissingHere =
+      F.Check == "cuda-removed-api" ||
+      (F.Check == "cuda-intrinsic-arch-support" && !Error.Targets.empty() &&
+       is_contained(F.Targets, Error.Targets.front()));
+  return IsMissingHere && isOnSameLine(At, ErrorAt, Files);
 }
 
 /// Parses again for as long as errors lead to new patches.
