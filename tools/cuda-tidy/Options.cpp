@@ -47,6 +47,22 @@ static cl::opt<std::string> DescribeFeature(
 static cl::opt<bool> EveryPass(
     "every-pass", cl::cat(Category),
     cl::desc("Parse for each target, even those that see the same code"));
+static cl::opt<bool> NoCache("no-cache", cl::cat(Category),
+                             cl::desc("Neither read nor write the cache"));
+static cl::opt<std::string> CacheFolder(
+    "cache-dir", cl::cat(Category), cl::value_desc("folder"),
+    cl::desc("Where the cache lives (default: $XDG_CACHE_HOME/cuda-tidy)"));
+static cl::opt<unsigned> CacheSize(
+    "cache-size", cl::cat(Category), cl::init(2048),
+    cl::value_desc("megabytes"),
+    cl::desc("The size that the cache is kept below (default: 2048)"));
+static cl::opt<std::string>
+    Part("shard", cl::cat(Category), cl::value_desc("I/N"),
+         cl::desc("Analyse part I of N of the files, counting from 1"));
+static cl::opt<std::string> EmitFolder(
+    "emit-compile-commands", cl::cat(Category), cl::value_desc("folder"),
+    cl::desc("Write a compile_commands.json for stock clang-tidy and clangd, "
+             "and analyse nothing"));
 static cl::list<std::string>
     ExtraArgs("extra-arg", cl::cat(Category),
               cl::desc("A clang flag to add after the translated command"));
@@ -59,7 +75,8 @@ static void showOnlyOurOptions() {
   cl::HideUnrelatedOptions({&Category, Checks->Categories.front()});
 }
 
-/// The arguments, less the inputs and what would change or write files.
+/// The arguments, less the choice of inputs and what would change or write
+/// files.
 static Words reproducer(ArrayRef<const char *> Line) {
   Words Kept;
   for (unsigned I = 0; I < Line.size(); ++I) {
@@ -69,13 +86,44 @@ static Words reproducer(ArrayRef<const char *> Line) {
     const bool IsPath = any_of(seq<unsigned>(Paths.size()), [&](unsigned P) {
       return Paths.getPosition(P) == I;
     });
-    if (Name == "export-fixes")
+    if (Name == "export-fixes" || Name == "shard")
       I += Word.contains('=') ? 0 : 1;
     else if (!IsPath &&
              !is_contained({"fix", "fix-notes", "fix-errors", "diff"}, Name))
       Kept.emplace_back(Word);
   }
   return Kept;
+}
+
+static std::optional<Shard> parseShard(StringRef Text) {
+  const auto [First, Second] = Text.split('/');
+  unsigned Number = 0, Count = 0;
+  if (!to_integer(First, Number, 10) || !to_integer(Second, Count, 10) ||
+      Number < 1 || Number > Count)
+    return std::nullopt;
+  return Shard{Number - 1, Count};
+}
+
+/// What is wrong with the values of the options, or with their combination.
+static std::optional<std::string> usageProblem() {
+  if (Timeout < 0 || std::isnan(Timeout.getValue()))
+    return "--timeout needs a number of seconds, 0 or more";
+  for (const cl::opt<std::string> *Folder : {&CacheFolder, &EmitFolder})
+    if (Folder->getNumOccurrences() > 0 && Folder->empty())
+      return ("--" + Folder->ArgStr + " needs a folder").str();
+  if (Part.getNumOccurrences() > 0 && !parseShard(Part))
+    return "--shard needs I/N with I from 1 to N, such as 2/4, not '" + Part +
+           "'";
+  if (!Part.empty() && MinArch)
+    return "--min-arch needs every file, so it cannot be used with --shard";
+  if (!EmitFolder.empty())
+    for (const StringRef Name : {"shard", "min-arch", "diff", "fix",
+                                 "fix-notes", "fix-errors", "export-fixes"})
+      if (cl::getRegisteredOptions().lookup(Name)->getNumOccurrences() > 0)
+        return "--emit-compile-commands analyses nothing, so it cannot be used "
+               "with --" +
+               Name.str();
+  return std::nullopt;
 }
 
 std::optional<Options> parseOptions(int Argc, const char **Argv) {
@@ -102,8 +150,8 @@ std::optional<Options> parseOptions(int Argc, const char **Argv) {
           "  cuda-tidy --arch=sm_61,sm_86 --fix kernels/ -- nvcc -Iinclude\n",
           &errs()))
     return std::nullopt;
-  if (Timeout < 0 || std::isnan(Timeout.getValue())) {
-    printError("--timeout needs a number of seconds, 0 or more");
+  if (const std::optional<std::string> Problem = usageProblem()) {
+    printError(*Problem);
     return std::nullopt;
   }
 
@@ -120,6 +168,11 @@ std::optional<Options> parseOptions(int Argc, const char **Argv) {
                    std::chrono::duration<double>(Timeout.getValue())};
   Result.Diff = Diff;
   Result.EveryPass = EveryPass;
+  Result.NoCache = NoCache;
+  Result.CacheFolder = CacheFolder;
+  Result.CacheBytes = uint64_t{CacheSize} << 20;
+  Result.Part = parseShard(Part);
+  Result.EmitFolder = EmitFolder;
   Result.MinArch = MinArch;
   if (DescribeArch.getNumOccurrences() > 0)
     Result.DescribeArch = DescribeArch;

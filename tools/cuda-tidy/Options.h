@@ -9,6 +9,11 @@
 
 namespace cuda_tidy {
 
+/// One of \c Count parts of the inputs. \c Index counts from 0.
+struct Shard {
+  unsigned Index, Count;
+};
+
 struct Options {
   InputRequest Input;
   std::optional<std::string> Architectures;
@@ -17,6 +22,13 @@ struct Options {
   WorkerLimits Limits;
   bool Diff = false;
   bool EveryPass = false;
+  bool NoCache = false;
+  /// Empty for the user's cache folder.
+  std::string CacheFolder;
+  uint64_t CacheBytes = 0;
+  std::optional<Shard> Part;
+  /// Where to write a database for stock tools, in place of any analysis.
+  std::string EmitFolder;
   bool MinArch = false;
   std::optional<std::string> DescribeArch, DescribeFeature;
   /// Replaces the configured checks.

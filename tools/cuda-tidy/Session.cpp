@@ -39,8 +39,7 @@ Expected<TargetList> Session::targetsFor(const Task &T) {
 
 /// Host code allocates and launches for the GPUs that the CUDA code is built
 /// for.
-static void shareTargetsWithHostCode(ArrayRef<Job *> Jobs) {
-  TargetList All;
+static void shareTargetsWithHostCode(TargetList All, ArrayRef<Job *> Jobs) {
   for (const Job *J : Jobs)
     addTargets(All, J->Targets);
   for (Job *J : Jobs)
@@ -99,6 +98,13 @@ Expected<Session::Task> Session::prepare(CompileCommand Entry) {
   return T;
 }
 
+Expected<Job> Session::jobFor(const CompileCommand &Entry) {
+  Expected<Task> T = prepare(Entry);
+  if (!T)
+    return T.takeError();
+  return std::move(T->Work);
+}
+
 std::string Session::reproducerFor(StringRef File) const {
   Words Line = Given.Reproducer;
   Line.push_back(File.str());
@@ -141,6 +147,7 @@ std::vector<Outcome> Session::run(ArrayRef<CompileCommand> Commands) {
   }
 
   shareTargetsWithHostCode(
+      TargetsElsewhere,
       map_to_vector(Tasks, [](auto &Entry) { return &Entry.first.Work; }));
 
   size_t Done = 0;

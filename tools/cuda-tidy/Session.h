@@ -29,6 +29,12 @@ public:
   /// The commands, then the loose headers that none of them included.
   std::vector<Outcome> runAll(Inputs Found);
 
+  /// How \p Entry would be parsed. Host code that names no targets has none.
+  llvm::Expected<Job> jobFor(const clang::tooling::CompileCommand &Entry);
+
+  /// The targets of the CUDA files that other shards analyse, for host code.
+  TargetList TargetsElsewhere;
+
 private:
   struct Task {
     Job Work;

@@ -132,6 +132,7 @@ Expected<const Database *> InputFinder::load(const std::string &Path) {
   if (Entries.empty())
     return createStringError("the compilation database '" + Path +
                              "' has no CUDA, C++ or C files");
+  Found.Databases.push_back(Path);
   return &(Loaded[Path] = std::move(Entries));
 }
 

@@ -24,6 +24,8 @@ struct Inputs {
   std::vector<clang::tooling::CompileCommand> LooseHeaders;
   /// What the user should know about the choice.
   Words Remarks;
+  /// The paths of the databases that were read.
+  Words Databases;
 };
 
 llvm::Expected<Inputs> findInputs(const InputRequest &Request);
