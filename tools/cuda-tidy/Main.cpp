@@ -7,6 +7,8 @@
 #include "report/FixOutput.h"
 #include "report/Print.h"
 #include "run/Merge.h"
+#include "shard/RunShard.h"
+#include "stock/StockDatabase.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/InitLLVM.h"
@@ -24,7 +26,8 @@ static std::string counted(size_t Count, StringRef Noun) {
 }
 
 /// Gives each cause once, with its files, and returns how many files failed.
-static size_t reportFailures(ArrayRef<Outcome> Outcomes) {
+static size_t reportFailures(ArrayRef<Outcome> Outcomes,
+                             StringRef Fate = "not analysed") {
   MapVector<StringRef, SmallVector<const Outcome *>> ByCause;
   StringSet<> Failed;
   for (const Outcome &O : Outcomes)
@@ -33,7 +36,7 @@ static size_t reportFailures(ArrayRef<Outcome> Outcomes) {
   for (const auto &[Cause, Group] : ByCause) {
     printError((Group.size() == 1 ? "'" + Group[0]->File + "' was"
                                   : counted(Group.size(), "file") + " were") +
-               " not analysed: " + Cause);
+               " " + Fate + ": " + Cause);
     for (const Outcome *O : Group) {
       if (Group.size() > 1)
         errs() << "  " << O->File << "\n";
@@ -92,8 +95,9 @@ static int report(const Options &Given, const Configuration &Config,
   Findings = mergeFindings(std::move(Findings));
   dropUnusableFixes(Findings, Read, Policy);
 
-  const std::string &FirstFile = Outcomes.front().File;
-  if (!Given.Diff) {
+  // A shard may have no files.
+  const std::string FirstFile = Outcomes.empty() ? "" : Outcomes.front().File;
+  if (!Given.Diff && !Outcomes.empty()) {
     const auto Settings = expectedToOptional(Config.settingsFor(FirstFile));
     printFindings(Findings,
                   Settings ? Settings->Options.UseColor : std::nullopt,
@@ -147,6 +151,19 @@ static int reportLowestTarget(const Options &Given, const Configuration &Config,
   return reportFailures(Answer.Failures) > 0 ? NotAnalysed : Analysed;
 }
 
+static int emitCommands(const Options &Given, const Configuration &Config,
+                        const Inputs &Found) {
+  Expected<EmittedDatabase> Emitted = emitDatabase(Given, Config, Found);
+  if (!Emitted)
+    return fail(createStringError("cannot write the commands: " +
+                                  toString(Emitted.takeError())));
+  const size_t Failed = reportFailures(Emitted->Failures, "left out");
+  if (Emitted->Entries > 0 && !tidyFlag("quiet"))
+    errs() << "cuda-tidy: " << counted(Emitted->Entries, "command")
+           << " written to '" << Emitted->Path << "'\n";
+  return Failed > 0 ? NotAnalysed : Analysed;
+}
+
 static int describe(const Options &Given) {
   // The table needs no toolkit; without one it answers for the newest.
   const std::optional<Toolkit> Installed =
@@ -190,6 +207,11 @@ static int run(int Argc, const char **Argv) {
   Expected<Inputs> Found = findInputs(Given->Input);
   if (!Found)
     return fail(Found.takeError());
+  if (!Given->EmitFolder.empty())
+    return emitCommands(*Given, *Config, *Found);
+  if (Given->Part)
+    return report(*Given, *Config,
+                  runShard(*Given->Part, *Given, *Config, *Found));
   if (Given->MinArch)
     return reportLowestTarget(*Given, *Config, *Found);
   return report(*Given, *Config, Session(*Given, *Config).runAll(*Found));

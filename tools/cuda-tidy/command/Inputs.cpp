@@ -46,7 +46,7 @@ private:
 
 } // namespace
 
-static bool compilesCuda(const CompileCommand &C) {
+bool compilesCuda(const CompileCommand &C) {
   StringRef Previous;
   for (const StringRef Word : C.CommandLine) {
     if (is_contained<std::initializer_list<StringRef>>(

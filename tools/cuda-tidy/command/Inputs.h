@@ -30,6 +30,9 @@ struct Inputs {
 
 llvm::Expected<Inputs> findInputs(const InputRequest &Request);
 
+/// Whether the file's name or the command's -x says CUDA.
+bool compilesCuda(const clang::tooling::CompileCommand &C);
+
 } // namespace cuda_tidy
 
 #endif

@@ -1,0 +1,49 @@
+#include "shard/RunShard.h"
+#include "shard/Includes.h"
+#include "shard/Split.h"
+
+using namespace llvm;
+using clang::tooling::CompileCommand;
+
+namespace cuda_tidy {
+
+std::vector<Outcome> runShard(Shard Part, const Options &Given,
+                              const Configuration &Config, const Inputs &All) {
+  const StringSet<> Own = filesOf(Part, All);
+  const auto IsOwn = [&](const CompileCommand &C) {
+    return Own.contains(identityOf(C.Filename));
+  };
+  Session Run(Given, Config);
+  Inputs Sources, Headers;
+  Sources.Remarks = All.Remarks;
+  std::vector<Job> Others;
+  for (const CompileCommand &C : All.Commands) {
+    if (IsOwn(C)) {
+      Sources.Commands.push_back(C);
+    } else if (std::optional<Job> J = expectedToOptional(Run.jobFor(C))) {
+      addTargets(Run.TargetsElsewhere, J->Targets);
+      Others.push_back(std::move(*J));
+    }
+  }
+  std::vector<Outcome> Outcomes = Run.runAll(std::move(Sources));
+
+  // A header that any shard's source includes is not analysed alone.
+  copy_if(All.LooseHeaders, std::back_inserter(Headers.Commands), IsOwn);
+  const auto DropIncluded = [&](const StringSet<> &Included) {
+    erase_if(Headers.Commands, [&](const CompileCommand &C) {
+      return Included.contains(identityOf(C.Filename));
+    });
+  };
+  StringSet<> ReadHere;
+  for (const Outcome &O : Outcomes)
+    for (const ReadFile &Read : O.Result.Read)
+      ReadHere.insert(identityOf(Read.File));
+  DropIncluded(ReadHere);
+  if (Headers.Commands.empty())
+    return Outcomes;
+  DropIncluded(filesReadBy(Others, Config.files(), Given.Limits));
+  append_range(Outcomes, Run.runAll(std::move(Headers)));
+  return Outcomes;
+}
+
+} // namespace cuda_tidy

@@ -1,0 +1,125 @@
+#include "stock/StockDatabase.h"
+#include "parse/NvccMacros.h"
+#include "parse/Prelude.h"
+#include "report/Print.h"
+#include "stock/StockPrelude.h"
+#include "clang/Driver/CreateInvocationFromArgs.h"
+#include "clang/Frontend/CompilerInstance.h"
+#include "llvm/ADT/SmallVectorExtras.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/JSON.h"
+#include <set>
+
+using namespace llvm;
+using clang::tooling::CompileCommand;
+
+namespace cuda_tidy {
+
+/// As much of nvcc's dialect as flags can give. __NVCC__ would break CCCL.
+static void addDialect(Words &Line, const Job &J) {
+  const ToolkitVersion Version = J.Cuda->Version;
+  for (const std::string Prefix : {"-D__CUDACC_VER_", "-D__CUDA_API_VER_"})
+    append_values(Line, Prefix + "MAJOR__=" + Twine(Version.getMajor()).str(),
+                  Prefix +
+                      "MINOR__=" + Twine(Version.getMinor().value_or(0)).str());
+  Line.emplace_back("-D__CUDACC_VER_BUILD__=0");
+  for (const std::string &Name : J.Compile.NvccMacros)
+    Line.push_back("-D" + Name + "=1");
+  append_values(Line, "-Wno-register", "-Wno-c++11-narrowing",
+                "-Wno-reserved-user-defined-literal");
+}
+
+/// GCC's own headers, omp.h among them, which the driver searches last.
+static void addGccHeaders(Words &Line) {
+  clang::IgnoringDiagConsumer Quiet;
+  clang::DiagnosticOptions EngineOptions;
+  clang::CreateInvocationOptions How;
+  How.VFS = vfs::createPhysicalFileSystem();
+  How.Diags = clang::CompilerInstance::createDiagnostics(
+      *How.VFS, EngineOptions, &Quiet, /*ShouldOwnClient=*/false);
+  How.RecoverOnError = true;
+  const auto Invocation = clang::createInvocation(
+      map_to_vector(Line, [](const std::string &W) { return W.c_str(); }), How);
+  if (const std::string Gcc =
+          Invocation ? gccFolder(Invocation->getHeaderSearchOpts()) : "";
+      !Gcc.empty())
+    Line.insert(Line.end() - 1, {"-idirafter", Gcc + "/include"});
+}
+
+static Words stockArguments(Job J, const StockPrelude *Prelude) {
+  if (J.Compile.IsNvcc && J.Cuda)
+    addDialect(J.Compile.Flags, J);
+  if (Prelude)
+    append_values(J.FlagsAfter, "-idirafter", Prelude->folder());
+  Words Line = clangArguments(J, Prelude ? J.Targets.front() : Side());
+  if (Prelude)
+    replace(Line, preludePath(J), Prelude->header());
+  addGccHeaders(Line);
+  return Line;
+}
+
+static bool isText(StringRef Word) { return json::isUTF8(Word); }
+
+Expected<EmittedDatabase>
+emitDatabase(Options Given, const Configuration &Config, const Inputs &Found) {
+  const std::string Folder = absolutePath(Given.EmitFolder);
+  EmittedDatabase Result;
+  Result.Path = absolutePath("compile_commands.json", Folder);
+  for (const std::string &Read : Found.Databases)
+    if (sys::fs::equivalent(Read, Result.Path))
+      return createStringError("'" + Result.Path +
+                               "' is the database that was read; give "
+                               "--emit-compile-commands another folder");
+  for (const std::string &Remark : Found.Remarks)
+    printWarning(Remark);
+
+  // A file with no checks still needs its command.
+  Given.OnlyChecks = "cuda-*";
+  Session Translator(Given, Config);
+  std::map<std::string, StockPrelude> Preludes;
+  std::set<std::pair<std::string, Words>> Seen;
+  json::Array Entries;
+  for (const CompileCommand &C :
+       concat<const CompileCommand>(Found.Commands, Found.LooseHeaders)) {
+    const auto LeaveOut = [&](std::string Cause) {
+      Outcome &O = Result.Failures.emplace_back();
+      O.File = C.Filename;
+      O.Result.Failure = std::move(Cause);
+    };
+    Expected<Job> J = Translator.jobFor(C);
+    if (!J) {
+      LeaveOut(toString(J.takeError()));
+      continue;
+    }
+    // Clang-tidy adds those of the configuration itself.
+    J->FlagsBefore = Given.ExtraArgsBefore;
+    J->FlagsAfter = Given.ExtraArgs;
+    const StockPrelude *Prelude = nullptr;
+    if (J->isCuda()) {
+      const StockPrelude Wanted(*J, Folder);
+      Prelude = &Preludes.emplace(Wanted.folder(), Wanted).first->second;
+    }
+    const Words Line = stockArguments(*J, Prelude);
+    const std::string &Directory = J->Compile.Directory;
+    if (!all_of(Line, isText) || !isText(Directory))
+      LeaveOut("its command is not UTF-8, which JSON needs");
+    else if (Seen.emplace(Directory, Line).second)
+      Entries.push_back(json::Object{{"directory", Directory},
+                                     {"file", J->Compile.File},
+                                     {"arguments", Line}});
+  }
+
+  Result.Entries = Entries.size();
+  if (Entries.empty())
+    return Result;
+  for (const StockPrelude &Prelude : make_second_range(Preludes))
+    if (Error Failure = Prelude.write())
+      return Failure;
+  if (Error Failure =
+          writeFile(Result.Path,
+                    formatv("{0:2}\n", json::Value(std::move(Entries))).str()))
+    return Failure;
+  return Result;
+}
+
+} // namespace cuda_tidy

@@ -1,0 +1,69 @@
+#include "stock/StockPrelude.h"
+#include "parse/Prelude.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/xxhash.h"
+
+using namespace llvm;
+
+namespace cuda_tidy {
+
+constexpr StringLiteral Wrapper = "__clang_cuda_runtime_wrapper.h";
+constexpr StringLiteral Header = "prelude.h";
+/// Keeps the pinned headers off the include path.
+constexpr StringLiteral Private = "private/";
+
+StockPrelude::StockPrelude(const Job &J, StringRef Parent) {
+  vfs::InMemoryFileSystem Memory;
+  addPreludeFiles(J, Memory);
+  std::error_code Failure;
+  for (vfs::directory_iterator
+           Next = Memory.dir_begin(resourceFolder() + "/include", Failure),
+           End;
+       Next != End && !Failure; Next.increment(Failure))
+    if (const auto Text = Memory.getBufferForFile(Next->path()))
+      Files[(Private + sys::path::filename(Next->path())).str()] =
+          (*Text)->getBuffer();
+
+  Files[Header.str()] = ("#pragma clang system_header\n#include \"" + Private +
+                         sys::path::filename(preludePath(J)) + "\"\n")
+                            .str();
+  // The checks take a folder with this header for part of the toolkit.
+  Files["cuda_device_runtime_api.h"] = "#include \"" +
+                                       J.Cuda->IncludeFolders[0] +
+                                       "/cuda_device_runtime_api.h\"\n";
+  Folder = (Parent + "/cuda-tidy-prelude/" +
+            utohexstr(xxh3_64bits(join(make_second_range(Files), "\n")),
+                      /*LowerCase=*/true, /*Width=*/16))
+               .str();
+}
+
+std::string StockPrelude::header() const {
+  return (Folder + "/" + Header).str();
+}
+
+Error StockPrelude::write() const {
+  for (const auto &[Name, Text] : Files)
+    if (Error Failure = writeFile(Folder + "/" + Name, Text))
+      return Failure;
+  // A copy, so that its quoted includes find the pinned headers beside it.
+  const std::string Original = (resourceFolder() + "/include/" + Wrapper).str();
+  const auto Text = MemoryBuffer::getFile(Original);
+  if (!Text)
+    return createFileError(Original, Text.getError());
+  return writeFile((Folder + "/" + Private + Wrapper).str(),
+                   (*Text)->getBuffer());
+}
+
+Error writeFile(StringRef Path, StringRef Text) {
+  const StringRef Parent = sys::path::parent_path(Path);
+  if (const std::error_code Failure = sys::fs::create_directories(
+          Parent, /*IgnoreExisting=*/true, sys::fs::all_all))
+    return createFileError(Parent, Failure);
+  return writeToOutput(Path, [&](raw_ostream &Out) {
+    Out << Text;
+    return Error::success();
+  });
+}
+
+} // namespace cuda_tidy
