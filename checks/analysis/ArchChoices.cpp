@@ -67,6 +67,14 @@ ArchChoices::ArchChoices(Unit &U, ArrayRef<Target> Targets)
   for (const Decl *D : U.code().topLevel())
     Visitor.TraverseDecl(D);
   Functions = std::move(Visitor.Found);
+  for (const FunctionDecl *F : Functions) {
+    const SourceRange Code(F->getLocation(), F->getEndLoc());
+    if (F->doesThisDeclarationHaveABody() && F->getBody())
+      Definitions.add(U.sources().getExpansionRange(Code).getAsRange(), F);
+  }
+  for (const Chain *C : Varying)
+    if (C->Branches.size() > 1)
+      Alternatives.add(C->Range, C);
   findDeviceHeads();
 }
 
@@ -90,7 +98,9 @@ ArchChoices::comparisons() const {
       }
   };
   for (size_t At = 1; At + 1 < Text.code().size(); ++At)
-    if (Text.isReached(At))
+    if ((Text.code()[At - 1].is(ArchMacro) ||
+         Text.code()[At + 1].is(ArchMacro)) &&
+        Text.isReached(At))
       AddAt(Text.code(), At);
   for (const auto &Name : Text.macros())
     for (const Variants::Directive &Macro : Name.second)
@@ -117,8 +127,12 @@ void ArchChoices::findDeviceHeads() {
   for (const Word &W : Text.code()) {
     if (Begin.isInvalid() && IsMark(W))
       Begin = W.Loc;
-    if (Begin.isValid() && (W.is("{") || W.is(";")))
-      DeviceHeads.emplace_back(std::exchange(Begin, {}), W.Loc);
+    if (Begin.isInvalid() || (!W.is("{") && !W.is(";")))
+      continue;
+    // A head that begins in a header may end at an earlier location.
+    if (Begin <= W.Loc)
+      DeviceHeads.add({Begin, W.Loc});
+    Begin = {};
   }
 }
 
@@ -129,9 +143,7 @@ bool ArchChoices::isHostOnly(const FunctionDecl &F) const {
     const SourceLocation Name = SM.getExpansionLoc(
         isLambdaCallOperator(&F) && F.getBody() ? F.getBody()->getBeginLoc()
                                                 : Each->getLocation());
-    if (llvm::any_of(DeviceHeads, [&](SourceRange Head) {
-          return Head.fullyContains(Name);
-        }))
+    if (DeviceHeads.overlaps(Name))
       return false;
   }
   if (F.hasAttr<CUDAGlobalAttr>() || F.isInvalidDecl())
@@ -146,15 +158,9 @@ bool ArchChoices::isHostOnly(const FunctionDecl &F) const {
 }
 
 bool ArchChoices::isInHostCode(SourceRange Range) const {
+  const SmallVector<const FunctionDecl *> Around = Definitions.around(Range);
   // Inner functions come later.
-  for (const FunctionDecl *F : llvm::reverse(Functions)) {
-    if (!F->doesThisDeclarationHaveABody() || !F->getBody())
-      continue;
-    const SourceRange Code(F->getLocation(), F->getEndLoc());
-    if (U.sources().getExpansionRange(Code).getAsRange().fullyContains(Range))
-      return isHostOnly(*F);
-  }
-  return false;
+  return !Around.empty() && isHostOnly(*Around.back());
 }
 
 /// What keeps the device pass quiet in place of host code: `(void)x; return 0;`
@@ -221,11 +227,9 @@ ArchChoices::Causes ArchChoices::disagreements(const NamedDecl &D,
       Range = Alias->getSourceRange();
   Range = U.sources().getExpansionRange(Range).getAsRange();
   // Other builds may have the declaration, or its ends, in another branch.
-  for (const Chain *C : llvm::reverse(Varying))
-    if (C->Branches.size() > 1 && C->Range.getBegin() <= Range.getEnd() &&
-        Range.getBegin() <= C->Range.getEnd())
-      Range = {std::min(Range.getBegin(), C->Range.getBegin()),
-               std::max(Range.getEnd(), C->Range.getEnd())};
+  for (const Chain *C : Alternatives.overlapping(Range))
+    Range = {std::min(Range.getBegin(), C->Range.getBegin()),
+             std::max(Range.getEnd(), C->Range.getEnd())};
 
   const std::optional<Parts> OnHost = partsOf(D, Text.read(Host, Range));
   for (const unsigned B : OnHost ? ArrayRef(Project) : ArrayRef<unsigned>()) {
@@ -247,7 +251,8 @@ void ArchChoices::addMacroValues(std::vector<HostValue> &Values) const {
   };
   for (const Word &Name : Text.code()) {
     const auto Macro = Text.macros().find(Name.Text);
-    if (Macro == Text.macros().end() || Macro->second[0].Parameters)
+    if (Macro == Text.macros().end() || Macro->second[0].Parameters ||
+        !isInHostCode(Name.Loc))
       continue;
     const Words OnHost = Text.read(Host, Name.Loc);
     if (OnHost.empty() || !llvm::all_of(OnHost, IsValue))
@@ -259,8 +264,7 @@ void ArchChoices::addMacroValues(std::vector<HostValue> &Values) const {
           }))
         continue;
       for (const Word &W : OnHost)
-        if (const Chain *C = causeOf(W, B);
-            C && treatsHostAsGpu(*C) && isInHostCode(Name.Loc))
+        if (const Chain *C = causeOf(W, B); C && treatsHostAsGpu(*C))
           Values.push_back({C, Name.Loc, Name.Text});
     }
   }
@@ -275,7 +279,7 @@ std::vector<ArchChoices::HostValue> ArchChoices::hostValues() const {
   for (const Function &F : U.code().functions()) {
     if (F.runsOnDevice() || !isHostOnly(F.decl()))
       continue;
-    for (const Stmt *S : F.statements()) {
+    for (const Stmt *S : F.statementsOf<DeclRefExpr>()) {
       const auto *Name = dyn_cast<DeclRefExpr>(S);
       const auto *Constant =
           Name ? dyn_cast<VarDecl>(Name->getDecl()) : nullptr;
@@ -377,7 +381,7 @@ std::vector<ArchChoices::Mismatch> ArchChoices::mismatches() const {
       FollowParameters(F.decl());
     if (F.runsOnDevice())
       continue;
-    for (const Stmt *S : F.statements()) {
+    for (const Stmt *S : F.statementsOf<DeclRefExpr>()) {
       const auto *Name = dyn_cast<DeclRefExpr>(S);
       const auto *Symbol = Name ? dyn_cast<VarDecl>(Name->getDecl()) : nullptr;
       if (!Symbol || Symbol->isConstexpr() ||

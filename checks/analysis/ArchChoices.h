@@ -57,10 +57,13 @@ private:
   /// The builds of the project's targets.
   llvm::SmallVector<unsigned> Project;
   std::vector<const Chain *> Varying;
+  /// Those of them that have several branches.
+  RangeMap<const Chain *> Alternatives;
   /// As written: templates, and not their instantiations.
   std::vector<const clang::FunctionDecl *> Functions;
+  RangeMap<const clang::FunctionDecl *> Definitions;
   /// From a `__device__` that any build may see to the end of its declarator.
-  std::vector<clang::SourceRange> DeviceHeads;
+  RangeSet DeviceHeads;
 };
 
 } // namespace cuda_tidy

@@ -226,11 +226,7 @@ static bool mayExpandToAtomic(Preprocessor &PP, const IdentifierInfo *Name,
 
 void AtomicCalls::scanSkipped(SourceRange Range) {
   Preprocessor &PP = U.preprocessor();
-  const bool IsInFunction =
-      llvm::any_of(U.code().functions(), [&](const Function &F) {
-        const Stmt *Body = F.decl().getBody();
-        return Body && Body->getSourceRange().fullyContains(Range);
-      });
+  const bool IsInFunction = !U.code().around(Range).empty();
   RawTokens Tokens(Range, U.sources(), PP.getLangOpts());
   RawToken Before = Tokens.next();
   for (RawToken Tok = Tokens.next(); !Tok.isEnd();
@@ -258,7 +254,7 @@ void AtomicCalls::scanSkipped(SourceRange Range) {
 AtomicCalls::AtomicCalls(Unit &U) : U(U) {
   for (const Function &F : U.code().functions()) {
     addFallback(F.decl());
-    for (const Stmt *S : F.statements())
+    for (const Stmt *S : F.statementsOf<CallExpr, RecoveryExpr>())
       addCall(F, *S);
   }
   for (const FunctionDecl *Failed : U.code().failedInstantiations())

@@ -102,7 +102,8 @@ private:
   bool isPassedAsItIs(const Expr &Root) const;
   const VarDecl *initialisedBy(const Expr &Root) const;
   bool accumulatesFloats(const VarDecl &Variable,
-                         ArrayRef<DoubleExpression> All) const;
+                         ArrayRef<const DoubleExpression *> Around) const;
+  void findAccumulators(MutableArrayRef<DoubleExpression> All) const;
 
   Unit &U;
   const Function &F;
@@ -378,23 +379,27 @@ void Finder::findSink(DoubleExpression &Found) const {
   }
 }
 
+static const VarDecl *assignedVariable(const Stmt *S) {
+  const auto *Binary = dyn_cast_or_null<BinaryOperator>(S);
+  return Binary && Binary->isAssignmentOp()
+             ? namedVariable(*Binary->getLHS()->IgnoreParens())
+             : nullptr;
+}
+
 /// Holds for `auto sum = 0.0; sum += x; *out = sum;` with floats around it.
-bool Finder::accumulatesFloats(const VarDecl &Variable,
-                               ArrayRef<DoubleExpression> All) const {
+/// \p Around are the expressions that name the variable or are stored in it.
+bool Finder::accumulatesFloats(
+    const VarDecl &Variable, ArrayRef<const DoubleExpression *> Around) const {
   const auto IsVariable = [&](const Expr *E) {
     return namedVariable(*E->IgnoreParens()) == &Variable;
   };
   const auto Assigns = [&](const Stmt *S) {
-    const auto *Binary = dyn_cast_or_null<BinaryOperator>(S);
-    return Binary && Binary->isAssignmentOp() && IsVariable(Binary->getLHS());
+    return assignedVariable(S) == &Variable;
   };
   bool TakesFloats = false;
-  for (const DoubleExpression &E : All) {
+  for (const DoubleExpression &E : llvm::make_pointee_range(Around)) {
     const Expr *Root = E.Nodes[0].E;
     const bool IsStored = Assigns(Root) || Assigns(F.parent(Root));
-    if (!IsStored &&
-        llvm::none_of(E.Nodes, [&](const Node &N) { return IsVariable(N.E); }))
-      continue;
     if (!IsStored && E.Result != Sink::Float && E.Result != Sink::Half &&
         E.Result != Sink::Ordering)
       return false;
@@ -408,13 +413,32 @@ bool Finder::accumulatesFloats(const VarDecl &Variable,
   return TakesFloats;
 }
 
+void Finder::findAccumulators(MutableArrayRef<DoubleExpression> All) const {
+  llvm::DenseMap<const VarDecl *, SmallVector<const DoubleExpression *>> Around;
+  for (const DoubleExpression &E : All) {
+    const auto Add = [&](const VarDecl *V) {
+      if (V && (Around[V].empty() || Around[V].back() != &E))
+        Around[V].push_back(&E);
+    };
+    Add(assignedVariable(E.Nodes[0].E));
+    Add(assignedVariable(F.parent(E.Nodes[0].E)));
+    for (const Node &N : E.Nodes)
+      Add(namedVariable(*N.E->IgnoreParens()));
+  }
+  for (DoubleExpression &E : All)
+    if (E.Result == Sink::Deduced && E.Nodes[0].IsFolded)
+      if (const VarDecl *V = initialisedBy(*E.Nodes[0].E);
+          V && accumulatesFloats(*V, Around[V]))
+        E.Accumulator = V;
+}
+
 std::vector<DoubleExpression> Finder::run() {
-  const auto MayBeDouble = [this](const Stmt *S) {
-    const auto *Call = dyn_cast<CallExpr>(S);
-    return (isa<Expr>(S) && isDouble(cast<Expr>(S)->getType())) ||
-           (Call && asMathCall(*Call, U.toolkit()));
+  const auto IsDoubleByItself = [this](const Stmt *S) {
+    const auto Math = asMathCall(*cast<CallExpr>(S), U.toolkit());
+    return Math && (Math->IsDoubleOnly || Math->promotedInteger());
   };
-  if (llvm::none_of(F.statements(), MayBeDouble))
+  if (!F.hasDoubles() &&
+      llvm::none_of(F.statementsOf<CallExpr>(), IsDoubleByItself))
     return {};
 
   // Turn the parents-first order into children first, keeping reading order.
@@ -447,11 +471,7 @@ std::vector<DoubleExpression> Finder::run() {
       continue;
     All.push_back(collect(*E));
   }
-  for (DoubleExpression &E : All)
-    if (E.Result == Sink::Deduced && E.Nodes[0].IsFolded)
-      if (const VarDecl *V = initialisedBy(*E.Nodes[0].E);
-          V && accumulatesFloats(*V, All))
-        E.Accumulator = V;
+  findAccumulators(All);
   return All;
 }
 

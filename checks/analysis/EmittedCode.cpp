@@ -1,4 +1,5 @@
 #include "analysis/EmittedCode.h"
+#include "analysis/Values.h"
 #include "clang/AST/Attr.h"
 #include "clang/Analysis/Analyses/Dominators.h"
 #include "clang/Analysis/CFG.h"
@@ -38,24 +39,6 @@ statementsOfEveryInstantiation(const FunctionDecl &Pattern) {
   return Statements;
 }
 
-SmallVector<const Stmt *> writesOf(const Function &F, const VarDecl &Variable) {
-  SmallVector<const Stmt *> Writes;
-  if (Variable.getType().isConstQualified())
-    return Writes;
-  for (const Stmt *S : F.statements()) {
-    const auto *Name = dyn_cast<DeclRefExpr>(S);
-    if (!Name || Name->getDecl() != &Variable)
-      continue;
-    const Stmt *User = F.parent(S);
-    while (isa_and_nonnull<ParenExpr, MemberExpr>(User))
-      User = F.parent(User);
-    const auto *Read = dyn_cast_or_null<ImplicitCastExpr>(User);
-    if (!Read || Read->getCastKind() != CK_LValueToRValue)
-      Writes.push_back(User);
-  }
-  return Writes;
-}
-
 namespace {
 
 /// What a condition certainly can be. With nothing set, the optimiser may know
@@ -87,7 +70,8 @@ private:
 
 Outcomes Folder::ofVariable(const Function &F, const VarDecl &Variable) {
   const auto *Parameter = dyn_cast<ParmVarDecl>(&Variable);
-  if (!Variable.hasLocalStorage() || !writesOf(F, Variable).empty())
+  if (!Variable.hasLocalStorage() ||
+      !U.get<Values>().writesIn(F).usesBeyondReading(Variable).empty())
     return RunTime;
   if (!Parameter)
     return Variable.getInit() ? of(F, *Variable.getInit()) : RunTime;
@@ -118,9 +102,8 @@ Outcomes Folder::ofCall(const Function &F, const CallExpr &Call) {
     return Call.getNumArgs() == 0 ? RunTime : ofOperands(F, Call);
   Reason |= U.conditionals().touching(Callee->decl().getSourceRange());
   SmallVector<const Expr *> Values;
-  for (const Stmt *S : Callee->statements())
-    if (const auto *Return = dyn_cast<ReturnStmt>(S))
-      Values.push_back(Return->getRetValue());
+  for (const Stmt *S : Callee->statementsOf<ReturnStmt>())
+    Values.push_back(cast<ReturnStmt>(S)->getRetValue());
   return Values.size() == 1 && Values[0] ? of(*Callee, *Values[0])
                                          : ofOperands(F, Call);
 }

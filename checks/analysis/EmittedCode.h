@@ -41,10 +41,6 @@ bool isExported(Unit &U, const Function &F);
 /// The call that \p Place is the callee of, or null.
 const clang::CallExpr *callAt(const Use &Place);
 
-/// The places in \p F that may change \p Variable.
-llvm::SmallVector<const clang::Stmt *> writesOf(const Function &F,
-                                                const clang::VarDecl &Variable);
-
 } // namespace cuda_tidy
 
 #endif

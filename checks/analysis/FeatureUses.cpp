@@ -68,7 +68,8 @@ static std::string toolkitName(Unit &U, const Expr &Callee) {
   if (!Named || isa<CXXMethodDecl>(Named) ||
       llvm::any_of(Named->redecls(), IsForeign))
     return "";
-  return Named->getNameAsString();
+  return Named->getIdentifier() ? Named->getName().str()
+                                : Named->getNameAsString();
 }
 
 static const Feature *calledFeature(Unit &U, StringRef Name,
@@ -144,30 +145,46 @@ void FeatureUses::addFailed(const FunctionDecl &Instantiation) {
     addStatement({nullptr, {}, &Instantiation, nullptr, S});
 }
 
-/// `if constexpr` hides only the calls whose arguments depend on the template.
-void FeatureUses::addDiscarded(const Function &F) {
-  if (llvm::none_of(F.statements(), [](const Stmt *S) {
-        return isa<IfStmt>(S) && cast<IfStmt>(S)->isConstexpr();
-      }))
-    return;
-  const FunctionDecl *Pattern = F.decl().getTemplateInstantiationPattern();
-  SmallVector<const Stmt *> Pending{(Pattern ? Pattern : &F.decl())->getBody()};
+static std::vector<const Stmt *> independentCalls(const Stmt *Body) {
+  std::vector<const Stmt *> Calls;
+  SmallVector<const Stmt *> Pending{Body};
   while (!Pending.empty()) {
     const Stmt *S = Pending.pop_back_val();
     if (!S || isa<LambdaExpr, UnaryExprOrTypeTraitExpr>(S))
       continue;
     llvm::append_range(Pending, S->children());
-    if (!isa<CallExpr, RecoveryExpr>(S) || S->children().empty() ||
-        llvm::any_of(llvm::drop_begin(S->children()), [](const Stmt *Child) {
+    if (isa<CallExpr, RecoveryExpr>(S) && !S->children().empty() &&
+        llvm::none_of(llvm::drop_begin(S->children()), [](const Stmt *Child) {
           return !Child || cast<Expr>(Child)->isTypeDependent();
         }))
-      continue;
+      Calls.push_back(S);
+  }
+  return Calls;
+}
+
+/// `if constexpr` hides only the calls whose arguments depend on the template.
+/// The uses from \p FirstUse on are those in the statements of \p F.
+void FeatureUses::addDiscarded(const Function &F, size_t FirstUse) {
+  if (llvm::none_of(F.statementsOf<IfStmt>(), [](const Stmt *S) {
+        return cast<IfStmt>(S)->isConstexpr();
+      }))
+    return;
+  llvm::DenseSet<SourceRange> Known;
+  for (const FeatureUse &Use : llvm::drop_begin(Uses, FirstUse))
+    Known.insert(Use.At->getSourceRange());
+  const FunctionDecl *Pattern = F.decl().getTemplateInstantiationPattern();
+  const Stmt *Body = (Pattern ? Pattern : &F.decl())->getBody();
+  const auto [Calls, IsNew] = IndependentCalls.try_emplace(Body);
+  if (IsNew)
+    Calls->second = independentCalls(Body);
+  for (const Stmt *S : Calls->second) {
     // The other calls of the template are known from the instantiation.
-    if (llvm::none_of(Uses, [&](const FeatureUse &Use) {
-          return Use.In == &F && Use.At &&
-                 Use.At->getSourceRange() == S->getSourceRange();
-        }))
-      addStatement({nullptr, {}, &F.decl(), &F, S});
+    if (Known.contains(S->getSourceRange()))
+      continue;
+    const size_t Before = Uses.size();
+    addStatement({nullptr, {}, &F.decl(), &F, S});
+    if (Uses.size() > Before)
+      Known.insert(S->getSourceRange());
   }
 }
 
@@ -298,7 +315,7 @@ static bool hasThirdArgument(ArrayRef<WrittenToken> Text) {
 void FeatureUses::addAttributes(ArrayRef<WrittenToken> Text) {
   for (auto Rest = Text; !Rest.empty(); Rest = Rest.drop_front()) {
     const auto [Name, Loc] = Rest.front();
-    const Feature *Row = findFeature(Name);
+    const Feature *Row = Name.starts_with("__") ? findFeature(Name) : nullptr;
     if (Row && Row->Kind == FeatureKind::Attribute &&
         U.preprocessor().isMacroDefined(Name) &&
         (Name != "__launch_bounds__" || hasThirdArgument(Rest.drop_front())))
@@ -306,8 +323,22 @@ void FeatureUses::addAttributes(ArrayRef<WrittenToken> Text) {
   }
 }
 
-/// The body of the function template, or member of a template, around \p Loc.
-static const Stmt *templateBodyAt(Unit &U, SourceLocation Loc) {
+namespace {
+
+/// The function templates and the members of templates.
+struct Templates {
+  explicit Templates(Unit &U);
+
+  RangeMap<const Stmt *> Bodies;
+  /// By body. The function is null if clang gave up on the instantiation.
+  llvm::DenseMap<const Stmt *,
+                 SmallVector<std::pair<const FunctionDecl *, const Function *>>>
+      Instantiations;
+};
+
+} // namespace
+
+Templates::Templates(Unit &U) {
   SmallVector<const Decl *> Pending(U.code().topLevel());
   while (!Pending.empty()) {
     const Decl *D = Pending.pop_back_val();
@@ -316,33 +347,32 @@ static const Stmt *templateBodyAt(Unit &U, SourceLocation Loc) {
     if (const auto *Template = dyn_cast_or_null<TemplateDecl>(D))
       D = Template->getTemplatedDecl();
     if (const auto *F = dyn_cast_or_null<FunctionDecl>(D)) {
-      if (F->isDependentContext() && F->getBody() &&
-          U.sources()
-              .getExpansionRange(F->getBody()->getSourceRange())
-              .getAsRange()
-              .fullyContains(Loc))
-        return F->getBody();
+      if (const Stmt *Body = F->isDependentContext() ? F->getBody() : nullptr)
+        Bodies.add(
+            U.sources().getExpansionRange(Body->getSourceRange()).getAsRange(),
+            Body);
     } else if (const auto *Scope = dyn_cast_or_null<DeclContext>(D)) {
       llvm::append_range(Pending, Scope->decls());
     }
   }
-  return nullptr;
-}
-
-/// Nvcc reads the body of a template only to instantiate it.
-void FeatureUses::addWritten(const Feature *What, SourceLocation Loc) {
-  const Stmt *Body = templateBodyAt(U, Loc);
-  if (!Body)
-    return Uses.push_back({What, Loc});
   const auto Add = [&](const FunctionDecl &Decl, const Function *In) {
-    const FunctionDecl *Pattern = Decl.getTemplateInstantiationPattern();
-    if (Pattern && Pattern->getBody() == Body)
-      Uses.push_back({What, Loc, &Decl, In, Body});
+    if (const FunctionDecl *Pattern = Decl.getTemplateInstantiationPattern())
+      Instantiations[Pattern->getBody()].emplace_back(&Decl, In);
   };
   for (const Function &F : U.code().functions())
     Add(F.decl(), &F);
   for (const FunctionDecl *Failed : U.code().failedInstantiations())
     Add(*Failed, nullptr);
+}
+
+/// Nvcc reads the body of a template only to instantiate it.
+void FeatureUses::addWritten(const Feature *What, SourceLocation Loc) {
+  Templates &All = U.get<Templates>();
+  const SmallVector<const Stmt *> Around = All.Bodies.around(Loc);
+  if (Around.empty())
+    return Uses.push_back({What, Loc});
+  for (const auto &[Decl, In] : All.Instantiations[Around.front()])
+    Uses.push_back({What, Loc, Decl, In, Around.front()});
 }
 
 void FeatureUses::scanSkipped(SourceRange Range) {
@@ -366,9 +396,11 @@ FeatureUses::FeatureUses(Unit &U) : U(U) {
   for (const Function &F : U.code().functions()) {
     if (!F.runsOnDevice())
       continue;
-    for (const Stmt *S : F.statements())
+    const size_t FirstUse = Uses.size();
+    for (const Stmt *S :
+         F.statementsOf<GCCAsmStmt, DeclStmt, CallExpr, RecoveryExpr>())
       addStatement({nullptr, {}, &F.decl(), &F, S});
-    addDiscarded(F);
+    addDiscarded(F, FirstUse);
   }
   for (const FunctionDecl *Failed : U.code().failedInstantiations())
     addFailed(*Failed);
@@ -377,15 +409,23 @@ FeatureUses::FeatureUses(Unit &U) : U(U) {
 }
 
 Varies FeatureUses::ofFailed(const FunctionDecl &Instantiation) const {
-  Varies Result = Varies::ByPass;
-  for (const Function &F : U.code().functions())
-    for (const Stmt *S : F.statements())
-      if (const auto *Name = dyn_cast<DeclRefExpr>(S);
-          Name && declaresSameEntity(Name->getDecl(), &Instantiation)) {
-        const CallExpr *Call = callAt({&F, Name});
-        Result &= U.guards().of(F, Call ? *Call : *S);
-      }
-  return Result;
+  struct Callers {
+    explicit Callers(Unit &U) {
+      for (const FunctionDecl *Failed : U.code().failedInstantiations())
+        Reasons[Failed->getCanonicalDecl()] = Varies::ByPass;
+      for (const Function &F : U.code().functions())
+        for (const Stmt *S : F.statementsOf<DeclRefExpr>()) {
+          const auto *Name = cast<DeclRefExpr>(S);
+          const auto Entry = Reasons.find(Name->getDecl()->getCanonicalDecl());
+          if (Entry == Reasons.end())
+            continue;
+          const CallExpr *Call = callAt({&F, Name});
+          Entry->second &= U.guards().of(F, Call ? *Call : *S);
+        }
+    }
+    llvm::DenseMap<const Decl *, Varies> Reasons;
+  };
+  return U.get<Callers>().Reasons.lookup(Instantiation.getCanonicalDecl());
 }
 
 std::optional<Varies> FeatureUses::variation(const FeatureUse &Use) const {

@@ -34,7 +34,7 @@ public:
 private:
   void addStatement(FeatureUse Use);
   void addFailed(const clang::FunctionDecl &Instantiation);
-  void addDiscarded(const Function &F);
+  void addDiscarded(const Function &F, size_t FirstUse);
   void addWritten(const Feature *What, clang::SourceLocation Loc);
   void addNamespaces(llvm::ArrayRef<WrittenToken> Text);
   void addLostFragments(llvm::ArrayRef<WrittenToken> Text);
@@ -44,6 +44,9 @@ private:
 
   Unit &U;
   std::vector<FeatureUse> Uses;
+  /// By the body of the template that holds them.
+  llvm::DenseMap<const clang::Stmt *, std::vector<const clang::Stmt *>>
+      IndependentCalls;
   /// What text that this pass skipped may declare.
   llvm::StringSet<> Hidden;
   bool HidesInclude = false;

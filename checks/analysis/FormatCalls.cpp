@@ -40,6 +40,27 @@ static const VarDecl *forwardedVariable(const Expr *E) {
   return Name ? dyn_cast<VarDecl>(Name->getDecl()) : nullptr;
 }
 
+/// Whether \p In may change \p Variable, a local of its own.
+static bool isMutated(Unit &U, const FunctionDecl &In,
+                      const VarDecl &Variable) {
+  struct Answers {
+    explicit Answers(Unit &) {}
+    llvm::DenseMap<const VarDecl *, bool> Known;
+  };
+  const auto [Entry, IsNew] = U.get<Answers>().Known.try_emplace(&Variable);
+  if (!IsNew)
+    return Entry->second;
+  // The analyser asks for parents, which clang would work out for the whole
+  // translation unit, libraries and all.
+  ASTContext &Context = U.context();
+  const std::vector<Decl *> Scope = Context.getTraversalScope();
+  Context.setTraversalScope({const_cast<FunctionDecl *>(&In)});
+  Entry->second =
+      ExprMutationAnalyzer(*In.getBody(), Context).isMutated(&Variable);
+  Context.setTraversalScope(Scope);
+  return Entry->second;
+}
+
 /// Whether the parameter takes its type from any argument, a temporary too.
 static bool isDeducedFreely(const ParmVarDecl &Parameter,
                             const FunctionDecl &Callee) {
@@ -109,10 +130,8 @@ FormatCalls::routeThrough(const CallExpr &Call, const FunctionDecl &Wrapper) {
   Way.InWrappers =
       Inner->InWrappers | U.conditionals().touching(Call.getBeginLoc());
   Way.ReachesPrintf = Inner->ReachesPrintf;
-  Way.IsAmbiguous =
-      Inner->IsAmbiguous ||
-      (Format->getType()->isPointerType() &&
-       ExprMutationAnalyzer(*Wrapper.getBody(), U.context()).isMutated(Format));
+  Way.IsAmbiguous = Inner->IsAmbiguous || (Format->getType()->isPointerType() &&
+                                           isMutated(U, Wrapper, *Format));
   if (Inner->TakesVaList && Wrapper.isVariadic())
     Way.Variadic = Wrapper.getNumParams();
   else
@@ -130,16 +149,14 @@ FormatCalls::routeThrough(const CallExpr &Call, const FunctionDecl &Wrapper) {
 std::optional<FormatCalls::Route>
 FormatCalls::routeOfWrapper(const Function &Wrapper) {
   SmallVector<Route> Ways;
-  llvm::SmallDenseMap<const Decl *, unsigned> Mentions;
-  for (const Stmt *S : Wrapper.statements()) {
-    if (const auto *Name = dyn_cast<DeclRefExpr>(S))
-      ++Mentions[Name->getDecl()];
-    else if (const auto *Call = dyn_cast<CallExpr>(S))
-      if (std::optional<Route> Way = routeThrough(*Call, Wrapper.decl()))
-        Ways.push_back(std::move(*Way));
-  }
+  for (const Stmt *S : Wrapper.statementsOf<CallExpr>())
+    if (auto Way = routeThrough(*cast<CallExpr>(S), Wrapper.decl()))
+      Ways.push_back(std::move(*Way));
   if (Ways.empty())
     return std::nullopt;
+  llvm::SmallDenseMap<const Decl *, unsigned> Mentions;
+  for (const Stmt *S : Wrapper.statementsOf<DeclRefExpr>())
+    ++Mentions[cast<DeclRefExpr>(S)->getDecl()];
   const auto IsSameSlot = [](const Route::Slot &A, const Route::Slot &B) {
     return A.Argument == B.Argument;
   };
@@ -220,17 +237,15 @@ struct ConversionCollector : analyze_format_string::FormatStringHandler {
 } // namespace
 
 /// The initialiser of a variable that holds the same string throughout \p F.
-static const Expr *fixedValueOf(const Expr &E, const Function &F,
-                                ASTContext &Context) {
+static const Expr *fixedValueOf(Unit &U, const Expr &E, const Function &F) {
   const VarDecl *Variable = forwardedVariable(&E);
   if (!Variable || isa<ParmVarDecl>(Variable))
     return nullptr;
   const QualType Type = Variable->getType();
   const bool IsFixed =
-      Type.isConstant(Context) ||
+      Type.isConstant(U.context()) ||
       (Variable->isLocalVarDecl() && Variable->getDeclContext() == &F.decl() &&
-       Type->isPointerType() &&
-       !ExprMutationAnalyzer(*F.decl().getBody(), Context).isMutated(Variable));
+       Type->isPointerType() && !isMutated(U, F.decl(), *Variable));
   return IsFixed ? Variable->getAnyInitializer() : nullptr;
 }
 
@@ -258,7 +273,7 @@ void FormatCalls::addCall(const Function &F, const CallExpr &Call) {
       else
         Pending.append({Choice->getFalseExpr(), Choice->getTrueExpr()});
     } else if (!Literal) {
-      Pending.push_back(fixedValueOf(*E, F, U.context()));
+      Pending.push_back(fixedValueOf(U, *E, F));
     } else if (Literal->isOrdinary() || Literal->isUTF8()) {
       ConversionCollector Collector;
       const StringRef Text = Literal->getString();
@@ -277,9 +292,8 @@ void FormatCalls::addCall(const Function &F, const CallExpr &Call) {
 
 FormatCalls::FormatCalls(Unit &U) : U(U) {
   for (const Function &F : U.code().functions())
-    for (const Stmt *S : F.statements())
-      if (const auto *Call = dyn_cast<CallExpr>(S))
-        addCall(F, *Call);
+    for (const Stmt *S : F.statementsOf<CallExpr>())
+      addCall(F, *cast<CallExpr>(S));
 }
 
 SourceLocation FormatCalls::locationOf(const FormatCall &Call,

@@ -11,7 +11,7 @@ Varies Guards::of(const Function &F, const Stmt &S) {
 
 Varies Guards::ofPlace(const Function &F, const Stmt &S) {
   Varies Result = Text.touching(S.getBeginLoc()) | ofFunction(F);
-  for (const Stmt *Outer = F.parent(&S); Outer; Outer = F.parent(Outer))
+  for (const Stmt *Outer = &S; (Outer = F.statementAround(Outer));)
     if (const auto *If = dyn_cast<IfStmt>(Outer); If && If->isConstexpr())
       Result |= ofNamesIn(*If->getCond());
   return Result;

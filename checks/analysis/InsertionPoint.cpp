@@ -4,16 +4,29 @@
 using namespace clang;
 
 namespace cuda_tidy {
+namespace {
+
+/// Kept, since every finding in a file may ask about the same place.
+struct Outline {
+  explicit Outline(Unit &U) {
+    const SourceManager &SM = U.sources();
+    for (const Decl *D : U.code().topLevel())
+      Declarations.add(SM.getExpansionRange(D->getSourceRange()).getAsRange(),
+                       D);
+  }
+
+  RangeMap<const Decl *> Declarations;
+  llvm::DenseMap<const Decl *, SourceLocation> Starts;
+  llvm::DenseMap<FileID, StringRef> LineEnds;
+};
+
+} // namespace
 
 const Decl *topLevelDeclAt(Unit &U, SourceLocation Loc) {
   const SourceManager &SM = U.sources();
-  for (const Decl *D : U.code().topLevel()) {
-    const SourceRange Range =
-        SM.getExpansionRange(D->getSourceRange()).getAsRange();
-    if (SM.isWrittenInSameFile(Range.getBegin(), Loc) &&
-        Range.fullyContains(Loc))
+  for (const Decl *D : U.get<Outline>().Declarations.around(Loc))
+    if (SM.isWrittenInSameFile(SM.getExpansionLoc(D->getBeginLoc()), Loc))
       return D;
-  }
   return nullptr;
 }
 
@@ -55,8 +68,10 @@ static SourceLocation startOfOwnText(Unit &U, SourceLocation Begin) {
 
 SourceLocation placeBefore(Unit &U, const Decl &Anchor, SourceLocation Use) {
   const SourceManager &SM = U.sources();
-  SourceLocation Place =
-      startOfOwnText(U, SM.getExpansionLoc(Anchor.getBeginLoc()));
+  SourceLocation &Start = U.get<Outline>().Starts[&Anchor];
+  if (Start.isInvalid())
+    Start = startOfOwnText(U, SM.getExpansionLoc(Anchor.getBeginLoc()));
+  SourceLocation Place = Start;
   for (const Conditionals::Branch &B : U.conditionals().branchesAround(Place)) {
     if (!any(B.Condition & Varies::ByPass) && B.Range.fullyContains(Use))
       continue;
@@ -77,7 +92,9 @@ void insertLines(Unit &U, Fix &F, SourceLocation Place, StringRef Lines) {
   StringRef Before = Buffer.take_front(Offset).rtrim(" \t");
   Before.consume_front("\xEF\xBB\xBF");
   const bool StartsLine = Before.empty() || Before.ends_with("\n");
-  const StringRef LineEnd = Buffer.detectEOL();
+  StringRef &LineEnd = U.get<Outline>().LineEnds[File];
+  if (LineEnd.empty())
+    LineEnd = Buffer.detectEOL();
   F.add(FixItHint::CreateInsertion(
       Place,
       (StartsLine ? StringRef() : LineEnd).str() +

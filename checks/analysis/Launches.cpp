@@ -72,9 +72,8 @@ void Launches::addCall(const Function &F, const CallExpr &Call) {
 
 Launches::Launches(Unit &U) : U(U) {
   for (const Function &F : U.code().functions())
-    for (const Stmt *S : F.statements())
-      if (const auto *Call = dyn_cast<CallExpr>(S))
-        addCall(F, *Call);
+    for (const Stmt *S : F.statementsOf<CallExpr>())
+      addCall(F, *cast<CallExpr>(S));
 }
 
 } // namespace cuda_tidy

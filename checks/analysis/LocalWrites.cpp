@@ -9,17 +9,16 @@ namespace cuda_tidy {
 using Write = LocalWrites::Write;
 
 LocalWrites::LocalWrites(const Function &F) : F(F) {
-  for (const Stmt *S : F.statements()) {
-    Order.try_emplace(S, Order.size());
+  for (const Stmt *S : F.statementsOf<LabelStmt, DeclStmt, DeclRefExpr>()) {
     HasLabels |= isa<LabelStmt>(S);
     if (const auto *Locals = dyn_cast<DeclStmt>(S)) {
       for (const Decl *D : Locals->decls())
         if (const auto *V = dyn_cast<VarDecl>(D); V && V->hasLocalStorage())
-          ByVariable[V].push_back({Write::Assigns, S, {}, V->getInit()});
+          ByVariable[V].Writes.push_back({Write::Assigns, S, {}, V->getInit()});
     } else if (const auto *Use = dyn_cast<DeclRefExpr>(S)) {
       if (const auto *V = dyn_cast<VarDecl>(Use->getDecl());
           V && V->hasLocalStorage())
-        addUse(*Use, *V);
+        addUse(*Use, ByVariable[V]);
     }
   }
 }
@@ -36,7 +35,14 @@ static bool isZeroingCall(const Stmt *S) {
          isa<UnaryExprOrTypeTraitExpr>(Call->getArg(2)->IgnoreParenImpCasts());
 }
 
-void LocalWrites::addUse(const DeclRefExpr &Use, const VarDecl &Variable) {
+void LocalWrites::addUse(const DeclRefExpr &Use, Local &Variable) {
+  const Stmt *User = F.parent(&Use);
+  while (isa_and_nonnull<ParenExpr, MemberExpr>(User))
+    User = F.parent(User);
+  if (const auto *Read = dyn_cast_or_null<ImplicitCastExpr>(User);
+      !Read || Read->getCastKind() != CK_LValueToRValue)
+    Variable.BeyondReading.push_back(User);
+
   FieldPath Path;
   const Expr *Place = &Use;
   const Stmt *Outer = F.parent(Place);
@@ -55,7 +61,7 @@ void LocalWrites::addUse(const DeclRefExpr &Use, const VarDecl &Variable) {
     return;
 
   const auto Add = [&](Write::Kind What, const Stmt *At, const Expr *Value) {
-    ByVariable[&Variable].push_back({What, At, Path, Value});
+    Variable.Writes.push_back({What, At, Path, Value});
   };
   const auto *Cast = dyn_cast_or_null<ImplicitCastExpr>(Outer);
   const auto *Binary = dyn_cast_or_null<BinaryOperator>(Outer);
@@ -84,10 +90,12 @@ void LocalWrites::addUse(const DeclRefExpr &Use, const VarDecl &Variable) {
   Add(Write::Escapes, Place, nullptr);
 }
 
-bool LocalWrites::encloses(const Stmt *Outer, const Stmt *Inner) const {
-  while (Inner && Inner != Outer)
-    Inner = F.parent(Inner);
-  return Inner != nullptr;
+ArrayRef<const Stmt *>
+LocalWrites::usesBeyondReading(const VarDecl &Variable) const {
+  const auto Found = ByVariable.find(&Variable);
+  if (Found == ByVariable.end() || Variable.getType().isConstQualified())
+    return {};
+  return Found->second.BeyondReading;
 }
 
 /// Whether \p W is a statement of its own in a block that holds \p Use.
@@ -101,7 +109,7 @@ bool LocalWrites::isAlwaysBefore(const Write &W, const Stmt &Use) const {
           cast<BinaryOperator>(Block)->getOpcode() == BO_Assign))
     Block = F.parent(Block);
   // A case label may jump past it.
-  return isa_and_nonnull<CompoundStmt>(Block) && encloses(Block, &Use) &&
+  return isa_and_nonnull<CompoundStmt>(Block) && F.encloses(Block, &Use) &&
          !isa_and_nonnull<SwitchStmt>(F.parent(Block));
 }
 
@@ -109,39 +117,64 @@ static bool startsWith(ArrayRef<StringRef> Path, ArrayRef<StringRef> Prefix) {
   return Path.take_front(Prefix.size()) == Prefix;
 }
 
+const LocalWrites::History &LocalWrites::historyOf(const Local &Variable,
+                                                   const FieldPath &Path) {
+  const auto [Entry, IsNew] = Variable.ByPath.try_emplace(Path);
+  if (!IsNew)
+    return Entry->second;
+  for (const Write &W : Variable.Writes) {
+    if (!startsWith(Path, W.Path) && !startsWith(W.Path, Path))
+      continue;
+    Entry->second.All.push_back(&W);
+    if (W.What == Write::Escapes)
+      Entry->second.Escapes.push_back(&W);
+  }
+  return Entry->second;
+}
+
 const Write *LocalWrites::reaching(const DeclRefExpr &Use,
                                    const FieldPath &Path) const {
-  const auto All = ByVariable.find(dyn_cast<VarDecl>(Use.getDecl()));
-  if (All == ByVariable.end() || !Order.contains(&Use))
+  const auto Variable = ByVariable.find(dyn_cast<VarDecl>(Use.getDecl()));
+  const std::optional<unsigned> Here = F.position(&Use);
+  if (Variable == ByVariable.end() || !Here)
+    return nullptr;
+  const History &Writes = historyOf(Variable->second, Path);
+  // The first write and the first escape after the use speak for the rest: a
+  // loop around the use that holds any of them holds these.
+  SmallVector<const Write *> Later;
+  const auto UpToUse = [&](ArrayRef<const Write *> Among) {
+    const auto *Next = llvm::partition_point(
+        Among, [&](const Write *W) { return F.position(W->At) <= Here; });
+    if (Next != Among.end())
+      Later.push_back(*Next);
+    return ArrayRef(Among.begin(), Next);
+  };
+  if (llvm::any_of(UpToUse(Writes.Escapes),
+                   [&](const Write *W) { return !F.encloses(W->At, &Use); }))
     return nullptr;
   const Write *Last = nullptr;
-  SmallVector<const Write *> Later;
-  for (const Write &W : All->second) {
-    if ((!startsWith(Path, W.Path) && !startsWith(W.Path, Path)) ||
-        (W.What == Write::Escapes && encloses(W.At, &Use)))
+  for (const Write *W : llvm::reverse(UpToUse(Writes.All))) {
+    if (W->What == Write::Escapes)
       continue;
     // In `x = x * 2` the use comes first. A declaration may hold several.
-    const bool IsBefore = Order.lookup(W.At) < Order.lookup(&Use) &&
-                          !encloses(isa<DeclStmt>(W.At) ? W.Value : W.At, &Use);
-    if (IsBefore && W.What == Write::Escapes)
-      return nullptr;
-    if (IsBefore)
-      Last = &W;
-    else
-      Later.push_back(&W);
+    if (!F.encloses(isa<DeclStmt>(W->At) ? W->Value : W->At, &Use)) {
+      Last = W;
+      break;
+    }
+    Later.push_back(W);
   }
   if (!Last || Last->What == Write::Changes || !startsWith(Path, Last->Path) ||
       !isAlwaysBefore(*Last, Use) ||
       (HasLabels && (!Later.empty() || !isa<DeclStmt>(Last->At))))
     return nullptr;
   // A later write comes round again, unless the loop repeats this one too.
-  for (const Stmt *Loop = &Use; Loop; Loop = F.parent(Loop)) {
+  for (const Stmt *Loop = &Use; Loop; Loop = F.statementAround(Loop)) {
     if (!isa<ForStmt, WhileStmt, DoStmt, CXXForRangeStmt>(Loop))
       continue;
     const bool IsRepeated =
-        encloses(Loop, Last->At) && F.parent(Last->At) != Loop;
+        F.encloses(Loop, Last->At) && F.parent(Last->At) != Loop;
     if (llvm::any_of(Later, [&](const Write *W) {
-          return encloses(Loop, W->At) &&
+          return F.encloses(Loop, W->At) &&
                  (!IsRepeated || W->What == Write::Escapes);
         }))
       return nullptr;

@@ -4,6 +4,7 @@
 #define CUDA_TIDY_ANALYSIS_LOCALWRITES_H
 
 #include "analysis/UserCode.h"
+#include <map>
 
 namespace cuda_tidy {
 
@@ -34,15 +35,29 @@ public:
   const Write *reaching(const clang::DeclRefExpr &Use,
                         const FieldPath &Path) const;
 
+  /// Every use of \p Variable but a plain read: a stricter count of what may
+  /// change it, by which even a reference to const does.
+  llvm::ArrayRef<const clang::Stmt *>
+  usesBeyondReading(const clang::VarDecl &Variable) const;
+
 private:
-  void addUse(const clang::DeclRefExpr &Use, const clang::VarDecl &Variable);
-  bool encloses(const clang::Stmt *Outer, const clang::Stmt *Inner) const;
+  /// The writes that bear on one field, in the order of the statements.
+  struct History {
+    std::vector<const Write *> All, Escapes;
+  };
+  struct Local {
+    std::vector<Write> Writes;
+    llvm::SmallVector<const clang::Stmt *, 2> BeyondReading;
+    mutable std::map<FieldPath, History> ByPath;
+  };
+
+  void addUse(const clang::DeclRefExpr &Use, Local &Variable);
+  static const History &historyOf(const Local &Variable, const FieldPath &Path);
   bool isAlwaysBefore(const Write &W, const clang::Stmt &Use) const;
 
   const Function &F;
   bool HasLabels = false;
-  llvm::DenseMap<const clang::Stmt *, unsigned> Order;
-  llvm::DenseMap<const clang::VarDecl *, std::vector<Write>> ByVariable;
+  llvm::DenseMap<const clang::VarDecl *, Local> ByVariable;
 };
 
 } // namespace cuda_tidy

@@ -1,5 +1,6 @@
 #include "analysis/RemovedUses.h"
 #include "analysis/Variants.h"
+#include "analysis/WrittenTokens.h"
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
 #include "llvm/ADT/StringSet.h"
 
@@ -263,10 +264,40 @@ static llvm::StringSet<> standIns(ArrayRef<Word> Text) {
   return Names;
 }
 
+/// The releases that removed a name which the user's text holds anywhere. Far
+/// cheaper than reading tokens, and most files have none.
+static llvm::SmallDenseSet<unsigned> mentionedReleases(Unit &U) {
+  const auto IsInName = [](char C) { return isAsciiIdentifierContinue(C); };
+  llvm::StringMap<SmallVector<unsigned, 1>> ByName;
+  size_t Shortest = StringRef::npos;
+  for (const RemovedApi &Api : removedApis()) {
+    const StringRef Name = Api.Name.take_while(IsInName);
+    ByName[Name].push_back(Api.Release);
+    Shortest = std::min(Shortest, Name.size());
+  }
+  llvm::SmallDenseSet<unsigned> Releases;
+  for (const FileID File : userFiles(U)) {
+    const StringRef Text = U.sources().getBufferData(File);
+    for (const char *At = Text.begin(); At < Text.end(); ++At) {
+      const char *Begin = At;
+      // A buffer ends in a null character.
+      while (IsInName(*At))
+        ++At;
+      if (const StringRef Name(Begin, At - Begin); Name.size() >= Shortest)
+        if (const auto Found = ByName.find(Name); Found != ByName.end())
+          Releases.insert_range(Found->second);
+    }
+  }
+  return Releases;
+}
+
 std::vector<RemovedUse> findRemovedUses(Unit &U) {
   std::vector<RemovedUse> Uses;
   if (!U.preprocessor().isMacroDefined("CUDART_VERSION") &&
       !U.preprocessor().isMacroDefined("__cuda_cuda_h__"))
+    return Uses;
+  const llvm::SmallDenseSet<unsigned> Mentioned = mentionedReleases(U);
+  if (Mentioned.empty())
     return Uses;
   SmallVector<unsigned> Releases;
   std::vector<Build> Builds;
@@ -281,6 +312,8 @@ std::vector<RemovedUse> findRemovedUses(Unit &U) {
 
   std::optional<Evidence> Parsed;
   for (unsigned B = 0; B < Releases.size(); ++B) {
+    if (!Mentioned.contains(Releases[B]))
+      continue;
     const auto Candidate = [&](const Word &W) {
       const RemovedApi *Api = W.IsRead ? findRemovedApi(W.Text) : nullptr;
       return Api && Api->Release == Releases[B] &&

@@ -40,11 +40,11 @@ static bool mentionsThread(const Stmt &Root) {
 
 /// A condition on parameters or on the block's size may be the very reason why
 /// a launch needs no memory.
-static bool isUnavoidable(Values &Known, const Function &F, const Stmt &S) {
-  return llvm::all_of(Values::guardsOf(F, S), [&](const Guard &G) {
-    return Known.integer(F, {G.Condition, {}}) || mentionsThread(*G.Condition);
-  });
-}
+SharedMemory::SharedMemory(Unit &U)
+    : U(U), Avoiding([&U](const Function &F, const Guard &G) {
+        return !U.get<Values>().integer(F, {G.Condition, {}}) &&
+               !mentionsThread(*G.Condition);
+      }) {}
 
 /// Only an access counts, as a pointer may be handed on and never used.
 static bool accessesDynamic(Values &Known, const Function &F, const Stmt &S) {
@@ -67,7 +67,8 @@ SharedUse SharedMemory::collect(const Function &Kernel) {
   llvm::SmallPtrSet<const Function *, 8> Seen{&Kernel};
   while (!Pending.empty()) {
     const auto [F, IsCertain] = Pending.pop_back_val();
-    for (const Stmt *S : F->statements()) {
+    for (const Stmt *S :
+         F->statementsOf<CallExpr, DeclRefExpr, ArraySubscriptExpr>()) {
       const auto *Call = dyn_cast<CallExpr>(S);
       const Function *Callee = Call && !isa<CUDAKernelCallExpr>(Call)
                                    ? U.code().find(Call->getDirectCallee())
@@ -82,13 +83,13 @@ SharedUse SharedMemory::collect(const Function &Kernel) {
         continue;
       if (Callee) {
         Seen.insert(Callee);
-        Pending.emplace_back(Callee, IsCertain && isUnavoidable(Facts, *F, *S));
+        Pending.emplace_back(Callee, IsCertain && !Avoiding.finds(*F, *S));
       } else if (IsNewStatic) {
         Use.Static.insert(Variable);
         Use.StaticBytes +=
             U.context().getTypeSizeInChars(Variable->getType()).getQuantity();
         Use.Variation |= U.conditionals().touching(Variable->getSourceRange());
-      } else if (isUnavoidable(Facts, *F, *S)) {
+      } else if (!Avoiding.finds(*F, *S)) {
         Use.DynamicAccess = cast<Expr>(S);
       }
       Use.Variation |= U.guards().of(*F, *S);

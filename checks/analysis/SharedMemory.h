@@ -20,7 +20,7 @@ struct SharedUse {
 
 class SharedMemory {
 public:
-  explicit SharedMemory(Unit &U) : U(U) {}
+  explicit SharedMemory(Unit &U);
 
   SharedUse of(const Function &Kernel);
 
@@ -28,6 +28,7 @@ private:
   SharedUse collect(const Function &Kernel);
 
   Unit &U;
+  GuardSearch Avoiding;
   llvm::DenseMap<const Function *, SharedUse> Known;
 };
 

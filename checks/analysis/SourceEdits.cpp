@@ -31,9 +31,7 @@ bool SourceEdits::checkEditable(Fix &F, CharSourceRange Range) const {
     F.decline("the edit would fall inside the body of a macro");
   else if (!Toolkit.isUserCode(Range.getBegin()))
     F.decline("the edit would fall in a system header");
-  else if (llvm::any_of(Quoted, [&](SourceRange Argument) {
-             return Argument.fullyContains(Range.getBegin());
-           }))
+  else if (Quoted.overlaps(Range.getBegin()))
     F.decline("a macro also uses this argument as text");
   return !F.isDeclined();
 }
@@ -115,8 +113,7 @@ void SourceEdits::MacroExpands(const Token &, const MacroDefinition &Macro,
       const SourceLocation Begin = SM.getFileLoc(Part->getLocation());
       const unsigned Length =
           isSpelledInPlace(Part->getLocation()) ? Part->getLength() : 1;
-      Quoted.emplace_back(Begin,
-                          Begin.getLocWithOffset(static_cast<int>(Length) - 1));
+      Quoted.add({Begin, Begin.getLocWithOffset(static_cast<int>(Length) - 1)});
     }
   }
 }

@@ -3,6 +3,7 @@
 #ifndef CUDA_TIDY_ANALYSIS_SOURCEEDITS_H
 #define CUDA_TIDY_ANALYSIS_SOURCEEDITS_H
 
+#include "analysis/Ranges.h"
 #include "analysis/ToolkitHeaders.h"
 #include "clang/AST/Expr.h"
 #include "clang/Lex/PPCallbacks.h"
@@ -73,7 +74,7 @@ private:
   const clang::LangOptions &Language;
   const ToolkitHeaders &Toolkit;
   /// Macro arguments whose spelling matters, because of `#` or `##`.
-  std::vector<clang::SourceRange> Quoted;
+  RangeSet Quoted;
 };
 
 } // namespace cuda_tidy

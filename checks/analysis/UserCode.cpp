@@ -29,6 +29,61 @@ bool Function::runsOnHost() const {
   return !Enclosing || Enclosing->runsOnHost();
 }
 
+Function::ClassSet Function::classesWhere(bool (*Test)(const Stmt &)) {
+  ClassSet Result{};
+  for (unsigned Class = 0; Class < Result.size(); ++Class)
+    Result[Class] = Test(Stmt(static_cast<Stmt::StmtClass>(Class)));
+  return Result;
+}
+
+SmallVector<const Stmt *> Function::statementsIn(const ClassSet &Wanted) const {
+  SmallVector<const Stmt *> Found;
+  for (const uint16_t &Class : Classes)
+    if (Wanted[Class])
+      Found.push_back(Statements[&Class - Classes.data()]);
+  return Found;
+}
+
+const Function::Place *Function::placeOf(const Stmt *S) const {
+  if (Places.empty()) {
+    std::vector<Place> All(Statements.size());
+    for (unsigned At = 0; At < All.size(); ++At) {
+      const unsigned Parent = Parents[At];
+      All[At] = {At, At + 1,
+                 isa_and_nonnull<Expr>(at(Parent)) ? All[Parent].StatementAround
+                                                   : Parent};
+    }
+    Places.reserve(All.size());
+    for (const Place &Own : llvm::reverse(All)) {
+      if (const unsigned Parent = Parents[Own.Self]; Parent != NoParent)
+        All[Parent].End = std::max(All[Parent].End, Own.End);
+      Places.try_emplace(Statements[Own.Self], Own);
+    }
+  }
+  const auto Found = Places.find(S);
+  return Found == Places.end() ? nullptr : &Found->second;
+}
+
+const Stmt *Function::parent(const Stmt *S) const {
+  const Place *Own = placeOf(S);
+  return Own ? at(Parents[Own->Self]) : nullptr;
+}
+
+const Stmt *Function::statementAround(const Stmt *S) const {
+  const Place *Own = placeOf(S);
+  return Own ? at(Own->StatementAround) : nullptr;
+}
+
+std::optional<unsigned> Function::position(const Stmt *S) const {
+  const Place *Own = placeOf(S);
+  return Own ? std::optional(Own->Self) : std::nullopt;
+}
+
+bool Function::encloses(const Stmt *Outer, const Stmt *Inner) const {
+  const Place *Whole = placeOf(Outer), *Part = placeOf(Inner);
+  return Whole && Part && Whole->Self <= Part->Self && Part->Self < Whole->End;
+}
+
 UserCode::UserCode(ASTContext &Context, const ToolkitHeaders &Toolkit)
     : Context(Context), Toolkit(Toolkit) {
   for (const Decl *D : Context.getTranslationUnitDecl()->noload_decls()) {
@@ -40,6 +95,18 @@ UserCode::UserCode(ASTContext &Context, const ToolkitHeaders &Toolkit)
   }
   linkUses();
   spreadDeviceSide();
+}
+
+SmallVector<const Function *> UserCode::around(SourceRange Text) const {
+  if (!Bodies) {
+    Bodies.emplace();
+    const SourceManager &SM = Context.getSourceManager();
+    for (const Function &F : Functions)
+      if (const Stmt *Body = F.decl().getBody())
+        Bodies->add(SM.getExpansionRange(Body->getSourceRange()).getAsRange(),
+                    &F);
+  }
+  return Bodies->around(Text);
 }
 
 void UserCode::addDecl(const Decl *D, const Function *Enclosing) {
@@ -79,50 +146,33 @@ void UserCode::addFunction(const FunctionDecl &Decl,
   Function &F = Functions.emplace_back(Definition ? *Definition : Decl);
   ByDecl[Decl.getCanonicalDecl()] = &F;
   F.Enclosing = Enclosing;
+  SmallVector<const Stmt *> Roots;
   if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(F.Decl))
     for (const CXXCtorInitializer *Member : Constructor->inits())
-      addStatements(F, Member->getInit());
-  addStatements(F, F.Decl->getBody());
+      Roots.push_back(Member->getInit());
+  Roots.push_back(F.Decl->getBody());
+  addStatements(F, Roots);
 }
 
-static SmallVector<const Stmt *> evaluatedChildren(const Stmt *S,
-                                                   const ASTContext &Context) {
+template <class Visitor>
+static void forEvaluatedChildren(const Stmt *S, const ASTContext &Context,
+                                 Visitor Visit) {
   if (isa<UnaryExprOrTypeTraitExpr, CXXNoexceptExpr, PseudoObjectExpr>(S))
-    return {};
-  if (const auto *Lambda = dyn_cast<LambdaExpr>(S))
-    return SmallVector<const Stmt *>(Lambda->capture_inits());
+    return;
+  if (const auto *Lambda = dyn_cast<LambdaExpr>(S)) {
+    llvm::for_each(Lambda->capture_inits(), Visit);
+    return;
+  }
   if (const auto *Default = dyn_cast<CXXDefaultInitExpr>(S))
-    return {Default->getExpr()};
+    return Visit(Default->getExpr());
   if (const auto *If = dyn_cast<IfStmt>(S); If && If->isConstexpr())
     if (If->getCond() && !If->getCond()->containsErrors())
-      if (const auto Kept = If->getNondiscardedCase(Context))
-        return {If->getInit(), *Kept};
-  return SmallVector<const Stmt *>(S->children());
-}
-
-void UserCode::addStatements(Function &F, const Stmt *Root) {
-  // No recursion: generated code has expressions many thousand levels deep.
-  SmallVector<std::pair<const Stmt *, const Stmt *>> Pending{{Root, nullptr}};
-  while (!Pending.empty()) {
-    const auto [S, Parent] = Pending.pop_back_val();
-    if (!S || !F.Parents.try_emplace(S, Parent).second)
-      continue;
-    F.Statements.push_back(S);
-    const SmallVector<const Stmt *> Children = evaluatedChildren(S, Context);
-    for (const Stmt *Child : llvm::reverse(Children))
-      Pending.emplace_back(Child, S);
-
-    if (const auto *Lambda = dyn_cast<LambdaExpr>(S)) {
-      if (const Decl *Generic = Lambda->getDependentCallOperator())
-        addDecl(Generic, &F);
-      else
-        addDecl(Lambda->getCallOperator(), &F);
-    } else if (const auto *Locals = dyn_cast<DeclStmt>(S)) {
-      for (const Decl *Local : Locals->decls())
-        if (isa<CXXRecordDecl>(Local))
-          addDecl(Local);
-    }
-  }
+      if (const auto Kept = If->getNondiscardedCase(Context)) {
+        Visit(If->getInit());
+        return Visit(*Kept);
+      }
+  for (const Stmt *Child : S->children())
+    Visit(Child);
 }
 
 static const FunctionDecl *namedFunction(const Stmt *S) {
@@ -137,12 +187,61 @@ static const FunctionDecl *namedFunction(const Stmt *S) {
   return nullptr;
 }
 
+static bool hasDoubleType(const Stmt *S, const ASTContext &Context) {
+  const auto *E = dyn_cast<Expr>(S);
+  if (!E || E->getType().isNull())
+    return false;
+  const Type *Plain = E->getType().getCanonicalType().getTypePtr();
+  return Plain == Context.DoubleTy.getTypePtr() ||
+         Plain == Context.LongDoubleTy.getTypePtr();
+}
+
+void UserCode::addStatements(Function &F, ArrayRef<const Stmt *> Roots) {
+  // No recursion: generated code has expressions many thousand levels deep.
+  SmallVector<std::pair<const Stmt *, unsigned>, 64> Pending;
+  for (const Stmt *Root : llvm::reverse(Roots))
+    Pending.emplace_back(Root, Function::NoParent);
+  llvm::SmallDenseSet<const Stmt *, 512> Seen;
+  SmallVector<const Stmt *> Declaring;
+  while (!Pending.empty()) {
+    const auto [S, Parent] = Pending.pop_back_val();
+    if (!S || !Seen.insert(S).second)
+      continue;
+    const unsigned Position = F.Statements.size();
+    F.Statements.push_back(S);
+    F.Classes.push_back(S->getStmtClass());
+    F.Parents.push_back(Parent);
+    F.HasDoubles |= hasDoubleType(S, Context);
+    if (const FunctionDecl *Named = namedFunction(S))
+      Mentions.push_back({Named, {&F, cast<Expr>(S)}});
+    if (isa<LambdaExpr, DeclStmt>(S))
+      Declaring.push_back(S);
+
+    const size_t Before = Pending.size();
+    forEvaluatedChildren(S, Context, [&](const Stmt *Child) {
+      Pending.emplace_back(Child, Position);
+    });
+    std::reverse(Pending.begin() + Before, Pending.end());
+  }
+
+  for (const Stmt *S : Declaring) {
+    if (const auto *Lambda = dyn_cast<LambdaExpr>(S)) {
+      if (const Decl *Generic = Lambda->getDependentCallOperator())
+        addDecl(Generic, &F);
+      else
+        addDecl(Lambda->getCallOperator(), &F);
+      continue;
+    }
+    for (const Decl *Local : cast<DeclStmt>(S)->decls())
+      if (isa<CXXRecordDecl>(Local))
+        addDecl(Local);
+  }
+}
+
 void UserCode::linkUses() {
-  for (const Function &F : Functions)
-    for (const Stmt *S : F.Statements)
-      if (const FunctionDecl *Named = namedFunction(S))
-        if (Function *Used = ByDecl.lookup(Named->getCanonicalDecl()))
-          Used->Uses.push_back({&F, cast<Expr>(S)});
+  for (const auto &[Named, Place] : std::exchange(Mentions, {}))
+    if (Function *Used = ByDecl.lookup(Named->getCanonicalDecl()))
+      Used->Uses.push_back(Place);
 }
 
 /// Whether the call that \p U belongs to is done while compiling.

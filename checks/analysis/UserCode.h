@@ -3,9 +3,11 @@
 #ifndef CUDA_TIDY_ANALYSIS_USERCODE_H
 #define CUDA_TIDY_ANALYSIS_USERCODE_H
 
+#include "analysis/Ranges.h"
 #include "analysis/ToolkitHeaders.h"
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/ExprCXX.h"
+#include <array>
 #include <deque>
 
 namespace cuda_tidy {
@@ -29,9 +31,28 @@ public:
   /// own; `sizeof` operands and discarded `if constexpr` branches are left out.
   llvm::ArrayRef<const clang::Stmt *> statements() const { return Statements; }
 
-  const clang::Stmt *parent(const clang::Stmt *S) const {
-    return Parents.lookup(S);
+  /// Those statements that are one of \p Kinds. Much faster than a filter, as
+  /// it does not fetch the others from memory.
+  template <class... Kinds>
+  llvm::SmallVector<const clang::Stmt *> statementsOf() const {
+    static const ClassSet Wanted = classesWhere(
+        [](const clang::Stmt &S) { return llvm::isa<Kinds...>(S); });
+    return statementsIn(Wanted);
   }
+
+  const clang::Stmt *parent(const clang::Stmt *S) const;
+
+  /// The nearest statement around \p S that is not an expression, or null.
+  const clang::Stmt *statementAround(const clang::Stmt *S) const;
+
+  /// Where \p S is among the statements, if it is one.
+  std::optional<unsigned> position(const clang::Stmt *S) const;
+
+  /// Whether \p Inner is \p Outer or a part of it.
+  bool encloses(const clang::Stmt *Outer, const clang::Stmt *Inner) const;
+
+  /// Whether any expression has the type double or long double.
+  bool hasDoubles() const { return HasDoubles; }
 
   /// The function around a lambda, or null.
   const Function *enclosing() const { return Enclosing; }
@@ -48,12 +69,33 @@ public:
 private:
   friend class UserCode;
 
+  using ClassSet = std::array<bool, clang::Stmt::lastStmtConstant + 1>;
+  static constexpr unsigned NoParent = ~0U;
+
+  /// Positions among the statements.
+  struct Place {
+    unsigned Self, End, StatementAround;
+  };
+
+  static ClassSet classesWhere(bool (*Test)(const clang::Stmt &));
+  llvm::SmallVector<const clang::Stmt *>
+  statementsIn(const ClassSet &Wanted) const;
+  const Place *placeOf(const clang::Stmt *S) const;
+  const clang::Stmt *at(unsigned Position) const {
+    return Position == NoParent ? nullptr : Statements[Position];
+  }
+
   const clang::FunctionDecl *Decl;
   const Function *Enclosing = nullptr;
   std::vector<const clang::Stmt *> Statements;
-  llvm::DenseMap<const clang::Stmt *, const clang::Stmt *> Parents;
+  /// One of each for every statement.
+  std::vector<uint16_t> Classes;
+  std::vector<unsigned> Parents;
+  /// Filled on first use, which most instantiations never see.
+  mutable llvm::DenseMap<const clang::Stmt *, Place> Places;
   llvm::SmallVector<Use, 2> Uses;
   bool OnDevice = false;
+  bool HasDoubles = false;
 };
 
 /// Built in one walk that never enters a library's declarations.
@@ -68,6 +110,9 @@ public:
     return Decl ? ByDecl.lookup(Decl->getCanonicalDecl()) : nullptr;
   }
 
+  /// The functions whose body holds \p Text, which is in a file.
+  llvm::SmallVector<const Function *> around(clang::SourceRange Text) const;
+
   /// Declarations at file scope, in the order they were parsed.
   llvm::ArrayRef<const clang::Decl *> topLevel() const { return TopLevel; }
 
@@ -79,7 +124,7 @@ public:
 private:
   void addDecl(const clang::Decl *D, const Function *Enclosing = nullptr);
   void addFunction(const clang::FunctionDecl &Decl, const Function *Enclosing);
-  void addStatements(Function &F, const clang::Stmt *Root);
+  void addStatements(Function &F, llvm::ArrayRef<const clang::Stmt *> Roots);
   void linkUses();
   void spreadDeviceSide();
 
@@ -90,6 +135,9 @@ private:
   llvm::DenseSet<const clang::Decl *> Visited;
   std::vector<const clang::Decl *> TopLevel;
   std::vector<const clang::FunctionDecl *> Failed;
+  /// Each place that names a function, until all functions are known.
+  std::vector<std::pair<const clang::FunctionDecl *, Use>> Mentions;
+  mutable std::optional<RangeMap<const Function *>> Bodies;
 };
 
 } // namespace cuda_tidy

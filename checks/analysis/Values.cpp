@@ -6,6 +6,19 @@ using llvm::APSInt;
 
 namespace cuda_tidy {
 
+Values::Values(Unit &U)
+    : U(U), Failing([this](const Function &F, const Guard &G) {
+        const std::optional<int64_t> Value = integer(F, {G.Condition, {}});
+        return Value && (*Value != 0) != G.MustBe;
+      }) {}
+
+const LocalWrites &Values::writesIn(const Function &F) {
+  std::unique_ptr<LocalWrites> &InFunction = Writes[&F];
+  if (!InFunction)
+    InFunction = std::make_unique<LocalWrites>(F);
+  return *InFunction;
+}
+
 /// Drops what changes neither a value nor its type.
 static const Expr *unwrap(const Expr *E, bool ThroughCasts) {
   while (true) {
@@ -78,10 +91,8 @@ std::optional<Operand> Values::throughVariable(const Function &F,
       (!Memory || Memory->isImplicit()))
     return Operand{Variable->getAnyInitializer(), Path};
 
-  std::unique_ptr<LocalWrites> &InFunction = Writes[&F];
-  if (!InFunction)
-    InFunction = std::make_unique<LocalWrites>(F);
-  const LocalWrites::Write *W = InFunction->reaching(Use, Path);
+  const LocalWrites::Write *W =
+      Variable->hasLocalStorage() ? writesIn(F).reaching(Use, Path) : nullptr;
   if (!W)
     return std::nullopt;
   IsZero = W->What == LocalWrites::Write::Zeroes;
@@ -229,55 +240,9 @@ std::optional<int64_t> Values::integer(const Function &F, const Operand &Of) {
   return Value ? Value->tryExtValue() : std::nullopt;
 }
 
-static bool alwaysLeaves(const Stmt *S) {
-  if (const auto *Block = dyn_cast_or_null<CompoundStmt>(S))
-    return alwaysLeaves(Block->body_back());
-  if (const auto *E = dyn_cast_or_null<Expr>(S))
-    S = E->IgnoreImplicit();
-  const auto *Call = dyn_cast_or_null<CallExpr>(S);
-  return isa_and_nonnull<ReturnStmt, CXXThrowExpr, BreakStmt, ContinueStmt,
-                         GotoStmt>(S) ||
-         (Call && Call->getDirectCallee() &&
-          Call->getDirectCallee()->isNoReturn());
-}
-
-SmallVector<Guard> Values::guardsOf(const Function &F, const Stmt &S) {
-  SmallVector<Guard> Guards;
-  const auto Add = [&](const Expr *Condition, bool MustBe) {
-    if (Condition)
-      Guards.push_back({Condition, MustBe});
-  };
-  for (const Stmt *Inner = &S, *Outer; (Outer = F.parent(Inner));
-       Inner = Outer) {
-    if (const auto *If = dyn_cast<IfStmt>(Outer)) {
-      if (Inner == If->getThen() || Inner == If->getElse())
-        Add(If->getCond(), Inner == If->getThen());
-    } else if (const auto *Choice = dyn_cast<ConditionalOperator>(Outer)) {
-      if (Inner != Choice->getCond())
-        Add(Choice->getCond(), Inner == Choice->getTrueExpr());
-    } else if (const auto *Logical = dyn_cast<BinaryOperator>(Outer)) {
-      if (Logical->isLogicalOp() && Inner == Logical->getRHS())
-        Add(Logical->getLHS(), Logical->getOpcode() == BO_LAnd);
-    } else if (const auto *Block = dyn_cast<CompoundStmt>(Outer)) {
-      const size_t Before = Guards.size();
-      for (const Stmt *Earlier : Block->body()) {
-        // A label is another way in.
-        if (isa<SwitchCase, LabelStmt>(Earlier))
-          Guards.truncate(Before);
-        if (Earlier == Inner)
-          break;
-        if (const auto *Exit = dyn_cast<IfStmt>(Earlier);
-            Exit && alwaysLeaves(Exit->getThen()))
-          Add(Exit->getCond(), false);
-      }
-    }
-  }
-  return Guards;
-}
-
 /// Whether \p S is in a case of a switch that a known value does not choose.
 static bool isInOtherCase(Values &Known, const Function &F, const Stmt &S) {
-  for (const Stmt *Inner = &S, *Outer; (Outer = F.parent(Inner));
+  for (const Stmt *Inner = &S, *Outer; (Outer = F.statementAround(Inner));
        Inner = Outer) {
     const auto *Switch = dyn_cast_or_null<SwitchStmt>(F.parent(Outer));
     if (!Switch || !isa<CompoundStmt>(Outer))
@@ -293,7 +258,7 @@ static bool isInOtherCase(Values &Known, const Function &F, const Stmt &S) {
            Labelled = cast<SwitchCase>(Labelled)->getSubStmt())
         if (const auto *Case = dyn_cast<CaseStmt>(Labelled))
           IsEntered |= Known.integer(F, {Case->getLHS(), {}}) == Chosen;
-      if (Step == Inner)
+      if (F.encloses(Step, Inner))
         break;
       IsEntered &= !alwaysLeaves(Labelled);
     }
@@ -304,11 +269,7 @@ static bool isInOtherCase(Values &Known, const Function &F, const Stmt &S) {
 }
 
 bool Values::isDead(const Function &F, const Stmt &S) {
-  return isInOtherCase(*this, F, S) ||
-         llvm::any_of(guardsOf(F, S), [&](const Guard &G) {
-           const std::optional<int64_t> Value = integer(F, {G.Condition, {}});
-           return Value && (*Value != 0) != G.MustBe;
-         });
+  return isInOtherCase(*this, F, S) || Failing.finds(F, S);
 }
 
 } // namespace cuda_tidy

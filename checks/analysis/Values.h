@@ -3,6 +3,7 @@
 #ifndef CUDA_TIDY_ANALYSIS_VALUES_H
 #define CUDA_TIDY_ANALYSIS_VALUES_H
 
+#include "analysis/GuardSearch.h"
 #include "analysis/LocalWrites.h"
 #include "analysis/Unit.h"
 
@@ -20,16 +21,10 @@ struct Operand {
   }
 };
 
-/// A condition, and what it must be for some statement to be reached.
-struct Guard {
-  const clang::Expr *Condition;
-  bool MustBe;
-};
-
 /// Anything that cannot be proved is unknown.
 class Values {
 public:
-  explicit Values(Unit &U) : U(U) {}
+  explicit Values(Unit &U);
 
   std::optional<int64_t> integer(const Function &F, const Operand &Of);
 
@@ -37,9 +32,7 @@ public:
   /// was never written out, as for a field that `= {}` zeroes.
   const clang::Expr *source(const Function &F, const Operand &Of);
 
-  /// The branches around \p S and the early exits before it.
-  static llvm::SmallVector<Guard> guardsOf(const Function &F,
-                                           const clang::Stmt &S);
+  const LocalWrites &writesIn(const Function &F);
 
   /// Whether a known condition keeps \p S from running.
   bool isDead(const Function &F, const clang::Stmt &S);
@@ -60,6 +53,7 @@ private:
                                             const clang::BinaryOperator &E);
 
   Unit &U;
+  GuardSearch Failing;
   llvm::DenseMap<const Function *, std::unique_ptr<LocalWrites>> Writes;
   llvm::DenseMap<std::pair<const Function *, const clang::Expr *>,
                  std::optional<llvm::APSInt>>

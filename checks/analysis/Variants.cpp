@@ -1,6 +1,7 @@
 #include "analysis/Variants.h"
 #include "analysis/Condition.h"
 #include "analysis/RawTokens.h"
+#include "analysis/WrittenTokens.h"
 
 using namespace clang;
 
@@ -62,15 +63,17 @@ struct Variants::Expansion {
 Variants::Variants(Unit &U, std::vector<Build> All)
     : U(U), Builds(std::move(All)) {
   const SourceManager &SM = U.sources();
-  for (unsigned I = 1; I < SM.local_sloc_entry_size(); ++I) {
-    const SrcMgr::SLocEntry &Entry = SM.getLocalSLocEntry(I);
-    if (!Entry.isFile() || Entry.getFile().getIncludeLoc().isInvalid())
+  size_t Bytes = SM.getFileIDSize(SM.getMainFileID());
+  for (const FileID File : userFiles(U)) {
+    const SourceLocation Directive = SM.getIncludeLoc(File);
+    if (Directive.isInvalid())
       continue;
-    const auto Start = SourceLocation::getFromRawEncoding(Entry.getOffset());
-    const FileID File = SM.getFileID(Start);
-    if (SM.getFileEntryRefForID(File) && U.toolkit().isUserCode(Start))
-      Included[SM.getExpansionLoc(Entry.getFile().getIncludeLoc())] = File;
+    Included[SM.getExpansionLoc(Directive)] = File;
+    Bytes += SM.getFileIDSize(File);
   }
+  // Growing would copy megabytes, while pages that stay unused cost nothing.
+  constexpr size_t BytesInToken = 3;
+  Code.reserve(Bytes / BytesInToken);
   const State Top{nullptr, llvm::SmallBitVector(Builds.size(), true)};
   // Those of -include come first.
   for (const auto &[Loc, File] : Included)
@@ -79,24 +82,30 @@ Variants::Variants(Unit &U, std::vector<Build> All)
   scan(SM.getMainFileID(), Top);
 }
 
-Word Variants::word(const RawToken &Tok, const State &Now) const {
-  const SourceLocation Loc = Tok.getLocation();
-  StringRef Text(U.sources().getCharacterData(Loc), Tok.getLength());
-  // A token at the start of a continued line includes the line break.
-  while (Text.starts_with("\\\n") || Text.starts_with("\\\r"))
-    Text = Text.drop_front().ltrim();
-  return {Text, Loc, Loc, Now.In, Now.In, Now.IsRead};
-}
-
 void Variants::scan(FileID File, State Now) {
   const SourceManager &SM = U.sources();
-  RawTokens Tokens(SM.getLocForStartOfFile(File), SM,
-                   U.preprocessor().getLangOpts());
+  const SourceLocation Start = SM.getLocForStartOfFile(File);
+  const char *Buffer = SM.getBufferData(File).data();
+  const auto WordOf = [&](const RawToken &Tok) -> Word {
+    const SourceLocation Loc = Tok.getLocation();
+    StringRef Text(Buffer + (Loc.getRawEncoding() - Start.getRawEncoding()),
+                   Tok.getLength());
+    // A token at the start of a continued line includes the line break.
+    while (Text.starts_with("\\\n") || Text.starts_with("\\\r"))
+      Text = Text.drop_front().ltrim();
+    return {Text,
+            Loc,
+            Loc,
+            Now.In,
+            Now.In,
+            Now.IsRead,
+            static_cast<unsigned>(Code.size())};
+  };
+  RawTokens Tokens(Start, SM, U.preprocessor().getLangOpts());
   SmallVector<State> Outer;
   for (RawToken Tok = Tokens.next(); !Tok.isEnd();) {
     if (!Tok.startsDirective()) {
-      Indices[Tok.getLocation()] = Code.size();
-      Code.push_back(word(Tok, Now));
+      Code.push_back(WordOf(Tok));
       Readers.push_back(Now.Reached);
       Tok = Tokens.next();
       continue;
@@ -104,7 +113,7 @@ void Variants::scan(FileID File, State Now) {
     const SourceLocation Hash = Tok.getLocation();
     Words Line;
     while (Tok = Tokens.next(), !Tok.isAtStartOfLine() && !Tok.isEnd())
-      Line.push_back(word(Tok, Now));
+      Line.push_back(WordOf(Tok));
     const StringRef Kind = Line.empty() ? "" : Line[0].Text;
 
     if (Kind.starts_with("if")) {
@@ -207,9 +216,10 @@ std::optional<Variants::Directive> Variants::definition(StringRef Name,
                                                         Expansion &E) const {
   const auto Own = Macros.find(Name);
   if (Own != Macros.end()) {
-    for (const Directive &Macro : llvm::reverse(Own->second)) {
-      if (Macro.Position > E.Position)
-        continue;
+    const auto Later = llvm::partition_point(
+        Own->second, [&](auto &Macro) { return Macro.Position <= E.Position; });
+    for (const Directive &Macro :
+         llvm::reverse(llvm::make_range(Own->second.begin(), Later))) {
       E.Varies |= Macro.Reached.any() && !Macro.Reached.all();
       if (Macro.Reached[E.B])
         return Macro.IsDefined ? std::optional(Macro) : std::nullopt;
@@ -297,7 +307,7 @@ void Variants::expand(ArrayRef<Word> Text, Expansion &E, Words &Out) const {
       E.Varies = true;
     } else if (W.isName() && !llvm::is_contained(E.Open, W.Text)) {
       if (E.Open.empty() && E.Directive.isInvalid() && Macros.contains(W.Text))
-        E = {E.B, {}, Indices.lookup(W.Loc)};
+        E = {E.B, {}, W.Position};
       if (E.Budget)
         Macro = definition(W.Text, E);
     }
@@ -332,6 +342,8 @@ Words Variants::read(unsigned B, SourceRange Range) const {
     End += End < Code.size() && Code[End].Loc == Range.getEnd();
   }
   Words Text, Out;
+  Text.reserve(End - std::min(Begin, End));
+  Out.reserve(Text.capacity());
   for (size_t At = Begin; At < End; ++At)
     if (Readers[At][B])
       Text.push_back(Code[At]);

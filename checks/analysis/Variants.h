@@ -9,7 +9,6 @@
 
 namespace cuda_tidy {
 
-struct RawToken;
 struct Chain;
 
 /// The macros that set one build apart; no value means undefined. All builds
@@ -26,6 +25,8 @@ struct Word {
   const Chain *In = nullptr, *UsedIn = nullptr;
   /// Whether the real parse read the text at Use.
   bool IsRead = false;
+  /// The number of tokens of code before it, if it is written in code.
+  unsigned Position = 0;
 
   bool is(llvm::StringRef Other) const { return Text == Other; }
   bool isName() const {
@@ -118,7 +119,6 @@ private:
   };
 
   void scan(clang::FileID File, State Now);
-  Word word(const RawToken &Tok, const State &Now) const;
   void addMacro(llvm::ArrayRef<Word> Line, const State &Now);
   void addBranch(clang::SourceLocation Hash, llvm::ArrayRef<Word> Line,
                  const State &Outer, State &Now);
@@ -132,7 +132,6 @@ private:
   std::deque<Chain> Chains;
   Words Code;
   std::vector<llvm::SmallBitVector> Readers;
-  llvm::DenseMap<clang::SourceLocation, size_t> Indices;
   llvm::StringMap<std::vector<Directive>> Macros;
   std::vector<Directive> Includes;
 };

@@ -83,16 +83,28 @@ void Expander::addFile(SourceLocation Start) {
   }
 }
 
+ArrayRef<FileID> userFiles(Unit &U) {
+  struct List {
+    explicit List(Unit &U) {
+      const SourceManager &SM = U.sources();
+      // Local entries only: those of a precompiled header are a library's.
+      for (unsigned I = 1; I < SM.local_sloc_entry_size(); ++I) {
+        const SrcMgr::SLocEntry &Entry = SM.getLocalSLocEntry(I);
+        const auto At = SourceLocation::getFromRawEncoding(Entry.getOffset());
+        if (Entry.isFile() && Entry.getFile().getContentCache().OrigEntry &&
+            U.toolkit().isUserCode(At))
+          Files.push_back(SM.getFileID(At));
+      }
+    }
+    std::vector<FileID> Files;
+  };
+  return U.get<List>().Files;
+}
+
 std::vector<WrittenToken> writtenTokens(Unit &U) {
-  const SourceManager &SM = U.sources();
   Expander Text(U);
-  for (unsigned I = 1; I < SM.local_sloc_entry_size(); ++I) {
-    const SrcMgr::SLocEntry &Entry = SM.getLocalSLocEntry(I);
-    const auto Start = SourceLocation::getFromRawEncoding(Entry.getOffset());
-    if (Entry.isFile() && Entry.getFile().getContentCache().OrigEntry &&
-        U.toolkit().isUserCode(Start))
-      Text.addFile(Start);
-  }
+  for (const FileID File : userFiles(U))
+    Text.addFile(U.sources().getLocForStartOfFile(File));
   return std::move(Text.Tokens);
 }
 

@@ -20,6 +20,9 @@ struct WrittenToken {
 /// those of the toolkit's attributes.
 std::vector<WrittenToken> writtenTokens(Unit &U);
 
+/// The user's files, once for each time that the preprocessor entered them.
+llvm::ArrayRef<clang::FileID> userFiles(Unit &U);
+
 } // namespace cuda_tidy
 
 #endif

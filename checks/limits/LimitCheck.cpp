@@ -29,17 +29,29 @@ TargetList targetsOfCall(Unit &U, const Pass &P, const Function &F,
                                                              : TargetList();
 }
 
+static bool readsDeviceLimits(Unit &U, const Function &F) {
+  return llvm::any_of(
+      F.statementsOf<CallExpr, MemberExpr>(), [&](const Stmt *S) {
+        if (const auto *Call = dyn_cast<CallExpr>(S))
+          return apiName(*Call, U.toolkit()).ends_with("DeviceGetAttribute");
+        const auto *Member = dyn_cast<MemberExpr>(S);
+        const auto *Field =
+            Member ? dyn_cast<FieldDecl>(Member->getMemberDecl()) : nullptr;
+        return Field && Field->getParent()->getName() == "cudaDeviceProp" &&
+               (Field->getName().starts_with("ma") ||
+                Field->getName().starts_with("sharedMem"));
+      });
+}
+
 bool asksTheDevice(Unit &U, const Function &F) {
-  return llvm::any_of(F.statements(), [&](const Stmt *S) {
-    if (const auto *Call = dyn_cast<CallExpr>(S))
-      return apiName(*Call, U.toolkit()).ends_with("DeviceGetAttribute");
-    const auto *Member = dyn_cast<MemberExpr>(S);
-    const auto *Field =
-        Member ? dyn_cast<FieldDecl>(Member->getMemberDecl()) : nullptr;
-    return Field && Field->getParent()->getName() == "cudaDeviceProp" &&
-           (Field->getName().starts_with("ma") ||
-            Field->getName().starts_with("sharedMem"));
-  });
+  struct Answers {
+    explicit Answers(Unit &) {}
+    llvm::DenseMap<const Function *, bool> Known;
+  };
+  const auto [Entry, IsNew] = U.get<Answers>().Known.try_emplace(&F);
+  if (IsNew)
+    Entry->second = readsDeviceLimits(U, F);
+  return Entry->second;
 }
 
 } // namespace cuda_tidy

@@ -28,6 +28,21 @@ private:
   void checkOptIn(Unit &U, const Pass &P, const SharedOptIn &OptIn);
 };
 
+/// What the opt-ins come to for each kernel.
+struct Grants {
+  explicit Grants(Unit &U) {
+    for (const SharedOptIn &OptIn : U.get<Launches>().optIns()) {
+      Largest[OptIn.Kernel] = std::max(Largest[OptIn.Kernel], OptIn.Bytes);
+      if (!OptIn.Kernel || !OptIn.Bytes)
+        Unreadable.insert(OptIn.Kernel);
+    }
+  }
+
+  /// Null stands for the kernels that are not known.
+  llvm::DenseMap<const FunctionDecl *, std::optional<int64_t>> Largest;
+  llvm::DenseSet<const FunctionDecl *> Unreadable;
+};
+
 } // namespace
 
 /// Zero unless it is the same on every target.
@@ -108,15 +123,11 @@ void SharedMemoryLimitsCheck::checkDynamicSize(Unit &U, const Pass &P,
   const SourceLocation Loc = L.Call->getBeginLoc();
   const uint64_t Static = staticBytesOf(U, L.Kernel);
   const std::string Subject = "the launch asks for " + describe(Bytes, Static);
+  const Grants &OptIns = U.get<Grants>();
   // An opt-in that cannot be read may well be this kernel's.
-  bool IsAllowed = !L.Kernel;
-  std::optional<int64_t> Granted;
-  for (const SharedOptIn &OptIn : U.get<Launches>().optIns()) {
-    if (OptIn.Kernel == L.Kernel && OptIn.Bytes)
-      Granted = std::max(Granted, OptIn.Bytes);
-    else
-      IsAllowed |= !OptIn.Kernel || OptIn.Kernel == L.Kernel;
-  }
+  const bool IsAllowed = !L.Kernel || OptIns.Unreadable.contains(nullptr) ||
+                         OptIns.Unreadable.contains(L.Kernel);
+  const std::optional<int64_t> Granted = OptIns.Largest.lookup(L.Kernel);
   if (Granted >= static_cast<int64_t>(Bytes))
     return;
   if (reportExcess(P, Loc, Subject, Bytes + Static, Targets,

@@ -134,9 +134,8 @@ void TextureLimitsCheck::checkCall(Unit &U, const Pass &P, const Function &F,
 
 void TextureLimitsCheck::checkUnit(Unit &U, const Pass &P) {
   for (const Function &F : U.code().functions())
-    for (const Stmt *S : F.statements())
-      if (const auto *Call = dyn_cast<CallExpr>(S))
-        checkCall(U, P, F, *Call);
+    for (const Stmt *S : F.statementsOf<CallExpr>())
+      checkCall(U, P, F, *cast<CallExpr>(S));
 }
 
 std::unique_ptr<tidy::ClangTidyCheck>

@@ -95,23 +95,35 @@ static void checkHelperExists(Unit &U, const Pass &P, AtomicOverload Overload,
             Target{*Needed}.name());
 }
 
+namespace {
+
+/// In each file, the first call that may need a helper.
+struct FirstCalls {
+  explicit FirstCalls(Unit &U) {
+    const SourceManager &SM = U.sources();
+    for (const AtomicCall &Call : U.get<AtomicCalls>().calls()) {
+      const SourceLocation At = SM.getExpansionLoc(Call.Callee->getBeginLoc());
+      if (Call.ServedBy || !topLevelDeclAt(U, At))
+        continue;
+      SourceLocation &First =
+          ByFile.try_emplace(SM.getFileID(At), At).first->second;
+      First = std::min(First, At);
+    }
+  }
+
+  llvm::DenseMap<FileID, SourceLocation> ByFile;
+};
+
+} // namespace
+
 /// Helpers go before the file's first atomic, so that all its calls share them.
 static SourceLocation helperPlace(Unit &U, SourceLocation Use,
                                   bool IsInForwarder) {
-  const SourceManager &SM = U.sources();
-  const Decl *Anchor = topLevelDeclAt(U, Use);
-  if (!Anchor)
+  if (!topLevelDeclAt(U, Use))
     return {};
-  SourceLocation First = Use;
-  for (const AtomicCall &Call : U.get<AtomicCalls>().calls()) {
-    const SourceLocation At = SM.getExpansionLoc(Call.Callee->getBeginLoc());
-    if (!SM.isWrittenInSameFile(At, Use) || First <= At || Call.ServedBy)
-      continue;
-    if (const Decl *Earlier = topLevelDeclAt(U, At)) {
-      First = At;
-      Anchor = Earlier;
-    }
-  }
+  const SourceLocation First =
+      U.get<FirstCalls>().ByFile.lookup_or(U.sources().getFileID(Use), Use);
+  const Decl *Anchor = topLevelDeclAt(U, std::min(First, Use));
   // Stay out of the forwarder's own guard.
   if (const auto Around = U.conditionals().branchesAround(Use);
       IsInForwarder && !Around.empty())

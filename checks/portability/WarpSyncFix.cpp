@@ -1,5 +1,6 @@
 #include "portability/WarpSyncFix.h"
 #include "analysis/EmittedCode.h"
+#include "analysis/Values.h"
 #include "clang/AST/Attr.h"
 
 using namespace clang;
@@ -7,16 +8,34 @@ using namespace clang;
 namespace cuda_tidy {
 namespace {
 
+/// The statements of a function that may take only some threads with them.
+class Jumps {
+public:
+  explicit Jumps(Unit &U) : U(U) {}
+
+  struct Summary {
+    bool HasGoto = false;
+    /// The position of the first `return` that may part the warp.
+    std::optional<unsigned> FirstReturn;
+    llvm::DenseSet<const Stmt *> PartedLoops;
+  };
+  const Summary &of(const Function &F);
+
+private:
+  Unit &U;
+  std::map<const Function *, Summary> Known;
+};
+
 /// Says no wherever it has no proof.
 class WholeWarp {
 public:
   explicit WholeWarp(Unit &U) : U(U) {}
 
   bool runs(const Function &F, const Stmt &S);
+  bool isUnderUniformBranches(const Function &F, const Stmt &S);
 
 private:
   bool enters(const Function &F);
-  bool isUnderUniformBranches(const Function &F, const Stmt &S);
   bool isUniform(const Function &F, const Stmt *S);
   bool isUniform(const Function &F, const VarDecl &Variable);
 
@@ -29,12 +48,6 @@ private:
 };
 
 } // namespace
-
-static bool holds(const Function &F, const Stmt *Outer, const Stmt *Inner) {
-  while (Inner && Inner != Outer)
-    Inner = F.parent(Inner);
-  return Inner;
-}
 
 static bool isLoop(const Stmt *S) {
   return isa<ForStmt, WhileStmt, DoStmt, CXXForRangeStmt>(S);
@@ -53,9 +66,11 @@ bool WholeWarp::isUniform(const Function &F, const VarDecl &Variable) {
                                  : !Variable.getInit())
     return false;
   Assumed.insert(&Variable);
+  const ArrayRef<const Stmt *> Writes =
+      U.get<Values>().writesIn(F).usesBeyondReading(Variable);
   const bool Result =
       isUniform(F, Variable.getInit()) &&
-      llvm::all_of(writesOf(F, Variable), [&](const Stmt *Write) {
+      llvm::all_of(Writes, [&](const Stmt *Write) {
         // Only the step of a loop that declares it.
         const auto *Loop = dyn_cast_or_null<ForStmt>(F.parent(Write));
         const auto *Counters =
@@ -129,28 +144,41 @@ bool WholeWarp::enters(const Function &F) {
   });
 }
 
-bool WholeWarp::runs(const Function &F, const Stmt &S) {
-  if (isExhausted() || !isUnderUniformBranches(F, S) ||
-      any(U.conditionals().touching(F.decl().getSourceRange())))
-    return false;
-  bool IsPast = false;
-  for (const Stmt *Jump : F.statements()) {
-    IsPast |= Jump == &S;
-    if (isa<GotoStmt, IndirectGotoStmt>(Jump))
-      return false;
-    if (!isa<ReturnStmt, BreakStmt, ContinueStmt>(Jump) ||
-        isUnderUniformBranches(F, *Jump))
+const Jumps::Summary &Jumps::of(const Function &F) {
+  const auto [Entry, IsNew] = Known.try_emplace(&F);
+  Summary &Result = Entry->second;
+  if (!IsNew)
+    return Result;
+  Result.HasGoto = !F.statementsOf<GotoStmt, IndirectGotoStmt>().empty();
+  for (const Stmt *Jump :
+       F.statementsOf<ReturnStmt, BreakStmt, ContinueStmt>()) {
+    if (WholeWarp(U).isUnderUniformBranches(F, *Jump))
       continue;
-    if (isa<ReturnStmt>(Jump) && !IsPast)
-      return false;
-    for (const Stmt *Outer = Jump; Outer; Outer = F.parent(Outer)) {
-      if (isLoop(Outer) && holds(F, Outer, &S))
-        return false;
-      if (isLoop(Outer) && !isa<ReturnStmt>(Jump))
+    if (isa<ReturnStmt>(Jump) && !Result.FirstReturn)
+      Result.FirstReturn = F.position(Jump);
+    for (const Stmt *Outer = Jump; Outer; Outer = F.statementAround(Outer)) {
+      if (!isLoop(Outer))
+        continue;
+      Result.PartedLoops.insert(Outer);
+      if (!isa<ReturnStmt>(Jump))
         break;
     }
   }
-  return IsPast && enters(F);
+  return Result;
+}
+
+bool WholeWarp::runs(const Function &F, const Stmt &S) {
+  if (isExhausted() || !F.position(&S) || !isUnderUniformBranches(F, S) ||
+      any(U.conditionals().touching(F.decl().getSourceRange())))
+    return false;
+  const Jumps::Summary &Parting = U.get<Jumps>().of(F);
+  if (Parting.HasGoto ||
+      (Parting.FirstReturn && Parting.FirstReturn < F.position(&S)))
+    return false;
+  for (const Stmt *Outer = &S; Outer; Outer = F.statementAround(Outer))
+    if (Parting.PartedLoops.contains(Outer))
+      return false;
+  return enters(F);
 }
 
 bool isRunByWholeWarp(Unit &U, const Function &F, const Stmt &S) {

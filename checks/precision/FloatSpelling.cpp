@@ -61,6 +61,50 @@ static const FunctionDecl *patternOf(const Function &F) {
 
 namespace {
 
+/// Kept between findings, which would each read the same code again.
+class Surroundings {
+public:
+  explicit Surroundings(Unit &) {}
+
+  /// What the user has declared as \p Name directly in \p Scope.
+  ArrayRef<const NamedDecl *> declared(const DeclContext &Scope,
+                                       StringRef Name) {
+    const auto [Entry, IsNew] = Scopes.try_emplace(&Scope);
+    if (IsNew)
+      for (const Decl *D : Scope.noload_decls())
+        if (const auto *Named = dyn_cast<NamedDecl>(D);
+            Named && Named->getIdentifier())
+          Entry->second[Named->getName()].push_back(Named);
+    return Entry->second[Name];
+  }
+
+  /// Whether the expression that \p Pattern has at \p Range has no type yet.
+  bool isDependent(const FunctionDecl &Pattern, SourceRange Range) {
+    const auto [Entry, IsNew] = Dependent.try_emplace(&Pattern);
+    SmallVector<const Stmt *> Pending{IsNew ? Pattern.getBody() : nullptr};
+    while (!Pending.empty()) {
+      const Stmt *S = Pending.pop_back_val();
+      if (!S)
+        continue;
+      if (isa<Expr>(S) && cast<Expr>(S)->isTypeDependent())
+        Entry->second[S->getEndLoc()].push_back(S);
+      llvm::append_range(Pending, S->children());
+    }
+    return llvm::any_of(Entry->second[Range.getEnd()], [&](const Stmt *S) {
+      return S->getBeginLoc() == Range.getBegin();
+    });
+  }
+
+private:
+  llvm::DenseMap<const DeclContext *,
+                 llvm::StringMap<SmallVector<const NamedDecl *, 1>>>
+      Scopes;
+  /// By their ends, as the start of a long sum takes long to find.
+  llvm::DenseMap<const FunctionDecl *,
+                 llvm::DenseMap<SourceLocation, SmallVector<const Stmt *, 1>>>
+      Dependent;
+};
+
 /// The names that the source gives to the floats of one occurrence.
 class NameCollector {
 public:
@@ -97,7 +141,8 @@ private:
     for (const DeclContext *Scope = &At.In->decl();
          !Scope->Encloses(Alias.getDeclContext()); Scope = Scope->getParent())
       if (const auto *F = dyn_cast<FunctionDecl>(Scope);
-          llvm::any_of(Scope->decls(), Hides) ||
+          llvm::any_of(U.get<Surroundings>().declared(*Scope, Alias.getName()),
+                       Hides) ||
           (F && llvm::any_of(F->parameters(), Hides)))
         return true;
     return false;
@@ -181,29 +226,17 @@ private:
 } // namespace
 
 /// Whether the template leaves the type of a float operand open.
-static bool hasDependentOperand(const Occurrence &At) {
+static bool hasDependentOperand(Unit &U, const Occurrence &At) {
   const FunctionDecl *Pattern = patternOf(*At.In);
-  if (!Pattern)
-    return false;
-  llvm::DenseSet<SourceRange> Operands;
-  for (const Node &N : At.Expression.Nodes)
-    if (N.What == Node::Widened && isFloat(N.E->getType()))
-      Operands.insert(N.E->getSourceRange());
-  SmallVector<const Stmt *> Pending{Pattern->getBody()};
-  while (!Pending.empty()) {
-    const Stmt *S = Pending.pop_back_val();
-    if (!S)
-      continue;
-    if (isa<Expr>(S) && cast<Expr>(S)->isTypeDependent() &&
-        Operands.contains(S->getSourceRange()))
-      return true;
-    llvm::append_range(Pending, S->children());
-  }
-  return false;
+  return Pattern && llvm::any_of(At.Expression.Nodes, [&](const Node &N) {
+           return N.What == Node::Widened && isFloat(N.E->getType()) &&
+                  U.get<Surroundings>().isDependent(*Pattern,
+                                                    N.E->getSourceRange());
+         });
 }
 
 /// What \p Name stands for in \p At; null if that is not known.
-static QualType meaningOf(StringRef Name, const Occurrence &At,
+static QualType meaningOf(Unit &U, StringRef Name, const Occurrence &At,
                           QualType InReported) {
   if (const QualType T = templateParameters(At.In->decl()).lookup(Name);
       !T.isNull())
@@ -214,10 +247,9 @@ static QualType meaningOf(StringRef Name, const Occurrence &At,
     return InReported;
   for (const DeclContext *Scope = &At.In->decl(); !Scope->isFileContext();
        Scope = Scope->getParent())
-    for (const Decl *D : Scope->decls())
+    for (const Decl *D : U.get<Surroundings>().declared(*Scope, Name))
       if (const auto *Same = dyn_cast<TypedefNameDecl>(D))
-        if (Same->getName() == Name)
-          return Same->getUnderlyingType();
+        return Same->getUnderlyingType();
   return {};
 }
 
@@ -226,13 +258,14 @@ std::optional<std::string> floatSpelling(Unit &U, const Occurrence &Reported,
   const bool IsAlsoDouble = llvm::any_of(
       Site, [](const Occurrence &O) { return O.Expression.isOnPurpose(); });
   TypeNames Candidates = NameCollector(U, Reported).Names;
-  if (IsAlsoDouble || (Candidates.empty() && hasDependentOperand(Reported)))
+  if (IsAlsoDouble || (Candidates.empty() && hasDependentOperand(U, Reported)))
     for (const auto &Parameter : templateParameters(Reported.In->decl()))
       Candidates.insert(Parameter);
 
   for (const auto &Candidate : Candidates)
     if (llvm::all_of(Site, [&](const Occurrence &O) {
-          const QualType Type = meaningOf(Candidate.first, O, Candidate.second);
+          const QualType Type =
+              meaningOf(U, Candidate.first, O, Candidate.second);
           return !Type.isNull() &&
                  Type->isSpecificBuiltinType(O.Expression.isOnPurpose()
                                                  ? BuiltinType::Double

@@ -1,5 +1,6 @@
 #include "precision/NarrowingFix.h"
 #include "analysis/MathCalls.h"
+#include "llvm/ADT/TinyPtrVector.h"
 #include <cfloat>
 #include <cmath>
 
@@ -33,6 +34,16 @@ struct Estimate {
   double InFloat = 1;
   /// Whether nothing in it is unknown.
   bool IsKnown = false;
+};
+
+/// Kept between findings, which would each read the same code again.
+struct Memory {
+  explicit Memory(Unit &) {}
+
+  using ByLocation =
+      llvm::DenseMap<SourceLocation, llvm::TinyPtrVector<const Stmt *>>;
+  llvm::DenseMap<const Function *, ByLocation> Beginnings;
+  llvm::DenseMap<std::pair<const Function *, const Expr *>, Sink> FinalSinks;
 };
 
 } // namespace
@@ -150,27 +161,40 @@ static void checkComparison(Unit &U, const DoubleExpression &E, Sink Result,
     F.decline("float cannot hold every value of the integer that is compared");
 }
 
+/// What \p User does with a float operand; none if it hands a float on.
+static std::optional<Sink> sinkIn(Unit &U, const Expr &User) {
+  const auto *Call = dyn_cast<CallExpr>(&User);
+  const auto *Binary = dyn_cast<BinaryOperator>(&User);
+  const QualType Type = User.getType();
+  if (Call && isRounding(*Call, U.toolkit()))
+    return Sink::Integer;
+  if (Call && !isPureMath(*Call, U.toolkit()))
+    return Sink::Float;
+  if (Binary && Binary->isEqualityOp())
+    return Sink::Equality;
+  if (isa<CastExpr, CompoundAssignOperator>(User) && Type->isIntegerType() &&
+      !Type->isBooleanType())
+    return Sink::Integer;
+  return Type->isRealFloatingType() ? std::nullopt : std::optional(Sink::Float);
+}
+
 /// Follows a float result to where its last digit decides something, as in
 /// `ceilf(n * 0.1)`.
 static Sink finalSink(Unit &U, const Occurrence &O) {
-  if (O.Expression.Result != Sink::Float)
-    return O.Expression.Result;
   const Expr *E = O.Expression.Nodes[0].E;
-  while (E->getType()->isRealFloatingType() &&
-         (E = dyn_cast_or_null<Expr>(O.In->parent(E)))) {
-    const auto *Call = dyn_cast<CallExpr>(E);
-    const auto *Binary = dyn_cast<BinaryOperator>(E);
-    if (Call && isRounding(*Call, U.toolkit()))
-      return Sink::Integer;
-    if (Call && !isPureMath(*Call, U.toolkit()))
-      break;
-    if (Binary && Binary->isEqualityOp())
-      return Sink::Equality;
-    if (isa<CastExpr, CompoundAssignOperator>(E) &&
-        E->getType()->isIntegerType() && !E->getType()->isBooleanType())
-      return Sink::Integer;
+  if (O.Expression.Result != Sink::Float || !E->getType()->isRealFloatingType())
+    return O.Expression.Result;
+  auto &Known = U.get<Memory>().FinalSinks;
+  SmallVector<const Expr *> Path;
+  std::optional<Sink> Result;
+  while (!Result && (E = dyn_cast_or_null<Expr>(O.In->parent(E)))) {
+    const auto Earlier = Known.find({O.In, E});
+    Result = Earlier == Known.end() ? sinkIn(U, *E) : Earlier->second;
+    Path.push_back(E);
   }
-  return Sink::Float;
+  for (const Expr *User : Path)
+    Known[{O.In, User}] = Result.value_or(Sink::Float);
+  return Result.value_or(Sink::Float);
 }
 
 static bool usesFastMath(Unit &U) {
@@ -368,6 +392,16 @@ static void narrow(const SourceEdits &Edits, const Expr &E, StringRef Type,
     Edits.cast(F, E, Type);
 }
 
+static const Memory::ByLocation &statementsByBegin(Unit &U, const Function &F) {
+  const auto [Entry, IsNew] = U.get<Memory>().Beginnings.try_emplace(&F);
+  if (IsNew)
+    for (const Stmt *S : F.statements())
+      // The start of an operator is found by a walk down its left side.
+      if (!isa<BinaryOperator>(S) || !cast<Expr>(S)->getExprLoc().isFileID())
+        Entry->second[U.sources().getFileLoc(S->getBeginLoc())].push_back(S);
+  return Entry->second;
+}
+
 /// Whether the text of a part is also compiled outside the expressions of \p
 /// Site: a macro may use its argument twice, and another instantiation may
 /// group the operands differently.
@@ -389,23 +423,15 @@ static bool isSharedWithOtherCode(Unit &U, ArrayRef<const Expr *> Parts,
     }
 
   const SourceLocation Here = SM.getExpansionLoc(Parts[0]->getBeginLoc());
-  for (const Function &F : U.code().functions()) {
-    const Stmt *Body = F.decl().getBody();
-    if (!Body || !SM.getExpansionRange(Body->getSourceRange())
-                      .getAsRange()
-                      .fullyContains(Here))
-      continue;
-    for (const Stmt *S : F.statements()) {
-      // The start of an operator is found by a walk down its left side.
-      if (isa<BinaryOperator>(S) && cast<Expr>(S)->getExprLoc().isFileID())
-        continue;
-      const Expr *Part = ByBegin.lookup(SM.getFileLoc(S->getBeginLoc()));
-      if (Part && Part->getStmtClass() == S->getStmtClass() &&
-          !Covered.contains({&F, S}) &&
-          U.edits().text(S->getSourceRange()) ==
-              U.edits().text(Part->getSourceRange()))
-        return true;
-    }
+  for (const Function *F : U.code().around(Here)) {
+    const Memory::ByLocation &Statements = statementsByBegin(U, *F);
+    for (const auto &[Begin, Part] : ByBegin)
+      for (const Stmt *S : Statements.lookup(Begin))
+        if (Part->getStmtClass() == S->getStmtClass() &&
+            !Covered.contains({F, S}) &&
+            U.edits().text(S->getSourceRange()) ==
+                U.edits().text(Part->getSourceRange()))
+          return true;
   }
   return false;
 }
