@@ -224,6 +224,7 @@ std::vector<Finding> withDistinctEdits(std::vector<Finding> Findings,
   for (Finding &F : Findings) {
     const std::vector<Edit> Fix = editsOf(F, Policy);
     removeEdits(F);
+    DistinctEdits Own;
     for (const Edit &E : Fix) {
       const auto &[File, Offset, Length] = E.Where;
       const auto R = Unclaimed.find({identityOf(File), Offset});
@@ -231,8 +232,7 @@ std::vector<Finding> withDistinctEdits(std::vector<Finding> Findings,
         continue;
       const Edit Joined{{File, Offset, R->second.getLength()},
                         R->second.getReplacementText().str()};
-      if (none_of(F.Main.Edits,
-                  [&](auto &Own) { return isSameEdit(Own, Joined); }))
+      if (Own.add(Joined))
         F.Main.Edits.push_back(Joined);
       // An IDE applies one finding alone, so each keeps the helper it calls.
       if (!insertsLines(Joined) || !StringRef(Joined.Text).contains("#define"))

@@ -20,6 +20,16 @@ bool isSameEdit(const Edit &A, const Edit &B) {
          A.Text == B.Text && isInSameFile(A, B);
 }
 
+DistinctEdits::DistinctEdits(ArrayRef<Edit> Edits) {
+  for (const Edit &E : Edits)
+    add(E);
+}
+
+bool DistinctEdits::add(const Edit &E) {
+  const auto &[File, Offset, Length] = E.Where;
+  return Keys.emplace(Offset, Length, identityOf(File), E.Text).second;
+}
+
 bool areInConflict(const Edit &A, const Edit &B) {
   const Span &X = A.Where, &Y = B.Where;
   const bool Collide =
@@ -42,19 +52,17 @@ static bool isDeclined(const Finding &F) {
 
 /// Copies may need different helpers, but must agree on the code they change.
 static bool joinEdits(std::vector<Edit> &Into, ArrayRef<Edit> More) {
-  const auto Lacks = [](ArrayRef<Edit> Edits, const Edit &E) {
-    return none_of(Edits,
-                   [&](const Edit &Other) { return isSameEdit(E, Other); });
-  };
-  const auto Covers = [&](ArrayRef<Edit> Whole, ArrayRef<Edit> Part) {
-    return none_of(
-        Part, [&](auto &E) { return !insertsLines(E) && Lacks(Whole, E); });
+  const auto Covers = [](ArrayRef<Edit> Whole, ArrayRef<Edit> Part) {
+    DistinctEdits Known(Whole);
+    return none_of(Part,
+                   [&](auto &E) { return !insertsLines(E) && Known.add(E); });
   };
   if (!Into.empty() && !More.empty() &&
       !(Covers(Into, More) && Covers(More, Into)))
     return false;
+  DistinctEdits Known(Into);
   for (const Edit &E : More)
-    if (Lacks(Into, E))
+    if (Known.add(E))
       Into.push_back(E);
   return true;
 }

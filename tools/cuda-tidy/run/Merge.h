@@ -4,6 +4,7 @@
 #define CUDA_TIDY_RUN_MERGE_H
 
 #include "run/Finding.h"
+#include <set>
 
 namespace cuda_tidy {
 
@@ -16,6 +17,18 @@ std::vector<Finding> mergeFindings(std::vector<Finding> Copies);
 bool insertsLines(const Edit &E);
 
 bool isSameEdit(const Edit &A, const Edit &B);
+
+/// A set of edits, for fixes with too many to compare in pairs.
+class DistinctEdits {
+public:
+  explicit DistinctEdits(llvm::ArrayRef<Edit> Edits = {});
+
+  /// False if the same edit is there already.
+  bool add(const Edit &E);
+
+private:
+  std::set<std::tuple<unsigned, unsigned, std::string, std::string>> Keys;
+};
 
 /// Whether applying both could garble either.
 bool areInConflict(const Edit &A, const Edit &B);
