@@ -46,6 +46,7 @@ def configure() -> None:
         PATH=os.pathsep.join(map(str, path)),
         PYTHONPATH=str(TESTS / "support"),
         CUDA_TIDY_PLUGIN=config.plugin,
+        XDG_CACHE_HOME=str(Path(config.build_dir, "test", "cache")),
     )
     substitute("tidy", llvm / "clang-tidy", f"-load={config.plugin}")
     substitute("check_tidy", sys.executable, TESTS / "support" / "check_tidy.py")

@@ -41,32 +41,45 @@ Conditionals::Conditionals(Preprocessor &PP, const ToolkitHeaders &Toolkit)
     VaryingMacros[PP.getIdentifierInfo(Name)] = Varies::ByCompiler;
 }
 
+/// Nearly all of the C library depends on the platform.
+static Varies relevantAt(SourceLocation Loc, const SourceManager &SM) {
+  return SM.isInSystemHeader(Loc) ? Varies::ByPass : ~Varies::Never;
+}
+
+Varies Conditionals::openBranches() const {
+  return Open.empty() ? Varies::Never
+                      : Open.back().Outer | Open.back().Current.Condition;
+}
+
+void Conditionals::addVaryingText(SourceRange Range, Varies Reason) {
+  VaryingTexts[SM.getFileID(Range.getBegin())][Reason].add(Range);
+  PassDependentTexts += any(Reason & Varies::ByPass);
+}
+
 Varies Conditionals::touching(SourceRange Range) const {
   Varies Result = Varies::Never;
   if (Range.isInvalid())
     return Result;
   SourceLocation Begin = SM.getExpansionLoc(Range.getBegin());
   SourceLocation End = SM.getExpansionLoc(Range.getEnd());
+  const Varies Relevant = relevantAt(Begin, SM);
   while (Begin.isValid()) {
     const FileID File = SM.getFileID(Begin);
     if (const auto Texts = VaryingTexts.find(File); Texts != VaryingTexts.end())
-      for (const VaryingText &Text : Texts->second)
-        if (Text.Range.getBegin() <= End && Begin <= Text.Range.getEnd())
-          Result |= Text.Reason;
+      for (const auto &[Reason, Ranges] : Texts->second)
+        if (Ranges.overlaps({Begin, End}))
+          Result |= Reason;
     Begin = End = SM.getIncludeLoc(File);
   }
-  return Result;
+  return Result & Relevant;
 }
 
 SmallVector<Conditionals::Branch>
 Conditionals::branchesAround(SourceLocation Loc) const {
-  SmallVector<Branch> Around;
   const auto InFile = TakenBranches.find(SM.getFileID(Loc));
-  if (InFile != TakenBranches.end())
-    for (const Branch &B : InFile->second)
-      if (B.Range.fullyContains(Loc))
-        Around.push_back(B);
-  return Around;
+  if (InFile == TakenBranches.end())
+    return {};
+  return InFile->second.around(Loc);
 }
 
 Varies Conditionals::ofName(const IdentifierInfo *Name, bool OnlyIfDefined,
@@ -97,16 +110,14 @@ Varies Conditionals::ofDirective(SourceLocation Loc) const {
     Result |= ofName(PP.getIdentifierInfo(Tok.name()), OnlyIfDefined, Seen);
     OnlyIfDefined = Tok.name() == "defined";
   }
-  // Nearly every macro of the C library depends on the platform.
-  return SM.isInSystemHeader(Loc) ? Result & Varies::ByPass : Result;
+  return Result & relevantAt(Loc, SM);
 }
 
 void Conditionals::openChain(SourceLocation Loc, bool IsTaken) {
   OpenChain Chain;
   Chain.Current.ChainBegin = Loc;
   Chain.IsIgnored = Toolkit.contains(Loc);
-  if (!Open.empty())
-    Chain.Outer = Open.back().Outer | Open.back().Current.Condition;
+  Chain.Outer = openBranches();
   Open.push_back(Chain);
   startBranch(Loc, IsTaken);
 }
@@ -137,10 +148,10 @@ void Conditionals::endBranch(SourceLocation Loc) {
   Ended.Range.setEnd(Loc);
   const FileID File = SM.getFileID(Loc);
   if (Ended.IsTaken)
-    TakenBranches[File].push_back(Ended);
+    TakenBranches[File].add(Ended.Range, Ended);
   if (!any(Ended.Condition))
     return;
-  VaryingTexts[File].push_back({Ended.Range, Ended.Condition});
+  addVaryingText(Ended.Range, Ended.Condition);
   if (Ended.IsTaken)
     return;
   markMacrosDefinedIn(Ended.Range, Ended.Condition);
@@ -164,10 +175,10 @@ void Conditionals::markMacrosDefinedIn(SourceRange Range, Varies Reason) {
 }
 
 void Conditionals::inheritOpenChains(const Token &MacroName) {
-  if (Open.empty())
+  const SourceLocation Loc = MacroName.getLocation();
+  if (!any(openBranches()) || Toolkit.contains(Loc))
     return;
-  const Varies Reason = Open.back().Outer | Open.back().Current.Condition;
-  if (any(Reason) && !Toolkit.contains(MacroName.getLocation()))
+  if (const Varies Reason = openBranches() & relevantAt(Loc, SM); any(Reason))
     VaryingMacros[MacroName.getIdentifierInfo()] |= Reason;
 }
 
@@ -237,8 +248,7 @@ void Conditionals::MacroExpands(const Token &Name, const MacroDefinition &,
       Toolkit.contains(Range.getBegin()))
     return;
   // The arguments count too: the macro may drop them on another target.
-  const SourceRange Use = SM.getExpansionRange(Range).getAsRange();
-  VaryingTexts[SM.getFileID(Use.getBegin())].push_back({Use, Reason});
+  addVaryingText(SM.getExpansionRange(Range).getAsRange(), Reason);
 }
 
 } // namespace cuda_tidy

@@ -3,6 +3,7 @@
 #ifndef CUDA_TIDY_ANALYSIS_CONDITIONALS_H
 #define CUDA_TIDY_ANALYSIS_CONDITIONALS_H
 
+#include "analysis/Ranges.h"
 #include "analysis/ToolkitHeaders.h"
 #include "clang/Lex/PPCallbacks.h"
 #include "llvm/ADT/BitmaskEnum.h"
@@ -51,13 +52,13 @@ public:
   llvm::SmallVector<Branch> branchesAround(clang::SourceLocation Loc) const;
 
   /// Whether any text outside the toolkit depends on the side or the target.
-  bool dependsOnPass() const {
-    return llvm::any_of(VaryingTexts, [](const auto &InFile) {
-      return llvm::any_of(InFile.second, [](const VaryingText &Text) {
-        return any(Text.Reason & Varies::ByPass);
-      });
-    });
-  }
+  bool dependsOnPass() const { return PassDependentTexts > 0; }
+
+  /// How many such texts have been read so far.
+  unsigned passDependentTexts() const { return PassDependentTexts; }
+
+  /// What the branches that the preprocessor is now inside depend on.
+  Varies openBranches() const;
 
   /// Text that this pass skipped and another pass may compile.
   llvm::ArrayRef<clang::SourceRange> skippedForOtherPasses() const {
@@ -98,16 +99,13 @@ private:
     bool AnyTaken = false;
     bool IsIgnored = false;
   };
-  struct VaryingText {
-    clang::SourceRange Range;
-    Varies Reason;
-  };
   using NameSet = llvm::SmallPtrSet<const clang::IdentifierInfo *, 16>;
 
   void openChain(clang::SourceLocation Loc, bool IsTaken);
   void nextBranch(clang::SourceLocation Loc, bool IsTaken);
   void startBranch(clang::SourceLocation Loc, bool IsTaken);
   void endBranch(clang::SourceLocation Loc);
+  void addVaryingText(clang::SourceRange Range, Varies Reason);
   void inheritOpenChains(const clang::Token &MacroName);
   void markMacrosDefinedIn(clang::SourceRange Range, Varies Reason);
   Varies ofDirective(clang::SourceLocation Loc) const;
@@ -121,8 +119,9 @@ private:
   std::vector<OpenChain> Open;
   std::vector<clang::SourceRange> Skipped;
   llvm::DenseMap<const clang::IdentifierInfo *, Varies> VaryingMacros;
-  llvm::DenseMap<clang::FileID, std::vector<Branch>> TakenBranches;
-  llvm::DenseMap<clang::FileID, std::vector<VaryingText>> VaryingTexts;
+  llvm::DenseMap<clang::FileID, RangeMap<Branch>> TakenBranches;
+  llvm::DenseMap<clang::FileID, std::map<Varies, RangeSet>> VaryingTexts;
+  unsigned PassDependentTexts = 0;
 };
 
 } // namespace cuda_tidy

@@ -1,10 +1,13 @@
 #include "Session.h"
 #include "Protocol.h"
+#include "cache/ResultCache.h"
 #include "report/Print.h"
 #include "run/Analyse.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
+#define DONT_GET_PLUGIN_LOADER_OPTION
+#include "llvm/Support/PluginLoader.h"
 #include "llvm/Support/Process.h"
 #include <set>
 
@@ -47,6 +50,14 @@ static void shareTargetsWithHostCode(TargetList All, ArrayRef<Job *> Jobs) {
       J->Targets = All;
 }
 
+static bool isOurCheck(StringRef Check) {
+#define CUDA_CHECK(Class, Name) Name,
+  static constexpr StringRef Names[] = {
+#include "Checks.def"
+  };
+  return is_contained(Names, Check);
+}
+
 Expected<Session::Task> Session::prepare(CompileCommand Entry) {
   const ErrorOr<vfs::Status> Status = Config.files()->status(Entry.Filename);
   if (!Status)
@@ -61,11 +72,15 @@ Expected<Session::Task> Session::prepare(CompileCommand Entry) {
   if (Given.OnlyChecks)
     T.Settings.Options.Checks = Given.OnlyChecks;
   const clang::tidy::ClangTidyOptions &Tidy = T.Settings.Options;
-  const std::string Checks = Tidy.Checks.value_or("");
-  if (!UsefulCheckLists.contains(Checks) && !tidyFlag("allow-no-checks") &&
-      enabledChecks(T.Settings).empty())
+  const auto [Enabled, IsNew] =
+      EnabledChecks.try_emplace(Tidy.Checks.value_or(""));
+  if (IsNew)
+    Enabled->second = enabledChecks(T.Settings);
+  if (Enabled->second.empty() && !tidyFlag("allow-no-checks"))
     return createStringError("no checks are enabled");
-  UsefulCheckLists.insert(Checks);
+  T.Settings.IgnoresLibraries = !Tidy.SystemHeaders.value_or(false) &&
+                                !T.Settings.AllowCustomChecks &&
+                                all_of(Enabled->second, isOurCheck);
 
   for (const std::string &Removed : Tidy.RemovedArgs.value_or(Words()))
     erase(Entry.CommandLine, Removed);
@@ -125,9 +140,58 @@ static void showProgress(size_t Done, size_t Count, StringRef File) {
            << sys::path::filename(File).take_front(60);
 }
 
+std::optional<Store> Session::openCache() {
+  if (Given.NoCache || Given.CacheBytes == 0)
+    return std::nullopt;
+  Words Programs{sys::fs::getMainExecutable("cuda-tidy", nullptr)};
+  for (unsigned I = 0; I < PluginLoader::getNumPlugins(); ++I)
+    Programs.push_back(PluginLoader::getPlugin(I));
+  Expected<Store> Opened =
+      Store::open(Given.CacheFolder, Given.CacheBytes, Programs);
+  if (Opened)
+    return std::move(*Opened);
+  // A home folder that is missing or read-only is usual in a container.
+  const std::string Reason = toString(Opened.takeError());
+  if (!Given.CacheFolder.empty())
+    warnOnce("running without a cache: " + Reason);
+  return std::nullopt;
+}
+
+Session::TaskList Session::work(ArrayRef<const Task *> Tasks,
+                                const Store *Cache) {
+  const auto Analyse = [&](size_t Index) {
+    const Task &T = *Tasks[Index];
+    const auto Files = makeIntrusiveRefCnt<Snapshot>(Config.files());
+    const JobResult Result = analyse(T.Work, T.Settings, Files, Cache);
+    if (Cache)
+      ResultCache(*Cache, *Files).add(T.Work, T.Settings, *Files, Result);
+    return serialize(Result);
+  };
+  TaskList Crashed;
+  size_t Done = 0;
+  showProgress(Done, Tasks.size(), "");
+  runInWorkers(Tasks.size(), Given.Limits, Analyse,
+               [&](size_t Index, Expected<std::string> Bytes) {
+                 Outcome &O = *Tasks[Index]->Result;
+                 showProgress(++Done, Tasks.size(), O.File);
+                 if (auto Result = Bytes ? deserialize(*Bytes) : std::nullopt) {
+                   O = {O.File, std::move(*Result), ""};
+                   return;
+                 }
+                 O.Result.Failure = Bytes ? "the analysis ended early"
+                                          : toString(Bytes.takeError());
+                 O.Reproducer = reproducerFor(O.File);
+                 if (StringRef(O.Result.Failure).starts_with(CrashPrefix))
+                   Crashed.push_back(Tasks[Index]);
+               });
+  return Crashed;
+}
+
 std::vector<Outcome> Session::run(ArrayRef<CompileCommand> Commands) {
   std::vector<Outcome> Outcomes;
-  std::vector<std::pair<Task, size_t>> Tasks;
+  // The tasks point into it.
+  Outcomes.reserve(Commands.size());
+  std::vector<Task> Tasks;
   std::set<std::pair<Words, TargetList>> Seen;
   for (const CompileCommand &Entry : Commands) {
     Expected<Task> T = prepare(Entry);
@@ -142,33 +206,30 @@ std::vector<Outcome> Session::run(ArrayRef<CompileCommand> Commands) {
     append_range(Key, T->Work.Compile.NvccMacros);
     if (!Seen.emplace(std::move(Key), T->Work.Targets).second)
       continue;
-    Tasks.emplace_back(std::move(*T), Outcomes.size());
-    Outcomes.push_back({Entry.Filename, {}, ""});
+    T->Result = &Outcomes.emplace_back(Outcome{Entry.Filename, {}, ""});
+    Tasks.push_back(std::move(*T));
   }
 
   shareTargetsWithHostCode(
-      TargetsElsewhere,
-      map_to_vector(Tasks, [](auto &Entry) { return &Entry.first.Work; }));
+      TargetsElsewhere, map_to_vector(Tasks, [](Task &T) { return &T.Work; }));
 
-  size_t Done = 0;
-  showProgress(Done, Tasks.size(), "");
-  runInWorkers(
-      Tasks.size(), Given.Limits,
-      [&](size_t Index) {
-        const Task &T = Tasks[Index].first;
-        return serialize(analyse(T.Work, T.Settings, Config.files()));
-      },
-      [&](size_t Index, Expected<std::string> Bytes) {
-        Outcome &O = Outcomes[Tasks[Index].second];
-        showProgress(++Done, Tasks.size(), O.File);
-        if (auto Result = Bytes ? deserialize(*Bytes) : std::nullopt) {
-          O.Result = std::move(*Result);
-          return;
-        }
-        O.Result.Failure =
-            Bytes ? "the analysis ended early" : toString(Bytes.takeError());
-        O.Reproducer = reproducerFor(O.File);
-      });
+  const std::optional<Store> Cache = Tasks.empty() ? std::nullopt : openCache();
+  TaskList Left = map_to_vector(Tasks, [](const Task &T) { return &T; });
+  if (Cache) {
+    ResultCache Known(*Cache, *Config.files());
+    erase_if(Left, [&](const Task *T) {
+      std::optional<JobResult> Result = Known.find(T->Work, T->Settings);
+      if (Result)
+        T->Result->Result = std::move(*Result);
+      return Result.has_value();
+    });
+    if (Left.empty())
+      return Outcomes;
+    // What crashes with precompiled headers gets a second try without.
+    Left = work(Left, &*Cache);
+    Cache->prune();
+  }
+  work(Left, nullptr);
   return Outcomes;
 }
 

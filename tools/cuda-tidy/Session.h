@@ -39,19 +39,24 @@ private:
   struct Task {
     Job Work;
     TidySettings Settings;
+    Outcome *Result = nullptr;
   };
+  using TaskList = llvm::SmallVector<const Task *>;
 
   void warnOnce(const std::string &Text);
   llvm::Expected<Task> prepare(clang::tooling::CompileCommand Entry);
   llvm::Expected<TargetList> targetsFor(const Task &T);
+  std::optional<Store> openCache();
+  /// Returns the tasks whose worker crashed.
+  TaskList work(llvm::ArrayRef<const Task *> Tasks, const Store *Cache);
   std::string reproducerFor(llvm::StringRef File) const;
 
   const Options &Given;
   const Configuration &Config;
   ToolkitFinder Toolkits;
   llvm::StringSet<> Warned;
-  /// Check lists that are known to enable something.
-  llvm::StringSet<> UsefulCheckLists;
+  /// What each list of globs enables.
+  llvm::StringMap<Words> EnabledChecks;
 };
 
 } // namespace cuda_tidy

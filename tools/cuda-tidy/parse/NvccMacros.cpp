@@ -29,6 +29,12 @@ public:
                         SrcMgr::CharacteristicKind Kind, FileID,
                         SourceLocation) override;
   void MacroDefined(const Token &Name, const MacroDirective *Macro) override;
+  /// A parse that goes on from a precompiled header starts as any other.
+  void EndOfMainFile() override {
+    if (PP.TUKind == TU_Prefix)
+      switchTo(Reader::Toolkit, PP.getSourceManager().getLocForEndOfFile(
+                                    PP.getSourceManager().getMainFileID()));
+  }
 
 private:
   /// A macro with one definition below \p From and another from there on.
@@ -40,6 +46,8 @@ private:
   };
 
   void add(Reader From, StringRef Name, std::optional<unsigned> Value);
+  void switchTo(Reader Next, SourceLocation At);
+  void showCudaVersionToAll();
 
   Preprocessor &PP;
   ToolkitHeaders Toolkit;
@@ -108,6 +116,18 @@ void NvccMacros::LexedFileChanged(FileID File, LexedFileChangeReason,
                           ? Reader::Toolkit
                       : SrcMgr::isSystem(Kind) ? Reader::Library
                                                : Reader::User;
+  // The real cuda.h may be in a precompiled header.
+  if (File == SM.getMainFileID() && PP.isMacroDefined("__cuda_cuda_h__"))
+    showCudaVersionToAll();
+  switchTo(Next, Start);
+}
+
+void NvccMacros::showCudaVersionToAll() {
+  llvm::erase_if(
+      Macros, [](const Switched &M) { return M.Name->isStr("CUDA_VERSION"); });
+}
+
+void NvccMacros::switchTo(Reader Next, SourceLocation At) {
   for (Switched &Macro : Macros) {
     if ((Current >= Macro.From) == (Next >= Macro.From))
       continue;
@@ -116,7 +136,7 @@ void NvccMacros::LexedFileChanged(FileID File, LexedFileChangeReason,
       PP.appendDefMacroDirective(Macro.Name, Wanted);
     else if (Macro.Other)
       PP.appendMacroDirective(Macro.Name, new (PP.getPreprocessorAllocator())
-                                              UndefMacroDirective(Start));
+                                              UndefMacroDirective(At));
   }
   Current = Next;
 }
@@ -125,9 +145,7 @@ void NvccMacros::MacroDefined(const Token &Name, const MacroDirective *Macro) {
   const MacroInfo &Info = *Macro->getMacroInfo();
   // Defined a second time, by the real cuda.h, it is there for everybody.
   if (Name.getIdentifierInfo()->isStr("CUDA_VERSION") && Macro->getPrevious())
-    llvm::erase_if(Macros, [&](const Switched &M) {
-      return M.Name == Name.getIdentifierInfo();
-    });
+    showCudaVersionToAll();
 
   // nvcc preprocesses twice, so a macro may expand to a bare `#pragma unroll`.
   const ArrayRef<Token> Body = Info.tokens();

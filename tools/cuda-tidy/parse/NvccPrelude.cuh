@@ -1,6 +1,8 @@
 // Read before every file that nvcc compiles: clang's wrapper, and then what
 // nvcc declares and the wrapper does not.
 
+#ifndef __CUDA_TIDY_NVCC_H__
+#define __CUDA_TIDY_NVCC_H__
 #pragma clang system_header
 
 // The wrapper would declare these on every target, where they collide with a
@@ -159,3 +161,4 @@ __device__ void __nv_atomic_thread_fence(__CUDA_TIDY_ORDER);
 #undef __CUDA_TIDY_ORDER
 #endif
 #undef __CUDA_TIDY_T
+#endif

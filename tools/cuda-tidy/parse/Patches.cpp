@@ -7,7 +7,8 @@ namespace cuda_tidy {
 void Patches::add(const SourceManager &SM, FileID File, size_t Offset,
                   size_t Length, StringRef Text) {
   const OptionalFileEntryRef Ref = SM.getFileEntryRefForID(File);
-  if (!Ref)
+  // What is precompiled cannot change. The error stays, and ends its use.
+  if (!Ref || SM.isLoadedFileID(File))
     return;
   const size_t Original = originalOffset(Ref->getName(), Offset);
   const auto [Entry, IsNew] = Files.try_emplace(Ref->getName().str());

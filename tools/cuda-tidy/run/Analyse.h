@@ -7,8 +7,9 @@
 
 namespace cuda_tidy {
 
+/// Libraries are precompiled into \p Cache, if there is one.
 JobResult analyse(const Job &J, const TidySettings &Settings,
-                  const FileSystem &Files);
+                  const FileSystem &Files, const Store *Cache);
 
 } // namespace cuda_tidy
 

@@ -4,12 +4,12 @@
 #define CUDA_TIDY_RUN_PASSPLAN_H
 
 #include "analysis/Pass.h"
-#include "parse/Frontend.h"
+#include "run/Scan.h"
 
 namespace cuda_tidy {
 
 /// One parse serves each group. With \p EveryPass, nothing is grouped.
-std::vector<Coverage> planPasses(Frontend &Clang, bool EveryPass);
+std::vector<Coverage> planPasses(const Job &J, Scanner &Scans, bool EveryPass);
 
 } // namespace cuda_tidy
 

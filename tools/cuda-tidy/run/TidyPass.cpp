@@ -2,8 +2,11 @@
 #include "Protocol.h"
 #include "clang-tidy/ClangTidy.h"
 #include "clang-tidy/ClangTidyModule.h"
+#include "clang-tidy/GlobList.h"
 #include "parse/NvccErrors.h"
+#include "precompile/MovedIncludes.h"
 #include "clang/Frontend/CompilerInstance.h"
+#include "clang/Frontend/MultiplexConsumer.h"
 #include "llvm/Support/xxhash.h"
 
 using namespace clang;
@@ -38,17 +41,72 @@ private:
   bool IsDropping = false;
 };
 
+/// Keeps clang-tidy's matchers from walking, and so loading, the libraries. Our
+/// checks find the user's code by themselves.
+struct NoTraversal : ASTConsumer {
+  void HandleTranslationUnit(ASTContext &Context) override {
+    Context.setTraversalScope({});
+  }
+};
+
+/// Whether \p Checks may enable one of clang's own warnings.
+bool mayShowWarnings(StringRef Checks) {
+  constexpr StringRef Prefix = "clang-diagnostic-";
+  const GlobList Globs(Checks);
+  for (const auto &Glob : llvm::reverse(Globs.getItems())) {
+    const StringRef Start =
+        Glob.Text.take_until([](char C) { return C == '*'; });
+    if (!Start.starts_with(Prefix) && !Prefix.starts_with(Start))
+      continue;
+    if (Glob.IsPositive)
+      return true;
+    if (Glob.Text == "*")
+      break;
+  }
+  return false;
+}
+
 class TidyAction : public ASTFrontendAction {
 public:
   TidyAction(ClangTidyASTConsumerFactory &Factory, Frontend &Clang,
-             std::vector<ReadFile> &Read)
-      : Factory(Factory), Clang(Clang), Read(Read) {}
+             const TidySettings &Settings, ArrayRef<Layer> Layers,
+             std::vector<ReadFile> &Read, bool &IsOutOfOrder)
+      : Factory(Factory), Clang(Clang), Settings(Settings), Layers(Layers),
+        Read(Read), IsOutOfOrder(IsOutOfOrder) {}
 
 private:
+  bool PrepareToExecuteAction(CompilerInstance &Compiler) override {
+    startFrom(Layers, Compiler);
+    return true;
+  }
+
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler,
                                                  StringRef File) override {
-    Shared = Unit::of(Compiler.getPreprocessor());
-    return Factory.createASTConsumer(Compiler, File);
+    Preprocessor &PP = Compiler.getPreprocessor();
+    Shared = Unit::of(PP);
+    auto Listener =
+        std::make_unique<MovedIncludes>(PP, Shared->toolkit(), Layers);
+    Moved = Listener.get();
+    PP.addPPCallbacks(std::move(Listener));
+
+    std::vector<std::unique_ptr<ASTConsumer>> Consumers;
+    if (Settings.IgnoresLibraries) {
+      Consumers.push_back(std::make_unique<NoTraversal>());
+      // Clang takes a tenth of its time to work out warnings.
+      if (!mayShowWarnings(Settings.Options.Checks.value_or("")) &&
+          llvm::none_of(
+              Compiler.getDiagnosticOpts().Warnings,
+              [](StringRef Flag) { return Flag.starts_with("error"); }))
+        Compiler.getDiagnostics().setIgnoreAllWarnings(true);
+    }
+    Consumers.push_back(Factory.createASTConsumer(Compiler, File));
+    return std::make_unique<MultiplexConsumer>(std::move(Consumers));
+  }
+
+  void ExecuteAction() override {
+    finishLoading(getCompilerInstance().getPreprocessor());
+    ASTFrontendAction::ExecuteAction();
+    IsOutOfOrder = Moved->isUsedEarly(getCompilerInstance().getASTContext());
   }
 
   /// Only the files recorded here can be fixed.
@@ -72,7 +130,11 @@ private:
 
   ClangTidyASTConsumerFactory &Factory;
   Frontend &Clang;
+  const TidySettings &Settings;
+  ArrayRef<Layer> Layers;
   std::vector<ReadFile> &Read;
+  bool &IsOutOfOrder;
+  const MovedIncludes *Moved = nullptr;
   std::shared_ptr<Unit> Shared;
 };
 
@@ -145,8 +207,10 @@ static ClangTidyOptions optionsFor(const Job &J, ClangTidyOptions Options,
   return Options;
 }
 
-JobResult runTidyPass(Frontend &Clang, const TidySettings &Settings, Side S,
-                      const Coverage &Covered) {
+std::optional<JobResult> runTidyPass(Frontend &Clang,
+                                     const TidySettings &Settings, Side S,
+                                     const Coverage &Covered,
+                                     ArrayRef<Layer> Layers) {
   ClangTidyContext Context(
       std::make_unique<DefaultOptionsProvider>(
           Settings.Global, optionsFor(Clang.job(), Settings.Options, Covered)),
@@ -162,9 +226,14 @@ JobResult runTidyPass(Frontend &Clang, const TidySettings &Settings, Side S,
   ClangTidyASTConsumerFactory Factory(Context);
 
   JobResult Result;
-  if (!Clang.run(S, std::make_unique<TidyAction>(Factory, Clang, Result.Read),
+  bool IsOutOfOrder = false;
+  if (!Clang.run(S,
+                 std::make_unique<TidyAction>(Factory, Clang, Settings, Layers,
+                                              Result.Read, IsOutOfOrder),
                  Collector))
     Result.Failure = "clang rejects its command";
+  if (IsOutOfOrder)
+    return std::nullopt;
   for (const ClangTidyError &Error : Collector.take())
     Result.Findings.push_back(toFinding(Clang, Error, Covered));
   return Result;

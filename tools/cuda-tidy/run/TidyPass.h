@@ -5,7 +5,7 @@
 
 #include "analysis/Pass.h"
 #include "clang-tidy/ClangTidyOptions.h"
-#include "parse/Frontend.h"
+#include "precompile/Layers.h"
 #include "run/Finding.h"
 
 namespace cuda_tidy {
@@ -19,12 +19,16 @@ struct TidySettings {
   bool Profile = false;
   std::string ProfilePrefix;
   bool EveryPass = false;
+  /// Whether no enabled check looks into libraries, as stock ones may.
+  bool IgnoresLibraries = false;
 };
 
 /// Parses as \p S, and speaks for all of \p Covered. Compile errors are among
-/// the findings.
-JobResult runTidyPass(Frontend &Clang, const TidySettings &Settings, Side S,
-                      const Coverage &Covered);
+/// the findings. None if \p Layers may have changed what the code means.
+std::optional<JobResult> runTidyPass(Frontend &Clang,
+                                     const TidySettings &Settings, Side S,
+                                     const Coverage &Covered,
+                                     llvm::ArrayRef<Layer> Layers);
 
 } // namespace cuda_tidy
 

@@ -91,10 +91,10 @@ static Expected<std::string> finish(Worker &W, bool IsLate,
                                      format("%g", Limits.Timeout.count()))
                                  .str());
   if (WIFSIGNALED(Status))
-    return createStringError("the analysis crashed (" +
-                             Twine(strsignal(WTERMSIG(Status))) + ")");
+    return createStringError(CrashPrefix + Twine(strsignal(WTERMSIG(Status))) +
+                             ")");
   if (WEXITSTATUS(Status) != EXIT_SUCCESS)
-    return createStringError("the analysis crashed (exit status " +
+    return createStringError(CrashPrefix + "exit status " +
                              Twine(WEXITSTATUS(Status)) + ")");
   return std::move(W.Output);
 }
@@ -139,6 +139,7 @@ void surviveClosedStreams() {
   // Otherwise a pipe or a file could take the number of a closed stream.
   std::ignore = sys::Process::FixupStandardFileDescriptors();
   signal(SIGPIPE, SIG_IGN);
+  signal(SIGXFSZ, SIG_IGN);
 }
 
 void runUninterrupted(function_ref<void()> Work) {

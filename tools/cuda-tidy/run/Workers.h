@@ -15,6 +15,9 @@ struct WorkerLimits {
   std::chrono::duration<double> Timeout{0};
 };
 
+/// Starts the message about a child that died.
+constexpr llvm::StringLiteral CrashPrefix = "the analysis crashed (";
+
 /// Calls \p Work for each index below \p Count in a child, and \p Done in this
 /// process with what it returned, or with how the child came to its end.
 void runInWorkers(
@@ -22,7 +25,7 @@ void runInWorkers(
     llvm::function_ref<std::string(size_t)> Work,
     llvm::function_ref<void(size_t, llvm::Expected<std::string>)> Done);
 
-/// Lets a closed pipe fail a write, where it would end the process.
+/// Lets a closed pipe or a size limit fail a write, and not end the process.
 void surviveClosedStreams();
 
 /// Holds back Ctrl-C and its like until \p Work has returned.

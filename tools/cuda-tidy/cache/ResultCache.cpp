@@ -1,0 +1,50 @@
+#include "cache/ResultCache.h"
+#include "run/Serialize.h"
+#include "llvm/Support/Process.h"
+
+using namespace llvm;
+
+namespace cuda_tidy {
+
+/// All that decides a result, apart from the files that are read.
+static std::string keyOf(const Job &J, const TidySettings &Settings) {
+  Words Environment;
+  for (const StringRef Name : {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"})
+    Environment.push_back(sys::Process::GetEnv(Name).value_or(""));
+  std::string Lines;
+  for (const clang::tidy::FileFilter &Filter : Settings.Global.LineFilter) {
+    Lines += toBytes(Filter.Name, Filter.LineRanges.size());
+    for (const auto &[First, Last] : Filter.LineRanges)
+      Lines += toBytes(First, Last);
+  }
+  const Command &C = J.Compile;
+  return "result" + toBytes(clangArguments(J, {}), C.Directory, C.IsNvcc,
+                            C.HasClangHost, C.NvccMacros,
+                            targetNames(J.Targets),
+                            J.Cuda ? J.Cuda->Version.getAsString() : "",
+                            Environment, configurationAsText(Settings.Options),
+                            Lines, Settings.AllowAlphaCheckers,
+                            Settings.AllowCustomChecks, Settings.EveryPass);
+}
+
+std::optional<JobResult> ResultCache::find(const Job &J,
+                                           const TidySettings &Settings) {
+  // A profile is of a run that takes place.
+  if (Settings.Profile)
+    return std::nullopt;
+  const std::optional<Store::Entry> Found = Entries.load(keyOf(J, Settings));
+  std::vector<Observation> Seen;
+  std::string Result;
+  if (!Found || !fromBytes(Found->Bytes, Seen, Result) ||
+      !all_of(Seen, [&](const Observation &O) { return Files.confirms(O); }))
+    return std::nullopt;
+  return deserialize(Result);
+}
+
+void ResultCache::add(const Job &J, const TidySettings &Settings,
+                      const Snapshot &Seen, const JobResult &Result) const {
+  Entries.save(keyOf(J, Settings),
+               toBytes(Seen.observations(), serialize(Result)));
+}
+
+} // namespace cuda_tidy

@@ -1,0 +1,254 @@
+#include "precompile/Layers.h"
+#include "run/Serialize.h"
+#include "clang/Frontend/CompilerInstance.h"
+#include "clang/Lex/ExternalPreprocessorSource.h"
+#include "clang/Sema/Sema.h"
+#include "clang/Serialization/ASTWriter.h"
+#include "llvm/Support/DJB.h"
+
+using namespace clang;
+
+namespace cuda_tidy {
+
+/// Less text than this is parsed sooner than a layer is loaded. A layer also
+/// adds at least a share of what is there, which keeps chains short.
+constexpr size_t SmallestLayer = 100 << 10;
+constexpr size_t SmallestShare = 25;
+
+constexpr StringRef LayerFolder = "/cuda-tidy-layers/";
+
+std::string languageFlags(const CompilerInvocation &Invocation) {
+  CompilerInvocation Copy(Invocation);
+  Copy.getHeaderSearchOpts().UserEntries.clear();
+  Copy.getPreprocessorOpts().Includes.clear();
+  Copy.getFrontendOpts().Inputs.resize(0);
+  Copy.getLangOpts().CUID.clear();
+  Copy.getCodeGenOpts().MainFileName.clear();
+  Copy.getCodeGenOpts().DebugCompilationDir.clear();
+  Copy.getCodeGenOpts().CoverageCompilationDir.clear();
+  return toBytes(Copy.getCC1CommandLine());
+}
+
+/// A layer names the one below by this path, wherever the cache is.
+static std::string headerPath(const Layer &L) {
+  return (LayerFolder + L.Header.Digest + ".pch").str();
+}
+
+static void addFiles(ArrayRef<Layer> Layers, FileManager &Files) {
+  auto Memory = llvm::makeIntrusiveRefCnt<llvm::vfs::InMemoryFileSystem>();
+  for (const Layer &L : Layers) {
+    Memory->addFileNoOwn(L.Path, 0, {L.Text, L.Path});
+    if (L.Header.File)
+      Memory->addFileNoOwn(headerPath(L), 0, {L.Header.Bytes, ""});
+  }
+  auto Both = llvm::makeIntrusiveRefCnt<llvm::vfs::OverlayFileSystem>(
+      Files.getVirtualFileSystemPtr());
+  Both->pushOverlay(Memory);
+  Files.setVirtualFileSystem(Both);
+}
+
+void startFrom(ArrayRef<Layer> Layers, CompilerInstance &Compiler) {
+  if (Layers.empty())
+    return;
+  addFiles(Layers, Compiler.getFileManager());
+  PreprocessorOptions &Options = Compiler.getPreprocessorOpts();
+  Options.ImplicitPCHInclude = headerPath(Layers.back());
+  // The key covers flags and contents, where clang would compare times.
+  Options.DisablePCHOrModuleValidation = DisableValidationForModuleKind::PCH;
+  // They are in the first layer, and a library may have changed them since.
+  Options.Macros.clear();
+}
+
+void finishLoading(Preprocessor &PP) {
+  // Names that were looked up before the header was loaded learn of their
+  // macros only when the lexer meets them.
+  SmallVector<IdentifierInfo *> Stale;
+  for (const auto &Entry : PP.getIdentifierTable())
+    if (Entry.second->isOutOfDate())
+      Stale.push_back(Entry.second);
+  for (IdentifierInfo *Name : Stale)
+    PP.getExternalSource()->updateOutOfDateIdentifier(*Name);
+}
+
+namespace {
+
+struct Built {
+  std::shared_ptr<PCHBuffer> Header = std::make_shared<PCHBuffer>();
+  /// Sorted hashes of the identifiers that the layer's text has.
+  std::vector<uint32_t> Names;
+  bool IsBalanced = false;
+};
+
+class LayerWriter : public PCHGenerator {
+public:
+  using PCHGenerator::PCHGenerator;
+
+private:
+  void InitializeSema(Sema &S) override {
+    State = &S;
+    PCHGenerator::InitializeSema(S);
+  }
+
+  /// Every parse would load each inline function, to find that it is not
+  /// emitted for its own sake.
+  void HandleTranslationUnit(ASTContext &Context) override {
+    State->DeclsToCheckForDeferredDiags.remove_if([&](const Decl *D) {
+      const auto *F = dyn_cast<FunctionDecl>(D);
+      return F && State->getEmissionStatus(F, /*Final=*/true) !=
+                      Sema::FunctionEmissionStatus::Emitted;
+    });
+    PCHGenerator::HandleTranslationUnit(Context);
+  }
+
+  Sema *State = nullptr;
+};
+
+class BuildAction : public ASTFrontendAction {
+public:
+  BuildAction(ArrayRef<Layer> Below, const Layer &New, Built &Result)
+      : Below(Below), New(New), Result(Result) {}
+
+private:
+  TranslationUnitKind getTranslationUnitKind() override { return TU_Prefix; }
+
+  bool PrepareToExecuteAction(CompilerInstance &Compiler) override {
+    FrontendInputFile &Input = Compiler.getFrontendOpts().Inputs.front();
+    Input = FrontendInputFile(New.Path, Input.getKind());
+    Compiler.getPreprocessorOpts().Includes.clear();
+    Compiler.getPreprocessorOpts().MacroIncludes.clear();
+    Compiler.getDiagnosticOpts().IgnoreWarnings = true;
+    Compiler.getLangOpts().CompilingPCH = true;
+    Compiler.getLangOpts().PCHInstantiateTemplates = true;
+    addFiles(New, Compiler.getFileManager());
+    startFrom(Below, Compiler);
+    return true;
+  }
+
+  std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler,
+                                                 StringRef) override {
+    return std::make_unique<LayerWriter>(
+        Compiler.getPreprocessor(), Compiler.getModuleCache(),
+        New.Path + ".pch", "", Result.Header, Compiler.getCodeGenOpts(),
+        ArrayRef<std::shared_ptr<ModuleFileExtension>>(),
+        /*AllowASTWithErrors=*/false, /*IncludeTimestamps=*/false);
+  }
+
+  void ExecuteAction() override {
+    CompilerInstance &Compiler = getCompilerInstance();
+    finishLoading(Compiler.getPreprocessor());
+    ASTFrontendAction::ExecuteAction();
+    for (const auto &Entry : Compiler.getPreprocessor().getIdentifierTable())
+      Result.Names.push_back(llvm::djbHash(Entry.first()));
+    llvm::sort(Result.Names);
+    // A header such as pshpack1.h is meant for the code after it alone.
+    const Sema &State = Compiler.getSema();
+    Result.IsBalanced =
+        !State.AlignPackStack.hasValue() && State.PragmaAttributeStack.empty();
+  }
+
+  ArrayRef<Layer> Below;
+  const Layer &New;
+  Built &Result;
+};
+
+class Chain {
+public:
+  Chain(Frontend &Clang, Side S, StringRef Flags, const Store &Cache)
+      : Clang(Clang), S(S), Cache(Cache) {
+    const Job &J = Clang.job();
+    Below = toBytes(Flags.str(), J.Compile.IsNvcc, J.Compile.HasClangHost,
+                    J.Compile.NvccMacros,
+                    J.Cuda ? J.Cuda->Version.getAsString() : "");
+  }
+
+  /// False if \p Includes, and so all later ones, have to be parsed in place.
+  bool extend(ArrayRef<MovableInclude> Includes);
+
+  std::vector<Layer> Layers;
+
+private:
+  void build(const Layer &New, const std::string &Key);
+  bool namesUserMacro(StringRef Names) const;
+
+  Frontend &Clang;
+  Side S;
+  const Store &Cache;
+  /// What the next layer is built on.
+  std::string Below;
+  std::vector<uint32_t> UserMacros;
+};
+
+} // namespace
+
+/// Stores an empty header if it cannot be built, so that it is tried once.
+void Chain::build(const Layer &New, const std::string &Key) {
+  Built Result;
+  IgnoringDiagConsumer Quiet;
+  Clang.run(S, std::make_unique<BuildAction>(Layers, New, Result), Quiet);
+  const SmallVector<char, 0> &Data = Result.Header->Data;
+  const bool IsUsable = Result.Header->IsComplete && Result.IsBalanced;
+  Cache.save(Key + "names",
+             {reinterpret_cast<const char *>(Result.Names.data()),
+              Result.Names.size() * sizeof(uint32_t)});
+  // Another worker's copy may by now have layers on top of it.
+  if (!Cache.load(Key))
+    Cache.save(Key, IsUsable ? StringRef(Data.data(), Data.size()) : "");
+}
+
+bool Chain::namesUserMacro(StringRef Names) const {
+  const ArrayRef Sorted(
+      reinterpret_cast<const llvm::support::unaligned_uint32_t *>(Names.data()),
+      Names.size() / sizeof(uint32_t));
+  return llvm::any_of(UserMacros, [&](uint32_t Macro) {
+    return llvm::binary_search(Sorted, Macro);
+  });
+}
+
+bool Chain::extend(ArrayRef<MovableInclude> Includes) {
+  Layer New;
+  std::string Files;
+  for (const MovableInclude &Include : Includes) {
+    New.Ordinals.push_back(Include.Ordinal);
+    New.Text += Include.Directive;
+    Files += Include.Files;
+    for (const std::string &Macro : Include.MacrosBefore)
+      UserMacros.push_back(llvm::djbHash(Macro));
+  }
+  const std::string Key = digestOf(toBytes(Below, New.Text, Files));
+  New.Path = (LayerFolder + Key + ".h").str();
+
+  std::optional<Store::Entry> Header = Cache.load(Key),
+                              Names = Cache.load(Key + "names");
+  if (!(Header && Names) && Cache.isWritable()) {
+    build(New, Key);
+    Header = Cache.load(Key);
+    Names = Cache.load(Key + "names");
+  }
+  if (!Header || !Names || Header->Bytes.empty() ||
+      namesUserMacro(Names->Bytes))
+    return false;
+  // A layer refers to offsets in these very bytes.
+  Below = Header->Digest;
+  New.Header = std::move(*Header);
+  Layers.push_back(std::move(New));
+  return true;
+}
+
+std::vector<Layer> precompile(Frontend &Clang, Side S, StringRef Flags,
+                              ArrayRef<MovableInclude> Includes,
+                              const Store &Cache) {
+  Chain Result(Clang, S, Flags, Cache);
+  size_t Start = 0, Bytes = 0, BytesBelow = 0;
+  for (size_t I = 0; I < Includes.size(); ++I) {
+    Bytes += Includes[I].Bytes;
+    if (Bytes < std::max(SmallestLayer, BytesBelow / SmallestShare))
+      continue;
+    if (!Result.extend(Includes.slice(Start, I + 1 - Start)))
+      break;
+    Start = I + 1;
+    BytesBelow += std::exchange(Bytes, 0);
+  }
+  return std::move(Result.Layers);
+}
+
+} // namespace cuda_tidy

@@ -1,0 +1,38 @@
+// Precompiles a file's library includes as a chain of headers, so that files
+// share the layers up to the first include in which they differ.
+
+#ifndef CUDA_TIDY_PRECOMPILE_LAYERS_H
+#define CUDA_TIDY_PRECOMPILE_LAYERS_H
+
+#include "cache/Store.h"
+#include "parse/Frontend.h"
+#include "precompile/Movable.h"
+
+namespace cuda_tidy {
+
+struct Layer {
+  /// One include a line, in a file that exists only in memory.
+  std::string Text, Path;
+  /// Of the directives in the user's code that the lines stand for.
+  std::vector<unsigned> Ordinals;
+  Store::Entry Header;
+};
+
+/// The flags of \p Invocation, less the file and the include folders. What
+/// those lead to is in each MovableInclude.
+std::string languageFlags(const clang::CompilerInvocation &Invocation);
+
+/// Takes each layer from \p Cache or builds it, as far as that works.
+std::vector<Layer> precompile(Frontend &Clang, Side S, llvm::StringRef Flags,
+                              llvm::ArrayRef<MovableInclude> Includes,
+                              const Store &Cache);
+
+/// Has a parse start from \p Layers, if there are any.
+void startFrom(llvm::ArrayRef<Layer> Layers, clang::CompilerInstance &Compiler);
+
+/// To be called when parsing is about to start.
+void finishLoading(clang::Preprocessor &PP);
+
+} // namespace cuda_tidy
+
+#endif

@@ -1,0 +1,161 @@
+#include "precompile/Movable.h"
+#include "analysis/RawTokens.h"
+#include "run/Serialize.h"
+#include "llvm/Support/xxhash.h"
+
+using namespace clang;
+
+namespace cuda_tidy {
+
+/// Clang's own text and the command's, which the layers start with too.
+bool MovableFinder::isPredefined(SourceLocation At) const {
+  return SM.getFileID(At) == PP.getPredefinesFileID();
+}
+
+void MovableFinder::read(const Token &Tok) {
+  if (!isInUserCode() || Tok.isAnnotation())
+    return;
+  Mentioned.insert(Tok.getIdentifierInfo());
+  OpenBrackets += Tok.isOneOf(tok::l_brace, tok::l_paren);
+  OpenBrackets -= Tok.isOneOf(tok::r_brace, tok::r_paren);
+  IsBetweenDeclarations =
+      OpenBrackets == 0 && Tok.isOneOf(tok::semi, tok::r_brace);
+}
+
+void MovableFinder::readCondition(SourceLocation At) {
+  if (!isInUserCode())
+    return;
+  RawTokens Tokens(At, SM, PP.getLangOpts());
+  Tokens.next();
+  for (RawToken Tok = Tokens.next(); !Tok.isAtStartOfLine() && !Tok.isEnd();
+       Tok = Tokens.next())
+    if (!Tok.name().empty())
+      Mentioned.insert(PP.getIdentifierInfo(Tok.name()));
+}
+
+void MovableFinder::MacroExpands(const Token &Macro,
+                                 const MacroDefinition &Body, SourceRange,
+                                 const MacroArgs *) {
+  if (!isInUserCode())
+    return;
+  Mentioned.insert(Macro.getIdentifierInfo());
+  // In a condition, no token comes out.
+  if (PP.isParsingIfOrElifDirective())
+    for (const Token &Tok : Body.getMacroInfo()->tokens())
+      Mentioned.insert(Tok.getIdentifierInfo());
+}
+
+void MovableFinder::setMacro(const Token &Macro, const MacroInfo *Old) {
+  const IdentifierInfo *Set = Macro.getIdentifierInfo();
+  if (HasStopped)
+    return;
+  if (isInLibrary()) {
+    OldDefinitions.try_emplace(Set, Old);
+  } else if (!isPredefined(Macro.getLocation())) {
+    Mentioned.insert(Set);
+    Next.MacrosBefore.emplace_back(Set->getName());
+  }
+}
+
+void MovableFinder::MacroDefined(const Token &Macro,
+                                 const MacroDirective *New) {
+  const MacroDirective *Old = New->getPrevious();
+  setMacro(Macro, Old && Old->isDefined() ? Old->getMacroInfo() : nullptr);
+}
+
+void MovableFinder::MacroUndefined(const Token &Macro,
+                                   const MacroDefinition &Old,
+                                   const MacroDirective *) {
+  setMacro(Macro, Old.getMacroInfo());
+}
+
+void MovableFinder::PragmaDirective(SourceLocation At,
+                                    PragmaIntroducerKind Kind) {
+  if (!isInUserCode() || OpenBrackets > 0 || isPredefined(At))
+    return;
+  RawTokens Tokens(SM.getSpellingLoc(At), SM, PP.getLangOpts());
+  Tokens.next();
+  Tokens.next();
+  StringRef Word = Tokens.next().name();
+  if (Word == "GCC" || Word == "clang")
+    Word = Tokens.next().name();
+  // Others, such as `pack`, may be meant for the library.
+  HasStopped =
+      Kind != PIK_HashPragma ||
+      !(Word.starts_with("nv_") || Word.starts_with("diag") ||
+        llvm::is_contained({"once", "warning", "comment", "message", "region",
+                            "endregion", "hd_warning_disable"},
+                           Word));
+}
+
+void MovableFinder::HasInclude(SourceLocation, StringRef, bool,
+                               OptionalFileEntryRef File,
+                               SrcMgr::CharacteristicKind) {
+  if (!HasStopped && isInLibrary())
+    Next.Files += toBytes(File.has_value());
+}
+
+/// The checks also read what other targets compile.
+void MovableFinder::readSkippedText() {
+  for (const auto Skipped = Branches.skippedForOtherPasses();
+       SkippedRead < Skipped.size(); ++SkippedRead) {
+    RawTokens Tokens(Skipped[SkippedRead], SM, PP.getLangOpts());
+    for (RawToken Tok = Tokens.next(); !Tok.isEnd(); Tok = Tokens.next())
+      if (!Tok.name().empty())
+        Mentioned.insert(PP.getIdentifierInfo(Tok.name()));
+  }
+}
+
+void MovableFinder::enteredLibrary(FileID) {
+  if (HasStopped)
+    return;
+  readSkippedText();
+  const bool IsInUsersSystemHeader =
+      !isPredefined(Latest.Hash) && SM.isInSystemHeader(Latest.Hash);
+  HasStopped |= !Latest.IsPlain || IsInUsersSystemHeader ||
+                !IsBetweenDeclarations ||
+                any(Branches.openBranches() & Varies::ByPass);
+  Next = {Latest.Ordinal, Latest.Text, "", 0, std::move(Next.MacrosBefore)};
+  OldDefinitions.clear();
+  PassDependentBefore = Branches.passDependentTexts();
+  ReadsNewFile = false;
+}
+
+void MovableFinder::enteredFileOfLibrary(FileID File, bool IsLibrarysOwn) {
+  HasStopped |= !IsLibrarysOwn;
+  if (HasStopped)
+    return;
+  const FileEntryRef Ref = *SM.getFileEntryRefForID(File);
+  const StringRef Text = SM.getBufferData(File);
+  SmallString<256> Path(Ref.getName());
+  PP.getFileManager().makeAbsolutePath(Path);
+  Next.Files += toBytes(std::string(Path), llvm::xxh3_64bits(Text),
+                        SM.isInSystemHeader(SM.getLocForStartOfFile(File)));
+  Next.Bytes += Text.size();
+  ReadsNewFile |= Entered.insert(Ref).second;
+}
+
+void MovableFinder::leftLibrary() {
+  // The checks follow a library's own tests of the target, so must see them.
+  HasStopped |= Branches.passDependentTexts() > PassDependentBefore;
+  if (HasStopped)
+    return;
+  bool ChangesMacro = false;
+  for (const auto &[Macro, Old] : OldDefinitions) {
+    const MacroInfo *New = PP.getMacroInfo(Macro);
+    if (Old == New || (Old && New && Old->isIdenticalTo(*New, PP, true)))
+      continue;
+    ChangesMacro = true;
+    HasStopped |= Mentioned.contains(Macro);
+  }
+  if (HasStopped)
+    return;
+  if (ChangesMacro || ReadsNewFile)
+    Found.push_back(std::exchange(Next, {}));
+  else
+    // A repeated <assert.h> stays, so that files with and without it share
+    // their precompiled headers. It then counts as the user's code.
+    Mentioned.insert_range(llvm::make_first_range(OldDefinitions));
+}
+
+} // namespace cuda_tidy
