@@ -6,8 +6,11 @@ using namespace llvm;
 
 namespace cuda_tidy {
 
-/// All that decides a result, apart from the files that are read.
-static std::string keyOf(const Job &J, const TidySettings &Settings) {
+/// All that decides a result, apart from the headers that are read.
+static std::string keyOf(const Job &J, const TidySettings &Settings,
+                         vfs::FileSystem &Disk) {
+  // With the text in the key, an edit misses at once, and its undoing hits.
+  const auto Text = Disk.getBufferForFile(J.Compile.File);
   Words Environment;
   for (const StringRef Name : {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"})
     Environment.push_back(sys::Process::GetEnv(Name).value_or(""));
@@ -18,7 +21,8 @@ static std::string keyOf(const Job &J, const TidySettings &Settings) {
       Lines += toBytes(First, Last);
   }
   const Command &C = J.Compile;
-  return "result" + toBytes(clangArguments(J, {}), C.Directory, C.IsNvcc,
+  return "result" + toBytes(Text ? digestOf((*Text)->getBuffer()) : "",
+                            clangArguments(J, {}), C.Directory, C.IsNvcc,
                             C.HasClangHost, C.NvccMacros,
                             targetNames(J.Targets),
                             J.Cuda ? J.Cuda->Version.getAsString() : "",
@@ -32,7 +36,8 @@ std::optional<JobResult> ResultCache::find(const Job &J,
   // A profile is of a run that takes place.
   if (Settings.Profile)
     return std::nullopt;
-  const std::optional<Store::Entry> Found = Entries.load(keyOf(J, Settings));
+  const std::optional<Store::Entry> Found =
+      Entries.load(keyOf(J, Settings, Disk));
   std::vector<Observation> Seen;
   std::string Result;
   if (!Found || !fromBytes(Found->Bytes, Seen, Result) ||
@@ -43,7 +48,7 @@ std::optional<JobResult> ResultCache::find(const Job &J,
 
 void ResultCache::add(const Job &J, const TidySettings &Settings,
                       const Snapshot &Seen, const JobResult &Result) const {
-  Entries.save(keyOf(J, Settings),
+  Entries.save(keyOf(J, Settings, Disk),
                toBytes(Seen.observations(), serialize(Result)));
 }
 

@@ -12,7 +12,7 @@ namespace cuda_tidy {
 class ResultCache {
 public:
   ResultCache(const Store &Entries, llvm::vfs::FileSystem &Disk)
-      : Entries(Entries), Files(Disk) {}
+      : Entries(Entries), Disk(Disk), Files(Disk) {}
 
   /// None unless each file, and each missing file, is as it was.
   std::optional<JobResult> find(const Job &J, const TidySettings &Settings);
@@ -22,6 +22,7 @@ public:
 
 private:
   const Store &Entries;
+  llvm::vfs::FileSystem &Disk;
   Observer Files;
 };
 

@@ -1,18 +1,19 @@
 #include "precompile/Layers.h"
+#include "precompile/NamesUsed.h"
 #include "run/Serialize.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Lex/ExternalPreprocessorSource.h"
 #include "clang/Sema/Sema.h"
 #include "clang/Serialization/ASTWriter.h"
-#include "llvm/Support/DJB.h"
 
 using namespace clang;
 
 namespace cuda_tidy {
 
-/// Less text than this is parsed sooner than a layer is loaded. A layer also
-/// adds at least a share of what is there, which keeps chains short.
-constexpr size_t SmallestLayer = 100 << 10;
+/// Less text than this is parsed sooner than a layer is loaded.
+constexpr size_t SmallestLayer = 24 << 10;
+/// A layer with others on top has this share of the text below it or more,
+/// which keeps chains short.
 constexpr size_t SmallestShare = 25;
 
 constexpr StringRef LayerFolder = "/cuda-tidy-layers/";
@@ -74,8 +75,7 @@ namespace {
 
 struct Built {
   std::shared_ptr<PCHBuffer> Header = std::make_shared<PCHBuffer>();
-  /// Sorted hashes of the identifiers that the layer's text has.
-  std::vector<uint32_t> Names;
+  std::string Names;
   bool IsBalanced = false;
 };
 
@@ -135,11 +135,13 @@ private:
 
   void ExecuteAction() override {
     CompilerInstance &Compiler = getCompilerInstance();
-    finishLoading(Compiler.getPreprocessor());
+    Preprocessor &PP = Compiler.getPreprocessor();
+    finishLoading(PP);
+    auto Listener = std::make_unique<NamesUsed>(PP);
+    const NamesUsed &Names = *Listener;
+    PP.addPPCallbacks(std::move(Listener));
     ASTFrontendAction::ExecuteAction();
-    for (const auto &Entry : Compiler.getPreprocessor().getIdentifierTable())
-      Result.Names.push_back(llvm::djbHash(Entry.first()));
-    llvm::sort(Result.Names);
+    Result.Names = Names.take();
     // A header such as pshpack1.h is meant for the code after it alone.
     const Sema &State = Compiler.getSema();
     Result.IsBalanced =
@@ -168,7 +170,6 @@ public:
 
 private:
   void build(const Layer &New, const std::string &Key);
-  bool namesUserMacro(StringRef Names) const;
 
   Frontend &Clang;
   Side S;
@@ -187,21 +188,10 @@ void Chain::build(const Layer &New, const std::string &Key) {
   Clang.run(S, std::make_unique<BuildAction>(Layers, New, Result), Quiet);
   const SmallVector<char, 0> &Data = Result.Header->Data;
   const bool IsUsable = Result.Header->IsComplete && Result.IsBalanced;
-  Cache.save(Key + "names",
-             {reinterpret_cast<const char *>(Result.Names.data()),
-              Result.Names.size() * sizeof(uint32_t)});
+  Cache.save(Key + "names", Result.Names);
   // Another worker's copy may by now have layers on top of it.
   if (!Cache.load(Key))
     Cache.save(Key, IsUsable ? StringRef(Data.data(), Data.size()) : "");
-}
-
-bool Chain::namesUserMacro(StringRef Names) const {
-  const ArrayRef Sorted(
-      reinterpret_cast<const llvm::support::unaligned_uint32_t *>(Names.data()),
-      Names.size() / sizeof(uint32_t));
-  return llvm::any_of(UserMacros, [&](uint32_t Macro) {
-    return llvm::binary_search(Sorted, Macro);
-  });
 }
 
 bool Chain::extend(ArrayRef<MovableInclude> Includes) {
@@ -211,8 +201,7 @@ bool Chain::extend(ArrayRef<MovableInclude> Includes) {
     New.Ordinals.push_back(Include.Ordinal);
     New.Text += Include.Directive;
     Files += Include.Files;
-    for (const std::string &Macro : Include.MacrosBefore)
-      UserMacros.push_back(llvm::djbHash(Macro));
+    llvm::append_range(UserMacros, Include.MacrosBefore);
   }
   const std::string Key = digestOf(toBytes(Below, New.Text, Files));
   New.Path = (LayerFolder + Key + ".h").str();
@@ -225,7 +214,9 @@ bool Chain::extend(ArrayRef<MovableInclude> Includes) {
     Names = Cache.load(Key + "names");
   }
   if (!Header || !Names || Header->Bytes.empty() ||
-      namesUserMacro(Names->Bytes))
+      llvm::any_of(UserMacros, [&](uint32_t Macro) {
+        return usesMacro(Names->Bytes, Macro);
+      }))
     return false;
   // A layer refers to offsets in these very bytes.
   Below = Header->Digest;
@@ -241,7 +232,9 @@ std::vector<Layer> precompile(Frontend &Clang, Side S, StringRef Flags,
   size_t Start = 0, Bytes = 0, BytesBelow = 0;
   for (size_t I = 0; I < Includes.size(); ++I) {
     Bytes += Includes[I].Bytes;
-    if (Bytes < std::max(SmallestLayer, BytesBelow / SmallestShare))
+    const bool IsLast = I + 1 == Includes.size();
+    if (Bytes < SmallestLayer ||
+        (!IsLast && Bytes < BytesBelow / SmallestShare))
       continue;
     if (!Result.extend(Includes.slice(Start, I + 1 - Start)))
       break;

@@ -1,5 +1,6 @@
 #include "precompile/Movable.h"
 #include "analysis/RawTokens.h"
+#include "precompile/NamesUsed.h"
 #include "run/Serialize.h"
 #include "llvm/Support/xxhash.h"
 
@@ -53,7 +54,11 @@ void MovableFinder::setMacro(const Token &Macro, const MacroInfo *Old) {
     OldDefinitions.try_emplace(Set, Old);
   } else if (!isPredefined(Macro.getLocation())) {
     Mentioned.insert(Set);
-    Next.MacrosBefore.emplace_back(Set->getName());
+    // Called before an #undef takes effect, and after a #define.
+    const MacroInfo *Now = PP.getMacroInfo(Set);
+    Next.MacrosBefore.push_back(
+        macroKey(Set->getName(), Now && Now->isFunctionLike() &&
+                                     (!Old || Old->isFunctionLike())));
   }
 }
 

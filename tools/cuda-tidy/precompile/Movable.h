@@ -6,7 +6,6 @@
 
 #include "analysis/Conditionals.h"
 #include "precompile/LibraryEntries.h"
-#include "llvm/ADT/StringSet.h"
 
 namespace cuda_tidy {
 
@@ -16,9 +15,10 @@ struct MovableInclude {
   /// Names each file that it reads, with a hash of its contents.
   std::string Files;
   size_t Bytes = 0;
-  /// The macros that the user's code set since the include before. The library
-  /// must not name them, which shows only when it is compiled.
-  std::vector<std::string> MacrosBefore;
+  /// The macroKey of each macro that the user's code set since the include
+  /// before. The library must not name them, which shows only when it is
+  /// compiled.
+  std::vector<uint32_t> MacrosBefore;
 };
 
 /// Stops at the first include that must stay, so libraries keep their order.

@@ -15,6 +15,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 #include <vector>
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 #ifdef __linux__
 #include <sys/prctl.h>
 #endif
@@ -43,6 +46,11 @@ struct Worker {
 #endif
   if (getppid() != Parent)
     _exit(EXIT_FAILURE);
+#ifdef __GLIBC__
+  // A thread's own heap grows by a system call for each page or two.
+  mallopt(M_ARENA_MAX, 1);
+  mallopt(M_TOP_PAD, 16 << 20);
+#endif
   // Clang recurses on long expressions; untouched stack costs nothing.
   constexpr unsigned StackSize = 256 << 20;
   raw_fd_ostream Out(Pipe, /*shouldClose=*/false);
