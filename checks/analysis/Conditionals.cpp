@@ -1,4 +1,5 @@
 #include "analysis/Conditionals.h"
+#include "analysis/Preamble.h"
 #include "analysis/RawTokens.h"
 
 using namespace clang;
@@ -69,7 +70,7 @@ Varies Conditionals::touching(SourceRange Range) const {
       for (const auto &[Reason, Ranges] : Texts->second)
         if (Ranges.overlaps({Begin, End}))
           Result |= Reason;
-    Begin = End = SM.getIncludeLoc(File);
+    Begin = End = outOfPreamble(SM.getIncludeLoc(File), SM);
   }
   return Result & Relevant;
 }

@@ -1,4 +1,5 @@
 #include "analysis/UserCode.h"
+#include "analysis/Preamble.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclFriend.h"
 #include "clang/AST/DeclTemplate.h"
@@ -84,9 +85,25 @@ bool Function::encloses(const Stmt *Outer, const Stmt *Inner) const {
   return Whole && Part && Whole->Self <= Part->Self && Part->Self < Whole->End;
 }
 
+/// Leaves what the libraries declare unloaded.
+static std::vector<const Decl *> fileScopeDecls(ASTContext &Context) {
+  std::vector<const Decl *> All;
+  for (const FileID File : preambleFiles()) {
+    SmallVector<Decl *> InFile;
+    Context.getExternalSource()->FindFileRegionDecls(
+        File, 0, Context.getSourceManager().getFileIDSize(File), InFile);
+    for (const Decl *D : InFile)
+      if (D->getLexicalDeclContext()->isTranslationUnit() &&
+          !D->isTemplateParameter() && !D->getDescribedTemplate())
+        All.push_back(D);
+  }
+  llvm::append_range(All, Context.getTranslationUnitDecl()->noload_decls());
+  return All;
+}
+
 UserCode::UserCode(ASTContext &Context, const ToolkitHeaders &Toolkit)
     : Context(Context), Toolkit(Toolkit) {
-  for (const Decl *D : Context.getTranslationUnitDecl()->noload_decls()) {
+  for (const Decl *D : fileScopeDecls(Context)) {
     if (!Toolkit.isUserCode(D->getLocation()))
       continue;
     if (!D->isImplicit())

@@ -1,4 +1,5 @@
 #include "analysis/Variants.h"
+#include "analysis/Preamble.h"
 #include "analysis/Condition.h"
 #include "analysis/RawTokens.h"
 #include "analysis/WrittenTokens.h"
@@ -68,7 +69,7 @@ Variants::Variants(Unit &U, std::vector<Build> All)
     const SourceLocation Directive = SM.getIncludeLoc(File);
     if (Directive.isInvalid())
       continue;
-    Included[SM.getExpansionLoc(Directive)] = File;
+    Included[outOfPreamble(SM.getExpansionLoc(Directive), SM)] = File;
     Bytes += SM.getFileIDSize(File);
   }
   // Growing would copy megabytes, while pages that stay unused cost nothing.
@@ -77,7 +78,7 @@ Variants::Variants(Unit &U, std::vector<Build> All)
   const State Top{nullptr, llvm::SmallBitVector(Builds.size(), true)};
   // Those of -include come first.
   for (const auto &[Loc, File] : Included)
-    if (SM.getFileID(Loc) == U.preprocessor().getPredefinesFileID())
+    if (!SM.getFileEntryRefForID(SM.getFileID(Loc)))
       scan(File, Top);
   scan(SM.getMainFileID(), Top);
 }
@@ -235,7 +236,8 @@ std::optional<Variants::Directive> Variants::definition(StringRef Name,
           .getMacroInfo();
   if (!Real ||
       (Own != Macros.end() && llvm::any_of(Own->second, [&](auto &Macro) {
-         return Macro.Name.Loc == Real->getDefinitionLoc();
+         return Macro.Name.Loc ==
+                outOfPreamble(Real->getDefinitionLoc(), U.sources());
        })))
     return std::nullopt;
   Directive Macro;

@@ -1,4 +1,5 @@
 #include "analysis/WrittenTokens.h"
+#include "analysis/Preamble.h"
 #include "analysis/RawTokens.h"
 
 using namespace clang;
@@ -87,7 +88,8 @@ ArrayRef<FileID> userFiles(Unit &U) {
   struct List {
     explicit List(Unit &U) {
       const SourceManager &SM = U.sources();
-      // Local entries only: those of a precompiled header are a library's.
+      Files = preambleFiles();
+      // The other entries of a precompiled header are a library's.
       for (unsigned I = 1; I < SM.local_sloc_entry_size(); ++I) {
         const SrcMgr::SLocEntry &Entry = SM.getLocalSLocEntry(I);
         const auto At = SourceLocation::getFromRawEncoding(Entry.getOffset());

@@ -12,20 +12,28 @@ foreach(library IncludeCleaner Query)
   list(APPEND tidy_libraries ${LLVM_LIBDIR}/libclang${library}.a)
 endforeach()
 
+# What cuda-clangd shares: nvcc's commands and dialect.
+file(GLOB nvcc_sources CONFIGURE_DEPENDS command/*.cpp parse/*.cpp stock/StockPrelude.cpp)
+add_library(CudaTidyNvcc OBJECT ${nvcc_sources})
+target_include_directories(CudaTidyNvcc PUBLIC . ${CMAKE_CURRENT_BINARY_DIR})
+target_precompile_headers(CudaTidyNvcc REUSE_FROM CudaTidyChecks)
+find_package(Threads REQUIRED)
+target_link_libraries(CudaTidyNvcc PUBLIC CudaTidyChecks CudaTidyArch
+  INTERFACE Threads::Threads)
+# The modules refer to each other in circles.
+set(CUDA_TIDY_CLANG_LIBRARIES -Wl,--start-group ${tidy_libraries} -Wl,--end-group
+  ${CLANG_CPP_LIBRARY} ${LLVM_LIBRARY} CACHE INTERNAL "")
+
 file(GLOB_RECURSE driver_sources CONFIGURE_DEPENDS *.cpp)
+list(REMOVE_ITEM driver_sources ${nvcc_sources})
 add_executable(cuda-tidy ${driver_sources})
-target_include_directories(cuda-tidy PRIVATE . ${CMAKE_CURRENT_BINARY_DIR})
 target_precompile_headers(cuda-tidy REUSE_FROM CudaTidyChecks)
 set_source_files_properties(parse/Job.cpp PROPERTIES
   COMPILE_DEFINITIONS "CUDA_TIDY_CLANG_RESOURCE_DIR=\"${CLANG_RESOURCE_DIR}\"")
 set_source_files_properties(Options.cpp PROPERTIES
   COMPILE_DEFINITIONS "CUDA_TIDY_VERSION=\"${PROJECT_VERSION}\"")
-# The modules refer to each other in circles.
-target_link_libraries(cuda-tidy PRIVATE CudaTidyChecks CudaTidyArch
-  -Wl,--start-group ${tidy_libraries} -Wl,--end-group
-  ${CLANG_CPP_LIBRARY} ${LLVM_LIBRARY})
-find_package(Threads REQUIRED)
-target_link_libraries(cuda-tidy PRIVATE Threads::Threads)
+target_link_libraries(cuda-tidy PRIVATE CudaTidyNvcc CudaTidyChecks CudaTidyArch
+  ${CUDA_TIDY_CLANG_LIBRARIES})
 # Exports serve plugins given to --load. -fPIC lets the precompiled header fit.
 set_target_properties(cuda-tidy PROPERTIES ENABLE_EXPORTS ON
   POSITION_INDEPENDENT_CODE OFF DEFINE_SYMBOL "")

@@ -93,6 +93,24 @@ static bool isAnalysable(const CompileCommand &C) {
          });
 }
 
+bool reduceToCompileStep(CompileCommand &C) {
+  C.Filename = absolutePath(C.Filename, C.Directory);
+  keepCompileStep(C);
+  return isAnalysable(C);
+}
+
+CompileCommand borrowCommand(const CompileCommand &Lender, StringRef File) {
+  CompileCommand Borrowed = Lender;
+  Borrowed.Filename = File;
+  if (compilesCuda(Lender) && !languageOfFile(File))
+    append_values(Borrowed.CommandLine, "-x",
+                  isNvcc(compilerOf(Borrowed.CommandLine)) ? "cu" : "cuda");
+  else if (languageOfFile(Lender.Filename) == Command::Language::C &&
+           !languageOfFile(File))
+    append_values(Borrowed.CommandLine, "-x", "c");
+  return Borrowed;
+}
+
 Expected<const Database *> InputFinder::load(const std::string &Path) {
   if (const auto Known = Loaded.find(Path); Known != Loaded.end())
     return &Known->second;
@@ -124,9 +142,7 @@ Expected<const Database *> InputFinder::load(const std::string &Path) {
   Database Entries;
   for (CompileCommand &C : Parsed->getAllCompileCommands()) {
     C.Directory = absolutePath(C.Directory, sys::path::parent_path(Path));
-    C.Filename = absolutePath(C.Filename, C.Directory);
-    keepCompileStep(C);
-    if (isAnalysable(C))
+    if (reduceToCompileStep(C))
       Entries.push_back({realPath(C.Filename), std::move(C)});
   }
   if (Entries.empty())
@@ -195,15 +211,7 @@ void InputFinder::addFile(StringRef File, const Database *Known) {
           ("'" + File + "' is not in the database; using no flags").str());
     return Found.Commands.push_back(bareCommand(File));
   }
-  CompileCommand Borrowed = Nearest->Command;
-  Borrowed.Filename = File;
-  if (compilesCuda(Nearest->Command) && !languageOfFile(File))
-    append_values(Borrowed.CommandLine, "-x",
-                  isNvcc(compilerOf(Borrowed.CommandLine)) ? "cu" : "cuda");
-  else if (languageOfFile(Nearest->RealPath) == Command::Language::C &&
-           !languageOfFile(File))
-    append_values(Borrowed.CommandLine, "-x", "c");
-  Found.Commands.push_back(std::move(Borrowed));
+  Found.Commands.push_back(borrowCommand(Nearest->Command, File));
   Found.Remarks.push_back(("'" + File +
                            "' is not in the database; using the flags of '" +
                            Nearest->Command.Filename + "'")

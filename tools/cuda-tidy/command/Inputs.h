@@ -33,6 +33,15 @@ llvm::Expected<Inputs> findInputs(const InputRequest &Request);
 /// Whether the file's name or the command's -x says CUDA.
 bool compilesCuda(const clang::tooling::CompileCommand &C);
 
+/// Reduces a database's entry to the step that compiles. False if there is
+/// none, or if it is not one of the user's CUDA, C++ or C files.
+bool reduceToCompileStep(clang::tooling::CompileCommand &C);
+
+/// The command of \p Lender, for \p File, which has none.
+clang::tooling::CompileCommand
+borrowCommand(const clang::tooling::CompileCommand &Lender,
+              llvm::StringRef File);
+
 } // namespace cuda_tidy
 
 #endif

@@ -26,17 +26,6 @@ static bool isSpace(const Diagnostic &Error, unsigned Index,
   return integerArgument(Error, Index) == static_cast<int64_t>(Space);
 }
 
-/// The diagnostic's first argument of this kind, which stands for a pointer.
-template <class T>
-static T *pointerArgument(const Diagnostic &Error,
-                          DiagnosticsEngine::ArgumentKind Kind) {
-  for (unsigned I = 0; I < Error.getNumArgs(); ++I)
-    if (Error.getArgKind(I) == Kind)
-      // NOLINTNEXTLINE(performance-no-int-to-ptr)
-      return reinterpret_cast<T *>(Error.getRawArg(I));
-  return nullptr;
-}
-
 bool isHarmlessForNvcc(const Diagnostic &Error) {
   switch (Error.getID()) {
   case diag::ext_register_storage_class:
@@ -82,35 +71,39 @@ constexpr StringRef BothSpaces = " __attribute__((host, device)) ";
 
 /// nvcc joins the execution spaces of a function's declarations; clang takes
 /// them for different functions.
-static void joinSpaces(const Diagnostic &Error, const FunctionDecl &Earlier,
+static bool joinSpaces(const Diagnostic &Error, const FunctionDecl &Earlier,
                        Patches &Wanted) {
   const SourceManager &SM = Error.getSourceManager();
   if (Earlier.hasAttr<CUDAGlobalAttr>() ||
       SM.isInSystemHeader(Earlier.getLocation()))
-    return;
+    return false;
   addSpaces(SM, Error.getLocation(), BothSpaces, Wanted);
   for (const FunctionDecl *Other : Earlier.redecls())
     addSpaces(SM, Other->getLocation(), BothSpaces, Wanted);
+  return true;
 }
 
 /// A member's definition inherits `__device__` from its declaration.
-static void inheritSpace(const Diagnostic &Error, Patches &Wanted) {
+static bool inheritSpace(const Diagnostic &Error, Patches &Wanted) {
   const auto *Class = pointerArgument<const DeclContext>(
       Error, DiagnosticsEngine::ak_declcontext);
   void *Name =
       pointerArgument<void>(Error, DiagnosticsEngine::ak_declarationname);
   if (!Class || !Name)
-    return;
+    return false;
   for (const NamedDecl *Member :
        Class->lookup(DeclarationName::getFromOpaquePtr(Name)))
     if (Member->getAsFunction() &&
-        Member->getAsFunction()->hasAttr<CUDADeviceAttr>())
-      return addSpaces(Error.getSourceManager(), Error.getLocation(),
-                       " __attribute__((device)) ", Wanted);
+        Member->getAsFunction()->hasAttr<CUDADeviceAttr>()) {
+      addSpaces(Error.getSourceManager(), Error.getLocation(),
+                " __attribute__((device)) ", Wanted);
+      return true;
+    }
+  return false;
 }
 
 /// nvcc lets a `__shared__` variable have a constructor, and never runs it.
-static void unshare(const Diagnostic &Error, Patches &Wanted) {
+static bool unshare(const Diagnostic &Error, Patches &Wanted) {
   const bool HasInitialiser =
       Error.getNumRanges() != 1 ||
       Error.getRange(0).getAsRange() != SourceRange(Error.getLocation());
@@ -121,46 +114,46 @@ static void unshare(const Diagnostic &Error, Patches &Wanted) {
   const size_t At = Before.rfind(Keyword);
   if (HasInitialiser || At == StringRef::npos ||
       Before.substr(At).contains(';'))
-    return;
+    return false;
   const StringRef Lead = Before.take_front(At).rtrim();
   const size_t From = Lead.ends_with("static") ? Lead.rfind("static") : At;
   Wanted.add(SM, File, From, At - From + Keyword.size(),
              "__attribute__((annotate(\"__shared__\")))");
+  return true;
 }
 
 /// nvcc needs no comma between the operands of `asm`: `"r"(a) "l"(b)`.
-static void separateOperands(const Diagnostic &Error, Patches &Wanted) {
+static bool separateOperands(const Diagnostic &Error, Patches &Wanted) {
   const SourceManager &SM = Error.getSourceManager();
   const auto [File, Offset] = SM.getDecomposedSpellingLoc(Error.getLocation());
   const StringRef Text = SM.getBufferData(File);
   const StringRef Before = Text.take_front(Offset).rtrim();
   const size_t Keyword = Before.rfind("asm");
-  if (Text.substr(Offset).starts_with("\"") && Before.ends_with(")") &&
-      Keyword != StringRef::npos && !Before.substr(Keyword).contains(");"))
-    Wanted.add(SM, File, Offset, 0, ",");
+  if (!Text.substr(Offset).starts_with("\"") || !Before.ends_with(")") ||
+      Keyword == StringRef::npos || Before.substr(Keyword).contains(");"))
+    return false;
+  Wanted.add(SM, File, Offset, 0, ",");
+  return true;
 }
 
-void patchForNvcc(const Diagnostic &Error, Patches &Wanted) {
+bool patchForNvcc(const Diagnostic &Error, Patches &Wanted) {
   if (!Error.hasSourceManager() || Error.getLocation().isInvalid())
-    return;
+    return false;
   switch (Error.getID()) {
-  case diag::err_cuda_ovl_target:
-    if (const auto *Earlier = pointerArgument<const NamedDecl>(
-            Error, DiagnosticsEngine::ak_nameddecl);
-        Earlier && !isSpace(Error, 0, CUDAFunctionTarget::Global))
-      joinSpaces(Error, *Earlier->getAsFunction(), Wanted);
-    break;
+  case diag::err_cuda_ovl_target: {
+    const auto *Earlier = pointerArgument<const NamedDecl>(
+        Error, DiagnosticsEngine::ak_nameddecl);
+    return Earlier && !isSpace(Error, 0, CUDAFunctionTarget::Global) &&
+           joinSpaces(Error, *Earlier->getAsFunction(), Wanted);
+  }
   case diag::err_member_decl_does_not_match:
-    inheritSpace(Error, Wanted);
-    break;
+    return inheritSpace(Error, Wanted);
   case diag::err_expected:
-    separateOperands(Error, Wanted);
-    break;
+    return separateOperands(Error, Wanted);
   case diag::err_shared_var_init:
-    unshare(Error, Wanted);
-    break;
+    return unshare(Error, Wanted);
   default:
-    break;
+    return false;
   }
 }
 

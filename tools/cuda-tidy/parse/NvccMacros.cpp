@@ -158,8 +158,11 @@ void NvccMacros::MacroDefined(const Token &Name, const MacroDirective *Macro) {
   }
 }
 
-void installNvccMacros(const Job &J, Preprocessor &PP) {
-  PP.addPPCallbacks(std::make_unique<NvccMacros>(J, PP));
+PPCallbacks &installNvccMacros(const Job &J, Preprocessor &PP) {
+  auto Owned = std::make_unique<NvccMacros>(J, PP);
+  PPCallbacks &Listener = *Owned;
+  PP.addPPCallbacks(std::move(Owned));
+  return Listener;
 }
 
 } // namespace cuda_tidy

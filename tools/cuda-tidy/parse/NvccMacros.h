@@ -7,6 +7,7 @@
 
 namespace clang {
 class HeaderSearchOptions;
+class PPCallbacks;
 class Preprocessor;
 } // namespace clang
 
@@ -14,7 +15,8 @@ namespace cuda_tidy {
 
 /// One set of macros cannot serve both: with __NVCC__, CCCL uses builtins that
 /// clang lacks, and without it the user's code takes the wrong branches.
-void installNvccMacros(const Job &J, clang::Preprocessor &PP);
+/// The listener's EndOfMainFile makes the macros fit to be precompiled.
+clang::PPCallbacks &installNvccMacros(const Job &J, clang::Preprocessor &PP);
 
 /// The folder of the GCC whose C++ library clang chose, or an empty string.
 std::string gccFolder(const clang::HeaderSearchOptions &Search);

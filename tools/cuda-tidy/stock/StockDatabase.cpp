@@ -1,11 +1,6 @@
 #include "stock/StockDatabase.h"
-#include "parse/NvccMacros.h"
-#include "parse/Prelude.h"
 #include "report/Print.h"
 #include "stock/StockPrelude.h"
-#include "clang/Driver/CreateInvocationFromArgs.h"
-#include "clang/Frontend/CompilerInstance.h"
-#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/JSON.h"
 #include <set>
@@ -29,33 +24,11 @@ static void addDialect(Words &Line, const Job &J) {
                 "-Wno-reserved-user-defined-literal");
 }
 
-/// GCC's own headers, omp.h among them, which the driver searches last.
-static void addGccHeaders(Words &Line) {
-  clang::IgnoringDiagConsumer Quiet;
-  clang::DiagnosticOptions EngineOptions;
-  clang::CreateInvocationOptions How;
-  How.VFS = vfs::createPhysicalFileSystem();
-  How.Diags = clang::CompilerInstance::createDiagnostics(
-      *How.VFS, EngineOptions, &Quiet, /*ShouldOwnClient=*/false);
-  How.RecoverOnError = true;
-  const auto Invocation = clang::createInvocation(
-      map_to_vector(Line, [](const std::string &W) { return W.c_str(); }), How);
-  if (const std::string Gcc =
-          Invocation ? gccFolder(Invocation->getHeaderSearchOpts()) : "";
-      !Gcc.empty())
-    Line.insert(Line.end() - 1, {"-idirafter", Gcc + "/include"});
-}
-
 static Words stockArguments(Job J, const StockPrelude *Prelude) {
   if (J.Compile.IsNvcc && J.Cuda)
     addDialect(J.Compile.Flags, J);
-  if (Prelude)
-    append_values(J.FlagsAfter, "-idirafter", Prelude->folder());
-  Words Line = clangArguments(J, Prelude ? J.Targets.front() : Side());
-  if (Prelude)
-    replace(Line, preludePath(J), Prelude->header());
-  addGccHeaders(Line);
-  return Line;
+  const Side Lowest = Prelude ? J.Targets.front() : Side();
+  return argumentsOnDisk(std::move(J), Lowest, Prelude);
 }
 
 static bool isText(StringRef Word) { return json::isUTF8(Word); }

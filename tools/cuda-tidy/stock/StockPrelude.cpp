@@ -1,5 +1,9 @@
 #include "stock/StockPrelude.h"
+#include "parse/NvccMacros.h"
 #include "parse/Prelude.h"
+#include "clang/Driver/CreateInvocationFromArgs.h"
+#include "clang/Frontend/CompilerInstance.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/xxhash.h"
@@ -55,7 +59,38 @@ Error StockPrelude::write() const {
                    (*Text)->getBuffer());
 }
 
+/// GCC's own headers, omp.h among them, which the driver searches last.
+static void addGccHeaders(Words &Line) {
+  clang::IgnoringDiagConsumer Quiet;
+  clang::DiagnosticOptions EngineOptions;
+  clang::CreateInvocationOptions How;
+  How.VFS = vfs::createPhysicalFileSystem();
+  How.Diags = clang::CompilerInstance::createDiagnostics(
+      *How.VFS, EngineOptions, &Quiet, /*ShouldOwnClient=*/false);
+  How.RecoverOnError = true;
+  const auto Invocation = clang::createInvocation(
+      map_to_vector(Line, [](const std::string &W) { return W.c_str(); }), How);
+  if (const std::string Gcc =
+          Invocation ? gccFolder(Invocation->getHeaderSearchOpts()) : "";
+      !Gcc.empty())
+    Line.insert(Line.end() - 1, {"-idirafter", Gcc + "/include"});
+}
+
+Words argumentsOnDisk(Job J, Side S, const StockPrelude *Prelude) {
+  if (Prelude)
+    append_values(J.FlagsAfter, "-idirafter", Prelude->folder());
+  Words Line = clangArguments(J, S);
+  if (Prelude)
+    replace(Line, preludePath(J), Prelude->header());
+  addGccHeaders(Line);
+  return Line;
+}
+
 Error writeFile(StringRef Path, StringRef Text) {
+  // A new time stamp would make a running clangd parse everything again.
+  if (const auto Old = MemoryBuffer::getFile(Path);
+      Old && (*Old)->getBuffer() == Text)
+    return Error::success();
   const StringRef Parent = sys::path::parent_path(Path);
   if (const std::error_code Failure = sys::fs::create_directories(
           Parent, /*IgnoreExisting=*/true, sys::fs::all_all))

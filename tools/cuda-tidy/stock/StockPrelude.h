@@ -27,7 +27,11 @@ private:
   std::map<std::string, std::string> Files;
 };
 
-/// Replaces \p Path atomically, and makes its folder if need be.
+/// Clang's arguments for a tool that reads \p Prelude, which is null for host
+/// code, from disk.
+Words argumentsOnDisk(Job J, Side S, const StockPrelude *Prelude);
+
+/// Replaces \p Path atomically if it differs, and makes its folder if need be.
 llvm::Error writeFile(llvm::StringRef Path, llvm::StringRef Text);
 
 } // namespace cuda_tidy
