@@ -6,7 +6,7 @@ target_include_directories(CudaTidyArch PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(CudaTidyArch PUBLIC CudaTidyLlvm)
 
 file(GLOB_RECURSE check_sources CONFIGURE_DEPENDS *.cpp)
-list(REMOVE_ITEM check_sources ${arch_sources})
+list(REMOVE_ITEM check_sources ${arch_sources} ${CMAKE_CURRENT_SOURCE_DIR}/VersionGuard.cpp)
 add_library(CudaTidyChecks OBJECT ${check_sources})
 target_link_libraries(CudaTidyChecks PUBLIC CudaTidyArch)
 target_precompile_headers(CudaTidyChecks PRIVATE
@@ -16,5 +16,5 @@ target_precompile_headers(CudaTidyChecks PRIVATE
   <clang/Lex/Preprocessor.h>)
 
 # The clang-tidy that loads the plugin supplies every LLVM symbol.
-add_library(CudaTidy MODULE)
+add_library(CudaTidy MODULE VersionGuard.cpp)
 target_link_libraries(CudaTidy PRIVATE CudaTidyChecks CudaTidyArch)

@@ -1,4 +1,4 @@
-# Finds LLVM 22 and defines the target CudaTidyLlvm for its headers.
+# Finds LLVM and defines the target CudaTidyLlvm for its headers.
 #
 # This asks llvm-config, because Debian's ClangConfig.cmake refuses to load
 # unless every package that it mentions is installed.
@@ -20,11 +20,15 @@ foreach(query version includedir libdir bindir has-rtti)
     OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
 endforeach()
 
+if(CUDA_TIDY_PLUGIN_ONLY AND LLVM_VERSION MATCHES "^(19|20|21)\\.")
+  set(CUDA_TIDY_LLVM_MAJOR ${CMAKE_MATCH_1})
+endif()
 if(NOT LLVM_VERSION MATCHES "^${CUDA_TIDY_LLVM_MAJOR}\\.")
   set(found "${LLVM_CONFIG}")
   unset(LLVM_CONFIG CACHE)
   message(FATAL_ERROR
-    "${found} is LLVM ${LLVM_VERSION}, not ${CUDA_TIDY_LLVM_MAJOR}. ${llvm_advice}")
+    "${found} is LLVM ${LLVM_VERSION}, not ${CUDA_TIDY_LLVM_MAJOR}. ${llvm_advice} "
+    "With -DCUDA_TIDY_PLUGIN_ONLY=ON, the plugin alone builds with LLVM 19 to 22.")
 endif()
 if(NOT EXISTS ${LLVM_INCLUDEDIR}/clang-tidy/ClangTidyCheck.h)
   message(FATAL_ERROR "${LLVM_INCLUDEDIR} lacks clang-tidy's headers "
@@ -36,6 +40,7 @@ find_library(LLVM_LIBRARY NAMES LLVM-${CUDA_TIDY_LLVM_MAJOR} LLVM
 
 add_library(CudaTidyLlvm INTERFACE)
 target_include_directories(CudaTidyLlvm SYSTEM INTERFACE ${LLVM_INCLUDEDIR})
+target_link_libraries(CudaTidyLlvm INTERFACE ${CMAKE_DL_LIBS})
 if(NOT LLVM_HAS_RTTI)
   target_compile_options(CudaTidyLlvm INTERFACE -fno-rtti)
 endif()

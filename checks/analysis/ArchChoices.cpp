@@ -1,8 +1,8 @@
 #include "analysis/ArchChoices.h"
+#include "LlvmCompat.h"
 #include "analysis/Condition.h"
 #include "clang/AST/ASTLambda.h"
 #include "clang/AST/Attr.h"
-#include "clang/AST/DynamicRecursiveASTVisitor.h"
 #include "llvm/ADT/StringSet.h"
 
 using namespace clang;
@@ -54,7 +54,7 @@ ArchChoices::ArchChoices(Unit &U, ArrayRef<Target> Targets)
   if (Varying.empty())
     return;
 
-  struct Collector : ConstDynamicRecursiveASTVisitor {
+  struct Collector : compat::ConstVisitor {
     std::vector<const FunctionDecl *> Found;
     bool VisitFunctionDecl(const FunctionDecl *F) override {
       Found.push_back(F);
@@ -322,7 +322,7 @@ void ArchChoices::follow(QualType Type, const NamedDecl &Subject,
       Type = Alias->desugar();
     } else if (const ArrayType *Array = Type->getAsArrayTypeUnsafe()) {
       Type = Array->getElementType();
-    } else if (Type->isPointerOrReferenceType()) {
+    } else if (Type->isPointerType() || Type->isReferenceType()) {
       IsBehindPointer = true;
       Type = Type->getPointeeType();
     } else {

@@ -1,4 +1,5 @@
 #include "analysis/Condition.h"
+#include "llvm/ADT/StringMap.h"
 #include "llvm/ADT/StringSwitch.h"
 
 using namespace clang;
@@ -17,17 +18,11 @@ bool isComparison(const Word &W) {
 }
 
 static unsigned precedence(StringRef Operator) {
-  return llvm::StringSwitch<unsigned>(Operator)
-      .Case("?", 1)
-      .Cases({"||", "or"}, 2)
-      .Cases({"&&", "and"}, 3)
-      .Case("|", 4)
-      .Case("&", 5)
-      .Cases({"==", "!="}, 6)
-      .Cases({"<", "<=", ">", ">="}, 7)
-      .Cases({"+", "-"}, 8)
-      .Cases({"*", "/", "%"}, 9)
-      .Default(0);
+  static const llvm::StringMap<unsigned> Levels{
+      {"?", 1},  {"||", 2}, {"or", 2}, {"&&", 3}, {"and", 3}, {"|", 4},
+      {"&", 5},  {"==", 6}, {"!=", 6}, {"<", 7},  {"<=", 7},  {">", 7},
+      {">=", 7}, {"+", 8},  {"-", 8},  {"*", 9},  {"/", 9},   {"%", 9}};
+  return Levels.lookup(Operator);
 }
 
 static int64_t apply(StringRef Operator, int64_t A, int64_t B) {
@@ -87,7 +82,7 @@ struct Evaluator {
       Failed = true;
       return {};
     }
-    const Word &W = Rest.consume_front();
+    const Word &W = take();
     if (const auto Macro = B.find(W.Text); Macro != B.end())
       return {Macro->second.value_or(0), &W, nullptr, !Macro->second};
     if (W.isName())
@@ -121,10 +116,16 @@ struct Evaluator {
     return Both;
   }
 
+  const Word &take() {
+    const Word &First = Rest.front();
+    Rest = Rest.drop_front();
+    return First;
+  }
+
   Value expression(unsigned Lowest) {
     Value Left = operand();
     while (!Rest.empty() && precedence(Rest.front().Text) >= Lowest) {
-      const Word &Operator = Rest.consume_front();
+      const Word &Operator = take();
       if (!Operator.is("?")) {
         Left =
             combine(Left, Operator, expression(precedence(Operator.Text) + 1));

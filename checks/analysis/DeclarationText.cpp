@@ -1,4 +1,5 @@
 #include "analysis/DeclarationText.h"
+#include "LlvmCompat.h"
 #include "analysis/Condition.h"
 #include "llvm/ADT/StringSwitch.h"
 
@@ -50,7 +51,7 @@ static QualType namedType(StringRef Name, const ASTContext &Context) {
   for (const NamedDecl *D :
        Context.getTranslationUnitDecl()->lookup(&Context.Idents.get(Name)))
     if (const auto *Type = dyn_cast<TypeDecl>(D); Type && !D->isInvalidDecl())
-      return Context.getCanonicalTypeDeclType(Type);
+      return compat::canonicalTypeOf(*Type);
   return {};
 }
 
@@ -83,8 +84,10 @@ static Part declarator(ArrayRef<Word> Text, Words &Shared,
   ArrayRef<Word> Tail = Text.drop_front(Head.size());
   if (Head.size() + Shared.size() > 1 && !Head.empty() &&
       Head.back().isName() &&
-      !Context.Idents.get(Head.back().Text).isKeyword(Context.getLangOpts()))
-    P.Name = Head.consume_back().Text;
+      !Context.Idents.get(Head.back().Text).isKeyword(Context.getLangOpts())) {
+    P.Name = Head.back().Text;
+    Head = Head.drop_back();
+  }
   Words Type = Shared;
   llvm::append_range(Type, Head);
   Shared = ArrayRef(Type).take_until([](const Word &W) { return W.is("*"); });

@@ -1,4 +1,5 @@
 #include "analysis/FeatureUses.h"
+#include "LlvmCompat.h"
 #include "analysis/EmittedCode.h"
 #include "analysis/InlinePtx.h"
 #include "analysis/RawTokens.h"
@@ -110,9 +111,9 @@ void FeatureUses::addStatement(FeatureUse Use) {
       Uses.push_back({findFeature("wmma"), Loc, Use.Caller, Use.In, Use.At});
   };
   if (const auto *Asm = dyn_cast<GCCAsmStmt>(Use.At)) {
-    if (!Use.In || Asm->getAsmStringExpr()->isValueDependent())
+    if (!Use.In)
       return;
-    const std::string Text = Asm->getAsmString();
+    const std::string Text = compat::asmText(*Asm);
     for (const StringRef Mnemonic : ptxMnemonics(Text))
       Add(findPtxFeature(Mnemonic), Asm->getAsmLoc());
   } else if (const auto *Locals = dyn_cast<DeclStmt>(Use.At)) {
@@ -169,9 +170,12 @@ void FeatureUses::addDiscarded(const Function &F, size_t FirstUse) {
         return cast<IfStmt>(S)->isConstexpr();
       }))
     return;
-  llvm::DenseSet<SourceRange> Known;
+  const auto Place = [](const Stmt *S) {
+    return std::pair(S->getBeginLoc(), S->getEndLoc());
+  };
+  llvm::DenseSet<std::pair<SourceLocation, SourceLocation>> Known;
   for (const FeatureUse &Use : llvm::drop_begin(Uses, FirstUse))
-    Known.insert(Use.At->getSourceRange());
+    Known.insert(Place(Use.At));
   const FunctionDecl *Pattern = F.decl().getTemplateInstantiationPattern();
   const Stmt *Body = (Pattern ? Pattern : &F.decl())->getBody();
   const auto [Calls, IsNew] = IndependentCalls.try_emplace(Body);
@@ -179,12 +183,12 @@ void FeatureUses::addDiscarded(const Function &F, size_t FirstUse) {
     Calls->second = independentCalls(Body);
   for (const Stmt *S : Calls->second) {
     // The other calls of the template are known from the instantiation.
-    if (Known.contains(S->getSourceRange()))
+    if (Known.contains(Place(S)))
       continue;
     const size_t Before = Uses.size();
     addStatement({nullptr, {}, &F.decl(), &F, S});
     if (Uses.size() > Before)
-      Known.insert(S->getSourceRange());
+      Known.insert(Place(S));
   }
 }
 

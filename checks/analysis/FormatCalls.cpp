@@ -1,7 +1,6 @@
 #include "analysis/FormatCalls.h"
 #include "clang/AST/Attr.h"
 #include "clang/Analysis/Analyses/ExprMutationAnalyzer.h"
-#include "llvm/ADT/StringSwitch.h"
 
 using namespace clang;
 
@@ -9,11 +8,15 @@ namespace cuda_tidy {
 
 /// Device printf and Microsoft's functions carry no format attribute.
 static std::optional<unsigned> formatIndexByName(StringRef Name) {
-  return llvm::StringSwitch<std::optional<unsigned>>(Name)
-      .Cases({"printf", "vprintf", "printf_s"}, 0)
-      .Cases({"fprintf", "vfprintf", "fprintf_s", "sprintf", "vsprintf"}, 1)
-      .Cases({"snprintf", "vsnprintf", "_snprintf", "_vsnprintf"}, 2)
-      .Default(std::nullopt);
+  if (llvm::is_contained({"printf", "vprintf", "printf_s"}, Name))
+    return 0;
+  if (llvm::is_contained(
+          {"fprintf", "vfprintf", "fprintf_s", "sprintf", "vsprintf"}, Name))
+    return 1;
+  if (llvm::is_contained({"snprintf", "vsnprintf", "_snprintf", "_vsnprintf"},
+                         Name))
+    return 2;
+  return std::nullopt;
 }
 
 /// The arguments that line up with the callee's parameters.

@@ -1,7 +1,7 @@
 #include "analysis/RemovedUses.h"
+#include "LlvmCompat.h"
 #include "analysis/Variants.h"
 #include "analysis/WrittenTokens.h"
-#include "clang/AST/DynamicRecursiveASTVisitor.h"
 #include "llvm/ADT/StringSet.h"
 
 using namespace clang;
@@ -27,7 +27,7 @@ static bool isDeviceProp(QualType Type) {
 namespace {
 
 /// What the parser made of the user's text, by where each name is written.
-class Evidence : public ConstDynamicRecursiveASTVisitor {
+class Evidence : public compat::ConstVisitor {
 public:
   explicit Evidence(Unit &U) : U(U) {
     ShouldVisitTemplateInstantiations = true;
@@ -74,7 +74,7 @@ public:
     return resolve(L.getNameLoc(), L.getDecl()->getDefinition());
   }
   bool VisitTypedefTypeLoc(TypedefTypeLoc L) override {
-    return resolve(L.getNameLoc(), L.getDecl());
+    return resolve(L.getNameLoc(), L.getTypePtr()->getDecl());
   }
   bool
   VisitTemplateSpecializationTypeLoc(TemplateSpecializationTypeLoc L) override {
@@ -285,7 +285,7 @@ static llvm::SmallDenseSet<unsigned> mentionedReleases(Unit &U) {
         ++At;
       if (const StringRef Name(Begin, At - Begin); Name.size() >= Shortest)
         if (const auto Found = ByName.find(Name); Found != ByName.end())
-          Releases.insert_range(Found->second);
+          Releases.insert(Found->second.begin(), Found->second.end());
     }
   }
   return Releases;

@@ -122,8 +122,9 @@ static SourceLocation helperPlace(Unit &U, SourceLocation Use,
   if (!topLevelDeclAt(U, Use))
     return {};
   const SourceLocation First =
-      U.get<FirstCalls>().ByFile.lookup_or(U.sources().getFileID(Use), Use);
-  const Decl *Anchor = topLevelDeclAt(U, std::min(First, Use));
+      U.get<FirstCalls>().ByFile.lookup(U.sources().getFileID(Use));
+  const Decl *Anchor =
+      topLevelDeclAt(U, First.isValid() ? std::min(First, Use) : Use);
   // Stay out of the forwarder's own guard.
   if (const auto Around = U.conditionals().branchesAround(Use);
       IsInForwarder && !Around.empty())
@@ -152,8 +153,8 @@ static bool isReachedByForwarder(const AtomicCall &Call) {
   const FunctionDecl &Overload = *Call.ServedBy;
   const TagDecl *Class = Call.Pointee->getAsTagDecl();
   const auto IsPointee = [&](QualType Type) {
-    return ASTContext::hasSameUnqualifiedType(Type.getNonReferenceType(),
-                                              Call.Pointee);
+    return Overload.getASTContext().hasSameUnqualifiedType(
+        Type.getNonReferenceType(), Call.Pointee);
   };
   return Class &&
          Class->getDeclContext()->getEnclosingNamespaceContext()->Equals(

@@ -1,4 +1,5 @@
 #include "portability/PrintfMismatch.h"
+#include "LlvmCompat.h"
 #include "analysis/DoubleExpressions.h"
 
 using namespace clang;
@@ -125,7 +126,7 @@ static bool mayVary(Unit &U, const FormatCall::Argument &A) {
   if (!Type->isIntegerType() || U.context().getTypeSize(Type) <= Int.Bits)
     return false;
   // size_t and int64_t are long on Linux and long long on Windows.
-  if (Type->getAs<PredefinedSugarType>())
+  if (compat::isPredefinedAlias(Type))
     return true;
   for (const auto *Alias = Type->getAs<TypedefType>(); Alias;
        Alias = Alias->desugar()->getAs<TypedefType>())

@@ -1,13 +1,33 @@
 #include "parse/Job.h"
 #include "parse/Prelude.h"
+#include "clang/Basic/Version.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
+#include <dlfcn.h>
 
 using namespace llvm;
 
 namespace cuda_tidy {
 
-StringRef resourceFolder() { return CUDA_TIDY_CLANG_RESOURCE_DIR; }
+/// The headers lie beside libclang-cpp, wherever LLVM has been moved. Debian
+/// has a second copy of the library without them, which LD_LIBRARY_PATH may
+/// select.
+static std::string findResourceFolder() {
+  Dl_info Library;
+  SmallString<256> Folder;
+  if (dladdr(reinterpret_cast<void *>(&clang::getClangFullVersion), &Library) &&
+      !sys::fs::real_path(sys::path::parent_path(Library.dli_fname) +
+                              "/clang/" CLANG_VERSION_MAJOR_STRING,
+                          Folder))
+    return std::string(Folder);
+  return CUDA_TIDY_CLANG_RESOURCE_DIR;
+}
+
+StringRef resourceFolder() {
+  static const std::string Folder = findResourceFolder();
+  return Folder;
+}
 
 static void define(Words &Line, const Twine &Name, const Twine &Value) {
   // Through -Xclang, to come after what clang's driver defines.
