@@ -67,6 +67,9 @@ def configure() -> None:
     if cuda12:
         add_toolkit(cuda12, "12")
         config.available_features.add("cuda12")
+    for program in ("actionlint", "jsonschema", "make", "pre-commit"):
+        if shutil.which(program):
+            config.available_features.add(program)
     if has_gpu():
         config.available_features.add("gpu")
 

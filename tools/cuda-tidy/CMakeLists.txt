@@ -2,6 +2,7 @@
 file(READ parse/NvccPrelude.cuh nvcc_prelude)
 file(CONFIGURE OUTPUT NvccPrelude.inc CONTENT "R\"prelude(@nvcc_prelude@)prelude\"\n" @ONLY)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS parse/NvccPrelude.cuh)
+include(${PROJECT_SOURCE_DIR}/cmake/CheckPages.cmake)
 
 find_path(CLANG_RESOURCE_DIR include/__clang_cuda_runtime_wrapper.h
   PATHS ${LLVM_LIBDIR}/clang/${CUDA_TIDY_LLVM_MAJOR} NO_DEFAULT_PATH REQUIRED)

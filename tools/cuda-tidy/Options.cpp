@@ -3,6 +3,7 @@
 #include "report/Print.h"
 #include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/Threading.h"
 #include <cmath>
 
@@ -10,69 +11,98 @@ using namespace llvm;
 
 namespace cuda_tidy {
 
-static cl::OptionCategory Category("cuda-tidy options");
+static cl::OptionCategory InputGroup("Files and GPUs");
+static cl::OptionCategory AnswerGroup("Questions");
+static cl::OptionCategory OutputGroup("Output and CI");
+static cl::OptionCategory SpeedGroup("Speed");
 
 static cl::list<std::string>
-    Paths(cl::Positional, cl::cat(Category),
+    Paths(cl::Positional, cl::cat(InputGroup),
           cl::desc("[FILE or FOLDER...] [-- [nvcc] FLAGS...]"));
 static cl::opt<std::string>
-    BuildPath("p", cl::cat(Category), cl::value_desc("folder"),
+    BuildPath("p", cl::cat(InputGroup), cl::value_desc("folder"),
               cl::desc("The folder that holds compile_commands.json"));
 static cl::list<std::string>
-    Architectures("arch", cl::cat(Category), cl::value_desc("list"),
+    Architectures("arch", cl::cat(InputGroup), cl::value_desc("list"),
                   cl::desc("The GPUs to check for, such as sm_61,8.6,90a, in "
                            "place of the commands' own"));
 static cl::opt<std::string> CudaPath(
-    "cuda-path", cl::cat(Category), cl::value_desc("folder"),
+    "cuda-path", cl::cat(InputGroup), cl::value_desc("folder"),
     cl::desc("The toolkit for commands that do not name nvcc by its path"));
 static cl::opt<unsigned> Jobs(
-    "j", cl::cat(Category), cl::Prefix, cl::value_desc("count"),
+    "j", cl::cat(SpeedGroup), cl::Prefix, cl::value_desc("count"),
     cl::desc("How many files to analyse at once (default: one for each core)"));
 static cl::opt<double> Timeout(
-    "timeout", cl::cat(Category), cl::init(600), cl::value_desc("seconds"),
+    "timeout", cl::cat(SpeedGroup), cl::init(600), cl::value_desc("seconds"),
     cl::desc("The time allowed for one file, 0 for no limit (default: 600)"));
 static cl::opt<bool>
-    Diff("diff", cl::cat(Category),
+    Diff("diff", cl::cat(OutputGroup),
          cl::desc("Print the fixes as a patch, in place of the findings"));
-static cl::opt<bool> MinArch("min-arch", cl::cat(Category),
+static cl::opt<bool> MinArch("min-arch", cl::cat(AnswerGroup),
                              cl::desc("Print the lowest target that the code "
                                       "allows, and the lines that set it"));
 static cl::opt<std::string>
-    DescribeArch("describe-arch", cl::cat(Category), cl::value_desc("target"),
+    DescribeArch("describe-arch", cl::cat(AnswerGroup),
+                 cl::value_desc("target"),
                  cl::desc("Print a target's limits and features"));
 static cl::opt<std::string> DescribeFeature(
-    "describe-feature", cl::cat(Category), cl::value_desc("name"),
+    "describe-feature", cl::cat(AnswerGroup), cl::value_desc("name"),
     cl::desc(
         "Print the lowest target of each form of a function or instruction"));
 static cl::opt<bool> EveryPass(
-    "every-pass", cl::cat(Category),
+    "every-pass", cl::cat(SpeedGroup),
     cl::desc("Parse for each target, even those that see the same code"));
-static cl::opt<bool> NoCache("no-cache", cl::cat(Category),
+static cl::opt<bool> NoCache("no-cache", cl::cat(SpeedGroup),
                              cl::desc("Neither read nor write the cache"));
 static cl::opt<std::string> CacheFolder(
-    "cache-dir", cl::cat(Category), cl::value_desc("folder"),
+    "cache-dir", cl::cat(SpeedGroup), cl::value_desc("folder"),
     cl::desc("Where the cache lives (default: $XDG_CACHE_HOME/cuda-tidy)"));
 static cl::opt<unsigned> CacheSize(
-    "cache-size", cl::cat(Category), cl::init(2048),
+    "cache-size", cl::cat(SpeedGroup), cl::init(2048),
     cl::value_desc("megabytes"),
     cl::desc("The size that the cache is kept below (default: 2048)"));
 static cl::opt<std::string>
-    Part("shard", cl::cat(Category), cl::value_desc("I/N"),
+    Part("shard", cl::cat(SpeedGroup), cl::value_desc("I/N"),
          cl::desc("Analyse part I of N of the files, counting from 1"));
 static cl::opt<std::string> EmitFolder(
-    "emit-compile-commands", cl::cat(Category), cl::value_desc("folder"),
+    "emit-compile-commands", cl::cat(OutputGroup), cl::value_desc("folder"),
     cl::desc("Write a compile_commands.json for stock clang-tidy and clangd, "
              "and analyse nothing"));
 static cl::list<std::string>
-    ExtraArgs("extra-arg", cl::cat(Category),
+    ExtraArgs("extra-arg", cl::cat(InputGroup), cl::value_desc("flag"),
               cl::desc("A clang flag to add after the translated command"));
 static cl::list<std::string> ExtraArgsBefore(
-    "extra-arg-before", cl::cat(Category),
+    "extra-arg-before", cl::cat(InputGroup), cl::value_desc("flag"),
     cl::desc("A clang flag to add before the translated command"));
+static cl::opt<std::string>
+    Explain("explain", cl::cat(AnswerGroup), cl::value_desc("check"),
+            cl::desc("Print what a check finds, why, and its options"));
+static cl::opt<std::string>
+    Format("output-format", cl::cat(OutputGroup), cl::init("text"),
+           cl::value_desc("format"),
+           cl::desc("text (default), sarif, github, gitlab or json"));
+static cl::opt<std::string>
+    Baseline("baseline", cl::cat(OutputGroup), cl::value_desc("file"),
+             cl::desc("Leave out the findings that this file records"));
+static cl::opt<std::string> BaselineToWrite(
+    "write-baseline", cl::cat(OutputGroup), cl::value_desc("file"),
+    cl::desc("Record today's findings in this file, for --baseline"));
+static cl::opt<std::string>
+    Stamp("stamp", cl::cat(OutputGroup), cl::value_desc("file"),
+          cl::desc("Touch this file if the exit status is 0"));
+static cl::opt<std::string> Depfile(
+    "depfile", cl::cat(OutputGroup), cl::value_desc("file"),
+    cl::desc("With --stamp, write a Make rule that names the files read"));
 
-static void showOnlyOurOptions() {
-  const cl::Option *Checks = cl::getRegisteredOptions().lookup("checks");
-  cl::HideUnrelatedOptions({&Category, Checks->Categories.front()});
+SmallVector<const cl::OptionCategory *> optionGroups() {
+  return {&InputGroup, &AnswerGroup, &OutputGroup, &SpeedGroup,
+          cl::getRegisteredOptions().lookup("checks")->Categories.front()};
+}
+
+StringRef programVersion() { return CUDA_TIDY_VERSION; }
+
+static bool isGiven(StringRef Name) {
+  return cl::getRegisteredOptions().lookup(Name)->getNumOccurrences() > 0;
 }
 
 /// The arguments, less the choice of inputs and what would change or write
@@ -86,7 +116,9 @@ static Words reproducer(ArrayRef<const char *> Line) {
     const bool IsPath = any_of(seq<unsigned>(Paths.size()), [&](unsigned P) {
       return Paths.getPosition(P) == I;
     });
-    if (Name == "export-fixes" || Name == "shard")
+    if (is_contained(
+            {"export-fixes", "shard", "write-baseline", "stamp", "depfile"},
+            Name))
       I += Word.contains('=') ? 0 : 1;
     else if (!IsPath &&
              !is_contained({"fix", "fix-notes", "fix-errors", "diff"}, Name))
@@ -104,6 +136,43 @@ static std::optional<Shard> parseShard(StringRef Text) {
   return Shard{Number - 1, Count};
 }
 
+static std::optional<OutputFormat> parseFormat(StringRef Name) {
+  return StringSwitch<std::optional<OutputFormat>>(Name)
+      .Case("text", OutputFormat::Text)
+      .Case("sarif", OutputFormat::Sarif)
+      .Case("github", OutputFormat::GitHub)
+      .Case("gitlab", OutputFormat::GitLab)
+      .Case("json", OutputFormat::Json)
+      .Default(std::nullopt);
+}
+
+static std::optional<std::string> conflict() {
+  const struct {
+    bool Applies;
+    StringRef Reason;
+    SmallVector<StringRef> Excluded;
+  } Rules[] = {
+      {MinArch, "--min-arch needs every file", {"shard"}},
+      {MinArch,
+       "--min-arch prints one answer",
+       {"baseline", "write-baseline", "stamp"}},
+      {!EmitFolder.empty(),
+       "--emit-compile-commands analyses nothing",
+       {"shard", "min-arch", "diff", "fix", "fix-notes", "fix-errors",
+        "export-fixes", "baseline", "write-baseline", "stamp"}},
+      {Format != "text",
+       "--output-format prints findings",
+       {"diff", "min-arch", "emit-compile-commands"}},
+      {!BaselineToWrite.empty(),
+       "--write-baseline records every finding as it is",
+       {"baseline", "line-filter", "diff", "fix", "fix-notes", "fix-errors"}}};
+  for (const auto &[Applies, Reason, Excluded] : Rules)
+    if (const auto *Other = find_if(Excluded, isGiven);
+        Applies && Other != Excluded.end())
+      return (Reason + ", so it cannot be used with --" + *Other).str();
+  return std::nullopt;
+}
+
 /// What is wrong with the values of the options, or with their combination.
 static std::optional<std::string> usageProblem() {
   if (Timeout < 0 || std::isnan(Timeout.getValue()))
@@ -114,16 +183,16 @@ static std::optional<std::string> usageProblem() {
   if (Part.getNumOccurrences() > 0 && !parseShard(Part))
     return "--shard needs I/N with I from 1 to N, such as 2/4, not '" + Part +
            "'";
-  if (!Part.empty() && MinArch)
-    return "--min-arch needs every file, so it cannot be used with --shard";
-  if (!EmitFolder.empty())
-    for (const StringRef Name : {"shard", "min-arch", "diff", "fix",
-                                 "fix-notes", "fix-errors", "export-fixes"})
-      if (cl::getRegisteredOptions().lookup(Name)->getNumOccurrences() > 0)
-        return "--emit-compile-commands analyses nothing, so it cannot be used "
-               "with --" +
-               Name.str();
-  return std::nullopt;
+  if (!parseFormat(Format))
+    return "--output-format needs text, sarif, github, gitlab or json, not '" +
+           Format + "'";
+  for (const cl::opt<std::string> *File :
+       {&Baseline, &BaselineToWrite, &Stamp, &Depfile})
+    if (File->getNumOccurrences() > 0 && File->empty())
+      return ("--" + File->ArgStr + " needs a file").str();
+  if (!Depfile.empty() && Stamp.empty())
+    return "--depfile needs --stamp, the target of its rule";
+  return conflict();
 }
 
 std::optional<Options> parseOptions(int Argc, const char **Argv) {
@@ -139,15 +208,20 @@ std::optional<Options> parseOptions(int Argc, const char **Argv) {
   }
   Line.append(Separator, Argv + Argc);
   const ArrayRef<const char *> Own = ArrayRef(Line).take_until(IsSeparator);
-  showOnlyOurOptions();
+  Options Result;
+  // LLVM's own help sorts the groups by name, which puts clang-tidy's first.
+  Result.Help = any_of(Own, [](StringRef Word) {
+    return is_contained({"--help", "-help", "-h"}, Word);
+  });
+  if (Result.Help)
+    return Result;
+  cl::HideUnrelatedOptions(optionGroups());
   cl::AddExtraVersionPrinter([](raw_ostream &Out) {
     Out << "cuda-tidy version " CUDA_TIDY_VERSION "\n";
   });
   if (!cl::ParseCommandLineOptions(
           static_cast<int>(Own.size()), Own.data(),
-          "clang-tidy for projects built with nvcc, for every target GPU\n\n"
-          "  cuda-tidy -p build\n"
-          "  cuda-tidy --arch=sm_61,sm_86 --fix kernels/ -- nvcc -Iinclude\n",
+          "clang-tidy for projects built with nvcc, for every target GPU\n",
           &errs()))
     return std::nullopt;
   if (const std::optional<std::string> Problem = usageProblem()) {
@@ -155,7 +229,6 @@ std::optional<Options> parseOptions(int Argc, const char **Argv) {
     return std::nullopt;
   }
 
-  Options Result;
   Result.Input = {Paths, BuildPath, std::nullopt};
   if (Own.size() < Line.size())
     Result.Input.Flags.emplace(Line.begin() + Own.size() + 1, Line.end());
@@ -178,6 +251,13 @@ std::optional<Options> parseOptions(int Argc, const char **Argv) {
     Result.DescribeArch = DescribeArch;
   if (DescribeFeature.getNumOccurrences() > 0)
     Result.DescribeFeature = DescribeFeature;
+  if (Explain.getNumOccurrences() > 0)
+    Result.Explain = Explain;
+  Result.Format = *parseFormat(Format);
+  Result.Baseline = Baseline;
+  Result.BaselineToWrite = BaselineToWrite;
+  Result.Stamp = Stamp;
+  Result.Depfile = Depfile;
   Result.Reproducer = reproducer(Own);
   return Result;
 }

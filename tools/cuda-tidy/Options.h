@@ -14,6 +14,8 @@ struct Shard {
   unsigned Index, Count;
 };
 
+enum class OutputFormat : uint8_t { Text, Sarif, GitHub, GitLab, Json };
+
 struct Options {
   InputRequest Input;
   std::optional<std::string> Architectures;
@@ -31,6 +33,12 @@ struct Options {
   std::string EmitFolder;
   bool MinArch = false;
   std::optional<std::string> DescribeArch, DescribeFeature;
+  /// The check whose page to print.
+  std::optional<std::string> Explain;
+  bool Help = false;
+  OutputFormat Format = OutputFormat::Text;
+  /// Paths as they were given; empty if they were not.
+  std::string Baseline, BaselineToWrite, Stamp, Depfile;
   /// Replaces the configured checks.
   std::optional<std::string> OnlyChecks;
   /// The program and the options that decide how a file is analysed.
@@ -39,6 +47,11 @@ struct Options {
 
 /// None after a usage error, which has been printed.
 std::optional<Options> parseOptions(int Argc, const char **Argv);
+
+/// The groups of options that --help lists, in its order.
+llvm::SmallVector<const llvm::cl::OptionCategory *> optionGroups();
+
+llvm::StringRef programVersion();
 
 /// The value of one of the options that clang-tidy's library registers, if it
 /// was given. \p T is the type that the library declares it with.

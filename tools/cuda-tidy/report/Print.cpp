@@ -1,4 +1,5 @@
 #include "report/Print.h"
+#include "ExitStatus.h"
 #include "Protocol.h"
 #include "clang-tidy/ClangTidy.h"
 #include "llvm/ADT/StringExtras.h"
@@ -32,7 +33,7 @@ static tooling::DiagnosticMessage toTidy(const Message &M) {
   return Result;
 }
 
-static std::string targetSuffix(const Finding &F) {
+std::string targetSuffix(const Finding &F) {
   if (!F.NamesTargets)
     return "";
   return F.Targets.empty() ? (TargetsPrefix + "the host)").str()
@@ -100,12 +101,35 @@ llvm::Error exportFindings(ArrayRef<Finding> Findings, StringRef MainFile,
                  : llvm::Error::success();
 }
 
+std::string counted(size_t Count, StringRef Noun) {
+  return (Twine(Count) + " " + Noun + (Count == 1 ? "" : "s")).str();
+}
+
+std::string asLogText(const Twine &Text) {
+  std::string Line;
+  for (const char C : Text.str()) {
+    if (C == '\n' || C == '\r')
+      Line += C == '\n' ? "\\n" : "\\r";
+    else if (C == '[' && StringRef(Line).ends_with("##"))
+      Line += "\\[";
+    else
+      Line += C;
+  }
+  return Line;
+}
+
+int fail(llvm::Error Failure) {
+  printError(toString(std::move(Failure)));
+  return NotAnalysed;
+}
+
 void printError(const Twine &Text) {
-  llvm::WithColor::error(llvm::errs(), "cuda-tidy") << Text << "\n";
+  llvm::WithColor::error(llvm::errs(), "cuda-tidy") << asLogText(Text) << "\n";
 }
 
 void printWarning(const Twine &Text) {
-  llvm::WithColor::warning(llvm::errs(), "cuda-tidy") << Text << "\n";
+  llvm::WithColor::warning(llvm::errs(), "cuda-tidy")
+      << asLogText(Text) << "\n";
 }
 
 std::string shellCommand(ArrayRef<std::string> Line) {

@@ -1,0 +1,208 @@
+#include "Conclude.h"
+#include "ExitStatus.h"
+#include "baseline/Match.h"
+#include "baseline/Update.h"
+#include "formats/Report.h"
+#include "report/Failures.h"
+#include "report/FixOutput.h"
+#include "report/Print.h"
+#include "run/Merge.h"
+
+using namespace llvm;
+
+namespace cuda_tidy {
+
+namespace {
+
+class Conclusion {
+public:
+  Conclusion(const Options &Given, const Configuration &Config,
+             ArrayRef<Outcome> Outcomes);
+
+  int run(const Baseline &Known);
+
+private:
+  void problem(const Twine &Text) {
+    printError(Text);
+    HadProblems = true;
+  }
+
+  bool fixes() const {
+    return tidyFlag("fix") || Policy.UseNotes || Policy.DespiteErrors;
+  }
+
+  void writeBaseline();
+  void leaveOut(const BitVector &IsBaselined);
+  Report report();
+  void print();
+  void fixOrDiff();
+  void printSummary() const;
+
+  const Options &Given;
+  const Configuration &Config;
+  const ArrayRef<Outcome> Outcomes;
+  const FixPolicy Policy{tidyFlag("fix-notes"), tidyFlag("fix-errors")};
+  const std::vector<const Outcome *> Failures = failuresOf(Outcomes);
+  /// A shard may have no files.
+  const std::string FirstFile = Outcomes.empty() ? "" : Outcomes.front().File;
+  SourceLines Sources{Config.files()};
+
+  std::vector<Finding> Findings;
+  /// One for each finding, unless the format is text.
+  std::vector<Fingerprint> Fingerprints;
+  std::vector<ReadFile> Read;
+  size_t AnalysedCount = 0, BaselinedCount = 0, FixedCount = 0;
+  bool HadProblems = false;
+};
+
+} // namespace
+
+Conclusion::Conclusion(const Options &Given, const Configuration &Config,
+                       ArrayRef<Outcome> Outcomes)
+    : Given(Given), Config(Config), Outcomes(Outcomes) {
+  StringSet<> Files;
+  for (const Outcome &O : Outcomes) {
+    append_range(Findings, O.Result.Findings);
+    append_range(Read, O.Result.Read);
+    Files.insert(identityOf(O.File));
+  }
+  AnalysedCount = Files.size() - Failures.size();
+  Findings = mergeFindings(std::move(Findings));
+  // Messages at one place are numbered before the baseline takes some out.
+  if (Given.Format != OutputFormat::Text)
+    Fingerprints = fingerprintsOf(Findings, absolutePath("."), Sources);
+}
+
+void Conclusion::writeBaseline() {
+  const std::string &Path = Given.BaselineToWrite;
+  Expected<BaselineUpdate> Update =
+      Failures.empty()
+          ? updateBaseline(Path, Findings, Outcomes, Config, Sources)
+          : createStringError(counted(Failures.size(), "file") +
+                              " could not be analysed");
+  if (!Update)
+    return problem("the baseline '" + Path +
+                   "' was not written: " + toString(Update.takeError()));
+  if (!tidyFlag("quiet"))
+    errs() << "cuda-tidy: '" << asLogText(Path) << "' holds "
+           << counted(Update->Total, "finding") << ": " << Update->Added
+           << " added, " << Update->Removed << " removed, " << Update->Kept
+           << " kept from outside this run\n";
+  BitVector IsRecorded;
+  for (const Finding &F : Findings)
+    IsRecorded.push_back(isAboutCode(F));
+  leaveOut(IsRecorded);
+}
+
+template <class T>
+static void eraseMarked(std::vector<T> &Items, const BitVector &IsMarked) {
+  std::vector<T> Rest;
+  for (size_t I = 0; I < Items.size(); ++I)
+    if (!IsMarked[I])
+      Rest.push_back(std::move(Items[I]));
+  Items = std::move(Rest);
+}
+
+void Conclusion::leaveOut(const BitVector &IsBaselined) {
+  BaselinedCount = IsBaselined.count();
+  eraseMarked(Findings, IsBaselined);
+  eraseMarked(Fingerprints, IsBaselined);
+}
+
+Report Conclusion::report() {
+  std::vector<Finding> Failed;
+  for (const Outcome *O : Failures)
+    Failed.push_back(notAnalysed(O->File, O->Result.Failure));
+  return {toItems(Failed, fingerprintsOf(Failed, absolutePath("."), Sources),
+                  Policy, Sources),
+          toItems(Findings, Fingerprints, Policy, Sources), AnalysedCount,
+          BaselinedCount};
+}
+
+void Conclusion::print() {
+  switch (Given.Format) {
+  case OutputFormat::Sarif:
+    return writeSarif(report(), outs());
+  case OutputFormat::GitHub:
+    return writeGitHub(report(), outs());
+  case OutputFormat::GitLab:
+    return writeGitLab(report(), outs());
+  case OutputFormat::Json:
+    return writeJson(report(), outs());
+  case OutputFormat::Text:
+    if (Outcomes.empty())
+      return;
+    const auto Settings = expectedToOptional(Config.settingsFor(FirstFile));
+    printFindings(Findings,
+                  Settings ? Settings->Options.UseColor : std::nullopt,
+                  Config.files());
+  }
+}
+
+void Conclusion::fixOrDiff() {
+  const FixPlan Plan = planFixes(Findings, Read, Policy, [&](StringRef File) {
+    const auto Settings = expectedToOptional(Config.settingsFor(File));
+    return Settings ? Settings->Options.FormatStyle.value_or("none") : "none";
+  });
+  for (const std::string &Refusal : Plan.Refusals)
+    problem(Refusal);
+  if (Given.Diff)
+    return printPatch(Plan.Changes, outs());
+  runUninterrupted([&] {
+    if (Error Failure = writeChanges(Plan.Changes))
+      problem("cannot write the fixes: " + toString(std::move(Failure)));
+    else
+      FixedCount = Plan.FixCount;
+  });
+}
+
+void Conclusion::printSummary() const {
+  errs() << "cuda-tidy: " << counted(AnalysedCount, "file") << " analysed, "
+         << Failures.size() << " not analysed, "
+         << counted(count_if(Findings, isAboutCode), "finding") << ", "
+         << count_if(
+                Findings,
+                [&](const Finding &F) { return !editsOf(F, Policy).empty(); })
+         << " fixable";
+  if (fixes() && !Given.Diff)
+    errs() << ", " << FixedCount << " fixed";
+  if (!Given.Baseline.empty() || BaselinedCount > 0)
+    errs() << ", " << BaselinedCount << " more in the baseline";
+  errs() << "\n";
+}
+
+int Conclusion::run(const Baseline &Known) {
+  if (!Given.BaselineToWrite.empty())
+    writeBaseline();
+  else if (!Given.Baseline.empty())
+    leaveOut(findBaselined(Findings, Known, Sources));
+  dropUnusableFixes(Findings, Read, Policy);
+
+  if (!Given.Diff)
+    print();
+  outs().flush();
+  if (const auto Path = tidyOption<std::string>("export-fixes"))
+    if (Error Failure = exportFindings(withDistinctEdits(Findings, Policy),
+                                       FirstFile, *Path))
+      problem("cannot export the fixes: " + toString(std::move(Failure)));
+  if (fixes() || Given.Diff)
+    fixOrDiff();
+  outs().flush();
+
+  reportFailures(Outcomes);
+  if (!tidyFlag("quiet") || !Failures.empty())
+    printSummary();
+  if (!Failures.empty() || HadProblems)
+    return NotAnalysed;
+  const auto IsError = [](const Finding &F) {
+    return F.Level == Finding::Severity::WarningAsError;
+  };
+  return any_of(Findings, IsError) ? FoundErrors : Analysed;
+}
+
+int conclude(const Options &Given, const Configuration &Config,
+             const Baseline &Known, ArrayRef<Outcome> Outcomes) {
+  return Conclusion(Given, Config, Outcomes).run(Known);
+}
+
+} // namespace cuda_tidy

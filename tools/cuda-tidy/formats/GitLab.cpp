@@ -1,0 +1,44 @@
+// GitLab's Code Quality report.
+
+#include "formats/Report.h"
+#include "formats/Text.h"
+#include "llvm/Support/JSON.h"
+
+using namespace llvm;
+
+namespace cuda_tidy {
+
+static StringRef severityName(Finding::Severity Level) {
+  switch (Level) {
+  case Finding::Severity::Remark:
+    return "info";
+  case Finding::Severity::Warning:
+    return "minor";
+  case Finding::Severity::WarningAsError:
+    return "major";
+  case Finding::Severity::CompileError:
+    return "blocker";
+  }
+  llvm_unreachable("every severity has a name");
+}
+
+void writeGitLab(const Report &R, raw_ostream &Out) {
+  json::Array Issues;
+  for (const Report::Item &I :
+       concat<const Report::Item>(R.Failures, R.Findings)) {
+    const Region &Where = I.Main.Where;
+    Issues.push_back(json::Object{
+        {"description", I.Main.Text},
+        {"check_name", I.Check},
+        {"fingerprint", I.Fingerprint},
+        {"severity", severityName(I.Level)},
+        // GitLab demands a place.
+        {"location",
+         json::Object{{"path", Where.Path.empty() ? "." : asUtf8(Where.Path)},
+                      {"lines", json::Object{{"begin", Where.Begin.Line}}}}}});
+  }
+  json::OStream(Out, 2).value(std::move(Issues));
+  Out << "\n";
+}
+
+} // namespace cuda_tidy

@@ -1,0 +1,72 @@
+// Our own format for scripts. docs/ci.md describes it; fields may be added, but
+// any other change needs a new version.
+
+#include "llvm/Support/JSON.h"
+#include "formats/Report.h"
+#include "formats/Text.h"
+
+using namespace llvm;
+
+namespace cuda_tidy {
+
+constexpr int FormatVersion = 1;
+
+static void writeRegion(const Region &Where, json::OStream &J) {
+  if (Where.Path.empty())
+    return;
+  J.attribute("file", asUtf8(Where.Path));
+  J.attribute("line", Where.Begin.Line);
+  J.attribute("column", Where.Begin.Column);
+  if (Where.End) {
+    J.attribute("endLine", Where.End->Line);
+    J.attribute("endColumn", Where.End->Column);
+  }
+}
+
+static void writeRemark(const Report::Remark &R, json::OStream &J) {
+  J.attribute("message", R.Text);
+  writeRegion(R.Where, J);
+  J.attributeArray("fix", [&] {
+    for (const Report::Replacement &Change : R.Fix)
+      J.object([&] {
+        writeRegion(Change.Where, J);
+        J.attribute("text", Change.Text);
+      });
+  });
+}
+
+static void writeFinding(const Report::Item &I, json::OStream &J) {
+  J.attribute("check", I.Check);
+  J.attribute("level", I.levelName());
+  writeRemark(I.Main, J);
+  J.attribute("targets", I.Targets);
+  J.attribute("fingerprint", I.Fingerprint);
+  J.attributeArray("notes", [&] {
+    for (const Report::Remark &Note : I.Notes)
+      J.object([&] { writeRemark(Note, J); });
+  });
+}
+
+void writeJson(const Report &R, raw_ostream &Out) {
+  json::OStream J(Out, 2);
+  J.object([&] {
+    J.attribute("version", FormatVersion);
+    J.attribute("analysed", R.Analysed);
+    J.attribute("baselined", R.Baselined);
+    J.attributeArray("notAnalysed", [&] {
+      for (const Report::Item &I : R.Failures)
+        J.object([&] {
+          J.attribute("file", asUtf8(I.Main.Where.Path));
+          J.attribute("message", I.Main.Text);
+        });
+    });
+    J.attributeArray("findings", [&] {
+      for (const Report::Item &I :
+           concat<const Report::Item>(R.Failures, R.Findings))
+        J.object([&] { writeFinding(I, J); });
+    });
+  });
+  Out << "\n";
+}
+
+} // namespace cuda_tidy
