@@ -1,6 +1,6 @@
 #include "analysis/Variants.h"
-#include "analysis/Preamble.h"
 #include "analysis/Condition.h"
+#include "analysis/Preamble.h"
 #include "analysis/RawTokens.h"
 #include "analysis/WrittenTokens.h"
 

@@ -11,8 +11,10 @@ namespace cuda_tidy {
 std::string gccFolder(const HeaderSearchOptions &Search) {
   // Clang spells it /usr/lib/gcc/TRIPLE/VERSION/../../../../include.
   for (const HeaderSearchOptions::Entry &Folder : Search.UserEntries)
-    if (const size_t At = Folder.Path.find("/lib/gcc/"); At != StringRef::npos)
-      return Folder.Path.substr(0, Folder.Path.find("/..", At));
+    if (const size_t End =
+            Folder.Path.find("/..", Folder.Path.find("/lib/gcc/"));
+        End != StringRef::npos)
+      return Folder.Path.substr(0, End);
   return "";
 }
 

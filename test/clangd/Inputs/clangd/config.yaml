@@ -1,0 +1,2 @@
+# Indexing the standard library would cost each test seconds.
+Index: {StandardLibrary: No}
