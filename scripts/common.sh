@@ -8,7 +8,8 @@ deps=$root/.deps
 build=${CUDA_TIDY_BUILD_DIR:-build}
 [[ $build == /* ]] || build=$root/$build
 installer=${CUDA_TIDY_INSTALLER:-auto}
-PATH=$deps/tools/bin:$PATH
+# Actionlint comes last, as it brings a Python of its own.
+PATH=$deps/tools/bin:$deps/neovim/bin:$PATH:$deps/actionlint/bin
 
 readonly cuda_parts="cuda-nvcc-impl cuda-cudart-dev libcurand-dev cuda-cccl"
 # GCC 14 is the newest that nvcc 12.9 accepts.
@@ -18,6 +19,8 @@ declare -rA conda_packages=(
   [cmake]="cmake ninja" [gcc]="gxx=14" [python]="python" [bear]="bear git patch"
   [cuda]="cuda-version=13.0 $cuda_parts"
   [cuda12]="cuda-version=12.9 $cuda_parts"
+  [clients]="pre-commit jsonschema" [actionlint]="actionlint" [neovim]="nvim>=0.11"
+  [dpkg]=""
 )
 declare -rA debian_packages=(
   [llvm]="clang-$llvm_major clang-tidy-$llvm_major clang-format-$llvm_major
@@ -25,6 +28,8 @@ declare -rA debian_packages=(
           llvm-$llvm_major-dev llvm-$llvm_major-tools ccache"
   [cmake]="cmake ninja-build" [gcc]="g++" [python]="python3 python3-venv"
   [bear]="bear git patch" [cuda]="nvidia-cuda-toolkit" [cuda12]=""
+  [clients]="pre-commit python3-jsonschema" [actionlint]="" [neovim]="neovim"
+  [dpkg]="dpkg-dev file"
 )
 declare -rA descriptions=(
   [llvm]="LLVM $llvm_major with clang-tidy and its headers"
@@ -32,6 +37,8 @@ declare -rA descriptions=(
   [gcc]="g++, which nvcc runs" [python]="Python 3.10 or newer" [bear]="Bear, git and patch"
   [cuda]="a CUDA toolkit with the cuRAND headers (or set CUDA_TIDY_NVCC)"
   [cuda12]="CUDA 12.9, for the tests of old GPUs (or set CUDA_TIDY_NVCC12)"
+  [clients]="pre-commit and jsonschema" [actionlint]="actionlint"
+  [neovim]="Neovim 0.11 or newer" [dpkg]="dpkg-shlibdeps and file, to build the .deb"
 )
 
 say() { printf 'cuda-tidy: %s\n' "$*" >&2; }
@@ -114,6 +121,17 @@ find_python() {
 
 find_gcc() { have g++; }
 find_bear() { have bear && have git && have patch; }
+find_clients() { have pre-commit && have jsonschema; }
+find_actionlint() { have actionlint; }
+
+find_neovim() {
+  have nvim && at_least 0.11 "$(nvim --version | sed -n '1s/^NVIM v//p')"
+}
+
+# Only Debian's LLVM gives a .deb.
+find_dpkg() {
+  [[ $installer == conda ]] || ! have apt-get || { have dpkg-shlibdeps && have file; }
+}
 
 # Sets packages to what one of the tables above lists for a need.
 split_packages() { read -r -d '' -a packages <<<"$1" || true; }
@@ -131,7 +149,8 @@ debian_offers() {
   local version
   version=$(LC_ALL=C apt-cache policy "$1" | sed -n 's/^ *Candidate: //p')
   [[ $version == [0-9]* ]] || return
-  [[ $1 != nvidia-cuda-toolkit ]] || at_least 12 "$version"
+  [[ $1 != nvidia-cuda-toolkit ]] || at_least 12 "$version" || return
+  [[ $1 != neovim ]] || at_least 0.11 "$version"
 }
 
 install_with_apt() {
@@ -156,9 +175,10 @@ install_with_conda() {
   client=$(command -v micromamba || command -v mamba || command -v conda) ||
     client=${MAMBA_EXE:-${CONDA_EXE:-}}
   [[ -n $client ]] || return
-  [[ $1 != cuda* ]] || prefix=$deps/$1
+  [[ ! $1 =~ ^(cuda.*|actionlint|neovim)$ ]] || prefix=$deps/$1
   [[ ! -d $prefix/conda-meta ]] || verb=install
   split_packages "${conda_packages[$1]}"
+  ((${#packages[@]})) || return
   say "installing conda-forge's ${packages[*]} in $prefix"
   "$client" "$verb" --yes --quiet --prefix "$prefix" \
     --override-channels --channel conda-forge "${packages[@]}"
@@ -182,7 +202,7 @@ explain_missing() {
     split_packages "${debian_packages[$need]}"
     ((${#packages[@]} == 0)) || echo "    Debian:      ${packages[*]}"
     split_packages "${conda_packages[$need]}"
-    echo "    conda-forge: ${packages[*]}"
+    ((${#packages[@]} == 0)) || echo "    conda-forge: ${packages[*]}"
   done >&2
   die "install these, or one of micromamba, mamba and conda, and run this again"
 }
@@ -215,7 +235,7 @@ provide_all() {
   local need needs=(gcc cmake llvm cuda) missing=()
   llvm_tools=(clang-tidy)
   if [[ $purpose != run ]]; then
-    needs+=(python bear cuda12)
+    needs+=(python bear clients actionlint neovim dpkg cuda12)
     llvm_tools+=(FileCheck not count split-file)
   fi
   [[ $purpose != lint ]] || llvm_tools+=(clang++ clang-format)
