@@ -31,6 +31,9 @@ if(NOT CUDA_TIDY_PLUGIN_ONLY)
   # Otherwise CMake pads the path with empty entries, which name the current folder.
   set(CMAKE_BUILD_WITH_INSTALL_RPATH ON)
   add_subdirectory(tools/cuda-tidy)
+  if(CUDA_TIDY_CLANGD)
+    add_subdirectory(tools/cuda-clangd)
+  endif()
 endif()
 
 add_subdirectory(test)

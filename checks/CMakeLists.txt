@@ -15,6 +15,17 @@ target_precompile_headers(CudaTidyChecks PRIVATE
   <clang/AST/Attr.h>
   <clang/Lex/Preprocessor.h>)
 
-# The clang-tidy that loads the plugin supplies every LLVM symbol.
-add_library(CudaTidy MODULE VersionGuard.cpp)
-target_link_libraries(CudaTidy PRIVATE CudaTidyChecks CudaTidyArch)
+# The clang-tidy that loads the plugin supplies every LLVM symbol. One of another
+# version lacks some, and would ignore the plugin and pass the code. With weak
+# symbols it loads the plugin, and VersionGuard stops it.
+set(objects "$<FILTER:$<TARGET_OBJECTS:CudaTidyChecks>,EXCLUDE,[.][gp]ch$>"
+  $<TARGET_OBJECTS:CudaTidyArch>)
+separate_arguments(flags UNIX_COMMAND "${CMAKE_CXX_FLAGS}")
+add_custom_command(OUTPUT WeakChecks.o
+  COMMAND ${CMAKE_CXX_COMPILER} ${flags} -w -r -nostdlib ${objects} -o Checks.o
+  COMMAND ${CMAKE_OBJCOPY} --wildcard --weaken-symbol=*5clang* --weaken-symbol=*4llvm*
+    Checks.o WeakChecks.o
+  DEPENDS CudaTidyChecks CudaTidyArch ${objects}
+  COMMAND_EXPAND_LISTS VERBATIM)
+add_library(CudaTidy MODULE VersionGuard.cpp WeakChecks.o)
+target_link_libraries(CudaTidy PRIVATE CudaTidyLlvm)

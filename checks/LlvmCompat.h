@@ -23,6 +23,11 @@
 
 namespace cuda_tidy::compat {
 
+/// The macro with the command's targets. Before 22, clang tells of one target,
+/// and only in its device pass.
+constexpr llvm::StringRef TargetsMacro =
+    CLANG_VERSION_MAJOR >= 22 ? "__CUDA_ARCH_LIST__" : "__CUDA_ARCH__";
+
 inline clang::QualType canonicalTypeOf(const clang::TypeDecl &D) {
 #if CLANG_VERSION_MAJOR >= 22
   return D.getASTContext().getCanonicalTypeDeclType(&D);

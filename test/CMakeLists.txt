@@ -1,3 +1,8 @@
+if(TARGET cuda-tidy)
+  set(has_driver True)
+else()
+  set(has_driver False)
+endif()
 configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
 
 # Hides the project's own .clang-tidy from the files that tests write.

@@ -56,6 +56,10 @@ def configure() -> None:
     substitute("python", sys.executable)
     substitute("llvm_bin", llvm)
     substitute("root", TESTS.parent)
+    substitute("build", config.build_dir)
+    substitute("cxx", config.cxx)
+    if config.has_driver:
+        config.available_features.add("driver")
 
     try:
         default, cuda12 = toolkits.default(), toolkits.cuda12()

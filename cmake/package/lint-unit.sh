@@ -4,6 +4,8 @@ unit=$1
 shift
 # A run that fails must leave no stamp, whatever made it start.
 rm -f "$unit/stamp"
+# CMake's Makefiles would keep a deleted header as a reason to run, for ever.
+rm -f "${unit%.cuda-tidy/*}.dir/compiler_depend.internal"
 
 if [ "$(cat "$unit/compile_commands.json")" = "[]" ]; then
   # CMake reads relative paths from the build folder that holds CMakeFiles.

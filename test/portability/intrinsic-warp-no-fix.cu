@@ -1,6 +1,6 @@
 // RUN: %check_tidy %s cuda-intrinsic-arch-support %t --arch sm_75 --no-compile
 // RUN: sed 's/^#define FIRST.*/#define FIRST(v) v/' %s > %t/notes.cu
-// RUN: %tidy -checks='-*,cuda-intrinsic-arch-support' -fix-notes %t/notes.cu -- %cuda_flags --cuda-host-only --offload-arch=sm_75
+// RUN: %tidy -config='{Checks: "-*,cuda-intrinsic-arch-support", CheckOptions: {CudaArchitectures: sm_75}}' -fix-notes %t/notes.cu -- %cuda_flags --cuda-host-only
 // RUN: FileCheck %s --check-prefix=NOTES --input-file=%t/notes.cu
 // RUN: %nvcc -arch=sm_75 -cubin %t/notes.cu -o %t/notes.cubin
 #define FIRST(v) __shfl(v, 0)

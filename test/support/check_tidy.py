@@ -32,6 +32,10 @@ class Finding:
     is_error: bool
     lines: list[str] = field(default_factory=list)
 
+    def order(self) -> tuple[tuple[str, int, int], str]:
+        """As clang-tidy 22 sorts; older ones go by the check's name."""
+        return self.place, DIAGNOSTIC.sub("", self.lines[0], count=1)
+
 
 def parse_findings(output: str) -> list[Finding]:
     """Drops the quoted source, which could hold any text."""
@@ -136,7 +140,7 @@ class Test:
         for findings, _ in runs:
             for finding in findings:
                 union.setdefault(finding.lines[0], finding)
-        ordered = sorted(union.values(), key=lambda finding: finding.place)
+        ordered = sorted(union.values(), key=Finding.order)
         text = "".join(f"{line}\n" for finding in ordered for line in finding.lines)
         no_other = "--implicit-check-not={{(^|: )(warning|error): }}"
         if not self.match("MESSAGES", text, no_other) and ordered:

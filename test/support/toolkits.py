@@ -26,8 +26,8 @@ class Toolkit:
     def clang_flags(self) -> list[str]:
         return [
             *("-x", "cuda", "-nocudalib", "--no-cuda-version-check"),
-            # Without it, <<<>>> fails with a toolkit that clang does not know.
-            *("-Xclang", "-target-sdk-version=12.9"),
+            # <<<>>> fails with a toolkit that clang does not know; LLVM 19 knows this.
+            *("-Xclang", "-target-sdk-version=12.3"),
             "-Wno-unknown-cuda-version",
             f"--cuda-path={self.root}",
             # Ahead of /usr/local/include, which may hold another toolkit.
