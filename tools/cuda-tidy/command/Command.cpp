@@ -5,6 +5,7 @@
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/Regex.h"
 
 using namespace llvm;
 
@@ -116,6 +117,32 @@ static bool looksLikeNvcc(ArrayRef<std::string> Flags, Language Lang) {
                  "--use_fast_math", "-rdc", "-lineinfo", "--options-file"});
 }
 
+/// An IDE spells out the macros and the header folders that are built into the
+/// project's compiler. Clang has its own, and CUDA's headers need those.
+static void dropCompilersOwnFlags(Words &Flags) {
+  const Regex OwnFolder(
+      "/(lib/gcc|include/c\\+\\+|clang/[0-9.]+/include)(/|$)|"
+      "^/usr(/local)?/include(/[^/]*-linux-gnu(/c\\+\\+.*)?)?$");
+  const bool ListsMacros = any_of(
+      Flags, [](StringRef Flag) { return Flag.starts_with("-D__GNUC__="); });
+  const auto IsOwnMacro = [&](StringRef Name) {
+    return Name == "__CUDACC__" || Name == "__NVCC__" ||
+           Name == "__CUDA_ARCH__" ||
+           (ListsMacros && Name.starts_with("__") &&
+            !Name.starts_with("__CUDA"));
+  };
+  const Words Given = std::exchange(Flags, {});
+  for (size_t At = 0; At < Given.size(); ++At) {
+    StringRef Flag = Given[At];
+    if (Flag == "-isystem" && At + 1 < Given.size() &&
+        OwnFolder.match(Given[At + 1]))
+      ++At;
+    else if (!Flag.starts_with("-nostdinc") &&
+             !(Flag.consume_front("-D") && IsOwnMacro(Flag.split('=').first)))
+      Flags.push_back(Given[At]);
+  }
+}
+
 /// What clang makes errors of, and GCC (for C, before 14) only warns about.
 static void acceptWhatGccAccepts(Command &Result) {
   const SmallVector<StringRef> InC{"implicit-function-declaration",
@@ -155,6 +182,8 @@ translateCommand(const clang::tooling::CompileCommand &Given) {
     if (Result.Lang == Language::C && Name.contains("++"))
       Result.Lang = Language::Cxx;
     readGccFlags(*Flags, Result);
+    if (Programs == 0 && Result.Lang == Language::Cuda)
+      dropCompilersOwnFlags(Result.Flags);
     // Editors send clang's flags for files that nvcc builds.
     Result.IsNvcc = Result.Lang == Language::Cuda && !IsClang &&
                     Result.Architectures.empty();
