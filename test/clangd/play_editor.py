@@ -67,6 +67,10 @@ class Editor:
     def run(self, *command: str) -> None:
         subprocess.run(command, cwd=self.folder, check=True)
 
+    def look_until(self, text: str) -> None:
+        while not any(text in d["message"] for d in self.shown):
+            self._show(self.document.diagnostics())
+
     def type_until(self, text: str) -> None:
         """Types at the end, as clangd looks for changed files only on an edit."""
         deadline = time.monotonic() + PATIENCE_SECONDS
