@@ -9,6 +9,7 @@
 #define DONT_GET_PLUGIN_LOADER_OPTION
 #include "llvm/Support/PluginLoader.h"
 #include "llvm/Support/Process.h"
+#include "llvm/Support/Signals.h"
 #include <set>
 
 using namespace llvm;
@@ -158,8 +159,10 @@ std::optional<Store> Session::openCache() {
 }
 
 Session::TaskList Session::work(ArrayRef<const Task *> Tasks,
-                                const Store *Cache) {
+                                const Store *Cache, bool ShowsStack) {
   const auto Analyse = [&](size_t Index) {
+    if (!ShowsStack)
+      sys::unregisterHandlers();
     const Task &T = *Tasks[Index];
     const auto Files = makeIntrusiveRefCnt<Snapshot>(Config.files());
     const JobResult Result = analyse(T.Work, T.Settings, Files, Cache);
@@ -226,10 +229,11 @@ std::vector<Outcome> Session::run(ArrayRef<CompileCommand> Commands) {
     if (Left.empty())
       return Outcomes;
     // What crashes with precompiled headers gets a second try without.
-    Left = work(Left, &*Cache);
+    Left = work(Left, &*Cache, /*ShowsStack=*/false);
     Cache->prune();
   }
-  work(Left, nullptr);
+  // Stack dumps would mingle, so they are left to the run that reproduces one.
+  work(Left, nullptr, /*ShowsStack=*/Tasks.size() == 1);
   return Outcomes;
 }
 

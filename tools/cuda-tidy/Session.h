@@ -48,7 +48,8 @@ private:
   llvm::Expected<TargetList> targetsFor(const Task &T);
   std::optional<Store> openCache();
   /// Returns the tasks whose worker crashed.
-  TaskList work(llvm::ArrayRef<const Task *> Tasks, const Store *Cache);
+  TaskList work(llvm::ArrayRef<const Task *> Tasks, const Store *Cache,
+                bool ShowsStack);
   std::string reproducerFor(llvm::StringRef File) const;
 
   const Options &Given;

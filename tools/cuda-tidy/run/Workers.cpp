@@ -6,7 +6,6 @@
 #include "llvm/Support/Format.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Process.h"
-#include "llvm/Support/Signals.h"
 #include "llvm/Support/raw_ostream.h"
 #include "llvm/Support/thread.h"
 #include <csignal>
@@ -111,16 +110,10 @@ void runInWorkers(size_t Count, WorkerLimits Limits,
                   function_ref<std::string(size_t)> Work,
                   function_ref<void(size_t, Expected<std::string>)> Done) {
   constexpr int TickMilliseconds = 20;
-  // Stack dumps would mingle, so they are left to the run that reproduces one.
-  const auto WorkInChild = [&](size_t Task) {
-    if (Count > 1)
-      sys::unregisterHandlers();
-    return Work(Task);
-  };
   std::vector<Worker> Running;
   for (size_t Next = 0; Next < Count || !Running.empty();) {
     for (; Next < Count && Running.size() < Limits.Processes; ++Next) {
-      if (Expected<Worker> W = start(Next, WorkInChild))
+      if (Expected<Worker> W = start(Next, Work))
         Running.push_back(std::move(*W));
       else
         Done(Next, W.takeError());
