@@ -22,7 +22,7 @@ static std::mutex KnownLock;
 static std::map<std::string, Translation, std::less<>> Known;
 
 /// The flag that leads translationOf to \p T, or to one that parses alike.
-static std::string remember(Translation T) {
+static std::string remember(const Translation &T) {
   std::string Traits = T.Problem;
   if (const std::optional<Job> &J = T.Work)
     raw_string_ostream(Traits)
@@ -31,7 +31,7 @@ static std::string remember(Translation T) {
         << targetNames(J->Targets);
   const std::string Key = utostr(xxh3_64bits(Traits));
   const std::scoped_lock Guard(KnownLock);
-  Known.try_emplace(Key, std::move(T));
+  Known.try_emplace(Key, T);
   return ("-D" + KeyMacro + Key).str();
 }
 
