@@ -22,8 +22,9 @@ if(NOT CUDA_TIDY_PLUGIN_ONLY AND LLVM_LIBDIR STREQUAL "/usr/lib/llvm-${CUDA_TIDY
 and fixes what it finds. It needs the headers of CUDA 12 or later, and no GPU.")
   set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
   # Clang's own headers and the C++ library's, which dpkg-shlibdeps cannot know of.
+  # It also misses libLLVM, which it finds through another package's link.
   set(CPACK_DEBIAN_PACKAGE_DEPENDS
-    "libclang-common-${CUDA_TIDY_LLVM_MAJOR}-dev, g++ | libstdc++-dev")
+    "libllvm${CUDA_TIDY_LLVM_MAJOR}, libclang-common-${CUDA_TIDY_LLVM_MAJOR}-dev, g++ | libstdc++-dev")
   set(CPACK_DEBIAN_PACKAGE_SUGGESTS "clang-tidy-${CUDA_TIDY_LLVM_MAJOR}, cmake")
 endif()
 include(CPack)
