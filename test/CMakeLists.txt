@@ -10,3 +10,8 @@ file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/.clang-tidy "InheritParentConfig: false\n
 
 add_executable(arch-tool support/ArchTool.cpp support/ArchDocs.cpp)
 target_link_libraries(arch-tool PRIVATE CudaTidyArch ${LLVM_LIBRARY})
+
+add_library(ThreadFacts MODULE support/ThreadFacts.cpp)
+target_link_libraries(ThreadFacts PRIVATE CudaTidyChecks CudaTidyArch)
+target_precompile_headers(ThreadFacts REUSE_FROM CudaTidyChecks)
+set_target_properties(ThreadFacts PROPERTIES DEFINE_SYMBOL "")

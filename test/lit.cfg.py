@@ -53,6 +53,7 @@ def configure() -> None:
     substitute("probe_toolkit", sys.executable, TESTS / "support" / "probe_toolkit.py")
     substitute("cuda_tidy", tools / "cuda-tidy")
     substitute("plugin", config.plugin)
+    substitute("thread_facts", Path(config.plugin).with_name("libThreadFacts.so"))
     substitute("python", sys.executable)
     substitute("llvm_bin", llvm)
     substitute("root", TESTS.parent)

@@ -5,17 +5,18 @@ using namespace clang;
 
 namespace cuda_tidy {
 
+bool isShared(const VarDecl &Variable) {
+  // The driver spells it so for a type with a constructor, which clang refuses.
+  const auto *Note = Variable.getAttr<AnnotateAttr>();
+  return !Variable.isInvalidDecl() &&
+         (Variable.hasAttr<CUDASharedAttr>() ||
+          (Note && Note->getAnnotation() == "__shared__"));
+}
+
 static const VarDecl *sharedVariable(const Stmt *S) {
   const auto *Name = dyn_cast_or_null<DeclRefExpr>(S);
   const auto *Variable = Name ? dyn_cast<VarDecl>(Name->getDecl()) : nullptr;
-  if (!Variable || Variable->isInvalidDecl())
-    return nullptr;
-  // The driver spells it so for a type with a constructor, which clang refuses.
-  const auto *Note = Variable->getAttr<AnnotateAttr>();
-  return Variable->hasAttr<CUDASharedAttr>() ||
-                 (Note && Note->getAnnotation() == "__shared__")
-             ? Variable
-             : nullptr;
+  return Variable && isShared(*Variable) ? Variable : nullptr;
 }
 
 static bool mentionsThread(const Stmt &Root) {

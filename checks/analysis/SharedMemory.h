@@ -8,6 +8,9 @@
 
 namespace cuda_tidy {
 
+/// Whether \p Variable is `__shared__`.
+bool isShared(const clang::VarDecl &Variable);
+
 struct SharedUse {
   llvm::SetVector<const clang::VarDecl *> Static;
   /// Without padding, so never more than the compiler counts.

@@ -1,0 +1,114 @@
+#include "analysis/threads/BlockShapes.h"
+#include "analysis/Launches.h"
+#include "clang/AST/Attr.h"
+
+using namespace clang;
+
+namespace cuda_tidy {
+
+constexpr unsigned MostThreads = 1024, MostLaunches = 3;
+
+/// The variable that \p Value is a copy of, or null.
+static const ValueDecl *variableOf(Unit &U, const Function &F,
+                                   const Operand &Value) {
+  const auto *Name =
+      dyn_cast_or_null<DeclRefExpr>(U.get<Values>().source(F, Value));
+  return Name ? Name->getDecl() : nullptr;
+}
+
+static SmallVector<const VarDecl *, 1> widthParameters(Unit &U, const Launch &L,
+                                                       const Function &Kernel) {
+  const Operand Width = L.Block.field("x");
+  const ValueDecl *Variable = variableOf(U, *L.In, Width);
+  SmallVector<const VarDecl *, 1> Found;
+  if (Variable && isa<CUDAKernelCallExpr>(L.Call))
+    for (const auto [Parameter, Argument] :
+         llvm::zip(Kernel.decl().parameters(), L.Call->arguments()))
+      if (Parameter->getType()->isIntegerType() &&
+          variableOf(U, *L.In, {Argument, {}}) == Variable)
+        Found.push_back(Parameter);
+  return Found;
+}
+
+BlockShapes::BlockShapes(Unit &U) {
+  for (const Launch &L : U.get<Launches>().all()) {
+    const Function *Kernel = U.code().find(L.Kernel);
+    if (!Kernel)
+      continue;
+    const auto Given = widthParameters(U, L, *Kernel);
+    llvm::erase_if(
+        Widths.try_emplace(Kernel, Given).first->second,
+        [&](const VarDecl *V) { return !llvm::is_contained(Given, V); });
+    Sizes Found{};
+    for (const auto [Size, Axis] :
+         llvm::zip(Found, std::array<StringRef, 3>{"x", "y", "z"}))
+      if (const std::optional<int64_t> Known =
+              U.get<Values>().integer(*L.In, L.Block.field(Axis));
+          Known > 0 && Known <= MostThreads)
+        Size = *Known;
+    if (auto &Seen = Launched[Kernel]; !llvm::is_contained(Seen, Found))
+      Seen.push_back(Found);
+  }
+}
+
+static unsigned mostThreadsOf(const FunctionDecl &Kernel) {
+  const auto *Bounds = Kernel.getAttr<CUDALaunchBoundsAttr>();
+  if (!Bounds || Bounds->getMaxThreads()->isValueDependent())
+    return MostThreads;
+  const std::optional<llvm::APSInt> Most =
+      Bounds->getMaxThreads()->getIntegerConstantExpr(Kernel.getASTContext());
+  return Most && *Most > 0 ? Most->getLimitedValue(MostThreads) : MostThreads;
+}
+
+SmallVector<BlockShape> BlockShapes::of(const Program &Code) const {
+  SmallVector<BlockShape> Shapes = sizesOf(Code);
+  for (BlockShape &Shape : Shapes)
+    Shape.Widths = Widths.lookup(&Code.root());
+  return Shapes;
+}
+
+SmallVector<BlockShape> BlockShapes::sizesOf(const Program &Code) const {
+  const SmallVector<Sizes, 2> Given = Launched.lookup(&Code.root());
+  SmallVector<BlockShape> Shapes;
+  for (const Sizes &Launch : Given)
+    if (const BlockShape Shape{Launch, true}; Shape.threads() > 0 &&
+                                              Shape.threads() <= MostThreads &&
+                                              Shapes.size() < MostLaunches)
+      Shapes.push_back(Shape);
+  if (!Shapes.empty())
+    return Shapes;
+
+  std::array<bool, 3> Reads{};
+  bool KnowsOfWarps = !Widths.lookup(&Code.root()).empty();
+  for (const Term &T : Code.Pool.all()) {
+    if (T.Kind == Op::ThreadIndex && T.Origin)
+      Reads[T.Value] = true;
+    KnowsOfWarps |= (T.Kind == Op::BlockSize && T.Origin) ||
+                    (T.Uniformity == Spread::Warp && T.Kind > Op::Select) ||
+                    (T.Kind == Op::Divide && T.Uniformity == Spread::Thread);
+  }
+  static constexpr Sizes Usual[] = {
+      {32, 1, 1},   {64, 1, 1}, {128, 1, 1}, {256, 1, 1}, {512, 1, 1},
+      {1024, 1, 1}, {32, 2, 1}, {8, 8, 1},   {32, 4, 1},  {16, 8, 1},
+      {16, 16, 1},  {32, 8, 1}, {32, 16, 1}, {32, 32, 1}, {4, 4, 4},
+      {32, 2, 2},   {8, 8, 8}};
+  const unsigned Most = mostThreadsOf(Code.root().decl());
+  for (const Sizes &Guess : Usual) {
+    if ((Guess[2] > 1) != Reads[2] || (Guess[1] > 1) != (Reads[1] || Reads[2]))
+      continue;
+    BlockShape Shape{Guess};
+    for (const unsigned Axis : {0, 1, 2})
+      if (!Given.empty() && Given.front()[Axis] > 0)
+        Shape.Size[Axis] = Given.front()[Axis];
+    if (Shape.threads() <= Most && llvm::none_of(Shapes, [&](auto &Other) {
+          return Other.Size == Shape.Size;
+        }))
+      Shapes.push_back(Shape);
+  }
+  // One warp would hide what goes on between warps.
+  if (KnowsOfWarps && Shapes.size() > 1 && Shapes.front().threads() == WarpSize)
+    Shapes.erase(Shapes.begin());
+  return Shapes;
+}
+
+} // namespace cuda_tidy

@@ -1,0 +1,326 @@
+#include "analysis/threads/Lowering.h"
+#include "clang/AST/Attr.h"
+
+using namespace clang;
+
+namespace cuda_tidy {
+
+/// Past the first, calls are no longer followed. Past the second, all is given
+/// up.
+constexpr size_t ManyTerms = 30000, TooManyTerms = 100000;
+
+std::unique_ptr<Program> Lowering::lower(const Function &Root) {
+  const bool IsKernel = Root.decl().hasAttr<CUDAGlobalAttr>();
+  for (const ParmVarDecl *Parameter : Root.decl().parameters()) {
+    const QualType Type = Parameter->getType();
+    Term *Given =
+        Pool.make(IsKernel ? Op::Uniform : Op::Unknown, widthOf(Type));
+    Given->Variable = Parameter;
+    const Term *Value = Given;
+    if (Type->isRecordType()) {
+      const Term *Object = newLocal();
+      set({Object->Value, Rest}, Value);
+      Value = Object;
+    }
+    bind(*Parameter, Value);
+  }
+  if (!runFunction(Root, nullptr, Pool.unknown(Address)) ||
+      Pool.all().size() > TooManyTerms)
+    return nullptr;
+  Pool.finish();
+  return std::move(Out);
+}
+
+const Term *Lowering::runFunction(const Function &F, const Stmt *Call,
+                                  const Term *This) {
+  const Frame *Caller = Active ? &Active->Self : nullptr;
+  for (const Frame *Outer = Caller; Outer; Outer = Outer->Caller)
+    if (Outer->Runs == &F)
+      return nullptr;
+  const FlowGraph *Flow =
+      Pool.all().size() < ManyTerms ? U.get<FlowGraphs>().of(F) : nullptr;
+  if (!Flow)
+    return nullptr;
+  Out->Variation |= Flow->Variation;
+  Objects[&F] = This;
+  Activation Called{Out->Frames.emplace_back(Frame{&F, Caller, Call}), *Flow,
+                    This, newLocal()};
+  const Path *Way = Now.Way;
+  Called.Arrivals[Flow->Graph->getEntry().getBlockID()].push_back(Now);
+  Activation *Suspended = std::exchange(Active, &Called);
+  runBlocks(Flow->Regions.front());
+  Active = Suspended;
+
+  const QualType Type = F.decl().getReturnType();
+  const Term *Result = find({Called.Returned->Value, 0});
+  if (!Result)
+    Result = Pool.unknown(Type->isRecordType() ? Address : widthOf(Type));
+  Now.Way = Way;
+  if (!Result->MayBeLocal)
+    llvm::erase_if(Now.Locals, [&](const auto &Entry) {
+      return Entry.first.first >= Called.Returned->Value;
+    });
+  if (!Caller)
+    Out->Values = std::move(Called.Values);
+  return Result;
+}
+
+const Lowering::Path *Lowering::narrow(const Path *Way, const Term *Condition) {
+  if (Condition->constant() == 1)
+    return Way;
+  return &Paths.emplace_back(
+      Path{Way, Condition,
+           Way ? Pool.binary(Op::And, Way->Whole, Condition) : Condition,
+           Way ? Way->Length + 1 : 1});
+}
+
+/// Whether a thread that got to \p Start goes on along \p Way.
+const Term *Lowering::since(const Path *Way, const Path *Start) {
+  const Term *All = Pool.constant(1, Truth);
+  for (; Way != Start; Way = Way->Before)
+    All = Pool.binary(Op::And, Way->Condition, All);
+  return All;
+}
+
+Lowering::State Lowering::merge(MutableArrayRef<State> States) {
+  State Merged = std::move(States.back());
+  if (States.size() == 1)
+    return Merged;
+  // What all ways have in common must not decide between them: after an early
+  // return, it would make every value look as if it differed by thread.
+  const auto Length = [](const Path *Way) { return Way ? Way->Length : 0; };
+  const Path *Common = Merged.Way;
+  for (const State &Other : States)
+    for (const Path *Way = Other.Way; Way != Common;) {
+      const Path *&Longer = Length(Way) > Length(Common) ? Way : Common;
+      Longer = Longer->Before;
+    }
+
+  const Term *Any = since(Merged.Way, Common);
+  for (const State &Other : llvm::reverse(States.drop_back())) {
+    const Term *Taken = since(Other.Way, Common);
+    Any = Pool.binary(Op::Or, Taken, Any);
+    const auto *Theirs = Other.Locals.data();
+    const auto *End = Theirs + Other.Locals.size();
+    for (auto &[Key, Value] : Merged.Locals) {
+      while (Theirs != End && Theirs->first < Key)
+        ++Theirs;
+      Value = Theirs != End && Theirs->first == Key
+                  ? Pool.select(Taken, Theirs->second, Value)
+                  : nullptr;
+    }
+    // A slot that only some ways have would fall back on the rest of its local.
+    llvm::SmallDenseSet<unsigned> Partial;
+    for (const auto &[Key, Value] : Merged.Locals)
+      if (!Value)
+        Partial.insert(Key.first);
+    for (const auto &Entry : Other.Locals)
+      if (!llvm::binary_search(Merged.Locals, Entry, llvm::less_first()))
+        Partial.insert(Entry.first.first);
+    llvm::erase_if(Merged.Locals, [&](const auto &Entry) {
+      return !Entry.second || (Entry.first.second == Rest &&
+                               Partial.contains(Entry.first.first));
+    });
+  }
+
+  // Ways that part at a branch and both arrive here say nothing about it.
+  SmallVector<const Path *> Ways;
+  for (const State &Other : States)
+    Ways.push_back(&Other == &States.back() ? Merged.Way : Other.Way);
+  for (bool Joined = true; std::exchange(Joined, false);)
+    for (size_t I = 0; I < Ways.size() && !Joined; ++I)
+      for (size_t J = 0; J < Ways.size() && !Joined; ++J)
+        if (Ways[I] && Ways[J] && Ways[I]->Before == Ways[J]->Before &&
+            Ways[J]->Condition->Kind == Op::Xor &&
+            Ways[J]->Condition->Operands[0] == Ways[I]->Condition) {
+          Ways[I] = Ways[I]->Before;
+          Ways.erase(&Ways[J]);
+          Joined = true;
+        }
+  Merged.Way = Ways.size() == 1 ? Ways.front() : narrow(Common, Any);
+  return Merged;
+}
+
+Step &Lowering::addStep(Step::Kind What, const Stmt *At) {
+  Out->Steps.push_back({What, &Active->Self, At,
+                        Now.Way ? Now.Way->Whole : Pool.constant(1, Truth)});
+  Out->Steps.back().Around = OpenLoop;
+  return Out->Steps.back();
+}
+
+void Lowering::runBlocks(const FlowGraph::Region &Region) {
+  Active->Region = &Region;
+  for (const CFGBlock *B : Region.Blocks) {
+    const SmallVector<State, 2> &Waiting = Active->Arrivals[B->getBlockID()];
+    if (Waiting.empty() || Pool.all().size() > TooManyTerms)
+      continue;
+    auto Arrived = std::exchange(Active->Arrivals[B->getBlockID()], {});
+    Now = merge(Arrived);
+    const FlowGraph::Place &Here = Active->Flow.placeOf(B);
+    if (Here.In != &Region) {
+      runLoop(*Here.In);
+      continue;
+    }
+    if (Here.Twin)
+      Now.Way = Active->Ways[Here.Twin->getBlockID()];
+    Active->Ways[B->getBlockID()] = Now.Way;
+    for (const CFGElement &Element : *B)
+      run(Element);
+    if (!B->hasNoReturnElement())
+      leaveBlock(*B);
+  }
+}
+
+void Lowering::runLoop(const FlowGraph::Region &Loop) {
+  const unsigned Number = Out->Steps.size();
+  const Path *Entry = Now.Way;
+  addStep(Step::Loop, Loop.header()->getTerminatorStmt());
+  const std::optional<unsigned> OuterLoop = std::exchange(OpenLoop, Number);
+  auto OuterExits = std::exchange(Active->Exits, {});
+  ++Pool.Level;
+
+  llvm::DenseSet<unsigned> Changing = Escaped;
+  for (const VarDecl *Variable : Loop.Touched)
+    if (const Term *Place = Addresses.lookup(Variable))
+      if (const Term *Local =
+              findIn(*Place, [](const Term &T) { return T.Kind == Op::Local; }))
+        Changing.insert(Local->Value);
+  llvm::erase_if(Now.Locals, [&](const auto &Local) {
+    return Local.first.second == Rest && Changing.contains(Local.first.first);
+  });
+  SmallVector<std::pair<Slot, Term *>> Carried;
+  for (auto &[Key, Value] : Now.Locals)
+    if (Changing.contains(Key.first)) {
+      Carried.emplace_back(Key, Pool.make(Op::Carried, Value->Type, {Value}));
+      Value = Carried.back().second;
+    }
+  Term *Runs = Pool.make(Op::Carried, Truth, {Pool.constant(1, Truth)});
+  Now.Way = narrow(nullptr, Runs);
+  Active->Arrivals[Loop.header()->getBlockID()].push_back(Now);
+  runBlocks(Loop);
+
+  SmallVector<State, 2> Repeats;
+  auto Exits = std::exchange(Active->Exits, std::move(OuterExits));
+  for (auto &[Target, Along] : Exits)
+    if (Target == Loop.header())
+      Repeats.push_back(std::move(Along));
+  if (!Repeats.empty())
+    Now = merge(Repeats);
+  Runs->Operands[1] =
+      Repeats.empty() ? Pool.constant(0, Truth) : Now.Way->Whole;
+  std::vector<const Term *> Registers{Runs}, Results;
+  for (const auto &[Key, Value] : Carried) {
+    const Term *Next = find(Key);
+    Value->Operands[1] = Next && Next->Type.isTruth() == Value->Type.isTruth()
+                             ? Next
+                             : Pool.unknown(Value->Type);
+    Registers.push_back(Value);
+  }
+
+  --Pool.Level;
+  OpenLoop = OuterLoop;
+  Active->Region = Loop.Outer;
+  for (auto &[Target, Along] : Exits) {
+    if (Target == Loop.header())
+      continue;
+    const auto OnExit = [&, When = Along.Way->Whole](const Term *Value) {
+      Results.push_back(
+          Pool.make(Op::Result, Value ? Value->Type : Truth, {When, Value}));
+      return Results.back();
+    };
+    for (auto &[Key, Value] : Along.Locals) {
+      if (Value->Kind == Op::Carried && Value->Operands[1] == Value)
+        Value = Value->Operands[0];
+      if (Value->Level > Pool.Level)
+        Value = OnExit(Value);
+    }
+    const bool IsOnlyExit = Exits.size() == Repeats.size() + 1;
+    Along.Way = IsOnlyExit ? Entry : narrow(Entry, OnExit(nullptr));
+    goTo(Target, std::move(Along));
+  }
+  Step &Whole = Out->Steps[Number];
+  Whole.Subject = Runs;
+  Whole.End = Out->Steps.size();
+  Whole.Carried = std::move(Registers);
+  Whole.Results = std::move(Results);
+}
+
+void Lowering::goTo(const CFGBlock *Target, State Along) {
+  if (!Target)
+    return;
+  const FlowGraph::Region &Region = *Active->Region;
+  if (Region.Outer &&
+      (Target == Region.header() || !Active->Flow.contains(Region, Target)))
+    Active->Exits.emplace_back(Target, std::move(Along));
+  else
+    Active->Arrivals[Target->getBlockID()].push_back(std::move(Along));
+}
+
+const Term *Lowering::branch(const CFGBlock &B, const Term *Condition) {
+  if (Condition->constant())
+    return Condition;
+  // Each operand of && and || is a branch of the statement that they are in.
+  const Function &F = *Active->Self.Runs;
+  const Stmt *Whole = B.getTerminatorStmt();
+  if (isa<BinaryOperator>(Whole)) {
+    const Stmt *Outer = Whole;
+    while (isa_and_nonnull<BinaryOperator, ParenExpr, ImplicitCastExpr,
+                           UnaryOperator>(F.parent(Outer)))
+      Outer = F.parent(Outer);
+    const Stmt *Around = F.parent(Outer);
+    Whole = isa_and_nonnull<IfStmt, ForStmt, WhileStmt, DoStmt,
+                            ConditionalOperator>(Around)
+                ? Around
+                : Outer;
+  }
+  const Term *Chosen =
+      Pool.make(Op::Branch, Truth, {Condition}, Out->Steps.size());
+  Step &Added = addStep(Step::Branch, Whole);
+  Added.Subject = Chosen;
+  const auto *Switch = dyn_cast<SwitchStmt>(Whole);
+  Added.Condition = Switch ? Switch->getCond() : B.getLastCondition();
+  return Chosen;
+}
+
+void Lowering::leaveSwitch(const CFGBlock &B, const SwitchStmt &Switch) {
+  const Term *Value = valueOf(Switch.getCond());
+  // The last successor is the default, written or not.
+  for (const CFGBlock *Target : llvm::drop_end(B.succs())) {
+    const auto *Case =
+        Target ? dyn_cast_or_null<CaseStmt>(Target->getLabel()) : nullptr;
+    if (!Case)
+      continue;
+    const Term *Matches =
+        branch(B, Case->getRHS()
+                      ? Pool.unknown(Truth)
+                      : Pool.binary(Op::Equal, Value, valueOf(Case->getLHS())));
+    if (Matches->constant() != 0)
+      goTo(Target, {narrow(Now.Way, Matches), Now.Locals});
+    if (Matches->constant() == 1)
+      return;
+    Now.Way = narrow(Now.Way, Pool.negate(Matches));
+  }
+  goTo(B.succ_rbegin()->isReachable()
+           ? B.succ_rbegin()->getReachableBlock()
+           : B.succ_rbegin()->getPossiblyUnreachableBlock(),
+       Now);
+}
+
+void Lowering::leaveBlock(const CFGBlock &B) {
+  if (const auto *Switch = dyn_cast_or_null<SwitchStmt>(B.getTerminatorStmt()))
+    return leaveSwitch(B, *Switch);
+  if (B.succ_empty())
+    return;
+  const CFGBlock *Yes = *B.succ_begin(), *No = *B.succ_rbegin();
+  if (B.succ_size() == 1 || !Yes || !No || !B.getTerminatorStmt())
+    return goTo(Yes ? Yes : No, Now);
+  const Expr *Written = B.getLastCondition();
+  const Term *Taken = branch(B, Written ? Pool.cast(valueOf(Written), Truth)
+                                        : Pool.unknown(Truth));
+  if (Taken->constant() != 0)
+    goTo(Yes, {narrow(Now.Way, Taken), Now.Locals});
+  if (Taken->constant() != 1)
+    goTo(No, {narrow(Now.Way, Pool.negate(Taken)), Now.Locals});
+}
+
+} // namespace cuda_tidy

@@ -1,0 +1,146 @@
+// Builds a Program. LowerFlow.cpp follows blocks and loops, LowerMemory.cpp
+// loads and stores, LowerExpressions.cpp operators, and LowerCalls.cpp calls.
+
+#ifndef CUDA_TIDY_ANALYSIS_THREADS_LOWERING_H
+#define CUDA_TIDY_ANALYSIS_THREADS_LOWERING_H
+
+#include "analysis/threads/FlowGraph.h"
+#include "analysis/threads/Program.h"
+
+namespace cuda_tidy {
+
+/// An expression that names an object, or is of a class, has an address for its
+/// value.
+class Lowering {
+public:
+  explicit Lowering(Unit &U)
+      : U(U), Context(U.context()), Out(std::make_unique<Program>()),
+        Pool(Out->Pool) {}
+
+  std::unique_ptr<Program> lower(const Function &Root);
+
+private:
+  /// The conditions that lead somewhere, as a chain that others share. Null is
+  /// the start of the program, or of a loop's round.
+  struct Path {
+    const Path *Before;
+    const Term *Condition, *Whole;
+    unsigned Length;
+  };
+  /// A local's number, and an offset in it.
+  using Slot = std::pair<unsigned, int>;
+  /// The offset of what a local holds wherever no other slot says more.
+  static constexpr int Rest = -1;
+  struct State {
+    const Path *Way = nullptr;
+    /// Sorted. A slot that is missing is unknown.
+    std::vector<std::pair<Slot, const Term *>> Locals;
+  };
+  /// A call that is being lowered.
+  struct Activation {
+    Activation(const Frame &Self, const FlowGraph &Flow, const Term *This,
+               const Term *Returned)
+        : Self(Self), Flow(Flow), This(This), Returned(Returned),
+          Arrivals(Flow.Places.size()), Ways(Flow.Places.size()) {}
+
+    const Frame &Self;
+    const FlowGraph &Flow;
+    const Term *This, *Returned;
+    llvm::DenseMap<const clang::Expr *, const Term *> Values;
+    std::vector<llvm::SmallVector<State, 2>> Arrivals;
+    std::vector<const Path *> Ways;
+    /// The edges out of the innermost open loop, and those back to its header.
+    llvm::SmallVector<std::pair<const clang::CFGBlock *, State>, 2> Exits;
+    const FlowGraph::Region *Region = nullptr;
+  };
+
+  // LowerFlow.cpp
+  /// Null if the function cannot be followed.
+  const Term *runFunction(const Function &F, const clang::Stmt *Call,
+                          const Term *This);
+  void runBlocks(const FlowGraph::Region &Region);
+  void runLoop(const FlowGraph::Region &Loop);
+  void leaveBlock(const clang::CFGBlock &B);
+  void leaveSwitch(const clang::CFGBlock &B, const clang::SwitchStmt &Switch);
+  const Term *branch(const clang::CFGBlock &B, const Term *Condition);
+  void goTo(const clang::CFGBlock *Target, State Along);
+  State merge(llvm::MutableArrayRef<State> States);
+  const Path *narrow(const Path *Way, const Term *Condition);
+  const Term *since(const Path *Way, const Path *Start);
+  Step &addStep(Step::Kind What, const clang::Stmt *At);
+
+  // LowerMemory.cpp
+  Width widthOf(clang::QualType Type) const;
+  int64_t sizeOf(clang::QualType Type) const;
+  const Term *offset(const Term *Base, int64_t Bytes);
+  const Term *fieldOf(const Term *Object, const clang::ValueDecl &Field);
+  const Term *newLocal();
+  const Term *addressOf(const clang::VarDecl &Variable);
+  void bind(const clang::VarDecl &Variable, const Term *Value);
+  void initialise(const Term *Place, clang::QualType Type, const Term *Value,
+                  const clang::Expr &At);
+  const Term *load(const Term *From, clang::QualType Type,
+                   const clang::Expr &At);
+  void store(const Term *To, clang::QualType Type, const Term *Value,
+             const clang::Expr &At);
+  void copyObject(const Term *To, const Term *From, clang::QualType Type,
+                  const clang::Expr &ToAt, const clang::Expr &FromAt);
+  void access(Step::Kind What, const Term *Place, clang::QualType Type,
+              const clang::Expr &At, const Term *Value = nullptr);
+  void forget(const Term *Place);
+  void escape(const Term *Pointer);
+  const Term *find(Slot Key) const;
+  void set(Slot Key, const Term *Value);
+
+  // LowerExpressions.cpp
+  void run(const clang::CFGElement &Element);
+  void declare(const clang::VarDecl &Variable);
+  const Term *valueOf(const clang::Expr *E);
+  const Term *evaluate(const clang::Expr &E);
+  const Term *unknown(const clang::Expr &E);
+  const Term *constantOf(const clang::Expr &E);
+  const Term *convert(const clang::CastExpr &E);
+  const Term *unary(const clang::UnaryOperator &E);
+  const Term *binary(const clang::BinaryOperator &E);
+  const Term *compute(clang::BinaryOperatorKind Kind, const Term *Left,
+                      clang::QualType LeftType, const Term *Right,
+                      clang::QualType RightType);
+
+  // LowerCalls.cpp
+  const Term *call(const clang::CallExpr &Call);
+  const Term *construct(const clang::CXXConstructExpr &E);
+  const Term *follow(const clang::FunctionDecl *Callee, const clang::Expr &Call,
+                     const Term *This,
+                     llvm::ArrayRef<const clang::Expr *> Arguments);
+  const Term *opaque(const clang::Expr &Call, bool MayWait,
+                     llvm::ArrayRef<const clang::Expr *> Arguments);
+  const Term *intrinsic(const clang::CallExpr &Call, llvm::StringRef Name);
+  const Term *groupCall(const clang::CallExpr &Call, llvm::StringRef Name,
+                        const clang::Expr *Group);
+  const Term *launchIndex(llvm::StringRef Name, int64_t Axis,
+                          const clang::Expr &At);
+  const Term *threadRank(const clang::Expr &At);
+  void assembly(const clang::AsmStmt &Asm);
+
+  Unit &U;
+  clang::ASTContext &Context;
+  std::unique_ptr<Program> Out;
+  Terms &Pool;
+  std::deque<Path> Paths;
+  State Now;
+  Activation *Active = nullptr;
+  std::optional<unsigned> OpenLoop;
+
+  llvm::DenseMap<const clang::VarDecl *, const Term *> Addresses;
+  /// For the lambdas of each member function.
+  llvm::DenseMap<const Function *, const Term *> Objects;
+  /// Locals that may be written without being named.
+  llvm::DenseSet<unsigned> Escaped;
+  unsigned LocalCount = 0;
+  /// All `extern __shared__` arrays are the same memory.
+  const clang::VarDecl *DynamicShared = nullptr;
+};
+
+} // namespace cuda_tidy
+
+#endif

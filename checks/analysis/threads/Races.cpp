@@ -1,0 +1,277 @@
+#include "analysis/threads/Races.h"
+#include "analysis/threads/BlockShapes.h"
+#include "analysis/threads/Divergence.h"
+#include "clang/AST/Attr.h"
+
+using namespace clang;
+
+namespace cuda_tidy {
+namespace {
+
+constexpr int64_t WordBytes = 4, MostSharedBytes = 256 << 10;
+
+struct Access {
+  const Step *By;
+  /// Which visit of the step it was, and how many warp calls came before.
+  unsigned Visit, WarpCalls;
+  uint16_t Thread;
+  /// A bit for each byte of the word.
+  uint8_t Bytes;
+  /// Not under a condition on data, which may pick just one thread.
+  bool IsCertain;
+};
+
+struct Word {
+  /// The accesses count only until the next barrier.
+  unsigned Phase = 0;
+  bool WasRead = false, WasWritten = false;
+  SmallVector<Access, 2> Accesses;
+};
+
+class RaceFinder : public Trial {
+public:
+  RaceFinder(const Program &Code, BlockShape Shape) : Trial(Code, Shape) {}
+
+  std::vector<Race> Found;
+
+  /// A kernel that leaves its arrays, or reads much that it never writes, is
+  /// meant for a block of another shape.
+  bool isPlausible() const;
+
+private:
+  void visit(const Step &S, const Lanes &Active) override;
+  void cut(const Step &Loop) override;
+  void visitAccess(const Step &S, const Lanes &Active);
+  void touch(Word &W, const Access &Now, const VarDecl &Variable);
+  bool conflicts(const Word &W, const Access &Old, const Access &Now) const;
+
+  /// Addresses with another unknown part are another region, never compared.
+  std::map<std::pair<const VarDecl *, uint64_t>, llvm::DenseMap<int, Word>>
+      Regions;
+  /// Steps whose accesses before this visit no longer count.
+  llvm::DenseMap<const Step *, unsigned> Forgotten;
+  unsigned Phase = 1, Visits = 0, WarpCalls = 0;
+  bool SawEveryWrite = true, LeavesArray = false;
+  std::optional<Race> Best;
+};
+
+} // namespace
+
+bool RaceFinder::isPlausible() const {
+  size_t Read = 0, Unwritten = 0;
+  for (const auto &[Start, Words] : Regions)
+    for (const auto &[Number, W] : Words) {
+      Read += W.WasRead;
+      Unwritten += W.WasRead && !W.WasWritten;
+    }
+  return !LeavesArray &&
+         (Unwritten * 8 <= Read || !SawEveryWrite || hasEnded());
+}
+
+bool RaceFinder::conflicts(const Word &W, const Access &Old,
+                           const Access &Now) const {
+  const Step &A = *Old.By, &B = *Now.By;
+  const bool IsSameWarp = Old.Thread / WarpSize == Now.Thread / WarpSize;
+  if (Old.Thread == Now.Thread || !(Old.Bytes & Now.Bytes) ||
+      (A.What != Step::Write && B.What != Step::Write) ||
+      (!Old.IsCertain && !Now.IsCertain) ||
+      (IsSameWarp && Old.WarpCalls != Now.WarpCalls) ||
+      Old.Visit < Forgotten.lookup(&A))
+    return false;
+  // Threads that store the same thing are taken to mean it.
+  if (A.What == Step::Write && B.What == Step::Write)
+    return A.At != B.At && !(A.Value && B.Value && A.Value->constant() &&
+                             A.Value->constant() == B.Value->constant());
+  if (A.What != Step::Write)
+    return true;
+  // So is a read of what the thread has just stored itself, along with others.
+  const auto IsFromOtherSide = [&](const Access &Other) {
+    return Other.Visit == Old.Visit &&
+           std::min(Other.Thread, Old.Thread) <= Now.Thread &&
+           std::max(Other.Thread, Old.Thread) >= Now.Thread;
+  };
+  return B.What != Step::Read || llvm::none_of(W.Accesses, IsFromOtherSide);
+}
+
+void RaceFinder::touch(Word &W, const Access &Now, const VarDecl &Variable) {
+  if (std::exchange(W.Phase, Phase) != Phase)
+    W.Accesses.clear();
+  for (const Access &Old : W.Accesses) {
+    if (!conflicts(W, Old, Now))
+      continue;
+    const bool IsLockstep = Old.Thread / WarpSize == Now.Thread / WarpSize &&
+                            (Old.By->IsVolatile || Now.By->IsVolatile);
+    if (!Best || (Best->AssumesLockstep && !IsLockstep))
+      Best = {&Code,      Old.By,    Now.By, Old.Thread,
+              Now.Thread, &Variable, Shape,  IsLockstep};
+  }
+  // Two threads stand for all that make one access: the first and the last.
+  Access *Last = nullptr;
+  unsigned Count = 0;
+  for (Access &Old : W.Accesses)
+    if (Old.By == Now.By && Old.Bytes == Now.Bytes) {
+      if (Old.Thread == Now.Thread) {
+        Old = Now;
+        return;
+      }
+      Last = &Old;
+      ++Count;
+    }
+  if (Count < 2)
+    W.Accesses.push_back(Now);
+  else
+    *Last = Now;
+  spend(W.Accesses.size());
+}
+
+void RaceFinder::visitAccess(const Step &S, const Lanes &Active) {
+  const Lanes &Place = valueOf(*S.Subject);
+  const bool Writes = S.What != Step::Read;
+  if (!Place.Base || Place.isUnknown() || Place.Symbol != 0)
+    SawEveryWrite &= !Writes;
+  if (!Place.Base || Place.isUnknown())
+    return;
+  const VarDecl &Variable = *Place.Base;
+  const std::optional<CharUnits> Size =
+      Variable.getType()->isIncompleteArrayType()
+          ? std::nullopt
+          : Variable.getASTContext().getTypeSizeInCharsIfKnown(
+                Variable.getType());
+  const int64_t Lowest = Place.Symbol ? -MostSharedBytes : 0;
+  const int64_t End =
+      Size && !Place.Symbol ? Size->getQuantity() : MostSharedBytes;
+  llvm::DenseMap<int, Word> &Words = Regions[{&Variable, Place.Symbol}];
+  ++Visits;
+  for (unsigned T = 0; T < Shape.threads(); ++T) {
+    const int64_t Start = Place[T];
+    if (Active[T] < Maybe)
+      continue;
+    const bool IsTelling =
+        Active[T] > Maybe && !Place.Symbol && !isInAssumedRound();
+    if (Start == Lanes::Unknown) {
+      SawEveryWrite &= !Writes;
+      continue;
+    }
+    if (Start < Lowest || Start > End - S.Bytes) {
+      LeavesArray |= IsTelling;
+      continue;
+    }
+    for (int64_t At = Start; At < Start + S.Bytes;) {
+      const int64_t Number = llvm::divideFloorSigned(At, WordBytes);
+      const int64_t Stop = std::min((Number + 1) * WordBytes, Start + S.Bytes);
+      const unsigned Bytes = ((1U << (Stop - At)) - 1)
+                             << (At - Number * WordBytes);
+      Word &W = Words[static_cast<int>(Number)];
+      W.WasRead |= !Writes && IsTelling;
+      W.WasWritten |= Writes;
+      touch(W,
+            {&S, Visits, WarpCalls, static_cast<uint16_t>(T),
+             static_cast<uint8_t>(Bytes), Active[T] > Maybe},
+            Variable);
+      At = Stop;
+      spend(2);
+    }
+  }
+  if (!Best)
+    return;
+  // Go on as if the barrier were there.
+  ++(Best->AssumesLockstep ? WarpCalls : Phase);
+  Found.push_back(*std::exchange(Best, std::nullopt));
+  for (auto &[Number, W] : Words)
+    W.Accesses.clear();
+}
+
+void RaceFinder::visit(const Step &S, const Lanes &Active) {
+  if (S.isAccess())
+    visitAccess(S, Active);
+  else if (S.What == Step::WarpCall)
+    ++WarpCalls;
+  else if (S.What != Step::Branch)
+    ++Phase;
+  SawEveryWrite &= S.What != Step::Unseen;
+  if (LeavesArray && !Shape.IsKnown)
+    stop();
+}
+
+/// The last round may take other branches, and use the other buffer.
+void RaceFinder::cut(const Step &Loop) {
+  const unsigned Level = Loop.Subject->Level;
+  const auto ChangesByRound = [&](const Term *T) {
+    return T && findIn(*T, [&](const Term &Part) {
+             return Part.Level == Level && &Part != Loop.Subject &&
+                    (Part.Kind == Op::Carried || Part.Kind == Op::Load);
+           });
+  };
+  const auto IsConditional = [&](const Step &S) {
+    return llvm::any_of(Code.controlsOf(S), [&](const Step *Branch) {
+      return Branch > &Loop && Branch->At != Loop.At &&
+             controlOf(*Branch, S) == Control::Encloses &&
+             ChangesByRound(Branch->Subject);
+    });
+  };
+  const ArrayRef<Step> Body(&Loop + 1, Code.Steps.data() + Loop.End);
+  const auto IsBarrier = [](const Step &S) { return S.What == Step::Barrier; };
+  SawEveryWrite &=
+      llvm::none_of(Body, [](const Step &S) { return S.What == Step::Write; });
+  if (llvm::none_of(Body, IsBarrier))
+    return;
+  spend(Body.size() * 100);
+  for (const Step &S : Body)
+    if (IsBarrier(S) && IsConditional(S))
+      ++Phase;
+    else if (S.isAccess() && (ChangesByRound(S.Subject) || IsConditional(S)))
+      Forgotten[&S] = Visits + 1;
+}
+
+static std::vector<Race> racesOf(const Program &Code,
+                                 ArrayRef<BlockShape> Shapes) {
+  std::vector<Race> Found;
+  for (const BlockShape &Shape : Shapes) {
+    RaceFinder Finder(Code, Shape);
+    Finder.run();
+    if (Shape.IsKnown)
+      llvm::append_range(Found, Finder.Found);
+    else if (Finder.isPlausible())
+      return Finder.Found;
+  }
+  return Found;
+}
+
+Races::Races(Unit &U) {
+  for (const Program *Code : U.get<Programs>().cooperative()) {
+    if (!Code->IsComplete || !Code->has(Step::Write) ||
+        !Code->root().decl().hasAttr<CUDAGlobalAttr>())
+      continue;
+    llvm::DenseSet<const void *> Reported;
+    for (const Race &R : racesOf(*Code, U.get<BlockShapes>().of(*Code))) {
+      // An unrolled tail of a reduction is one fault.
+      const void *Place = R.Later->In->Runs->statementAround(R.Later->At);
+      if (R.AssumesLockstep)
+        Place = R.Later->In->Runs;
+      else if (isa_and_nonnull<CompoundStmt>(static_cast<const Stmt *>(Place)))
+        Place = R.Later->At;
+      if (Reported.insert(Place).second)
+        All.push_back(R);
+    }
+  }
+}
+
+const Stmt *placeForBarrier(const Race &R) {
+  const Frame &Kernel = R.In->Frames.front();
+  const Function &F = *Kernel.Runs;
+  const Stmt *Place = R.Later->siteIn(&Kernel);
+  for (const Step *Branch : R.In->controlsOf(*R.Later)) {
+    if (Branch->In != &Kernel || Branch->Subject->Uniformity == Spread::Block)
+      continue;
+    if (controlOf(*Branch, *R.Later) != Control::Encloses)
+      return nullptr;
+    if (F.encloses(Branch->At, Place))
+      Place = Branch->At;
+  }
+  while (Place && !isa_and_nonnull<CompoundStmt>(F.parent(Place)))
+    Place = F.parent(Place);
+  return Place && !F.encloses(Place, R.Earlier->siteIn(&Kernel)) ? Place
+                                                                 : nullptr;
+}
+
+} // namespace cuda_tidy

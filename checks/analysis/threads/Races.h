@@ -1,0 +1,37 @@
+// Accesses to shared memory by two threads, with no barrier between them.
+
+#ifndef CUDA_TIDY_ANALYSIS_THREADS_RACES_H
+#define CUDA_TIDY_ANALYSIS_THREADS_RACES_H
+
+#include "analysis/threads/Trial.h"
+
+namespace cuda_tidy {
+
+struct Race {
+  const Program *In;
+  const Step *Earlier, *Later;
+  unsigned EarlierThread, LaterThread;
+  const clang::VarDecl *Variable;
+  BlockShape Shape;
+  /// Within a warp and through `volatile`, which was sound before 7.0.
+  bool AssumesLockstep;
+};
+
+class Races {
+public:
+  explicit Races(Unit &U);
+
+  /// One for each missing barrier, not for each pair of accesses.
+  llvm::ArrayRef<Race> all() const { return All; }
+
+private:
+  std::vector<Race> All;
+};
+
+/// The statement before which a barrier would end \p R, if it is in the kernel
+/// itself and all threads get there.
+const clang::Stmt *placeForBarrier(const Race &R);
+
+} // namespace cuda_tidy
+
+#endif

@@ -1,0 +1,186 @@
+#include "analysis/threads/Trial.h"
+
+namespace cuda_tidy {
+
+constexpr size_t MostWork = 1500000;
+/// Two buffers in turn come round again in the third.
+constexpr unsigned MostAssumedRounds = 3;
+constexpr unsigned MostRoundsWithBarrier = 12, MostRounds = 64;
+
+Trial::Trial(const Program &Code, BlockShape Shape)
+    : Code(Code), Shape(Shape), Compute(Shape.threads()),
+      Cache(Code.Pool.all().size()) {}
+
+bool Trial::hasEnded() const { return HasStopped || Compute.Work > MostWork; }
+
+const Lanes &Trial::valueOf(const Term &T) {
+  Cached &Known = Cache[T.Number];
+  const unsigned Round = T.Level < Rounds.size() ? Rounds[T.Level] : LastRound;
+  if (Known.Round != Round) {
+    // Loops set their own registers. One that was not run leaves nothing.
+    Known = {T.Level < Rounds.size() ? evaluate(T) : Lanes::unknown(T.Type),
+             Round};
+    spend(8);
+  }
+  return Known.Value;
+}
+
+/// A function of the operands, of which nothing else is known.
+Lanes Trial::ofOperands(const Term &T) {
+  const bool IsRead = T.Kind == Op::Load || T.Kind == Op::Uniform;
+  uint64_t Identity = IsRead ? uint64_t(T.Number) << 32 | Rounds[T.Level]
+                             : T.Value * 8 + T.Type.Bits;
+  bool IsUniform = true;
+  Spread Differs = Spread::Block;
+  for (const Term *Operand : T.Operands) {
+    if (!Operand)
+      continue;
+    const Lanes &Input = valueOf(*Operand);
+    IsUniform &= Input.isScalar() && !Input.isUnknown() &&
+                 Input.Hidden == Spread::Block &&
+                 !(Operand->Type.isTruth() && Input[0] == Maybe);
+    Differs = std::max({Differs, Input.Hidden, Input.visibleSpread()});
+    Identity =
+        Lanes::symbol(Identity, Address).Symbol + Input.Symbol + Input[0];
+  }
+  if (IsUniform)
+    return Lanes::symbol(Identity, T.Type);
+  Lanes Result = Lanes::unknown(T.Type);
+  if (T.Kind == Op::Derived ||
+      (T.Kind == Op::Load && !T.Operands[0]->MayBeShared))
+    Result.Hidden = Differs;
+  else if (T.Kind == Op::Vote && Shape.threads() > WarpSize)
+    Result.Hidden = std::min(valueOf(*T.Operands[0]).Hidden, Spread::Warp);
+  return Result;
+}
+
+Lanes Trial::evaluate(const Term &T) {
+  const auto [A, B, C] = T.Operands;
+  switch (T.Kind) {
+  case Op::Constant:
+    return Lanes::of(T.Type.isTruth() ? T.Value * Yes : T.Value);
+  case Op::ThreadIndex: {
+    const auto [X, Y, Z] = Shape.Size;
+    const unsigned Stride = T.Value == 0 ? 1 : T.Value == 1 ? X : X * Y;
+    Lanes Indices = Lanes::of(0);
+    if (Shape.Size[T.Value] > 1)
+      for (unsigned Thread = 1; Thread < Shape.threads(); ++Thread)
+        Indices.Values.push_back(Thread / Stride % Shape.Size[T.Value]);
+    return Indices;
+  }
+  case Op::BlockIndex:
+    return Lanes::of(0);
+  case Op::BlockSize:
+    return Lanes::of(Shape.Size[T.Value]);
+  case Op::GridSize:
+    return Lanes::symbol(-T.Value - 1, T.Type);
+  case Op::Shared:
+    return {{0}, 0, T.Variable};
+  case Op::Ticket: {
+    Lanes Ticket = Lanes::unknown(T.Type);
+    Ticket.Hidden = Shape.threads() > 1 ? Spread::Thread : Spread::Block;
+    return Ticket;
+  }
+  case Op::Uniform:
+    return llvm::is_contained(Shape.Widths, T.Variable)
+               ? Lanes::of(Shape.Size[0])
+               : ofOperands(T);
+  case Op::Load:
+  case Op::Derived:
+  case Op::Part:
+  case Op::Vote:
+    return ofOperands(T);
+  case Op::Broadcast:
+    return valueOf(*A).visibleSpread() != Spread::Thread &&
+                   valueOf(*A).Hidden == Spread::Block
+               ? valueOf(*A)
+               : Lanes::unknown(T.Type);
+  case Op::Branch:
+    return valueOf(*A);
+  case Op::Cast:
+    return Compute.cast(valueOf(*A), A->Type, T.Type);
+  case Op::Select:
+    return Compute.select(valueOf(*A), valueOf(*B), valueOf(*C), T.Type);
+  default:
+    if (T.Kind < Op::Select || A->Type.isTruth() != B->Type.isTruth())
+      return Lanes::unknown(T.Type);
+    return Compute.binary(T.Kind, valueOf(*A), valueOf(*B), A->Type);
+  }
+}
+
+void Trial::runSteps(unsigned Begin, unsigned End, const Lanes &Outer) {
+  const Term *Guard = nullptr;
+  Lanes Active;
+  for (unsigned I = Begin; I < End && !hasEnded();) {
+    const Step &S = Code.Steps[I];
+    if (std::exchange(Guard, S.Guard) != S.Guard)
+      Active = Compute.binary(Op::And, Outer, valueOf(*S.Guard), Truth);
+    spend(4);
+    if (S.What == Step::Loop)
+      runLoop(I, Active);
+    else if (Active.highest() > No)
+      visit(S, Active);
+    I = S.What == Step::Loop ? S.End : I + 1;
+  }
+}
+
+void Trial::runLoop(unsigned Number, const Lanes &Entering) {
+  const Step &Loop = Code.Steps[Number];
+  const bool HasBarrier =
+      std::any_of(&Loop, &Loop + (Loop.End - Number),
+                  [](const Step &S) { return S.What == Step::Barrier; });
+  llvm::SmallVector<Lanes> Next;
+  for (const Term *Register : Loop.Carried)
+    Next.push_back(valueOf(*Register->Operands[0]));
+  llvm::SmallVector<std::optional<Lanes>> Results(Loop.Results.size());
+
+  unsigned Assumed = 0;
+  bool IsCut = false;
+  Rounds.emplace_back();
+  for (unsigned Count = 1; Entering.highest() > No && !hasEnded(); ++Count) {
+    Rounds.back() = ++LastRound;
+    for (const auto [Register, Value] : llvm::zip(Loop.Carried, Next))
+      Cache[Register->Number] = {std::move(Value), LastRound};
+    AssumedLoops += Assumed > 0;
+    runSteps(Number + 1, Loop.End, Entering);
+    AssumedLoops -= Assumed > 0;
+
+    for (const auto [Register, Value] : llvm::zip(Loop.Results, Results)) {
+      const Lanes &Leaving = valueOf(*Register->Operands[0]);
+      const Term *Kept = Register->Operands[1];
+      if (!Kept)
+        Value = Compute.binary(Op::Or, Value.value_or(Lanes::of(No)), Leaving,
+                               Truth);
+      else if (Leaving.highest() >= Maybe)
+        Value = Value ? Compute.select(Leaving, valueOf(*Kept), *Value,
+                                       Register->Type)
+                      : valueOf(*Kept);
+    }
+    for (const auto [Register, Value] : llvm::zip(Loop.Carried, Next))
+      Value = valueOf(*Register->Operands[1]);
+    const int64_t GoesOn = Next.front().highest();
+    const int64_t Entered =
+        Compute.binary(Op::And, Entering, Next.front(), Truth).highest();
+    if (Entered == No)
+      break;
+    Assumed += GoesOn < Yes;
+    IsCut = Entered == Unlikely || Assumed >= MostAssumedRounds ||
+            Count >= (HasBarrier ? MostRoundsWithBarrier : MostRounds);
+    if (IsCut)
+      break;
+  }
+  Rounds.pop_back();
+
+  for (const auto [Register, Value] : llvm::zip(Loop.Results, Results)) {
+    if (IsCut || !Value)
+      Value = Register->Uniformity == Spread::Block && !Register->Type.isTruth()
+                  ? Lanes::symbol(uint64_t(Register->Number) << 32 | LastRound,
+                                  Register->Type)
+                  : Lanes::unknown(Register->Type);
+    Cache[Register->Number] = {std::move(*Value), Rounds.back()};
+  }
+  if (IsCut)
+    cut(Loop);
+}
+
+} // namespace cuda_tidy

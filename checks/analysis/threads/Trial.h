@@ -1,0 +1,69 @@
+// Runs a program for the first block of a grid, all threads in step, with what
+// is not known left open. What it shows has a thread and a round to its name.
+
+#ifndef CUDA_TIDY_ANALYSIS_THREADS_TRIAL_H
+#define CUDA_TIDY_ANALYSIS_THREADS_TRIAL_H
+
+#include "analysis/threads/Lanes.h"
+#include "analysis/threads/Program.h"
+
+namespace cuda_tidy {
+
+struct BlockShape {
+  std::array<unsigned, 3> Size{1, 1, 1};
+  /// Whether a launch says so.
+  bool IsKnown = false;
+
+  /// Parameters that the launch gives the block's width.
+  llvm::SmallVector<const clang::VarDecl *, 1> Widths = {};
+
+  unsigned threads() const { return Size[0] * Size[1] * Size[2]; }
+};
+
+class Trial {
+public:
+  virtual ~Trial() = default;
+
+  /// Ends early once it has done a fixed amount of work.
+  void run() { runSteps(0, Code.Steps.size(), Lanes::of(Yes)); }
+
+protected:
+  Trial(const Program &Code, BlockShape Shape);
+
+  /// Called for each step but a loop, unless no thread can run it.
+  virtual void visit(const Step &S, const Lanes &Active) = 0;
+  /// Called when the later rounds of \p Loop are left out.
+  virtual void cut(const Step & /*Loop*/) {}
+
+  const Lanes &valueOf(const Term &T);
+  /// Whether some open loop may have ended by now, with smaller sizes.
+  bool isInAssumedRound() const { return AssumedLoops > 0; }
+  bool hasEnded() const;
+  void spend(size_t Work) { Compute.Work += Work; }
+  void stop() { HasStopped = true; }
+
+  const Program &Code;
+  const BlockShape Shape;
+
+private:
+  struct Cached {
+    Lanes Value;
+    unsigned Round = 0;
+  };
+
+  void runSteps(unsigned Begin, unsigned End, const Lanes &Outer);
+  void runLoop(unsigned Number, const Lanes &Entering);
+  Lanes evaluate(const Term &T);
+  Lanes ofOperands(const Term &T);
+
+  LaneArithmetic Compute;
+  std::vector<Cached> Cache;
+  /// A number for the present round of each open loop, that none had before.
+  llvm::SmallVector<unsigned> Rounds{1};
+  unsigned LastRound = 1, AssumedLoops = 0;
+  bool HasStopped = false;
+};
+
+} // namespace cuda_tidy
+
+#endif

@@ -1,0 +1,52 @@
+// cuda-divergent-barrier: a barrier that only some threads of a block reach.
+
+#include "analysis/threads/Divergence.h"
+#include "threads/ThreadCheck.h"
+
+using namespace clang;
+
+namespace cuda_tidy {
+namespace {
+
+class DivergentBarrierCheck : public ThreadCheck {
+public:
+  using ThreadCheck::ThreadCheck;
+
+  void storeOptions(tidy::ClangTidyOptions::OptionMap &Map) override {
+    ThreadCheck::storeOptions(Map);
+    storeFlag(Map, "FlagEarlyReturn", FlagEarlyReturn);
+  }
+
+private:
+  void checkUnit(Unit &U, const Pass &P) override;
+
+  const bool FlagEarlyReturn = flag("FlagEarlyReturn");
+};
+
+} // namespace
+
+void DivergentBarrierCheck::checkUnit(Unit &U, const Pass &P) {
+  for (const Program *Code : U.get<Programs>().cooperative())
+    for (const auto &[Barrier, Branch, How] : divergentBarriers(U, *Code)) {
+      const Stmt *Site = Barrier->siteIn(Branch->In);
+      if (!Site || (How == Control::Returns && !FlagEarlyReturn) ||
+          targetsOf(P, *Code, *Barrier).empty())
+        continue;
+      report(Site->getBeginLoc(),
+             Twine(Site == Barrier->At ? "barrier" : "call with a barrier") +
+                 (How == Control::Returns
+                      ? " comes after some threads of the block have returned"
+                      : " is not reached by all threads of the block alike"));
+      noteDifference(*Branch, "threads of a block");
+      if (Site != Barrier->At)
+        note(Barrier->At->getBeginLoc(), "the barrier is here");
+      noteCalls(*Branch->In);
+    }
+}
+
+std::unique_ptr<tidy::ClangTidyCheck>
+createDivergentBarrierCheck(StringRef Name, tidy::ClangTidyContext *Context) {
+  return std::make_unique<DivergentBarrierCheck>(Name, Context);
+}
+
+} // namespace cuda_tidy

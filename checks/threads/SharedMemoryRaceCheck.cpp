@@ -1,0 +1,66 @@
+// cuda-shared-memory-race: two threads use an element of shared memory with no
+// barrier between them.
+
+#include "threads/ThreadCheck.h"
+
+using namespace clang;
+
+namespace cuda_tidy {
+namespace {
+
+class SharedMemoryRaceCheck : public ThreadCheck {
+public:
+  using ThreadCheck::ThreadCheck;
+
+private:
+  void checkUnit(Unit &U, const Pass &P) override;
+  void suggestBarrier(Unit &U, const Stmt &Before);
+};
+
+} // namespace
+
+/// An operator's body is not where its reader would look for the access.
+static SourceLocation writtenAt(const Step &Access) {
+  const Frame *In = Access.In;
+  while (In->Caller && In->Runs->decl().isOverloadedOperator() &&
+         !In->Runs->enclosing())
+    In = In->Caller;
+  return Access.siteIn(In)->getBeginLoc();
+}
+
+void SharedMemoryRaceCheck::suggestBarrier(Unit &U, const Stmt &Before) {
+  const SourceManager &SM = U.sources();
+  const SourceLocation At = Before.getBeginLoc();
+  if (!At.isFileID() || isa<SwitchCase, LabelStmt, AttributedStmt>(Before))
+    return;
+  const auto [File, Offset] = SM.getDecomposedLoc(At);
+  const StringRef Text = SM.getBufferData(File).take_front(Offset);
+  const StringRef Lead = Text.rtrim(" \t");
+  std::string Gap = " ";
+  if (Lead.ends_with("\n"))
+    Gap = Text.substr(Lead.size() - (Lead.ends_with("\r\n") ? 2 : 1));
+  Fix Barrier;
+  Barrier.add(FixItHint::CreateInsertion(At, "__syncthreads();" + Gap));
+  suggest(At, "all threads get here, so a barrier would fit", Barrier);
+}
+
+void SharedMemoryRaceCheck::checkUnit(Unit &U, const Pass &P) {
+  for (const Race &R : U.get<Races>().all()) {
+    if (R.AssumesLockstep || targetsOf(P, *R.In, *R.Later).empty())
+      continue;
+    report(writtenAt(*R.Later),
+           Twine(R.Later->What == Step::Read ? "read of" : "write to") +
+               " shared '" + R.Variable->getName() +
+               "' races with another thread, as no barrier comes between them");
+    noteOtherAccess(R);
+    if (const Stmt *Place = placeForBarrier(R))
+      suggestBarrier(U, *Place);
+  }
+}
+
+std::unique_ptr<tidy::ClangTidyCheck>
+createSharedMemoryRaceCheck(StringRef Name, tidy::ClangTidyContext *Context) {
+  return std::make_unique<SharedMemoryRaceCheck>(Name, Context);
+}
+
+} // namespace cuda_tidy

@@ -1,0 +1,59 @@
+#include "threads/ThreadCheck.h"
+#include "analysis/threads/Divergence.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace clang;
+
+namespace cuda_tidy {
+
+TargetList ThreadCheck::targetsOf(const Pass &P, const Program &Code,
+                                  const Step &S) {
+  TargetList Targets = P.targetsAt(*S.In->Runs, *S.At);
+  const TargetList Alike = P.targetsWhere(Code.Variation);
+  llvm::erase_if(Targets,
+                 [&](Target T) { return !llvm::is_contained(Alike, T); });
+  return Targets;
+}
+
+void ThreadCheck::noteCalls(const Frame &In) {
+  const Frame *F = &In;
+  for (; F->Caller; F = F->Caller)
+    note(F->Call->getBeginLoc(), "in the call here");
+  noteInstantiation(F->Runs->decl());
+}
+
+void ThreadCheck::noteDifference(const Step &Branch, StringRef Among) {
+  note(Branch.Condition ? Branch.Condition->getBeginLoc()
+                        : Branch.At->getBeginLoc(),
+       "this condition differs between the " + Among);
+  if (const Term *Source = sourceOfDifference(*Branch.Subject))
+    note(Source->Origin->getBeginLoc(),
+         Source->Kind == Op::Ticket
+             ? "it depends on this result, which is another in each thread"
+             : "it depends on the thread's index, read here");
+}
+
+static std::string threadName(unsigned Thread, const BlockShape &Shape) {
+  const auto [X, Y, Z] = Shape.Size;
+  if (Y * Z == 1)
+    return std::to_string(Thread);
+  return llvm::formatv(Z == 1 ? "({0}, {1})" : "({0}, {1}, {2})", Thread % X,
+                       Thread / X % Y, Thread / X / Y);
+}
+
+void ThreadCheck::noteOtherAccess(const Race &R) {
+  const auto Verb = [](const Step &S) {
+    return S.What == Step::Read    ? "reads"
+           : S.What == Step::Write ? "writes"
+                                   : "updates";
+  };
+  note(R.Earlier->At->getBeginLoc(),
+       Twine("thread ") + threadName(R.EarlierThread, R.Shape) + " " +
+           Verb(*R.Earlier) + " here" +
+           (R.Earlier > R.Later ? ", in the round before," : "") +
+           " what thread " + threadName(R.LaterThread, R.Shape) + " then " +
+           Verb(*R.Later));
+  noteCalls(*R.Later->In);
+}
+
+} // namespace cuda_tidy

@@ -1,0 +1,32 @@
+// What the checks of barriers, races and warps share.
+
+#ifndef CUDA_TIDY_THREADS_THREADCHECK_H
+#define CUDA_TIDY_THREADS_THREADCHECK_H
+
+#include "CudaCheck.h"
+#include "analysis/threads/Races.h"
+
+namespace cuda_tidy {
+
+class ThreadCheck : public CudaCheck {
+public:
+  using CudaCheck::CudaCheck;
+
+protected:
+  /// The targets that certainly run \p S as this pass sees its program.
+  static TargetList targetsOf(const Pass &P, const Program &Code,
+                              const Step &S);
+
+  /// Points at the calls that lead from the kernel to \p In.
+  void noteCalls(const Frame &In);
+
+  /// Points at the condition of \p Branch, and at why it differs.
+  void noteDifference(const Step &Branch, llvm::StringRef Among);
+
+  /// Points at the earlier access, and names two threads that collide.
+  void noteOtherAccess(const Race &R);
+};
+
+} // namespace cuda_tidy
+
+#endif

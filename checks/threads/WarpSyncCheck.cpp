@@ -1,0 +1,109 @@
+// cuda-warp-sync: a warp function with the wrong mask or width, and code that
+// expects a warp to move in lockstep.
+
+#include "Protocol.h"
+#include "analysis/Launches.h"
+#include "analysis/threads/WarpMasks.h"
+#include "threads/ThreadCheck.h"
+
+using namespace clang;
+
+namespace cuda_tidy {
+namespace {
+
+class WarpSyncCheck : public ThreadCheck {
+public:
+  using ThreadCheck::ThreadCheck;
+
+private:
+  void checkUnit(Unit &U, const Pass &P) override;
+  void checkShuffle(Unit &U, const Step &S);
+  void reportMask(const WrongMask &Wrong);
+  void reportLockstep(const Pass &P, const Race &R);
+};
+
+} // namespace
+
+static std::string nameOf(const Step &Call) {
+  return cast<CallExpr>(Call.At)->getDirectCallee()->getNameAsString();
+}
+
+/// `__shfl_down_sync(value, offset, 32)` compiles, and sends the offset.
+static bool isMaskLeftOut(const CallExpr &Call, const Step &S) {
+  const QualType First = Call.getArg(0)->IgnoreParenImpCasts()->getType();
+  if (!isa<CXXDefaultArgExpr>(Call.getArg(3)) || S.Subject->constant())
+    return false;
+  return First->isFloatingType() ||
+         (S.Value->Uniformity == Spread::Block && S.Value->Type.Bits > 0 &&
+          S.Subject->Uniformity != Spread::Block &&
+          (First->isSignedIntegerType() ||
+           S.Subject->Uniformity == Spread::Thread) &&
+          Call.getArg(2)->isEvaluatable(
+              Call.getDirectCallee()->getASTContext()));
+}
+
+void WarpSyncCheck::checkShuffle(Unit &U, const Step &S) {
+  const auto &Call = *cast<CallExpr>(S.At);
+  if (!StringRef(nameOf(S)).starts_with("__shfl") || Call.getNumArgs() != 4)
+    return;
+  const std::optional<int64_t> Lanes =
+      U.get<Values>().integer(*S.In->Runs, {Call.getArg(3), {}});
+  if (isMaskLeftOut(Call, S))
+    report(Call.getBeginLoc(), "the first argument of " + nameOf(S) +
+                                   " is its mask, but is given the data");
+  else if (Lanes && (*Lanes > WarpSize || !llvm::isPowerOf2_64(*Lanes)))
+    report(Call.getBeginLoc(),
+           "the width of " + nameOf(S) + " must be 1, 2, 4, 8, 16 or 32");
+  else
+    return;
+  noteInstantiation(S.In->Runs->decl());
+}
+
+void WarpSyncCheck::reportMask(const WrongMask &Wrong) {
+  const SourceLocation At = Wrong.Call->At->getBeginLoc();
+  const std::string Mask = "the mask of " + nameOf(*Wrong.Call);
+  if (Wrong.OmittedLane) {
+    report(At, Mask + " omits lanes that call it");
+    note(At, "lane " + Twine(*Wrong.OmittedLane) + " is the first of them");
+  } else {
+    report(At, Mask + " names lanes that do not arrive");
+    noteDifference(*Wrong.Branch, "lanes of a warp");
+    note(Wrong.Elsewhere->At->getBeginLoc(), "the other lanes wait here");
+  }
+  noteCalls(*Wrong.Call->In);
+}
+
+void WarpSyncCheck::reportLockstep(const Pass &P, const Race &R) {
+  constexpr unsigned FirstWithoutLockstep = 70;
+  TargetList Targets = targetsOf(P, *R.In, *R.Later);
+  llvm::erase_if(Targets, [](Target T) { return T.CC < FirstWithoutLockstep; });
+  if (Targets.empty())
+    return;
+  report(R.Later->At->getBeginLoc(),
+         "volatile does not keep the lanes of a warp in step; this needs "
+         "__syncwarp" +
+             onTargets(Targets));
+  noteOtherAccess(R);
+}
+
+void WarpSyncCheck::checkUnit(Unit &U, const Pass &P) {
+  for (const Program *Code : U.get<Programs>().cooperative()) {
+    for (const Step &S : Code->Steps)
+      if (S.What == Step::WarpCall && S.Subject &&
+          !P.targetsAt(*S.In->Runs, *S.At).empty())
+        checkShuffle(U, S);
+    for (const WrongMask &Wrong : wrongMasks(U, *Code))
+      if (!targetsOf(P, *Code, *Wrong.Call).empty())
+        reportMask(Wrong);
+  }
+  for (const Race &R : U.get<Races>().all())
+    if (R.AssumesLockstep)
+      reportLockstep(P, R);
+}
+
+std::unique_ptr<tidy::ClangTidyCheck>
+createWarpSyncCheck(StringRef Name, tidy::ClangTidyContext *Context) {
+  return std::make_unique<WarpSyncCheck>(Name, Context);
+}
+
+} // namespace cuda_tidy
