@@ -30,6 +30,8 @@ void LaunchLimitsCheck::checkParameters(Unit &U, const Pass &P,
                                         const Function &Kernel) {
   uint64_t Bytes = 0;
   for (const ParmVarDecl *Parameter : Kernel.decl().parameters()) {
+    if (Parameter->isInvalidDecl() || Parameter->getType()->isIncompleteType())
+      return;
     const TypeInfoChars Layout =
         U.context().getTypeInfoInChars(Parameter->getType());
     Bytes = llvm::alignTo(Bytes, Layout.Align.getAsAlign()) +

@@ -31,6 +31,7 @@ public:
 
 private:
   bool canWrap(const BinaryOperator &Product);
+  void noteNarrow(const Expr &Operand);
 
   Unit &U;
   const Function &F;
@@ -66,17 +67,29 @@ bool Widening::canWrap(const BinaryOperator &Product) {
              rangeOf(Value->Type).Highest;
 }
 
-static bool mayWrapBelowZero(const Expr &E) {
-  const auto *Sum = dyn_cast<BinaryOperator>(E.IgnoreParenImpCasts());
-  if (!Sum || !Sum->isAdditiveOp() || !Sum->getType()->isUnsignedIntegerType())
-    return false;
-  return Sum->getOpcode() == BO_Sub ||
-         llvm::any_of(std::array{Sum->getLHS(), Sum->getRHS()}, [](Expr *Part) {
-           const Expr *Bare = Part->IgnoreParenImpCasts();
-           return mayWrapBelowZero(*Part) ||
-                  (Bare->getType()->isSignedIntegerType() &&
-                   !isa<IntegerLiteral>(Bare));
-         });
+static bool mayBeNegative(const Term &T, unsigned Depth = 0) {
+  if (T.Type.IsSigned || Depth > 12)
+    return !T.Type.IsSigned || T.Range.Lowest < 0;
+  if (T.Kind == Op::Subtract &&
+      T.Operands[0]->Range.Lowest < T.Operands[1]->Range.Highest)
+    return true;
+  return T.constant() > INT32_MAX ||
+         (llvm::is_contained({Op::Cast, Op::Select, Op::Add, Op::Subtract,
+                              Op::Multiply, Op::ShiftLeft, Op::Xor},
+                             T.Kind) &&
+          llvm::any_of(T.Operands, [&](const Term *Operand) {
+            return Operand && !Operand->Type.isTruth() &&
+                   mayBeNegative(*Operand, Depth + 1);
+          }));
+}
+
+/// A signed operand is extended with its sign, and needs no wrap.
+void Widening::noteNarrow(const Expr &Operand) {
+  const Term *Value =
+      U.get<Programs>().of(F)->Values.lookup(Operand.IgnoreParens());
+  ReliesOnWrapping |=
+      Operand.IgnoreParenImpCasts()->getType()->isUnsignedIntegerType() &&
+      (!Value || mayBeNegative(*Value));
 }
 
 bool Widening::visit(const Expr &E, unsigned Depth) {
@@ -92,8 +105,10 @@ bool Widening::visit(const Expr &E, unsigned Depth) {
       return false;
     Products.push_back(Operator);
   }
-  ReliesOnWrapping |= (!IsLeftWide && mayWrapBelowZero(Left)) ||
-                      (!IsRightWide && mayWrapBelowZero(Right));
+  if (!IsLeftWide)
+    noteNarrow(Left);
+  if (!IsRightWide)
+    noteNarrow(Right);
   return true;
 }
 

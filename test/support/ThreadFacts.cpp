@@ -13,7 +13,8 @@ namespace {
 
 class FirstThreads : public Trial {
 public:
-  explicit FirstThreads(const Program &Code) : Trial(Code, {{4, 1, 1}}) {
+  FirstThreads(const Program &Code, const BlockShape &Shape)
+      : Trial(Code, Shape) {
     run();
   }
 
@@ -51,7 +52,7 @@ private:
                   : llvm::formatv("{0}; {1} to {2};{3};",
                                   Spreads[static_cast<int>(T->Uniformity)],
                                   T->Range.Lowest, T->Range.Highest,
-                                  FirstThreads(*Code).describe(*T))
+                                  FirstThreads(*Code, {{4, 1, 1}}).describe(*T))
                         .str());
       }
   }

@@ -112,6 +112,13 @@ __global__ void uniform(const int *v, Sizes sizes, int n) {
     __syncthreads();
 }
 
+// The bound is rounded up to whole blocks.
+__global__ void padded(int n) {
+  const int end = (n + blockDim.x - 1) / blockDim.x * blockDim.x;
+  for (int i = globalIndex(); i < end; i += gridDim.x * blockDim.x)
+    __syncthreads();
+}
+
 __global__ void unknown() {
   if (unseen() > threadIdx.x)
     __syncthreads();

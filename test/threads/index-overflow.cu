@@ -35,6 +35,19 @@ template <class T> __global__ void declined(char *v, int halo) {
 }
 template __global__ void declined<int64_t>(char *, int);
 
+__global__ void negative(size_t *v, int dy) {
+  const unsigned left = threadIdx.x - 1;
+  v[0] = blockIdx.x * blockDim.x + left;
+  // CHECK-MESSAGES: :[[@LINE-1]]:10: warning: this product
+  // CHECK-MESSAGES: note: no automatic fix: an unsigned operand may be negative
+  v[1] = blockIdx.x * blockDim.x + dy * blockDim.x;
+  // CHECK-MESSAGES: :[[@LINE-1]]:10: warning: this product
+  // CHECK-MESSAGES: note: no automatic fix: an unsigned operand may be negative
+  v[2] = (blockIdx.x - 1) * blockDim.x + blockDim.x;
+  // CHECK-MESSAGES: :[[@LINE-1]]:10: warning: this product
+  // CHECK-MESSAGES: note: no automatic fix: an unsigned operand may be negative
+}
+
 __global__ void sound(char *v, int width, const int *rows) {
   const int narrow = blockIdx.x * blockDim.x + threadIdx.x;
   const size_t bounded = blockIdx.y * blockDim.y + threadIdx.y * blockDim.x;

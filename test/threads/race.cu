@@ -48,6 +48,17 @@ __global__ void tiles(const float *a, float *out, int n) {
   out[threadIdx.x] = sum;
 }
 
+// Only a block of 128 threads reads what it wrote.
+__global__ void mirrored(float *v, int rounds) {
+  __shared__ float s[128];
+  for (int r = 0; r < rounds; ++r) {
+    s[threadIdx.x] = v[r];
+    // CHECK-MESSAGES: :[[@LINE-1]]:5: warning: write to shared 's' races
+    __syncthreads();
+    v[threadIdx.x] += s[127 - threadIdx.x];
+  }
+}
+
 // A helper is safe once, and not twice in a row.
 __device__ float exchange(float x) {
   __shared__ float slots[64];
@@ -196,6 +207,57 @@ __global__ void twoEach(float *v) {
   s[threadIdx.x + 128] = v[1];
   __syncthreads();
   v[threadIdx.x] = s[255 - threadIdx.x];
+}
+
+// Meant for 16 by 16 threads.
+__global__ void rows(float *v) {
+  __shared__ float square[16][16], flat[256];
+  square[threadIdx.y][threadIdx.x] = v[0];
+  square[threadIdx.y][threadIdx.x] *= 2;
+  flat[threadIdx.y * 16 + threadIdx.x] = v[0];
+  flat[threadIdx.y * 16 + threadIdx.x] *= 2;
+}
+
+// A bound that is not known keeps threads within a field, a row or a halo.
+__global__ void parts(float *v, int taps, int radius) {
+  __shared__ struct {
+    float weights[32], values[256], rows[256][4], padded[264];
+  } s;
+  const int t = threadIdx.x;
+  s.values[t] = s.padded[t + 8] = s.rows[t][0] = v[t];
+  if (t < taps)
+    s.weights[t] += v[t];
+  for (int j = 0; j < 8; ++j)
+    if (j < taps)
+      s.rows[t][j] += 1;
+  if (t < radius)
+    s.padded[t] = v[t - 8];
+}
+
+__global__ void bySign(float *v, float m) {
+  __shared__ float s[256];
+  if (m > 0)
+    s[threadIdx.x] = v[0];
+  if (m < 0)
+    s[255 - threadIdx.x] = v[1];
+}
+
+__global__ void copied(float *v) {
+  __shared__ float s[256];
+  int i = threadIdx.x;
+  s[i] = 0;
+  auto put = [=](float x) { s[i] = x; };
+  auto next = [i]() mutable { return ++i; };
+  next();
+  s[i] = v[0];
+  i = 255 - i;
+  put(v[i]);
+}
+
+void launchFull(float *v, int taps, int radius) {
+  parts<<<1, 256>>>(v, taps, radius);
+  bySign<<<1, 256>>>(v, 1);
+  copied<<<1, 256>>>(v);
 }
 
 __global__ void oneThread(float *v) {

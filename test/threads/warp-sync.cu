@@ -82,5 +82,14 @@ __global__ void sound(int *v, int n, unsigned given) {
     v[0] = __shfl_sync(Full, x, 0);
 }
 
+__global__ void wholeWarps(int *v, int n) {
+  if (threadIdx.x < ((n + 31) & ~31))
+    v[0] = __shfl_down_sync(Full, v[threadIdx.x], 1);
+  __syncthreads();
+  if (threadIdx.y == 0)
+    v[threadIdx.z] = __shfl_down_sync(Full, v[threadIdx.x], 1);
+  __syncthreads();
+}
+
 // The block may have 16 threads.
 __global__ void small(int *v) { v[0] = __shfl_sync(0xffff, v[threadIdx.x], 0); }

@@ -161,8 +161,10 @@ std::optional<Store> Session::openCache() {
 Session::TaskList Session::work(ArrayRef<const Task *> Tasks,
                                 const Store *Cache, bool ShowsStack) {
   const auto Analyse = [&](size_t Index) {
-    if (!ShowsStack)
+    if (!ShowsStack) {
       sys::unregisterHandlers();
+      surviveClosedStreams();
+    }
     const Task &T = *Tasks[Index];
     const auto Files = makeIntrusiveRefCnt<Snapshot>(Config.files());
     const JobResult Result = analyse(T.Work, T.Settings, Files, Cache);

@@ -16,17 +16,25 @@ static const ValueDecl *variableOf(Unit &U, const Function &F,
   return Name ? Name->getDecl() : nullptr;
 }
 
-static SmallVector<const VarDecl *, 1> widthParameters(Unit &U, const Launch &L,
-                                                       const Function &Kernel) {
+static BlockShape::Arguments argumentsOf(Unit &U, const Launch &L,
+                                         const Function &Kernel) {
   const Operand Width = L.Block.field("x");
   const ValueDecl *Variable = variableOf(U, *L.In, Width);
-  SmallVector<const VarDecl *, 1> Found;
-  if (Variable && isa<CUDAKernelCallExpr>(L.Call))
-    for (const auto [Parameter, Argument] :
-         llvm::zip(Kernel.decl().parameters(), L.Call->arguments()))
-      if (Parameter->getType()->isIntegerType() &&
-          variableOf(U, *L.In, {Argument, {}}) == Variable)
-        Found.push_back(Parameter);
+  BlockShape::Arguments Found;
+  if (!isa<CUDAKernelCallExpr>(L.Call))
+    return Found;
+  for (const auto [Parameter, Argument] :
+       llvm::zip(Kernel.decl().parameters(), L.Call->arguments())) {
+    if (!Parameter->getType()->isIntegerType() ||
+        Parameter->getType()->isBooleanType())
+      continue;
+    if (Variable && variableOf(U, *L.In, {Argument, {}}) == Variable)
+      Found[Parameter] = std::nullopt;
+    else if (const std::optional<int64_t> Value =
+                 U.get<Values>().integer(*L.In, {Argument, {}});
+             Value > 0 && Value <= MostThreads)
+      Found[Parameter] = Value;
+  }
   return Found;
 }
 
@@ -35,10 +43,12 @@ BlockShapes::BlockShapes(Unit &U) {
     const Function *Kernel = U.code().find(L.Kernel);
     if (!Kernel)
       continue;
-    const auto Given = widthParameters(U, L, *Kernel);
-    llvm::erase_if(
-        Widths.try_emplace(Kernel, Given).first->second,
-        [&](const VarDecl *V) { return !llvm::is_contained(Given, V); });
+    const BlockShape::Arguments Given = argumentsOf(U, L, *Kernel);
+    BlockShape::Arguments &Agreed =
+        Arguments.try_emplace(Kernel, Given).first->second;
+    for (const auto &Argument : std::exchange(Agreed, {}))
+      if (llvm::is_contained(Given, Argument))
+        Agreed.insert(Argument);
     Sizes Found{};
     for (const auto [Size, Axis] :
          llvm::zip(Found, std::array<StringRef, 3>{"x", "y", "z"}))
@@ -63,7 +73,7 @@ static unsigned mostThreadsOf(const FunctionDecl &Kernel) {
 SmallVector<BlockShape> BlockShapes::of(const Program &Code) const {
   SmallVector<BlockShape> Shapes = sizesOf(Code);
   for (BlockShape &Shape : Shapes)
-    Shape.Widths = Widths.lookup(&Code.root());
+    Shape.Given = Arguments.lookup(&Code.root());
   return Shapes;
 }
 
@@ -79,7 +89,9 @@ SmallVector<BlockShape> BlockShapes::sizesOf(const Program &Code) const {
     return Shapes;
 
   std::array<bool, 3> Reads{};
-  bool KnowsOfWarps = !Widths.lookup(&Code.root()).empty();
+  const BlockShape::Arguments Passed = Arguments.lookup(&Code.root());
+  bool KnowsOfWarps = llvm::any_of(
+      Passed, [](const auto &Argument) { return !Argument.second; });
   for (const Term &T : Code.Pool.all()) {
     if (T.Kind == Op::ThreadIndex && T.Origin)
       Reads[T.Value] = true;
@@ -90,8 +102,8 @@ SmallVector<BlockShape> BlockShapes::sizesOf(const Program &Code) const {
   static constexpr Sizes Usual[] = {
       {32, 1, 1},   {64, 1, 1}, {128, 1, 1}, {256, 1, 1}, {512, 1, 1},
       {1024, 1, 1}, {32, 2, 1}, {8, 8, 1},   {32, 4, 1},  {16, 8, 1},
-      {16, 16, 1},  {32, 8, 1}, {32, 16, 1}, {32, 32, 1}, {4, 4, 4},
-      {32, 2, 2},   {8, 8, 8}};
+      {16, 16, 1},  {32, 8, 1}, {32, 16, 1}, {32, 32, 1}, {32, 2, 2},
+      {4, 4, 4},    {8, 8, 8}};
   const unsigned Most = mostThreadsOf(Code.root().decl());
   for (const Sizes &Guess : Usual) {
     if ((Guess[2] > 1) != Reads[2] || (Guess[1] > 1) != (Reads[1] || Reads[2]))

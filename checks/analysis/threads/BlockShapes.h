@@ -22,9 +22,7 @@ private:
   llvm::SmallVector<BlockShape> sizesOf(const Program &Code) const;
 
   llvm::DenseMap<const Function *, llvm::SmallVector<Sizes, 2>> Launched;
-  /// The parameters that every launch gives the block's width.
-  llvm::DenseMap<const Function *, llvm::SmallVector<const clang::VarDecl *, 1>>
-      Widths;
+  llvm::DenseMap<const Function *, BlockShape::Arguments> Arguments;
 };
 
 } // namespace cuda_tidy

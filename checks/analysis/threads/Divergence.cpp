@@ -41,7 +41,7 @@ namespace {
 
 class SplitFinder : public Trial {
 public:
-  SplitFinder(const Program &Code, BlockShape Shape,
+  SplitFinder(const Program &Code, const BlockShape &Shape,
               const llvm::DenseSet<const Step *> &Suspects)
       : Trial(Code, Shape), Suspects(Suspects) {}
 
@@ -70,7 +70,7 @@ private:
 static llvm::DenseSet<const Step *>
 splitting(Unit &U, const Program &Code,
           const llvm::DenseSet<const Step *> &Suspects) {
-  const auto With = [&](BlockShape Shape) {
+  const auto With = [&](const BlockShape &Shape) {
     SplitFinder Finder(Code, Shape, Suspects);
     Finder.run();
     return std::move(Finder.Splitting);

@@ -1,5 +1,6 @@
 #include "analysis/threads/Lanes.h"
 #include "llvm/Support/xxhash.h"
+#include <numeric>
 
 namespace cuda_tidy {
 
@@ -51,6 +52,11 @@ static Lanes differing(Lanes Value, Spread Hidden) {
   return Value;
 }
 
+static int64_t commonFactor(const Lanes &Left, const Lanes &Right) {
+  return std::max<int64_t>(1, std::gcd(Left.Symbol ? Left.Factor : 0,
+                                       Right.Symbol ? Right.Factor : 0));
+}
+
 Lanes LaneArithmetic::compare(Op Kind, const Lanes &Left, const Lanes &Right,
                               Width Of) {
   const bool IsLess = Kind == Op::Less;
@@ -83,10 +89,12 @@ Lanes LaneArithmetic::compare(Op Kind, const Lanes &Left, const Lanes &Right,
                                                                    : Outcome;
   });
   // Another size would fall between two threads.
+  const int64_t Factor = IsLess ? commonFactor(Left, Right) : 1;
   const Lanes Gap = each({&Left, &Right}, [&](size_t T) {
     return Result[T] == Maybe && Outcome != Maybe
                ? Lanes::Unknown
-               : *fold(Op::Subtract, Left[T], Right[T], Address);
+               : llvm::divideFloorSigned(
+                     *fold(Op::Subtract, Left[T], Right[T], Address), Factor);
   });
   Result.Hidden = std::max(Result.Hidden, Gap.visibleSpread());
   return Result;
@@ -111,6 +119,7 @@ Lanes LaneArithmetic::withSymbols(Op Kind, const Lanes &Left,
                : Left.Base             ? Left.Base
                                        : Right.Base;
     Sum.Symbol = Left.Symbol + Factor * Right.Symbol;
+    Sum.Factor = commonFactor(Left, Right);
     Sum.Sign = !Left.Symbol                          ? Other
                : !Right.Symbol || Left.Sign == Other ? Left.Sign
                                                      : 0;
@@ -132,6 +141,8 @@ Lanes LaneArithmetic::withSymbols(Op Kind, const Lanes &Left,
     Product.Symbol = Left.Symbol * Factor;
     Product.Sign = static_cast<int8_t>(Factor < 0 ? -Left.Sign : Left.Sign);
     Product.IsBounded = Left.IsBounded;
+    if (llvm::isUInt<24>(Factor) && llvm::isUInt<24>(Left.Factor))
+      Product.Factor = Left.Factor * Factor;
     return Product;
   }
   if (Kind == Op::Minimum || Kind == Op::Maximum) {
@@ -147,8 +158,13 @@ Lanes LaneArithmetic::withSymbols(Op Kind, const Lanes &Left,
         Lanes::symbol(mix({uint64_t(Kind), Left.Symbol, uint64_t(Left[0]),
                            Right.Symbol, uint64_t(Right[0])}),
                       Of);
-    Result.IsBounded = Kind == Op::Remainder || Kind == Op::And ||
-                       Left.IsBounded || Right.IsBounded ||
+    const auto Mask = static_cast<int32_t>(Right[0]);
+    const bool RoundsDown = Kind == Op::And && IsByNumber && Mask < 0 &&
+                            llvm::isPowerOf2_64(-int64_t(Mask));
+    Result.Factor = RoundsDown ? -int64_t(Mask) : 1;
+    Result.IsBounded = Kind == Op::Remainder ||
+                       (Kind == Op::And && !RoundsDown) || Left.IsBounded ||
+                       Right.IsBounded ||
                        (Kind != Op::Multiply && Left.isNumber());
     return differing(Result, Hidden);
   }

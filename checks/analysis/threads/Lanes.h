@@ -42,6 +42,8 @@ struct Lanes {
   int8_t Sign = 0;
   /// Whether the unknown part is small, as a remainder is.
   bool IsBounded = false;
+  /// What the unknown part is a multiple of, as a size that was rounded up is.
+  int64_t Factor = 1;
   bool IsAssumed = false;
   /// How it differs with other data or sizes, though the numbers do not show
   /// it.

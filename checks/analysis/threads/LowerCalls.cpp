@@ -89,7 +89,16 @@ const Term *Lowering::follow(const FunctionDecl *Callee, const Expr &Call,
   for (const auto [Parameter, Argument] :
        llvm::zip(Body->decl().parameters(), Arguments))
     bind(*Parameter, valueOf(Argument));
-  return runFunction(*Body, &Call, This ? This : Pool.unknown(Address));
+  auto Captured = Copies.lookup(Method ? Method->getParent() : nullptr);
+  const auto SwapCaptured = [&] {
+    for (auto &[Variable, Place] : Captured)
+      std::swap(Addresses[Variable], Place);
+  };
+  SwapCaptured();
+  const Term *Result =
+      runFunction(*Body, &Call, This ? This : Pool.unknown(Address));
+  SwapCaptured();
+  return Result;
 }
 
 const Term *Lowering::construct(const CXXConstructExpr &E) {

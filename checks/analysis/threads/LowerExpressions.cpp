@@ -200,6 +200,47 @@ const Term *Lowering::unary(const UnaryOperator &E) {
   }
 }
 
+/// The body names the variables themselves, so a copy stands in for its
+/// original during a call.
+const Term *Lowering::closure(const LambdaExpr &E) {
+  auto &Copied = Copies[E.getLambdaClass()];
+  Copied.clear();
+  for (const auto [Capture, Start] :
+       llvm::zip(E.captures(), E.capture_inits())) {
+    const auto *Variable = Start && Capture.capturesVariable()
+                               ? dyn_cast<VarDecl>(Capture.getCapturedVar())
+                               : nullptr;
+    if (!Variable)
+      continue;
+    const Term *Place = valueOf(Start);
+    if (!isObject(*Start)) {
+      const Term *Value = std::exchange(Place, newLocal());
+      store(Place, Start->getType(), Value, *Start);
+    }
+    if (E.isMutable() ||
+        (Start->isGLValue() && !Start->getType().isConstQualified()))
+      escape(Place);
+    Copied.emplace_back(Variable, Place);
+  }
+  return newLocal();
+}
+
+const Term *Lowering::element(const ArraySubscriptExpr &E) {
+  const Term *Base = valueOf(E.getBase());
+  const Term *Position = Pool.cast(valueOf(E.getIdx()), Address);
+  // An index past a row or a field must not land in the next one, so it is sent
+  // past the end of all shared memory.
+  const Expr &Array = *E.getBase()->IgnoreParenImpCasts();
+  if (const auto *Row = Context.getAsConstantArrayType(Array.getType());
+      Row && Base->MayBeShared && !isa<DeclRefExpr>(Array))
+    Position =
+        Pool.select(Pool.binary(Op::Less, Position,
+                                Pool.constant(Row->getSExtSize(), Address)),
+                    Position, Pool.constant(1 << 20, Address));
+  return compute(BO_Add, Base, E.getBase()->getType(), Position,
+                 E.getIdx()->getType());
+}
+
 const Term *Lowering::evaluate(const Expr &E) {
   if (E.getType().isNull() || E.isTypeDependent() || isa<RecoveryExpr>(E)) {
     addStep(Step::Unseen, &E);
@@ -231,9 +272,7 @@ const Term *Lowering::evaluate(const Expr &E) {
   }
   if (const auto *Element = dyn_cast<ArraySubscriptExpr>(&E);
       Element && Element->getBase()->getType()->isPointerType())
-    return compute(BO_Add, valueOf(Element->getBase()),
-                   Element->getBase()->getType(), valueOf(Element->getIdx()),
-                   Element->getIdx()->getType());
+    return element(*Element);
   if (const auto *Choice = dyn_cast<ConditionalOperator>(&E))
     return Pool.select(Pool.cast(valueOf(Choice->getCond()), Truth),
                        valueOf(Choice->getTrueExpr()),
@@ -265,19 +304,8 @@ const Term *Lowering::evaluate(const Expr &E) {
                    *Value);
     return Place;
   }
-  if (const auto *Lambda = dyn_cast<LambdaExpr>(&E)) {
-    // The body names the variables themselves, also those that are copied.
-    for (const auto [Capture, Value] :
-         llvm::zip(Lambda->captures(), Lambda->capture_inits())) {
-      if (!Value || !Capture.capturesVariable())
-        continue;
-      if (Lambda->isInitCapture(&Capture))
-        bind(*cast<VarDecl>(Capture.getCapturedVar()), valueOf(Value));
-      else if (Value->isGLValue() && !Value->getType().isConstQualified())
-        escape(valueOf(Value));
-    }
-    return newLocal();
-  }
+  if (const auto *Lambda = dyn_cast<LambdaExpr>(&E))
+    return closure(*Lambda);
   if (const auto *Property = dyn_cast<PseudoObjectExpr>(&E))
     if (const auto *Getter =
             dyn_cast_or_null<CallExpr>(Property->getResultExpr()))

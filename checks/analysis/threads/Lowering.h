@@ -102,6 +102,8 @@ private:
   const Term *convert(const clang::CastExpr &E);
   const Term *unary(const clang::UnaryOperator &E);
   const Term *binary(const clang::BinaryOperator &E);
+  const Term *element(const clang::ArraySubscriptExpr &E);
+  const Term *closure(const clang::LambdaExpr &E);
   const Term *compute(clang::BinaryOperatorKind Kind, const Term *Left,
                       clang::QualType LeftType, const Term *Right,
                       clang::QualType RightType);
@@ -134,6 +136,11 @@ private:
   llvm::DenseMap<const clang::VarDecl *, const Term *> Addresses;
   /// For the lambdas of each member function.
   llvm::DenseMap<const Function *, const Term *> Objects;
+  /// Where each lambda finds the variables that it captures.
+  llvm::DenseMap<
+      const clang::CXXRecordDecl *,
+      llvm::SmallVector<std::pair<const clang::VarDecl *, const Term *>, 2>>
+      Copies;
   /// Locals that may be written without being named.
   llvm::DenseSet<unsigned> Escaped;
   unsigned LocalCount = 0;

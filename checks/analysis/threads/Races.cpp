@@ -30,7 +30,8 @@ struct Word {
 
 class RaceFinder : public Trial {
 public:
-  RaceFinder(const Program &Code, BlockShape Shape) : Trial(Code, Shape) {}
+  RaceFinder(const Program &Code, const BlockShape &Shape)
+      : Trial(Code, Shape) {}
 
   std::vector<Race> Found;
 
@@ -41,6 +42,7 @@ public:
 private:
   void visit(const Step &S, const Lanes &Active) override;
   void cut(const Step &Loop) override;
+  bool isUnderLocalBound(const Step &S);
   void visitAccess(const Step &S, const Lanes &Active);
   void touch(Word &W, const Access &Now, const VarDecl &Variable);
   bool conflicts(const Word &W, const Access &Old, const Access &Now) const;
@@ -50,6 +52,7 @@ private:
       Regions;
   /// Steps whose accesses before this visit no longer count.
   llvm::DenseMap<const Step *, unsigned> Forgotten;
+  llvm::DenseMap<const Step *, bool> LocallyBounded;
   unsigned Phase = 1, Visits = 0, WarpCalls = 0;
   bool SawEveryWrite = true, LeavesArray = false;
   std::optional<Race> Best;
@@ -97,6 +100,11 @@ void RaceFinder::touch(Word &W, const Access &Now, const VarDecl &Variable) {
   if (std::exchange(W.Phase, Phase) != Phase)
     W.Accesses.clear();
   for (const Access &Old : W.Accesses) {
+    // Rows that overlap are narrower than the block that was guessed.
+    const unsigned Row = Shape.Size[0];
+    LeavesArray |= Old.Visit == Now.Visit && Now.By->What == Step::Write &&
+                   Now.IsCertain && Old.Thread / Row != Now.Thread / Row &&
+                   Old.Thread % Row > Now.Thread % Row;
     if (!conflicts(W, Old, Now))
       continue;
     const bool IsLockstep = Old.Thread / WarpSize == Now.Thread / WarpSize &&
@@ -124,6 +132,21 @@ void RaceFinder::touch(Word &W, const Access &Now, const VarDecl &Variable) {
   spend(W.Accesses.size());
 }
 
+/// In `threadIdx.x < radius` the bound may be small, so only the first thread
+/// is sure to pass. A bound on an index in the grid lets whole blocks pass.
+bool RaceFinder::isUnderLocalBound(const Step &S) {
+  const auto [Known, IsNew] = LocallyBounded.try_emplace(&S);
+  if (IsNew)
+    Known->second = llvm::any_of(Code.controlsOf(S), [&](const Step *Branch) {
+      const Term &Condition = *Branch->Subject;
+      return valueOf(Condition).Hidden == Spread::Thread &&
+             valueOf(Condition).highest() == Likely &&
+             !findIn(Condition,
+                     [](const Term &T) { return T.Kind == Op::BlockIndex; });
+    });
+  return Known->second;
+}
+
 void RaceFinder::visitAccess(const Step &S, const Lanes &Active) {
   const Lanes &Place = valueOf(*S.Subject);
   const bool Writes = S.What != Step::Read;
@@ -142,12 +165,19 @@ void RaceFinder::visitAccess(const Step &S, const Lanes &Active) {
       Size && !Place.Symbol ? Size->getQuantity() : MostSharedBytes;
   llvm::DenseMap<int, Word> &Words = Regions[{&Variable, Place.Symbol}];
   ++Visits;
+  const bool IsForSome =
+      Active.Hidden == Spread::Thread && isUnderLocalBound(S);
+  bool HasOne = false;
   for (unsigned T = 0; T < Shape.threads(); ++T) {
     const int64_t Start = Place[T];
     if (Active[T] < Maybe)
       continue;
-    const bool IsTelling =
-        Active[T] > Maybe && !Place.Symbol && !isInAssumedRound();
+    if (IsForSome && Active[T] == Likely && std::exchange(HasOne, true)) {
+      SawEveryWrite &= !Writes;
+      continue;
+    }
+    const bool IsTelling = Active[T] > Maybe && !Place.Symbol &&
+                           !Place.IsAssumed && !isInAssumedRound();
     if (Start == Lanes::Unknown) {
       SawEveryWrite &= !Writes;
       continue;
@@ -211,10 +241,13 @@ void RaceFinder::cut(const Step &Loop) {
   };
   const ArrayRef<Step> Body(&Loop + 1, Code.Steps.data() + Loop.End);
   const auto IsBarrier = [](const Step &S) { return S.What == Step::Barrier; };
-  SawEveryWrite &=
-      llvm::none_of(Body, [](const Step &S) { return S.What == Step::Write; });
-  if (llvm::none_of(Body, IsBarrier))
+  if (llvm::none_of(Body, IsBarrier)) {
+    // It may be filling an array. A loop with a barrier reuses its tile.
+    SawEveryWrite &= llvm::none_of(Body, [&](const Step &S) {
+      return S.What == Step::Write && ChangesByRound(S.Subject);
+    });
     return;
+  }
   spend(Body.size() * 100);
   for (const Step &S : Body)
     if (IsBarrier(S) && IsConditional(S))

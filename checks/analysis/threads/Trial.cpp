@@ -7,7 +7,7 @@ constexpr size_t MostWork = 1500000;
 constexpr unsigned MostAssumedRounds = 3;
 constexpr unsigned MostRoundsWithBarrier = 12, MostRounds = 64;
 
-Trial::Trial(const Program &Code, BlockShape Shape)
+Trial::Trial(const Program &Code, const BlockShape &Shape)
     : Code(Code), Shape(Shape), Compute(Shape.threads()),
       Cache(Code.Pool.all().size()) {}
 
@@ -43,6 +43,9 @@ Lanes Trial::ofOperands(const Term &T) {
     Identity =
         Lanes::symbol(Identity, Address).Symbol + Input.Symbol + Input[0];
   }
+  // Two comparisons of floats may exclude each other.
+  if (IsUniform && T.Kind == Op::Derived && T.Type.isTruth())
+    return Lanes::unknown(T.Type);
   if (IsUniform)
     return Lanes::symbol(Identity, T.Type);
   Lanes Result = Lanes::unknown(T.Type);
@@ -82,9 +85,10 @@ Lanes Trial::evaluate(const Term &T) {
     return Ticket;
   }
   case Op::Uniform:
-    return llvm::is_contained(Shape.Widths, T.Variable)
-               ? Lanes::of(Shape.Size[0])
-               : ofOperands(T);
+    if (const auto Known = Shape.Given.find(T.Variable);
+        Known != Shape.Given.end())
+      return Lanes::of(Known->second.value_or(Shape.Size[0]));
+    return ofOperands(T);
   case Op::Load:
   case Op::Derived:
   case Op::Part:

@@ -14,8 +14,10 @@ struct BlockShape {
   /// Whether a launch says so.
   bool IsKnown = false;
 
-  /// Parameters that the launch gives the block's width.
-  llvm::SmallVector<const clang::VarDecl *, 1> Widths = {};
+  /// The parameters that the launches agree on: a constant, or none for the
+  /// block's width.
+  using Arguments = std::map<const clang::VarDecl *, std::optional<int64_t>>;
+  Arguments Given = {};
 
   unsigned threads() const { return Size[0] * Size[1] * Size[2]; }
 };
@@ -28,7 +30,7 @@ public:
   void run() { runSteps(0, Code.Steps.size(), Lanes::of(Yes)); }
 
 protected:
-  Trial(const Program &Code, BlockShape Shape);
+  Trial(const Program &Code, const BlockShape &Shape);
 
   /// Called for each step but a loop, unless no thread can run it.
   virtual void visit(const Step &S, const Lanes &Active) = 0;
@@ -43,7 +45,7 @@ protected:
   void stop() { HasStopped = true; }
 
   const Program &Code;
-  const BlockShape Shape;
+  const BlockShape &Shape;
 
 private:
   struct Cached {

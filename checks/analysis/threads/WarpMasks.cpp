@@ -9,7 +9,8 @@ namespace {
 
 class MaskFinder : public Trial {
 public:
-  MaskFinder(const Program &Code, BlockShape Shape) : Trial(Code, Shape) {}
+  MaskFinder(const Program &Code, const BlockShape &Shape)
+      : Trial(Code, Shape) {}
 
   std::vector<WrongMask> Found;
 

@@ -87,19 +87,22 @@ std::optional<Store::Entry> Store::load(StringRef Key) const {
 }
 
 bool Store::save(StringRef Key, StringRef Bytes) const {
-  // With the prefix, what a killed run leaves behind is pruned in its turn.
-  auto Partial = expectedToOptional(
-      fs::TempFile::create(Folder + EntryPrefix + "partial-%%%%%%%%%%%%",
-                           fs::owner_read | fs::owner_write));
-  if (!Partial)
+  // With the prefix, what a killed run leaves behind is pruned in its turn. A
+  // TempFile would bring back the signal handlers that a worker has removed.
+  int Handle = -1;
+  SmallString<128> Partial;
+  if (fs::createUniqueFile(Folder + EntryPrefix + "partial-%%%%%%%%%%%%",
+                           Handle, Partial, fs::OF_None,
+                           fs::owner_read | fs::owner_write))
     return false;
-  raw_fd_ostream Out(Partial->FD, /*shouldClose=*/false, /*unbuffered=*/true);
+  raw_fd_ostream Out(Handle, /*shouldClose=*/true, /*unbuffered=*/true);
   Out << Bytes << digestOf(Bytes);
-  const bool IsWritten = !Out.has_error();
+  Out.close();
+  const bool IsSaved = !Out.has_error() && !fs::rename(Partial, pathOf(Key));
   Out.clear_error();
-  return !errorToBool(IsWritten ? Partial->keep(pathOf(Key))
-                                : Partial->discard()) &&
-         IsWritten;
+  if (!IsSaved)
+    std::ignore = fs::remove(Partial);
+  return IsSaved;
 }
 
 bool Store::isWritable() const {

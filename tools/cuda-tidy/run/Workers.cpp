@@ -1,5 +1,5 @@
-// The only file that needs POSIX. A forked child starts with LLVM loaded and
-// the database read, where a new process would repeat both for every file.
+// A forked child starts with LLVM loaded and the database read, where a new
+// process would repeat both for every file.
 
 #include "run/Workers.h"
 #include "llvm/Support/Errno.h"
