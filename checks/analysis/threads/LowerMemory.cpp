@@ -10,7 +10,7 @@ Width Lowering::widthOf(QualType Type) const {
     return {};
   if (Type->isBooleanType())
     return Truth;
-  if (Type->isPointerOrReferenceType() || Type->isNullPtrType())
+  if (Type->isPointerType() || Type->isReferenceType() || Type->isNullPtrType())
     return Address;
   if (!Type->isIntegralOrEnumerationType() || Context.getIntWidth(Type) > 64)
     return {};
