@@ -8,13 +8,13 @@ read.
 """
 
 import argparse
-import os
-import subprocess
 import sys
 import tempfile
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+
+import timing
 
 ROOT = Path(__file__).resolve().parent.parent
 FACTOR = 10
@@ -122,22 +122,12 @@ class Cost:
 
 
 def run_once(command: list[str], folder: Path) -> Cost:
-    log = folder / "output.txt"
-    with log.open("w") as output:
-        child = subprocess.Popen(
-            command, cwd=folder, stdout=output, stderr=subprocess.STDOUT
-        )
-        # The usage includes the workers: their total time, and the highest peak.
-        _, status, usage = os.wait4(child.pid, 0)
-        child.returncode = os.waitstatus_to_exitcode(status)
-    text = log.read_text(errors="replace")
-    if child.returncode != 0:
-        sys.exit(f"{text[-2000:]}\ncuda-tidy ended with status {child.returncode}")
-    return Cost(
-        usage.ru_utime + usage.ru_stime,
-        usage.ru_maxrss / 1024,
-        text.count(": warning: "),
-    )
+    cost, errors = timing.measure(timing.Call(command, folder))
+    text = cost.output + errors
+    (folder / "output.txt").write_text(text, "utf-8")
+    if cost.status != 0:
+        sys.exit(f"{text[-2000:]}\ncuda-tidy ended with status {cost.status}")
+    return Cost(cost.cpu, cost.memory / 2**20, text.count(": warning: "))
 
 
 def measure(sources: list[str], options: argparse.Namespace, name: str) -> Cost:

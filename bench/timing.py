@@ -26,6 +26,8 @@ class Cost:
     memory: int
     failed_files: int
     output: str
+    # Of a single program; several have only failed_files.
+    status: int = 0
 
 
 def measure(call: Call) -> tuple[Cost, str]:
@@ -50,6 +52,7 @@ def measure(call: Call) -> tuple[Cost, str]:
             memory=usage.ru_maxrss * 1024,
             failed_files=int(process.returncode != 0),
             output=out.read().decode(errors="replace"),
+            status=process.returncode,
         )
         return cost, err.read().decode(errors="replace")
 

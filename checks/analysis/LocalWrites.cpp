@@ -169,7 +169,7 @@ const Write *LocalWrites::reaching(const DeclRefExpr &Use,
     return nullptr;
   // A later write comes round again, unless the loop repeats this one too.
   for (const Stmt *Loop = &Use; Loop; Loop = F.statementAround(Loop)) {
-    if (!isa<ForStmt, WhileStmt, DoStmt, CXXForRangeStmt>(Loop))
+    if (!isLoop(Loop))
       continue;
     const bool IsRepeated =
         F.encloses(Loop, Last->At) && F.parent(Last->At) != Loop;

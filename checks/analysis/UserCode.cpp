@@ -19,6 +19,10 @@ static bool isDeclaredForDevice(const FunctionDecl &Decl) {
   return Decl.hasAttr<CUDAGlobalAttr>() || isWritten<CUDADeviceAttr>(Decl);
 }
 
+bool isLoop(const Stmt *S) {
+  return isa<ForStmt, WhileStmt, DoStmt, CXXForRangeStmt>(S);
+}
+
 bool Function::isInstantiated() const {
   return Decl->getTemplateInstantiationPattern() ||
          (Enclosing && Enclosing->isInstantiated());

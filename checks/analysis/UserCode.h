@@ -14,6 +14,8 @@ namespace cuda_tidy {
 
 class Function;
 
+bool isLoop(const clang::Stmt *S);
+
 /// A place that names a function, or the lambda expression that holds it.
 struct Use {
   const Function *In;

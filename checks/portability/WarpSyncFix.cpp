@@ -49,10 +49,6 @@ private:
 
 } // namespace
 
-static bool isLoop(const Stmt *S) {
-  return isa<ForStmt, WhileStmt, DoStmt, CXXForRangeStmt>(S);
-}
-
 bool WholeWarp::isUniform(const Function &F, const VarDecl &Variable) {
   if (U.toolkit().contains(Variable.getLocation()) ||
       U.sources().isInSystemHeader(Variable.getLocation()))

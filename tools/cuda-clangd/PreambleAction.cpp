@@ -4,9 +4,9 @@
 #include "Dialect.h"
 #include "PreambleLog.h"
 #include "analysis/ToolkitHeaders.h"
+#include "parse/DeferredChecks.h"
 #include "clang/Frontend/FrontendPluginRegistry.h"
 #include "clang/Lex/PreprocessorOptions.h"
-#include "clang/Sema/Sema.h"
 #include "clang/Sema/SemaConsumer.h"
 
 using namespace clang;
@@ -33,12 +33,7 @@ private:
     StoreLog();
     if (Macros)
       Macros->EndOfMainFile();
-    // Every parse would load each inline function, to find it is not emitted.
-    State->DeclsToCheckForDeferredDiags.remove_if([&](const Decl *D) {
-      const auto *F = dyn_cast<FunctionDecl>(D);
-      return F && State->getEmissionStatus(F, /*Final=*/true) !=
-                      Sema::FunctionEmissionStatus::Emitted;
-    });
+    dropChecksOfUnemittedFunctions(*State);
   }
 
   ToolkitHeaders Toolkit;

@@ -1,6 +1,7 @@
 #include "Session.h"
 #include "Protocol.h"
 #include "cache/ResultCache.h"
+#include "manual/CheckPages.h"
 #include "report/Print.h"
 #include "run/Analyse.h"
 #include "llvm/ADT/SmallVectorExtras.h"
@@ -51,13 +52,7 @@ static void shareTargetsWithHostCode(TargetList All, ArrayRef<Job *> Jobs) {
       J->Targets = All;
 }
 
-static bool isOurCheck(StringRef Check) {
-#define CUDA_CHECK(Class, Name) Name,
-  static constexpr StringRef Names[] = {
-#include "Checks.def"
-  };
-  return is_contained(Names, Check);
-}
+static bool isOurCheck(StringRef Check) { return pageOf(Check) != nullptr; }
 
 Expected<Session::Task> Session::prepare(CompileCommand Entry) {
   const ErrorOr<vfs::Status> Status = Config.files()->status(Entry.Filename);
@@ -239,17 +234,26 @@ std::vector<Outcome> Session::run(ArrayRef<CompileCommand> Commands) {
   return Outcomes;
 }
 
+StringSet<> filesReadBy(ArrayRef<Outcome> Outcomes) {
+  StringSet<> Files;
+  for (const Outcome &O : Outcomes)
+    for (const ReadFile &Read : O.Result.Read)
+      Files.insert(identityOf(Read.File));
+  return Files;
+}
+
+void dropIncluded(std::vector<CompileCommand> &Headers,
+                  const StringSet<> &Included) {
+  erase_if(Headers, [&](const CompileCommand &Header) {
+    return Included.contains(identityOf(Header.Filename));
+  });
+}
+
 std::vector<Outcome> Session::runAll(Inputs Found) {
   for (const std::string &Remark : Found.Remarks)
     warnOnce(Remark);
   std::vector<Outcome> Outcomes = run(Found.Commands);
-  StringSet<> Included;
-  for (const Outcome &O : Outcomes)
-    for (const ReadFile &Read : O.Result.Read)
-      Included.insert(identityOf(Read.File));
-  erase_if(Found.LooseHeaders, [&](const auto &Header) {
-    return Included.contains(identityOf(Header.Filename));
-  });
+  dropIncluded(Found.LooseHeaders, filesReadBy(Outcomes));
   append_range(Outcomes, run(Found.LooseHeaders));
   return Outcomes;
 }

@@ -16,6 +16,13 @@ struct Outcome {
   std::string Reproducer;
 };
 
+/// The identities of the user's files that these analyses read.
+llvm::StringSet<> filesReadBy(llvm::ArrayRef<Outcome> Outcomes);
+
+/// A header that a source includes is not analysed alone.
+void dropIncluded(std::vector<clang::tooling::CompileCommand> &Headers,
+                  const llvm::StringSet<> &Included);
+
 class Session {
 public:
   Session(const Options &Given, const Configuration &Config)

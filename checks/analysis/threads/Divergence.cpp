@@ -6,10 +6,6 @@ using namespace clang;
 
 namespace cuda_tidy {
 
-static bool isLoop(const Stmt *S) {
-  return isa<ForStmt, WhileStmt, DoStmt, CXXForRangeStmt>(S);
-}
-
 Control controlOf(const Step &Branch, const Step &Controlled) {
   const Function &F = *Branch.In->Runs;
   const Stmt *Site = Controlled.siteIn(Branch.In);

@@ -89,8 +89,7 @@ static void findTouched(FlowGraph &Flow, const Function &F, const CFGBlock &B) {
     if (!Variable || !Variable->hasLocalStorage() ||
         Name->getType().isConstQualified() || isOnlyRead(F, Name))
       continue;
-    for (auto *R = Flow.placeOf(&B).In; R->Outer;
-         R = const_cast<FlowGraph::Region *>(R->Outer))
+    for (auto *R = Flow.placeOf(&B).In; R->Outer; R = R->Outer)
       R->Touched.insert(Variable);
   }
 }

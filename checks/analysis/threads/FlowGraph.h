@@ -12,7 +12,7 @@ namespace cuda_tidy {
 struct FlowGraph {
   /// A natural loop, or the whole function.
   struct Region {
-    const Region *Outer = nullptr;
+    Region *Outer = nullptr;
     /// Each after those that lead to it. A header stands for its inner loop.
     std::vector<const clang::CFGBlock *> Blocks;
     /// The locals that it does more with than read.

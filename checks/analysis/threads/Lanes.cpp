@@ -65,14 +65,13 @@ Lanes LaneArithmetic::compare(Op Kind, const Lanes &Left, const Lanes &Right,
   if (Left.Symbol == Right.Symbol) {
     const bool IsAssumed = Left.IsAssumed || Right.IsAssumed;
     const Width Numbers = Left.isNumber() ? Of : Address;
-    Lanes Result = each({&Left, &Right}, [&](size_t T) {
+    return each({&Left, &Right}, [&](size_t T) {
       if (Left[T] == Lanes::Unknown || Right[T] == Lanes::Unknown)
         return Maybe;
       if (fold(Kind, Left[T], Right[T], Numbers) == 1)
         return IsAssumed ? Likely : Yes;
       return IsAssumed ? Unlikely : No;
     });
-    return Result;
   }
   Likelihood Outcome = IsLess ? Maybe : Unlikely;
   if (IsLess && !Left.IsBounded && !Right.IsBounded) {
@@ -100,21 +99,22 @@ Lanes LaneArithmetic::compare(Op Kind, const Lanes &Left, const Lanes &Right,
   return Result;
 }
 
+Lanes LaneArithmetic::foldNumbers(Op Kind, const Lanes &Left,
+                                  const Lanes &Right, Width Of) {
+  return each({&Left, &Right}, [&](size_t T) {
+    return Left[T] == Lanes::Unknown || Right[T] == Lanes::Unknown
+               ? Lanes::Unknown
+               : fold(Kind, Left[T], Right[T], Of).value_or(Lanes::Unknown);
+  });
+}
+
 Lanes LaneArithmetic::withSymbols(Op Kind, const Lanes &Left,
                                   const Lanes &Right, Width Of) {
-  const auto Numbers = [&] {
-    return each({&Left, &Right}, [&](size_t T) {
-      return Left[T] == Lanes::Unknown || Right[T] == Lanes::Unknown
-                 ? Lanes::Unknown
-                 : fold(Kind, Left[T], Right[T], Address)
-                       .value_or(Lanes::Unknown);
-    });
-  };
   if (Kind == Op::Add || Kind == Op::Subtract) {
     if (Right.Base && (Kind == Op::Add) != !Left.Base)
       return Lanes::unknown(Of);
     const int Factor = Kind == Op::Add ? 1 : -1, Other = Factor * Right.Sign;
-    Lanes Sum = Numbers();
+    Lanes Sum = foldNumbers(Kind, Left, Right, Address);
     Sum.Base = Left.Base == Right.Base ? nullptr
                : Left.Base             ? Left.Base
                                        : Right.Base;
@@ -137,7 +137,7 @@ Lanes LaneArithmetic::withSymbols(Op Kind, const Lanes &Left,
     const int64_t Factor = Kind == Op::Multiply
                                ? Right[0]
                                : fold(Kind, 1, Right[0], Address).value_or(0);
-    Lanes Product = Numbers();
+    Lanes Product = foldNumbers(Kind, Left, Right, Address);
     Product.Symbol = Left.Symbol * Factor;
     Product.Sign = static_cast<int8_t>(Factor < 0 ? -Left.Sign : Left.Sign);
     Product.IsBounded = Left.IsBounded;
@@ -147,9 +147,8 @@ Lanes LaneArithmetic::withSymbols(Op Kind, const Lanes &Left,
   }
   if (Kind == Op::Minimum || Kind == Op::Maximum) {
     const Lanes IsLess = compare(Op::Less, Left, Right, Of);
-    Lanes Chosen = Kind == Op::Minimum ? select(IsLess, Left, Right, Of)
-                                       : select(IsLess, Right, Left, Of);
-    return Chosen;
+    return Kind == Op::Minimum ? select(IsLess, Left, Right, Of)
+                               : select(IsLess, Right, Left, Of);
   }
   const Spread Hidden = std::max(Left.Hidden, Right.Hidden);
   if (Left.isScalar() && Right.isScalar() && !Left.isUnknown() &&
@@ -197,11 +196,7 @@ Lanes LaneArithmetic::binary(Op Kind, const Lanes &Left, const Lanes &Right,
     return compare(Kind, Left, Right, Of);
   if (!Left.isNumber() || !Right.isNumber())
     return withSymbols(Kind, Left, Right, Of);
-  Lanes Result = each({&Left, &Right}, [&](size_t T) {
-    return Left[T] == Lanes::Unknown || Right[T] == Lanes::Unknown
-               ? Lanes::Unknown
-               : fold(Kind, Left[T], Right[T], Of).value_or(Lanes::Unknown);
-  });
+  Lanes Result = foldNumbers(Kind, Left, Right, Of);
   // What is left of an index after a division may be the same for all.
   if (Kind == Op::Divide || Kind == Op::ShiftRight)
     Result.Hidden = Spread::Block;
@@ -219,11 +214,10 @@ Lanes LaneArithmetic::select(const Lanes &Condition, const Lanes &IfYes,
   if (Lowest == Yes || Highest == No)
     return Lowest == Yes ? IfYes : IfNo;
   if (Type.isTruth()) {
-    Lanes Result = each({&Condition, &IfYes, &IfNo}, [&](size_t T) {
+    return each({&Condition, &IfYes, &IfNo}, [&](size_t T) {
       const int64_t A = IfYes[T], B = IfNo[T], C = Condition[T];
       return std::max({std::min(C, A), std::min(Yes - C, B), std::min(A, B)});
     });
-    return Result;
   }
   Lanes Result = Lanes::unknown(Type);
   if (Lowest >= Likely || Highest <= Unlikely) {

@@ -68,6 +68,7 @@ private:
   template <class Function>
   Lanes each(std::initializer_list<const Lanes *> Inputs, Function Compute);
   Lanes compare(Op Kind, const Lanes &Left, const Lanes &Right, Width Of);
+  Lanes foldNumbers(Op Kind, const Lanes &Left, const Lanes &Right, Width Of);
   Lanes withSymbols(Op Kind, const Lanes &Left, const Lanes &Right, Width Of);
 
   unsigned Threads;

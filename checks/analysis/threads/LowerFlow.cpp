@@ -34,9 +34,6 @@ std::unique_ptr<Program> Lowering::lower(const Function &Root) {
 const Term *Lowering::runFunction(const Function &F, const Stmt *Call,
                                   const Term *This) {
   const Frame *Caller = Active ? &Active->Self : nullptr;
-  for (const Frame *Outer = Caller; Outer; Outer = Outer->Caller)
-    if (Outer->Runs == &F)
-      return nullptr;
   const FlowGraph *Flow =
       Pool.all().size() < ManyTerms ? U.get<FlowGraphs>().of(F) : nullptr;
   if (!Flow)

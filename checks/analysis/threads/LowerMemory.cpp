@@ -170,9 +170,7 @@ const Term *Lowering::load(const Term *From, QualType Type, const Expr &At) {
             Global->getName(), IsField ? From->Operands[1]->Value / 4 : 0, At))
       return Builtin;
   access(Step::Read, From, Type, At);
-  Term *Value = Pool.make(Op::Load, Loaded, {From});
-  Value->Origin = &At;
-  return Value;
+  return Pool.make(Op::Load, Loaded, {From});
 }
 
 void Lowering::store(const Term *To, QualType Type, const Term *Value,

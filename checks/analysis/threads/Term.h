@@ -92,7 +92,7 @@ struct Term {
   std::array<const Term *, 3> Operands{};
   /// What the type and the hardware allow.
   Interval Range{};
-  /// Where an index, a load or a ticket is written.
+  /// Where an index or a ticket is written.
   const clang::Expr *Origin = nullptr;
   const clang::VarDecl *Variable = nullptr;
 

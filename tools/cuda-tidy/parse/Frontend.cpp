@@ -86,4 +86,16 @@ bool Frontend::run(Side S, std::unique_ptr<FrontendAction> Action,
   return HasBegun;
 }
 
+SmallVector<const SrcMgr::ContentCache *>
+filesEntered(const SourceManager &SM) {
+  SmallVector<const SrcMgr::ContentCache *> Files;
+  for (unsigned I = 0; I < SM.local_sloc_entry_size(); ++I) {
+    const SrcMgr::SLocEntry &Entry = SM.getLocalSLocEntry(I);
+    if (Entry.isFile() && !isSystem(Entry.getFile().getFileCharacteristic()) &&
+        Entry.getFile().getContentCache().OrigEntry)
+      Files.push_back(&Entry.getFile().getContentCache());
+  }
+  return Files;
+}
+
 } // namespace cuda_tidy

@@ -5,6 +5,7 @@
 
 #include "parse/Job.h"
 #include "parse/Patches.h"
+#include "clang/Basic/SourceManager.h"
 #include "clang/Frontend/FrontendAction.h"
 
 namespace cuda_tidy {
@@ -27,6 +28,11 @@ private:
   FileSystem Files;
   Patches Patched;
 };
+
+/// The files on disk that a run entered, once for each time. System headers and
+/// precompiled ones are left out.
+llvm::SmallVector<const clang::SrcMgr::ContentCache *>
+filesEntered(const clang::SourceManager &SM);
 
 } // namespace cuda_tidy
 

@@ -1,9 +1,9 @@
 #include "precompile/Layers.h"
+#include "parse/DeferredChecks.h"
 #include "precompile/NamesUsed.h"
 #include "run/Serialize.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Lex/ExternalPreprocessorSource.h"
-#include "clang/Sema/Sema.h"
 #include "clang/Serialization/ASTWriter.h"
 
 using namespace clang;
@@ -89,14 +89,8 @@ private:
     PCHGenerator::InitializeSema(S);
   }
 
-  /// Every parse would load each inline function, to find that it is not
-  /// emitted for its own sake.
   void HandleTranslationUnit(ASTContext &Context) override {
-    State->DeclsToCheckForDeferredDiags.remove_if([&](const Decl *D) {
-      const auto *F = dyn_cast<FunctionDecl>(D);
-      return F && State->getEmissionStatus(F, /*Final=*/true) !=
-                      Sema::FunctionEmissionStatus::Emitted;
-    });
+    dropChecksOfUnemittedFunctions(*State);
     PCHGenerator::HandleTranslationUnit(Context);
   }
 

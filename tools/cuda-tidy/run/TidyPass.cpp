@@ -112,16 +112,11 @@ private:
   /// Only the files recorded here can be fixed.
   void EndSourceFileAction() override {
     const SourceManager &SM = getCompilerInstance().getSourceManager();
-    for (unsigned I = 0; I < SM.local_sloc_entry_size(); ++I) {
-      const SrcMgr::SLocEntry &Entry = SM.getLocalSLocEntry(I);
-      if (!Entry.isFile() || isSystem(Entry.getFile().getFileCharacteristic()))
+    for (const SrcMgr::ContentCache *File : filesEntered(SM)) {
+      const std::optional<StringRef> Text = File->getBufferDataIfLoaded();
+      if (!Text || Shared->toolkit().contains(*File->OrigEntry))
         continue;
-      const SrcMgr::ContentCache &Content = Entry.getFile().getContentCache();
-      const std::optional<StringRef> Text = Content.getBufferDataIfLoaded();
-      if (!Content.OrigEntry || !Text ||
-          Shared->toolkit().contains(*Content.OrigEntry))
-        continue;
-      const StringRef Name = Content.OrigEntry->getName();
+      const StringRef Name = File->OrigEntry->getName();
       Read.push_back({absolutePath(Name, Clang.job().Compile.Directory),
                       llvm::xxh3_64bits(
                           Clang.patches().originalText(Name).value_or(*Text))});

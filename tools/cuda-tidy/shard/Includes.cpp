@@ -16,13 +16,9 @@ public:
 private:
   void EndSourceFileAction() override {
     const SourceManager &SM = getCompilerInstance().getSourceManager();
-    for (unsigned I = 0; I < SM.local_sloc_entry_size(); ++I) {
-      const SrcMgr::SLocEntry &Entry = SM.getLocalSLocEntry(I);
-      if (!Entry.isFile() || isSystem(Entry.getFile().getFileCharacteristic()))
-        continue;
-      if (const auto File = Entry.getFile().getContentCache().OrigEntry)
-        Paths += absolutePath(File->getName(), J.Compile.Directory) + '\0';
-    }
+    for (const SrcMgr::ContentCache *File : filesEntered(SM))
+      Paths +=
+          absolutePath(File->OrigEntry->getName(), J.Compile.Directory) + '\0';
   }
 
   const Job &J;

@@ -29,19 +29,11 @@ std::vector<Outcome> runShard(Shard Part, const Options &Given,
 
   // A header that any shard's source includes is not analysed alone.
   copy_if(All.LooseHeaders, std::back_inserter(Headers.Commands), IsOwn);
-  const auto DropIncluded = [&](const StringSet<> &Included) {
-    erase_if(Headers.Commands, [&](const CompileCommand &C) {
-      return Included.contains(identityOf(C.Filename));
-    });
-  };
-  StringSet<> ReadHere;
-  for (const Outcome &O : Outcomes)
-    for (const ReadFile &Read : O.Result.Read)
-      ReadHere.insert(identityOf(Read.File));
-  DropIncluded(ReadHere);
+  dropIncluded(Headers.Commands, filesReadBy(Outcomes));
   if (Headers.Commands.empty())
     return Outcomes;
-  DropIncluded(filesReadBy(Others, Config.files(), Given.Limits));
+  dropIncluded(Headers.Commands,
+               filesReadBy(Others, Config.files(), Given.Limits));
   append_range(Outcomes, Run.runAll(std::move(Headers)));
   return Outcomes;
 }

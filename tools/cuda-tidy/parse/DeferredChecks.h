@@ -1,0 +1,22 @@
+// Keeps a precompiled header cheap to load.
+
+#ifndef CUDA_TIDY_PARSE_DEFERREDCHECKS_H
+#define CUDA_TIDY_PARSE_DEFERREDCHECKS_H
+
+#include "clang/Sema/Sema.h"
+
+namespace cuda_tidy {
+
+/// Call before the header is written. Otherwise every parse would load each
+/// inline function, to find that it is not emitted for its own sake.
+inline void dropChecksOfUnemittedFunctions(clang::Sema &State) {
+  State.DeclsToCheckForDeferredDiags.remove_if([&](const clang::Decl *D) {
+    const auto *F = llvm::dyn_cast<clang::FunctionDecl>(D);
+    return F && State.getEmissionStatus(F, /*Final=*/true) !=
+                    clang::Sema::FunctionEmissionStatus::Emitted;
+  });
+}
+
+} // namespace cuda_tidy
+
+#endif
