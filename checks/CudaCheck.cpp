@@ -54,6 +54,7 @@ void CudaCheck::storeFlag(tidy::ClangTidyOptions::OptionMap &Map,
 void CudaCheck::registerPPCallbacks(const SourceManager &, Preprocessor *PP,
                                     Preprocessor *) {
   Shared = Unit::of(*PP);
+  watch(*PP);
 }
 
 void CudaCheck::registerMatchers(ast_matchers::MatchFinder *Finder) {

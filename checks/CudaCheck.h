@@ -31,6 +31,9 @@ protected:
   void storeFlag(clang::tidy::ClangTidyOptions::OptionMap &Map,
                  llvm::StringRef Name, bool Value) const;
 
+  /// Called before preprocessing, for a check of what never reaches the AST.
+  virtual void watch(clang::Preprocessor &) {}
+
   /// Called once, when the translation unit has been parsed.
   virtual void checkUnit(Unit &U, const Pass &P) = 0;
 

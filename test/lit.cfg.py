@@ -69,6 +69,9 @@ def configure() -> None:
     add_toolkit(default, "")
     if default.version[0] == 13:
         config.available_features.add("cuda13")
+    libraries = ("cublas_v2", "cufft", "cusparse", "cusolverDn", "cudnn", "nccl")
+    if all((default.include / f"{name}.h").exists() for name in libraries):
+        config.available_features.add("cuda-libraries")
     if cuda12:
         add_toolkit(cuda12, "12")
         config.available_features.add("cuda12")

@@ -31,7 +31,7 @@ bool SourceEdits::checkEditable(Fix &F, CharSourceRange Range) const {
     F.decline("the edit would fall inside the body of a macro");
   else if (!Toolkit.isUserCode(Range.getBegin()))
     F.decline("the edit would fall in a system header");
-  else if (Quoted.overlaps(Range.getBegin()))
+  else if (!F.mayChangeQuoted() && Quoted.overlaps(Range.getBegin()))
     F.decline("a macro also uses this argument as text");
   return !F.isDeclined();
 }
@@ -65,18 +65,23 @@ void SourceEdits::replaceInToken(Fix &F, SourceLocation Loc, StringRef Old,
   F.add(FixItHint::CreateReplacement(Range, New));
 }
 
-void SourceEdits::wrap(Fix &F, const Expr &E, const Twine &Callee) const {
-  const SourceRange Tokens = E.getSourceRange();
+void SourceEdits::surround(Fix &F, SourceRange Tokens, const Twine &Before,
+                           const Twine &After) const {
   const auto Range = isInFile(Tokens) ? inFile(Tokens) : CharSourceRange();
   if (!checkEditable(F, Range))
     return;
-  const bool HasParentheses =
-      isa<ParenExpr>(E.IgnoreImpCasts()) && isSpelledInPlace(E.getBeginLoc());
-  F.add(FixItHint::CreateInsertion(
-      Range.getBegin(),
-      spacedAt(Range.getBegin(), Callee + (HasParentheses ? "" : "("))));
-  if (!HasParentheses)
-    F.add(FixItHint::CreateInsertion(Range.getEnd(), ")"));
+  if (!Before.str().empty())
+    F.add(FixItHint::CreateInsertion(Range.getBegin(),
+                                     spacedAt(Range.getBegin(), Before)));
+  if (!After.str().empty())
+    F.add(FixItHint::CreateInsertion(Range.getEnd(), After.str()));
+}
+
+void SourceEdits::wrap(Fix &F, const Expr &E, const Twine &Callee) const {
+  if (isa<ParenExpr>(E.IgnoreImpCasts()) && isSpelledInPlace(E.getBeginLoc()))
+    surround(F, E.getSourceRange(), Callee, "");
+  else
+    surround(F, E.getSourceRange(), Callee + "(", ")");
 }
 
 void SourceEdits::cast(Fix &F, const Expr &E, StringRef Type) const {

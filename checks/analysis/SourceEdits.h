@@ -13,6 +13,15 @@ namespace cuda_tidy {
 /// Edits that are applied together, or the reason why there are none.
 class Fix {
 public:
+  /// A fix that may change an argument which a macro also quotes. A checking
+  /// macro quotes its call for a message, which should follow the change.
+  static Fix ofCheckedCall() {
+    Fix F;
+    F.MayChangeQuoted = true;
+    return F;
+  }
+  bool mayChangeQuoted() const { return MayChangeQuoted; }
+
   void add(const clang::FixItHint &Edit) { Edits.push_back(Edit); }
 
   /// The first reason stands. It completes "no automatic fix: ...".
@@ -30,6 +39,7 @@ public:
 private:
   llvm::SmallVector<clang::FixItHint> Edits;
   std::string Reason;
+  bool MayChangeQuoted = false;
 };
 
 /// Each edit either joins the fix or declines all of it.
@@ -54,6 +64,10 @@ public:
   /// Replaces \p Old, which starts at \p Loc inside a token.
   void replaceInToken(Fix &F, clang::SourceLocation Loc, llvm::StringRef Old,
                       llvm::StringRef New) const;
+
+  /// Puts text on either side of \p Tokens, leaving them free for other fixes.
+  void surround(Fix &F, clang::SourceRange Tokens, const llvm::Twine &Before,
+                const llvm::Twine &After) const;
 
   /// Writes `Callee(E)`, leaving the text of \p E free for other fixes.
   void wrap(Fix &F, const clang::Expr &E, const llvm::Twine &Callee) const;

@@ -1,0 +1,89 @@
+#include "analysis/host/Flows.h"
+#include "analysis/host/ApiCalls.h"
+#include "analysis/host/Interpreter.h"
+
+using namespace clang;
+
+namespace cuda_tidy {
+
+Flows::Flows(Unit &U)
+    : U(U), Memory(U.context()),
+      Choices([this](const Function &F, const Guard &G) {
+        return isChoice(F, *G.Condition);
+      }) {}
+
+const Flow *Flows::of(const Function &F) {
+  constexpr unsigned MostDepth = 32;
+  if (const auto Found = Known.find(&F); Found != Known.end())
+    return Found->second.get();
+  if (Depth == MostDepth)
+    return nullptr;
+  Known[&F] = nullptr;
+  ++Depth;
+  std::unique_ptr<Flow> Result = Interpreter(U, *this, F).run();
+  --Depth;
+  return (Known[&F] = std::move(Result)).get();
+}
+
+static bool isHostOnly(const Function &F) {
+  return F.runsOnHost() && !F.runsOnDevice();
+}
+
+static bool usesCuda(const Function &F) {
+  return llvm::any_of(F.statementsOf<CallExpr>(), [](const Stmt *S) {
+    return isa<CUDAKernelCallExpr>(S) || libraryOf(cast<Expr>(S)->getType());
+  });
+}
+
+ArrayRef<std::pair<const Function *, const Flow *>> Flows::onHost() {
+  if (Host)
+    return *Host;
+  Host.emplace();
+  const auto Functions =
+      llvm::make_filter_range(U.code().functions(), isHostOnly);
+  if (U.context().getLangOpts().CUDA || llvm::any_of(Functions, usesCuda))
+    for (const Function &F : Functions)
+      if (const Flow *Own = of(F))
+        Host->emplace_back(&F, Own);
+  return *Host;
+}
+
+bool Flows::isChoice(const Function &F, const Expr &Condition) {
+  const Expr *E = Condition.IgnoreParenImpCasts();
+  if (const auto *Not = dyn_cast<UnaryOperator>(E);
+      Not && Not->getOpcode() == UO_LNot)
+    return isChoice(F, *Not->getSubExpr());
+  const auto *Binary = dyn_cast<BinaryOperator>(E);
+  if (Binary && Binary->isLogicalOp())
+    return isChoice(F, *Binary->getLHS()) || isChoice(F, *Binary->getRHS());
+  if (Binary && Binary->isEqualityOp())
+    E = Binary->getLHS();
+  return !holdsAddress(E->getType()) && !libraryOf(*E) &&
+         !U.get<Values>().integer(F, {&Condition, {}});
+}
+
+const Stmt *Flows::branchAround(const Function &F, const Stmt &S) {
+  for (const Stmt *Inner = &S, *Outer; (Outer = F.parent(Inner));
+       Inner = Outer) {
+    const auto *If = dyn_cast<IfStmt>(Outer);
+    if (If && If->getCond() &&
+        (Inner == If->getThen() || Inner == If->getElse()) &&
+        isChoice(F, *If->getCond()))
+      return Inner;
+    if (isa_and_nonnull<SwitchStmt>(F.parent(Outer)) &&
+        isa<CompoundStmt>(Outer))
+      return Outer;
+  }
+  return nullptr;
+}
+
+bool Flows::isOptional(const Function &F, const Stmt &S) {
+  return branchAround(F, S) || Choices.finds(F, S);
+}
+
+bool Flows::runTogether(const Function &F, const Stmt &A, const Stmt &B) {
+  const Stmt *OfA = branchAround(F, A), *OfB = branchAround(F, B);
+  return !OfA || !OfB || F.encloses(OfA, &B) || F.encloses(OfB, &A);
+}
+
+} // namespace cuda_tidy

@@ -1,0 +1,274 @@
+#include "analysis/host/ApiCalls.h"
+#include "analysis/host/Interpreter.h"
+
+using namespace clang;
+
+namespace cuda_tidy {
+
+std::optional<int64_t> Interpreter::integer(const Expr *E) const {
+  return E ? U.get<Values>().integer(F, {E, {}}) : std::nullopt;
+}
+
+Address Interpreter::allocate(const Expr &Site, Allocator By,
+                              std::optional<int64_t> Bytes) {
+  Region Block{Region::Allocation, &Site};
+  Block.In = &F;
+  Block.By = By;
+  Block.Memory = spaceOf(By);
+  Block.Bytes = Bytes;
+  const Address Start = All.get(Block);
+  Now.forget(*Start.Base);
+  return Start;
+}
+
+void Interpreter::release(const Expr &At, const Expr &Pointer, Allocator By) {
+  Event Release{Event::HostRelease, &At, {{valueOf(&Pointer), &Pointer}}};
+  Release.Releases = By;
+  emit(std::move(Release));
+}
+
+/// The variable or field that \p Argument hands over, by address or reference.
+static const Expr *placePassedIn(const Expr &Argument) {
+  const Expr *E = Argument.IgnoreParenCasts();
+  if (const auto *Taken = dyn_cast<UnaryOperator>(E);
+      Taken && Taken->getOpcode() == UO_AddrOf)
+    return Taken->getSubExpr();
+  return Argument.isGLValue() ? E : nullptr;
+}
+
+void Interpreter::forgetArgument(const Expr &Argument) {
+  const Address Target = valueOf(&Argument);
+  const QualType Type = Argument.isGLValue()
+                            ? Argument.getType()
+                            : Argument.getType()->getPointeeType();
+  if (!Target.Base || Target.isNull() || Type.isNull() ||
+      Type.isConstQualified())
+    return;
+  const Expr *Place = placePassedIn(Argument);
+  if (Place && !isa<ArraySubscriptExpr>(Place->IgnoreParens()))
+    return forgetObject(Target, Place->getType());
+  const QualType Written =
+      Argument.IgnoreParenCasts()->getType()->getPointeeType();
+  if (Written.isNull() || !Written->isArithmeticType())
+    Now.forget(*Target.Base);
+}
+
+Address Interpreter::callUnknown(const Invocation &Call, Effects Has) {
+  for (const Expr *Argument : Call.Arguments)
+    forgetArgument(*Argument);
+  const auto *Method = dyn_cast_or_null<CXXMethodDecl>(Call.Callee);
+  if (Call.This.Base && Method && !Method->isConst())
+    forgetObject(Call.This, Method->getFunctionObjectParameterType());
+  // Only the user's code can name the user's variables.
+  if (Has.LastError >= Effects::MayRead)
+    Now.forgetShared();
+  if (Has.any())
+    emit({Event::Step, &Call.At, {}, Has});
+  const QualType Type = Call.At.getType();
+  if (Call.At.isGLValue() || holdsAddress(Type))
+    return All.get({Region::Opaque, &Call.At});
+  return Type->isRecordType() ? temporary(Call.At) : Address();
+}
+
+/// A function of another file is believed if its name says that it checks.
+static bool isNamedAsCheck(const FunctionDecl *Callee) {
+  if (!Callee || !Callee->getIdentifier())
+    return false;
+  const std::string Name = Callee->getName().lower();
+  return (StringRef(Name).contains("err") ||
+          StringRef(Name).contains("check")) &&
+         llvm::none_of(Callee->parameters(), [](const ParmVarDecl *P) {
+           return libraryOf(P->getType().getNonReferenceType());
+         });
+}
+
+Address Interpreter::invoke(const Invocation &Call, bool IsVirtual) {
+  const Function *Helper = IsVirtual ? nullptr : U.code().find(Call.Callee);
+  const Flow *Seen = Helper ? Others.of(*Helper) : nullptr;
+  if (Seen)
+    return callHelper(Call, *Helper, Seen->summary());
+  if (Call.Callee && !IsVirtual && !Helper &&
+      (Call.Callee->isImplicit() || Call.Callee->isDefaulted() ||
+       Call.Callee->getBuiltinID() ||
+       !U.toolkit().isUserCode(Call.Callee->getLocation())))
+    return callLibrary(Call);
+  Effects Has = Effects::ofUnknownCode();
+  if (isNamedAsCheck(Call.Callee))
+    Has.LastError = Effects::Reads;
+  return callUnknown(Call, Has);
+}
+
+void Interpreter::launch(const CUDAKernelCallExpr &Call) {
+  Event Launch{Event::Launch, &Call};
+  const CallExpr *Config = Call.getConfig();
+  Launch.Stream = Config && Config->getNumArgs() == 4
+                      ? valueOf(Config->getArg(3))
+                      : Address();
+  for (const auto [Index, Argument] : llvm::enumerate(Call.arguments())) {
+    const Address Value = valueOf(Argument);
+    const auto Pass = [&, Index = Index, Argument = Argument](
+                          Address Where, QualType Type, int64_t Offset) {
+      const bool IsReadOnly = !Type.isNull() && Type.isConstQualified();
+      Launch.Uses.push_back(
+          {Where, Argument, !IsReadOnly, unsigned(Index), Offset});
+    };
+    const QualType Type = Argument->getType();
+    if (Argument->isGLValue())
+      Pass(Value, Type, 0);
+    else if (holdsAddress(Type))
+      Pass(Value, Type->getPointeeType(), 0);
+    else if (const std::vector<Slot> *Slots = All.slotsOf(Type))
+      for (const Slot &S : *Slots)
+        Pass(load(Value.plus(S.Offset), *Argument, S.Field),
+             S.Field ? S.Field->getType()->getPointeeType() : QualType(),
+             S.Offset);
+  }
+  emit(std::move(Launch));
+}
+
+void Interpreter::callApi(const CallExpr &Call, const ApiFunction &Api) {
+  Event E{Event::ApiCall, &Call};
+  E.Api = &Api;
+  const Expr *Stream = E.argument(Role::Stream);
+  const auto Use = [&](std::optional<unsigned> Index, bool MayWrite) {
+    if (Index)
+      E.Uses.push_back(
+          {valueOf(Call.getArg(*Index)), Call.getArg(*Index), MayWrite});
+  };
+  switch (Api.Does) {
+  case Action::Allocates:
+    store(valueOf(E.argument(Role::Result)),
+          allocate(Call, Api.Memory, integer(E.argument(Role::Bytes))));
+    E.Has.MayWait = !Stream;
+    break;
+  case Action::Frees:
+    Use(Api.find(Role::Pointer), /*MayWrite=*/true);
+    E.Releases = Api.Memory;
+    E.Has.MayWait = !Stream;
+    if (Stream)
+      E.Stream = valueOf(Stream);
+    break;
+  case Action::Registers:
+    Use(Api.find(Role::Pointer), /*MayWrite=*/false);
+    break;
+  case Action::Copies:
+  case Action::Fills:
+    Use(Api.destination(), /*MayWrite=*/true);
+    Use(Api.source(), /*MayWrite=*/false);
+    forgetArgument(*E.Uses.front().Written);
+    E.Stream = Stream ? valueOf(Stream) : All.null();
+    // A fill returns before it is done, even with no stream.
+    E.Has.MayWait = !Stream && Api.Does == Action::Copies;
+    break;
+  case Action::CreatesStream: {
+    const Expr *Flags = E.argument(Role::Flags);
+    Region Made{Region::Stream, &Call};
+    Made.In = &F;
+    // Flags that are not known may be these too.
+    Made.IsBlocking = !Flags || integer(Flags).value_or(0) == 0;
+    E.Uses.push_back({All.get(Made), E.argument(Role::Result)});
+    store(valueOf(E.Uses.front().Written), E.Uses.front().Where);
+    break;
+  }
+  case Action::Waits:
+  case Action::Polls:
+    E.Has.MayWait = true;
+    break;
+  case Action::OrdersStreams:
+    E.Has.OrdersStreams = true;
+    break;
+  case Action::TakesLastError:
+  case Action::PeeksAtLastError: {
+    const auto *Cast = dyn_cast_or_null<CastExpr>(userOf(F, Call));
+    if (!isDropped(F, Call) && !(Cast && Cast->getCastKind() == CK_ToVoid))
+      E.Has.LastError = Effects::Reads;
+    else if (Api.Does == Action::TakesLastError)
+      E.Has.LastError = Effects::Clears;
+    break;
+  }
+  case Action::Probes:
+  case Action::Returns:
+    callUnknown({Call, nullptr, {Call.getArgs(), Call.getNumArgs()}}, {});
+    return;
+  }
+  emit(std::move(E));
+}
+
+Address Interpreter::evaluateCall(const CallExpr &Call) {
+  if (const auto *Kernel = dyn_cast<CUDAKernelCallExpr>(&Call)) {
+    launch(*Kernel);
+    return {};
+  }
+  Invocation Bound{
+      Call, Call.getDirectCallee(), {Call.getArgs(), Call.getNumArgs()}};
+  const auto *Method = dyn_cast_or_null<CXXMethodDecl>(Bound.Callee);
+  if (const auto *Member = dyn_cast<CXXMemberCallExpr>(&Call)) {
+    Bound.This = valueOf(Member->getImplicitObjectArgument());
+  } else if (Method && isa<CXXOperatorCallExpr>(Call) &&
+             !Method->isExplicitObjectMemberFunction()) {
+    Bound.This = valueOf(Call.getArg(0));
+    Bound.Arguments = Bound.Arguments.drop_front();
+  }
+  if (Method && Method->isTrivial() && Bound.Arguments.size() == 1) {
+    const Expr &From = *Bound.Arguments.front();
+    access(valueOf(&From), From, /*Writes=*/false);
+    access(Bound.This, Call, /*Writes=*/true);
+    assign(Bound.This, Call.getType(), From);
+    return Bound.This;
+  }
+
+  Address Result;
+  if (const ApiFunction *Api = apiOf(Call, U.toolkit()))
+    callApi(Call, *Api);
+  else
+    Result = invoke(Bound, Method && Method->isVirtual());
+  for (const Expr *Argument : Bound.Arguments)
+    if (const Expr *Place = Recorded ? placePassedIn(*Argument) : nullptr) {
+      const Address Where = valueOf(Place);
+      const auto Stored =
+          llvm::find_if(llvm::reverse(JustStored),
+                        [&](const auto &S) { return S.first == Where; });
+      noteStored(*Place,
+                 Stored != JustStored.rend()
+                     ? Stored->second
+                     : Now.load(Where, holderNamedBy(holderIn(*Place))));
+    }
+  return Result;
+}
+
+Address Interpreter::construct(const CXXConstructExpr &Call) {
+  const CXXConstructorDecl &Constructor = *Call.getConstructor();
+  if (Constructor.isCopyOrMoveConstructor() && Call.getNumArgs() > 0 &&
+      (Constructor.isTrivial() || Call.isElidable())) {
+    access(valueOf(Call.getArg(0)), *Call.getArg(0), /*Writes=*/false);
+    return valueOf(Call.getArg(0));
+  }
+  const Address Object = temporary(Call);
+  const Invocation Bound{
+      Call, &Constructor, {Call.getArgs(), Call.getNumArgs()}, Object};
+  // The object may keep what it is given, and write to it later.
+  for (const Expr *Argument : Bound.Arguments)
+    escape(valueOf(Argument));
+  if (!Constructor.isTrivial())
+    invoke(Bound, /*IsVirtual=*/false);
+  return Object;
+}
+
+void Interpreter::destroy(const CFGAutomaticObjDtor &End) {
+  const CXXDestructorDecl *Destructor = End.getDestructorDecl(Context);
+  if (!Destructor || Destructor->isImplicit() || Destructor->isDefaulted() ||
+      !U.toolkit().isUserCode(Destructor->getLocation()))
+    return;
+  const Function *Body = U.code().find(Destructor);
+  const Flow *Seen = Body ? Others.of(*Body) : nullptr;
+  Effects Has;
+  if (!Seen)
+    Has = Effects::ofUnknownCode();
+  else
+    for (const Event &E : Seen->summary().Events)
+      Has.add(E.Has);
+  Now.forgetShared();
+  emit({Event::Step, nullptr, {}, Has});
+}
+
+} // namespace cuda_tidy

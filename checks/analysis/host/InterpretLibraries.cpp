@@ -1,0 +1,201 @@
+// What the C and C++ libraries and Thrust do with pointers.
+
+#include "analysis/host/ApiCalls.h"
+#include "analysis/host/Interpreter.h"
+#include "clang/AST/DeclTemplate.h"
+#include "llvm/Support/CheckedArithmetic.h"
+
+using namespace clang;
+
+namespace cuda_tidy {
+
+static StringRef nameOf(const NamedDecl *D) {
+  return D && D->getIdentifier() ? D->getName() : "";
+}
+
+/// The outermost namespace around \p D.
+static StringRef namespaceOf(const Decl &D) {
+  StringRef Name;
+  for (const DeclContext *Scope = D.getDeclContext(); Scope;
+       Scope = Scope->getParent())
+    if (const auto *Named = dyn_cast<NamespaceDecl>(Scope))
+      Name = Named->getName();
+  return Name;
+}
+
+static std::optional<int64_t> product(std::optional<int64_t> A,
+                                      std::optional<int64_t> B) {
+  return A && B ? llvm::checkedMul(*A, *B) : std::nullopt;
+}
+
+Address Interpreter::evaluateNew(const CXXNewExpr &New) {
+  const FunctionDecl *Allocates = New.getOperatorNew();
+  if (Allocates && Allocates->isReservedGlobalPlacementOperator())
+    return valueOf(New.getPlacementArg(0));
+  // An operator of the user's may well call cudaMallocManaged.
+  if (!Allocates || !Allocates->isReplaceableGlobalAllocationFunction() ||
+      U.code().find(Allocates))
+    return All.get({Region::Opaque, &New});
+  const std::optional<int64_t> Size = sizeOf(New.getAllocatedType(), Context);
+  if (New.isArray())
+    return allocate(
+        New, Allocator::NewArray,
+        product(Size, integer(New.getArraySize().value_or(nullptr))));
+  const Address Object = allocate(New, Allocator::New, Size);
+  if (New.getInitializer())
+    assign(Object, New.getAllocatedType(), *New.getInitializer());
+  return Object;
+}
+
+std::optional<Address> Interpreter::callCLibrary(const Invocation &Call) {
+  const StringRef Name = nameOf(Call.Callee);
+  const ArrayRef<const Expr *> Arguments = Call.Arguments;
+  const size_t Count = Arguments.size();
+  if (!Call.Callee->getDeclContext()->getRedeclContext()->isTranslationUnit())
+    return std::nullopt;
+  const auto FromHeap = [&](std::optional<int64_t> Bytes) {
+    return allocate(Call.At, Allocator::Malloc, Bytes);
+  };
+  if ((Name == "malloc" && Count == 1) ||
+      (Name == "aligned_alloc" && Count == 2))
+    return FromHeap(integer(Arguments.back()));
+  if (Name == "calloc" && Count == 2)
+    return FromHeap(product(integer(Arguments[0]), integer(Arguments[1])));
+  if (Name == "posix_memalign" && Count == 3) {
+    store(valueOf(Arguments[0]), FromHeap(integer(Arguments[2])));
+    return Address();
+  }
+  if (Name == "realloc" && Count == 2) {
+    release(Call.At, *Arguments[0], Allocator::Malloc);
+    return FromHeap(integer(Arguments[1]));
+  }
+  if (Name == "free" && Count == 1) {
+    release(Call.At, *Arguments[0], Allocator::Malloc);
+    return Address();
+  }
+
+  static constexpr StringRef Readers[] = {"memcpy", "memmove", "memcmp",
+                                          "memset", "fwrite",  "fread",
+                                          "strlen", "strcmp",  "strcpy"};
+  const bool OnDevice = Name.starts_with("atomic") ||
+                        Name.starts_with("__ld") || Name.starts_with("__st");
+  if (!OnDevice && !llvm::is_contained(Readers, Name))
+    return std::nullopt;
+  for (const Expr *Argument : Arguments.take_front(OnDevice ? 1 : 2))
+    if (const QualType Type = Argument->getType(); Type->isPointerType())
+      access(valueOf(Argument), *Argument,
+             /*Writes=*/!Type->getPointeeType().isConstQualified());
+  return callUnknown(Call, {});
+}
+
+/// Where the elements of a vector or a string lie, going by its allocator.
+static Space spaceOfElements(const CXXRecordDecl &Class) {
+  const auto *Made = dyn_cast<ClassTemplateSpecializationDecl>(&Class);
+  const StringRef Name = nameOf(Made);
+  if ((Name != "vector" && Name != "basic_string" && Name != "vector_base") ||
+      Made->getTemplateArgs().size() == 0)
+    return Space::Unknown;
+  const TemplateArgument &Last = Made->getTemplateArgs().asArray().back();
+  const CXXRecordDecl *Source = Last.getKind() == TemplateArgument::Type
+                                    ? Last.getAsType()->getAsCXXRecordDecl()
+                                    : nullptr;
+  if (nameOf(Source) == "allocator" && Source->isInStdNamespace())
+    return Space::Pageable;
+  // A host compiler's Thrust may use OpenMP as its device.
+  return nameOf(Source) == "device_allocator" &&
+                 namespaceOf(*Source) == "thrust" &&
+                 Class.getASTContext().getLangOpts().CUDA
+             ? Space::Device
+             : Space::Unknown;
+}
+
+std::optional<Address> Interpreter::callContainer(const Invocation &Call) {
+  const auto *Method = dyn_cast<CXXMethodDecl>(Call.Callee);
+  const StringRef Name = nameOf(Call.Callee);
+  // Thrust wraps the pointer that `data` returns.
+  const Expr *Wrapped = nullptr;
+  if (Name == "raw_pointer_cast" && Call.Arguments.size() == 1)
+    Wrapped = Call.Arguments.front();
+  else if (const auto *Get = dyn_cast<CXXMemberCallExpr>(&Call.At);
+           Get && Name == "get")
+    Wrapped = Get->getImplicitObjectArgument();
+  const auto *Data =
+      Wrapped
+          ? dyn_cast<CXXMemberCallExpr>(Wrapped->IgnoreUnlessSpelledInSource())
+          : nullptr;
+  if (Data && nameOf(Data->getMethodDecl()) == "data")
+    return callContainer({Call.At,
+                          Data->getMethodDecl(),
+                          {},
+                          valueOf(Data->getImplicitObjectArgument())});
+
+  if (!Method || !(Call.At.isGLValue() || Call.At.getType()->isPointerType()))
+    return std::nullopt;
+  const bool IsSubscript = Method->getOverloadedOperator() == OO_Subscript ||
+                           (Name == "at" && Call.Arguments.size() == 1);
+  if (!IsSubscript && Name != "data" && Name != "c_str" && Name != "front")
+    return std::nullopt;
+  Address Start = Call.This;
+  if (nameOf(Method->getParent()) != "array") {
+    Region Elements{Region::Elements, Call.This.isExact() ? nullptr : &Call.At,
+                    nullptr, Call.This.Base, Call.This.Offset};
+    Elements.Memory = spaceOfElements(*Method->getParent());
+    if (Elements.Memory == Space::Unknown)
+      return std::nullopt;
+    Start = All.get(Elements);
+  }
+  return IsSubscript
+             ? elementOf(Start, Call.At.getType(), *Call.Arguments.front())
+             : Start;
+}
+
+/// Whether \p Call may run code of the user's.
+static bool mayCallBack(const FunctionDecl &Callee,
+                        ArrayRef<const Expr *> Arguments) {
+  return Callee.getOverloadedOperator() == OO_Call ||
+         llvm::any_of(Arguments, [](const Expr *Argument) {
+           const CXXRecordDecl *Class =
+               Argument->getType()->getAsCXXRecordDecl();
+           const auto *Name = dyn_cast<DeclRefExpr>(Argument->IgnoreImpCasts());
+           return (Class && Class->isLambda()) ||
+                  (Name && isa<FunctionDecl>(Name->getDecl()) &&
+                   !Name->getDecl()->isInStdNamespace());
+         });
+}
+
+Address Interpreter::callLibrary(const Invocation &Call) {
+  const FunctionDecl &Callee = *Call.Callee;
+  if (const std::optional<Address> Result = callCLibrary(Call))
+    return *Result;
+  const StringRef Name = nameOf(&Callee), Space = namespaceOf(Callee);
+  if (Space == "std" || Space == "thrust")
+    if (const std::optional<Address> Result = callContainer(Call))
+      return *Result;
+  if (Space == "std" && Call.Arguments.size() == 1 &&
+      (Name == "move" || Name == "forward" || Name == "addressof"))
+    return valueOf(Call.Arguments.front());
+
+  // A C++ library on top of CUDA checks its own launches, and so any before.
+  const bool IsPlain =
+      Callee.isExternC() || Space == "std" || Space.starts_with("__") ||
+      Callee.getBuiltinID() ||
+      (Space.empty() && U.toolkit().contains(Callee.getLocation())) ||
+      Callee.isImplicit() || Callee.isDefaulted();
+  const bool IsAccessor =
+      isa<CXXMethodDecl>(Callee) && cast<CXXMethodDecl>(Callee).isConst();
+  if ((!Space.empty() && mayCallBack(Callee, Call.Arguments)) ||
+      (!IsPlain && !IsAccessor && !isa<CXXConstructorDecl>(Callee) &&
+       Name != "raw_pointer_cast"))
+    return callUnknown(Call, Effects::ofUnknownCode());
+
+  // A thread may be told that the work is done, or hope so after a pause.
+  static constexpr StringRef Waiting[] = {"wait", "join", "sleep", "acquire",
+                                          "lock", "sync", "Sync",  "MPI_"};
+  const bool MayWait =
+      !IsPlain || libraryOf(Callee.getReturnType()) || Name == "get" ||
+      llvm::any_of(Waiting,
+                   [&](StringRef Part) { return Name.contains(Part); });
+  return callUnknown(Call, {MayWait});
+}
+
+} // namespace cuda_tidy

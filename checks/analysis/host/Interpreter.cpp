@@ -1,0 +1,234 @@
+#include "analysis/host/Interpreter.h"
+#include <set>
+
+using namespace clang;
+
+namespace cuda_tidy {
+
+/// Clang builds a CFG by recursion.
+static bool isFitForCfg(const Function &F) {
+  constexpr unsigned MostDepth = 2000;
+  SmallVector<std::pair<const Stmt *, unsigned>> Pending{
+      {F.decl().getBody(), 0}};
+  while (!Pending.empty()) {
+    const auto [S, Depth] = Pending.pop_back_val();
+    if (Depth > MostDepth || isa_and_nonnull<RecoveryExpr>(S))
+      return false;
+    if (S)
+      for (const Stmt *Child : S->children())
+        Pending.emplace_back(Child, Depth + 1);
+  }
+  return F.decl().getBody() && !F.decl().isInvalidDecl();
+}
+
+/// None after an abort or a throw, which the CFG leads to its exit.
+static SmallVector<const CFGBlock *, 2> successorsOf(const CFGBlock &Block) {
+  SmallVector<const CFGBlock *, 2> Found;
+  const bool Stops = Block.hasNoReturnElement() ||
+                     llvm::any_of(Block, [](const CFGElement &Element) {
+                       const std::optional<CFGStmt> S =
+                           Element.getAs<CFGStmt>();
+                       return S && isa<CXXThrowExpr>(S->getStmt());
+                     });
+  for (const CFGBlock *Next : Block.succs())
+    if (Next && !(Stops && Next == &Block.getParent()->getExit()))
+      Found.push_back(Next);
+  return Found;
+}
+
+/// Clang numbers blocks from the end of the function to its start.
+static bool comesFirst(const CFGBlock *A, const CFGBlock *B) {
+  return A->getBlockID() > B->getBlockID();
+}
+
+std::unique_ptr<Flow> Interpreter::run() {
+  if (!isFitForCfg(F))
+    return nullptr;
+  CFG::BuildOptions Options;
+  Options.setAllAlwaysAdd();
+  Options.AddInitializers = Options.AddImplicitDtors = true;
+  Options.AddCXXDefaultInitExprInCtors = true;
+  const std::unique_ptr<CFG> Graph =
+      CFG::buildCFG(&F.decl(), F.decl().getBody(), &Context, Options);
+  if (!Graph)
+    return nullptr;
+  size_t Escaped = 0;
+  do {
+    Escaped = Own.Escaped.size();
+    if (!settle(*Graph))
+      return nullptr;
+  } while (Escaped != Own.Escaped.size());
+  record(*Graph);
+  summarise(AtStart[Graph->getExit().getBlockID()]);
+  return std::move(Recorded);
+}
+
+bool Interpreter::settle(const CFG &Graph) {
+  // In statements run and pointers copied.
+  size_t Budget = 5'000'000;
+  Now = Store(Own);
+  for (const ParmVarDecl *Parameter : F.decl().parameters())
+    if (const Address Place = All.variable(*Parameter);
+        holdsAddress(Parameter->getType()))
+      Now.store(Place, Now.load(Place, nullptr));
+  AtStart.assign(Graph.getNumBlockIDs(), std::nullopt);
+  AtStart[Graph.getEntry().getBlockID()] = Now;
+
+  std::set<const CFGBlock *, decltype(&comesFirst)> Pending({&Graph.getEntry()},
+                                                            comesFirst);
+  while (!Pending.empty()) {
+    const CFGBlock &Block = *Pending.extract(Pending.begin()).value();
+    runBlock(Block);
+    const size_t Cost = 1 + Block.size() + Now.cells().size();
+    if (Cost > Budget)
+      return false;
+    Budget -= Cost;
+    for (const CFGBlock *Next : successorsOf(Block)) {
+      std::optional<Store> &Known = AtStart[Next->getBlockID()];
+      if (!Known || Known->join(Now))
+        Pending.insert(Next);
+      if (!Known)
+        Known = Now;
+    }
+  }
+  return true;
+}
+
+void Interpreter::record(const CFG &Graph) {
+  Recorded = std::make_unique<Flow>();
+  Returned.reset();
+  SmallVector<const CFGBlock *> Blocks;
+  for (const CFGBlock *Block : Graph)
+    if (AtStart[Block->getBlockID()])
+      Blocks.push_back(Block);
+  llvm::sort(Blocks, comesFirst);
+
+  std::vector<std::pair<unsigned, unsigned>> Spans(AtStart.size());
+  for (const CFGBlock *Block : Blocks) {
+    const unsigned First = Recorded->Events.size();
+    emit({});
+    runBlock(*Block);
+    Spans[Block->getBlockID()] = {First, Recorded->Events.size() - 1};
+  }
+  for (const CFGBlock *Block : Blocks) {
+    const auto [First, Last] = Spans[Block->getBlockID()];
+    for (unsigned At = First; At < Last; ++At)
+      Recorded->link(At, At + 1);
+    for (const CFGBlock *Next : successorsOf(*Block))
+      Recorded->link(Last, Spans[Next->getBlockID()].first);
+  }
+}
+
+void Interpreter::emit(Event E) {
+  E.In = &F;
+  if (Recorded)
+    Recorded->Events.push_back(std::move(E));
+}
+
+void Interpreter::runBlock(const CFGBlock &Block) {
+  Now = *AtStart[Block.getBlockID()];
+  for (const CFGElement &Element : Block) {
+    if (const auto S = Element.getAs<CFGStmt>())
+      runStatement(*S->getStmt());
+    else if (const auto Member = Element.getAs<CFGInitializer>())
+      initialise(*Member->getInitializer());
+    else if (const auto End = Element.getAs<CFGAutomaticObjDtor>())
+      destroy(*End);
+  }
+}
+
+void Interpreter::runStatement(const Stmt &S) {
+  if (const auto *E = dyn_cast<Expr>(&S)) {
+    JustStored.clear();
+    const Address Value = evaluate(*E);
+    if (Value.Base)
+      Results[E] = Value;
+    else
+      Results.erase(E);
+    if (Recorded && isa<CallExpr, CXXConstructExpr, LambdaExpr>(E))
+      Recorded->Ends[E] = Recorded->Events.size() - 1;
+  } else if (const auto *Locals = dyn_cast<DeclStmt>(&S)) {
+    for (const Decl *D : Locals->decls())
+      if (const auto *Variable = dyn_cast<VarDecl>(D))
+        declare(*Variable);
+  } else if (const auto *Return = dyn_cast<ReturnStmt>(&S)) {
+    const Address Value = valueOf(Return->getRetValue());
+    Returned = Returned ? Returned->join(Value) : Value;
+  } else if (isa<AsmStmt>(S)) {
+    Now.forgetShared();
+  }
+}
+
+void Interpreter::declare(const VarDecl &Variable) {
+  if (!Variable.hasLocalStorage())
+    return;
+  const Address Place = All.variable(Variable);
+  const Expr *Initial = Variable.getInit();
+  Now.forget(*Place.Base);
+  if (!Initial) {
+    // To use it before it is set is another fault.
+    if (holdsAddress(Variable.getType()))
+      Now.store(Place, All.null());
+    return;
+  }
+  assign(Place, Variable.getType(), *Initial);
+  if (Recorded && holdsAddress(Variable.getType()))
+    Recorded->Stored.emplace_back(&Variable, valueOf(Initial));
+}
+
+void Interpreter::initialise(const CXXCtorInitializer &Member) {
+  const FieldDecl *Field = Member.getMember();
+  const Address Object = All.get({Region::This});
+  if (Field)
+    assign(fieldOf(Object, *Field), Field->getType(), *Member.getInit());
+  else
+    Now.forget(*Object.Base);
+  if (Recorded && Member.isAnyMemberInitializer() &&
+      holdsAddress(Member.getAnyMember()->getType()))
+    Recorded->Stored.emplace_back(Member.getAnyMember(),
+                                  valueOf(Member.getInit()));
+}
+
+static bool isSameAccess(const Event &A, const Event &B) {
+  return A.What == Event::Access && B.What == Event::Access &&
+         A.Uses[0].Where == B.Uses[0].Where &&
+         A.Uses[0].MayWrite == B.Uses[0].MayWrite;
+}
+
+void Interpreter::summarise(const std::optional<Store> &AtExit) {
+  // This is what makes a helper small.
+  constexpr size_t MostEvents = 32, MostStores = 64;
+  Summary &Result = Recorded->ForCallers;
+  for (const Event &E : Recorded->Events) {
+    const Event *Last = Result.Events.empty() ? nullptr : &Result.Events.back();
+    if (Last && isSameAccess(*Last, E))
+      continue;
+    // A thread's branch is taken by some other thread.
+    if (E.What != Event::Step && Result.Events.size() < MostEvents &&
+        (!F.runsOnHost() || !Others.isOptional(F, *E.At)) &&
+        !U.get<Values>().isDead(F, *E.At))
+      Result.Events.emplace_back(E).Inner = &E;
+    else if (Last && Last->What == Event::Step)
+      Result.Events.back().Has.add(E.Has);
+    else if (E.Has.any())
+      Result.Events.push_back({Event::Step, nullptr, {}, E.Has});
+  }
+  if (!AtExit)
+    return;
+
+  Result.Returned = Returned.value_or(Address());
+  Result.ForgetsShared = AtExit->hasForgottenShared();
+  for (const Region *R : AtExit->forgotten())
+    if (!Own.owns(*R))
+      Result.Forgotten.push_back(R);
+  for (const auto &[Place, Value] : AtExit->cells())
+    if (!Own.owns(*Place.Base) || Place.Base == Result.Returned.Base)
+      Result.Stores.push_back({{Place.Base, Place.Offset}, Value});
+  if (Result.Stores.size() + Result.Forgotten.size() > MostStores) {
+    Result.Stores.clear();
+    Result.Forgotten.clear();
+    Result.ForgetsShared = true;
+  }
+}
+
+} // namespace cuda_tidy

@@ -1,0 +1,111 @@
+// Follows pointers along clang's CFG of one function, and records its events.
+
+#ifndef CUDA_TIDY_ANALYSIS_HOST_INTERPRETER_H
+#define CUDA_TIDY_ANALYSIS_HOST_INTERPRETER_H
+
+#include "analysis/host/Flows.h"
+#include "analysis/host/Store.h"
+#include "clang/Analysis/CFG.h"
+
+namespace cuda_tidy {
+
+/// The name of the variable or field that \p Place is, or is an element of.
+const clang::Expr *holderIn(const clang::Expr &Place);
+
+/// What \p Name declares, if it can hold pointers.
+const clang::ValueDecl *holderNamedBy(const clang::Expr *Name);
+
+/// The value of an lvalue, and of any struct, is its address.
+class Interpreter {
+public:
+  Interpreter(Unit &U, Flows &Others, const Function &F)
+      : U(U), Context(U.context()), Others(Others), All(Others.regions()), F(F),
+        Own{All, F.decl(), {}}, Now(Own) {}
+
+  std::unique_ptr<Flow> run();
+
+private:
+  /// What a call gives to its callee.
+  struct Invocation {
+    const clang::Expr &At;
+    const clang::FunctionDecl *Callee;
+    llvm::ArrayRef<const clang::Expr *> Arguments;
+    Address This = {};
+  };
+  class Binding;
+
+  // Interpreter.cpp: blocks, declarations and the summary.
+  bool settle(const clang::CFG &Graph);
+  void record(const clang::CFG &Graph);
+  void runBlock(const clang::CFGBlock &Block);
+  void runStatement(const clang::Stmt &S);
+  void declare(const clang::VarDecl &Variable);
+  void initialise(const clang::CXXCtorInitializer &Member);
+  void summarise(const std::optional<Store> &AtExit);
+  void emit(Event E);
+
+  // InterpretExpressions.cpp
+  Address valueOf(const clang::Expr *E) const;
+  Address evaluate(const clang::Expr &E);
+  Address evaluateName(const clang::DeclRefExpr &Name);
+  Address evaluateCast(const clang::CastExpr &Cast);
+  Address evaluateUnary(const clang::UnaryOperator &E);
+  Address evaluateBinary(const clang::BinaryOperator &E);
+  Address evaluateList(const clang::InitListExpr &List);
+  Address fieldOf(Address Object, const clang::FieldDecl &Field) const;
+  Address elementOf(Address Start, clang::QualType Element,
+                    const clang::Expr &Index, int Sign = 1) const;
+  Address temporary(const clang::Expr &E);
+  Address load(Address Place, const clang::Expr &At,
+               const clang::ValueDecl *Holder);
+  void store(Address Place, Address Value);
+  void assign(Address Place, clang::QualType Type, const clang::Expr &Value);
+  void forgetObject(Address Place, clang::QualType Type);
+  void escape(Address Value);
+  void access(Address Place, const clang::Expr &At, bool Writes);
+  void noteStored(const clang::Expr &Place, Address Value);
+
+  // InterpretCalls.cpp
+  Address evaluateCall(const clang::CallExpr &Call);
+  Address construct(const clang::CXXConstructExpr &Call);
+  void destroy(const clang::CFGAutomaticObjDtor &End);
+  Address invoke(const Invocation &Call, bool IsVirtual);
+  void launch(const clang::CUDAKernelCallExpr &Call);
+  void callApi(const clang::CallExpr &Call, const ApiFunction &Api);
+  Address callUnknown(const Invocation &Call, Effects Has);
+  void forgetArgument(const clang::Expr &Argument);
+  Address allocate(const clang::Expr &Site, Allocator By,
+                   std::optional<int64_t> Bytes);
+  void release(const clang::Expr &At, const clang::Expr &Pointer, Allocator By);
+  std::optional<int64_t> integer(const clang::Expr *E) const;
+
+  // InterpretLibraries.cpp
+  Address callLibrary(const Invocation &Call);
+  std::optional<Address> callCLibrary(const Invocation &Call);
+  std::optional<Address> callContainer(const Invocation &Call);
+  Address evaluateNew(const clang::CXXNewExpr &New);
+
+  // InterpretHelpers.cpp
+  Address callHelper(const Invocation &Call, const Function &Helper,
+                     const Summary &Does);
+
+  Unit &U;
+  clang::ASTContext &Context;
+  Flows &Others;
+  Regions &All;
+  const Function &F;
+  Frame Own;
+  Store Now;
+  /// By the number of the block; none for one that is not reached.
+  std::vector<std::optional<Store>> AtStart;
+  llvm::DenseMap<const clang::Expr *, Address> Results;
+  /// The stores of the call that is being evaluated.
+  llvm::SmallVector<std::pair<Address, Address>> JustStored;
+  std::optional<Address> Returned;
+  /// Null until the stores have settled.
+  std::unique_ptr<Flow> Recorded;
+};
+
+} // namespace cuda_tidy
+
+#endif

@@ -1,0 +1,110 @@
+#include "analysis/host/LastError.h"
+#include "analysis/RawTokens.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+using namespace clang;
+
+namespace cuda_tidy {
+namespace {
+
+/// For each function, the last place where its text spells a name to no effect.
+class UncompiledNames {
+public:
+  explicit UncompiledNames(Unit &U) : U(U) {}
+
+  SourceLocation last(const Function &F, StringRef Name) {
+    const auto [Entry, IsNew] = Known.try_emplace(&F);
+    if (IsNew)
+      read(F, Entry->second);
+    return Entry->second.lookup(Name);
+  }
+
+private:
+  void read(const Function &F, llvm::StringMap<SourceLocation> &Last) const {
+    const SourceManager &SM = U.sources();
+    llvm::DenseSet<SourceLocation> Compiled;
+    for (const Stmt *S : F.statementsOf<DeclRefExpr>())
+      Compiled.insert(SM.getFileLoc(cast<Expr>(S)->getExprLoc()));
+    RawTokens Text(
+        SM.getExpansionRange(F.decl().getBody()->getSourceRange()).getAsRange(),
+        SM, U.context().getLangOpts());
+    for (RawToken Tok = Text.next(); !Tok.isEnd(); Tok = Text.next())
+      if (!Tok.name().empty() && !Compiled.contains(Tok.getLocation()))
+        Last[Tok.name()] = Tok.getLocation();
+  }
+
+  Unit &U;
+  llvm::DenseMap<const Function *, llvm::StringMap<SourceLocation>> Known;
+};
+
+} // namespace
+
+bool isNamedInOtherBuilds(Unit &U, const Function &F, SourceLocation From,
+                          ArrayRef<StringRef> Names) {
+  return llvm::any_of(Names, [&](StringRef Name) {
+    return U.sources().getExpansionLoc(From) <
+           U.get<UncompiledNames>().last(F, Name);
+  });
+}
+
+/// A function that no header declares is taken to serve its own file.
+static bool mayHaveUnseenCallers(const Function &F, const SourceManager &SM) {
+  const FunctionDecl &Decl = F.decl();
+  if (const auto *Method = dyn_cast<CXXMethodDecl>(&Decl);
+      Method && Method->isVirtual())
+    return true;
+  if (F.enclosing() || Decl.isMain())
+    return false;
+  if (!SM.isInMainFile(Decl.getLocation()))
+    return F.uses().empty();
+  const FunctionDecl *Pattern = Decl.getTemplateInstantiationPattern(false);
+  const FunctionDecl *First = (Pattern ? Pattern : &Decl)->getFirstDecl();
+  return Decl.isExternallyVisible() &&
+         (!SM.isInMainFile(First->getLocation()) ||
+          (F.uses().empty() &&
+           (Decl.isInExternCContext() || F.isInstantiated())));
+}
+
+bool LastError::isReadByCallers(const Function &F, Unseen Assumed) {
+  constexpr unsigned MostDepth = 64;
+  if (const auto [Entry, IsNew] = ByCallers.try_emplace({&F, Assumed}, true);
+      !IsNew || Depth == MostDepth)
+    return Entry->second;
+  const llvm::SaveAndRestore Deeper(Depth, Depth + 1);
+  const bool HasUnseen = mayHaveUnseenCallers(F, U.sources());
+  const bool IsCalled = llvm::any_of(
+      F.uses(), [](const Use &Place) { return !isa<LambdaExpr>(Place.At); });
+  const auto IsRead = [&](const Use &Place) {
+    // A library that is given a lambda calls it about where it is written.
+    if (isa<LambdaExpr>(Place.At) && IsCalled)
+      return true;
+    const Stmt *Call = Place.At;
+    while (
+        isa_and_nonnull<DeclRefExpr, MemberExpr, ImplicitCastExpr, ParenExpr>(
+            Call))
+      Call = Place.In->parent(Call);
+    const auto *Direct = dyn_cast_or_null<CallExpr>(Call);
+    if (Direct ? U.code().find(Direct->getDirectCallee()) != &F
+               : Call != Place.At)
+      return Assumed == MayRead;
+    return isReadAfter(*Place.In, *cast<Expr>(Call), Assumed);
+  };
+  const bool Result = F.uses().empty() ? HasUnseen && Assumed == MayRead
+                                       : llvm::all_of(F.uses(), IsRead);
+  return ByCallers[{&F, Assumed}] = Result;
+}
+
+bool LastError::isReadAfter(const Function &F, const Expr &Call,
+                            Unseen Assumed) {
+  const Flow *Own = U.get<Flows>().of(F);
+  const Event *End = Own ? Own->endOf(Call) : nullptr;
+  return !End ||
+         Own->reachesLastError(*End, Assumed == DoesNotRead
+                                         ? Effects::Reads
+                                         : Effects::MayRead) ||
+         isNamedInOtherBuilds(U, F, Call.getEndLoc(),
+                              {"cudaGetLastError", "cudaPeekAtLastError"}) ||
+         isReadByCallers(F, Assumed);
+}
+
+} // namespace cuda_tidy

@@ -1,0 +1,37 @@
+// Whether anybody reads the runtime's last error after a call or a launch.
+
+#ifndef CUDA_TIDY_ANALYSIS_HOST_LASTERROR_H
+#define CUDA_TIDY_ANALYSIS_HOST_LASTERROR_H
+
+#include "analysis/host/Flows.h"
+
+namespace cuda_tidy {
+
+class LastError {
+public:
+  /// What to make of callees and callers that the unit does not show.
+  enum Unseen : uint8_t { DoesNotRead, MayRead };
+
+  explicit LastError(Unit &U) : U(U) {}
+
+  /// Whether it is read on some path after \p Call: in \p F, in a helper, or
+  /// after every call of \p F.
+  bool isReadAfter(const Function &F, const clang::Expr &Call, Unseen Assumed);
+
+private:
+  bool isReadByCallers(const Function &F, Unseen Assumed);
+
+  Unit &U;
+  llvm::DenseMap<std::pair<const Function *, unsigned>, bool> ByCallers;
+  unsigned Depth = 0;
+};
+
+/// Whether the text of \p F after \p From spells one of \p Names where this
+/// build compiles no use of it, as in an assert or under `#ifdef DEBUG`.
+bool isNamedInOtherBuilds(Unit &U, const Function &F,
+                          clang::SourceLocation From,
+                          llvm::ArrayRef<llvm::StringRef> Names);
+
+} // namespace cuda_tidy
+
+#endif

@@ -1,0 +1,223 @@
+#include "analysis/host/MacroBody.h"
+
+using namespace clang;
+
+namespace cuda_tidy {
+namespace {
+
+class Reader {
+public:
+  Reader(Unit &U, SourceLocation At, MacroBody &Body)
+      : U(U), At(At), Body(Body) {}
+
+  void read(const MacroInfo &Macro, unsigned Depth);
+  bool isOneStatement(const MacroInfo &Macro, unsigned Steps = 0) const;
+  /// How often the expansion evaluates \p Parameter. An assert counts as more
+  /// than once.
+  unsigned evaluations(const MacroInfo &Macro, unsigned Parameter,
+                       unsigned Steps = 0) const;
+
+private:
+  const MacroInfo *macroNamed(const Token &Tok) const {
+    return Tok.getIdentifierInfo()
+               ? U.preprocessor()
+                     .getMacroDefinitionAtLoc(Tok.getIdentifierInfo(), At)
+                     .getMacroInfo()
+               : nullptr;
+  }
+  void readName(ArrayRef<Token> Tokens, size_t Index, unsigned Depth);
+
+  Unit &U;
+  SourceLocation At;
+  MacroBody &Body;
+  llvm::SmallPtrSet<const MacroInfo *, 8> Seen;
+};
+
+} // namespace
+
+static int nesting(const Token &Tok) {
+  return Tok.isOneOf(tok::l_paren, tok::l_brace) -
+         Tok.isOneOf(tok::r_paren, tok::r_brace);
+}
+
+static tok::TokenKind kindAt(ArrayRef<Token> Tokens, size_t Index) {
+  return Index < Tokens.size() ? Tokens[Index].getKind() : tok::eof;
+}
+
+static bool isDeclarator(ArrayRef<Token> Tokens, size_t Index) {
+  const tok::TokenKind Before = kindAt(Tokens, Index - 1);
+  const tok::TokenKind After = kindAt(Tokens, Index + 1);
+  if (Before == tok::star || Before == tok::amp)
+    return After == tok::equal;
+  return Index > 0 && Tokens[Index - 1].getIdentifierInfo() &&
+         !llvm::is_contained({tok::kw_return, tok::kw_else, tok::kw_throw,
+                              tok::kw_goto, tok::kw_do, tok::kw_new},
+                             Before) &&
+         llvm::is_contained(
+             {tok::equal, tok::semi, tok::l_paren, tok::l_brace, tok::l_square},
+             After);
+}
+
+void Reader::readName(ArrayRef<Token> Tokens, size_t Index, unsigned Depth) {
+  const StringRef Name = Tokens[Index].getIdentifierInfo()->getName();
+  const tok::TokenKind Before = kindAt(Tokens, Index - 1);
+  if (Before == tok::coloncolon &&
+      kindAt(Tokens, Index - 2) == tok::identifier && !Body.Names.empty())
+    return Body.Names.back().push_back(Name);
+  if (Before == tok::period || Before == tok::arrow ||
+      Before == tok::hashhash || kindAt(Tokens, Index + 1) == tok::hashhash ||
+      Name.starts_with("__builtin") || llvm::is_contained(Body.Locals, Name))
+    return;
+  if (isDeclarator(Tokens, Index)) {
+    Body.Locals.push_back(Name);
+    Body.Leaks |= Depth == 0;
+  } else {
+    Body.Names.push_back({Name});
+  }
+}
+
+void Reader::read(const MacroInfo &Macro, unsigned Depth) {
+  if (!Seen.insert(&Macro).second)
+    return;
+  const ArrayRef<Token> Tokens = Macro.tokens();
+  bool HasOwnLoop = false;
+  for (const auto [Index, Tok] : llvm::enumerate(Tokens)) {
+    Depth += nesting(Tok);
+    HasOwnLoop |= Tok.isOneOf(tok::kw_do, tok::kw_switch, tok::kw_while);
+    Body.Throws |= Tok.is(tok::kw_throw);
+    Body.Leaks |= Tok.isOneOf(tok::kw_goto, tok::kw_this) ||
+                  (Tok.isOneOf(tok::kw_break, tok::kw_continue) && !HasOwnLoop);
+    if (Tok.is(tok::kw_return) && kindAt(Tokens, Index + 1) == tok::semi) {
+      Body.ReturnsNothing = true;
+    } else if (Tok.is(tok::kw_return)) {
+      Body.ReturnsValue = true;
+      Body.ReturnsOwnLocal =
+          kindAt(Tokens, Index + 1) == tok::identifier &&
+          kindAt(Tokens, Index + 2) == tok::semi &&
+          llvm::is_contained(Body.Locals,
+                             Tokens[Index + 1].getIdentifierInfo()->getName());
+    }
+    if (Tok.isNot(tok::identifier) ||
+        Macro.getParameterNum(Tok.getIdentifierInfo()) >= 0)
+      continue;
+    const MacroInfo *Inner = macroNamed(Tok);
+    if (!Inner)
+      readName(Tokens, Index, Depth);
+    else if (U.toolkit().isUserCode(Inner->getDefinitionLoc()) ||
+             (Index == 0 && Inner->isFunctionLike()))
+      read(*Inner, Depth);
+  }
+}
+
+bool Reader::isOneStatement(const MacroInfo &Macro, unsigned Steps) const {
+  const ArrayRef<Token> Tokens = Macro.tokens();
+  if (Tokens.empty() || Tokens.back().isNot(tok::r_paren) || Steps == 16)
+    return false;
+  int Depth = 0;
+  for (const Token &Tok : Tokens) {
+    if (Depth == 0 && Tok.isOneOf(tok::semi, tok::kw_if))
+      return false;
+    Depth += nesting(Tok);
+  }
+  const MacroInfo *Inner = macroNamed(Tokens.front());
+  return !Inner || !Inner->isFunctionLike() ||
+         isOneStatement(*Inner, Steps + 1);
+}
+
+unsigned Reader::evaluations(const MacroInfo &Macro, unsigned Parameter,
+                             unsigned Steps) const {
+  constexpr unsigned NotOnce = 2, MostSteps = 8;
+  struct Call {
+    const Token *Name;
+    unsigned Argument;
+  };
+  if (Steps == MostSteps || Macro.getNumParams() == 0)
+    return NotOnce;
+  const IdentifierInfo *Wanted =
+      Macro.params()[std::min(Parameter, Macro.getNumParams() - 1)];
+  const auto TimesIn = [&](const Call &Around) -> unsigned {
+    const MacroInfo *Inner = Around.Name ? macroNamed(*Around.Name) : nullptr;
+    if (!Inner || !Inner->isFunctionLike())
+      return !Around.Name ||
+             !Around.Name->isOneOf(tok::kw_sizeof, tok::kw_decltype);
+    return Around.Name->getIdentifierInfo()->isStr("assert")
+               ? NotOnce
+               : evaluations(*Inner, Around.Argument, Steps + 1);
+  };
+  SmallVector<Call> Open;
+  unsigned Total = 0;
+  const Token *Before = nullptr;
+  for (const Token &Tok : Macro.tokens()) {
+    if (Tok.is(tok::l_paren)) {
+      Open.push_back({Before, 0});
+    } else if (Tok.is(tok::r_paren) && !Open.empty()) {
+      Open.pop_back();
+    } else if (Tok.is(tok::comma) && !Open.empty()) {
+      ++Open.back().Argument;
+    } else if (Tok.getIdentifierInfo() == Wanted &&
+               !(Before && Before->is(tok::hash))) {
+      unsigned Times = 1;
+      for (const Call &Around : Open)
+        Times = std::min(Times * TimesIn(Around), NotOnce);
+      if (Total += Times; Total >= NotOnce)
+        break;
+    }
+    Before = &Tok;
+  }
+  return Total;
+}
+
+MacroBody::MacroBody(Unit &U, const MacroInfo &Macro, SourceLocation At) {
+  Reader Tokens(U, At, *this);
+  Tokens.read(Macro, 0);
+  EvaluatesOnce =
+      Macro.getNumParams() == 1 && Tokens.evaluations(Macro, 0) == 1;
+  IsOneStatement = Tokens.isOneStatement(Macro);
+}
+
+static bool isLocalAt(const Function &F, const Stmt &At, StringRef Name) {
+  const auto IsNamed = [&](const Decl *D) {
+    return isa<VarDecl>(D) && cast<VarDecl>(D)->getName() == Name;
+  };
+  return llvm::any_of(F.decl().parameters(), IsNamed) ||
+         llvm::any_of(F.statementsOf<DeclStmt>(), [&](const Stmt *S) {
+           return llvm::any_of(cast<DeclStmt>(S)->decls(), IsNamed) &&
+                  F.position(S) < F.position(&At) &&
+                  F.encloses(F.parent(S), &At);
+         });
+}
+
+bool isDeclaredAt(Unit &U, const Function &F, const Stmt &At,
+                  ArrayRef<StringRef> Name) {
+  const SourceManager &SM = U.sources();
+  const auto Find = [&](const DeclContext *Scope,
+                        StringRef Part) -> const NamedDecl * {
+    for (const NamedDecl *D : Scope->lookup(&U.context().Idents.get(Part))) {
+      const SourceLocation First = D->getCanonicalDecl()->getLocation();
+      const auto *Method = dyn_cast<CXXMethodDecl>(&F.decl());
+      if (D->isCXXClassMember()
+              ? !D->isCXXInstanceMember() ||
+                    (Method && Method->isInstance() && !F.enclosing())
+              : First.isInvalid() ||
+                    SM.isBeforeInTranslationUnit(First, At.getBeginLoc()))
+        return D;
+    }
+    return nullptr;
+  };
+  const NamedDecl *Found = nullptr;
+  for (const DeclContext *Scope = &F.decl(); Scope && !Found;
+       Scope = Scope->getParent()) {
+    if (Scope->isFileContext() || Scope->isRecord())
+      Found = Find(Scope, Name.front());
+    if (Scope->isFileContext())
+      for (const UsingDirectiveDecl *Using : Scope->using_directives())
+        if (!Found)
+          Found = Find(Using->getNominatedNamespace(), Name.front());
+  }
+  for (const StringRef Part : Name.drop_front())
+    if (const auto *Space = dyn_cast_or_null<NamespaceDecl>(Found))
+      Found = Find(Space, Part);
+  return Found || (Name.size() == 1 && isLocalAt(F, At, Name.front()));
+}
+
+} // namespace cuda_tidy

@@ -1,0 +1,34 @@
+// What a checking macro's body needs from the place where it is used.
+
+#ifndef CUDA_TIDY_ANALYSIS_HOST_MACROBODY_H
+#define CUDA_TIDY_ANALYSIS_HOST_MACROBODY_H
+
+#include "analysis/Unit.h"
+
+namespace cuda_tidy {
+
+/// Read from tokens, since a macro that is yet to be used has left no AST.
+struct MacroBody {
+  /// Reads \p Macro and the user's macros in it, as they are at \p At.
+  MacroBody(Unit &U, const clang::MacroInfo &Macro, clang::SourceLocation At);
+
+  /// It takes one argument and evaluates it once, in every build.
+  bool EvaluatesOnce = false;
+  /// With a semicolon it is one statement, and no `else` can attach to it.
+  bool IsOneStatement = false;
+  /// It declares a name or jumps in a way that reaches outside itself.
+  bool Leaks = false;
+  bool ReturnsNothing = false, ReturnsValue = false, ReturnsOwnLocal = false;
+  bool Throws = false;
+  llvm::SmallVector<llvm::StringRef> Locals;
+  /// The other names that it uses, each split at `::`.
+  llvm::SmallVector<llvm::SmallVector<llvm::StringRef, 2>> Names;
+};
+
+/// Whether \p Name, split at `::`, is known at \p At in \p F.
+bool isDeclaredAt(Unit &U, const Function &F, const clang::Stmt &At,
+                  llvm::ArrayRef<llvm::StringRef> Name);
+
+} // namespace cuda_tidy
+
+#endif

@@ -1,0 +1,158 @@
+#include "analysis/host/Origins.h"
+#include "analysis/host/Interpreter.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+using namespace clang;
+
+namespace cuda_tidy {
+
+Origins::Origins(Unit &U) : U(U) {
+  const auto Host = U.get<Flows>().onHost();
+  for (const Flow *Own : llvm::make_second_range(Host)) {
+    for (const auto &[Decl, Value] : Own->Stored)
+      Holders[Decl].Stored.push_back(Value);
+    Recorded.insert(Own->StoredAt.begin(), Own->StoredAt.end());
+  }
+  for (const Flow *Own : llvm::make_second_range(Host))
+    for (const Event &E : Own->events()) {
+      if (!E.does(Action::Registers))
+        continue;
+      const Address &Pointer = E.Uses.front().Where;
+      const Region *Origin = of(Pointer);
+      if (Origin)
+        Registered.insert(&Origin->original());
+      // Other functions know this memory by other names.
+      RegistersAnything |= Origin != Pointer.Base || !Origin ||
+                           Origin->What == Region::Elements ||
+                           Pointer.Is == Address::OneOfSeveral;
+    }
+}
+
+static bool isOnlyRead(const Function &F, const Expr &Name) {
+  const Expr *Place = &Name;
+  while (!Place->getType().isConstQualified()) {
+    const Stmt *User = F.parent(Place);
+    const auto *Cast = dyn_cast_or_null<ImplicitCastExpr>(User);
+    if (Cast && Cast->getCastKind() == CK_ArrayToPointerDecay) {
+      User = dyn_cast_or_null<ArraySubscriptExpr>(F.parent(Cast));
+      if (!User)
+        return false;
+    } else if (!isa_and_nonnull<ParenExpr>(User) &&
+               !(Cast && Cast->getCastKind() == CK_NoOp)) {
+      // The body of a lambda that captures it is searched by itself.
+      return isa_and_nonnull<LambdaExpr>(User) ||
+             (Cast && Cast->getCastKind() == CK_LValueToRValue);
+    }
+    Place = cast<Expr>(User);
+  }
+  return true;
+}
+
+static bool isAllNull(const Expr *Initial, ASTContext &Context) {
+  if (!Initial || isa<ImplicitValueInitExpr, CXXDefaultInitExpr>(Initial))
+    return true;
+  if (const auto *List = dyn_cast<InitListExpr>(Initial))
+    return llvm::all_of(List->inits(), [&](const Expr *Part) {
+      return isAllNull(Part, Context);
+    });
+  return Initial->IgnoreParenCasts()->isNullPointerConstant(
+      Context, Expr::NPC_ValueDependentIsNotNull);
+}
+
+void Origins::findOtherWrites() {
+  KnowsOtherWrites = true;
+  const auto Open = [&](const ValueDecl *Decl) {
+    if (const auto Found = Holders.find(Decl); Found != Holders.end())
+      Found->second.IsOpen = true;
+  };
+  for (const Function &F : U.code().functions())
+    for (const Stmt *S :
+         F.statementsOf<DeclRefExpr, MemberExpr, InitListExpr>()) {
+      const auto &E = *cast<Expr>(S);
+      const ValueDecl *Named = holderNamedBy(&E);
+      if (Named && Holders.count(Named) && !Recorded.contains(&E) &&
+          !isOnlyRead(F, E))
+        Open(Named);
+      const RecordDecl *Record = isa<InitListExpr>(E) && !E.getType().isNull()
+                                     ? E.getType()->getAsRecordDecl()
+                                     : nullptr;
+      if (Record && !isAllNull(&E, U.context()))
+        llvm::for_each(Record->fields(), Open);
+    }
+}
+
+static bool isDefinedHere(const CXXMethodDecl *Method) {
+  const FunctionDecl *Pattern = Method->getTemplateInstantiationPattern();
+  return Method->isImplicit() || Method->isDefined() ||
+         (Pattern && Pattern->isDefined());
+}
+
+/// Whether no other file can set \p Decl, and it starts as null or unset.
+static bool isOnlySetHere(const ValueDecl &Decl) {
+  ASTContext &Context = Decl.getASTContext();
+  const SourceManager &SM = Context.getSourceManager();
+  const bool IsInMainFile = SM.isInMainFile(Decl.getLocation());
+  if (const auto *Variable = dyn_cast<VarDecl>(&Decl)) {
+    if (Variable->hasLocalStorage() && !Variable->getType()->isArrayType())
+      return true;
+    return isAllNull(Variable->getAnyInitializer(), Context) &&
+           (!Variable->isExternallyVisible() ||
+            (IsInMainFile && !Variable->hasExternalStorage()));
+  }
+  const auto &Field = cast<FieldDecl>(Decl);
+  if (Field.getParent()->isUnion() ||
+      !isAllNull(Field.getInClassInitializer(), Context))
+    return false;
+  const auto *Class = dyn_cast<CXXRecordDecl>(Field.getParent());
+  // A class with a destructor owns even its public pointers.
+  return IsInMainFile || (Class && !Class->hasFriends() &&
+                          (Field.getAccess() == AS_private ||
+                           Class->hasUserDeclaredDestructor()) &&
+                          llvm::all_of(Class->methods(), isDefinedHere));
+}
+
+const Region *Origins::ofHolder(const ValueDecl &Decl) {
+  constexpr unsigned MostDepth = 16;
+  const auto Found = Holders.find(&Decl);
+  if (Found == Holders.end() || Depth == MostDepth)
+    return nullptr;
+  Holder &Own = Found->second;
+  if (Own.Origin)
+    return *Own.Origin;
+  // This also answers for holders that are filled from each other.
+  Own.Origin = nullptr;
+  const llvm::SaveAndRestore Deeper(Depth, Depth + 1);
+  const Region *First = nullptr;
+  for (const Address &Value : Own.Stored) {
+    if (Value.isNull() ||
+        (Value.Base && !Value.Base->isOrigin() && Value.Base->Decl == &Decl))
+      continue;
+    const Region *Origin = of(Value);
+    if (!Origin || (First && !First->isMadeLike(*Origin)))
+      return nullptr;
+    First = First ? First : Origin;
+  }
+  if (!First || !isOnlySetHere(Decl))
+    return nullptr;
+  if (!KnowsOtherWrites)
+    findOtherWrites();
+  return *(Own.Origin = Own.IsOpen ? nullptr : First);
+}
+
+const Region *Origins::of(const Address &Pointer) {
+  const Region *Base = Pointer.Base;
+  if (!Base || Base->isOrigin())
+    return Base;
+  return Base->Decl ? ofHolder(*Base->Decl) : nullptr;
+}
+
+Space Origins::spaceOf(const Address &Pointer) {
+  const Region *Origin = of(Pointer);
+  if (!Origin || Origin->Memory != Space::Pageable)
+    return Origin ? Origin->Memory : Space::Unknown;
+  if (Registered.contains(&Origin->original()))
+    return Space::Pinned;
+  return RegistersAnything ? Space::Unknown : Space::Pageable;
+}
+
+} // namespace cuda_tidy

@@ -1,0 +1,144 @@
+#include "analysis/host/Regions.h"
+#include "clang/AST/Attr.h"
+#include "clang/AST/RecordLayout.h"
+#include "llvm/Support/CheckedArithmetic.h"
+
+using namespace clang;
+
+namespace cuda_tidy {
+
+Address Address::plus(std::optional<int64_t> Bytes, Precision How) const {
+  if (!Base || isNull())
+    return Bytes == 0 ? *this : Address();
+  const std::optional<int64_t> Sum =
+      Bytes ? llvm::checkedAdd(Offset, *Bytes) : std::nullopt;
+  const Precision Result = std::max(Is, Sum ? How : Somewhere);
+  return {Base, Result < Somewhere ? *Sum : 0, Result};
+}
+
+Address Address::join(const Address &Other) const {
+  if (*this == Other || Other.isNull())
+    return *this;
+  if (isNull())
+    return Other;
+  if (!Base || !Other.Base)
+    return {};
+  if (Base == Other.Base)
+    return {Base, 0, std::max({Is, Other.Is, Somewhere})};
+  if ((Base->What == Region::Allocation || Base->What == Region::Stream) &&
+      Base->isMadeLike(*Other.Base))
+    return {Base, 0, OneOfSeveral};
+  return {};
+}
+
+bool holdsAddress(QualType Type) {
+  if (Type->isPointerType() || Type->isReferenceType())
+    return true;
+  if (!Type->isUnsignedIntegerType())
+    return false;
+  for (const auto *Alias = Type->getAs<TypedefType>(); Alias;
+       Alias = Alias->desugar()->getAs<TypedefType>())
+    if (Alias->getDecl()->getName() == "CUdeviceptr")
+      return true;
+  return false;
+}
+
+std::optional<int64_t> sizeOf(QualType Type, const ASTContext &Context) {
+  if (Type.isNull() || Type->isIncompleteType() || Type->isDependentType() ||
+      Type->isFunctionType() || Type->isPlaceholderType() ||
+      Type->isUndeducedType() || !Type->isConstantSizeType())
+    return std::nullopt;
+  if (const auto *Record = Context.getBaseElementType(Type)->getAsRecordDecl();
+      Record && Record->isInvalidDecl())
+    return std::nullopt;
+  return Context.getTypeSizeInChars(Type).getQuantity();
+}
+
+Address Regions::get(const Region &Wanted) {
+  const auto [Entry, IsNew] = All.try_emplace(
+      {Wanted.What, Wanted.Site, Wanted.Decl, Wanted.Parent, Wanted.Offset},
+      Wanted);
+  if (IsNew)
+    Entry->second.Number = All.size();
+  return {&Entry->second};
+}
+
+/// Stock clang ignores the attribute, so only the text shows it.
+static bool isWrittenManaged(const VarDecl &Variable) {
+  const SourceManager &SM = Variable.getASTContext().getSourceManager();
+  const auto [File, Offset] =
+      SM.getDecomposedExpansionLoc(Variable.getLocation());
+  if (Variable.hasLocalStorage() || File.isInvalid())
+    return false;
+  const StringRef Before = SM.getBufferData(File).take_front(Offset);
+  return Before.substr(Before.find_last_of(";{") + 1)
+      .contains_insensitive("managed");
+}
+
+Address Regions::variable(const VarDecl &Variable) {
+  Region Storage{Region::Variable, nullptr, Variable.getCanonicalDecl()};
+  if (!Variable.hasAttr<CUDADeviceAttr>() &&
+      !Variable.hasAttr<CUDAConstantAttr>() &&
+      !Variable.hasAttr<CUDASharedAttr>() && !isWrittenManaged(Variable))
+    Storage.Memory = Space::Pageable;
+  Storage.Bytes = sizeOf(Variable.getType(), Context);
+  return get(Storage);
+}
+
+bool Regions::addSlots(QualType Type, Slot At, std::vector<Slot> &Slots) {
+  constexpr size_t MostSlots = 64;
+  if (holdsAddress(Type)) {
+    Slots.push_back(At);
+    return Slots.size() <= MostSlots;
+  }
+  if (!sizeOf(Type, Context))
+    return Context.getBaseElementType(Type)->isArithmeticType();
+  if (const ConstantArrayType *Array = Context.getAsConstantArrayType(Type)) {
+    const QualType Element = Array->getElementType();
+    const size_t Before = Slots.size();
+    for (uint64_t I = 0; I < Array->getZExtSize(); ++I) {
+      if (!addSlots(Element, At, Slots))
+        return false;
+      if (Slots.size() == Before)
+        break;
+      At.Offset += sizeOf(Element, Context).value_or(0);
+    }
+    return true;
+  }
+  const RecordDecl *Record = Type->getAsRecordDecl();
+  if (!Record)
+    return true;
+  const ASTRecordLayout &Layout = Context.getASTRecordLayout(Record);
+  const auto AddPart = [&](QualType Part, CharUnits Offset,
+                           const FieldDecl *Field) {
+    const std::vector<Slot> *Inner = slotsOf(Part);
+    if (Inner)
+      for (const Slot &S : *Inner)
+        Slots.push_back({At.Offset + Offset.getQuantity() + S.Offset,
+                         S.Field ? S.Field : Field});
+    return Inner && Slots.size() <= MostSlots;
+  };
+  if (const auto *Class = dyn_cast<CXXRecordDecl>(Record))
+    for (const CXXBaseSpecifier &Base : Class->bases())
+      if (Base.isVirtual() ||
+          !AddPart(
+              Base.getType(),
+              Layout.getBaseClassOffset(Base.getType()->getAsCXXRecordDecl()),
+              nullptr))
+        return false;
+  return llvm::all_of(Record->fields(), [&](const FieldDecl *Field) {
+    return AddPart(Field->getType(),
+                   Context.toCharUnitsFromBits(
+                       Layout.getFieldOffset(Field->getFieldIndex())),
+                   Field);
+  });
+}
+
+const std::vector<Slot> *Regions::slotsOf(QualType Type) {
+  const auto [Entry, IsNew] = SlotsByType.try_emplace(Type.getTypePtr());
+  if (std::vector<Slot> Slots; IsNew && addSlots(Type, {0, nullptr}, Slots))
+    Entry->second = std::move(Slots);
+  return Entry->second ? &*Entry->second : nullptr;
+}
+
+} // namespace cuda_tidy

@@ -1,0 +1,57 @@
+#include "runtime/AssertedCalls.h"
+#include "analysis/host/ApiCalls.h"
+#include "clang/Lex/MacroArgs.h"
+
+using namespace clang;
+
+namespace cuda_tidy {
+
+const AssertedCalls &AssertedCalls::of(Preprocessor &PP) {
+  auto Owned = std::make_unique<AssertedCalls>();
+  const AssertedCalls &Calls = *Owned;
+  PP.addPPCallbacks(std::move(Owned));
+  return Calls;
+}
+
+void AssertedCalls::MacroExpands(const Token &Name, const MacroDefinition &,
+                                 SourceRange, const MacroArgs *Arguments) {
+  if (!Arguments || Arguments->getNumMacroArguments() == 0 ||
+      !Name.getIdentifierInfo()->isStr("assert"))
+    return;
+  bool IsMember = false;
+  for (const Token *Tok = Arguments->getUnexpArgument(0); Tok->isNot(tok::eof);
+       ++Tok) {
+    if (Tok->is(tok::identifier) && Tok[1].is(tok::l_paren) && !IsMember)
+      All.push_back({Tok->getIdentifierInfo()->getName(), Tok->getLocation()});
+    IsMember = Tok->isOneOf(tok::period, tok::arrow);
+  }
+}
+
+/// What \p Name is after the macros by which headers choose a version.
+static bool namesLibraryCall(Unit &U, StringRef Name) {
+  const auto IsCall = [&](const Twine &Declared) {
+    return llvm::any_of(U.context().getTranslationUnitDecl()->lookup(
+                            &U.context().Idents.get(Declared.str())),
+                        [&](const NamedDecl *D) {
+                          const FunctionDecl *Callee = D->getAsFunction();
+                          return statusReturnedBy(Callee) &&
+                                 (Callee->isExternC() ||
+                                  U.toolkit().contains(Callee->getLocation()));
+                        });
+  };
+  return IsCall(Name) || IsCall(Name + "_v2") || IsCall(Name + "_v3") ||
+         IsCall(Name + "_ptds") || IsCall(Name + "_ptsz");
+}
+
+std::vector<AssertedCalls::Call> AssertedCalls::withEffects(Unit &U) const {
+  std::vector<Call> Found;
+  for (const Call &C : All) {
+    const ApiFunction *Api = findApi(C.Name.split('_').first);
+    if (U.toolkit().isUserCode(C.Loc) && !(Api && Api->isQuery()) &&
+        namesLibraryCall(U, C.Name))
+      Found.push_back(C);
+  }
+  return Found;
+}
+
+} // namespace cuda_tidy

@@ -1,0 +1,229 @@
+// cuda-byte-count: something else than a number of bytes, or too many.
+
+#include "analysis/host/ByteCounts.h"
+#include "runtime/RuntimeCheck.h"
+
+using namespace clang;
+
+namespace cuda_tidy {
+namespace {
+
+class ByteCountCheck : public RuntimeCheck {
+public:
+  using RuntimeCheck::RuntimeCheck;
+
+private:
+  struct Amount {
+    const Event &Call;
+    const Expr &Written;
+    Product Parts;
+    SmallVector<QualType, 2> Elements;
+  };
+
+  void checkEvent(Unit &U, const Flow &, const Event &E) override;
+  void checkCount(Unit &U, const Amount &Bytes);
+  void checkSize(Unit &U, const Amount &Bytes);
+  void checkBounds(Unit &U, const Event &E);
+};
+
+} // namespace
+
+static std::string nameOf(QualType Type, const ASTContext &Context) {
+  PrintingPolicy Policy = Context.getPrintingPolicy();
+  Policy.SuppressUnwrittenScope = true;
+  // `value_type` and the like mean nothing outside their class.
+  while (const auto *Alias = Type->getAs<TypedefType>()) {
+    if (!Alias->getDecl()->getDeclContext()->isRecord())
+      break;
+    Type = Alias->desugar();
+  }
+  return Type.getUnqualifiedType().getAsString(Policy);
+}
+
+/// The text of a `sizeof` for \p Element that is right in every instantiation.
+static std::string sizeText(Unit &U, const Event &Call, QualType Element) {
+  if (const auto *Parameter = Element->getAs<SubstTemplateTypeParmType>();
+      Parameter && Parameter->getAssociatedDecl() &&
+      U.toolkit().isUserCode(Parameter->getAssociatedDecl()->getLocation()))
+    return ("sizeof(" + Parameter->getReplacedParameter()->getName() + ")")
+        .str();
+  return Call.In->isInstantiated()
+             ? ""
+             : "sizeof(" + nameOf(Element, U.context()) + ")";
+}
+
+/// An array that one of the pointers is, and that has \p Count elements.
+static const Expr *arrayOfLength(const Event &Call, int64_t Count,
+                                 const ASTContext &Context) {
+  for (const MemoryUse &Use : Call.Uses) {
+    const Expr *Plain = Use.Written->IgnoreParenCasts();
+    if (const auto *Array = Context.getAsConstantArrayType(Plain->getType());
+        Array && int64_t(Context.getConstantArrayElementCount(Array)) == Count)
+      return Plain;
+  }
+  return nullptr;
+}
+
+void ByteCountCheck::checkCount(Unit &U, const Amount &Bytes) {
+  const Event &Call = Bytes.Call;
+  const ASTContext &Context = U.context();
+  const QualType Element = Bytes.Elements.back();
+  if (U.edits()
+          .text(Bytes.Written.getSourceRange())
+          .contains_insensitive("byte"))
+    return;
+  const std::optional<int64_t> Value =
+      U.get<Values>().integer(*Call.In, {&Bytes.Written, {}});
+  const Expr *Evidence =
+      U.get<ElementCounts>().evidence(*Call.In, Bytes.Parts, Element);
+  if (!Evidence && Value && !Bytes.Parts.HidesSize)
+    Evidence = arrayOfLength(Call, *Value, Context);
+  const bool SplitsElement =
+      Value && Call.does(Action::Copies) &&
+      llvm::all_of(Bytes.Elements, [&](QualType T) {
+        return isNumber(T) && *Value % *sizeOf(T, Context) != 0;
+      });
+  if ((!Evidence && !SplitsElement) ||
+      !reportOnce(Call, describe(Call) +
+                            " wants bytes, but is given a number of '" +
+                            nameOf(Element, Context) + "' elements"))
+    return;
+  const Expr &Plain = *Bytes.Written.IgnoreImpCasts();
+  if (Evidence && Evidence != &Plain)
+    note(Evidence->getBeginLoc(), "it counts elements here");
+  const std::string Size = sizeText(U, Call, Element);
+  if (Size.empty())
+    return;
+  const auto *Operation = dyn_cast<BinaryOperator>(&Plain);
+  const bool BindsLoosely = isa<ConditionalOperator>(Plain) ||
+                            (Operation && !Operation->isMultiplicativeOp());
+  Fix Edits = Fix::ofCheckedCall();
+  U.edits().surround(Edits, Plain.getSourceRange(), BindsLoosely ? "(" : "",
+                     (BindsLoosely ? ") * " : " * ") + Size);
+  suggest(Plain.getBeginLoc(), "multiply it by " + Size, Edits);
+}
+
+/// Whether \p Size measures one of the call's pointers, not what it points to.
+static bool measuresPointer(const UnaryExprOrTypeTraitExpr &Size,
+                            const Event &Call) {
+  const auto Named = [](const Expr *E) -> const Decl * {
+    return E ? E->IgnoreParenCasts()->getReferencedDeclOfCallee() : nullptr;
+  };
+  const Decl *Measured =
+      Size.isArgumentType() ? nullptr : Named(Size.getArgumentExpr());
+  const Expr *Result = Call.argument(Role::Result);
+  return Measured && Size.getTypeOfArgument()->isPointerType() &&
+         (Named(Result) == Measured ||
+          llvm::any_of(Call.Uses, [&](const MemoryUse &Use) {
+            return Named(Use.Written) == Measured;
+          }));
+}
+
+void ByteCountCheck::checkSize(Unit &U, const Amount &Bytes) {
+  const Event &Call = Bytes.Call;
+  const ASTContext &Context = U.context();
+  const UnaryExprOrTypeTraitExpr &Size = *Bytes.Parts.Sizes.front();
+  const QualType Measured = Size.getTypeOfArgument().getNonReferenceType();
+  const std::optional<int64_t> Own = sizeOf(Measured, Context);
+  if (!Own || Measured->isArrayType() || Measured->isCharType())
+    return;
+  const auto Fits = [&](QualType Element) {
+    const int64_t Wanted = *sizeOf(Element, Context);
+    if (measuresPointer(Size, Call) && !Element->isPointerType() &&
+        (Wanted != *Own || Bytes.Parts.Counts.empty()))
+      return false;
+    if (Wanted == *Own || Wanted == 1)
+      return true;
+    // `n * 2 * sizeof(float)` for pairs of floats.
+    if (llvm::any_of(Bytes.Parts.Counts, [&](const Expr *Count) {
+          return Wanted % *Own == 0 &&
+                 U.get<Values>().integer(*Call.In, {Count, {}}) ==
+                     Wanted / *Own;
+        }))
+      return true;
+    if ((isNumber(Element) || Element->isPointerType()) &&
+        (isNumber(Measured) || Measured->isPointerType()))
+      return false;
+    if (Element->isPointerType() || Measured->isPointerType())
+      return false;
+    // The count may be one of components, or of groups of elements.
+    if (isMadeOf(Element, Measured, Context))
+      return !U.get<ElementCounts>().evidence(*Call.In, Bytes.Parts, Element);
+    return *Own > Wanted;
+  };
+  const QualType Element = Bytes.Elements.back();
+  if (llvm::any_of(Bytes.Elements, Fits) ||
+      !reportOnce(Call, describe(Call) + " counts with the size of " +
+                            (Measured->isPointerType()
+                                 ? "a pointer"
+                                 : "'" + nameOf(Measured, Context) + "'") +
+                            ", but the elements are '" +
+                            nameOf(Element, Context) + "'"))
+    return;
+  // A count in a variable may serve other buffers too.
+  const std::string Right = sizeText(U, Call, Element);
+  if (Right.empty() || !Call.In->encloses(&Bytes.Written, &Size) ||
+      (Bytes.Parts.Counts.empty() && Measured->isPointerType()))
+    return note(Size.getBeginLoc(), "this is " + Twine(*Own) + " bytes");
+  Fix Edits = Fix::ofCheckedCall();
+  U.edits().replace(Edits, Size.getSourceRange(), Right);
+  suggest(Size.getBeginLoc(), "use " + Right, Edits);
+}
+
+/// The bytes that are left from \p Use to the end of its memory, if known and
+/// fewer than \p E wants.
+static std::optional<int64_t> tooLittleRoom(Unit &U, const Event &E,
+                                            size_t Index, int64_t Wanted) {
+  Address Start = E.Uses[Index].Where;
+  if (E.Api->find(Index == 0 ? Role::ToSymbol : Role::FromSymbol))
+    Start = Start.plus(U.get<Values>().integer(*E.source().In,
+                                               {E.argument(Role::Offset), {}}));
+  if (!Start.isExact() || !Start.Base->Bytes || Start.Offset < 0)
+    return std::nullopt;
+  const int64_t Room = *Start.Base->Bytes - Start.Offset;
+  return Room < Wanted ? std::optional(std::max<int64_t>(Room, 0))
+                       : std::nullopt;
+}
+
+void ByteCountCheck::checkBounds(Unit &U, const Event &E) {
+  const std::optional<int64_t> Wanted =
+      U.get<Values>().integer(*E.source().In, {E.argument(Role::Bytes), {}});
+  for (size_t Index = 0; Wanted > 0 && Index < E.Uses.size(); ++Index) {
+    const auto Room = [&](const Event &Seen) {
+      return tooLittleRoom(U, Seen, Index, *Wanted);
+    };
+    if (isOwnFault(E,
+                   [&](const Event &Seen) { return Room(Seen).has_value(); }) &&
+        reportOnce(E, describe(E) + " is given " + Twine(*Wanted) +
+                          " bytes, but its " +
+                          (Index == 0 ? "destination" : "source") + " has " +
+                          Twine(*Room(E))))
+      noteOrigin(U, E.Uses[Index]);
+  }
+}
+
+void ByteCountCheck::checkEvent(Unit &U, const Flow &, const Event &E) {
+  const std::optional<unsigned> Index =
+      E.Api ? E.Api->find(Role::Bytes, Role::RowBytes) : std::nullopt;
+  if (!Index)
+    return;
+  const Expr &Written = *E.call().getArg(*Index);
+  const Amount Bytes{E, Written, {U, *E.source().In, Written}, elementTypes(E)};
+  if (!E.Inner && !Bytes.Elements.empty() && !Bytes.Parts.HidesSize) {
+    if (Bytes.Parts.Sizes.size() == 1)
+      checkSize(U, Bytes);
+    else if (Bytes.Parts.Sizes.empty() &&
+             llvm::all_of(Bytes.Elements, [&](QualType T) {
+               return sizeOf(T, U.context()) > 1;
+             }))
+      checkCount(U, Bytes);
+  }
+  checkBounds(U, E);
+}
+
+std::unique_ptr<tidy::ClangTidyCheck>
+createByteCountCheck(StringRef Name, tidy::ClangTidyContext *Context) {
+  return std::make_unique<ByteCountCheck>(Name, Context);
+}
+
+} // namespace cuda_tidy

@@ -1,0 +1,86 @@
+#include "runtime/CheckFixes.h"
+#include "analysis/RawTokens.h"
+#include "analysis/host/ApiCalls.h"
+#include "analysis/host/CheckingMacros.h"
+
+using namespace clang;
+
+namespace cuda_tidy {
+
+bool isInBlock(const Function &F, const Stmt &S) {
+  const Stmt *Outer = F.parent(&S);
+  while (isa_and_nonnull<FullExpr, SwitchCase, LabelStmt>(Outer))
+    Outer = F.parent(Outer);
+  return isa_and_nonnull<CompoundStmt>(Outer);
+}
+
+/// The semicolon of \p Call. Declines \p Edits unless the call is a plain
+/// statement of a file.
+static SourceLocation semicolonOf(Unit &U, const Function &F,
+                                  const CallExpr &Call, Fix &Edits) {
+  if (Call.getEndLoc().isMacroID() ||
+      !U.edits().isInFile(Call.getSourceRange()))
+    Edits.decline("it is inside a macro");
+  const std::optional<Token> Next = Lexer::findNextToken(
+      Call.getEndLoc(), U.sources(), U.context().getLangOpts());
+  if (!isStatement(F, Call) || !Next || Next->isNot(tok::semi))
+    Edits.decline("it is not a statement of its own");
+  return Next ? Next->getLocation() : SourceLocation();
+}
+
+Fix checkCall(Unit &U, const Function &F, const CallExpr &Call,
+              ArrayRef<StringRef> Named) {
+  Fix Edits;
+  const SourceLocation Semicolon = semicolonOf(U, F, Call, Edits);
+  const CheckingMacros::Choice Macro = U.get<CheckingMacros>().choose(
+      F, Call, *libraryOf(Call), U.edits().text(Call.getSourceRange()), Named);
+  if (Macro.Name.empty())
+    Edits.decline(Macro.Obstacle);
+  if (Edits.isDeclined())
+    return Edits;
+  const bool AddsBraces = Macro.NeedsBlock && !isInBlock(F, Call);
+  U.edits().wrap(Edits, Call, (AddsBraces ? "{ " : "") + Macro.Name);
+  U.edits().surround(Edits, Semicolon, "", AddsBraces ? " }" : "");
+  return Edits;
+}
+
+/// A line break as the file has them, and the indentation of \p Loc's line.
+static std::string newLineLike(SourceLocation Loc, const SourceManager &SM) {
+  const auto [File, Offset] = SM.getDecomposedExpansionLoc(Loc);
+  const StringRef Text = SM.getBufferData(File);
+  const StringRef Line = Text.substr(Text.find_last_of("\r\n", Offset) + 1);
+  return (Text.detectEOL() + Line.take_while(isHorizontalWhitespace)).str();
+}
+
+Fix checkLaunch(Unit &U, const Function &F, const CallExpr &Launch,
+                ArrayRef<StringRef> Named) {
+  constexpr StringRef Check = "cudaGetLastError()";
+  Fix Edits;
+  const SourceLocation Semicolon = semicolonOf(U, F, Launch, Edits);
+  const CheckingMacros::Choice Macro =
+      U.get<CheckingMacros>().choose(F, Launch, runtimeLibrary(), Check, Named);
+  if (Macro.Name.empty())
+    Edits.decline(Macro.Obstacle);
+  if (Edits.isDeclined())
+    return Edits;
+  const std::string Text = (Macro.Name + "(" + Check + ");").str();
+  if (!isInBlock(F, Launch)) {
+    U.edits().surround(Edits, {Launch.getBeginLoc(), Semicolon}, "{ ",
+                       " " + Text + " }");
+    return Edits;
+  }
+  // A comment stays on the line of its launch.
+  RawTokens Rest(Semicolon, U.sources(), U.context().getLangOpts());
+  Rest.keepComments();
+  RawToken Last = Rest.next(), Next = Rest.next();
+  for (; Next.is(tok::comment) && !Next.isAtStartOfLine(); Next = Rest.next())
+    Last = Next;
+  if (Next.isAtStartOfLine())
+    U.edits().surround(Edits, Last.getLocation(), "",
+                       newLineLike(Launch.getBeginLoc(), U.sources()) + Text);
+  else
+    U.edits().surround(Edits, Semicolon, "", " " + Text);
+  return Edits;
+}
+
+} // namespace cuda_tidy

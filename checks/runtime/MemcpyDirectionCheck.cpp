@@ -1,0 +1,106 @@
+// cuda-memcpy-direction: a copy whose kind contradicts its pointers.
+
+#include "runtime/RuntimeCheck.h"
+
+using namespace clang;
+
+namespace cuda_tidy {
+namespace {
+
+enum Side : uint8_t { Host, Device, Either };
+
+/// One end of a copy.
+struct End {
+  Side Said = Either;
+  Side Is = Either;
+  Space Memory = Space::Unknown;
+
+  bool isWrong() const { return Said != Either && Is != Either && Said != Is; }
+};
+
+class MemcpyDirectionCheck : public RuntimeCheck {
+public:
+  using RuntimeCheck::RuntimeCheck;
+
+private:
+  void checkEvent(Unit &U, const Flow &, const Event &E) override;
+};
+
+} // namespace
+
+/// In the order of cudaMemcpyKind: the source's side times two, plus the
+/// destination's.
+static constexpr StringRef KindNames[] = {
+    "cudaMemcpyHostToHost", "cudaMemcpyHostToDevice", "cudaMemcpyDeviceToHost",
+    "cudaMemcpyDeviceToDevice"};
+
+/// The destination, then the source.
+static std::array<End, 2> endsOf(Unit &U, const Event &Copy) {
+  std::array<End, 2> Ends;
+  const Expr *Written = Copy.argument(Role::Kind);
+  const std::optional<int64_t> Kind =
+      U.get<Values>().integer(*Copy.source().In, {Written, {}});
+  for (const auto [Index, E] : llvm::enumerate(Ends)) {
+    const Role R = Copy.Api->Roles[Index == 0 ? *Copy.Api->destination()
+                                              : *Copy.Api->source()];
+    if (R == Role::ToHost || R == Role::FromHost)
+      E.Said = Host;
+    else if (R == Role::ToDevice || R == Role::FromDevice)
+      E.Said = Device;
+    else if (Kind && uint64_t(*Kind) < std::size(KindNames))
+      E.Said = Side(*Kind >> Index & 1);
+    const bool IsOnDevice = R == Role::ToSymbol || R == Role::FromSymbol ||
+                            R == Role::ToArray || R == Role::FromArray;
+    E.Memory = IsOnDevice ? Space::Device
+                          : U.get<Origins>().spaceOf(Copy.Uses[Index].Where);
+    // The GPU reaches pinned memory, so that may stand for its own.
+    if (E.Memory == Space::Device || E.Memory == Space::Pageable)
+      E.Is = E.Memory == Space::Device ? Device : Host;
+  }
+  return Ends;
+}
+
+void MemcpyDirectionCheck::checkEvent(Unit &U, const Flow &, const Event &E) {
+  if (!E.does(Action::Copies) || !isOwnFault(E, [&](const Event &Copy) {
+        return llvm::any_of(endsOf(U, Copy), std::mem_fn(&End::isWrong));
+      }))
+    return;
+  const std::array<End, 2> Ends = endsOf(U, E);
+  SmallVector<std::string, 2> Facts;
+  for (const auto [Name, Own] :
+       llvm::zip(ArrayRef<StringRef>{"destination", "source"}, Ends))
+    if (Own.isWrong())
+      Facts.push_back(
+          ("the " + Name + " is " + spaceName(Own.Memory) + " memory").str());
+  const auto SideName = [](Side S) { return S == Host ? "host" : "device"; };
+  if (!reportOnce(E, describe(E) + " copies from " + SideName(Ends[1].Said) +
+                         " to " + SideName(Ends[0].Said) + ", but " +
+                         llvm::join(Facts, " and ")))
+    return;
+  for (const auto [Own, Use] : llvm::zip(Ends, E.Uses))
+    if (Own.isWrong() && U.get<Origins>().spaceOf(Use.Where) == Own.Memory)
+      noteOrigin(U, Use);
+
+  const Expr *Kind = E.Inner ? nullptr : E.argument(Role::Kind);
+  if (!Kind || isa<CXXDefaultArgExpr>(Kind))
+    return;
+  const auto SideOf = [](const End &Own) {
+    return Own.Memory == Space::Pinned ? Host : Own.Is;
+  };
+  const Side To = SideOf(Ends[0]), From = SideOf(Ends[1]);
+  const StringRef Right = To == Either || From == Either
+                              ? "cudaMemcpyDefault"
+                              : KindNames[From * 2 + To];
+  Fix Edits = Fix::ofCheckedCall();
+  U.edits().replace(Edits, Kind->getSourceRange(), Right);
+  suggest(Kind->getBeginLoc(),
+          "use " + Right + ", unless it is the pointers that are swapped",
+          Edits);
+}
+
+std::unique_ptr<tidy::ClangTidyCheck>
+createMemcpyDirectionCheck(StringRef Name, tidy::ClangTidyContext *Context) {
+  return std::make_unique<MemcpyDirectionCheck>(Name, Context);
+}
+
+} // namespace cuda_tidy

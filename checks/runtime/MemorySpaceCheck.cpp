@@ -1,0 +1,139 @@
+// cuda-memory-space: memory that is used from the side that cannot reach it.
+
+#include "runtime/RuntimeCheck.h"
+#include "runtime/ThisCapture.h"
+
+using namespace clang;
+
+namespace cuda_tidy {
+namespace {
+
+class MemorySpaceCheck : public RuntimeCheck {
+public:
+  using RuntimeCheck::RuntimeCheck;
+
+  void storeOptions(tidy::ClangTidyOptions::OptionMap &Map) override {
+    RuntimeCheck::storeOptions(Map);
+    storeFlag(Map, "PageableMemoryAccess", PageableMemoryAccess);
+  }
+
+private:
+  void checkUnit(Unit &U, const Pass &P) override;
+  void checkFunction(Unit &U, const Function &F, const Flow &Own) override;
+  void checkEvent(Unit &U, const Flow &, const Event &E) override;
+  void checkLaunch(Unit &U, const Event &Launch);
+
+  const bool PageableMemoryAccess = flag("PageableMemoryAccess");
+  bool GpuReachesHost = false;
+};
+
+} // namespace
+
+/// Whether the code asks the GPU if it can reach pageable memory.
+static bool asksForPageableAccess(const Function &F) {
+  return llvm::any_of(F.statementsOf<DeclRefExpr, MemberExpr>(), [](auto *S) {
+    const auto *Member = dyn_cast<MemberExpr>(S);
+    const ValueDecl *Named =
+        Member ? Member->getMemberDecl() : cast<DeclRefExpr>(S)->getDecl();
+    const StringRef Name = Named->getIdentifier() ? Named->getName() : "";
+    return Name.contains("ageableMemoryAccess") ||
+           Name.contains("PAGEABLE_MEMORY_ACCESS");
+  });
+}
+
+void MemorySpaceCheck::checkUnit(Unit &U, const Pass &P) {
+  GpuReachesHost = PageableMemoryAccess ||
+                   llvm::any_of(U.get<Flows>().onHost(), [](const auto &Entry) {
+                     return asksForPageableAccess(*Entry.first);
+                   });
+  RuntimeCheck::checkUnit(U, P);
+}
+
+void MemorySpaceCheck::checkFunction(Unit &U, const Function &F,
+                                     const Flow &Own) {
+  RuntimeCheck::checkFunction(U, F, Own);
+  for (const Stmt *S : F.statementsOf<LambdaExpr>()) {
+    const auto &Lambda = *cast<LambdaExpr>(S);
+    const Expr *Use = GpuReachesHost ? nullptr : hostThisUsedBy(U, F, Lambda);
+    if (!Use || !reportOnce(F, Lambda,
+                            "the device lambda captures 'this', which points "
+                            "to host memory"))
+      continue;
+    note(Use->getBeginLoc(), "the GPU goes through 'this' here");
+    const Fix Edits = captureCopy(U, Lambda);
+    suggest(Lambda.getBeginLoc(),
+            Edits.isDeclined()
+                ? "copy the members that it needs into local variables"
+                : "capture a copy of the object",
+            Edits);
+  }
+}
+
+/// Where \p Kernel reads or writes through the pointer of \p Argument, or null.
+static const Expr *accessThrough(Unit &U, const FunctionDecl *Kernel,
+                                 const MemoryUse &Argument) {
+  const Function *Body = U.code().find(Kernel);
+  const Flow *Own = Body ? U.get<Flows>().of(*Body) : nullptr;
+  if (!Own || Argument.Parameter >= Body->decl().getNumParams())
+    return nullptr;
+  for (const Event &E : Own->events()) {
+    const Region *Base =
+        E.What == Event::Access ? E.Uses.front().Where.Base : nullptr;
+    if (Base && Base->What == Region::Given &&
+        Base->Offset == Argument.Offset &&
+        Base->Parent->What == Region::Variable &&
+        Base->Parent->Decl == Body->decl().getParamDecl(Argument.Parameter) &&
+        !U.get<Values>().isDead(*Body, *E.At))
+      return E.source().At;
+  }
+  return nullptr;
+}
+
+void MemorySpaceCheck::checkLaunch(Unit &U, const Event &Launch) {
+  for (const auto [Index, Use] : llvm::enumerate(Launch.Uses)) {
+    const auto IsPageable = [&U, Index = Index](const Event &E) {
+      return U.get<Origins>().spaceOf(E.Uses[Index].Where) == Space::Pageable;
+    };
+    const FunctionDecl *Kernel = Launch.call().getDirectCallee();
+    const Expr *Access = isOwnFault(Launch, IsPageable)
+                             ? accessThrough(U, Kernel, Use)
+                             : nullptr;
+    if (Access &&
+        reportOnce(Launch, "argument " + Twine(Use.Parameter + 1) +
+                               " points to pageable host memory, "
+                               "which the kernel '" +
+                               Kernel->getNameAsString() + "' cannot reach")) {
+      noteOrigin(U, Use);
+      note(Access->getBeginLoc(), "the kernel uses it here");
+    }
+  }
+}
+
+void MemorySpaceCheck::checkEvent(Unit &U, const Flow &, const Event &E) {
+  const auto IsFirstIn = [&](Space Wrong) {
+    return isOwnFault(E, [&](const Event &Seen) {
+      return U.get<Origins>().spaceOf(Seen.Uses.front().Where) == Wrong;
+    });
+  };
+  if (E.What == Event::Launch && !GpuReachesHost)
+    checkLaunch(U, E);
+  else if (E.What == Event::Access
+               ? IsFirstIn(Space::Device) &&
+                     reportOnce(
+                         E, Twine("the host ") +
+                                (E.Uses.front().MayWrite ? "writes" : "reads") +
+                                " device memory")
+               : E.does(Action::Fills) && !GpuReachesHost &&
+                     IsFirstIn(Space::Pageable) &&
+                     reportOnce(E, describe(E) +
+                                       " is given pageable host "
+                                       "memory, which it cannot fill"))
+    noteOrigin(U, E.Uses.front());
+}
+
+std::unique_ptr<tidy::ClangTidyCheck>
+createMemorySpaceCheck(StringRef Name, tidy::ClangTidyContext *Context) {
+  return std::make_unique<MemorySpaceCheck>(Name, Context);
+}
+
+} // namespace cuda_tidy

@@ -1,0 +1,81 @@
+#include "runtime/RuntimeCheck.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace clang;
+
+namespace cuda_tidy {
+
+void RuntimeCheck::checkUnit(Unit &U, const Pass &P) {
+  Current = &U;
+  CurrentPass = &P;
+  for (const auto &[F, Own] : U.get<Flows>().onHost())
+    checkFunction(U, *F, *Own);
+}
+
+void RuntimeCheck::checkFunction(Unit &U, const Function &, const Flow &Own) {
+  for (const Event &E : Own.events())
+    if (E.What != Event::Step)
+      checkEvent(U, Own, E);
+}
+
+bool RuntimeCheck::reportOnce(const Function &F, const Expr &At,
+                              const Twine &Message, const Fix &Edits) {
+  if (!CurrentPass->isOnHost(F, At) || Current->get<Values>().isDead(F, At) ||
+      !Reported.insert(Current->sources().getFileLoc(At.getBeginLoc())).second)
+    return false;
+  report(At.getBeginLoc(), Message, Edits);
+  noteInstantiation(F.decl());
+  return true;
+}
+
+bool RuntimeCheck::reportOnce(const Event &E, const Twine &Message,
+                              const Fix &Edits) {
+  if (!reportOnce(*E.In, *E.At, Message, Edits))
+    return false;
+  if (E.Inner)
+    note(E.source().At->getBeginLoc(), "the call does that here");
+  return true;
+}
+
+void RuntimeCheck::noteOrigin(Unit &U, const MemoryUse &Use) {
+  const Region &Origin = U.get<Origins>().of(Use.Where)->original();
+  if (Origin.What == Region::Allocation)
+    note(Origin.Site->getBeginLoc(), "the memory is allocated here");
+  else if (Origin.What == Region::Variable)
+    note(Origin.Decl->getLocation(), "the memory is this variable");
+  else if (Origin.What == Region::Elements)
+    note(Use.Written->getBeginLoc(),
+         "this points to the elements of a vector or a string");
+}
+
+void MacroUsingCheck::storeOptions(tidy::ClangTidyOptions::OptionMap &Map) {
+  RuntimeCheck::storeOptions(Map);
+  Options.store(Map, "CheckMacro", CheckMacro);
+}
+
+SmallVector<StringRef> MacroUsingCheck::namedMacros() const {
+  SmallVector<StringRef> Names;
+  llvm::SplitString(CheckMacro, Names, ",; \t\n");
+  return Names;
+}
+
+std::string describe(const Event &E) {
+  const Expr *At = E.source().At;
+  if (const auto *Delete = dyn_cast<CXXDeleteExpr>(At))
+    return Delete->isArrayForm() ? "'delete[]'" : "'delete'";
+  if (E.Api)
+    return ("'" + E.Api->Name + "'").str();
+  const FunctionDecl *Callee = cast<CallExpr>(At)->getDirectCallee();
+  if (!Callee)
+    return "the launch";
+  return (E.What == Event::Launch ? "the launch of '" : "'") +
+         Callee->getNameAsString() + "'";
+}
+
+StringRef spaceName(Space S) {
+  constexpr StringRef Names[] = {"unknown", "pageable host", "pinned host",
+                                 "device", "managed"};
+  return Names[unsigned(S)];
+}
+
+} // namespace cuda_tidy

@@ -1,0 +1,115 @@
+#include "runtime/ThisCapture.h"
+#include "analysis/host/ApiCalls.h"
+#include "analysis/host/ByteCounts.h"
+
+using namespace clang;
+
+namespace cuda_tidy {
+
+static const LambdaCapture *captureOfThis(const LambdaExpr &Lambda) {
+  const LambdaCapture *Found =
+      llvm::find_if(Lambda.captures(), [](const LambdaCapture &C) {
+        return C.getCaptureKind() == LCK_This;
+      });
+  return Found == Lambda.capture_end() ? nullptr : Found;
+}
+
+static const CXXRecordDecl *classAround(const Function &F) {
+  if (F.enclosing())
+    return classAround(*F.enclosing());
+  const auto *Method = dyn_cast<CXXMethodDecl>(&F.decl());
+  return Method ? Method->getParent() : nullptr;
+}
+
+/// Whether the unit puts objects of \p Class where the GPU reaches them.
+static bool mayLiveOnDevice(Unit &U, const CXXRecordDecl &Class) {
+  const auto HasOwnNew = [&](const CXXRecordDecl *Of) {
+    return !Of->lookup(U.context().DeclarationNames.getCXXOperatorName(OO_New))
+                .empty();
+  };
+  if (HasOwnNew(&Class) ||
+      !Class.forallBases([&](auto *Base) { return !HasOwnNew(Base); }))
+    return true;
+  const auto IsOfClass = [&](QualType Type) {
+    const CXXRecordDecl *Other = Type->getAsCXXRecordDecl();
+    return Other && Other->hasDefinition() &&
+           (Other->getCanonicalDecl() == Class.getCanonicalDecl() ||
+            Other->isDerivedFrom(&Class));
+  };
+  for (const auto &[F, Own] : U.get<Flows>().onHost()) {
+    for (const Event &E : Own->events())
+      if (E.does(Action::Allocates) && E.Api->Memory != Allocator::Device &&
+          llvm::any_of(elementTypes(E), IsOfClass))
+        return true;
+    for (const Stmt *S : F->statementsOf<CXXNewExpr>())
+      if (cast<CXXNewExpr>(S)->getNumPlacementArgs() > 0 &&
+          IsOfClass(cast<CXXNewExpr>(S)->getAllocatedType()))
+        return true;
+  }
+  return false;
+}
+
+/// Whether \p Lambda, or a variable that holds it, is a kernel's argument.
+static bool isLaunched(Unit &U, const Function &F, const LambdaExpr &Lambda) {
+  return llvm::any_of(U.get<Flows>().of(F)->events(), [&](const Event &E) {
+    return E.What == Event::Launch &&
+           llvm::any_of(E.call().arguments(), [&](const Expr *Argument) {
+             return Argument->getType()->getAsCXXRecordDecl() ==
+                    Lambda.getLambdaClass();
+           });
+  });
+}
+
+static const Event *accessThroughThis(Unit &U, const LambdaExpr &Lambda,
+                                      bool MustWrite) {
+  for (const Function &Body : U.code().functions()) {
+    const auto *Method = dyn_cast<CXXMethodDecl>(&Body.decl());
+    const Flow *Own = Method && Method->getParent() == Lambda.getLambdaClass()
+                          ? U.get<Flows>().of(Body)
+                          : nullptr;
+    for (const Event &E : Own ? Own->events() : ArrayRef<Event>())
+      if (E.What == Event::Access &&
+          E.Uses.front().Where.Base->What == Region::This &&
+          (!MustWrite || E.Uses.front().MayWrite))
+        return &E;
+  }
+  return nullptr;
+}
+
+const Expr *hostThisUsedBy(Unit &U, const Function &F,
+                           const LambdaExpr &Lambda) {
+  const auto *Side = Lambda.getCallOperator()->getAttr<CUDADeviceAttr>();
+  const auto *Host = Lambda.getCallOperator()->getAttr<CUDAHostAttr>();
+  const CXXRecordDecl *Class = classAround(F);
+  if (!Side || Side->isImplicit() || !Class || !captureOfThis(Lambda) ||
+      (Host && !isLaunched(U, F, Lambda)))
+    return nullptr;
+  const Event *Access = accessThroughThis(U, Lambda, /*MustWrite=*/false);
+  return Access && !mayLiveOnDevice(U, *Class) ? Access->At : nullptr;
+}
+
+Fix captureCopy(Unit &U, const LambdaExpr &Lambda) {
+  Fix Edits = Fix::ofCheckedCall();
+  const Function *Body = U.code().find(Lambda.getCallOperator());
+  const CXXRecordDecl *Class = Body ? classAround(*Body) : nullptr;
+  const LambdaCapture &This = *captureOfThis(Lambda);
+  // Only the bytes of the copy reach the GPU, and a destructor would run for
+  // it.
+  if (!Class || !Class->isTriviallyCopyable() || Class->isPolymorphic() ||
+      !Class->hasSimpleCopyConstructor())
+    Edits.decline("the class is not trivially copyable");
+  // The copy is const.
+  if (!Body || accessThroughThis(U, Lambda, /*MustWrite=*/true) ||
+      llvm::any_of(Body->statementsOf<CXXMemberCallExpr>(), [](const Stmt *S) {
+        const auto *Call = cast<CXXMemberCallExpr>(S);
+        return Call->getMethodDecl() && !Call->getMethodDecl()->isConst();
+      }))
+    Edits.decline("the lambda may change the object");
+  if (This.isExplicit())
+    U.edits().surround(Edits, This.getLocation(), "*", "");
+  else
+    U.edits().surround(Edits, Lambda.getCaptureDefaultLoc(), "", ", *this");
+  return Edits;
+}
+
+} // namespace cuda_tidy

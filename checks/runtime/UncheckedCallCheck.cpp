@@ -1,0 +1,84 @@
+// cuda-unchecked-call: a status that is dropped, or overwritten unread.
+
+#include "analysis/Launches.h"
+#include "analysis/host/ApiCalls.h"
+#include "analysis/host/LostStatuses.h"
+#include "analysis/host/Releases.h"
+#include "runtime/CheckFixes.h"
+#include "runtime/RuntimeCheck.h"
+
+using namespace clang;
+
+namespace cuda_tidy {
+namespace {
+
+class UncheckedCallCheck : public MacroUsingCheck {
+public:
+  using MacroUsingCheck::MacroUsingCheck;
+
+private:
+  void checkFunction(Unit &U, const Function &F, const Flow &Own) override;
+  void reportDropped(Unit &U, const Function &F, const Flow &Own,
+                     const CallExpr &Call, const std::string &Subject);
+};
+
+} // namespace
+
+/// Why a failure of \p Call may be harmless today, and fatal once checked.
+static const char *doubtAbout(Unit &U, const Function &F,
+                              const CallExpr &Call) {
+  if (isa<CXXDestructorDecl>(F.decl()))
+    return "the destructor may run after the runtime has shut down";
+  if (const ApiFunction *Api = apiOf(Call, U.toolkit());
+      Api && (Api->Does == Action::Probes || Api->isQuery()))
+    return "the program may expect this call to fail";
+  return nullptr;
+}
+
+void UncheckedCallCheck::reportDropped(Unit &U, const Function &F,
+                                       const Flow &Own, const CallExpr &Call,
+                                       const std::string &Subject) {
+  Fix Edits = checkCall(U, F, Call, namedMacros());
+  const FunctionDecl &Callee = *Call.getDirectCallee();
+  if (F.isInstantiated() && !Callee.isExternC() &&
+      apiName(Call, U.toolkit()).empty() &&
+      !U.toolkit().contains(Callee.getLocation()))
+    Edits.decline("another instantiation may call a function with no status");
+  if (const Event *End = Own.endOf(Call);
+      End->At == &Call && wronglyReleasedBy(U, *End))
+    Edits.decline("the call frees the wrong kind of memory, and would fail");
+  const char *Doubt = Edits.isDeclined() ? nullptr : doubtAbout(U, F, Call);
+  if (reportOnce(F, Call, Subject + " is dropped", Doubt ? Fix() : Edits) &&
+      Doubt)
+    suggest(Call.getBeginLoc(), Twine("check it, or cast it to void: ") + Doubt,
+            Edits);
+}
+
+void UncheckedCallCheck::checkFunction(Unit &U, const Function &F,
+                                       const Flow &Own) {
+  for (const auto [Call, Variable] : lostStatuses(U, F, Own)) {
+    const ApiFunction *Api = apiOf(*Call, U.toolkit());
+    // As written, where a header renames the function with a macro.
+    StringRef Written = Api ? Api->Name : "";
+    if (Written.empty() && Call->getDirectCallee()->isExternC())
+      Written = U.edits().text(Call->getCallee()->getSourceRange());
+    const std::string Subject =
+        "the status of '" +
+        (Written.empty() ? Call->getDirectCallee()->getNameAsString()
+                         : Written.str()) +
+        "'";
+    if (Variable)
+      reportOnce(F, *Call,
+                 Subject + " is put in '" + Variable->getName() +
+                     "' and never read");
+    else
+      reportDropped(U, F, Own, *Call, Subject);
+  }
+}
+
+std::unique_ptr<tidy::ClangTidyCheck>
+createUncheckedCallCheck(StringRef Name, tidy::ClangTidyContext *Context) {
+  return std::make_unique<UncheckedCallCheck>(Name, Context);
+}
+
+} // namespace cuda_tidy

@@ -1,0 +1,4 @@
+struct Open {
+  float *data;
+};
+extern float *exported;

@@ -1,0 +1,81 @@
+// RUN: %check_tidy %s cuda-async-copy %t --arch sm_86
+#include "Inputs/must.h"
+constexpr auto Down = cudaMemcpyDeviceToHost;
+int sink;
+void elsewhere();
+
+static int sum(const int *v, int n) {
+  int total = 0;
+  for (int i = 0; i < n; ++i)
+    total += v[i];
+  return total;
+}
+static void fetch(int *to, const int *from, cudaStream_t s) {
+  MUST(cudaMemcpyAsync(to, from, 4, Down, s));
+}
+static void finish(cudaStream_t s) { MUST(cudaStreamSynchronize(s)); }
+
+void early(const int *dev, int n, int at, cudaStream_t s, cudaEvent_t e) {
+  int *pinned;
+  MUST(cudaMallocHost(&pinned, n * sizeof(int)));
+  MUST(cudaMemcpyAsync(pinned, dev, n * sizeof(int), Down, s));
+  MUST(cudaEventRecord(e, s));
+  MUST(cudaStreamWaitEvent(s, e));
+  printf("%d\n", pinned[at]);
+  // CHECK-MESSAGES: :[[@LINE-1]]:{{[0-9]+}}: warning: the host reads the destination of 'cudaMemcpyAsync' before any wait
+  // CHECK-MESSAGES: note: the copy to pinned memory only starts here
+  finish(s);
+  fetch(pinned, dev, s);
+  sink = sum(pinned, n);
+  // CHECK-MESSAGES: :[[@LINE-1]]:{{[0-9]+}}: warning: the host reads
+  // CHECK-MESSAGES: note: the call does that here
+  finish(s);
+  for (int round = 0; round < n; ++round) {
+    fetch(pinned, dev, s);
+    sink += *pinned;
+    // CHECK-MESSAGES: :[[@LINE-1]]:{{[0-9]+}}: warning: the host reads
+    finish(s);
+  }
+}
+
+class Reader {
+  int *result;
+public:
+  Reader() { MUST(cudaHostAlloc(&result, 4, 0)); }
+  int get(const int *dev, cudaStream_t s) {
+    MUST(cudaMemcpyAsync(result, dev, 4, Down, s));
+    return *result;
+    // CHECK-MESSAGES: :[[@LINE-1]]:{{[0-9]+}}: warning: the host reads
+  }
+};
+
+void in_time(const int *dev, int n, int half, bool async, cudaStream_t s) {
+  int *pinned, pageable;
+  MUST(cudaMallocHost(&pinned, 2 * n * sizeof(int)));
+  MUST(cudaMemcpyAsync(&pageable, dev, 4, Down, s));
+  sink = pageable;
+
+  // Another part of the buffer.
+  MUST(cudaMemcpyAsync(pinned, dev, n * sizeof(int), Down, s));
+  sink = pinned[n] + pinned[half * n];
+  while (cudaStreamQuery(s) == cudaErrorNotReady) {}
+  sink = *pinned;
+
+  fetch(pinned, dev, s);
+  if (async)
+    finish(s);
+  sink = *pinned;
+
+  fetch(pinned, dev, s);
+  elsewhere();
+  sink = *pinned;
+
+  fetch(pinned, dev, s);
+  while (*(volatile int *)pinned == 0) {}
+  sink = *pinned;
+
+  if (async)
+    fetch(pinned, dev, s);
+  if (!async)
+    sink = *pinned;
+}
