@@ -190,11 +190,30 @@ std::optional<APSInt> Values::computeBinary(const Function &F,
   return A && B ? std::optional(APSInt::getUnsigned(!Deciding)) : std::nullopt;
 }
 
+/// `typeid(T) == typeid(float)`, the older way to write `if constexpr`.
+static std::optional<APSInt> compareTypes(const CXXOperatorCallExpr &Test,
+                                          ASTContext &Context) {
+  const OverloadedOperatorKind Op = Test.getOperator();
+  if (Op != OO_EqualEqual && Op != OO_ExclaimEqual)
+    return std::nullopt;
+  const auto *A =
+      dyn_cast<CXXTypeidExpr>(Test.getArg(0)->IgnoreParenImpCasts());
+  const auto *B =
+      dyn_cast<CXXTypeidExpr>(Test.getArg(1)->IgnoreParenImpCasts());
+  if (!A || !B || !A->isTypeOperand() || !B->isTypeOperand())
+    return std::nullopt;
+  return APSInt::getUnsigned(Context.hasSameType(A->getTypeOperand(Context),
+                                                 B->getTypeOperand(Context)) ==
+                             (Op == OO_EqualEqual));
+}
+
 std::optional<APSInt> Values::compute(const Function &F, const Expr &E) {
   if (Expr::EvalResult Folded; E.EvaluateAsInt(Folded, U.context()))
     return Folded.Val.getInt();
   if (const auto *Binary = dyn_cast<BinaryOperator>(&E))
     return computeBinary(F, *Binary);
+  if (const auto *Operator = dyn_cast<CXXOperatorCallExpr>(&E))
+    return compareTypes(*Operator, U.context());
   if (const auto *Cast = dyn_cast<CastExpr>(&E))
     return evaluate(F, {Cast->getSubExpr(), {}});
   if (const auto *Not = dyn_cast<UnaryOperator>(&E);

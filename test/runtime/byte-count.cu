@@ -2,6 +2,7 @@
 #include "Inputs/must.h"
 #include <cuda_fp16.h>
 #include <string>
+#include <typeinfo>
 #include <vector>
 constexpr auto Up = cudaMemcpyHostToDevice;
 
@@ -74,6 +75,11 @@ template <class T> void generic(T *dev, int n) {
   // CHECK-MESSAGES: :[[@LINE-1]]:{{[0-9]+}}: warning: {{.*}} but the elements are 'double'
   // CHECK-MESSAGES: note: use sizeof(T)
 }
+template <class T> void by_type(T *dev) {
+  if (typeid(T) == typeid(float))
+    MUST(cudaMemset(dev, 0, sizeof(float)));
+}
+template void by_type(double *);
 template void generic(float *, int);
 template void generic(double *, int);
 
