@@ -27,16 +27,13 @@ void AssertedCalls::MacroExpands(const Token &Name, const MacroDefinition &,
   }
 }
 
-/// What \p Name is after the macros by which headers choose a version.
-static bool namesLibraryCall(Unit &U, StringRef Name) {
+/// Headers choose a version of a function with a macro that adds a suffix.
+static bool returnsStatus(Unit &U, StringRef Name) {
   const auto IsCall = [&](const Twine &Declared) {
     return llvm::any_of(U.context().getTranslationUnitDecl()->lookup(
                             &U.context().Idents.get(Declared.str())),
-                        [&](const NamedDecl *D) {
-                          const FunctionDecl *Callee = D->getAsFunction();
-                          return statusReturnedBy(Callee) &&
-                                 (Callee->isExternC() ||
-                                  U.toolkit().contains(Callee->getLocation()));
+                        [](const NamedDecl *D) {
+                          return statusReturnedBy(D->getAsFunction());
                         });
   };
   return IsCall(Name) || IsCall(Name + "_v2") || IsCall(Name + "_v3") ||
@@ -48,7 +45,7 @@ std::vector<AssertedCalls::Call> AssertedCalls::withEffects(Unit &U) const {
   for (const Call &C : All) {
     const ApiFunction *Api = findApi(C.Name.split('_').first);
     if (U.toolkit().isUserCode(C.Loc) && !(Api && Api->isQuery()) &&
-        namesLibraryCall(U, C.Name))
+        !C.Name.contains("PointerGetAttribute") && returnsStatus(U, C.Name))
       Found.push_back(C);
   }
   return Found;

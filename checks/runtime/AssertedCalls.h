@@ -17,7 +17,7 @@ public:
   /// Starts to watch. The preprocessor owns the result.
   static const AssertedCalls &of(clang::Preprocessor &PP);
 
-  /// Those of a library's functions that return a status and do more than ask.
+  /// Those that return a status and do more than ask.
   std::vector<Call> withEffects(Unit &U) const;
 
   void MacroExpands(const clang::Token &Name, const clang::MacroDefinition &,

@@ -2,6 +2,7 @@
 
 #include "analysis/host/ByteCounts.h"
 #include "runtime/RuntimeCheck.h"
+#include "clang/AST/DeclTemplate.h"
 
 using namespace clang;
 
@@ -40,16 +41,40 @@ static std::string nameOf(QualType Type, const ASTContext &Context) {
   return Type.getUnqualifiedType().getAsString(Policy);
 }
 
-/// The text of a `sizeof` for \p Element that is right in every instantiation.
+/// A `sizeof` for \p Element that is right at \p Call in every instantiation,
+/// or nothing.
 static std::string sizeText(Unit &U, const Event &Call, QualType Element) {
-  if (const auto *Parameter = Element->getAs<SubstTemplateTypeParmType>();
-      Parameter && Parameter->getAssociatedDecl() &&
-      U.toolkit().isUserCode(Parameter->getAssociatedDecl()->getLocation()))
-    return ("sizeof(" + Parameter->getReplacedParameter()->getName() + ")")
-        .str();
-  return Call.In->isInstantiated()
-             ? ""
-             : "sizeof(" + nameOf(Element, U.context()) + ")";
+  const FunctionDecl &Caller = Call.In->decl();
+  if (llvm::any_of(Call.call().arguments(), [](const Expr *Argument) {
+        QualType Type = Argument->IgnoreParenCasts()->getType();
+        bool IsBehindPointer = false;
+        for (; Type->isPointerType(); Type = Type->getPointeeType())
+          IsBehindPointer = true;
+        return IsBehindPointer && Type->isArrayType();
+      }))
+    return "";
+  if (Call.In->isInstantiated()) {
+    const auto *Parameter = Element->getAs<SubstTemplateTypeParmType>();
+    const Decl *Owner = Parameter ? Parameter->getAssociatedDecl() : nullptr;
+    const bool IsOwn =
+        Owner && (Owner == &Caller || Owner == Caller.getPrimaryTemplate() ||
+                  Owner == dyn_cast<Decl>(Caller.getDeclContext()));
+    return IsOwn ? ("sizeof(" + Parameter->getReplacedParameter()->getName() +
+                    ")")
+                       .str()
+                 : "";
+  }
+  const NamedDecl *Named = Element->getAsTagDecl();
+  if (const auto *Alias = Element->getAs<TypedefType>();
+      Alias && !Alias->getDecl()->getDeclContext()->isRecord())
+    Named = Alias->getDecl();
+  const bool IsPlain =
+      Named
+          ? Named->getIdentifier() &&
+                !isa<ClassTemplateSpecializationDecl>(Named) &&
+                Named->getDeclContext()->getRedeclContext()->isTranslationUnit()
+          : Element->isBuiltinType();
+  return IsPlain ? "sizeof(" + nameOf(Element, U.context()) + ")" : "";
 }
 
 /// An array that one of the pointers is, and that has \p Count elements.
@@ -119,13 +144,24 @@ static bool measuresPointer(const UnaryExprOrTypeTraitExpr &Size,
           }));
 }
 
+static bool isQuotient(const Expr *E) {
+  const auto *Binary = dyn_cast<BinaryOperator>(E);
+  return Binary &&
+         (Binary->getOpcode() == BO_Div || Binary->getOpcode() == BO_Shr);
+}
+
+static bool isVector(QualType Type) {
+  const CXXRecordDecl *Class = Type->getAsCXXRecordDecl();
+  return Class && Class->isInStdNamespace() && Class->getName() == "vector";
+}
+
 void ByteCountCheck::checkSize(Unit &U, const Amount &Bytes) {
   const Event &Call = Bytes.Call;
   const ASTContext &Context = U.context();
   const UnaryExprOrTypeTraitExpr &Size = *Bytes.Parts.Sizes.front();
   const QualType Measured = Size.getTypeOfArgument().getNonReferenceType();
   const std::optional<int64_t> Own = sizeOf(Measured, Context);
-  if (!Own || Measured->isArrayType() || Measured->isCharType())
+  if (Own.value_or(0) == 0 || Measured->isArrayType() || Measured->isCharType())
     return;
   const auto Fits = [&](QualType Element) {
     const int64_t Wanted = *sizeOf(Element, Context);
@@ -141,10 +177,11 @@ void ByteCountCheck::checkSize(Unit &U, const Amount &Bytes) {
                      Wanted / *Own;
         }))
       return true;
-    if ((isNumber(Element) || Element->isPointerType()) &&
-        (isNumber(Measured) || Measured->isPointerType()))
-      return false;
-    if (Element->isPointerType() || Measured->isPointerType())
+    // `n / 2 * sizeof(uint64_t)` for pairs of words.
+    if (*Own > Wanted && llvm::any_of(Bytes.Parts.Counts, isQuotient))
+      return true;
+    if ((isNumber(Element) && isNumber(Measured)) || Element->isPointerType() ||
+        Measured->isPointerType() || isVector(Measured))
       return false;
     // The count may be one of components, or of groups of elements.
     if (isMadeOf(Element, Measured, Context))
@@ -163,7 +200,7 @@ void ByteCountCheck::checkSize(Unit &U, const Amount &Bytes) {
   // A count in a variable may serve other buffers too.
   const std::string Right = sizeText(U, Call, Element);
   if (Right.empty() || !Call.In->encloses(&Bytes.Written, &Size) ||
-      (Bytes.Parts.Counts.empty() && Measured->isPointerType()))
+      (Bytes.Parts.Counts.empty() && !isNumber(Measured)))
     return note(Size.getBeginLoc(), "this is " + Twine(*Own) + " bytes");
   Fix Edits = Fix::ofCheckedCall();
   U.edits().replace(Edits, Size.getSourceRange(), Right);

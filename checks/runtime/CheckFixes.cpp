@@ -2,6 +2,7 @@
 #include "analysis/RawTokens.h"
 #include "analysis/host/ApiCalls.h"
 #include "analysis/host/CheckingMacros.h"
+#include "clang/AST/StmtCXX.h"
 
 using namespace clang;
 
@@ -12,6 +13,56 @@ bool isInBlock(const Function &F, const Stmt &S) {
   while (isa_and_nonnull<FullExpr, SwitchCase, LabelStmt>(Outer))
     Outer = F.parent(Outer);
   return isa_and_nonnull<CompoundStmt>(Outer);
+}
+
+/// A destructor, a smart pointer's deleter, or what one of them calls.
+static bool mayRunAtExit(const Function &F, unsigned Depth = 0) {
+  constexpr unsigned MostDepth = 3;
+  const FunctionDecl &Decl = F.decl();
+  const bool IsDeleter = Decl.getNumParams() == 1 &&
+                         Decl.getParamDecl(0)->getType()->isPointerType() &&
+                         Decl.getOverloadedOperator() == OO_Call &&
+                         llvm::all_of(F.uses(), [](const Use &By) {
+                           return isa<LambdaExpr>(By.At);
+                         });
+  return isa<CXXDestructorDecl>(Decl) || IsDeleter ||
+         (Depth < MostDepth &&
+          llvm::any_of(
+              F.uses(),
+              [&](const Use &By) { return mayRunAtExit(*By.In, Depth + 1); }));
+}
+
+/// Whether \p S runs because something has failed.
+static bool followsFailure(const Function &F, const Stmt &S) {
+  for (const Stmt *Inner = &S, *Outer; (Outer = F.parent(Inner));
+       Inner = Outer) {
+    const auto *If = dyn_cast<IfStmt>(Outer);
+    if (isa<CXXCatchStmt>(Outer))
+      return true;
+    if (!If || !If->getCond() ||
+        (Inner != If->getThen() && Inner != If->getElse()))
+      continue;
+    const Expr *Status = If->getCond();
+    const auto *Test = dyn_cast<BinaryOperator>(Status->IgnoreParenImpCasts());
+    if (Test && Test->isEqualityOp())
+      Status = Test->getLHS();
+    const bool TestsSuccess = Test && Test->getOpcode() == BO_EQ;
+    if (libraryOf(*Status) && TestsSuccess == (Inner == If->getElse()))
+      return true;
+  }
+  return false;
+}
+
+const char *doubtAboutChecking(Unit &U, const Function &F, const Expr &Call) {
+  if (mayRunAtExit(F))
+    return "the destructor may run after the runtime has shut down";
+  if (followsFailure(F, Call))
+    return "after one failure, the clean-up may fail too";
+  const auto *Direct = dyn_cast<CallExpr>(&Call);
+  if (const ApiFunction *Api = Direct ? apiOf(*Direct, U.toolkit()) : nullptr;
+      Api && (Api->Does == Action::Probes || Api->isQuery()))
+    return "the program may expect this call to fail";
+  return nullptr;
 }
 
 /// The semicolon of \p Call. Declines \p Edits unless the call is a plain

@@ -63,8 +63,9 @@ void ErrorMacroCheck::checkRepeats(Unit &U, const Function &F,
     const StringRef Macro = U.edits().text(SM.getExpansionLoc(End));
     // A benchmark repeats a whole statement, and a retry says so.
     const Stmt *UserA = userOf(F, First), *UserB = userOf(F, Call);
-    if (IsNew || isDropped(F, First) || !UserA || !UserB ||
-        isSameText(*UserA, *UserB, SM) || Macro.contains_insensitive("retry") ||
+    if (IsNew || (isDropped(F, First) && isDropped(F, Call)) || !UserA ||
+        !UserB || isSameText(*UserA, *UserB, SM) ||
+        Macro.contains_insensitive("retry") ||
         !Own.leadsTo(*Own.endOf(First), *Own.endOf(Call)))
       continue;
     if (reportOnce(F, First,

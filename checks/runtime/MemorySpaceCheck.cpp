@@ -1,5 +1,6 @@
 // cuda-memory-space: memory that is used from the side that cannot reach it.
 
+#include "analysis/host/KernelAccess.h"
 #include "runtime/RuntimeCheck.h"
 #include "runtime/ThisCapture.h"
 
@@ -69,26 +70,6 @@ void MemorySpaceCheck::checkFunction(Unit &U, const Function &F,
   }
 }
 
-/// Where \p Kernel reads or writes through the pointer of \p Argument, or null.
-static const Expr *accessThrough(Unit &U, const FunctionDecl *Kernel,
-                                 const MemoryUse &Argument) {
-  const Function *Body = U.code().find(Kernel);
-  const Flow *Own = Body ? U.get<Flows>().of(*Body) : nullptr;
-  if (!Own || Argument.Parameter >= Body->decl().getNumParams())
-    return nullptr;
-  for (const Event &E : Own->events()) {
-    const Region *Base =
-        E.What == Event::Access ? E.Uses.front().Where.Base : nullptr;
-    if (Base && Base->What == Region::Given &&
-        Base->Offset == Argument.Offset &&
-        Base->Parent->What == Region::Variable &&
-        Base->Parent->Decl == Body->decl().getParamDecl(Argument.Parameter) &&
-        !U.get<Values>().isDead(*Body, *E.At))
-      return E.source().At;
-  }
-  return nullptr;
-}
-
 void MemorySpaceCheck::checkLaunch(Unit &U, const Event &Launch) {
   for (const auto [Index, Use] : llvm::enumerate(Launch.Uses)) {
     const auto IsPageable = [&U, Index = Index](const Event &E) {
@@ -96,7 +77,7 @@ void MemorySpaceCheck::checkLaunch(Unit &U, const Event &Launch) {
     };
     const FunctionDecl *Kernel = Launch.call().getDirectCallee();
     const Expr *Access = isOwnFault(Launch, IsPageable)
-                             ? accessThrough(U, Kernel, Use)
+                             ? U.get<KernelAccess>().find(Launch, Use)
                              : nullptr;
     if (Access &&
         reportOnce(Launch, "argument " + Twine(Use.Parameter + 1) +
@@ -115,19 +96,17 @@ void MemorySpaceCheck::checkEvent(Unit &U, const Flow &, const Event &E) {
       return U.get<Origins>().spaceOf(Seen.Uses.front().Where) == Wrong;
     });
   };
+  std::string Message;
   if (E.What == Event::Launch && !GpuReachesHost)
     checkLaunch(U, E);
-  else if (E.What == Event::Access
-               ? IsFirstIn(Space::Device) &&
-                     reportOnce(
-                         E, Twine("the host ") +
-                                (E.Uses.front().MayWrite ? "writes" : "reads") +
-                                " device memory")
-               : E.does(Action::Fills) && !GpuReachesHost &&
-                     IsFirstIn(Space::Pageable) &&
-                     reportOnce(E, describe(E) +
-                                       " is given pageable host "
-                                       "memory, which it cannot fill"))
+  else if (E.What == Event::Access && IsFirstIn(Space::Device))
+    Message = E.Uses.front().MayWrite ? "the host writes device memory"
+                                      : "the host reads device memory";
+  else if (E.does(Action::Fills) && !GpuReachesHost &&
+           IsFirstIn(Space::Pageable))
+    Message =
+        describe(E) + " is given pageable host memory, which it cannot fill";
+  if (!Message.empty() && reportOnce(E, Message))
     noteOrigin(U, E.Uses.front());
 }
 

@@ -51,6 +51,11 @@ void MemsetValueCheck::checkEvent(Unit &U, const Flow &, const Event &E) {
   const Expr *Argument = E.Inner ? nullptr : E.argument(Role::Byte);
   if (!Argument)
     return;
+  if (!Product(U, *E.In, *Argument).Sizes.empty()) {
+    reportOnce(E, describe(E) +
+                      " is given a size as its value; the value comes first");
+    return;
+  }
   const ASTContext &Context = U.context();
   const SmallVector<QualType, 2> Types = elementTypes(E);
   const Expr *Written = U.get<Values>().source(*E.In, {Argument, {}});

@@ -30,7 +30,7 @@ private:
 void MismatchedFreeCheck::renameApiRelease(Unit &U, const Event &E,
                                            StringRef Right, Fix &Edits) {
   const Fix Checked = checkCall(U, *E.In, E.call(), namedMacros());
-  if (!isa<CXXDestructorDecl>(E.In->decl()))
+  if (!doubtAboutChecking(U, *E.In, *E.At))
     for (const FixItHint &Edit : Checked.edits())
       Edits.add(Edit);
   // Last, as clang-tidy puts an insertion after a replacement that it has seen.
@@ -56,7 +56,7 @@ void MismatchedFreeCheck::replaceHostRelease(Unit &U, const Event &E,
   const CheckingMacros::Choice Macro = U.get<CheckingMacros>().choose(
       F, *E.At, runtimeLibrary(), Call, namedMacros());
   // The new status is checked or cast away, so that no new finding arises.
-  if (Macro.Name.empty() || isa<CXXDestructorDecl>(F.decl()) ||
+  if (Macro.Name.empty() || doubtAboutChecking(U, F, *E.At) ||
       (Macro.NeedsBlock && !isInBlock(F, *E.At)))
     Call = "(void)" + Call;
   else
@@ -78,7 +78,7 @@ static void replaceApiRelease(Unit &U, const Event &E, const Region &Origin,
                  !isa<DeclRefExpr, MemberExpr, ArraySubscriptExpr>(Pointer)
            : Pointee.hasQualifiers()))
     Edits.decline("the pointer would need a cast");
-  if (!New && !isDeclaredAt(U, F, *E.At, {"free"}))
+  if (!New && scopeOf(U, F, *E.At, {"free"}) != Scope::File)
     Edits.decline("'free' is not declared here");
 
   SourceRange Whole = E.At->getSourceRange();
@@ -99,15 +99,6 @@ static void replaceApiRelease(Unit &U, const Event &E, const Region &Origin,
                         : ("free(" + Text + ")").str());
 }
 
-static bool isInBranch(const Function &F, const Stmt &S) {
-  for (const Stmt *Inner = &S, *Outer; (Outer = F.parent(Inner)); Inner = Outer)
-    if (const auto *If = dyn_cast<IfStmt>(Outer);
-        isa<SwitchStmt, ConditionalOperator>(Outer) ||
-        (If && (Inner == If->getThen() || Inner == If->getElse())))
-      return true;
-  return false;
-}
-
 Fix MismatchedFreeCheck::rightRelease(Unit &U, const Event &E,
                                       const Region &Origin) {
   Fix Edits = Fix::ofCheckedCall();
@@ -119,6 +110,8 @@ Fix MismatchedFreeCheck::rightRelease(Unit &U, const Event &E,
   else if (E.In->isInstantiated() &&
            (&Made != &Origin || isInBranch(*Made.In, *Made.Site)))
     Edits.decline("another instantiation may allocate in another way");
+  else if (isAlsoRightlyReleased(U, E))
+    Edits.decline("the function also frees it with '" + Right + "'");
   else if (Pointer.Offset != 0 || Pointer.Is == Address::Somewhere)
     Edits.decline("the pointer may not be the start of the memory");
   else if (!U.edits().isInFile(E.Uses.front().Written->getSourceRange()) ||

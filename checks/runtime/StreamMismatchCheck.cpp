@@ -1,11 +1,24 @@
 // cuda-stream-mismatch: work on the default stream, among work on another.
 
+#include "analysis/host/ApiCalls.h"
+#include "analysis/host/KernelAccess.h"
+#include "analysis/host/MacroBody.h"
 #include "runtime/RuntimeCheck.h"
 
 using namespace clang;
 
 namespace cuda_tidy {
 namespace {
+
+bool testsStream(const Function &, const Guard &G) {
+  const Expr *E = G.Condition->IgnoreParenImpCasts();
+  return isStream(E->getType()) ||
+         llvm::any_of(E->children(), [](const Stmt *S) {
+           const auto *Operand = dyn_cast_or_null<Expr>(S);
+           return Operand &&
+                  isStream(Operand->IgnoreParenImpCasts()->getType());
+         });
+}
 
 class StreamMismatchCheck : public RuntimeCheck {
 public:
@@ -19,7 +32,8 @@ private:
   void reportPair(Unit &U, const Event &Stray, const Event &Other);
 
   bool IsPerThread = false;
-  bool MakesBlocking = false, MakesNonBlocking = false;
+  bool MakesBlocking = false;
+  GuardSearch StreamTests{testsStream};
 };
 
 } // namespace
@@ -30,8 +44,7 @@ void StreamMismatchCheck::checkUnit(Unit &U, const Pass &P) {
   for (const auto &[F, Own] : U.get<Flows>().onHost())
     for (const Event &E : Own->events())
       if (E.does(Action::CreatesStream) && !E.Inner)
-        (E.Uses.front().Where.Base->IsBlocking ? MakesBlocking
-                                               : MakesNonBlocking) = true;
+        MakesBlocking |= E.Uses.front().Where.Base->IsBlocking;
   RuntimeCheck::checkUnit(U, P);
 }
 
@@ -48,18 +61,34 @@ bool StreamMismatchCheck::isOnOwnStream(Unit &U, const Event &E) const {
   if (const Region *Made = U.get<Origins>().of(*E.Stream))
     return !Made->IsBlocking;
   // Callers in other files may pass any stream.
-  const Region &Given = *E.Stream->Base;
-  if (Given.What == Region::Given && E.In->uses().empty() &&
-      isa_and_nonnull<ParmVarDecl>(Given.Parent->Decl))
-    return true;
-  return !MakesBlocking || MakesNonBlocking;
+  const Region *Root = E.Stream->Base;
+  while (Root->What == Region::Given)
+    Root = Root->Parent;
+  return !MakesBlocking ||
+         (E.In->uses().empty() && isa_and_nonnull<ParmVarDecl>(Root->Decl));
 }
 
-static bool shareMemory(const Event &A, const Event &B) {
+/// One kernel with other numbers may well work on another part of the memory.
+static bool splitWork(Unit &U, const Event &A, const Event &B) {
+  if (A.What != Event::Launch ||
+      A.call().getCalleeDecl() != B.call().getCalleeDecl())
+    return false;
+  return llvm::any_of(llvm::zip(A.call().arguments(), B.call().arguments()),
+                      [&](const auto &Pair) {
+                        const auto [X, Y] = Pair;
+                        return X->getType()->isIntegerType() &&
+                               U.edits().text(X->getSourceRange()) !=
+                                   U.edits().text(Y->getSourceRange());
+                      });
+}
+
+static bool shareMemory(Unit &U, const Event &A, const Event &B) {
+  KernelAccess &Kernels = U.get<KernelAccess>();
   return llvm::any_of(A.Uses, [&](const MemoryUse &X) {
     return X.Where.isExact() && !X.Where.isNull() &&
            llvm::any_of(B.Uses, [&](const MemoryUse &Y) {
-             return X.Where == Y.Where && (X.MayWrite || Y.MayWrite);
+             return X.Where == Y.Where &&
+                    (Kernels.writes(A, X) || Kernels.writes(B, Y));
            });
   });
 }
@@ -67,12 +96,24 @@ static bool shareMemory(const Event &A, const Event &B) {
 bool StreamMismatchCheck::areUnordered(Unit &U, const Event &A,
                                        const Event &B) const {
   return isOnDefaultStream(A) != isOnDefaultStream(B) && B.Stream &&
-         shareMemory(A, B) && isOnOwnStream(U, isOnDefaultStream(A) ? B : A);
+         shareMemory(U, A, B) && !splitWork(U, A, B) &&
+         isOnOwnStream(U, isOnDefaultStream(A) ? B : A);
 }
 
 static const Expr *streamArgument(const Event &E) {
   const auto *Launch = dyn_cast<CUDAKernelCallExpr>(&E.call());
   return Launch ? Launch->getConfig()->getArg(3) : E.argument(Role::Stream);
+}
+
+static bool isVisibleAt(Unit &U, const Event &Place, const Stmt &Text) {
+  const auto *Name = dyn_cast<DeclRefExpr>(&Text);
+  const auto *Variable = Name ? dyn_cast<VarDecl>(Name->getDecl()) : nullptr;
+  if (Variable && Variable->isLocalVarDecl())
+    return scopeOf(U, *Place.In, *Place.At, Variable->getName()) ==
+           Scope::LocalOrMember;
+  return llvm::all_of(Text.children(), [&](const Stmt *Part) {
+    return !Part || isVisibleAt(U, Place, *Part);
+  });
 }
 
 static Fix passStream(Unit &U, const Event &Stray, StringRef Stream) {
@@ -107,7 +148,9 @@ static Fix passStream(Unit &U, const Event &Stray, StringRef Stream) {
 
 void StreamMismatchCheck::reportPair(Unit &U, const Event &Stray,
                                      const Event &Other) {
-  if (!reportOnce(Stray,
+  // The code may have found that the stream is the default one.
+  if (StreamTests.finds(*Stray.In, *Stray.At) ||
+      !reportOnce(Stray,
                   describe(Stray) +
                       " is on the default stream, but work on another "
                       "stream uses the same memory, with no wait between"))
@@ -117,8 +160,9 @@ void StreamMismatchCheck::reportPair(Unit &U, const Event &Stray,
       Other.Inner || Stray.Inner
           ? ""
           : U.edits().text(streamArgument(Other)->getSourceRange());
-  if (const Fix Edits = Stream.empty() ? Fix() : passStream(U, Stray, Stream);
-      !Edits.edits().empty())
+  if (Stream.empty() || !isVisibleAt(U, Stray, *streamArgument(Other)))
+    return;
+  if (const Fix Edits = passStream(U, Stray, Stream); !Edits.edits().empty())
     suggest(Stray.At->getBeginLoc(), "pass '" + Stream + "'", Edits);
 }
 

@@ -60,8 +60,7 @@ static bool isLaunched(Unit &U, const Function &F, const LambdaExpr &Lambda) {
   });
 }
 
-static const Event *accessThroughThis(Unit &U, const LambdaExpr &Lambda,
-                                      bool MustWrite) {
+static const Event *accessThroughThis(Unit &U, const LambdaExpr &Lambda) {
   for (const Function &Body : U.code().functions()) {
     const auto *Method = dyn_cast<CXXMethodDecl>(&Body.decl());
     const Flow *Own = Method && Method->getParent() == Lambda.getLambdaClass()
@@ -69,8 +68,7 @@ static const Event *accessThroughThis(Unit &U, const LambdaExpr &Lambda,
                           : nullptr;
     for (const Event &E : Own ? Own->events() : ArrayRef<Event>())
       if (E.What == Event::Access &&
-          E.Uses.front().Where.Base->What == Region::This &&
-          (!MustWrite || E.Uses.front().MayWrite))
+          E.Uses.front().Where.Base->What == Region::This)
         return &E;
   }
   return nullptr;
@@ -84,8 +82,22 @@ const Expr *hostThisUsedBy(Unit &U, const Function &F,
   if (!Side || Side->isImplicit() || !Class || !captureOfThis(Lambda) ||
       (Host && !isLaunched(U, F, Lambda)))
     return nullptr;
-  const Event *Access = accessThroughThis(U, Lambda, /*MustWrite=*/false);
+  const Event *Access = accessThroughThis(U, Lambda);
   return Access && !mayLiveOnDevice(U, *Class) ? Access->At : nullptr;
+}
+
+static bool isOnlyRead(const Function &F, const Stmt *This) {
+  for (const Stmt *User = F.parent(This);; User = F.parent(User)) {
+    const auto *Cast = dyn_cast_or_null<ImplicitCastExpr>(User);
+    if (Cast && (Cast->getCastKind() == CK_LValueToRValue ||
+                 Cast->getCastKind() == CK_NoOp))
+      return true;
+    if (const auto *Call = dyn_cast_or_null<CXXMemberCallExpr>(User))
+      return Call->getMethodDecl() && Call->getMethodDecl()->isConst();
+    if (!Cast &&
+        !isa_and_nonnull<MemberExpr, ArraySubscriptExpr, ParenExpr>(User))
+      return false;
+  }
 }
 
 Fix captureCopy(Unit &U, const LambdaExpr &Lambda) {
@@ -99,11 +111,9 @@ Fix captureCopy(Unit &U, const LambdaExpr &Lambda) {
       !Class->hasSimpleCopyConstructor())
     Edits.decline("the class is not trivially copyable");
   // The copy is const.
-  if (!Body || accessThroughThis(U, Lambda, /*MustWrite=*/true) ||
-      llvm::any_of(Body->statementsOf<CXXMemberCallExpr>(), [](const Stmt *S) {
-        const auto *Call = cast<CXXMemberCallExpr>(S);
-        return Call->getMethodDecl() && !Call->getMethodDecl()->isConst();
-      }))
+  if (!Body ||
+      !llvm::all_of(Body->statementsOf<CXXThisExpr>(),
+                    [&](const Stmt *This) { return isOnlyRead(*Body, This); }))
     Edits.decline("the lambda may change the object");
   if (This.isExplicit())
     U.edits().surround(Edits, This.getLocation(), "*", "");

@@ -24,17 +24,6 @@ private:
 
 } // namespace
 
-/// Why a failure of \p Call may be harmless today, and fatal once checked.
-static const char *doubtAbout(Unit &U, const Function &F,
-                              const CallExpr &Call) {
-  if (isa<CXXDestructorDecl>(F.decl()))
-    return "the destructor may run after the runtime has shut down";
-  if (const ApiFunction *Api = apiOf(Call, U.toolkit());
-      Api && (Api->Does == Action::Probes || Api->isQuery()))
-    return "the program may expect this call to fail";
-  return nullptr;
-}
-
 void UncheckedCallCheck::reportDropped(Unit &U, const Function &F,
                                        const Flow &Own, const CallExpr &Call,
                                        const std::string &Subject) {
@@ -47,7 +36,8 @@ void UncheckedCallCheck::reportDropped(Unit &U, const Function &F,
   if (const Event *End = Own.endOf(Call);
       End->At == &Call && wronglyReleasedBy(U, *End))
     Edits.decline("the call frees the wrong kind of memory, and would fail");
-  const char *Doubt = Edits.isDeclined() ? nullptr : doubtAbout(U, F, Call);
+  const char *Doubt =
+      Edits.isDeclined() ? nullptr : doubtAboutChecking(U, F, Call);
   if (reportOnce(F, Call, Subject + " is dropped", Doubt ? Fix() : Edits) &&
       Doubt)
     suggest(Call.getBeginLoc(), Twine("check it, or cast it to void: ") + Doubt,

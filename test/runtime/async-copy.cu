@@ -1,5 +1,6 @@
 // RUN: %check_tidy %s cuda-async-copy %t --arch sm_86
 #include "Inputs/must.h"
+#include <memory>
 constexpr auto Down = cudaMemcpyDeviceToHost;
 int sink;
 void elsewhere();
@@ -78,4 +79,26 @@ void in_time(const int *dev, int n, int half, bool async, cudaStream_t s) {
     fetch(pinned, dev, s);
   if (!async)
     sink = *pinned;
+}
+
+struct Waits {
+  ~Waits() { (void)cudaDeviceSynchronize(); }
+};
+struct HoldsOne { Waits member; };
+void by_destructors(const int *dev, cudaStream_t s) {
+  int *pinned;
+  MUST(cudaMallocHost(&pinned, 4));
+  {
+    HoldsOne guard;
+    fetch(pinned, dev, s);
+  }
+  sink = *pinned;
+  {
+    auto guard = std::make_unique<Waits>();
+    fetch(pinned, dev, s);
+  }
+  sink = *pinned;
+  fetch(pinned, dev, s);
+  Waits();
+  sink = *pinned;
 }

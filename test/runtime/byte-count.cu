@@ -1,5 +1,6 @@
 // RUN: %check_tidy %s cuda-byte-count %t --arch sm_86
 #include "Inputs/must.h"
+#include <complex>
 #include <cuda_fp16.h>
 #include <string>
 #include <typeinfo>
@@ -101,4 +102,25 @@ void bounds(float *given) {
   const int wanted = 32;
   if (wanted <= 16)
     MUST(cudaMemset(dev, 0, wanted * sizeof(float)));
+}
+
+struct Empty { int none[0]; };
+namespace math { struct Point { float x, y, z; }; }
+void rescaled_and_grouped(double *dev, unsigned *words, math::Point *points, const std::vector<double> &v, size_t size, int n) {
+  double *host = new double[size];
+  size *= sizeof(double);
+  MUST(cudaMemcpy(dev, host, size, Up));
+  MUST(cudaMemset(dev, 0, n * sizeof(std::complex<double>)));
+  MUST(cudaMemset(words, 0, n / 2 * sizeof(double)));
+  MUST(cudaMemset(dev, 0, n * sizeof(Empty)));
+  MUST(cudaMemcpy(dev, v.data(), sizeof(v), Up));
+  // CHECK-MESSAGES: :[[@LINE-1]]:{{[0-9]+}}: warning: {{.*}} the size of 'std::vector<double>'
+  // CHECK-MESSAGES: note: this is 24 bytes
+  MUST(cudaMemset(points, 0, n * sizeof(points)));
+  // CHECK-MESSAGES: :[[@LINE-1]]:{{[0-9]+}}: warning: {{.*}} a pointer
+  // CHECK-MESSAGES: note: this is 8 bytes
+}
+void zeroed(float *dev, int n) {
+  MUST(cudaMemcpy(dev, calloc(n, sizeof(float)), n, Up));
+  // CHECK-MESSAGES: :[[@LINE-1]]:{{[0-9]+}}: warning: 'cudaMemcpy' wants bytes
 }

@@ -58,3 +58,13 @@ cudaError_t libraries(curandGenerator_t g) {
     abort();
   return static_cast<cudaError_t>(cuCtxSynchronize());
 }
+
+#define RUNS_THEN_TESTS(call) do { call; if ((call) != cudaSuccess) abort(); } while (0)
+cudaError_t upload(void *p);
+void more(void *p, cudaPointerAttributes *a) {
+  RUNS_THEN_TESTS(cudaFree(p));
+  // CHECK-MESSAGES: :[[@LINE-1]]:{{[0-9]+}}: warning: 'RUNS_THEN_TESTS' evaluates its argument twice
+  assert(upload(p) == cudaSuccess);
+  // CHECK-MESSAGES: :[[@LINE-1]]:{{[0-9]+}}: warning: 'upload' is inside an assert
+  assert(cudaPointerGetAttributes(a, p) == cudaSuccess && a->type == cudaMemoryTypeDevice);
+}

@@ -42,6 +42,8 @@ void containers(std::vector<float> &host, thrust::device_vector<float> &dev) {
   MUST(cudaMemcpy(&host[1], thrust::raw_pointer_cast(dev.data()), 4, cudaMemcpyHostToDevice));
   // CHECK-MESSAGES: :[[@LINE-1]]:{{[0-9]+}}: warning: {{.*}} the destination is pageable host memory and the source is device memory
   MUST(cudaMemcpy(host.data(), dev.data().get(), 4, cudaMemcpyDeviceToHost));
+  MUST(cudaMemcpy(thrust::raw_pointer_cast(&dev[1]), nullptr, 4, cudaMemcpyDeviceToHost));
+  // CHECK-MESSAGES: :[[@LINE-1]]:8: warning: {{.*}} the destination is device memory
   auto wrapped = dev.data();
   MUST(cudaMemcpy(host.data(), thrust::raw_pointer_cast(wrapped), 4, cudaMemcpyDeviceToHost));
 }

@@ -1,6 +1,7 @@
 // RUN: %check_tidy %s cuda-memory-space %t --arch sm_86 --prefix ,GPU --nvcc-flag=--extended-lambda
 // RUN: %check_tidy %s cuda-memory-space %t --arch sm_86 --option PageableMemoryAccess=true --no-compile
 #include "Inputs/must.h"
+#include <memory>
 #include <cstring>
 #include <vector>
 
@@ -75,7 +76,7 @@ struct Scaler {
     each<<<1, 8>>>([=] __device__(int i) { v[i] *= gain; });
     // CHECK-MESSAGES-GPU: :[[@LINE-1]]:{{[0-9]+}}: warning: the device lambda captures 'this', which points to host memory
     // CHECK-MESSAGES-GPU: note: capture a copy of the object
-    auto both = [this, v] __host__ __device__(int i) { gain = v[i]; };
+    auto both = [this, v] __host__ __device__(int i) { gain += v[i]; };
     // CHECK-MESSAGES-GPU: :[[@LINE-1]]:{{[0-9]+}}: warning: the device lambda
     // CHECK-MESSAGES-GPU: note: copy the members that it needs
     each<<<1, 8>>>(both);
@@ -89,3 +90,11 @@ struct LivesInManagedMemory : Shared {
     each<<<1, 8>>>([=] __device__(int i) { v[i] *= value; });
   }
 };
+
+__global__ void optional(float *log, bool wanted) { if (wanted) *log = 1; }
+void more(float unused) {
+  optional<<<1, 1>>>(&unused, false);
+  auto owned = std::make_unique<float[]>(8);
+  direct<<<1, 8>>>(owned.get());
+  // CHECK-MESSAGES-GPU: :[[@LINE-1]]:3: warning: argument 1
+}

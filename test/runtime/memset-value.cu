@@ -44,3 +44,8 @@ void right(int *i, short *s, uchar4 *pixels, void *raw, unsigned char *bytes, in
   MUST(cudaMemset(raw, 1, n));
   MUST(cudaMemset(bytes, 1, n));
 }
+
+void swapped(float *f, size_t n) {
+  MUST(cudaMemset(f, n * sizeof(float), 0));
+  // CHECK-MESSAGES: :[[@LINE-1]]:{{[0-9]+}}: warning: 'cudaMemset' is given a size as its value
+}

@@ -109,3 +109,17 @@ void matched(cudaStream_t s) {
   p = new float;
   free(p);
 }
+
+void beside_the_right_call(bool pin) {
+  float *maybe = nullptr, *heap = (float *)malloc(64);
+  if (pin)
+    MUST(cudaMallocHost(&maybe, 64));
+  if (pin)
+    MUST(cudaFreeHost(maybe));
+  else
+    free(maybe);
+  free(heap);
+  (void)cudaFree(heap);
+  // CHECK-MESSAGES: :[[@LINE-1]]:{{[0-9]+}}: warning: 'cudaFree' frees
+  // CHECK-MESSAGES: note: no automatic fix: the function also frees it with 'free'
+}

@@ -4,7 +4,8 @@
 // RUN: %check_tidy %s cuda-memory-space %t --arch sm_86 --pass sm_86
 #include "Inputs/must.h"
 #include "Inputs/open.h"
-#include <utility>
+#include <algorithm>
+#include <vector>
 
 void unknown(float **);
 void keep(float **);
@@ -134,3 +135,38 @@ void fill_open(Open &o) {
   MUST(cudaMalloc(&exported, 64));
 }
 float read_open(Open &o) { return *o.data + *exported; }
+
+// One type serves both sides, and the host's objects come from another file.
+struct Matrix { float *elements; };
+float multiply(Matrix host) {
+  Matrix dev;
+  MUST(cudaMalloc(&dev.elements, 64));
+  return *host.elements;
+}
+struct State { float *dev; };
+static void set_up(State &s) { MUST(cudaMalloc(&s.dev, 64)); }
+static float peek(State &s) { return *s.dev; }
+// CHECK-MESSAGES: :[[@LINE-1]]:{{[0-9]+}}: warning: the host reads
+float run() {
+  static State s;
+  set_up(s);
+  return peek(s);
+}
+
+static float from_either(float *p, float *dev) { return p == dev ? 0 : *p; }
+void libraries(float **table) {
+  float *p;
+  MUST(cudaMalloc(&p, 64));
+  sink = from_either(p, p);
+  std::fill(p, p + 16, 0.f);
+  // CHECK-MESSAGES: :[[@LINE-1]]:{{[0-9]+}}: warning: the host writes
+  std::vector<float> copy(p, p + 16);
+  // CHECK-MESSAGES: :[[@LINE-1]]:{{[0-9]+}}: warning: the host reads
+  sink = std::max(sink, p[0]);
+  // CHECK-MESSAGES: :[[@LINE-1]]:{{[0-9]+}}: warning: the host reads
+  std::vector<float *> pointers(2, p);
+  sink = std::distance(p, p + 16);
+  MUST(cudaMalloc(&table, 64));
+  MUST(cudaMalloc(&table[0], 64));
+  // CHECK-MESSAGES: :[[@LINE-1]]:{{[0-9]+}}: warning: the host writes
+}

@@ -61,3 +61,15 @@ void created(int *a, int *b) {
   update<<<1, 1>>>(b);
   // CHECK-MESSAGES-THREAD: :[[@LINE-1]]:3: warning: the launch of 'update'
 }
+
+__global__ void copy(int *in, int *out) { *out = *in; }
+__global__ void part(int *v, int first) { v[first + threadIdx.x] = 0; }
+void look_alikes(int *a, int *b, int *c, int *d, int *e, cudaStream_t s) {
+  if (!s)
+    MUST(cudaMemset(a, 0, 4));
+  update<<<1, 1, 0, s>>>(a);
+  copy<<<1, 1, 0, s>>>(b, c);
+  copy<<<1, 1>>>(b, d);
+  part<<<1, 8, 0, s>>>(e, 0);
+  part<<<1, 8>>>(e, 8);
+}

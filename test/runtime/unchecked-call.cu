@@ -127,3 +127,22 @@ template <class T> void make(T **p) {
 }
 template void make(int **);
 template void make(float **);
+
+// A check would turn these failures into an abort.
+static void tear_down(void *p) { cudaFreeHost(p); }
+// CHECK-MESSAGES: :[[@LINE-1]]:{{[0-9]+}}: warning: the status
+// CHECK-MESSAGES: note: check it, or cast it to void: the destructor
+struct Indirect {
+  ~Indirect() { tear_down(nullptr); }
+};
+struct Deleter {
+  void operator()(void *p) { cudaFree(p); }
+  // CHECK-MESSAGES: :[[@LINE-1]]:{{[0-9]+}}: warning: the status
+  // CHECK-MESSAGES: note: check it, or cast it to void: the destructor
+};
+void cleans_up(void *a, void **b) {
+  if (cudaMalloc(b, 64) != cudaSuccess)
+    cudaFree(a);
+    // CHECK-MESSAGES: :[[@LINE-1]]:{{[0-9]+}}: warning: the status
+    // CHECK-MESSAGES: note: check it, or cast it to void: after one failure
+}

@@ -92,3 +92,7 @@ void calls_another_file(float *v) {
   // CHECK-MESSAGES-STRICT: :[[@LINE-1]]:3: warning: nothing
   finish(v);
 }
+
+static void in_a_table(float *v) { fill<<<1, 12>>>(v); }
+// CHECK-MESSAGES-STRICT: :[[@LINE-1]]:36: warning: nothing
+void (*table[])(float *) = {in_a_table};

@@ -45,6 +45,13 @@ const Library *statusReturnedBy(const FunctionDecl *Callee) {
   return Returned;
 }
 
+bool isStream(QualType Type) {
+  const RecordDecl *Record = Type->isPointerType()
+                                 ? Type->getPointeeType()->getAsRecordDecl()
+                                 : nullptr;
+  return Record && Record->getName() == "CUstream_st";
+}
+
 const Stmt *userOf(const Function &F, const Expr &E) {
   const Stmt *User = F.parent(&E);
   while (isa_and_nonnull<ParenExpr, FullExpr, ImplicitCastExpr,

@@ -22,6 +22,8 @@ const Library *libraryOf(const clang::Expr &Value);
 /// function checks or translates the status that it is given.
 const Library *statusReturnedBy(const clang::FunctionDecl *Callee);
 
+bool isStream(clang::QualType Type);
+
 /// The nearest statement around \p E that is more than parentheses or an
 /// implicit conversion.
 const clang::Stmt *userOf(const Function &F, const clang::Expr &E);

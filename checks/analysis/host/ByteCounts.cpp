@@ -1,5 +1,6 @@
 #include "analysis/host/ByteCounts.h"
 #include "clang/AST/DeclTemplate.h"
+#include "clang/Basic/Builtins.h"
 
 using namespace clang;
 
@@ -34,7 +35,7 @@ bool isNumber(QualType Type) {
   if (!Record)
     return Type->isArithmeticType() || Type->isEnumeralType();
   return llvm::hasSingleElement(Record->fields()) &&
-         Record->field_begin()->getType()->isArithmeticType();
+         Record->field_begin()->getType()->isRealType();
 }
 
 bool isMadeOf(QualType Whole, QualType Part, const ASTContext &Context) {
@@ -70,6 +71,20 @@ static bool mentionsSize(const Stmt *S) {
                llvm::any_of(S->children(), mentionsSize));
 }
 
+/// Whether \p E is a local that is scaled in place, as by `size *= 4`.
+static bool isRescaled(Unit &U, const Function &F, const Expr &E) {
+  const auto *Name = dyn_cast<DeclRefExpr>(&E);
+  const auto *Variable = Name ? dyn_cast<VarDecl>(Name->getDecl()) : nullptr;
+  return Variable &&
+         llvm::any_of(U.get<Values>().writesIn(F).usesBeyondReading(*Variable),
+                      [](const Stmt *S) {
+                        const auto *Write = dyn_cast_or_null<BinaryOperator>(S);
+                        return Write &&
+                               (Write->isCompoundAssignmentOp() ||
+                                isProduct(Write->getRHS()->IgnoreParenCasts()));
+                      });
+}
+
 Product::Product(Unit &U, const Function &F, const Expr &E) {
   constexpr size_t MostSteps = 64;
   SmallVector<const Expr *> Pending{&E};
@@ -88,7 +103,7 @@ Product::Product(Unit &U, const Function &F, const Expr &E) {
       Pending.push_back(cast<BinaryOperator>(Factor)->getLHS());
     } else {
       Counts.push_back(Factor);
-      HidesSize |= mentionsSize(Factor);
+      HidesSize |= mentionsSize(Factor) || isRescaled(U, F, *Factor);
       IsNamed |=
           !isa<IntegerLiteral>(Factor) || Factor->getExprLoc().isMacroID();
       llvm::FoldingSetNodeID Shape;
@@ -123,8 +138,8 @@ ElementCounts::Shown ElementCounts::read(const Function &F) {
     if (Size && Parts.CountsKey && !Parts.HidesSize)
       Found.try_emplace({Parts.CountsKey, *Size}, &At);
   };
-  for (const Stmt *S :
-       F.statementsOf<BinaryOperator, CXXNewExpr, CXXConstructExpr>()) {
+  for (const Stmt *S : F.statementsOf<BinaryOperator, CXXNewExpr,
+                                      CXXConstructExpr, CallExpr>()) {
     const auto &E = *cast<Expr>(S);
     const auto *New = dyn_cast<CXXNewExpr>(S);
     const auto *Made = dyn_cast<CXXConstructExpr>(S);
@@ -136,6 +151,11 @@ ElementCounts::Shown ElementCounts::read(const Function &F) {
         Add(E, std::nullopt, E);
     } else if (New && New->getArraySize().value_or(nullptr)) {
       Add(**New->getArraySize(), sizeOf(New->getAllocatedType(), U.context()),
+          E);
+    } else if (const auto *Call = dyn_cast<CallExpr>(S);
+               Call && Call->getBuiltinCallee() == Builtin::BIcalloc &&
+               Call->getNumArgs() == 2) {
+      Add(*Call->getArg(0), U.get<Values>().integer(F, {Call->getArg(1), {}}),
           E);
     } else if (Made && Made->getNumArgs() > 0 &&
                Made->getArg(0)->getType()->isIntegerType() &&

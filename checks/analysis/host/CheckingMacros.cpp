@@ -53,6 +53,7 @@ void CheckingMacros::addUses(const Function &F) {
     Seen.Discards |= Cast && Cast->getCastKind() == CK_ToVoid;
     Seen.Count[{SM.getFileID(Written), Of}] += Counted.insert(Written).second;
     Seen.Libraries.insert(Of);
+    Seen.Functions.insert(&F);
     Seen.ReturnTypes.insert(
         F.decl().getReturnType().getCanonicalType().getTypePtr());
     Checked.insert(&Status);
@@ -140,7 +141,7 @@ CheckingMacros::tryMacro(const Function &F, const Stmt &At, const Library &For,
   if (!Body.EvaluatesOnce)
     return Refuse("does not evaluate one call exactly once");
   if (Body.Leaks)
-    return Refuse("declares a name or jumps outside its own body");
+    return Refuse("declares, assigns or jumps outside its own body");
 
   const FunctionDecl &Decl = F.decl();
   const FunctionDecl *Pattern = Decl.getTemplateInstantiationPattern();
@@ -160,10 +161,14 @@ CheckingMacros::tryMacro(const Function &F, const Stmt &At, const Library &For,
   if ((Body.Throws || Body.ReturnsNothing || Body.ReturnsValue) &&
       U.edits().text(Decl.getBody()->getSourceRange()).contains("pragma omp"))
     return Refuse("may not leave an OpenMP region");
-  for (const auto &Needed : Body.Names)
-    if (!isDeclaredAt(U, F, At, Needed))
+  for (const auto &Needed : Body.Names) {
+    // A local of that name is the one meant only if the function says so.
+    const Scope Found = scopeOf(U, F, At, Needed);
+    if (Found == Scope::Undeclared ||
+        (Found == Scope::LocalOrMember && !Seen.Functions.contains(&F)))
       return Refuse("needs '" + llvm::join(Needed, "::") +
-                    "', which is not declared here");
+                    "', which is missing or hidden here");
+  }
   if (const char *Clash =
           clashWith(Argument, Body, *Macro, U.context().getLangOpts()))
     return Refuse(Clash);

@@ -42,6 +42,7 @@ private:
     llvm::DenseMap<std::pair<clang::FileID, const Library *>, unsigned> Count;
     llvm::SmallPtrSet<const Library *, 2> Libraries;
     llvm::SmallPtrSet<const clang::Type *, 2> ReturnTypes;
+    llvm::SmallPtrSet<const Function *, 4> Functions;
     bool Discards = false;
   };
 

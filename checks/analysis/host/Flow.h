@@ -62,9 +62,10 @@ struct Event {
   const Function *In = nullptr;
   /// The same event as the helper sees it.
   const Event *Inner = nullptr;
+  const Event *Innermost = nullptr;
 
   /// The event in the function that spells it out.
-  const Event &source() const { return Inner ? Inner->source() : *this; }
+  const Event &source() const { return Innermost ? *Innermost : *this; }
   const clang::CallExpr &call() const {
     return *llvm::cast<clang::CallExpr>(source().At);
   }

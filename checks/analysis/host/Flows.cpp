@@ -12,19 +12,6 @@ Flows::Flows(Unit &U)
         return isChoice(F, *G.Condition);
       }) {}
 
-const Flow *Flows::of(const Function &F) {
-  constexpr unsigned MostDepth = 32;
-  if (const auto Found = Known.find(&F); Found != Known.end())
-    return Found->second.get();
-  if (Depth == MostDepth)
-    return nullptr;
-  Known[&F] = nullptr;
-  ++Depth;
-  std::unique_ptr<Flow> Result = Interpreter(U, *this, F).run();
-  --Depth;
-  return (Known[&F] = std::move(Result)).get();
-}
-
 static bool isHostOnly(const Function &F) {
   return F.runsOnHost() && !F.runsOnDevice();
 }
@@ -33,6 +20,24 @@ static bool usesCuda(const Function &F) {
   return llvm::any_of(F.statementsOf<CallExpr>(), [](const Stmt *S) {
     return isa<CUDAKernelCallExpr>(S) || libraryOf(cast<Expr>(S)->getType());
   });
+}
+
+const Flow *Flows::of(const Function &F) {
+  constexpr unsigned MostDepth = 32;
+  if (const auto Found = Known.find(&F); Found != Known.end())
+    return Found->second.get();
+  if (Depth == MostDepth)
+    return nullptr;
+  Known[&F] = nullptr;
+  if (!F.decl().getBody() || F.decl().isInvalidDecl() ||
+      !F.statementsOf<RecoveryExpr>().empty())
+    return nullptr;
+  ++Depth;
+  std::unique_ptr<Flow> Result = Interpreter(U, *this, F).run();
+  --Depth;
+  if (!Result && isHostOnly(F) && usesCuda(F))
+    TooLarge.push_back(&F);
+  return (Known[&F] = std::move(Result)).get();
 }
 
 ArrayRef<std::pair<const Function *, const Flow *>> Flows::onHost() {
@@ -56,9 +61,16 @@ bool Flows::isChoice(const Function &F, const Expr &Condition) {
   const auto *Binary = dyn_cast<BinaryOperator>(E);
   if (Binary && Binary->isLogicalOp())
     return isChoice(F, *Binary->getLHS()) || isChoice(F, *Binary->getRHS());
-  if (Binary && Binary->isEqualityOp())
+  bool IsWithNull = true;
+  if (Binary && Binary->isEqualityOp()) {
     E = Binary->getLHS();
-  return !holdsAddress(E->getType()) && !libraryOf(*E) &&
+    IsWithNull = Binary->getRHS()->IgnoreParenCasts()->isNullPointerConstant(
+        U.context(), Expr::NPC_ValueDependentIsNotNull);
+  }
+  // A null stream is one more stream.
+  const bool TestsForNull =
+      IsWithNull && holdsAddress(E->getType()) && !isStream(E->getType());
+  return !TestsForNull && !libraryOf(*E) &&
          !U.get<Values>().integer(F, {&Condition, {}});
 }
 

@@ -28,6 +28,9 @@ public:
   bool runTogether(const Function &F, const clang::Stmt &A,
                    const clang::Stmt &B);
 
+  /// The host functions that use CUDA and are too large to have a flow.
+  llvm::ArrayRef<const Function *> tooLarge() const { return TooLarge; }
+
   Regions &regions() { return Memory; }
 
 private:
@@ -39,6 +42,7 @@ private:
   GuardSearch Choices;
   llvm::DenseMap<const Function *, std::unique_ptr<Flow>> Known;
   std::optional<std::vector<std::pair<const Function *, const Flow *>>> Host;
+  std::vector<const Function *> TooLarge;
   unsigned Depth = 0;
 };
 

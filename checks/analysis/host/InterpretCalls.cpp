@@ -1,5 +1,6 @@
 #include "analysis/host/ApiCalls.h"
 #include "analysis/host/Interpreter.h"
+#include "clang/AST/DeclTemplate.h"
 
 using namespace clang;
 
@@ -137,6 +138,8 @@ void Interpreter::callApi(const CallExpr &Call, const ApiFunction &Api) {
   };
   switch (Api.Does) {
   case Action::Allocates:
+    access(valueOf(E.argument(Role::Result)), *E.argument(Role::Result),
+           /*Writes=*/true);
     store(valueOf(E.argument(Role::Result)),
           allocate(Call, Api.Memory, integer(E.argument(Role::Bytes))));
     E.Has.MayWait = !Stream;
@@ -254,21 +257,44 @@ Address Interpreter::construct(const CXXConstructExpr &Call) {
   return Object;
 }
 
-void Interpreter::destroy(const CFGAutomaticObjDtor &End) {
-  const CXXDestructorDecl *Destructor = End.getDestructorDecl(Context);
-  if (!Destructor || Destructor->isImplicit() || Destructor->isDefaulted() ||
-      !U.toolkit().isUserCode(Destructor->getLocation()))
-    return;
-  const Function *Body = U.code().find(Destructor);
-  const Flow *Seen = Body ? Others.of(*Body) : nullptr;
+Effects Interpreter::effectsOfDestroying(QualType Type, unsigned Depth) {
+  constexpr unsigned MostDepth = 4;
+  const CXXRecordDecl *Class =
+      Context.getBaseElementType(Type)->getAsCXXRecordDecl();
   Effects Has;
-  if (!Seen)
-    Has = Effects::ofUnknownCode();
-  else
+  if (!Class || !Class->hasDefinition() || Class->hasTrivialDestructor() ||
+      Depth == MostDepth)
+    return Has;
+  if (!U.toolkit().isUserCode(Class->getLocation())) {
+    // A container or a smart pointer destroys what it holds.
+    if (const auto *Made = dyn_cast<ClassTemplateSpecializationDecl>(Class))
+      for (const TemplateArgument &Argument : Made->getTemplateArgs().asArray())
+        if (Argument.getKind() == TemplateArgument::Type)
+          Has.add(effectsOfDestroying(Argument.getAsType(), Depth + 1));
+    return Has;
+  }
+  if (const CXXDestructorDecl *Written = Class->getDestructor();
+      Written && Written->isUserProvided()) {
+    const Function *Body = U.code().find(Written);
+    const Flow *Seen = Body ? Others.of(*Body) : nullptr;
+    if (!Seen)
+      return Effects::ofUnknownCode();
     for (const Event &E : Seen->summary().Events)
       Has.add(E.Has);
-  Now.forgetShared();
-  emit({Event::Step, nullptr, {}, Has});
+  }
+  for (const FieldDecl *Field : Class->fields())
+    Has.add(effectsOfDestroying(Field->getType(), Depth + 1));
+  for (const CXXBaseSpecifier &Base : Class->bases())
+    Has.add(effectsOfDestroying(Base.getType(), Depth + 1));
+  return Has;
+}
+
+void Interpreter::destroy(const VarDecl &Variable) {
+  const QualType Type = Variable.getType().getNonReferenceType();
+  if (const CXXRecordDecl *Class = Type->getAsCXXRecordDecl();
+      Class && U.toolkit().isUserCode(Class->getLocation()))
+    Now.forgetShared();
+  emit({Event::Step, nullptr, {}, effectsOfDestroying(Type)});
 }
 
 } // namespace cuda_tidy

@@ -207,6 +207,7 @@ Address Interpreter::evaluateUnary(const UnaryOperator &E) {
   if (!E.isIncrementDecrementOp())
     return {};
   access(Operand, *E.getSubExpr(), /*Writes=*/false);
+  access(Operand, *E.getSubExpr(), /*Writes=*/true);
   if (!holdsAddress(E.getType()))
     return {};
   const Address Before =
@@ -240,7 +241,9 @@ Address Interpreter::evaluateBinary(const BinaryOperator &E) {
 
   const Address Place = valueOf(Left);
   Address Value = valueOf(Right);
-  access(Place, *Left, /*Writes=*/!E.isCompoundAssignmentOp());
+  if (E.isCompoundAssignmentOp())
+    access(Place, *Left, /*Writes=*/false);
+  access(Place, *Left, /*Writes=*/true);
   if (!E.isCompoundAssignmentOp()) {
     assign(Place, Left->getType(), *Right);
   } else if (holdsAddress(Left->getType())) {
@@ -313,8 +316,12 @@ Address Interpreter::evaluate(const Expr &E) {
     escape(B);
     return A.join(B);
   }
-  if (const auto *Bound = dyn_cast<CXXBindTemporaryExpr>(&E))
+  if (const auto *Bound = dyn_cast<CXXBindTemporaryExpr>(&E)) {
+    // A little early. Its pointers may still be copied, so they are kept.
+    if (isa_and_nonnull<FullExpr, CXXFunctionalCastExpr>(F.parent(Bound)))
+      emit({Event::Step, nullptr, {}, effectsOfDestroying(E.getType())});
     return valueOf(Bound->getSubExpr());
+  }
   if (const auto *Held = dyn_cast<MaterializeTemporaryExpr>(&E)) {
     if (!holdsAddress(E.getType()))
       return E.getType()->isRecordType() ? valueOf(Held->getSubExpr())

@@ -92,14 +92,22 @@ std::optional<Address> Interpreter::callCLibrary(const Invocation &Call) {
 static Space spaceOfElements(const CXXRecordDecl &Class) {
   const auto *Made = dyn_cast<ClassTemplateSpecializationDecl>(&Class);
   const StringRef Name = nameOf(Made);
-  if ((Name != "vector" && Name != "basic_string" && Name != "vector_base") ||
+  if ((Name != "vector" && Name != "basic_string" && Name != "vector_base" &&
+       Name != "unique_ptr") ||
       Made->getTemplateArgs().size() == 0)
     return Space::Unknown;
   const TemplateArgument &Last = Made->getTemplateArgs().asArray().back();
   const CXXRecordDecl *Source = Last.getKind() == TemplateArgument::Type
                                     ? Last.getAsType()->getAsCXXRecordDecl()
                                     : nullptr;
-  if (nameOf(Source) == "allocator" && Source->isInStdNamespace())
+  // A class may have an `operator new` of its own.
+  const TemplateArgument &First = Made->getTemplateArgs()[0];
+  const bool IsFromNew = nameOf(Source) == "default_delete" &&
+                         Class.getASTContext()
+                             .getBaseElementType(First.getAsType())
+                             ->isScalarType();
+  if ((nameOf(Source) == "allocator" || IsFromNew) &&
+      Source->isInStdNamespace())
     return Space::Pageable;
   // A host compiler's Thrust may use OpenMP as its device.
   return nameOf(Source) == "device_allocator" &&
@@ -119,21 +127,31 @@ std::optional<Address> Interpreter::callContainer(const Invocation &Call) {
   else if (const auto *Get = dyn_cast<CXXMemberCallExpr>(&Call.At);
            Get && Name == "get")
     Wrapped = Get->getImplicitObjectArgument();
-  const auto *Data =
-      Wrapped
-          ? dyn_cast<CXXMemberCallExpr>(Wrapped->IgnoreUnlessSpelledInSource())
-          : nullptr;
-  if (Data && nameOf(Data->getMethodDecl()) == "data")
+  Wrapped = Wrapped ? Wrapped->IgnoreUnlessSpelledInSource() : nullptr;
+  if (const auto *Data = dyn_cast_or_null<CXXMemberCallExpr>(Wrapped);
+      Data && nameOf(Data->getMethodDecl()) == "data")
     return callContainer({Call.At,
                           Data->getMethodDecl(),
                           {},
                           valueOf(Data->getImplicitObjectArgument())});
+  // So does `&v[i]`.
+  if (const auto *Taken = dyn_cast_or_null<CXXOperatorCallExpr>(Wrapped);
+      Taken && Taken->getOperator() == OO_Amp)
+    if (const auto *Element = dyn_cast<CXXOperatorCallExpr>(
+            Taken->getArg(0)->IgnoreUnlessSpelledInSource());
+        Element && Element->getOperator() == OO_Subscript &&
+        Element->getDirectCallee())
+      return callContainer({Call.At,
+                            Element->getDirectCallee(),
+                            {Element->getArgs() + 1, 1},
+                            valueOf(Element->getArg(0))});
 
   if (!Method || !(Call.At.isGLValue() || Call.At.getType()->isPointerType()))
     return std::nullopt;
   const bool IsSubscript = Method->getOverloadedOperator() == OO_Subscript ||
                            (Name == "at" && Call.Arguments.size() == 1);
-  if (!IsSubscript && Name != "data" && Name != "c_str" && Name != "front")
+  if (!IsSubscript && Name != "data" && Name != "c_str" && Name != "get" &&
+      Name != "front")
     return std::nullopt;
   Address Start = Call.This;
   if (nameOf(Method->getParent()) != "array") {
@@ -144,9 +162,39 @@ std::optional<Address> Interpreter::callContainer(const Invocation &Call) {
       return std::nullopt;
     Start = All.get(Elements);
   }
-  return IsSubscript
-             ? elementOf(Start, Call.At.getType(), *Call.Arguments.front())
-             : Start;
+  return IsSubscript ? elementOf(Start,
+                                 Call.At.isGLValue()
+                                     ? Call.At.getType()
+                                     : Call.At.getType()->getPointeeType(),
+                                 *Call.Arguments.front())
+                     : Start;
+}
+
+void Interpreter::accessForStd(const Invocation &Call) {
+  static constexpr StringRef Writers[] = {"fill", "fill_n", "generate", "iota"};
+  static constexpr StringRef Readers[] = {
+      "accumulate", "assign", "copy",        "copy_n",      "count",
+      "equal",      "find",   "max_element", "min_element", "reduce",
+      "reverse",    "sort",   "transform",   "vector"};
+  const auto *Constructor = dyn_cast<CXXConstructorDecl>(Call.Callee);
+  const StringRef Name = nameOf(
+      Constructor ? static_cast<const NamedDecl *>(Constructor->getParent())
+                  : Call.Callee);
+  const ArrayRef<const Expr *> Arguments = Call.Arguments;
+  const bool Writes = llvm::is_contained(Writers, Name);
+  if ((Writes || llvm::is_contained(Readers, Name)) && Arguments.size() >= 2 &&
+      Arguments[0]->isPRValue() && Arguments[0]->getType()->isPointerType() &&
+      (Name.ends_with("_n") || Arguments[1]->getType()->isPointerType())) {
+    access(valueOf(Arguments[0]), *Arguments[0], Writes);
+    if (Name.starts_with("copy") &&
+        Arguments.back()->getType()->isPointerType())
+      access(valueOf(Arguments.back()), *Arguments.back(), /*Writes=*/true);
+  }
+  if (Name == "min" || Name == "max" || Name == "push_back" ||
+      Name == "emplace_back")
+    for (const Expr *Argument : Arguments)
+      if (Argument->isGLValue() && !Argument->getType()->isArrayType())
+        access(valueOf(Argument), *Argument, /*Writes=*/false);
 }
 
 /// Whether \p Call may run code of the user's.
@@ -174,6 +222,9 @@ Address Interpreter::callLibrary(const Invocation &Call) {
   if (Space == "std" && Call.Arguments.size() == 1 &&
       (Name == "move" || Name == "forward" || Name == "addressof"))
     return valueOf(Call.Arguments.front());
+
+  if (Space == "std")
+    accessForStd(Call);
 
   // A C++ library on top of CUDA checks its own launches, and so any before.
   const bool IsPlain =

@@ -12,13 +12,13 @@ static bool isFitForCfg(const Function &F) {
       {F.decl().getBody(), 0}};
   while (!Pending.empty()) {
     const auto [S, Depth] = Pending.pop_back_val();
-    if (Depth > MostDepth || isa_and_nonnull<RecoveryExpr>(S))
+    if (Depth > MostDepth)
       return false;
     if (S)
       for (const Stmt *Child : S->children())
         Pending.emplace_back(Child, Depth + 1);
   }
-  return F.decl().getBody() && !F.decl().isInvalidDecl();
+  return true;
 }
 
 /// None after an abort or a throw, which the CFG leads to its exit.
@@ -65,7 +65,7 @@ std::unique_ptr<Flow> Interpreter::run() {
 
 bool Interpreter::settle(const CFG &Graph) {
   // In statements run and pointers copied.
-  size_t Budget = 5'000'000;
+  size_t Budget = 2'000'000;
   Now = Store(Own);
   for (const ParmVarDecl *Parameter : F.decl().parameters())
     if (const Address Place = All.variable(*Parameter);
@@ -133,7 +133,7 @@ void Interpreter::runBlock(const CFGBlock &Block) {
     else if (const auto Member = Element.getAs<CFGInitializer>())
       initialise(*Member->getInitializer());
     else if (const auto End = Element.getAs<CFGAutomaticObjDtor>())
-      destroy(*End);
+      destroy(*End->getVarDecl());
   }
 }
 
@@ -206,12 +206,15 @@ void Interpreter::summarise(const std::optional<Store> &AtExit) {
     // A thread's branch is taken by some other thread.
     if (E.What != Event::Step && Result.Events.size() < MostEvents &&
         (!F.runsOnHost() || !Others.isOptional(F, *E.At)) &&
-        !U.get<Values>().isDead(F, *E.At))
-      Result.Events.emplace_back(E).Inner = &E;
-    else if (Last && Last->What == Event::Step)
+        !U.get<Values>().isDead(F, *E.At)) {
+      Event &Shown = Result.Events.emplace_back(E);
+      Shown.Inner = &E;
+      Shown.Innermost = &E.source();
+    } else if (Last && Last->What == Event::Step) {
       Result.Events.back().Has.add(E.Has);
-    else if (E.Has.any())
+    } else if (E.Has.any()) {
       Result.Events.push_back({Event::Step, nullptr, {}, E.Has});
+    }
   }
   if (!AtExit)
     return;

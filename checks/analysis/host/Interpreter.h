@@ -22,6 +22,7 @@ public:
       : U(U), Context(U.context()), Others(Others), All(Others.regions()), F(F),
         Own{All, F.decl(), {}}, Now(Own) {}
 
+  /// Null if the function is too large.
   std::unique_ptr<Flow> run();
 
 private:
@@ -68,7 +69,8 @@ private:
   // InterpretCalls.cpp
   Address evaluateCall(const clang::CallExpr &Call);
   Address construct(const clang::CXXConstructExpr &Call);
-  void destroy(const clang::CFGAutomaticObjDtor &End);
+  void destroy(const clang::VarDecl &Variable);
+  Effects effectsOfDestroying(clang::QualType Type, unsigned Depth = 0);
   Address invoke(const Invocation &Call, bool IsVirtual);
   void launch(const clang::CUDAKernelCallExpr &Call);
   void callApi(const clang::CallExpr &Call, const ApiFunction &Api);
@@ -83,6 +85,7 @@ private:
   Address callLibrary(const Invocation &Call);
   std::optional<Address> callCLibrary(const Invocation &Call);
   std::optional<Address> callContainer(const Invocation &Call);
+  void accessForStd(const Invocation &Call);
   Address evaluateNew(const clang::CXXNewExpr &New);
 
   // InterpretHelpers.cpp

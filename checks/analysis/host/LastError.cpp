@@ -55,6 +55,9 @@ static bool mayHaveUnseenCallers(const Function &F, const SourceManager &SM) {
     return true;
   if (F.enclosing() || Decl.isMain())
     return false;
+  // A table at file scope or a library's template names it.
+  if (F.uses().empty() && Decl.isReferenced())
+    return true;
   if (!SM.isInMainFile(Decl.getLocation()))
     return F.uses().empty();
   const FunctionDecl *Pattern = Decl.getTemplateInstantiationPattern(false);

@@ -73,6 +73,7 @@ void Reader::readName(ArrayRef<Token> Tokens, size_t Index, unsigned Depth) {
     Body.Leaks |= Depth == 0;
   } else {
     Body.Names.push_back({Name});
+    Body.Leaks |= kindAt(Tokens, Index + 1) == tok::equal;
   }
 }
 
@@ -187,12 +188,14 @@ static bool isLocalAt(const Function &F, const Stmt &At, StringRef Name) {
          });
 }
 
-bool isDeclaredAt(Unit &U, const Function &F, const Stmt &At,
-                  ArrayRef<StringRef> Name) {
+Scope scopeOf(Unit &U, const Function &F, const Stmt &At,
+              ArrayRef<StringRef> Name) {
+  if (Name.size() == 1 && isLocalAt(F, At, Name.front()))
+    return Scope::LocalOrMember;
   const SourceManager &SM = U.sources();
-  const auto Find = [&](const DeclContext *Scope,
+  const auto Find = [&](const DeclContext *Around,
                         StringRef Part) -> const NamedDecl * {
-    for (const NamedDecl *D : Scope->lookup(&U.context().Idents.get(Part))) {
+    for (const NamedDecl *D : Around->lookup(&U.context().Idents.get(Part))) {
       const SourceLocation First = D->getCanonicalDecl()->getLocation();
       const auto *Method = dyn_cast<CXXMethodDecl>(&F.decl());
       if (D->isCXXClassMember()
@@ -205,19 +208,22 @@ bool isDeclaredAt(Unit &U, const Function &F, const Stmt &At,
     return nullptr;
   };
   const NamedDecl *Found = nullptr;
-  for (const DeclContext *Scope = &F.decl(); Scope && !Found;
-       Scope = Scope->getParent()) {
-    if (Scope->isFileContext() || Scope->isRecord())
-      Found = Find(Scope, Name.front());
-    if (Scope->isFileContext())
-      for (const UsingDirectiveDecl *Using : Scope->using_directives())
+  for (const DeclContext *Around = &F.decl(); Around && !Found;
+       Around = Around->getParent()) {
+    if (Around->isFileContext() || Around->isRecord())
+      Found = Find(Around, Name.front());
+    if (Around->isFileContext())
+      for (const UsingDirectiveDecl *Using : Around->using_directives())
         if (!Found)
           Found = Find(Using->getNominatedNamespace(), Name.front());
   }
   for (const StringRef Part : Name.drop_front())
     if (const auto *Space = dyn_cast_or_null<NamespaceDecl>(Found))
       Found = Find(Space, Part);
-  return Found || (Name.size() == 1 && isLocalAt(F, At, Name.front()));
+  if (!Found)
+    return Scope::Undeclared;
+  return Name.size() == 1 && Found->isCXXClassMember() ? Scope::LocalOrMember
+                                                       : Scope::File;
 }
 
 } // namespace cuda_tidy

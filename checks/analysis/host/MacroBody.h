@@ -16,7 +16,7 @@ struct MacroBody {
   bool EvaluatesOnce = false;
   /// With a semicolon it is one statement, and no `else` can attach to it.
   bool IsOneStatement = false;
-  /// It declares a name or jumps in a way that reaches outside itself.
+  /// It declares, assigns or jumps in a way that reaches outside itself.
   bool Leaks = false;
   bool ReturnsNothing = false, ReturnsValue = false, ReturnsOwnLocal = false;
   bool Throws = false;
@@ -25,9 +25,11 @@ struct MacroBody {
   llvm::SmallVector<llvm::SmallVector<llvm::StringRef, 2>> Names;
 };
 
-/// Whether \p Name, split at `::`, is known at \p At in \p F.
-bool isDeclaredAt(Unit &U, const Function &F, const clang::Stmt &At,
-                  llvm::ArrayRef<llvm::StringRef> Name);
+enum class Scope : uint8_t { Undeclared, LocalOrMember, File };
+
+/// What \p Name, split at `::`, means at \p At in \p F.
+Scope scopeOf(Unit &U, const Function &F, const clang::Stmt &At,
+              llvm::ArrayRef<llvm::StringRef> Name);
 
 } // namespace cuda_tidy
 

@@ -1,4 +1,6 @@
 #include "analysis/host/Origins.h"
+#include "LlvmCompat.h"
+#include "analysis/host/ByteCounts.h"
 #include "analysis/host/Interpreter.h"
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -87,8 +89,35 @@ static bool isDefinedHere(const CXXMethodDecl *Method) {
          (Pattern && Pattern->isDefined());
 }
 
+/// Whether an object of \p Class can come from, or go to, code in another file.
+static bool crossesFiles(const RecordDecl &Class, Unit &U) {
+  const QualType Own = compat::canonicalTypeOf(Class);
+  const auto Carries = [&](QualType Type) {
+    while (!Type->getPointeeType().isNull())
+      Type = Type->getPointeeType();
+    return isMadeOf(Type, Own, U.context());
+  };
+  const auto Passes = [&](const FunctionDecl &Decl) {
+    return Carries(Decl.getReturnType()) ||
+           llvm::any_of(Decl.parameters(), [&](const ParmVarDecl *P) {
+             return Carries(P->getType());
+           });
+  };
+  for (const Function *F : llvm::make_first_range(U.get<Flows>().onHost())) {
+    if (F->uses().empty() && F->decl().isExternallyVisible() &&
+        Passes(F->decl()))
+      return true;
+    for (const Stmt *S : F->statementsOf<CallExpr>())
+      if (const FunctionDecl *Callee = cast<CallExpr>(S)->getDirectCallee();
+          Callee && !Callee->isDefined() && !Callee->isImplicit() &&
+          Passes(*Callee))
+        return true;
+  }
+  return false;
+}
+
 /// Whether no other file can set \p Decl, and it starts as null or unset.
-static bool isOnlySetHere(const ValueDecl &Decl) {
+static bool isOnlySetHere(const ValueDecl &Decl, Unit &U) {
   ASTContext &Context = Decl.getASTContext();
   const SourceManager &SM = Context.getSourceManager();
   const bool IsInMainFile = SM.isInMainFile(Decl.getLocation());
@@ -104,11 +133,13 @@ static bool isOnlySetHere(const ValueDecl &Decl) {
       !isAllNull(Field.getInClassInitializer(), Context))
     return false;
   const auto *Class = dyn_cast<CXXRecordDecl>(Field.getParent());
+  if (Class && !llvm::all_of(Class->methods(), isDefinedHere))
+    return false;
   // A class with a destructor owns even its public pointers.
-  return IsInMainFile || (Class && !Class->hasFriends() &&
-                          (Field.getAccess() == AS_private ||
-                           Class->hasUserDeclaredDestructor()) &&
-                          llvm::all_of(Class->methods(), isDefinedHere));
+  if (Class && !Class->hasFriends() &&
+      (Field.getAccess() == AS_private || Class->hasUserDeclaredDestructor()))
+    return true;
+  return IsInMainFile && !crossesFiles(*Field.getParent(), U);
 }
 
 const Region *Origins::ofHolder(const ValueDecl &Decl) {
@@ -132,7 +163,7 @@ const Region *Origins::ofHolder(const ValueDecl &Decl) {
       return nullptr;
     First = First ? First : Origin;
   }
-  if (!First || !isOnlySetHere(Decl))
+  if (!First || !isOnlySetHere(Decl, U))
     return nullptr;
   if (!KnowsOtherWrites)
     findOtherWrites();

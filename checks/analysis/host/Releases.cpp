@@ -1,8 +1,29 @@
 #include "analysis/host/Releases.h"
 
+using namespace clang;
+
 namespace cuda_tidy {
 
 static bool isCudas(Allocator A) { return A >= Allocator::Device; }
+
+bool isInBranch(const Function &F, const Stmt &S) {
+  for (const Stmt *Inner = &S, *Outer; (Outer = F.parent(Inner)); Inner = Outer)
+    if (const auto *If = dyn_cast<IfStmt>(Outer);
+        isa<SwitchStmt, ConditionalOperator>(Outer) ||
+        (If && (Inner == If->getThen() || Inner == If->getElse())))
+      return true;
+  return false;
+}
+
+bool isAlsoRightlyReleased(Unit &U, const Event &E) {
+  const Region *Origin = U.get<Origins>().of(E.Uses.front().Where);
+  return llvm::any_of(
+      U.get<Flows>().of(*E.In)->events(), [&](const Event &Other) {
+        return Other.Releases != Allocator::None &&
+               releaseOf(Other.Releases) == releaseOf(Origin->By) &&
+               U.get<Origins>().of(Other.Uses.front().Where) == Origin;
+      });
+}
 
 const Region *wronglyReleasedBy(Unit &U, const Event &E) {
   if (E.Releases == Allocator::None)
@@ -11,7 +32,11 @@ const Region *wronglyReleasedBy(Unit &U, const Event &E) {
   if (!Origin || (!isCudas(Origin->By) && !isCudas(E.Releases)) ||
       (Origin->By == Allocator::None && Origin->Memory == Space::Unknown))
     return nullptr;
-  return releaseOf(Origin->By) == releaseOf(E.Releases) ? nullptr : Origin;
+  // Beside the right call, a branch may be meant for a null pointer.
+  if (releaseOf(Origin->By) == releaseOf(E.Releases) ||
+      (isInBranch(*E.In, *E.At) && isAlsoRightlyReleased(U, E)))
+    return nullptr;
+  return Origin;
 }
 
 } // namespace cuda_tidy

@@ -11,6 +11,12 @@ namespace cuda_tidy {
 /// either side is CUDA's. Otherwise null.
 const Region *wronglyReleasedBy(Unit &U, const Event &E);
 
+/// Whether the function of \p E also frees that memory in the right way.
+bool isAlsoRightlyReleased(Unit &U, const Event &E);
+
+/// Whether \p S is in a branch of any condition, known or not.
+bool isInBranch(const Function &F, const clang::Stmt &S);
+
 } // namespace cuda_tidy
 
 #endif
