@@ -123,3 +123,12 @@ void beside_the_right_call(bool pin) {
   // CHECK-MESSAGES: :[[@LINE-1]]:{{[0-9]+}}: warning: 'cudaFree' frees
   // CHECK-MESSAGES: note: no automatic fix: the function also frees it with 'free'
 }
+static void free_any(void *p) {
+  if (cudaFreeHost(p) != cudaSuccess)
+    free(p);
+}
+void through_a_fallback() {
+  void *p;
+  MUST(cudaMallocHost(&p, 64));
+  free_any(p);
+}

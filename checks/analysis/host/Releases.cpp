@@ -34,7 +34,9 @@ const Region *wronglyReleasedBy(Unit &U, const Event &E) {
     return nullptr;
   // Beside the right call, a branch may be meant for a null pointer.
   if (releaseOf(Origin->By) == releaseOf(E.Releases) ||
-      (isInBranch(*E.In, *E.At) && isAlsoRightlyReleased(U, E)))
+      ((isInBranch(*E.In, *E.At) ||
+        isInBranch(*E.source().In, *E.source().At)) &&
+       isAlsoRightlyReleased(U, E)))
     return nullptr;
   return Origin;
 }

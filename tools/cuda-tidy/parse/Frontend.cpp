@@ -27,6 +27,26 @@ private:
   bool &HasBegun;
 };
 
+/// Hides the headers of GCC's that clang has too. Clang's would include them,
+/// and cannot compile some, such as stdatomic.h.
+class WithoutGccTwins : public llvm::vfs::ProxyFileSystem {
+public:
+  WithoutGccTwins(cuda_tidy::FileSystem Base, StringRef Folder)
+      : ProxyFileSystem(std::move(Base)), Folder(Folder) {}
+
+  llvm::ErrorOr<std::unique_ptr<llvm::vfs::File>>
+  openFileForRead(const Twine &Path) override {
+    const std::string Whole = Path.str();
+    if (StringRef Name = Whole; Name.consume_front(Folder) &&
+                                exists(resourceFolder() + "/include" + Name))
+      return std::make_error_code(std::errc::no_such_file_or_directory);
+    return ProxyFileSystem::openFileForRead(Whole);
+  }
+
+private:
+  std::string Folder;
+};
+
 class Launcher : public tooling::FrontendActionFactory {
 public:
   Launcher(std::unique_ptr<FrontendAction> Action, const Patches &Patched)
@@ -47,8 +67,11 @@ public:
     Patched.applyTo(Invocation->getPreprocessorOpts());
     // GCC's own headers, omp.h among them, come last of all.
     HeaderSearchOptions &Search = Invocation->getHeaderSearchOpts();
-    if (const std::string Gcc = gccFolder(Search); !Gcc.empty())
+    if (const std::string Gcc = gccFolder(Search); !Gcc.empty()) {
       Search.AddPath(Gcc + "/include", frontend::After, false, true);
+      Files->setVirtualFileSystem(llvm::makeIntrusiveRefCnt<WithoutGccTwins>(
+          Files->getVirtualFileSystemPtr(), Gcc + "/include"));
+    }
     return FrontendActionFactory::runInvocation(
         std::move(Invocation), Files, std::move(Containers), Diagnostics);
   }

@@ -11,6 +11,15 @@ static bool isCompileError(const Finding &F) {
   return F.Level == Finding::Severity::CompileError;
 }
 
+static bool isAboutHostCode(const Finding &F) {
+  static constexpr StringRef Names[] = {
+#define CUDA_CHECK(Class, Name)
+#define CUDA_HOST_CHECK(Class, Name) Name,
+#include "Checks.def"
+  };
+  return is_contained(Names, F.Check);
+}
+
 /// \p F is on the line of \p Error.
 static bool explains(const Finding &F, const Finding &Error) {
   // The finding starts at the qualifier of `::atomicAdd`, the error after it.
@@ -143,7 +152,7 @@ JobResult analyse(const Job &J, const TidySettings &Settings,
     F.IsTrusted = Total.Failure.empty();
     // A finding in device code holds for all when it holds for every target.
     F.NamesTargets |= !isCompileError(F) && !F.isConfigurationProblem() &&
-                      F.Targets != J.Targets;
+                      !isAboutHostCode(F) && F.Targets != J.Targets;
   }
   return Total;
 }
