@@ -25,6 +25,12 @@ Limits limitsOf(Target T, ToolkitVersion Toolkit) {
   return Result;
 }
 
+const Limits &commonLimits() {
+  static const Limits Most =
+      limitsOf(defaultTarget(newestToolkit()), newestToolkit());
+  return Most;
+}
+
 llvm::ArrayRef<ArrayKind> allArrayKinds() {
   using K = ArrayKind;
   static constexpr K All[] = {K::Line,          K::Plane,        K::Volume,

@@ -24,6 +24,9 @@ struct Limits {
 
 Limits limitsOf(Target T, ToolkitVersion Toolkit);
 
+/// For launch sizes, which every target since 3.0 shares.
+const Limits &commonLimits();
+
 enum class ArrayKind : uint8_t {
   Line,
   Plane,

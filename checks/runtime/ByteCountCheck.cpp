@@ -2,7 +2,7 @@
 
 #include "analysis/host/ByteCounts.h"
 #include "runtime/RuntimeCheck.h"
-#include "clang/AST/DeclTemplate.h"
+#include "runtime/SizeSpelling.h"
 
 using namespace clang;
 
@@ -28,54 +28,6 @@ private:
 };
 
 } // namespace
-
-static std::string nameOf(QualType Type, const ASTContext &Context) {
-  PrintingPolicy Policy = Context.getPrintingPolicy();
-  Policy.SuppressUnwrittenScope = true;
-  // `value_type` and the like mean nothing outside their class.
-  while (const auto *Alias = Type->getAs<TypedefType>()) {
-    if (!Alias->getDecl()->getDeclContext()->isRecord())
-      break;
-    Type = Alias->desugar();
-  }
-  return Type.getUnqualifiedType().getAsString(Policy);
-}
-
-/// A `sizeof` for \p Element that is right at \p Call in every instantiation,
-/// or nothing.
-static std::string sizeText(Unit &U, const Event &Call, QualType Element) {
-  const FunctionDecl &Caller = Call.In->decl();
-  if (llvm::any_of(Call.call().arguments(), [](const Expr *Argument) {
-        QualType Type = Argument->IgnoreParenCasts()->getType();
-        bool IsBehindPointer = false;
-        for (; Type->isPointerType(); Type = Type->getPointeeType())
-          IsBehindPointer = true;
-        return IsBehindPointer && Type->isArrayType();
-      }))
-    return "";
-  if (Call.In->isInstantiated()) {
-    const auto *Parameter = Element->getAs<SubstTemplateTypeParmType>();
-    const Decl *Owner = Parameter ? Parameter->getAssociatedDecl() : nullptr;
-    const bool IsOwn =
-        Owner && (Owner == &Caller || Owner == Caller.getPrimaryTemplate() ||
-                  Owner == dyn_cast<Decl>(Caller.getDeclContext()));
-    return IsOwn ? ("sizeof(" + Parameter->getReplacedParameter()->getName() +
-                    ")")
-                       .str()
-                 : "";
-  }
-  const NamedDecl *Named = Element->getAsTagDecl();
-  if (const auto *Alias = Element->getAs<TypedefType>();
-      Alias && !Alias->getDecl()->getDeclContext()->isRecord())
-    Named = Alias->getDecl();
-  const bool IsPlain =
-      Named
-          ? Named->getIdentifier() &&
-                !isa<ClassTemplateSpecializationDecl>(Named) &&
-                Named->getDeclContext()->getRedeclContext()->isTranslationUnit()
-          : Element->isBuiltinType();
-  return IsPlain ? "sizeof(" + nameOf(Element, U.context()) + ")" : "";
-}
 
 /// An array that one of the pointers is, and that has \p Count elements.
 static const Expr *arrayOfLength(const Event &Call, int64_t Count,

@@ -1,10 +1,7 @@
 // cuda-mismatched-free: memory that goes back to the wrong allocator.
 
-#include "analysis/host/ApiCalls.h"
-#include "analysis/host/CheckingMacros.h"
-#include "analysis/host/MacroBody.h"
 #include "analysis/host/Releases.h"
-#include "runtime/CheckFixes.h"
+#include "runtime/ReleaseFix.h"
 #include "runtime/RuntimeCheck.h"
 
 using namespace clang;
@@ -18,118 +15,9 @@ public:
 
 private:
   void checkEvent(Unit &U, const Flow &, const Event &E) override;
-  Fix rightRelease(Unit &U, const Event &E, const Region &Origin);
-  void renameApiRelease(Unit &U, const Event &E, StringRef Right, Fix &Edits);
-  void replaceHostRelease(Unit &U, const Event &E, StringRef Right, Fix &Edits);
 };
 
 } // namespace
-
-/// The wrong call was left unchecked because it fails. The right one is
-/// checked.
-void MismatchedFreeCheck::renameApiRelease(Unit &U, const Event &E,
-                                           StringRef Right, Fix &Edits) {
-  const Fix Checked = checkCall(U, *E.In, E.call(), namedMacros());
-  if (!doubtAboutChecking(U, *E.In, *E.At))
-    for (const FixItHint &Edit : Checked.edits())
-      Edits.add(Edit);
-  // Last, as clang-tidy puts an insertion after a replacement that it has seen.
-  U.edits().replace(Edits, E.call().getCallee()->getSourceRange(), Right);
-}
-
-/// From `free` or `delete` to the runtime's function \p Right.
-void MismatchedFreeCheck::replaceHostRelease(Unit &U, const Event &E,
-                                             StringRef Right, Fix &Edits) {
-  const Function &F = *E.In;
-  const auto *Delete = dyn_cast<CXXDeleteExpr>(E.At);
-  const Expr &Pointer = *E.Uses.front().Written;
-  if (Delete &&
-      (F.isInstantiated() || Delete->getDestroyedType().isDestructedType()) &&
-      !Delete->getDestroyedType()->isScalarType())
-    Edits.decline("'delete' also runs a destructor");
-  if (Pointer.getType()->getPointeeType().hasQualifiers())
-    Edits.decline("the pointer would need a cast");
-  if (!isStatement(F, *E.At) || (!Delete && E.call().getNumArgs() != 1))
-    Edits.decline("it is not a plain statement that frees");
-  std::string Call =
-      (Right + "(" + U.edits().text(Pointer.getSourceRange()) + ")").str();
-  const CheckingMacros::Choice Macro = U.get<CheckingMacros>().choose(
-      F, *E.At, runtimeLibrary(), Call, namedMacros());
-  // The new status is checked or cast away, so that no new finding arises.
-  if (Macro.Name.empty() || doubtAboutChecking(U, F, *E.At) ||
-      (Macro.NeedsBlock && !isInBlock(F, *E.At)))
-    Call = "(void)" + Call;
-  else
-    Call = (Macro.Name + "(" + Call + ")").str();
-  U.edits().replace(Edits, E.At->getSourceRange(), Call);
-}
-
-/// From the runtime's function to `free` or `delete`, which return no status.
-static void replaceApiRelease(Unit &U, const Event &E, const Region &Origin,
-                              Fix &Edits) {
-  const Function &F = *E.In;
-  const Expr &Pointer = *E.Uses.front().Written->IgnoreParenCasts();
-  const StringRef Text = U.edits().text(Pointer.getSourceRange());
-  const auto *New = dyn_cast<CXXNewExpr>(Origin.original().Site);
-  const QualType Pointee = Pointer.getType()->getPointeeType();
-  if (Pointee.isNull() ||
-      (New ? !U.context().hasSameUnqualifiedType(Pointee,
-                                                 New->getAllocatedType()) ||
-                 !isa<DeclRefExpr, MemberExpr, ArraySubscriptExpr>(Pointer)
-           : Pointee.hasQualifiers()))
-    Edits.decline("the pointer would need a cast");
-  if (!New && scopeOf(U, F, *E.At, {"free"}) != Scope::File)
-    Edits.decline("'free' is not declared here");
-
-  SourceRange Whole = E.At->getSourceRange();
-  const auto *Cast = dyn_cast_or_null<CastExpr>(userOf(F, *E.At));
-  if (U.get<CheckingMacros>().isChecked(*E.At))
-    Whole = U.sources().getExpansionRange(Whole).getAsRange();
-  else if (Cast && Cast->getCastKind() == CK_ToVoid && isStatement(F, *Cast))
-    Whole = Cast->getSourceRange();
-  else if (!isStatement(F, *E.At))
-    Edits.decline("the status of the call is used");
-  // A macro that is a block needs no semicolon.
-  const std::optional<Token> Next = Lexer::findNextToken(
-      Whole.getEnd(), U.sources(), U.context().getLangOpts());
-  if (!Next || Next->isNot(tok::semi))
-    Edits.decline("no plain semicolon follows it");
-  U.edits().replace(Edits, Whole,
-                    New ? (releaseOf(Origin.By) + " " + Text).str()
-                        : ("free(" + Text + ")").str());
-}
-
-Fix MismatchedFreeCheck::rightRelease(Unit &U, const Event &E,
-                                      const Region &Origin) {
-  Fix Edits = Fix::ofCheckedCall();
-  const StringRef Right = releaseOf(Origin.By);
-  const Address &Pointer = E.Uses.front().Where;
-  const Region &Made = Origin.original();
-  if (E.Inner)
-    Edits.decline("the function may free other memory for other callers");
-  else if (E.In->isInstantiated() &&
-           (&Made != &Origin || isInBranch(*Made.In, *Made.Site)))
-    Edits.decline("another instantiation may allocate in another way");
-  else if (isAlsoRightlyReleased(U, E))
-    Edits.decline("the function also frees it with '" + Right + "'");
-  else if (Pointer.Offset != 0 || Pointer.Is == Address::Somewhere)
-    Edits.decline("the pointer may not be the start of the memory");
-  else if (!U.edits().isInFile(E.Uses.front().Written->getSourceRange()) ||
-           !U.edits().isSpelledInPlace(E.At->getBeginLoc()))
-    Edits.decline("it is inside a macro");
-  else if (Origin.By >= Allocator::Array || E.Releases >= Allocator::Array ||
-           (E.Api && (E.Stream || !libraryOf(*E.At)->isRuntime())) ||
-           (Origin.By >= Allocator::Device &&
-            !libraryOf(*Made.Site)->isRuntime()))
-    Edits.decline("'" + Right + "' takes other arguments or is of another API");
-  else if (Origin.By < Allocator::Device)
-    replaceApiRelease(U, E, Origin, Edits);
-  else if (E.Api)
-    renameApiRelease(U, E, Right, Edits);
-  else
-    replaceHostRelease(U, E, Right, Edits);
-  return Edits;
-}
 
 void MismatchedFreeCheck::checkEvent(Unit &U, const Flow &, const Event &E) {
   if (!isOwnFault(E, [&](const Event &Seen) {
@@ -143,7 +31,7 @@ void MismatchedFreeCheck::checkEvent(Unit &U, const Flow &, const Event &E) {
           : reportOnce(E,
                        describe(E) + " frees memory that needs '" +
                            releaseOf(Origin.By) + "'",
-                       rightRelease(U, E, Origin)))
+                       rightRelease(U, E, Origin, namedMacros())))
     noteOrigin(U, E.Uses.front());
 }
 

@@ -2,8 +2,8 @@
 
 #include "analysis/host/ApiCalls.h"
 #include "analysis/host/KernelAccess.h"
-#include "analysis/host/MacroBody.h"
 #include "runtime/RuntimeCheck.h"
+#include "runtime/StreamFix.h"
 
 using namespace clang;
 
@@ -100,52 +100,6 @@ bool StreamMismatchCheck::areUnordered(Unit &U, const Event &A,
          isOnOwnStream(U, isOnDefaultStream(A) ? B : A);
 }
 
-static const Expr *streamArgument(const Event &E) {
-  const auto *Launch = dyn_cast<CUDAKernelCallExpr>(&E.call());
-  return Launch ? Launch->getConfig()->getArg(3) : E.argument(Role::Stream);
-}
-
-static bool isVisibleAt(Unit &U, const Event &Place, const Stmt &Text) {
-  const auto *Name = dyn_cast<DeclRefExpr>(&Text);
-  const auto *Variable = Name ? dyn_cast<VarDecl>(Name->getDecl()) : nullptr;
-  if (Variable && Variable->isLocalVarDecl())
-    return scopeOf(U, *Place.In, *Place.At, Variable->getName()) ==
-           Scope::LocalOrMember;
-  return llvm::all_of(Text.children(), [&](const Stmt *Part) {
-    return !Part || isVisibleAt(U, Place, *Part);
-  });
-}
-
-static Fix passStream(Unit &U, const Event &Stray, StringRef Stream) {
-  Fix Edits = Fix::ofCheckedCall();
-  const auto *Launch = dyn_cast<CUDAKernelCallExpr>(Stray.At);
-  const CallExpr &Call = Launch ? *Launch->getConfig() : Stray.call();
-  const Expr *Written = streamArgument(Stray);
-  if (Written && !isa<CXXDefaultArgExpr>(Written)) {
-    U.edits().replace(Edits, Written->getSourceRange(), Stream);
-    return Edits;
-  }
-  // The host may rely on a copy that waits.
-  if (!Written && (!Stray.does(Action::Fills) ||
-                   U.edits().text(Call.getBeginLoc()) != Stray.Api->Name))
-    return Edits;
-  if (!Written)
-    U.edits().surround(Edits, Call.getBeginLoc(), "", "Async");
-  std::string Added = (", " + Stream).str();
-  for (const Expr *Argument : llvm::reverse(Call.arguments())) {
-    if (!isa<CXXDefaultArgExpr>(Argument)) {
-      U.edits().surround(Edits, Argument->getSourceRange(), "", Added);
-      break;
-    }
-    if (Argument == Written)
-      continue;
-    if (!Launch)
-      Edits.decline("other arguments are left to their defaults");
-    Added.insert(0, ", 0");
-  }
-  return Edits;
-}
-
 void StreamMismatchCheck::reportPair(Unit &U, const Event &Stray,
                                      const Event &Other) {
   // The code may have found that the stream is the default one.
@@ -156,14 +110,11 @@ void StreamMismatchCheck::reportPair(Unit &U, const Event &Stray,
                       "stream uses the same memory, with no wait between"))
     return;
   note(Other.At->getBeginLoc(), "the other stream is used here");
-  const StringRef Stream =
-      Other.Inner || Stray.Inner
-          ? ""
-          : U.edits().text(streamArgument(Other)->getSourceRange());
-  if (Stream.empty() || !isVisibleAt(U, Stray, *streamArgument(Other)))
-    return;
-  if (const Fix Edits = passStream(U, Stray, Stream); !Edits.edits().empty())
-    suggest(Stray.At->getBeginLoc(), "pass '" + Stream + "'", Edits);
+  if (const Fix Edits = passStreamOf(U, Other, Stray); !Edits.edits().empty())
+    suggest(Stray.At->getBeginLoc(),
+            "pass '" + U.edits().text(streamArgument(Other)->getSourceRange()) +
+                "'",
+            Edits);
 }
 
 void StreamMismatchCheck::checkEvent(Unit &U, const Flow &Own,

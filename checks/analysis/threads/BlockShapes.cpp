@@ -1,12 +1,15 @@
 #include "analysis/threads/BlockShapes.h"
 #include "analysis/Launches.h"
+#include "arch/Limits.h"
 #include "clang/AST/Attr.h"
 
 using namespace clang;
 
 namespace cuda_tidy {
 
-constexpr unsigned MostThreads = 1024, MostLaunches = 3;
+constexpr unsigned MostLaunches = 3;
+
+static unsigned mostThreads() { return commonLimits().ThreadsPerBlock; }
 
 /// The variable that \p Value is a copy of, or null.
 static const ValueDecl *variableOf(Unit &U, const Function &F,
@@ -32,7 +35,7 @@ static BlockShape::Arguments argumentsOf(Unit &U, const Launch &L,
       Found[Parameter] = std::nullopt;
     else if (const std::optional<int64_t> Value =
                  U.get<Values>().integer(*L.In, {Argument, {}});
-             Value > 0 && Value <= MostThreads)
+             Value > 0 && Value <= mostThreads())
       Found[Parameter] = Value;
   }
   return Found;
@@ -54,7 +57,7 @@ BlockShapes::BlockShapes(Unit &U) {
          llvm::zip(Found, std::array<StringRef, 3>{"x", "y", "z"}))
       if (const std::optional<int64_t> Known =
               U.get<Values>().integer(*L.In, L.Block.field(Axis));
-          Known > 0 && Known <= MostThreads)
+          Known > 0 && Known <= mostThreads())
         Size = *Known;
     if (auto &Seen = Launched[Kernel]; !llvm::is_contained(Seen, Found))
       Seen.push_back(Found);
@@ -64,10 +67,11 @@ BlockShapes::BlockShapes(Unit &U) {
 static unsigned mostThreadsOf(const FunctionDecl &Kernel) {
   const auto *Bounds = Kernel.getAttr<CUDALaunchBoundsAttr>();
   if (!Bounds || Bounds->getMaxThreads()->isValueDependent())
-    return MostThreads;
+    return mostThreads();
   const std::optional<llvm::APSInt> Most =
       Bounds->getMaxThreads()->getIntegerConstantExpr(Kernel.getASTContext());
-  return Most && *Most > 0 ? Most->getLimitedValue(MostThreads) : MostThreads;
+  return Most && *Most > 0 ? Most->getLimitedValue(mostThreads())
+                           : mostThreads();
 }
 
 SmallVector<BlockShape> BlockShapes::of(const Program &Code) const {
@@ -81,9 +85,9 @@ SmallVector<BlockShape> BlockShapes::sizesOf(const Program &Code) const {
   const SmallVector<Sizes, 2> Given = Launched.lookup(&Code.root());
   SmallVector<BlockShape> Shapes;
   for (const Sizes &Launch : Given)
-    if (const BlockShape Shape{Launch, true}; Shape.threads() > 0 &&
-                                              Shape.threads() <= MostThreads &&
-                                              Shapes.size() < MostLaunches)
+    if (const BlockShape Shape{Launch, true};
+        Shape.threads() > 0 && Shape.threads() <= mostThreads() &&
+        Shapes.size() < MostLaunches)
       Shapes.push_back(Shape);
   if (!Shapes.empty())
     return Shapes;

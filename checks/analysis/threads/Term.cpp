@@ -1,4 +1,5 @@
 #include "analysis/threads/Term.h"
+#include "arch/Limits.h"
 
 namespace cuda_tidy {
 
@@ -117,22 +118,20 @@ Interval rangeOf(Op Kind, Interval Left, Interval Right) {
   return rangeOf(Address);
 }
 
-/// The launch limits that all targets since 3.0 share.
 static Interval rangeOfNew(const Term &T) {
   const auto [A, B, C] = T.Operands;
-  const int64_t Threads = T.Value == 2 ? 64 : 1024;
-  const int64_t Blocks = T.Value == 0 ? INT32_MAX : UINT16_MAX;
+  const auto Along = [&](const Extent &Most) { return int64_t(Most[T.Value]); };
   switch (T.Kind) {
   case Op::Constant:
     return {T.Value, T.Value};
   case Op::ThreadIndex:
-    return {0, Threads - 1};
+    return {0, Along(commonLimits().Block) - 1};
   case Op::BlockSize:
-    return {1, Threads};
+    return {1, Along(commonLimits().Block)};
   case Op::BlockIndex:
-    return {0, Blocks - 1};
+    return {0, Along(commonLimits().Grid) - 1};
   case Op::GridSize:
-    return {1, Blocks};
+    return {1, Along(commonLimits().Grid)};
   case Op::Cast:
     return A->Range;
   case Op::Select:
