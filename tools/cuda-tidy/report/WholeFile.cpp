@@ -1,5 +1,5 @@
 #include "report/WholeFile.h"
-#include "run/Finding.h"
+#include "llvm/ADT/SmallString.h"
 #include "llvm/Support/FileSystem.h"
 
 using namespace llvm;
@@ -8,7 +8,9 @@ namespace cuda_tidy {
 
 // Not llvm::writeToOutput, which keeps a draft that a full disk has cut short.
 Error writeWholeFile(StringRef Path, StringRef Text) {
-  const std::string &Real = identityOf(Path.str());
+  SmallString<256> Real;
+  if (sys::fs::real_path(Path, Real))
+    Real = Path;
   sys::fs::file_status Old;
   const bool Exists = !sys::fs::status(Real, Old);
   if (Exists && !sys::fs::is_regular_file(Old))

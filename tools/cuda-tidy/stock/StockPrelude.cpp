@@ -1,6 +1,7 @@
 #include "stock/StockPrelude.h"
 #include "parse/NvccMacros.h"
 #include "parse/Prelude.h"
+#include "report/WholeFile.h"
 #include "clang/Driver/CreateInvocationFromArgs.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "llvm/ADT/SmallVectorExtras.h"
@@ -95,10 +96,7 @@ Error writeFile(StringRef Path, StringRef Text) {
   if (const std::error_code Failure = sys::fs::create_directories(
           Parent, /*IgnoreExisting=*/true, sys::fs::all_all))
     return createFileError(Parent, Failure);
-  return writeToOutput(Path, [&](raw_ostream &Out) {
-    Out << Text;
-    return Error::success();
-  });
+  return writeWholeFile(Path, Text);
 }
 
 } // namespace cuda_tidy
