@@ -1,9 +1,9 @@
 #include "baseline/Baseline.h"
 #include "command/Command.h"
+#include "command/Json.h"
 #include "formats/Text.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/JSON.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 
@@ -37,16 +37,15 @@ static bool fromJSON(const json::Value &Value, Baseline::Entry &E,
   return false;
 }
 
-static Error parseBaseline(StringRef Text, Baseline &Into) {
+Error parseBaseline(StringRef Text, Baseline &Into) {
   Text.consume_front("\xEF\xBB\xBF");
   if (Text.trim().empty())
     return createStringError("it is empty");
   if (Text.contains("\n<<<<<<< "))
     return createStringError("it has a merge conflict");
-  Expected<json::Value> Parsed = json::parse(asUtf8(Text));
+  Expected<json::Value> Parsed = parseJson(asUtf8(Text));
   if (!Parsed)
-    return createStringError("it is not valid JSON: " +
-                             toString(Parsed.takeError()));
+    return Parsed.takeError();
   const json::Object *Top = Parsed->getAsObject();
   const int64_t Version =
       Top ? Top->getInteger("cudaTidyBaseline").value_or(0) : 0;

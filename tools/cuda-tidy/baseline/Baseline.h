@@ -31,6 +31,9 @@ struct Baseline {
   std::set<std::string> Includers;
 };
 
+/// Fills all of \p Into but its folder.
+llvm::Error parseBaseline(llvm::StringRef Text, Baseline &Into);
+
 llvm::Expected<Baseline> readBaseline(llvm::StringRef Path);
 
 /// Sorted, with one entry a line.

@@ -1,8 +1,8 @@
 #include "command/Inputs.h"
+#include "command/Json.h"
 #include "clang/Tooling/JSONCompilationDatabase.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/JSON.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 #include <utility>
@@ -128,10 +128,10 @@ Expected<const Database *> InputFinder::load(const std::string &Path) {
   std::unique_ptr<clang::tooling::JSONCompilationDatabase> Parsed;
   if (Json.empty())
     Problem = "it is empty";
-  else if (Error Failure = json::parse(json::isUTF8(Json) ? Json.str()
-                                                          : json::fixUTF8(Json))
-                               .takeError())
-    Problem = "it is not valid JSON: " + toString(std::move(Failure));
+  else if (Error Failure =
+               parseJson(json::isUTF8(Json) ? Json.str() : json::fixUTF8(Json))
+                   .takeError())
+    Problem = toString(std::move(Failure));
   else
     Parsed = clang::tooling::JSONCompilationDatabase::loadFromBuffer(
         Json, Problem, clang::tooling::JSONCommandLineSyntax::Gnu);
