@@ -1,4 +1,5 @@
 #include "analysis/EmittedCode.h"
+#include "analysis/Names.h"
 #include "analysis/Values.h"
 #include "clang/AST/Attr.h"
 #include "clang/Analysis/Analyses/Dominators.h"
@@ -172,7 +173,7 @@ static bool isEmptyLoop(const Stmt *S, const ASTContext &Context) {
 static bool isTrap(const Stmt *S) {
   const auto *Call = dyn_cast<CallExpr>(S);
   const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr;
-  return Callee && Callee->getIdentifier() && Callee->getName() == "__trap";
+  return nameOf(Callee) == "__trap";
 }
 
 const EmittedCode::Body &EmittedCode::bodyOf(const Function &F) {

@@ -86,15 +86,27 @@ SourceLocation placeBefore(Unit &U, const Decl &Anchor, SourceLocation Use) {
   return Place;
 }
 
+static StringRef lineEndOf(Unit &U, FileID File) {
+  StringRef &LineEnd = U.get<Outline>().LineEnds[File];
+  if (LineEnd.empty())
+    LineEnd = U.sources().getBufferData(File).detectEOL();
+  return LineEnd;
+}
+
+std::string newLineLike(Unit &U, SourceLocation Loc) {
+  const auto [File, Offset] = U.sources().getDecomposedExpansionLoc(Loc);
+  const StringRef Text = U.sources().getBufferData(File);
+  const StringRef Line = Text.substr(Text.find_last_of("\r\n", Offset) + 1);
+  return (lineEndOf(U, File) + Line.take_while(isHorizontalWhitespace)).str();
+}
+
 void insertLines(Unit &U, Fix &F, SourceLocation Place, StringRef Lines) {
   const auto [File, Offset] = U.sources().getDecomposedLoc(Place);
   const StringRef Buffer = U.sources().getBufferData(File);
   StringRef Before = Buffer.take_front(Offset).rtrim(" \t");
   Before.consume_front("\xEF\xBB\xBF");
   const bool StartsLine = Before.empty() || Before.ends_with("\n");
-  StringRef &LineEnd = U.get<Outline>().LineEnds[File];
-  if (LineEnd.empty())
-    LineEnd = Buffer.detectEOL();
+  const StringRef LineEnd = lineEndOf(U, File);
   F.add(FixItHint::CreateInsertion(
       Place,
       (StartsLine ? StringRef() : LineEnd).str() +

@@ -16,6 +16,9 @@ const clang::Decl *topLevelDeclAt(Unit &U, clang::SourceLocation Loc);
 clang::SourceLocation placeBefore(Unit &U, const clang::Decl &Anchor,
                                   clang::SourceLocation Use);
 
+/// A line break as the file has them, and the indentation of \p Loc's line.
+std::string newLineLike(Unit &U, clang::SourceLocation Loc);
+
 /// Inserts whole lines at \p Place, with the line ends that the file uses.
 void insertLines(Unit &U, Fix &F, clang::SourceLocation Place,
                  llvm::StringRef Lines);

@@ -1,4 +1,5 @@
 #include "analysis/Values.h"
+#include "analysis/Names.h"
 #include "clang/AST/Attr.h"
 
 using namespace clang;
@@ -70,8 +71,7 @@ static const Expr *initialiserOf(const Expr &E, StringRef Name,
   else if (const auto *Built = dyn_cast<CXXConstructExpr>(&E);
            Built && Toolkit.contains(Record->getLocation()))
     Parts = {Built->getArgs(), Built->getNumArgs()};
-  else if (Maker && Maker->getIdentifier() &&
-           Maker->getName().starts_with("make_") &&
+  else if (nameOf(Maker).starts_with("make_") &&
            Toolkit.contains(Maker->getLocation()))
     Parts = {Call->getArgs(), Call->getNumArgs()};
   return Parts.size() == Count ? Parts[Index] : nullptr;

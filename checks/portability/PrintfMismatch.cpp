@@ -1,6 +1,7 @@
 #include "portability/PrintfMismatch.h"
 #include "LlvmCompat.h"
 #include "analysis/DoubleExpressions.h"
+#include "analysis/Names.h"
 
 using namespace clang;
 using analyze_format_string::ConversionSpecifier;
@@ -56,7 +57,7 @@ static bool takesTypeFromClock(const Expr *Value) {
       Pending.append({Binary->getLHS(), Binary->getRHS()});
     } else if (const auto *Call = dyn_cast<CallExpr>(E)) {
       const FunctionDecl *Callee = Call->getDirectCallee();
-      if (Callee && Callee->getIdentifier() && Callee->getName() == "clock")
+      if (nameOf(Callee) == "clock")
         return true;
     } else if (const auto *V =
                    dyn_cast_or_null<VarDecl>(E->getReferencedDeclOfCallee());

@@ -1,4 +1,5 @@
 #include "runtime/CheckFixes.h"
+#include "analysis/InsertionPoint.h"
 #include "analysis/RawTokens.h"
 #include "analysis/host/ApiCalls.h"
 #include "analysis/host/CheckingMacros.h"
@@ -95,14 +96,6 @@ Fix checkCall(Unit &U, const Function &F, const CallExpr &Call,
   return Edits;
 }
 
-/// A line break as the file has them, and the indentation of \p Loc's line.
-static std::string newLineLike(SourceLocation Loc, const SourceManager &SM) {
-  const auto [File, Offset] = SM.getDecomposedExpansionLoc(Loc);
-  const StringRef Text = SM.getBufferData(File);
-  const StringRef Line = Text.substr(Text.find_last_of("\r\n", Offset) + 1);
-  return (Text.detectEOL() + Line.take_while(isHorizontalWhitespace)).str();
-}
-
 Fix checkLaunch(Unit &U, const Function &F, const CallExpr &Launch,
                 ArrayRef<StringRef> Named) {
   constexpr StringRef Check = "cudaGetLastError()";
@@ -128,7 +121,7 @@ Fix checkLaunch(Unit &U, const Function &F, const CallExpr &Launch,
     Last = Next;
   if (Next.isAtStartOfLine())
     U.edits().surround(Edits, Last.getLocation(), "",
-                       newLineLike(Launch.getBeginLoc(), U.sources()) + Text);
+                       newLineLike(U, Launch.getBeginLoc()) + Text);
   else
     U.edits().surround(Edits, Semicolon, "", " " + Text);
   return Edits;

@@ -1,5 +1,6 @@
 // cuda-memory-space: memory that is used from the side that cannot reach it.
 
+#include "analysis/Names.h"
 #include "analysis/host/KernelAccess.h"
 #include "runtime/RuntimeCheck.h"
 #include "runtime/ThisCapture.h"
@@ -36,7 +37,7 @@ static bool asksForPageableAccess(const Function &F) {
     const auto *Member = dyn_cast<MemberExpr>(S);
     const ValueDecl *Named =
         Member ? Member->getMemberDecl() : cast<DeclRefExpr>(S)->getDecl();
-    const StringRef Name = Named->getIdentifier() ? Named->getName() : "";
+    const StringRef Name = nameOf(Named);
     return Name.contains("ageableMemoryAccess") ||
            Name.contains("PAGEABLE_MEMORY_ACCESS");
   });

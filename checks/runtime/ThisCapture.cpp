@@ -1,4 +1,5 @@
 #include "runtime/ThisCapture.h"
+#include "analysis/Reads.h"
 #include "analysis/host/ApiCalls.h"
 #include "analysis/host/ByteCounts.h"
 
@@ -86,18 +87,14 @@ const Expr *hostThisUsedBy(Unit &U, const Function &F,
   return Access && !mayLiveOnDevice(U, *Class) ? Access->At : nullptr;
 }
 
-static bool isOnlyRead(const Function &F, const Stmt *This) {
-  for (const Stmt *User = F.parent(This);; User = F.parent(User)) {
-    const auto *Cast = dyn_cast_or_null<ImplicitCastExpr>(User);
-    if (Cast && (Cast->getCastKind() == CK_LValueToRValue ||
-                 Cast->getCastKind() == CK_NoOp))
-      return true;
-    if (const auto *Call = dyn_cast_or_null<CXXMemberCallExpr>(User))
-      return Call->getMethodDecl() && Call->getMethodDecl()->isConst();
-    if (!Cast &&
-        !isa_and_nonnull<MemberExpr, ArraySubscriptExpr, ParenExpr>(User))
-      return false;
-  }
+static bool worksOnConst(const Function &F, const Stmt *This) {
+  const Stmt *User = F.parent(This);
+  while (isa_and_nonnull<ImplicitCastExpr, ParenExpr>(User))
+    User = F.parent(User);
+  const auto *Member = dyn_cast_or_null<MemberExpr>(User);
+  const auto *Method =
+      Member ? dyn_cast<CXXMethodDecl>(Member->getMemberDecl()) : nullptr;
+  return Method ? Method->isConst() : Member && isOnlyRead(F, *Member);
 }
 
 Fix captureCopy(Unit &U, const LambdaExpr &Lambda) {
@@ -112,8 +109,9 @@ Fix captureCopy(Unit &U, const LambdaExpr &Lambda) {
     Edits.decline("the class is not trivially copyable");
   // The copy is const.
   if (!Body ||
-      !llvm::all_of(Body->statementsOf<CXXThisExpr>(),
-                    [&](const Stmt *This) { return isOnlyRead(*Body, This); }))
+      !llvm::all_of(Body->statementsOf<CXXThisExpr>(), [&](const Stmt *This) {
+        return worksOnConst(*Body, This);
+      }))
     Edits.decline("the lambda may change the object");
   if (This.isExplicit())
     U.edits().surround(Edits, This.getLocation(), "*", "");

@@ -1,6 +1,7 @@
 // cuda-shared-memory-race: two threads use an element of shared memory with no
 // barrier between them.
 
+#include "analysis/InsertionPoint.h"
 #include "threads/ThreadCheck.h"
 
 using namespace clang;
@@ -34,11 +35,9 @@ void SharedMemoryRaceCheck::suggestBarrier(Unit &U, const Stmt &Before) {
   if (!At.isFileID() || isa<SwitchCase, LabelStmt, AttributedStmt>(Before))
     return;
   const auto [File, Offset] = SM.getDecomposedLoc(At);
-  const StringRef Text = SM.getBufferData(File).take_front(Offset);
-  const StringRef Lead = Text.rtrim(" \t");
-  std::string Gap = " ";
-  if (Lead.ends_with("\n"))
-    Gap = Text.substr(Lead.size() - (Lead.ends_with("\r\n") ? 2 : 1));
+  const bool StartsLine =
+      SM.getBufferData(File).take_front(Offset).rtrim(" \t").ends_with("\n");
+  const std::string Gap = StartsLine ? newLineLike(U, At) : " ";
   Fix Barrier;
   Barrier.add(FixItHint::CreateInsertion(At, "__syncthreads();" + Gap));
   suggest(At, "all threads get here, so a barrier would fit", Barrier);

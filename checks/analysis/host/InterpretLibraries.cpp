@@ -1,5 +1,6 @@
 // What the C and C++ libraries and Thrust do with pointers.
 
+#include "analysis/Names.h"
 #include "analysis/host/ApiCalls.h"
 #include "analysis/host/Interpreter.h"
 #include "clang/AST/DeclTemplate.h"
@@ -8,10 +9,6 @@
 using namespace clang;
 
 namespace cuda_tidy {
-
-static StringRef nameOf(const NamedDecl *D) {
-  return D && D->getIdentifier() ? D->getName() : "";
-}
 
 /// The outermost namespace around \p D.
 static StringRef namespaceOf(const Decl &D) {

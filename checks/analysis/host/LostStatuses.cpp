@@ -1,4 +1,5 @@
 #include "analysis/host/LostStatuses.h"
+#include "analysis/Names.h"
 #include "analysis/host/ApiCalls.h"
 #include "analysis/host/CheckingMacros.h"
 #include "analysis/host/LastError.h"
@@ -41,7 +42,7 @@ static bool reportsErrors(const Function &F) {
     const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr;
     if (!Callee)
       return !Call;
-    const StringRef Name = Callee->getIdentifier() ? Callee->getName() : "";
+    const StringRef Name = nameOf(Callee);
     return Callee->isNoReturn() || Name.ends_with("printf") ||
            Name.ends_with("puts") ||
            Callee->getOverloadedOperator() == OO_LessLess ||

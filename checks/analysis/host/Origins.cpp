@@ -1,5 +1,6 @@
 #include "analysis/host/Origins.h"
 #include "LlvmCompat.h"
+#include "analysis/Reads.h"
 #include "analysis/host/ByteCounts.h"
 #include "analysis/host/Interpreter.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -30,26 +31,6 @@ Origins::Origins(Unit &U) : U(U) {
     }
 }
 
-static bool isOnlyRead(const Function &F, const Expr &Name) {
-  const Expr *Place = &Name;
-  while (!Place->getType().isConstQualified()) {
-    const Stmt *User = F.parent(Place);
-    const auto *Cast = dyn_cast_or_null<ImplicitCastExpr>(User);
-    if (Cast && Cast->getCastKind() == CK_ArrayToPointerDecay) {
-      User = dyn_cast_or_null<ArraySubscriptExpr>(F.parent(Cast));
-      if (!User)
-        return false;
-    } else if (!isa_and_nonnull<ParenExpr>(User) &&
-               !(Cast && Cast->getCastKind() == CK_NoOp)) {
-      // The body of a lambda that captures it is searched by itself.
-      return isa_and_nonnull<LambdaExpr>(User) ||
-             (Cast && Cast->getCastKind() == CK_LValueToRValue);
-    }
-    Place = cast<Expr>(User);
-  }
-  return true;
-}
-
 static bool isAllNull(const Expr *Initial, ASTContext &Context) {
   if (!Initial || isa<ImplicitValueInitExpr, CXXDefaultInitExpr>(Initial))
     return true;
@@ -72,8 +53,9 @@ void Origins::findOtherWrites() {
          F.statementsOf<DeclRefExpr, MemberExpr, InitListExpr>()) {
       const auto &E = *cast<Expr>(S);
       const ValueDecl *Named = holderNamedBy(&E);
+      // The body of a lambda that captures it is searched by itself.
       if (Named && Holders.count(Named) && !Recorded.contains(&E) &&
-          !isOnlyRead(F, E))
+          !isOnlyRead(F, E) && !isa_and_nonnull<LambdaExpr>(F.parent(S)))
         Open(Named);
       const RecordDecl *Record = isa<InitListExpr>(E) && !E.getType().isNull()
                                      ? E.getType()->getAsRecordDecl()

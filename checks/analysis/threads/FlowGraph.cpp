@@ -1,4 +1,5 @@
 #include "analysis/threads/FlowGraph.h"
+#include "analysis/Reads.h"
 #include "clang/Analysis/Analyses/Dominators.h"
 
 using namespace clang;
@@ -71,23 +72,12 @@ static bool findLoops(FlowGraph &Flow, ArrayRef<const CFGBlock *> Order,
   return true;
 }
 
-static bool isOnlyRead(const Function &F, const Stmt *Use) {
-  do
-    Use = F.parent(Use);
-  while (isa_and_nonnull<ParenExpr, MemberExpr>(Use) &&
-         cast<Expr>(Use)->isGLValue());
-  const auto *Cast = dyn_cast_or_null<ImplicitCastExpr>(Use);
-  return Cast && (Cast->getCastKind() == CK_LValueToRValue ||
-                  Cast->getType().isConstQualified());
-}
-
 static void findTouched(FlowGraph &Flow, const Function &F, const CFGBlock &B) {
   for (const CFGElement &Element : B) {
     const auto S = Element.getAs<CFGStmt>();
     const auto *Name = S ? dyn_cast<DeclRefExpr>(S->getStmt()) : nullptr;
     const auto *Variable = Name ? dyn_cast<VarDecl>(Name->getDecl()) : nullptr;
-    if (!Variable || !Variable->hasLocalStorage() ||
-        Name->getType().isConstQualified() || isOnlyRead(F, Name))
+    if (!Variable || !Variable->hasLocalStorage() || isOnlyRead(F, *Name))
       continue;
     for (auto *R = Flow.placeOf(&B).In; R->Outer; R = R->Outer)
       R->Touched.insert(Variable);

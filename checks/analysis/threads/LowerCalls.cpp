@@ -1,4 +1,5 @@
 #include "LlvmCompat.h"
+#include "analysis/Names.h"
 #include "analysis/threads/Lowering.h"
 #include "clang/AST/DeclTemplate.h"
 #include "llvm/ADT/StringSwitch.h"
@@ -14,10 +15,6 @@ static StringRef libraryOf(const Decl &D) {
     if (const auto *Space = dyn_cast<NamespaceDecl>(In))
       Name = Space->getName();
   return Name;
-}
-
-static StringRef nameOf(const NamedDecl *D) {
-  return D && D->getIdentifier() ? D->getName() : "";
 }
 
 const Term *Lowering::launchIndex(StringRef Name, int64_t Axis,

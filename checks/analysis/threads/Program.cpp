@@ -1,4 +1,5 @@
 #include "analysis/threads/Program.h"
+#include "analysis/Names.h"
 #include "analysis/SharedMemory.h"
 #include "analysis/threads/Lowering.h"
 #include "clang/AST/Attr.h"
@@ -56,7 +57,7 @@ static bool cooperatesItself(const Function &F) {
         Name ? Name->getDecl() : cast<MemberExpr>(S)->getMemberDecl();
     if (const auto *Variable = dyn_cast<VarDecl>(Named))
       return isShared(*Variable);
-    return Named->getIdentifier() && Named->getName().contains("sync");
+    return nameOf(Named).contains("sync");
   });
 }
 
