@@ -1,11 +1,24 @@
 #include "analysis/Values.h"
 #include "analysis/Names.h"
 #include "clang/AST/Attr.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
 using llvm::APSInt;
 
 namespace cuda_tidy {
+namespace {
+
+/// How many evaluations wait for an operand. A chain of variables may be as
+/// long as the file, which the stack is not.
+struct Nesting {
+  explicit Nesting(Unit &) {}
+
+  static constexpr unsigned MostDepth = 256;
+  unsigned Depth = 0;
+};
+
+} // namespace
 
 Values::Values(Unit &U)
     : U(U), Failing([this](const Function &F, const Guard &G) {
@@ -208,9 +221,13 @@ static std::optional<APSInt> compareTypes(const CXXOperatorCallExpr &Test,
 }
 
 std::optional<APSInt> Values::compute(const Function &F, const Expr &E) {
-  if (Expr::EvalResult Folded; E.EvaluateAsInt(Folded, U.context()))
+  const auto *Binary = dyn_cast<BinaryOperator>(&E);
+  // Each link of a chain of && is asked for, and clang would walk all before
+  // it.
+  if (Expr::EvalResult Folded; !(Binary && Binary->isLogicalOp()) &&
+                               E.EvaluateAsInt(Folded, U.context()))
     return Folded.Val.getInt();
-  if (const auto *Binary = dyn_cast<BinaryOperator>(&E))
+  if (Binary)
     return computeBinary(F, *Binary);
   if (const auto *Operator = dyn_cast<CXXOperatorCallExpr>(&E))
     return compareTypes(*Operator, U.context());
@@ -238,12 +255,14 @@ std::optional<APSInt> Values::evaluate(const Function &F, const Operand &Of) {
     return APSInt::get(0);
   if (IsZero)
     return U.context().MakeIntValue(0, Typed->getType());
-  if (!E || E->isValueDependent() ||
+  unsigned &Depth = U.get<Nesting>().Depth;
+  if (!E || Depth == Nesting::MostDepth || E->isValueDependent() ||
       !E->getType()->isIntegralOrEnumerationType())
     return std::nullopt;
   if (const auto [Entry, IsNew] = Known.try_emplace({&F, E}); !IsNew)
     return Entry->second;
 
+  const llvm::SaveAndRestore Deeper(Depth, Depth + 1);
   std::optional<APSInt> Value = compute(F, *E);
   if (Value && E->getType()->isBooleanType())
     Value = APSInt::getUnsigned(Value->getBoolValue());

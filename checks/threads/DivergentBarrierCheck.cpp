@@ -18,14 +18,14 @@ public:
   }
 
 private:
-  void checkUnit(Unit &U, const Pass &P) override;
+  void checkThreads(Unit &U, const Pass &P) override;
 
   const bool FlagEarlyReturn = flag("FlagEarlyReturn");
 };
 
 } // namespace
 
-void DivergentBarrierCheck::checkUnit(Unit &U, const Pass &P) {
+void DivergentBarrierCheck::checkThreads(Unit &U, const Pass &P) {
   for (const Program *Code : U.get<Programs>().cooperative())
     for (const auto &[Barrier, Branch, How] : divergentBarriers(U, *Code)) {
       const Stmt *Site = Barrier->siteIn(Branch->In);

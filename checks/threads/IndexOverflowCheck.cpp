@@ -1,20 +1,19 @@
 // cuda-index-overflow: a product of launch indices that can wrap in 32 bits
 // before it is widened.
 
-#include "CudaCheck.h"
-#include "analysis/threads/Program.h"
+#include "threads/ThreadCheck.h"
 
 using namespace clang;
 
 namespace cuda_tidy {
 namespace {
 
-class IndexOverflowCheck : public CudaCheck {
+class IndexOverflowCheck : public ThreadCheck {
 public:
-  using CudaCheck::CudaCheck;
+  using ThreadCheck::ThreadCheck;
 
 private:
-  void checkUnit(Unit &U, const Pass &P) override;
+  void checkThreads(Unit &U, const Pass &P) override;
 };
 
 /// The sum of products under one conversion to 64 bits.
@@ -164,7 +163,7 @@ static Fix fixOf(Unit &U, const Widening &Found, QualType Wide) {
   return F;
 }
 
-void IndexOverflowCheck::checkUnit(Unit &U, const Pass &P) {
+void IndexOverflowCheck::checkThreads(Unit &U, const Pass &P) {
   // Instantiations seldom differ here, and each would be analysed anew.
   constexpr unsigned MostTries = 2;
   llvm::DenseMap<SourceLocation, unsigned> Tries;

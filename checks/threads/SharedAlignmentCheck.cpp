@@ -62,7 +62,10 @@ static std::optional<WideUse> wideUse(Unit &U, const Function &F,
       !Context.getBaseElementType(Array->getType())->isScalarType() ||
       Context.getTypeSize(Context.getBaseElementType(Array->getType())) != 8)
     return std::nullopt;
-  // nvcc aligns dynamic shared memory by itself.
+  // Dynamic memory starts the block's window, unless static memory comes first.
+  // Then nvcc aligns it by itself, up to a point.
+  if (Array->hasExternalStorage() && U.get<SharedMemory>().of(F).Static.empty())
+    return std::nullopt;
   constexpr int64_t DynamicAlignment = 16;
   const int64_t Given =
       std::max(Context.getDeclAlign(Array, /*ForAlignof=*/true).getQuantity(),

@@ -14,7 +14,7 @@ public:
   using ThreadCheck::ThreadCheck;
 
 private:
-  void checkUnit(Unit &U, const Pass &P) override;
+  void checkThreads(Unit &U, const Pass &P) override;
   void suggestBarrier(Unit &U, const Stmt &Before);
 };
 
@@ -43,7 +43,7 @@ void SharedMemoryRaceCheck::suggestBarrier(Unit &U, const Stmt &Before) {
   suggest(At, "all threads get here, so a barrier would fit", Barrier);
 }
 
-void SharedMemoryRaceCheck::checkUnit(Unit &U, const Pass &P) {
+void SharedMemoryRaceCheck::checkThreads(Unit &U, const Pass &P) {
   for (const Race &R : U.get<Races>().all()) {
     if (R.AssumesLockstep || targetsOf(P, *R.In, *R.Later).empty())
       continue;

@@ -1,10 +1,20 @@
 #include "threads/ThreadCheck.h"
 #include "analysis/threads/Divergence.h"
+#include "analysis/threads/FlowGraph.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace clang;
 
 namespace cuda_tidy {
+
+void ThreadCheck::checkUnit(Unit &U, const Pass &P) {
+  checkThreads(U, P);
+  for (const Function *F : U.get<FlowGraphs>().tooLarge())
+    configurationDiag(
+        "%0: '%1' is too large for the checks of threads, which pass over it")
+        << F->decl().getLocation().printToString(U.sources())
+        << F->decl().getNameAsString();
+}
 
 TargetList ThreadCheck::targetsOf(const Pass &P, const Program &Code,
                                   const Step &S) {

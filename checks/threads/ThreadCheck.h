@@ -1,4 +1,4 @@
-// What the checks of barriers, races and warps share.
+// What the checks that ask the thread analysis share.
 
 #ifndef CUDA_TIDY_THREADS_THREADCHECK_H
 #define CUDA_TIDY_THREADS_THREADCHECK_H
@@ -13,6 +13,8 @@ public:
   using CudaCheck::CudaCheck;
 
 protected:
+  virtual void checkThreads(Unit &U, const Pass &P) = 0;
+
   /// The targets that certainly run \p S as this pass sees its program.
   static TargetList targetsOf(const Pass &P, const Program &Code,
                               const Step &S);
@@ -25,6 +27,10 @@ protected:
 
   /// Points at the earlier access, and names two threads that collide.
   void noteOtherAccess(const Race &R);
+
+private:
+  /// Also names the functions that were too large to check.
+  void checkUnit(Unit &U, const Pass &P) final;
 };
 
 } // namespace cuda_tidy

@@ -16,7 +16,7 @@ public:
   using ThreadCheck::ThreadCheck;
 
 private:
-  void checkUnit(Unit &U, const Pass &P) override;
+  void checkThreads(Unit &U, const Pass &P) override;
   void checkShuffle(Unit &U, const Step &S);
   void reportMask(const WrongMask &Wrong);
   void reportLockstep(const Pass &P, const Race &R);
@@ -86,7 +86,7 @@ void WarpSyncCheck::reportLockstep(const Pass &P, const Race &R) {
   noteOtherAccess(R);
 }
 
-void WarpSyncCheck::checkUnit(Unit &U, const Pass &P) {
+void WarpSyncCheck::checkThreads(Unit &U, const Pass &P) {
   for (const Program *Code : U.get<Programs>().cooperative()) {
     for (const Step &S : Code->Steps)
       if (S.What == Step::WarpCall && S.Subject &&

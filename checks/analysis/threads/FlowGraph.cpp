@@ -85,8 +85,6 @@ static void findTouched(FlowGraph &Flow, const Function &F, const CFGBlock &B) {
 }
 
 static std::unique_ptr<FlowGraph> build(Unit &U, const Function &F) {
-  if (F.statements().size() > MostStatements)
-    return nullptr;
   CFG::BuildOptions Options;
   Options.setAllAlwaysAdd();
   Options.AddInitializers = Options.AddCXXDefaultInitExprInCtors = true;
@@ -122,7 +120,9 @@ static std::unique_ptr<FlowGraph> build(Unit &U, const Function &F) {
 
 const FlowGraph *FlowGraphs::of(const Function &F) {
   const auto [Entry, IsNew] = Known.try_emplace(&F);
-  if (IsNew)
+  if (IsNew && F.statements().size() > MostStatements)
+    addTooLarge(F);
+  else if (IsNew)
     Entry->second = build(U, F);
   return Entry->second.get();
 }

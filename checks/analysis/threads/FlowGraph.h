@@ -45,8 +45,13 @@ public:
   /// Null if \p F is too large, or jumps into a loop.
   const FlowGraph *of(const Function &F);
 
+  /// The functions that the analysis has passed over so far, for their size.
+  llvm::ArrayRef<const Function *> tooLarge() const { return TooLarge; }
+  void addTooLarge(const Function &F) { TooLarge.push_back(&F); }
+
 private:
   Unit &U;
+  std::vector<const Function *> TooLarge;
   std::map<const Function *, std::unique_ptr<FlowGraph>> Known;
 };
 

@@ -78,8 +78,11 @@ const Term *Lowering::follow(const FunctionDecl *Callee, const Expr &Call,
   const auto *Method = dyn_cast_or_null<CXXMethodDecl>(Callee);
   if (!Body || (Method && Method->isVirtual()))
     return nullptr;
+  // Calls are inlined by recursion.
+  constexpr unsigned MostDepth = 64;
+  unsigned Depth = 0;
   for (const Frame *Outer = &Active->Self; Outer; Outer = Outer->Caller)
-    if (Outer->Runs == Body)
+    if (Outer->Runs == Body || ++Depth > MostDepth)
       return nullptr;
   if (This && Method && !Method->isConst())
     escape(This);

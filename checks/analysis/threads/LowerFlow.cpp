@@ -24,9 +24,12 @@ std::unique_ptr<Program> Lowering::lower(const Function &Root) {
     }
     bind(*Parameter, Value);
   }
-  if (!runFunction(Root, nullptr, Pool.unknown(Address)) ||
-      Pool.all().size() > TooManyTerms)
+  if (!runFunction(Root, nullptr, Pool.unknown(Address)))
     return nullptr;
+  if (Pool.all().size() > TooManyTerms) {
+    U.get<FlowGraphs>().addTooLarge(Root);
+    return nullptr;
+  }
   Pool.finish();
   return std::move(Out);
 }
@@ -71,18 +74,42 @@ const Lowering::Path *Lowering::narrow(const Path *Way, const Term *Condition) {
            Way ? Way->Length + 1 : 1});
 }
 
-/// Whether a thread that got to \p Start goes on along \p Way.
-const Term *Lowering::since(const Path *Way, const Path *Start) {
-  const Term *All = Pool.constant(1, Truth);
-  for (; Way != Start; Way = Way->Before)
-    All = Pool.binary(Op::And, Way->Condition, All);
+/// Whether a thread goes on along \p Way, from a start that is in \p Known. The
+/// cases of a switch share most of their way, which is built once.
+const Term *Lowering::since(const Path *Way, PathTerms &Known) {
+  SmallVector<const Path *> New;
+  for (; !Known.contains(Way); Way = Way->Before)
+    New.push_back(Way);
+  const Term *All = Known.lookup(Way);
+  for (const Path *Next : llvm::reverse(New))
+    Known[Next] = All = Pool.binary(Op::And, All, Next->Condition);
   return All;
 }
 
+/// Ways that part at a branch and both arrive say nothing about it. None unless
+/// that leaves a single way.
+std::optional<const Lowering::Path *>
+Lowering::rejoined(ArrayRef<State> States) {
+  llvm::SmallDenseSet<std::tuple<const Path *, const Term *, unsigned>> Waiting;
+  size_t Left = States.size();
+  const Path *Way = nullptr;
+  for (const State &Arrived : States)
+    for (Way = Arrived.Way; Way; Way = Way->Before, --Left) {
+      const bool IsElse = Way->Condition->Kind == Op::Xor;
+      const Term *Test = IsElse ? Way->Condition->Operands[0] : Way->Condition;
+      if (!Waiting.erase({Way->Before, Test, !IsElse})) {
+        Waiting.insert({Way->Before, Test, IsElse});
+        break;
+      }
+    }
+  return Left == 1 ? std::optional(Way) : std::nullopt;
+}
+
 Lowering::State Lowering::merge(MutableArrayRef<State> States) {
-  State Merged = std::move(States.back());
   if (States.size() == 1)
-    return Merged;
+    return std::move(States.back());
+  const std::optional<const Path *> Single = rejoined(States);
+  State Merged = std::move(States.back());
   // What all ways have in common must not decide between them: after an early
   // return, it would make every value look as if it differed by thread.
   const auto Length = [](const Path *Way) { return Way ? Way->Length : 0; };
@@ -93,9 +120,10 @@ Lowering::State Lowering::merge(MutableArrayRef<State> States) {
       Longer = Longer->Before;
     }
 
-  const Term *Any = since(Merged.Way, Common);
+  PathTerms Known{{Common, Pool.constant(1, Truth)}};
+  const Term *Any = since(Merged.Way, Known);
   for (const State &Other : llvm::reverse(States.drop_back())) {
-    const Term *Taken = since(Other.Way, Common);
+    const Term *Taken = since(Other.Way, Known);
     Any = Pool.binary(Op::Or, Taken, Any);
     const auto *Theirs = Other.Locals.data();
     const auto *End = Theirs + Other.Locals.size();
@@ -120,21 +148,7 @@ Lowering::State Lowering::merge(MutableArrayRef<State> States) {
     });
   }
 
-  // Ways that part at a branch and both arrive here say nothing about it.
-  SmallVector<const Path *> Ways;
-  for (const State &Other : States)
-    Ways.push_back(&Other == &States.back() ? Merged.Way : Other.Way);
-  for (bool Joined = true; std::exchange(Joined, false);)
-    for (size_t I = 0; I < Ways.size() && !Joined; ++I)
-      for (size_t J = 0; J < Ways.size() && !Joined; ++J)
-        if (Ways[I] && Ways[J] && Ways[I]->Before == Ways[J]->Before &&
-            Ways[J]->Condition->Kind == Op::Xor &&
-            Ways[J]->Condition->Operands[0] == Ways[I]->Condition) {
-          Ways[I] = Ways[I]->Before;
-          Ways.erase(&Ways[J]);
-          Joined = true;
-        }
-  Merged.Way = Ways.size() == 1 ? Ways.front() : narrow(Common, Any);
+  Merged.Way = Single ? *Single : narrow(Common, Any);
   return Merged;
 }
 

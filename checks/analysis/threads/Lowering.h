@@ -27,6 +27,7 @@ private:
     const Term *Condition, *Whole;
     unsigned Length;
   };
+  using PathTerms = llvm::SmallDenseMap<const Path *, const Term *, 8>;
   /// A local's number, and an offset in it.
   using Slot = std::pair<unsigned, int>;
   /// The offset of what a local holds wherever no other slot says more.
@@ -66,7 +67,8 @@ private:
   void goTo(const clang::CFGBlock *Target, State Along);
   State merge(llvm::MutableArrayRef<State> States);
   const Path *narrow(const Path *Way, const Term *Condition);
-  const Term *since(const Path *Way, const Path *Start);
+  const Term *since(const Path *Way, PathTerms &Known);
+  static std::optional<const Path *> rejoined(llvm::ArrayRef<State> States);
   Step &addStep(Step::Kind What, const clang::Stmt *At);
 
   // LowerMemory.cpp
