@@ -137,7 +137,10 @@ def compile_to_ptx(step: Entry, folder: Path) -> Path | None:
     with tempfile.TemporaryDirectory() as scratch:
         output = Path(scratch, "output.ptx")
         words = [*step.arguments, "-keep", "-keep-dir", scratch, "-o", str(output)]
-        if subprocess.run(words, cwd=step.directory, capture_output=True).returncode:
+        done = subprocess.run(words, cwd=step.directory, capture_output=True)
+        if done.returncode:
+            first = re.search(r".*(error|fatal).*|$", done.stderr.decode("latin-1"))
+            print(f"  nvcc failed: {step.file}: {first and first[0]}", flush=True)
             return None
         shutil.move(next(Path(scratch).glob("*.ii")), ptx.with_suffix(".ii"))
         shutil.move(output, ptx)
@@ -364,7 +367,6 @@ def measure(project: Path, options: argparse.Namespace) -> Counter[str]:
     for step in chosen_steps(project, options):
         ptx = compile_to_ptx(step, options.cache)
         if ptx is None:
-            print(f"  nvcc failed: {step.file}", flush=True)
             continue
         counts["files"] += 1
         for line, verdict, statement in judge(ptx, step.directory):
