@@ -386,7 +386,8 @@ static const VarDecl *assignedVariable(const Stmt *S) {
              : nullptr;
 }
 
-/// Holds for `auto sum = 0.0; sum += x; *out = sum;` with floats around it.
+/// Holds for `auto sum = 0.0; sum += x; *out = sum;` with floats around it,
+/// and for `auto k = 0.1; *out = x * k;`.
 /// \p Around are the expressions that name the variable or are stored in it.
 bool Finder::accumulatesFloats(
     const VarDecl &Variable, ArrayRef<const DoubleExpression *> Around) const {
@@ -396,7 +397,10 @@ bool Finder::accumulatesFloats(
   const auto Assigns = [&](const Stmt *S) {
     return assignedVariable(S) == &Variable;
   };
-  bool TakesFloats = false;
+  // A named constant is reported where it is used.
+  if (Variable.getType().isConstQualified())
+    return false;
+  bool MeetsFloats = false;
   for (const DoubleExpression &E : llvm::make_pointee_range(Around)) {
     const Expr *Root = E.Nodes[0].E;
     const bool IsStored = Assigns(Root) || Assigns(F.parent(Root));
@@ -406,11 +410,11 @@ bool Finder::accumulatesFloats(
     for (const Node &N : E.Nodes) {
       if (N.What == Node::Declared && !IsVariable(N.E) && !Assigns(N.E))
         return false;
-      TakesFloats |= IsStored && N.What == Node::Widened && !N.IsFolded &&
+      MeetsFloats |= N.What == Node::Widened && !N.IsFolded &&
                      N.E->getType()->isRealFloatingType();
     }
   }
-  return TakesFloats;
+  return MeetsFloats;
 }
 
 void Finder::findAccumulators(MutableArrayRef<DoubleExpression> All) const {

@@ -29,8 +29,10 @@ static const llvm::StringMap<Signature> &signatures() {
         "erfcinv erfcx erfinv exp exp10 exp2 expm1 fabs floor j0 j1 lgamma log "
         "log10 log1p log2 logb nearbyint normcdf normcdfinv rcbrt rint round "
         "rsqrt sin sinh sinpi sqrt tan tanh tgamma trunc y0 y1 cyl_bessel_i0 "
-        "cyl_bessel_i1 ldexp scalbn scalbln frexp lround llround lrint llrint");
-    Add({0, 2, true}, "atan2 copysign fdim fmax fmin fmod hypot pow remainder");
+        "cyl_bessel_i1 ldexp scalbn scalbln frexp lround llround lrint llrint "
+        "ilogb");
+    Add({0, 2, true},
+        "atan2 copysign fdim fmax fmin fmod hypot nextafter pow remainder");
     Add({0, 3, true}, "fma");
     Add({1, 1, true}, "jn yn");
     Add({0, 2, true, true}, "rhypot");

@@ -225,6 +225,8 @@ static void checkMathCall(Unit &U, const DoubleExpression &E, const Node &N,
   if (isRounding(Call, U.toolkit()))
     F.decline("the result is rounded to a whole number, which could differ in "
               "float");
+  if (Name == "nextafter")
+    F.decline("'nextafter' takes a larger step in float");
   const bool IsPeriodic = llvm::is_contained<StringRef>(
       {"fmod", "remainder", "sin", "cos", "tan", "sinpi", "cospi"}, Name);
   for (const unsigned At : N.Operands) {

@@ -91,3 +91,17 @@ __global__ void accumulators(float *o, double *d, float y) {
   in += y * d[0], out = out + y;
   o[1] = in, d[1] = out;
 }
+
+__global__ void factors(float *o, double *d, float y) {
+  auto rate = 0.1;
+  // CHECK-MESSAGES: :[[@LINE-1]]:15: warning: double literal '0.1' makes 'rate' a double
+  o[0] = y * rate;
+  // A constant is reported once, at its use.
+  const auto fixed = 0.1;
+  o[1] = int(y * fixed);
+  // CHECK-MESSAGES: :[[@LINE-1]]:18: warning: double constant 'fixed'
+  // One also meets a double, and the other is only narrowed.
+  auto shared = 0.1, narrowed = 0.1;
+  o[2] = y * shared, d[0] *= shared;
+  o[3] = y * float(narrowed);
+}
