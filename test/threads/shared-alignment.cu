@@ -36,3 +36,15 @@ __global__ void sound(double *v, char *global) {
          *reinterpret_cast<char *>(wide) + reinterpret_cast<double2 *>(dynamic)->x +
          *reinterpret_cast<double *>(global);
 }
+
+struct alignas(128) Tile { float values[32]; };
+__global__ void only_dynamic(float *v) {
+  extern __shared__ char dynamic[];
+  *v = reinterpret_cast<Tile *>(dynamic)->values[0];
+}
+__global__ void after_static(float *v) {
+  __shared__ float first;
+  extern __shared__ char dynamic[];
+  *v = first + reinterpret_cast<Tile *>(dynamic)->values[0];
+  // CHECK-MESSAGES: :[[@LINE-1]]:16: warning: shared byte array 'dynamic'
+}
