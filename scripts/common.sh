@@ -20,7 +20,7 @@ declare -rA conda_packages=(
   [cuda]="cuda-version=13.0 $cuda_parts"
   [cuda12]="cuda-version=12.9 $cuda_parts"
   [clients]="pre-commit jsonschema" [actionlint]="actionlint" [neovim]="nvim>=0.11"
-  [dpkg]=""
+  [dpkg]="" [fuzzer]="compiler-rt=$llvm_major"
 )
 declare -rA debian_packages=(
   [llvm]="clang-$llvm_major clang-tidy-$llvm_major clang-format-$llvm_major
@@ -29,7 +29,7 @@ declare -rA debian_packages=(
   [cmake]="cmake ninja-build" [gcc]="g++" [python]="python3 python3-venv"
   [bear]="bear git patch" [cuda]="nvidia-cuda-toolkit" [cuda12]=""
   [clients]="pre-commit python3-jsonschema" [actionlint]="" [neovim]="neovim"
-  [dpkg]="dpkg-dev file"
+  [dpkg]="dpkg-dev file" [fuzzer]="libclang-rt-$llvm_major-dev"
 )
 declare -rA descriptions=(
   [llvm]="LLVM $llvm_major with clang-tidy and its headers"
@@ -39,6 +39,7 @@ declare -rA descriptions=(
   [cuda12]="CUDA 12.9, for the tests of old GPUs (or set CUDA_TIDY_NVCC12)"
   [clients]="pre-commit and jsonschema" [actionlint]="actionlint"
   [neovim]="Neovim 0.11 or newer" [dpkg]="dpkg-shlibdeps and file, to build the .deb"
+  [fuzzer]="libFuzzer and the sanitizers of clang $llvm_major"
 )
 
 say() { printf 'cuda-tidy: %s\n' "$*" >&2; }
@@ -131,6 +132,11 @@ find_neovim() {
 # Only Debian's LLVM gives a .deb.
 find_dpkg() {
   [[ $installer == conda ]] || ! have apt-get || { have dpkg-shlibdeps && have file; }
+}
+
+find_fuzzer() {
+  "$llvm_bin/clang++" -fsanitize=fuzzer,address,undefined -xc++ -o /dev/null - 2>/dev/null \
+    <<<'extern "C" int LLVMFuzzerTestOneInput() { return 0; }'
 }
 
 # Sets packages to what one of the tables above lists for a need.
@@ -245,12 +251,13 @@ provide_all() {
   ((${#missing[@]} == 0)) || explain_missing "${missing[@]}"
 }
 
-# Silent when there is nothing to do.
+# Silent when there is nothing to do. Arguments go to `cmake --build`.
+# shellcheck disable=SC2120
 build_project() {
   if [[ ! -f $build/cmake_install.cmake || $(cached LLVM_CONFIG) != "$llvm_config" ]]; then
     configure >&2 || exit 2
   fi
-  cmake --build "$build" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" |
+  cmake --build "$build" --parallel "${CMAKE_BUILD_PARALLEL_LEVEL:-$(nproc)}" "$@" |
     sed -u -E '/Re-checking globbed|no work to do|Built target/d' >&2 ||
     die "the build failed"
 }

@@ -15,3 +15,24 @@ add_library(ThreadFacts MODULE support/ThreadFacts.cpp)
 target_link_libraries(ThreadFacts PRIVATE CudaTidyChecks CudaTidyArch)
 target_precompile_headers(ThreadFacts REUSE_FROM CudaTidyChecks)
 set_target_properties(ThreadFacts PROPERTIES DEFINE_SYMBOL "")
+
+if(has_driver)
+  # An archive, so that a test program links only the objects that it needs.
+  add_library(CudaTidyUnits STATIC)
+  foreach(part CudaTidyArch CudaTidyChecks CudaTidyNvcc cuda-tidy)
+    target_sources(CudaTidyUnits PRIVATE
+      "$<FILTER:$<TARGET_OBJECTS:${part}>,EXCLUDE,[.][gp]ch$>")
+    add_dependencies(CudaTidyUnits ${part})
+  endforeach()
+  set_target_properties(CudaTidyUnits PROPERTIES LINKER_LANGUAGE CXX)
+  target_include_directories(CudaTidyUnits INTERFACE
+    ${PROJECT_SOURCE_DIR}/checks ${PROJECT_SOURCE_DIR}/tools/cuda-tidy)
+  target_link_libraries(CudaTidyUnits INTERFACE
+    CudaTidyLlvm ${CLANG_CPP_LIBRARY} ${LLVM_LIBRARY})
+
+  file(GLOB property_sources CONFIGURE_DEPENDS properties/*.cpp)
+  add_executable(try-properties ${property_sources})
+  target_link_libraries(try-properties PRIVATE CudaTidyUnits)
+
+  add_subdirectory(fuzz)
+endif()

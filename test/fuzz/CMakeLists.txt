@@ -1,0 +1,36 @@
+# replay-NAME runs a harness on files. fuzz-NAME, which scripts/fuzz builds, is
+# the same under libFuzzer, with the sources named here instrumented.
+
+add_library(Replay OBJECT Harness.cpp)
+target_link_libraries(Replay PUBLIC CudaTidyUnits)
+
+set(sanitizers -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all)
+add_library(LibFuzzer OBJECT Harness.cpp)
+target_compile_definitions(LibFuzzer PRIVATE CUDA_TIDY_LIBFUZZER)
+target_compile_options(LibFuzzer PUBLIC ${sanitizers} -O1 -gline-tables-only -UNDEBUG)
+target_link_options(LibFuzzer PUBLIC ${sanitizers})
+target_link_libraries(LibFuzzer PUBLIC CudaTidyUnits)
+set(on_request EXCLUDE_FROM_ALL ON EXPORT_COMPILE_COMMANDS OFF)
+set_target_properties(LibFuzzer PROPERTIES ${on_request})
+
+function(add_fuzzer name harness)
+  add_executable(replay-${name} ${harness})
+  target_link_libraries(replay-${name} PRIVATE Replay)
+
+  list(TRANSFORM ARGN PREPEND ${PROJECT_SOURCE_DIR}/)
+  add_executable(fuzz-${name} ${harness} ${ARGN})
+  target_link_libraries(fuzz-${name} PRIVATE LibFuzzer)
+  set_target_properties(fuzz-${name} PROPERTIES ${on_request})
+endfunction()
+
+add_fuzzer(baseline FuzzBaseline.cpp
+  tools/cuda-tidy/baseline/Baseline.cpp tools/cuda-tidy/command/Json.cpp
+  tools/cuda-tidy/formats/Text.cpp)
+add_fuzzer(command FuzzCommand.cpp
+  tools/cuda-tidy/command/Command.cpp tools/cuda-tidy/command/GccFlags.cpp
+  tools/cuda-tidy/command/Inputs.cpp tools/cuda-tidy/command/NvccFlags.cpp)
+add_fuzzer(guards FuzzGuards.cpp
+  checks/analysis/Condition.cpp checks/analysis/Conditionals.cpp
+  checks/analysis/Variants.cpp)
+add_fuzzer(ptx FuzzPtx.cpp checks/analysis/InlinePtx.cpp checks/arch/Features.cpp)
+add_fuzzer(targets FuzzTargets.cpp checks/arch/TargetSpec.cpp)
