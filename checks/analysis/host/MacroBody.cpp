@@ -1,4 +1,5 @@
 #include "analysis/host/MacroBody.h"
+#include "analysis/Names.h"
 
 using namespace clang;
 
@@ -176,21 +177,45 @@ MacroBody::MacroBody(Unit &U, const MacroInfo &Macro, SourceLocation At) {
   IsOneStatement = Tokens.isOneStatement(Macro);
 }
 
-static bool isLocalAt(const Function &F, const Stmt &At, StringRef Name) {
-  const auto IsNamed = [&](const Decl *D) {
-    return isa<VarDecl>(D) && cast<VarDecl>(D)->getName() == Name;
-  };
-  return llvm::any_of(F.decl().parameters(), IsNamed) ||
-         llvm::any_of(F.statementsOf<DeclStmt>(), [&](const Stmt *S) {
-           return llvm::any_of(cast<DeclStmt>(S)->decls(), IsNamed) &&
-                  F.position(S) < F.position(&At) &&
-                  F.encloses(F.parent(S), &At);
-         });
+namespace {
+
+/// Each function's declarations by name, as every fix in it asks for some.
+class LocalNames {
+public:
+  explicit LocalNames(Unit &) {}
+
+  ArrayRef<const Stmt *> declaring(const Function &F, StringRef Name) {
+    const auto [Entry, IsNew] = Known.try_emplace(&F);
+    if (IsNew)
+      for (const Stmt *S : F.statementsOf<DeclStmt>())
+        for (const Decl *D : cast<DeclStmt>(S)->decls())
+          if (const auto *Variable = dyn_cast<VarDecl>(D))
+            Entry->second[nameOf(Variable)].push_back(S);
+    return Entry->second[Name];
+  }
+
+private:
+  llvm::DenseMap<const Function *,
+                 llvm::StringMap<SmallVector<const Stmt *, 1>>>
+      Known;
+};
+
+} // namespace
+
+static bool isLocalAt(Unit &U, const Function &F, const Stmt &At,
+                      StringRef Name) {
+  return llvm::any_of(F.decl().parameters(),
+                      [&](const VarDecl *P) { return nameOf(P) == Name; }) ||
+         llvm::any_of(U.get<LocalNames>().declaring(F, Name),
+                      [&](const Stmt *S) {
+                        return F.position(S) < F.position(&At) &&
+                               F.encloses(F.parent(S), &At);
+                      });
 }
 
 Scope scopeOf(Unit &U, const Function &F, const Stmt &At,
               ArrayRef<StringRef> Name) {
-  if (Name.size() == 1 && isLocalAt(F, At, Name.front()))
+  if (Name.size() == 1 && isLocalAt(U, F, At, Name.front()))
     return Scope::LocalOrMember;
   const SourceManager &SM = U.sources();
   const auto Find = [&](const DeclContext *Around,
