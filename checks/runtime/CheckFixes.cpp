@@ -1,5 +1,6 @@
 #include "runtime/CheckFixes.h"
 #include "analysis/InsertionPoint.h"
+#include "analysis/Names.h"
 #include "analysis/RawTokens.h"
 #include "analysis/host/ApiCalls.h"
 #include "analysis/host/CheckingMacros.h"
@@ -14,23 +15,6 @@ bool isInBlock(const Function &F, const Stmt &S) {
   while (isa_and_nonnull<FullExpr, SwitchCase, LabelStmt>(Outer))
     Outer = F.parent(Outer);
   return isa_and_nonnull<CompoundStmt>(Outer);
-}
-
-/// A destructor, a smart pointer's deleter, or what one of them calls.
-static bool mayRunAtExit(const Function &F, unsigned Depth = 0) {
-  constexpr unsigned MostDepth = 3;
-  const FunctionDecl &Decl = F.decl();
-  const bool IsDeleter = Decl.getNumParams() == 1 &&
-                         Decl.getParamDecl(0)->getType()->isPointerType() &&
-                         Decl.getOverloadedOperator() == OO_Call &&
-                         llvm::all_of(F.uses(), [](const Use &By) {
-                           return isa<LambdaExpr>(By.At);
-                         });
-  return isa<CXXDestructorDecl>(Decl) || IsDeleter ||
-         (Depth < MostDepth &&
-          llvm::any_of(
-              F.uses(),
-              [&](const Use &By) { return mayRunAtExit(*By.In, Depth + 1); }));
 }
 
 /// Whether \p S runs because something has failed.
@@ -54,10 +38,41 @@ static bool followsFailure(const Function &F, const Stmt &S) {
   return false;
 }
 
+/// Other files call such a function from their destructors.
+static bool isExportedCleanUp(const FunctionDecl &Decl) {
+  static constexpr StringRef Words[] = {"cleanup", "clean_up", "destroy",
+                                        "free",    "release",  "shutdown"};
+  const std::string Name = nameOf(&Decl).lower();
+  return !Decl.getASTContext().getSourceManager().isInMainFile(
+             Decl.getFirstDecl()->getLocation()) &&
+         llvm::any_of(Words, [&](StringRef Word) {
+           return StringRef(Name).contains(Word);
+         });
+}
+
+/// A destructor, a smart pointer's deleter, or what one of them calls.
+static bool mayRunAtExit(const Function &F, unsigned Depth = 0) {
+  constexpr unsigned MostDepth = 3;
+  const FunctionDecl &Decl = F.decl();
+  const bool IsDeleter = Decl.getNumParams() == 1 &&
+                         Decl.getParamDecl(0)->getType()->isPointerType() &&
+                         Decl.getOverloadedOperator() == OO_Call &&
+                         llvm::all_of(F.uses(), [](const Use &By) {
+                           return isa<LambdaExpr>(By.At);
+                         });
+  return isa<CXXDestructorDecl>(Decl) || IsDeleter || isExportedCleanUp(Decl) ||
+         (Depth < MostDepth &&
+          llvm::any_of(
+              F.uses(),
+              [&](const Use &By) { return mayRunAtExit(*By.In, Depth + 1); }));
+}
+
 const char *doubtAboutChecking(Unit &U, const Function &F, const Expr &Call) {
   if (mayRunAtExit(F))
-    return "the destructor may run after the runtime has shut down";
-  if (followsFailure(F, Call))
+    return "a destructor may run this after the runtime has shut down";
+  if (followsFailure(F, Call) || llvm::any_of(F.uses(), [](const Use &By) {
+        return followsFailure(*By.In, *By.At);
+      }))
     return "after one failure, the clean-up may fail too";
   const auto *Direct = dyn_cast<CallExpr>(&Call);
   if (const ApiFunction *Api = Direct ? apiOf(*Direct, U.toolkit()) : nullptr;

@@ -1,4 +1,5 @@
 // RUN: %check_tidy %s cuda-unchecked-call %t --arch sm_86
+#include "Inputs/api.h"
 #include "Inputs/must.h"
 #include <cassert>
 #include <cuda.h>
@@ -108,7 +109,7 @@ struct Owner {
   void *p;
   ~Owner() { cudaFree(p); }
   // CHECK-MESSAGES: :[[@LINE-1]]:{{[0-9]+}}: warning: the status
-  // CHECK-MESSAGES: note: check it, or cast it to void: the destructor may run after
+  // CHECK-MESSAGES: note: check it, or cast it to void: a destructor may run this after
   // CHECK-FIXES: ~Owner() { cudaFree(p); }
 };
 int devices() {
@@ -131,18 +132,29 @@ template void make(float **);
 // A check would turn these failures into an abort.
 static void tear_down(void *p) { cudaFreeHost(p); }
 // CHECK-MESSAGES: :[[@LINE-1]]:{{[0-9]+}}: warning: the status
-// CHECK-MESSAGES: note: check it, or cast it to void: the destructor
+// CHECK-MESSAGES: note: check it, or cast it to void: a destructor
 struct Indirect {
   ~Indirect() { tear_down(nullptr); }
 };
 struct Deleter {
   void operator()(void *p) { cudaFree(p); }
   // CHECK-MESSAGES: :[[@LINE-1]]:{{[0-9]+}}: warning: the status
-  // CHECK-MESSAGES: note: check it, or cast it to void: the destructor
+  // CHECK-MESSAGES: note: check it, or cast it to void: a destructor
 };
 void cleans_up(void *a, void **b) {
   if (cudaMalloc(b, 64) != cudaSuccess)
     cudaFree(a);
     // CHECK-MESSAGES: :[[@LINE-1]]:{{[0-9]+}}: warning: the status
     // CHECK-MESSAGES: note: check it, or cast it to void: after one failure
+}
+
+void free_pool(void *p) { cudaFree(p); }
+// CHECK-MESSAGES: :[[@LINE-1]]:{{[0-9]+}}: warning: the status
+// CHECK-MESSAGES: note: check it, or cast it to void: a destructor
+static void undo(void *p) { cudaFree(p); }
+// CHECK-MESSAGES: :[[@LINE-1]]:{{[0-9]+}}: warning: the status
+// CHECK-MESSAGES: note: check it, or cast it to void: after one failure
+void set_up(void *a, void **b) {
+  if (cudaMalloc(b, 64))
+    undo(a);
 }

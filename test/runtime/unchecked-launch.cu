@@ -96,3 +96,8 @@ void calls_another_file(float *v) {
 static void in_a_table(float *v) { fill<<<1, 12>>>(v); }
 // CHECK-MESSAGES-STRICT: :[[@LINE-1]]:36: warning: nothing
 void (*table[])(float *) = {in_a_table};
+
+void for_another_build(float *v) { fill<<<1, 32>>>(v); }
+#ifdef OTHER_BUILD
+cudaError_t other(float *v) { return for_another_build(v), cudaGetLastError(); }
+#endif

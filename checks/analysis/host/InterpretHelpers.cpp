@@ -71,7 +71,7 @@ private:
   Interpreter &Caller;
   const Invocation &Call;
   const Function &Helper;
-  const Frame Inside;
+  const CallFrame Inside;
   llvm::SmallDenseMap<const Region *, Address> Known;
 };
 

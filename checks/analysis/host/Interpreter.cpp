@@ -66,7 +66,7 @@ std::unique_ptr<Flow> Interpreter::run() {
 bool Interpreter::settle(const CFG &Graph) {
   // In statements run and pointers copied.
   size_t Budget = 2'000'000;
-  Now = Store(Own);
+  Now = PointerStore(Own);
   for (const ParmVarDecl *Parameter : F.decl().parameters())
     if (const Address Place = All.variable(*Parameter);
         holdsAddress(Parameter->getType()))
@@ -84,7 +84,7 @@ bool Interpreter::settle(const CFG &Graph) {
       return false;
     Budget -= Cost;
     for (const CFGBlock *Next : successorsOf(Block)) {
-      std::optional<Store> &Known = AtStart[Next->getBlockID()];
+      std::optional<PointerStore> &Known = AtStart[Next->getBlockID()];
       if (!Known || Known->join(Now))
         Pending.insert(Next);
       if (!Known)
@@ -195,7 +195,7 @@ static bool isSameAccess(const Event &A, const Event &B) {
          A.Uses[0].MayWrite == B.Uses[0].MayWrite;
 }
 
-void Interpreter::summarise(const std::optional<Store> &AtExit) {
+void Interpreter::summarise(const std::optional<PointerStore> &AtExit) {
   // This is what makes a helper small.
   constexpr size_t MostEvents = 32, MostStores = 64;
   Summary &Result = Recorded->ForCallers;

@@ -4,7 +4,7 @@
 #define CUDA_TIDY_ANALYSIS_HOST_INTERPRETER_H
 
 #include "analysis/host/Flows.h"
-#include "analysis/host/Store.h"
+#include "analysis/host/PointerStore.h"
 #include "clang/Analysis/CFG.h"
 
 namespace cuda_tidy {
@@ -42,7 +42,7 @@ private:
   void runStatement(const clang::Stmt &S);
   void declare(const clang::VarDecl &Variable);
   void initialise(const clang::CXXCtorInitializer &Member);
-  void summarise(const std::optional<Store> &AtExit);
+  void summarise(const std::optional<PointerStore> &AtExit);
   void emit(Event E);
 
   // InterpretExpressions.cpp
@@ -97,10 +97,10 @@ private:
   Flows &Others;
   Regions &All;
   const Function &F;
-  Frame Own;
-  Store Now;
+  CallFrame Own;
+  PointerStore Now;
   /// By the number of the block; none for one that is not reached.
-  std::vector<std::optional<Store>> AtStart;
+  std::vector<std::optional<PointerStore>> AtStart;
   llvm::DenseMap<const clang::Expr *, Address> Results;
   /// The stores of the call that is being evaluated.
   llvm::SmallVector<std::pair<Address, Address>> JustStored;

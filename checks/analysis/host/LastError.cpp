@@ -37,7 +37,36 @@ private:
   llvm::DenseMap<const Function *, llvm::StringMap<SourceLocation>> Known;
 };
 
+/// How often the main file spells each name, in any branch.
+struct Spellings {
+  explicit Spellings(Unit &U) {
+    const SourceManager &SM = U.sources();
+    RawTokens Text(SM.getLocForStartOfFile(SM.getMainFileID()), SM,
+                   U.context().getLangOpts());
+    for (RawToken Tok = Text.next(); !Tok.isEnd(); Tok = Text.next())
+      ++Count[Tok.name()];
+  }
+  llvm::StringMap<unsigned> Count;
+};
+
 } // namespace
+
+/// Whether the callers of \p F, if it has any, are in other files that include
+/// its header or in a branch that this build leaves out.
+static bool servesOtherBuilds(Unit &U, const Function &F) {
+  const FunctionDecl &Decl = F.decl();
+  if (Decl.isReferenced() || F.enclosing())
+    return false;
+  return !U.sources().isInMainFile(Decl.getLocation()) ||
+         (!isa<CXXMethodDecl>(Decl) && !F.isInstantiated() &&
+          Decl.getIdentifier() &&
+          Decl.getDeclContext()
+              ->getRedeclContext()
+              ->lookup(Decl.getDeclName())
+              .isSingleResult() &&
+          U.get<Spellings>().Count.lookup(Decl.getName()) >
+              llvm::range_size(Decl.redecls()));
+}
 
 bool isNamedInOtherBuilds(Unit &U, const Function &F, SourceLocation From,
                           ArrayRef<StringRef> Names) {
@@ -92,7 +121,8 @@ bool LastError::isReadByCallers(const Function &F, Unseen Assumed) {
       return Assumed == MayRead;
     return isReadAfter(*Place.In, *cast<Expr>(Call), Assumed);
   };
-  const bool Result = F.uses().empty() ? HasUnseen && Assumed == MayRead
+  const bool Result = F.uses().empty() ? (HasUnseen && Assumed == MayRead) ||
+                                             servesOtherBuilds(U, F)
                                        : llvm::all_of(F.uses(), IsRead);
   return ByCallers[{&F, Assumed}] = Result;
 }

@@ -19,12 +19,13 @@ public:
                        unsigned Steps = 0) const;
 
 private:
-  const MacroInfo *macroNamed(const Token &Tok) const {
-    return Tok.getIdentifierInfo()
-               ? U.preprocessor()
-                     .getMacroDefinitionAtLoc(Tok.getIdentifierInfo(), At)
-                     .getMacroInfo()
-               : nullptr;
+  /// In its own body, a macro's name is that of a function.
+  const MacroInfo *macroNamed(const Token &Tok, const MacroInfo &Within) const {
+    const IdentifierInfo *Name = Tok.getIdentifierInfo();
+    const MacroInfo *Found =
+        Name ? U.preprocessor().getMacroDefinitionAtLoc(Name, At).getMacroInfo()
+             : nullptr;
+    return Found == &Within ? nullptr : Found;
   }
   void readName(ArrayRef<Token> Tokens, size_t Index, unsigned Depth);
 
@@ -102,7 +103,7 @@ void Reader::read(const MacroInfo &Macro, unsigned Depth) {
     if (Tok.isNot(tok::identifier) ||
         Macro.getParameterNum(Tok.getIdentifierInfo()) >= 0)
       continue;
-    const MacroInfo *Inner = macroNamed(Tok);
+    const MacroInfo *Inner = macroNamed(Tok, Macro);
     if (!Inner)
       readName(Tokens, Index, Depth);
     else if (U.toolkit().isUserCode(Inner->getDefinitionLoc()) ||
@@ -121,7 +122,7 @@ bool Reader::isOneStatement(const MacroInfo &Macro, unsigned Steps) const {
       return false;
     Depth += nesting(Tok);
   }
-  const MacroInfo *Inner = macroNamed(Tokens.front());
+  const MacroInfo *Inner = macroNamed(Tokens.front(), Macro);
   return !Inner || !Inner->isFunctionLike() ||
          isOneStatement(*Inner, Steps + 1);
 }
@@ -138,7 +139,8 @@ unsigned Reader::evaluations(const MacroInfo &Macro, unsigned Parameter,
   const IdentifierInfo *Wanted =
       Macro.params()[std::min(Parameter, Macro.getNumParams() - 1)];
   const auto TimesIn = [&](const Call &Around) -> unsigned {
-    const MacroInfo *Inner = Around.Name ? macroNamed(*Around.Name) : nullptr;
+    const MacroInfo *Inner =
+        Around.Name ? macroNamed(*Around.Name, Macro) : nullptr;
     if (!Inner || !Inner->isFunctionLike())
       return !Around.Name ||
              !Around.Name->isOneOf(tok::kw_sizeof, tok::kw_decltype);

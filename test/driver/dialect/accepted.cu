@@ -68,3 +68,12 @@ float Cell::value(float x) const { return x * 0.6; }
 
 // nvcc only warns of this call.
 __host__ __device__ int either() { return peek(); }
+
+// As code on CUTLASS writes them.
+template <class...> struct List {};
+using Nested = List<List<int, float,>, List<int,
+                                            >>;
+struct Visitor { template <bool> __device__ float visit(float x) const { return x; } };
+template <class V> __global__ void visits(V v, float *x) { *x = v.visit<true>(*x) * 0.7; }
+// CHECK: :[[@LINE-1]]:85: warning: double literal '0.7'
+template __global__ void visits(Visitor, float *);

@@ -60,8 +60,8 @@ static void defineTargetMacros(Words &Line, const Job &J, Side S) {
 /// macros.
 static void addCudaArguments(Words &Line, const Job &J, Side S) {
   append_values(Line, "-x", "cuda", "-nocudainc", "-nocudalib",
-                "--no-cuda-version-check", "--cuda-path=" + J.Cuda->Root,
-                "--offload-arch=sm_75",
+                "--no-cuda-version-check", "-Wno-unknown-cuda-version",
+                "--cuda-path=" + J.Cuda->Root, "--offload-arch=sm_75",
                 S ? "--cuda-device-only" : "--cuda-host-only", "-Xclang",
                 "-target-sdk-version=12.9", "-isystem",
                 (resourceFolder() + "/include/cuda_wrappers").str(), "-include",

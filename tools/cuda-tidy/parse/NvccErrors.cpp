@@ -136,6 +136,34 @@ static bool separateOperands(const Diagnostic &Error, Patches &Wanted) {
   return true;
 }
 
+/// nvcc takes `t.get<N>()` for a template's call even if `t` is dependent.
+static bool markTemplate(const Diagnostic &Error, Patches &Wanted) {
+  const SourceManager &SM = Error.getSourceManager();
+  const auto [File, Offset] = SM.getDecomposedSpellingLoc(Error.getLocation());
+  const StringRef Text = SM.getBufferData(File);
+  const StringRef Before = Text.take_front(Offset).rtrim();
+  const StringRef After = Text.substr(Offset).drop_while(
+      [](char C) { return isAsciiIdentifierContinue(C); });
+  if (!After.ltrim().starts_with("<") ||
+      !(Before.ends_with(".") || Before.ends_with("->") ||
+        Before.ends_with("::")))
+    return false;
+  Wanted.add(SM, File, Offset, 0, "template ");
+  return true;
+}
+
+/// nvcc allows a comma after the last template argument.
+static bool dropLastComma(const Diagnostic &Error, Patches &Wanted) {
+  const SourceManager &SM = Error.getSourceManager();
+  const auto [File, Offset] = SM.getDecomposedSpellingLoc(Error.getLocation());
+  const StringRef Text = SM.getBufferData(File);
+  const StringRef Before = Text.take_front(Offset).rtrim();
+  if (!Text.substr(Offset).starts_with(">") || !Before.ends_with(","))
+    return false;
+  Wanted.add(SM, File, Before.size() - 1, 1, " ");
+  return true;
+}
+
 bool patchForNvcc(const Diagnostic &Error, Patches &Wanted) {
   if (!Error.hasSourceManager() || Error.getLocation().isInvalid())
     return false;
@@ -150,6 +178,11 @@ bool patchForNvcc(const Diagnostic &Error, Patches &Wanted) {
     return inheritSpace(Error, Wanted);
   case diag::err_expected:
     return separateOperands(Error, Wanted);
+  case diag::err_bound_member_function:
+
+    return markTemplate(Error, Wanted);
+  case diag::err_expected_expression:
+    return dropLastComma(Error, Wanted);
   case diag::err_shared_var_init:
     return unshare(Error, Wanted);
   default:

@@ -1,23 +1,23 @@
-#include "analysis/host/Store.h"
+#include "analysis/host/PointerStore.h"
 
 using namespace clang;
 
 namespace cuda_tidy {
 
-bool Frame::owns(const Region &R) const {
+bool CallFrame::owns(const Region &R) const {
   if (R.What != Region::Variable)
     return R.What == Region::Temporary;
   return cast<VarDecl>(R.Decl)->hasLocalStorage() &&
          R.Decl->getParentFunctionOrMethod() == &Decl;
 }
 
-bool Store::comesFromCaller(const Region &R) const {
+bool PointerStore::comesFromCaller(const Region &R) const {
   if (R.What == Region::Variable)
     return isa<ParmVarDecl>(R.Decl) || !Own->owns(R);
   return R.What == Region::This || R.What == Region::Given;
 }
 
-Address Store::load(Address Place, const ValueDecl *Holder) const {
+Address PointerStore::load(Address Place, const ValueDecl *Holder) const {
   if (!Place.isExact())
     return {};
   const Region &R = *Place.Base;
@@ -29,7 +29,7 @@ Address Store::load(Address Place, const ValueDecl *Holder) const {
   return Own->All.get({Region::Given, nullptr, Holder, &R, Place.Offset});
 }
 
-void Store::store(Address Place, Address Value) {
+void PointerStore::store(Address Place, Address Value) {
   if (!Place.Base || Place.Is == Address::OneOfSeveral)
     forgetShared();
   else if (!Place.isExact())
@@ -40,25 +40,25 @@ void Store::store(Address Place, Address Value) {
     Cells.erase({Place.Base, Place.Offset});
 }
 
-void Store::forget(const Region &R) {
+void PointerStore::forget(const Region &R) {
   Cells.erase(Cells.lower_bound({&R, INT64_MIN}),
               Cells.upper_bound({&R, INT64_MAX}));
   if (comesFromCaller(R))
     Forgotten.insert(&R);
 }
 
-void Store::forgetShared() {
+void PointerStore::forgetShared() {
   for (auto It = Cells.begin(); It != Cells.end();)
     It = Own->isPrivate(*It->first.Base) ? std::next(It) : Cells.erase(It);
   HasForgottenShared = true;
 }
 
-void Store::forgetEscaped() {
+void PointerStore::forgetEscaped() {
   for (const Region *R : Own->Escaped)
     forget(*R);
 }
 
-bool Store::join(const Store &Other) {
+bool PointerStore::join(const PointerStore &Other) {
   bool IsChanged = Other.HasForgottenShared && !HasForgottenShared;
   HasForgottenShared |= Other.HasForgottenShared;
   for (const Region *R : Other.Forgotten)

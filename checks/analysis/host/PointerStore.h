@@ -1,7 +1,7 @@
 // The pointers that memory holds at one point of a function.
 
-#ifndef CUDA_TIDY_ANALYSIS_HOST_STORE_H
-#define CUDA_TIDY_ANALYSIS_HOST_STORE_H
+#ifndef CUDA_TIDY_ANALYSIS_HOST_POINTERSTORE_H
+#define CUDA_TIDY_ANALYSIS_HOST_POINTERSTORE_H
 
 #include "analysis/host/Regions.h"
 #include "llvm/ADT/SetVector.h"
@@ -9,7 +9,7 @@
 namespace cuda_tidy {
 
 /// What all stores of one function share.
-struct Frame {
+struct CallFrame {
   Regions &All;
   const clang::FunctionDecl &Decl;
   /// Own variables whose address is kept somewhere, at any time.
@@ -24,7 +24,7 @@ struct Frame {
   }
 };
 
-class Store {
+class PointerStore {
 public:
   struct Cell {
     const Region *Base;
@@ -36,7 +36,7 @@ public:
     }
   };
 
-  explicit Store(const Frame &Own) : Own(&Own) {}
+  explicit PointerStore(const CallFrame &Own) : Own(&Own) {}
 
   /// The pointer at \p Place, which is read as \p Holder.
   Address load(Address Place, const clang::ValueDecl *Holder) const;
@@ -48,7 +48,7 @@ public:
   void forgetEscaped();
 
   /// Keeps what also holds in \p Other. Returns whether anything was lost.
-  bool join(const Store &Other);
+  bool join(const PointerStore &Other);
 
   const std::map<Cell, Address> &cells() const { return Cells; }
   llvm::ArrayRef<const Region *> forgotten() const {
@@ -59,7 +59,7 @@ public:
 private:
   bool comesFromCaller(const Region &R) const;
 
-  const Frame *Own;
+  const CallFrame *Own;
   std::map<Cell, Address> Cells;
   /// Regions whose other cells no longer hold what the caller put there.
   llvm::SmallSetVector<const Region *, 4> Forgotten;
