@@ -6,6 +6,7 @@ usage: api_table.py TABLE NVCC FOLDER [HEADER...]
 import re
 import subprocess
 import sys
+from collections.abc import Iterator
 from pathlib import Path
 
 DEVICE = r"(void\*|CUdeviceptr) (dst|devPtr|dstDevice)"
@@ -36,24 +37,26 @@ ROLES = {
 RETURNS_TEXT = {"cudaGetErrorName", "cudaGetErrorString"}
 
 
-def rows(table, macro):
+def rows(table: str, macro: str) -> list[list[str]]:
     found = re.findall(rf"^{macro}\((.*)\)$", table, re.M)
     return [[cell.strip() for cell in row.split(",")] for row in found]
 
 
-def parameter(text):
+def parameter(text: str) -> str:
     kind, name = re.fullmatch(r"(.*?)(\w+)", text.split("=")[0].strip(), re.S).groups()
     return "".join(kind.split()) + " " + name
 
 
-def declarations(text):
-    pattern = r"(cudaError_t|CUresult|char ?\*)\s+(cu[A-Za-z0-9]+)(?:_v\d)?\s*\(([^()]*)\)"
+def declarations(text: str) -> Iterator[tuple[str, str, list[str]]]:
+    pattern = (
+        r"(cudaError_t|CUresult|char ?\*)\s+(cu[A-Za-z0-9]+)(?:_v\d)?\s*\(([^()]*)\)"
+    )
     for result, name, listed in re.findall(pattern, text):
         parts = [] if listed.strip() in ("", "void") else listed.split(",")
         yield result, name, [parameter(part) for part in parts]
 
 
-def main():
+def main() -> None:
     table_path, nvcc, folder, *optional = sys.argv[1:]
     table = Path(table_path).read_text()
     source = Path(folder, "headers.cpp")
@@ -64,7 +67,9 @@ def main():
     text = re.sub(r"^#.*\n", "", text, flags=re.M)
 
     faults = []
-    known = {(name, len(roles)): roles for name, _, _, *roles in rows(table, "CUDA_API")}
+    known = {
+        (name, len(roles)): roles for name, _, _, *roles in rows(table, "CUDA_API")
+    }
     names = {name for name, _ in known}
     matched = set()
     for result, name, parameters in declarations(text):
@@ -79,10 +84,12 @@ def main():
         matched.add((name, len(parameters)))
         if result.startswith("char") != (name in RETURNS_TEXT):
             faults.append(f"{name} returns {result}")
-        for role, actual in zip(roles, parameters):
+        for role, actual in zip(roles, parameters, strict=True):
             if not re.fullmatch(ROLES[role], actual):
                 faults.append(f"{name}: '{actual}' is no {role}")
-    faults += [f"{name}/{count} is not declared" for name, count in known.keys() - matched]
+    faults += [
+        f"{name}/{count} is not declared" for name, count in known.keys() - matched
+    ]
 
     statuses = 0
     for _, title, kind, success in rows(table, "CUDA_LIBRARY"):
