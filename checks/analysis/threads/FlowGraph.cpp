@@ -9,8 +9,8 @@ namespace cuda_tidy {
 /// Clang builds the graph by recursion.
 constexpr size_t MostStatements = 20000;
 
-bool FlowGraph::contains(const CfgRegion &R, const CFGBlock *B) const {
-  for (const CfgRegion *Around = placeOf(B).In; Around; Around = Around->Outer)
+bool FlowGraph::contains(const Region &R, const CFGBlock *B) const {
+  for (const Region *Around = placeOf(B).In; Around; Around = Around->Outer)
     if (Around == &R)
       return true;
   return false;
@@ -55,11 +55,11 @@ static bool findLoops(FlowGraph &Flow, ArrayRef<const CFGBlock *> Order,
           return false;
         Pending.push_back(From);
       }
-    FlowGraph::CfgRegion *&In = Flow.Places[Header->getBlockID()].In;
+    FlowGraph::Region *&In = Flow.Places[Header->getBlockID()].In;
     In->Blocks.push_back(Header);
     if (Pending.empty())
       continue;
-    FlowGraph::CfgRegion &Loop = Flow.Regions.emplace_back();
+    FlowGraph::Region &Loop = Flow.Regions.emplace_back();
     Loop.Outer = std::exchange(In, &Loop);
     Loop.Blocks.push_back(Header);
     while (!Pending.empty())

@@ -11,8 +11,8 @@ namespace cuda_tidy {
 
 struct FlowGraph {
   /// A natural loop, or the whole function.
-  struct CfgRegion {
-    CfgRegion *Outer = nullptr;
+  struct Region {
+    Region *Outer = nullptr;
     /// Each after those that lead to it. A header stands for its inner loop.
     std::vector<const clang::CFGBlock *> Blocks;
     /// The locals that it does more with than read.
@@ -21,7 +21,7 @@ struct FlowGraph {
     const clang::CFGBlock *header() const { return Blocks.front(); }
   };
   struct Place {
-    CfgRegion *In = nullptr;
+    Region *In = nullptr;
     /// An earlier block of the region that is run by the very same threads.
     const clang::CFGBlock *Twin = nullptr;
   };
@@ -29,11 +29,11 @@ struct FlowGraph {
   const Place &placeOf(const clang::CFGBlock *B) const {
     return Places[B->getBlockID()];
   }
-  bool contains(const CfgRegion &R, const clang::CFGBlock *B) const;
+  bool contains(const Region &R, const clang::CFGBlock *B) const;
 
   std::unique_ptr<clang::CFG> Graph;
   /// The whole function comes first.
-  std::deque<CfgRegion> Regions;
+  std::deque<Region> Regions;
   std::vector<Place> Places;
   Varies Variation = Varies::Never;
 };

@@ -159,16 +159,16 @@ Step &Lowering::addStep(Step::Kind What, const Stmt *At) {
   return Out->Steps.back();
 }
 
-void Lowering::runBlocks(const FlowGraph::CfgRegion &CfgRegion) {
-  Active->CfgRegion = &CfgRegion;
-  for (const CFGBlock *B : CfgRegion.Blocks) {
+void Lowering::runBlocks(const FlowGraph::Region &Region) {
+  Active->Region = &Region;
+  for (const CFGBlock *B : Region.Blocks) {
     const SmallVector<State, 2> &Waiting = Active->Arrivals[B->getBlockID()];
     if (Waiting.empty() || Pool.all().size() > TooManyTerms)
       continue;
     auto Arrived = std::exchange(Active->Arrivals[B->getBlockID()], {});
     Now = merge(Arrived);
     const FlowGraph::Place &Here = Active->Flow.placeOf(B);
-    if (Here.In != &CfgRegion) {
+    if (Here.In != &Region) {
       runLoop(*Here.In);
       continue;
     }
@@ -182,7 +182,7 @@ void Lowering::runBlocks(const FlowGraph::CfgRegion &CfgRegion) {
   }
 }
 
-void Lowering::runLoop(const FlowGraph::CfgRegion &Loop) {
+void Lowering::runLoop(const FlowGraph::Region &Loop) {
   const unsigned Number = Out->Steps.size();
   const Path *Entry = Now.Way;
   addStep(Step::Loop, Loop.header()->getTerminatorStmt());
@@ -230,7 +230,7 @@ void Lowering::runLoop(const FlowGraph::CfgRegion &Loop) {
 
   --Pool.Level;
   OpenLoop = OuterLoop;
-  Active->CfgRegion = Loop.Outer;
+  Active->Region = Loop.Outer;
   for (auto &[Target, Along] : Exits) {
     if (Target == Loop.header())
       continue;
@@ -259,9 +259,9 @@ void Lowering::runLoop(const FlowGraph::CfgRegion &Loop) {
 void Lowering::goTo(const CFGBlock *Target, State Along) {
   if (!Target)
     return;
-  const FlowGraph::CfgRegion &CfgRegion = *Active->CfgRegion;
-  if (CfgRegion.Outer && (Target == CfgRegion.header() ||
-                          !Active->Flow.contains(CfgRegion, Target)))
+  const FlowGraph::Region &Region = *Active->Region;
+  if (Region.Outer &&
+      (Target == Region.header() || !Active->Flow.contains(Region, Target)))
     Active->Exits.emplace_back(Target, std::move(Along));
   else
     Active->Arrivals[Target->getBlockID()].push_back(std::move(Along));

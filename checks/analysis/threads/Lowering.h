@@ -52,15 +52,15 @@ private:
     std::vector<const Path *> Ways;
     /// The edges out of the innermost open loop, and those back to its header.
     llvm::SmallVector<std::pair<const clang::CFGBlock *, State>, 2> Exits;
-    const FlowGraph::CfgRegion *CfgRegion = nullptr;
+    const FlowGraph::Region *Region = nullptr;
   };
 
   // LowerFlow.cpp
   /// Null if the function cannot be followed.
   const Term *runFunction(const Function &F, const clang::Stmt *Call,
                           const Term *This);
-  void runBlocks(const FlowGraph::CfgRegion &CfgRegion);
-  void runLoop(const FlowGraph::CfgRegion &Loop);
+  void runBlocks(const FlowGraph::Region &Region);
+  void runLoop(const FlowGraph::Region &Loop);
   void leaveBlock(const clang::CFGBlock &B);
   void leaveSwitch(const clang::CFGBlock &B, const clang::SwitchStmt &Switch);
   const Term *branch(const clang::CFGBlock &B, const Term *Condition);

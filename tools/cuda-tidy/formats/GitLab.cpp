@@ -26,7 +26,7 @@ void writeGitLab(const Report &R, raw_ostream &Out) {
   json::Array Issues;
   for (const Report::Item &I :
        concat<const Report::Item>(R.Failures, R.Findings)) {
-    const Region &Where = I.Main.Where;
+    const TextRegion &Where = I.Main.Where;
     Issues.push_back(json::Object{
         {"description", I.Main.Text},
         {"check_name", I.Check},

@@ -11,7 +11,7 @@ namespace cuda_tidy {
 
 constexpr int FormatVersion = 1;
 
-static void writeRegion(const Region &Where, json::OStream &J) {
+static void writeRegion(const TextRegion &Where, json::OStream &J) {
   if (Where.Path.empty())
     return;
   J.attribute("file", asUtf8(Where.Path));

@@ -8,7 +8,7 @@ using namespace llvm;
 
 namespace cuda_tidy {
 
-std::string Region::prefix() const {
+std::string TextRegion::prefix() const {
   return Path.empty() ? ""
                       : asUtf8(Path) + ":" + utostr(Begin.Line) + ":" +
                             utostr(Begin.Column) + ": ";
@@ -31,7 +31,7 @@ Finding notAnalysed(const std::string &File, StringRef Reason) {
 namespace {
 
 struct Converter {
-  Region startOf(const Span &S) const {
+  TextRegion startOf(const Span &S) const {
     if (S.File.empty())
       return {};
     const std::string Relative = relativePath(S.File, Here);

@@ -12,7 +12,7 @@ namespace cuda_tidy {
 /// The check under which a file that was not analysed is reported.
 constexpr llvm::StringLiteral NotAnalysedCheck = "cuda-tidy-not-analysed";
 
-struct Region {
+struct TextRegion {
   /// Relative to the current folder if it lies within, else absolute; empty for
   /// the command line or the configuration. Bytes, as the file system has them.
   std::string Path;
@@ -26,13 +26,13 @@ struct Region {
 
 struct Report {
   struct Replacement {
-    Region Where;
+    TextRegion Where;
     std::string Text;
   };
 
   struct Remark {
     std::string Text;
-    Region Where;
+    TextRegion Where;
     /// Whole, whichever other fixes are applied. Sorted by file and place.
     std::vector<Replacement> Fix;
   };

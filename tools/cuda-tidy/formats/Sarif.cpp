@@ -30,7 +30,7 @@ static Object artifact(StringRef Path) {
   return Object{{"uri", uriPath(Path)}, {"uriBaseId", RootId}};
 }
 
-static Object region(const Region &Where) {
+static Object region(const TextRegion &Where) {
   Object Result{{"startLine", Where.Begin.Line},
                 {"startColumn", Where.Begin.Column}};
   if (Where.End) {
@@ -40,7 +40,7 @@ static Object region(const Region &Where) {
   return Result;
 }
 
-static Object location(const Region &Where) {
+static Object location(const TextRegion &Where) {
   if (Where.Path.empty())
     return {};
   return Object{
