@@ -1,6 +1,5 @@
 // cuda-unchecked-call: a status that is dropped, or overwritten unread.
 
-#include "analysis/Launches.h"
 #include "analysis/host/ApiCalls.h"
 #include "analysis/host/LostStatuses.h"
 #include "analysis/host/Releases.h"
@@ -30,7 +29,7 @@ void UncheckedCallCheck::reportDropped(Unit &U, const Function &F,
   Fix Edits = checkCall(U, F, Call, namedMacros());
   const FunctionDecl &Callee = *Call.getDirectCallee();
   if (F.isInstantiated() && !Callee.isExternC() &&
-      apiName(Call, U.toolkit()).empty() &&
+
       !U.toolkit().contains(Callee.getLocation()))
     Edits.decline("another instantiation may call a function with no status");
   if (const Event *End = Own.endOf(Call);

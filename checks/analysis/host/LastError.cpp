@@ -76,7 +76,8 @@ bool isNamedInOtherBuilds(Unit &U, const Function &F, SourceLocation From,
   });
 }
 
-/// A function that no header declares is taken to serve its own file.
+/// For a function that none of the user's functions here names. One that no
+/// header declares is taken to serve its own file.
 static bool mayHaveUnseenCallers(const Function &F, const SourceManager &SM) {
   const FunctionDecl &Decl = F.decl();
   if (const auto *Method = dyn_cast<CXXMethodDecl>(&Decl);
@@ -84,17 +85,14 @@ static bool mayHaveUnseenCallers(const Function &F, const SourceManager &SM) {
     return true;
   if (F.enclosing() || Decl.isMain())
     return false;
-  // A table at file scope or a library's template names it.
-  if (F.uses().empty() && Decl.isReferenced())
+  // A table at file scope or a library's template may name it.
+  if (Decl.isReferenced() || !SM.isInMainFile(Decl.getLocation()))
     return true;
-  if (!SM.isInMainFile(Decl.getLocation()))
-    return F.uses().empty();
   const FunctionDecl *Pattern = Decl.getTemplateInstantiationPattern(false);
   const FunctionDecl *First = (Pattern ? Pattern : &Decl)->getFirstDecl();
   return Decl.isExternallyVisible() &&
-         (!SM.isInMainFile(First->getLocation()) ||
-          (F.uses().empty() &&
-           (Decl.isInExternCContext() || F.isInstantiated())));
+         (!SM.isInMainFile(First->getLocation()) || Decl.isInExternCContext() ||
+          F.isInstantiated());
 }
 
 bool LastError::isReadByCallers(const Function &F, Unseen Assumed) {
@@ -103,7 +101,6 @@ bool LastError::isReadByCallers(const Function &F, Unseen Assumed) {
       !IsNew || Depth == MostDepth)
     return Entry->second;
   const llvm::SaveAndRestore Deeper(Depth, Depth + 1);
-  const bool HasUnseen = mayHaveUnseenCallers(F, U.sources());
   const bool IsCalled = llvm::any_of(
       F.uses(), [](const Use &Place) { return !isa<LambdaExpr>(Place.At); });
   const auto IsRead = [&](const Use &Place) {
@@ -121,9 +118,11 @@ bool LastError::isReadByCallers(const Function &F, Unseen Assumed) {
       return Assumed == MayRead;
     return isReadAfter(*Place.In, *cast<Expr>(Call), Assumed);
   };
-  const bool Result = F.uses().empty() ? (HasUnseen && Assumed == MayRead) ||
-                                             servesOtherBuilds(U, F)
-                                       : llvm::all_of(F.uses(), IsRead);
+  const bool Result =
+      F.uses().empty()
+          ? (Assumed == MayRead && mayHaveUnseenCallers(F, U.sources())) ||
+                servesOtherBuilds(U, F)
+          : llvm::all_of(F.uses(), IsRead);
   return ByCallers[{&F, Assumed}] = Result;
 }
 
