@@ -86,6 +86,15 @@ void CudaCheck::suggest(SourceLocation Loc, const Twine &Message,
       << Message.str() << F.edits();
 }
 
+void CudaCheck::warnTooLarge(ArrayRef<const Function *> Functions,
+                             StringRef Subject) {
+  for (const Function *F : Functions)
+    configurationDiag(
+        "%0: '%1' is too large for the checks of %2, which pass over it")
+        << F->decl().getLocation().printToString(Shared->sources())
+        << F->decl().getNameAsString() << Subject;
+}
+
 void CudaCheck::noteInstantiation(const FunctionDecl &F) {
   const FunctionDecl *Named = &F;
   while (Named && isLambdaCallOperator(Named))

@@ -50,6 +50,10 @@ protected:
   /// Points at what instantiated \p F, if it comes from a template.
   void noteInstantiation(const clang::FunctionDecl &F);
 
+  /// Names the functions that the checks of \p Subject have passed over.
+  void warnTooLarge(llvm::ArrayRef<const Function *> Functions,
+                    llvm::StringRef Subject);
+
 private:
   std::optional<llvm::StringRef> Architectures;
   TargetSpec Spec;

@@ -1,6 +1,7 @@
 #include "analysis/ArchChoices.h"
 #include "LlvmCompat.h"
 #include "analysis/Condition.h"
+#include "analysis/DeclarationText.h"
 #include "clang/AST/ASTLambda.h"
 #include "clang/AST/Attr.h"
 #include "llvm/ADT/StringSet.h"
@@ -15,11 +16,7 @@ constexpr StringRef ArchMacro = "__CUDA_ARCH__";
 
 static TargetList everyTarget(ArrayRef<Target> Project) {
   TargetList All(Project);
-  for (const Gpu &Row : allGpus()) {
-    addTargets(All, Target{Row.CC});
-    if (Row.Suffixes.contains('a'))
-      addTargets(All, Target{Row.CC, 'a'});
-  }
+  addTargets(All, targetsOfAllGpus());
   return All;
 }
 
@@ -27,13 +24,9 @@ static std::vector<Build> archBuilds(ArrayRef<Target> All) {
   std::vector<Build> Builds(All.size() + 1);
   for (const auto [Index, T] : llvm::enumerate(All)) {
     Build &B = Builds[Index + 1];
-    B[ArchMacro] = B["CUB_PTX_ARCH"] = T.archMacro();
-    if (T.Suffix)
-      B["__CUDA_ARCH_FAMILY_SPECIFIC__"] = T.archMacro();
-    if (T.Suffix == 'a') {
-      B["__CUDA_ARCH_SPECIFIC__"] = T.archMacro();
-      B["__CUDA_ARCH_FEAT_SM" + std::to_string(T.CC) + "_ALL"] = 1;
-    }
+    B["CUB_PTX_ARCH"] = T.archMacro();
+    for (const auto &[Name, Value] : macrosOf(T, newestToolkit()))
+      B[Name] = Value;
     for (const StringRef Name : B.keys())
       Builds[Host].try_emplace(Name);
   }

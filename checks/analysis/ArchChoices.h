@@ -3,7 +3,7 @@
 #ifndef CUDA_TIDY_ANALYSIS_ARCHCHOICES_H
 #define CUDA_TIDY_ANALYSIS_ARCHCHOICES_H
 
-#include "analysis/DeclarationText.h"
+#include "analysis/Variants.h"
 #include "llvm/ADT/SetVector.h"
 
 namespace cuda_tidy {

@@ -234,13 +234,9 @@ void AtomicCalls::scanSkipped(SourceRange Range) {
     const StringRef Name = Tok.name();
     llvm::SmallPtrSet<const void *, 8> Seen;
     if (AtomicFunction::named(Name)) {
-      // A call follows punctuation or a keyword; a declaration, its type.
       const bool IsDeclared =
           IsInFunction ? Before.name() == "define" || Before.is(tok::coloncolon)
-                       : (!Before.name().empty() && Before.name() != "return" &&
-                          Before.name() != "else") ||
-                             Before.isOneOf(tok::star, tok::greater,
-                                            tok::coloncolon, tok::r_paren);
+                       : Before.mayEndType();
       if (IsDeclared)
         Hidden.push_back({Range.getBegin(), Name, readFirstParameter(Tokens)});
     } else if (!IsInFunction && !Name.empty() &&

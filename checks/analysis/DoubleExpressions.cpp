@@ -1,6 +1,6 @@
 #include "analysis/DoubleExpressions.h"
 #include "analysis/MathCalls.h"
-#include "clang/AST/Attr.h"
+#include "analysis/Syntax.h"
 #include <cfloat>
 #include <cmath>
 
@@ -139,12 +139,8 @@ bool Finder::isFolded(const Expr &E) const {
       !E.isGLValue())
     return AllFolded(E.children());
   if (const VarDecl *Variable = namedVariable(E)) {
-    // The host can overwrite a __constant__ variable, const or not.
-    const auto *Memory = Variable->getAttr<CUDAConstantAttr>();
     const Expr *Init = Variable->getAnyInitializer();
-    return Variable->getType().isConstQualified() &&
-           !isa<ParmVarDecl>(Variable) && (!Memory || Memory->isImplicit()) &&
-           Init &&
+    return keepsItsInitialValue(*Variable) && Init &&
            (Folded.contains(Init) ||
             (!Init->isValueDependent() && Init->isEvaluatable(U.context())));
   }
@@ -314,10 +310,7 @@ bool Finder::isPassedAsItIs(const Expr &Root) const {
   ArrayRef<const Expr *> Arguments;
   if (const auto *Call = dyn_cast_or_null<CallExpr>(Parent)) {
     Callee = Call->getDirectCallee();
-    Arguments = ArrayRef(Call->getArgs(), Call->getNumArgs());
-    if (isa<CXXOperatorCallExpr>(Call) &&
-        isa_and_nonnull<CXXMethodDecl>(Callee))
-      Arguments = Arguments.drop_front();
+    Arguments = explicitArguments(*Call);
   } else if (const auto *New = dyn_cast_or_null<CXXConstructExpr>(Parent)) {
     Callee = New->getConstructor();
     Arguments = ArrayRef(New->getArgs(), New->getNumArgs());

@@ -1,5 +1,6 @@
 #include "analysis/EmittedCode.h"
 #include "analysis/Names.h"
+#include "analysis/Syntax.h"
 #include "analysis/Values.h"
 #include "clang/AST/Attr.h"
 #include "clang/Analysis/Analyses/Dominators.h"
@@ -28,15 +29,12 @@ const CallExpr *callAt(const Use &Place) {
 std::vector<const Stmt *>
 statementsOfEveryInstantiation(const FunctionDecl &Pattern) {
   std::vector<const Stmt *> Statements;
-  SmallVector<const Stmt *> Pending{Pattern.getBody()};
-  while (!Pending.empty()) {
-    const Stmt *S = Pending.pop_back_val();
-    if (!S || isa<LambdaExpr>(S) ||
-        (isa<IfStmt>(S) && cast<IfStmt>(S)->isConstexpr()))
-      continue;
-    llvm::append_range(Pending, S->children());
-    Statements.push_back(S);
-  }
+  walk(Pattern.getBody(), [&](const Stmt &S) {
+    if (isa<LambdaExpr>(S) || (isa<IfStmt>(S) && cast<IfStmt>(S).isConstexpr()))
+      return false;
+    Statements.push_back(&S);
+    return true;
+  });
   return Statements;
 }
 
@@ -83,12 +81,10 @@ Outcomes Folder::ofVariable(const Function &F, const VarDecl &Variable) {
   Outcomes Result;
   for (const Use &Place : F.uses()) {
     const CallExpr *Call = callAt(Place);
-    const unsigned Index = Parameter->getFunctionScopeIndex() +
-                           (isa_and_nonnull<CXXOperatorCallExpr>(Call) &&
-                            isa<CXXMethodDecl>(F.decl()));
-    if (!Call || Index >= Call->getNumArgs())
+    const unsigned Index = Parameter->getFunctionScopeIndex();
+    if (!Call || Index >= explicitArguments(*Call).size())
       continue;
-    const Outcomes Given = of(*Place.In, *Call->getArg(Index));
+    const Outcomes Given = of(*Place.In, *explicitArguments(*Call)[Index]);
     Result = {Result.True || Given.True, Result.False || Given.False,
               Given.IsRunTime};
     if (Result.IsRunTime)

@@ -1,10 +1,8 @@
 // The uses of features that only the text shows, as an error drops them from
 // the AST.
 
-#include "LlvmCompat.h"
 #include "analysis/FeatureUses.h"
 #include "analysis/RawTokens.h"
-#include "clang/AST/Attr.h"
 #include "clang/AST/DeclFriend.h"
 #include "clang/AST/DeclTemplate.h"
 #include "llvm/Support/Path.h"
@@ -201,15 +199,15 @@ void FeatureUses::addWritten(const Feature *What, SourceLocation Loc) {
 }
 
 void FeatureUses::scanSkipped(SourceRange Range) {
+  const bool IsInFunction = !U.code().around(Range).empty();
   RawTokens Tokens(Range, U.sources(), U.context().getLangOpts());
   RawToken Before = Tokens.next();
   for (RawToken Tok = Tokens.next(); !Tok.isEnd();
        Before = Tok, Tok = Tokens.next()) {
     HidesInclude |= Before.name() == "include" && Tok.is(tok::string_literal);
-    // A call follows punctuation or a keyword; a declaration, its type.
     if (Tok.name() == "operator" ||
-        (!Tok.name().empty() && !Before.name().empty() &&
-         Before.name() != "return" && Before.name() != "else"))
+        (!Tok.name().empty() && Before.mayEndType() &&
+         (!IsInFunction || !Before.name().empty())))
       Hidden.insert(Tok.name());
   }
 }

@@ -2,6 +2,7 @@
 #include "LlvmCompat.h"
 #include "analysis/EmittedCode.h"
 #include "analysis/InlinePtx.h"
+#include "analysis/Syntax.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclTemplate.h"
 
@@ -145,18 +146,14 @@ void FeatureUses::addFailed(const FunctionDecl &Instantiation) {
 
 static std::vector<const Stmt *> independentCalls(const Stmt *Body) {
   std::vector<const Stmt *> Calls;
-  SmallVector<const Stmt *> Pending{Body};
-  while (!Pending.empty()) {
-    const Stmt *S = Pending.pop_back_val();
-    if (!S || isa<LambdaExpr, UnaryExprOrTypeTraitExpr>(S))
-      continue;
-    llvm::append_range(Pending, S->children());
-    if (isa<CallExpr, RecoveryExpr>(S) && !S->children().empty() &&
-        llvm::none_of(llvm::drop_begin(S->children()), [](const Stmt *Child) {
+  walk(Body, [&](const Stmt &S) {
+    if (isa<CallExpr, RecoveryExpr>(S) && !S.children().empty() &&
+        llvm::none_of(llvm::drop_begin(S.children()), [](const Stmt *Child) {
           return !Child || cast<Expr>(Child)->isTypeDependent();
         }))
-      Calls.push_back(S);
-  }
+      Calls.push_back(&S);
+    return !isa<LambdaExpr, UnaryExprOrTypeTraitExpr>(S);
+  });
   return Calls;
 }
 
@@ -231,9 +228,7 @@ Varies FeatureUses::ofFailed(const FunctionDecl &Instantiation) const {
 std::optional<Varies> FeatureUses::variation(const FeatureUse &Use) const {
   const Feature &What = *Use.What;
   Varies Result = U.conditionals().touching(Use.Loc);
-  // Clang alone takes the branches that are meant for an old nvcc.
-  if (any(Result & Varies::ByCompiler) &&
-      !U.preprocessor().isMacroDefined("__CUDACC_VER_MAJOR__"))
+  if (U.isOnlyForClang(Result))
     return std::nullopt;
   if (What.Kind != FeatureKind::Ptx &&
       (HidesInclude || Hidden.contains(What.Name.take_while([](char C) {

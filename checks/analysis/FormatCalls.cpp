@@ -1,4 +1,5 @@
 #include "analysis/FormatCalls.h"
+#include "analysis/Syntax.h"
 #include "clang/AST/Attr.h"
 #include "clang/Analysis/Analyses/ExprMutationAnalyzer.h"
 
@@ -17,13 +18,6 @@ static std::optional<unsigned> formatIndexByName(StringRef Name) {
                          Name))
     return 2;
   return std::nullopt;
-}
-
-/// The arguments that line up with the callee's parameters.
-static ArrayRef<const Expr *> explicitArguments(const CallExpr &Call) {
-  const bool HasObject = isa<CXXOperatorCallExpr>(Call) &&
-                         isa_and_nonnull<CXXMethodDecl>(Call.getCalleeDecl());
-  return ArrayRef(Call.getArgs(), Call.getNumArgs()).drop_front(HasObject);
 }
 
 static const VarDecl *forwardedVariable(const Expr *E) {

@@ -16,6 +16,14 @@ bool alwaysLeaves(const Stmt *S) {
           Call->getDirectCallee()->isNoReturn());
 }
 
+std::optional<Guard> guardOfBranch(const Stmt &Outer, const Stmt &Inner) {
+  const auto *If = dyn_cast<IfStmt>(&Outer);
+  if (!If || !If->getCond() ||
+      (&Inner != If->getThen() && &Inner != If->getElse()))
+    return std::nullopt;
+  return Guard{If->getCond(), &Inner == If->getThen()};
+}
+
 void GuardSearch::readBlock(const Function &F, const CompoundStmt &Block) {
   bool IsFound = false;
   for (const Stmt *S : Block.body()) {
@@ -32,10 +40,8 @@ void GuardSearch::readBlock(const Function &F, const CompoundStmt &Block) {
 
 bool GuardSearch::findsBetween(const Function &F, const Stmt &Outer,
                                const Stmt &Inner) {
-  if (const auto *If = dyn_cast<IfStmt>(&Outer))
-    return If->getCond() &&
-           (&Inner == If->getThen() || &Inner == If->getElse()) &&
-           IsWanted(F, {If->getCond(), &Inner == If->getThen()});
+  if (const std::optional<Guard> G = guardOfBranch(Outer, Inner))
+    return IsWanted(F, *G);
   if (const auto *Choice = dyn_cast<ConditionalOperator>(&Outer))
     return &Inner != Choice->getCond() &&
            IsWanted(F, {Choice->getCond(), &Inner == Choice->getTrueExpr()});

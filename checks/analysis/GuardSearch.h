@@ -14,6 +14,10 @@ struct Guard {
   bool MustBe;
 };
 
+/// None unless \p Outer is an `if` and \p Inner one of its branches.
+std::optional<Guard> guardOfBranch(const clang::Stmt &Outer,
+                                   const clang::Stmt &Inner);
+
 /// Remembers its answers, so that a long block or expression is read once.
 class GuardSearch {
 public:

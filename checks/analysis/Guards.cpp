@@ -1,4 +1,5 @@
 #include "analysis/Guards.h"
+#include "analysis/Syntax.h"
 #include "clang/AST/DeclTemplate.h"
 
 using namespace clang;
@@ -51,22 +52,18 @@ Varies Guards::ofFunction(const Function &F) {
 
 Varies Guards::ofNamesIn(const Stmt &Root) {
   Varies Result = Text.touching(Root.getSourceRange());
-  SmallVector<const Stmt *> Pending{&Root};
-  while (!Pending.empty()) {
-    const Stmt *S = Pending.pop_back_val();
-    if (!S)
-      continue;
-    llvm::append_range(Pending, S->children());
-    if (const auto *Name = dyn_cast<DeclRefExpr>(S)) {
+  walk(&Root, [&](const Stmt &S) {
+    if (const auto *Name = dyn_cast<DeclRefExpr>(&S)) {
       Result |= ofDecl(*Name->getDecl());
       for (const TemplateArgumentLoc &Argument : Name->template_arguments())
         Result |= ofArgument(Argument.getArgument());
-    } else if (const auto *Member = dyn_cast<MemberExpr>(S)) {
+    } else if (const auto *Member = dyn_cast<MemberExpr>(&S)) {
       Result |= ofDecl(*Member->getMemberDecl());
-    } else if (const auto *Cast = dyn_cast<ExplicitCastExpr>(S)) {
+    } else if (const auto *Cast = dyn_cast<ExplicitCastExpr>(&S)) {
       Result |= ofType(Cast->getTypeAsWritten());
     }
-  }
+    return true;
+  });
   return Result;
 }
 

@@ -1,5 +1,4 @@
 #include "analysis/Launches.h"
-#include "clang/AST/Attr.h"
 
 using namespace clang;
 

@@ -1,4 +1,4 @@
-// The name of a declaration that may have none.
+// The names of declarations that may have none.
 
 #ifndef CUDA_TIDY_ANALYSIS_NAMES_H
 #define CUDA_TIDY_ANALYSIS_NAMES_H
@@ -10,6 +10,15 @@ namespace cuda_tidy {
 /// Empty for null, and for an operator, a constructor or the like.
 inline llvm::StringRef nameOf(const clang::NamedDecl *D) {
   return D && D->getIdentifier() ? D->getName() : "";
+}
+
+/// The namespace at file scope that \p D is in; empty for none.
+inline llvm::StringRef outermostNamespace(const clang::Decl &D) {
+  llvm::StringRef Name;
+  for (auto *In = D.getDeclContext(); In; In = In->getParent())
+    if (const auto *Space = llvm::dyn_cast<clang::NamespaceDecl>(In))
+      Name = Space->getName();
+  return Name;
 }
 
 } // namespace cuda_tidy

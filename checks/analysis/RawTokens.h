@@ -17,6 +17,13 @@ struct RawToken : clang::Token {
   llvm::StringRef name() const {
     return is(clang::tok::raw_identifier) ? getRawIdentifier() : "";
   }
+  /// Whether the next name may be declared. Outside a function, a call follows
+  /// other punctuation or a keyword; a declaration, its type.
+  bool mayEndType() const {
+    using namespace clang::tok;
+    return (!name().empty() && name() != "return" && name() != "else") ||
+           isOneOf(star, amp, greater, coloncolon, r_paren);
+  }
 };
 
 class RawTokens {

@@ -133,7 +133,7 @@ static Build buildWith(ToolkitVersion Version) {
   const unsigned Minor = Version.getMinor().value_or(0);
   Build B;
   B["CUDART_VERSION"] = B["CUDA_VERSION"] = B["__CUDART_API_VERSION"] =
-      Major * 1000 + Minor * 10;
+      versionNumber(Version);
   B["__CUDACC_VER_MAJOR__"] = B["__CUDA_API_VER_MAJOR__"] = Major;
   B["__CUDACC_VER_MINOR__"] = B["__CUDA_API_VER_MINOR__"] = Minor;
   return B;

@@ -55,7 +55,7 @@ bool ToolkitHeaders::isUserCode(SourceLocation Loc) const {
 ToolkitVersion ToolkitHeaders::version() const {
   for (const StringRef Macro : {"CUDART_VERSION", "CUDA_VERSION"})
     if (const auto Value = macroIntegers(PP, Macro); Value.size() == 1)
-      return ToolkitVersion(Value[0] / 1000, Value[0] % 1000 / 10);
+      return toolkitNumbered(Value[0]);
   return newestToolkit();
 }
 

@@ -26,6 +26,13 @@ public:
   Guards &guards() { return Guarded; }
   const UserCode &code();
 
+  /// Whether code under \p Guard may be meant for an old nvcc, and is seen
+  /// only because clang defines no version of nvcc.
+  bool isOnlyForClang(Varies Guard) const {
+    return any(Guard & Varies::ByCompiler) &&
+           !PP.isMacroDefined("__CUDACC_VER_MAJOR__");
+  }
+
   /// An analysis that is built from the unit on first use.
   template <class Analysis> Analysis &get() {
     static char Key;

@@ -1,5 +1,6 @@
 #include "analysis/Values.h"
 #include "analysis/Names.h"
+#include "analysis/Syntax.h"
 #include "clang/AST/Attr.h"
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -98,10 +99,7 @@ std::optional<Operand> Values::throughVariable(const Function &F,
   if (!Variable || Variable->getType()->isReferenceType() ||
       Variable->getType().isVolatileQualified())
     return std::nullopt;
-  // The host can overwrite a __constant__ variable, const or not.
-  const auto *Memory = Variable->getAttr<CUDAConstantAttr>();
-  if (Variable->getType().isConstQualified() && !isa<ParmVarDecl>(Variable) &&
-      (!Memory || Memory->isImplicit()))
+  if (keepsItsInitialValue(*Variable))
     return Operand{Variable->getAnyInitializer(), Path};
 
   const LocalWrites::Write *W =

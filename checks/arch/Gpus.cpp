@@ -24,6 +24,32 @@ llvm::ArrayRef<Gpu> allGpus() {
   return Rows;
 }
 
+TargetList targetsOfAllGpus() {
+  TargetList All;
+  for (const Gpu &Row : allGpus()) {
+    All.push_back({Row.CC});
+    if (Row.Suffixes.contains('a'))
+      All.push_back({Row.CC, 'a'});
+  }
+  return All;
+}
+
+llvm::SmallVector<std::pair<std::string, unsigned>>
+macrosOf(Target T, ToolkitVersion Toolkit) {
+  llvm::SmallVector<std::pair<std::string, unsigned>> Macros{
+      {"__CUDA_ARCH__", T.archMacro()}};
+  if (T.Suffix == 'a')
+    Macros.emplace_back("__CUDA_ARCH_FEAT_SM" + std::to_string(T.CC) + "_ALL",
+                        1);
+  if (Toolkit < ToolkitVersion(12, 9))
+    return Macros;
+  if (T.Suffix == 'a')
+    Macros.emplace_back("__CUDA_ARCH_SPECIFIC__", T.archMacro());
+  if (T.Suffix)
+    Macros.emplace_back("__CUDA_ARCH_FAMILY_SPECIFIC__", T.archMacro());
+  return Macros;
+}
+
 const Gpu *findGpu(Capability CC) {
   const Gpu *Row =
       llvm::find_if(allGpus(), [CC](const Gpu &G) { return G.CC == CC; });

@@ -13,6 +13,14 @@ namespace cuda_tidy {
 /// A CUDA release, as major.minor.
 using ToolkitVersion = llvm::VersionTuple;
 
+/// The two ways between a release and its CUDART_VERSION.
+inline unsigned versionNumber(ToolkitVersion Toolkit) {
+  return Toolkit.getMajor() * 1000 + Toolkit.getMinor().value_or(0) * 10;
+}
+inline ToolkitVersion toolkitNumbered(unsigned Number) {
+  return ToolkitVersion(Number / 1000, Number % 1000 / 10);
+}
+
 struct Gpu {
   /// Values of Fp64Divisor that are not a rate.
   static constexpr int Unknown = 0, NoFp64 = -1;
@@ -30,6 +38,13 @@ struct Gpu {
 };
 
 llvm::ArrayRef<Gpu> allGpus();
+
+/// A target for each row, and its `a` form where it has one.
+TargetList targetsOfAllGpus();
+
+/// The macros that nvcc defines in the pass for \p T.
+llvm::SmallVector<std::pair<std::string, unsigned>>
+macrosOf(Target T, ToolkitVersion Toolkit);
 
 /// The row for exactly \p CC, or null.
 const Gpu *findGpu(Capability CC);

@@ -9,6 +9,8 @@
 
 namespace cuda_tidy {
 
+constexpr unsigned WarpSize = 32;
+
 /// x, y and z; or width, height and depth.
 using Extent = std::array<uint64_t, 3>;
 

@@ -1,4 +1,5 @@
 #include "limits/SwappedLaunch.h"
+#include "arch/Limits.h"
 
 using namespace clang;
 
@@ -49,7 +50,8 @@ static const Expr *divisorOf(Unit &U, const Function &F, const Operand &Count,
 }
 
 bool isSwapped(Unit &U, const Launch &L) {
-  constexpr int64_t WarpSize = 32, LargestBlock = 1024;
+  const auto LargestBlock =
+      static_cast<int64_t>(commonLimits().ThreadsPerBlock);
   Values &Known = U.get<Values>();
   const Function &F = *L.In;
   int64_t GridSize = 1;

@@ -90,9 +90,7 @@ void AtomicArchSupportCheck::checkFallback(Unit &U, const Pass &P,
       Overload.lowestCapability(P.toolkit());
   const SourceLocation Loc = Fallback.Definition->getLocation();
   const Varies Guard = U.conditionals().touching(Loc);
-  // Clang alone takes the branches that are meant for an old nvcc.
-  if (any(Guard & Varies::ByCompiler) &&
-      !U.preprocessor().isMacroDefined("__CUDACC_VER_MAJOR__"))
+  if (U.isOnlyForClang(Guard))
     return;
   const bool Collides = P.isSeenByHost(Guard) ||
                         llvm::any_of(P.targetsWhere(Guard), [&](Target T) {

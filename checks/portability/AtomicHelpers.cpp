@@ -250,8 +250,7 @@ static std::optional<NativeCall> nativeCall(AtomicOverload Overload,
                            Target{*Lowest}.archMacro());
   if (!Since->empty())
     Call.Condition +=
-        formatv(" && CUDART_VERSION >= {0}",
-                Since->getMajor() * 1000 + Since->getMinor().value_or(0) * 10);
+        formatv(" && CUDART_VERSION >= {0}", versionNumber(*Since));
   const std::string Name = Native.Function.name();
   const StringRef Values = valueNames(Native.Function);
   Call.Body =

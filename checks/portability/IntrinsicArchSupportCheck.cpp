@@ -3,6 +3,7 @@
 
 #include "CudaCheck.h"
 #include "Protocol.h"
+#include "analysis/WholeWarp.h"
 #include "portability/WarpSyncFix.h"
 #include "llvm/ADT/MapVector.h"
 

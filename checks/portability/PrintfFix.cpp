@@ -1,4 +1,5 @@
 #include "portability/PrintfFix.h"
+#include "analysis/Syntax.h"
 
 using namespace clang;
 using analyze_format_string::LengthModifier;
@@ -29,16 +30,13 @@ static size_t countCopies(const Expr &E, const Function &F,
 /// Whether the template wrote \p Value as `values...`.
 static bool isPackExpansion(const Function &F, const Expr &Value) {
   const FunctionDecl *Pattern = F.decl().getTemplateInstantiationPattern();
-  SmallVector<const Stmt *> Pending{Pattern ? Pattern->getBody() : nullptr};
-  while (!Pending.empty()) {
-    const Stmt *S = Pending.pop_back_val();
-    if (isa_and_nonnull<PackExpansionExpr>(S) &&
-        S->getBeginLoc() == Value.getBeginLoc())
-      return true;
-    if (S)
-      llvm::append_range(Pending, S->children());
-  }
-  return false;
+  bool IsFound = false;
+  walk(Pattern ? Pattern->getBody() : nullptr, [&](const Stmt &S) {
+    IsFound |=
+        isa<PackExpansionExpr>(S) && S.getBeginLoc() == Value.getBeginLoc();
+    return !IsFound;
+  });
+  return IsFound;
 }
 
 const Expr *castableArgument(const FormatCall &Call,

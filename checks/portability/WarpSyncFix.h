@@ -8,9 +8,6 @@
 
 namespace cuda_tidy {
 
-/// Whether each thread of a warp certainly runs \p S when one does.
-bool isRunByWholeWarp(Unit &U, const Function &F, const clang::Stmt &S);
-
 Fix warpSyncFix(Unit &U, const Pass &P, const FeatureUse &Call,
                 llvm::StringRef Mask);
 

@@ -1,4 +1,5 @@
 #include "precision/FloatSpelling.h"
+#include "analysis/Syntax.h"
 #include "clang/AST/DeclTemplate.h"
 #include "llvm/ADT/MapVector.h"
 
@@ -81,15 +82,12 @@ public:
   /// Whether the expression that \p Pattern has at \p Range has no type yet.
   bool isDependent(const FunctionDecl &Pattern, SourceRange Range) {
     const auto [Entry, IsNew] = Dependent.try_emplace(&Pattern);
-    SmallVector<const Stmt *> Pending{IsNew ? Pattern.getBody() : nullptr};
-    while (!Pending.empty()) {
-      const Stmt *S = Pending.pop_back_val();
-      if (!S)
-        continue;
-      if (isa<Expr>(S) && cast<Expr>(S)->isTypeDependent())
-        Entry->second[S->getEndLoc()].push_back(S);
-      llvm::append_range(Pending, S->children());
-    }
+    if (IsNew)
+      walk(Pattern.getBody(), [&ByEnd = Entry->second](const Stmt &S) {
+        if (isa<Expr>(S) && cast<Expr>(S).isTypeDependent())
+          ByEnd[S.getEndLoc()].push_back(&S);
+        return true;
+      });
     return llvm::any_of(Entry->second[Range.getEnd()], [&](const Stmt *S) {
       return S->getBeginLoc() == Range.getBegin();
     });
@@ -200,22 +198,21 @@ private:
   }
 
   void addFrom(const Expr &Operand) {
-    SmallVector<const Stmt *> Pending{&Operand};
-    while (!Pending.empty()) {
-      const auto *E = dyn_cast_or_null<Expr>(Pending.pop_back_val());
+    walk(&Operand, [&](const Stmt &S) {
+      const auto *E = dyn_cast<Expr>(&S);
       if (!E)
-        continue;
+        return false;
       add(E->getType());
       if (const auto *Cast = dyn_cast<ExplicitCastExpr>(E)) {
         addMacro(Cast->getTypeInfoAsWritten()->getTypeLoc().getBeginLoc());
-        continue;
+        return false;
       }
       if (isa<DeclRefExpr, MemberExpr>(E))
         if (const auto *D = dyn_cast_or_null<DeclaratorDecl>(
                 E->getReferencedDeclOfCallee()))
           addMacro(D->getTypeSpecStartLoc());
-      llvm::append_range(Pending, E->children());
-    }
+      return true;
+    });
   }
 
   Unit &U;

@@ -1,5 +1,4 @@
 #include "precision/Fp64Uses.h"
-#include "clang/AST/Attr.h"
 #include "llvm/ADT/MapVector.h"
 
 using namespace clang;

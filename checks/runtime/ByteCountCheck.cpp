@@ -1,5 +1,6 @@
 // cuda-byte-count: something else than a number of bytes, or too many.
 
+#include "analysis/Syntax.h"
 #include "analysis/host/ByteCounts.h"
 #include "runtime/RuntimeCheck.h"
 #include "runtime/SizeSpelling.h"

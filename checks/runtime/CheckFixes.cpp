@@ -1,4 +1,5 @@
 #include "runtime/CheckFixes.h"
+#include "analysis/GuardSearch.h"
 #include "analysis/InsertionPoint.h"
 #include "analysis/Names.h"
 #include "analysis/RawTokens.h"
@@ -21,18 +22,17 @@ bool isInBlock(const Function &F, const Stmt &S) {
 static bool followsFailure(const Function &F, const Stmt &S) {
   for (const Stmt *Inner = &S, *Outer; (Outer = F.parent(Inner));
        Inner = Outer) {
-    const auto *If = dyn_cast<IfStmt>(Outer);
     if (isa<CXXCatchStmt>(Outer))
       return true;
-    if (!If || !If->getCond() ||
-        (Inner != If->getThen() && Inner != If->getElse()))
+    const std::optional<Guard> G = guardOfBranch(*Outer, *Inner);
+    if (!G)
       continue;
-    const Expr *Status = If->getCond();
+    const Expr *Status = G->Condition;
     const auto *Test = dyn_cast<BinaryOperator>(Status->IgnoreParenImpCasts());
     if (Test && Test->isEqualityOp())
       Status = Test->getLHS();
     const bool TestsSuccess = Test && Test->getOpcode() == BO_EQ;
-    if (libraryOf(*Status) && TestsSuccess == (Inner == If->getElse()))
+    if (libraryOf(*Status) && TestsSuccess != G->MustBe)
       return true;
   }
   return false;

@@ -1,5 +1,6 @@
 // cuda-memset-value: a fill value that the elements will not hold.
 
+#include "analysis/Syntax.h"
 #include "analysis/host/ByteCounts.h"
 #include "runtime/RuntimeCheck.h"
 #include "llvm/ADT/StringExtras.h"

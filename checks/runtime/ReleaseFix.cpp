@@ -1,7 +1,7 @@
 #include "runtime/ReleaseFix.h"
+#include "analysis/Scopes.h"
 #include "analysis/host/ApiCalls.h"
 #include "analysis/host/CheckingMacros.h"
-#include "analysis/host/MacroBody.h"
 #include "analysis/host/Releases.h"
 #include "runtime/CheckFixes.h"
 

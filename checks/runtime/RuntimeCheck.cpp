@@ -10,11 +10,7 @@ void RuntimeCheck::checkUnit(Unit &U, const Pass &P) {
   CurrentPass = &P;
   for (const auto &[F, Own] : U.get<Flows>().onHost())
     checkFunction(U, *F, *Own);
-  for (const Function *F : U.get<Flows>().tooLarge())
-    configurationDiag(
-        "%0: '%1' is too large for the checks of host code, which pass over it")
-        << F->decl().getLocation().printToString(U.sources())
-        << F->decl().getNameAsString();
+  warnTooLarge(U.get<Flows>().tooLarge(), "host code");
 }
 
 void RuntimeCheck::checkFunction(Unit &U, const Function &, const Flow &Own) {

@@ -1,5 +1,5 @@
 #include "runtime/StreamFix.h"
-#include "analysis/host/MacroBody.h"
+#include "analysis/Scopes.h"
 
 using namespace clang;
 

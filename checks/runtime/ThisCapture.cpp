@@ -1,6 +1,5 @@
 #include "runtime/ThisCapture.h"
 #include "analysis/Reads.h"
-#include "analysis/host/ApiCalls.h"
 #include "analysis/host/ByteCounts.h"
 
 using namespace clang;

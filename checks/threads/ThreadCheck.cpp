@@ -9,11 +9,7 @@ namespace cuda_tidy {
 
 void ThreadCheck::checkUnit(Unit &U, const Pass &P) {
   checkThreads(U, P);
-  for (const Function *F : U.get<FlowGraphs>().tooLarge())
-    configurationDiag(
-        "%0: '%1' is too large for the checks of threads, which pass over it")
-        << F->decl().getLocation().printToString(U.sources())
-        << F->decl().getNameAsString();
+  warnTooLarge(U.get<FlowGraphs>().tooLarge(), "threads");
 }
 
 TargetList ThreadCheck::targetsOf(const Pass &P, const Program &Code,

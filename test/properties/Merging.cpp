@@ -17,7 +17,6 @@ static Finding randomCopy(Trial &T) {
   F.Level = T.oneIn(4) ? Finding::Severity::WarningAsError
                        : Finding::Severity::Warning;
   F.Targets = {{70 + (10 * T.below(3))}};
-  F.OnHost = T.oneIn(4);
   F.NamesTargets = T.oneIn(4);
   F.IsTrusted = !T.oneIn(4);
   if (T.oneIn(10)) {
@@ -53,7 +52,7 @@ static std::string describe(ArrayRef<Finding> Findings) {
     Text += join_items(
         '|', utostr(F.Main.Where.Offset), F.Check,
         utostr(static_cast<unsigned>(F.Level)), targetNames(F.Targets),
-        utostr(F.OnHost), utostr(F.NamesTargets), utostr(F.IsTrusted),
+        utostr(F.NamesTargets), utostr(F.IsTrusted),
         utostr(isDeclined(F)), describeEdits(F.Main.Edits), "\n");
   return Text;
 }

@@ -26,9 +26,7 @@ static std::string remember(const Translation &T) {
   std::string Traits = T.Problem;
   if (const std::optional<Job> &J = T.Work)
     raw_string_ostream(Traits)
-        << J->isCuda() << J->Compile.IsNvcc << J->Compile.HasClangHost << ' '
-        << J->Cuda->Version << ' ' << join(J->Compile.NvccMacros, ",") << ' '
-        << targetNames(J->Targets);
+        << J->isCuda() << dialectKey(*J) << ' ' << targetNames(J->Targets);
   const std::string Key = utostr(xxh3_64bits(Traits));
   const std::scoped_lock Guard(KnownLock);
   Known.try_emplace(Key, T);

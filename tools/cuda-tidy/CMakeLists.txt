@@ -14,8 +14,7 @@ foreach(library IncludeCleaner Query)
 endforeach()
 
 # What cuda-clangd shares: nvcc's commands and dialect.
-file(GLOB nvcc_sources CONFIGURE_DEPENDS command/*.cpp parse/*.cpp stock/StockPrelude.cpp
-  report/WholeFile.cpp)
+file(GLOB nvcc_sources CONFIGURE_DEPENDS command/*.cpp parse/*.cpp stock/StockPrelude.cpp Files.cpp)
 add_library(CudaTidyNvcc OBJECT ${nvcc_sources})
 target_include_directories(CudaTidyNvcc PUBLIC . ${CMAKE_CURRENT_BINARY_DIR})
 target_precompile_headers(CudaTidyNvcc REUSE_FROM CudaTidyChecks)

@@ -1,10 +1,12 @@
 #include "Conclude.h"
 #include "ExitStatus.h"
+#include "Log.h"
 #include "baseline/Match.h"
 #include "baseline/Update.h"
 #include "formats/Report.h"
 #include "report/Failures.h"
 #include "report/FixOutput.h"
+#include "report/Patch.h"
 #include "report/Print.h"
 #include "run/Merge.h"
 

@@ -1,10 +1,6 @@
 #include "Configuration.h"
-#include "ExitStatus.h"
 #include "Options.h"
-#include "Protocol.h"
 #include "clang-tidy/ClangTidy.h"
-#include "clang-tidy/GlobList.h"
-#include "report/Print.h"
 #include "clang/Format/Format.h"
 #include "llvm/Support/Process.h"
 #include "llvm/Support/Regex.h"
@@ -154,72 +150,6 @@ Expected<TidySettings> Configuration::settingsFor(StringRef File) const {
 Words enabledChecks(const TidySettings &Settings) {
   return getCheckNames(Settings.Options, Settings.AllowAlphaCheckers,
                        Settings.AllowCustomChecks);
-}
-
-static void dumpConfiguration(const TidySettings &Settings) {
-  ClangTidyOptions Options =
-      ClangTidyOptions::getDefaults().merge(Settings.Options, 0);
-  Options.CheckOptions =
-      getCheckOptions(Settings.Options, Settings.AllowAlphaCheckers,
-                      Settings.AllowCustomChecks);
-  filterCheckOptions(Options, enabledChecks(Settings));
-  // Each check stores a copy of the one list that the driver reads.
-  for (const std::string &Check : enabledChecks(Settings))
-    Options.CheckOptions.erase((Check + "." + ArchitecturesOption).str());
-  if (const auto List = Settings.Options.CheckOptions.find(ArchitecturesOption);
-      List != Settings.Options.CheckOptions.end())
-    Options.CheckOptions[ArchitecturesOption] = List->second;
-  outs() << configurationAsText(Options) << "\n";
-}
-
-static int verifyConfiguration(StringRef File, const TidySettings &Settings) {
-  const std::string List =
-      Settings.Options.CheckOptions.lookup(ArchitecturesOption).Value;
-  if (Error Failure = TargetSpec::parse(List).takeError()) {
-    printError(toString(std::move(Failure)));
-    return NotAnalysed;
-  }
-  Words Line{"--verify-config", File.str()};
-  for (const StringRef Name : {"checks", "config", "config-file"})
-    if (const auto Value = tidyOption<std::string>(Name))
-      Line.push_back(("--" + Name + "=" + *Value).str());
-  Line.emplace_back("--");
-  return runStockClangTidy(Line) == 0 ? Analysed : NotAnalysed;
-}
-
-std::optional<int> Configuration::answerQuery(StringRef File) const {
-  if (none_of(std::array{"list-checks", "dump-config", "explain-config",
-                         "verify-config"},
-              tidyFlag))
-    return std::nullopt;
-  Expected<TidySettings> Settings = settingsFor(File);
-  if (!Settings) {
-    printError(toString(Settings.takeError()));
-    return NotAnalysed;
-  }
-  if (tidyFlag("verify-config"))
-    return verifyConfiguration(File, *Settings);
-  const Words Checks = enabledChecks(*Settings);
-  if (tidyFlag("dump-config")) {
-    dumpConfiguration(*Settings);
-  } else if (tidyFlag("explain-config")) {
-    const auto Sources = Provider->getRawOptions(File);
-    for (const std::string &Check : Checks)
-      for (const auto &[Options, Source] : reverse(Sources))
-        if (Options.Checks && GlobList(*Options.Checks).contains(Check)) {
-          outs() << "'" << Check << "' is enabled in the " << Source << ".\n";
-          break;
-        }
-  } else if (Checks.empty() && !tidyFlag("allow-no-checks")) {
-    printError("no checks are enabled");
-    return NotAnalysed;
-  } else {
-    outs() << "Enabled checks:";
-    for (const std::string &Check : Checks)
-      outs() << "\n    " << Check;
-    outs() << "\n\n";
-  }
-  return Analysed;
 }
 
 } // namespace cuda_tidy

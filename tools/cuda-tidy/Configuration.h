@@ -18,9 +18,11 @@ public:
   /// Fails if a .clang-tidy file that applies cannot be read.
   llvm::Expected<TidySettings> settingsFor(llvm::StringRef File) const;
 
-  /// Answers --list-checks, --dump-config, --explain-config and
-  /// --verify-config with an exit status; none if they were not given.
-  std::optional<int> answerQuery(llvm::StringRef File) const;
+  /// Each source of options for \p File, the weakest first.
+  std::vector<clang::tidy::ClangTidyOptionsProvider::OptionsSource>
+  sourcesFor(llvm::StringRef File) const {
+    return Provider->getRawOptions(File);
+  }
 
 private:
   FileSystem Files;

@@ -6,23 +6,9 @@ using namespace llvm;
 namespace cuda_tidy {
 
 /// Every row of the table, with its `a` form.
-static TargetList candidates() {
-  TargetList Candidates;
-  for (const Gpu &Row : allGpus()) {
-    Candidates.push_back({Row.CC});
-    if (Row.Suffixes.contains('a'))
-      Candidates.push_back({Row.CC, 'a'});
-  }
-  return Candidates;
-}
-
-static bool isError(const Finding &F) {
-  return F.Level == Finding::Severity::CompileError;
-}
-
 /// A swapped launch, say, is a fault on every target and rules out none.
 static bool rulesOut(const Finding &F, Target T) {
-  return !isError(F) && is_contained(F.Targets, T) &&
+  return !isCompileError(F) && is_contained(F.Targets, T) &&
          (F.NamesTargets || F.Check == "cuda-atomic-arch-support");
 }
 
@@ -41,7 +27,7 @@ LowestTarget findLowestTarget(Options Given, const Configuration &Config,
                               const Inputs &Found) {
   Given.OnlyChecks =
       "-*,cuda-atomic-arch-support,cuda-intrinsic-arch-support,cuda-*-limits";
-  Given.Architectures = targetNames(candidates());
+  Given.Architectures = targetNames(targetsOfAllGpus());
   Session Run(Given, Config);
   const std::vector<Outcome> Survey = Run.runAll(Found);
 
@@ -58,7 +44,7 @@ LowestTarget findLowestTarget(Options Given, const Configuration &Config,
           [&](const auto &Entry) { return Failed.contains(Entry.Filename); });
 
   LowestTarget Result;
-  for (const Target T : candidates()) {
+  for (const Target T : targetsOfAllGpus()) {
     std::vector<Finding> Reasons =
         collect(Survey, T, [&](const Finding &F) { return rulesOut(F, T); });
     if (Reasons.empty()) {
@@ -70,7 +56,7 @@ LowestTarget findLowestTarget(Options Given, const Configuration &Config,
         Result.Lowest = T;
         break;
       }
-      Reasons = collect(Result.Failures, T, isError);
+      Reasons = collect(Result.Failures, T, isCompileError);
       // A missing file or a crash is the same on every target.
       if (Reasons.empty())
         return {std::nullopt, {}, std::move(Result.Failures)};

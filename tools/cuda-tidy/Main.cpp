@@ -3,7 +3,9 @@
 
 #include "Conclude.h"
 #include "ExitStatus.h"
+#include "Log.h"
 #include "LowestTarget.h"
+#include "Queries.h"
 #include "manual/Explain.h"
 #include "manual/Help.h"
 #include "report/BuildStamp.h"
@@ -108,7 +110,7 @@ static int run(int Argc, const char **Argv) {
   std::string Subject = absolutePath(Paths.empty() ? "." : Paths.front());
   if (sys::fs::is_directory(Subject))
     Subject += "/-";
-  if (const std::optional<int> Status = Config->answerQuery(Subject))
+  if (const std::optional<int> Status = answerQuery(*Config, Subject))
     return *Status;
 
   Expected<Inputs> Found = findInputs(Given->Input);

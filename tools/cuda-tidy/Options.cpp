@@ -1,6 +1,6 @@
 #include "Options.h"
+#include "Log.h"
 #include "clang-tidy/tool/ClangTidyMain.h"
-#include "report/Print.h"
 #include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"

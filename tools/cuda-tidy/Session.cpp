@@ -1,8 +1,8 @@
 #include "Session.h"
+#include "Log.h"
 #include "Protocol.h"
 #include "cache/ResultCache.h"
 #include "manual/CheckPages.h"
-#include "report/Print.h"
 #include "run/Analyse.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -203,7 +203,7 @@ std::vector<Outcome> Session::run(ArrayRef<CompileCommand> Commands) {
     // A file that is built twice in the same way is analysed once.
     Words Key = clangArguments(T->Work, {});
     Key.push_back(T->Work.Compile.Directory);
-    append_range(Key, T->Work.Compile.NvccMacros);
+    Key.push_back(dialectKey(T->Work));
     if (!Seen.emplace(std::move(Key), T->Work.Targets).second)
       continue;
     T->Result = &Outcomes.emplace_back(Outcome{Entry.Filename, {}, ""});

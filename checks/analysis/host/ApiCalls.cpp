@@ -35,14 +35,16 @@ const Library *libraryOf(const Expr &Value) {
   return libraryOf(Plain->getType());
 }
 
+bool takesStatus(const FunctionDecl &Callee) {
+  return llvm::any_of(Callee.parameters(), [](const ParmVarDecl *P) {
+    return libraryOf(P->getType().getNonReferenceType());
+  });
+}
+
 const Library *statusReturnedBy(const FunctionDecl *Callee) {
   const Library *Returned =
       Callee ? libraryOf(Callee->getReturnType()) : nullptr;
-  if (!Returned || llvm::any_of(Callee->parameters(), [](const ParmVarDecl *P) {
-        return libraryOf(P->getType().getNonReferenceType());
-      }))
-    return nullptr;
-  return Returned;
+  return Returned && !takesStatus(*Callee) ? Returned : nullptr;
 }
 
 bool isStream(QualType Type) {

@@ -18,6 +18,8 @@ const Library *libraryOf(clang::QualType Type);
 /// The same for a value before its conversions. In C, an enumerator is an int.
 const Library *libraryOf(const clang::Expr &Value);
 
+bool takesStatus(const clang::FunctionDecl &Callee);
+
 /// The library whose status \p Callee returns, unless it also takes one: such a
 /// function checks or translates the status that it is given.
 const Library *statusReturnedBy(const clang::FunctionDecl *Callee);

@@ -1,4 +1,5 @@
 #include "analysis/host/ByteCounts.h"
+#include "analysis/Syntax.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/Basic/Builtins.h"
 

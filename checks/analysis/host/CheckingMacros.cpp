@@ -1,5 +1,6 @@
 #include "analysis/host/CheckingMacros.h"
 #include "analysis/RawTokens.h"
+#include "analysis/Scopes.h"
 #include "analysis/host/ApiCalls.h"
 #include "analysis/host/MacroBody.h"
 

@@ -77,10 +77,8 @@ bool Flows::isChoice(const Function &F, const Expr &Condition) {
 const Stmt *Flows::branchAround(const Function &F, const Stmt &S) {
   for (const Stmt *Inner = &S, *Outer; (Outer = F.parent(Inner));
        Inner = Outer) {
-    const auto *If = dyn_cast<IfStmt>(Outer);
-    if (If && If->getCond() &&
-        (Inner == If->getThen() || Inner == If->getElse()) &&
-        isChoice(F, *If->getCond()))
+    if (const std::optional<Guard> G = guardOfBranch(*Outer, *Inner);
+ G && isChoice(F, *G->Condition))
       return Inner;
     if (isa_and_nonnull<SwitchStmt>(F.parent(Outer)) &&
         isa<CompoundStmt>(Outer))

@@ -1,3 +1,4 @@
+#include "analysis/Syntax.h"
 #include "analysis/host/ApiCalls.h"
 #include "analysis/host/Interpreter.h"
 #include "clang/AST/DeclTemplate.h"
@@ -78,9 +79,7 @@ static bool isNamedAsCheck(const FunctionDecl *Callee) {
   const std::string Name = Callee->getName().lower();
   return (StringRef(Name).contains("err") ||
           StringRef(Name).contains("check")) &&
-         llvm::none_of(Callee->parameters(), [](const ParmVarDecl *P) {
-           return libraryOf(P->getType().getNonReferenceType());
-         });
+         !takesStatus(*Callee);
 }
 
 Address Interpreter::invoke(const Invocation &Call, bool IsVirtual) {
@@ -202,16 +201,12 @@ Address Interpreter::evaluateCall(const CallExpr &Call) {
     launch(*Kernel);
     return {};
   }
-  Invocation Bound{
-      Call, Call.getDirectCallee(), {Call.getArgs(), Call.getNumArgs()}};
+  Invocation Bound{Call, Call.getDirectCallee(), explicitArguments(Call)};
   const auto *Method = dyn_cast_or_null<CXXMethodDecl>(Bound.Callee);
-  if (const auto *Member = dyn_cast<CXXMemberCallExpr>(&Call)) {
+  if (const auto *Member = dyn_cast<CXXMemberCallExpr>(&Call))
     Bound.This = valueOf(Member->getImplicitObjectArgument());
-  } else if (Method && isa<CXXOperatorCallExpr>(Call) &&
-             !Method->isExplicitObjectMemberFunction()) {
+  else if (Bound.Arguments.size() < Call.getNumArgs())
     Bound.This = valueOf(Call.getArg(0));
-    Bound.Arguments = Bound.Arguments.drop_front();
-  }
   if (Method && Method->isTrivial() && Bound.Arguments.size() == 1) {
     const Expr &From = *Bound.Arguments.front();
     access(valueOf(&From), From, /*Writes=*/false);

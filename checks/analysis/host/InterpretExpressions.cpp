@@ -1,3 +1,4 @@
+#include "analysis/Syntax.h"
 #include "analysis/host/Interpreter.h"
 #include "clang/AST/RecordLayout.h"
 #include "llvm/Support/CheckedArithmetic.h"

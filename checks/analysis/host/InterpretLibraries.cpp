@@ -1,6 +1,7 @@
 // What the C and C++ libraries and Thrust do with pointers.
 
 #include "analysis/Names.h"
+#include "analysis/Syntax.h"
 #include "analysis/host/ApiCalls.h"
 #include "analysis/host/Interpreter.h"
 #include "clang/AST/DeclTemplate.h"
@@ -9,16 +10,6 @@
 using namespace clang;
 
 namespace cuda_tidy {
-
-/// The outermost namespace around \p D.
-static StringRef namespaceOf(const Decl &D) {
-  StringRef Name;
-  for (const DeclContext *Scope = D.getDeclContext(); Scope;
-       Scope = Scope->getParent())
-    if (const auto *Named = dyn_cast<NamespaceDecl>(Scope))
-      Name = Named->getName();
-  return Name;
-}
 
 static std::optional<int64_t> product(std::optional<int64_t> A,
                                       std::optional<int64_t> B) {
@@ -108,7 +99,7 @@ static Space spaceOfElements(const CXXRecordDecl &Class) {
     return Space::Pageable;
   // A host compiler's Thrust may use OpenMP as its device.
   return nameOf(Source) == "device_allocator" &&
-                 namespaceOf(*Source) == "thrust" &&
+                 outermostNamespace(*Source) == "thrust" &&
                  Class.getASTContext().getLangOpts().CUDA
              ? Space::Device
              : Space::Unknown;
@@ -212,7 +203,7 @@ Address Interpreter::callLibrary(const Invocation &Call) {
   const FunctionDecl &Callee = *Call.Callee;
   if (const std::optional<Address> Result = callCLibrary(Call))
     return *Result;
-  const StringRef Name = nameOf(&Callee), Space = namespaceOf(Callee);
+  const StringRef Name = nameOf(&Callee), Space = outermostNamespace(Callee);
   if (Space == "std" || Space == "thrust")
     if (const std::optional<Address> Result = callContainer(Call))
       return *Result;

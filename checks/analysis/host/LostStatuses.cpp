@@ -46,9 +46,7 @@ static bool reportsErrors(const Function &F) {
     return Callee->isNoReturn() || Name.ends_with("printf") ||
            Name.ends_with("puts") ||
            Callee->getOverloadedOperator() == OO_LessLess ||
-           llvm::any_of(Callee->parameters(), [](const ParmVarDecl *P) {
-             return libraryOf(P->getType().getNonReferenceType());
-           });
+           takesStatus(*Callee);
   });
 }
 

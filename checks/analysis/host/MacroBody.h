@@ -25,12 +25,6 @@ struct MacroBody {
   llvm::SmallVector<llvm::SmallVector<llvm::StringRef, 2>> Names;
 };
 
-enum class Scope : uint8_t { Undeclared, LocalOrMember, File };
-
-/// What \p Name, split at `::`, means at \p At in \p F.
-Scope scopeOf(Unit &U, const Function &F, const clang::Stmt &At,
-              llvm::ArrayRef<llvm::StringRef> Name);
-
 } // namespace cuda_tidy
 
 #endif

@@ -1,4 +1,5 @@
 #include "analysis/host/Regions.h"
+#include "analysis/Syntax.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/RecordLayout.h"
 #include "llvm/Support/CheckedArithmetic.h"
@@ -41,17 +42,6 @@ bool holdsAddress(QualType Type) {
     if (Alias->getDecl()->getName() == "CUdeviceptr")
       return true;
   return false;
-}
-
-std::optional<int64_t> sizeOf(QualType Type, const ASTContext &Context) {
-  if (Type.isNull() || Type->isIncompleteType() || Type->isDependentType() ||
-      Type->isFunctionType() || Type->isPlaceholderType() ||
-      Type->isUndeducedType() || !Type->isConstantSizeType())
-    return std::nullopt;
-  if (const auto *Record = Context.getBaseElementType(Type)->getAsRecordDecl();
-      Record && Record->isInvalidDecl())
-    return std::nullopt;
-  return Context.getTypeSizeInChars(Type).getQuantity();
 }
 
 Address Regions::get(const Region &Wanted) {

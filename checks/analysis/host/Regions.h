@@ -92,9 +92,6 @@ struct Slot {
 /// A pointer, a reference or a CUdeviceptr.
 bool holdsAddress(clang::QualType Type);
 
-std::optional<int64_t> sizeOf(clang::QualType Type,
-                              const clang::ASTContext &Context);
-
 class Regions {
 public:
   explicit Regions(const clang::ASTContext &Context) : Context(Context) {}

@@ -8,9 +8,8 @@ static bool isCudas(Allocator A) { return A >= Allocator::Device; }
 
 bool isInBranch(const Function &F, const Stmt &S) {
   for (const Stmt *Inner = &S, *Outer; (Outer = F.parent(Inner)); Inner = Outer)
-    if (const auto *If = dyn_cast<IfStmt>(Outer);
-        isa<SwitchStmt, ConditionalOperator>(Outer) ||
-        (If && (Inner == If->getThen() || Inner == If->getElse())))
+    if (isa<SwitchStmt, ConditionalOperator>(Outer) ||
+ guardOfBranch(*Outer, *Inner))
       return true;
   return false;
 }

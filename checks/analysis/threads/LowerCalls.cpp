@@ -1,5 +1,7 @@
 #include "LlvmCompat.h"
+#include "analysis/InlinePtx.h"
 #include "analysis/Names.h"
+#include "analysis/Syntax.h"
 #include "analysis/threads/Lowering.h"
 #include "clang/AST/DeclTemplate.h"
 #include "llvm/ADT/StringSwitch.h"
@@ -7,15 +9,6 @@
 using namespace clang;
 
 namespace cuda_tidy {
-
-/// The namespace at file scope that \p D is in; empty for none.
-static StringRef libraryOf(const Decl &D) {
-  StringRef Name;
-  for (const DeclContext *In = D.getDeclContext(); In; In = In->getParent())
-    if (const auto *Space = dyn_cast<NamespaceDecl>(In))
-      Name = Space->getName();
-  return Name;
-}
 
 const Term *Lowering::launchIndex(StringRef Name, int64_t Axis,
                                   const Expr &At) {
@@ -239,14 +232,14 @@ const Term *Lowering::call(const CallExpr &Call) {
   const FunctionDecl *Callee = Call.getDirectCallee();
   const auto *Method = dyn_cast_or_null<CXXMethodDecl>(Callee);
   const StringRef Name = nameOf(Callee);
-  ArrayRef<const Expr *> Arguments(Call.getArgs(), Call.getNumArgs());
+  const ArrayRef<const Expr *> Arguments = explicitArguments(Call);
   const Expr *Object = nullptr;
   if (const auto *Member =
           dyn_cast<MemberExpr>(Call.getCallee()->IgnoreParenImpCasts());
       Member && Method)
     Object = Member->getBase();
-  else if (isa<CXXOperatorCallExpr>(Call) && Method)
-    Object = std::exchange(Arguments, Arguments.drop_front()).front();
+  else if (Arguments.size() < Call.getNumArgs())
+    Object = Call.getArg(0);
   // Clang's own threadIdx.x.
   if (Method && Name.starts_with("__fetch_builtin_"))
     if (const Term *Builtin = launchIndex(
@@ -277,7 +270,7 @@ const Term *Lowering::call(const CallExpr &Call) {
           follow(Callee, Call, Object ? valueOf(Object) : nullptr, Arguments))
     return Result;
 
-  const StringRef Library = IsLibrarys ? libraryOf(*Callee) : "";
+  const StringRef Library = IsLibrarys ? outermostNamespace(*Callee) : "";
   if (Library == "cooperative_groups")
     return groupCall(Call, Name,
                      Object || Arguments.empty() ? Object : Arguments[0]);
@@ -321,7 +314,11 @@ void Lowering::assembly(const AsmStmt &Asm) {
                           Pool.constant(WarpSize, Index));
     store(valueOf(Output), Output->getType(), Value, *Output);
   }
-  if (StringRef(Text).contains("bar") || StringRef(Text).contains("exit"))
+  const auto MayWaitOrExit = [](StringRef Mnemonic) {
+    return llvm::is_contained({"bar", "barrier", "mbarrier", "exit", "call"},
+                              Mnemonic.split('.').first);
+  };
+  if (llvm::any_of(ptxMnemonics(Text), MayWaitOrExit))
     addStep(Step::Unseen, &Asm);
   else if (StringRef(Text).contains(".sync"))
     addStep(Step::WarpCall, &Asm);

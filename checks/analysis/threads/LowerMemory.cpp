@@ -1,4 +1,5 @@
 #include "analysis/SharedMemory.h"
+#include "analysis/Syntax.h"
 #include "analysis/threads/Lowering.h"
 
 using namespace clang;
@@ -19,11 +20,7 @@ Width Lowering::widthOf(QualType Type) const {
 }
 
 int64_t Lowering::sizeOf(QualType Type) const {
-  if (Type->isDependentType() || Type->isIncompleteType() ||
-      Type->isPlaceholderType() || Type->isFunctionType() ||
-      Type->isUndeducedType() || !Type->isConstantSizeType())
-    return 1;
-  return Context.getTypeSizeInChars(Type).getQuantity();
+  return cuda_tidy::sizeOf(Type, Context).value_or(1);
 }
 
 const Term *Lowering::offset(const Term *Base, int64_t Bytes) {

@@ -3,12 +3,11 @@
 #ifndef CUDA_TIDY_ANALYSIS_THREADS_TERM_H
 #define CUDA_TIDY_ANALYSIS_THREADS_TERM_H
 
+#include "arch/Limits.h"
 #include "clang/AST/Expr.h"
 #include <deque>
 
 namespace cuda_tidy {
-
-constexpr unsigned WarpSize = 32;
 
 /// The largest group of threads that is known to agree on a value.
 enum class Spread : uint8_t { Block, Warp, Thread, Unknown };

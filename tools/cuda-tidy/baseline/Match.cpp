@@ -9,7 +9,7 @@ using namespace llvm;
 namespace cuda_tidy {
 
 bool isAboutCode(const Finding &F) {
-  return F.Level != Finding::Severity::CompileError &&
+  return !isCompileError(F) &&
          !F.isConfigurationProblem();
 }
 

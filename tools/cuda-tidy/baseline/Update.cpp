@@ -1,8 +1,8 @@
 #include "baseline/Update.h"
+#include "Files.h"
 #include "baseline/Match.h"
 #include "clang-tidy/GlobList.h"
 #include "formats/Text.h"
-#include "report/WholeFile.h"
 #include "llvm/Support/LockFileManager.h"
 #include "llvm/Support/Path.h"
 

@@ -20,14 +20,11 @@ static std::string keyOf(const Job &J, const TidySettings &Settings,
     for (const auto &[First, Last] : Filter.LineRanges)
       Lines += toBytes(First, Last);
   }
-  const Command &C = J.Compile;
   return "result" + toBytes(Text ? digestOf((*Text)->getBuffer()) : "",
-                            clangArguments(J, {}), C.Directory, C.IsNvcc,
-                            C.HasClangHost, C.NvccMacros,
-                            targetNames(J.Targets),
-                            J.Cuda ? J.Cuda->Version.getAsString() : "",
-                            Environment, configurationAsText(Settings.Options),
-                            Lines, Settings.AllowAlphaCheckers,
+                            clangArguments(J, {}), J.Compile.Directory,
+                            dialectKey(J), targetNames(J.Targets), Environment,
+                            configurationAsText(Settings.Options), Lines,
+                            Settings.AllowAlphaCheckers,
                             Settings.AllowCustomChecks, Settings.EveryPass);
 }
 

@@ -86,7 +86,7 @@ std::optional<Store::Entry> Store::load(StringRef Key) const {
   return Entry{std::move(*File), Bytes, Digest};
 }
 
-bool Store::save(StringRef Key, StringRef Bytes) const {
+void Store::save(StringRef Key, StringRef Bytes) const {
   // With the prefix, what a killed run leaves behind is pruned in its turn. A
   // TempFile would bring back the signal handlers that a worker has removed.
   int Handle = -1;
@@ -94,7 +94,7 @@ bool Store::save(StringRef Key, StringRef Bytes) const {
   if (fs::createUniqueFile(Folder + EntryPrefix + "partial-%%%%%%%%%%%%",
                            Handle, Partial, fs::OF_None,
                            fs::owner_read | fs::owner_write))
-    return false;
+    return;
   raw_fd_ostream Out(Handle, /*shouldClose=*/true, /*unbuffered=*/true);
   Out << Bytes << digestOf(Bytes);
   Out.close();
@@ -102,7 +102,6 @@ bool Store::save(StringRef Key, StringRef Bytes) const {
   Out.clear_error();
   if (!IsSaved)
     std::ignore = fs::remove(Partial);
-  return IsSaved;
 }
 
 bool Store::isWritable() const {

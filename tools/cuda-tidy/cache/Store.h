@@ -25,8 +25,8 @@ public:
 
   std::optional<Entry> load(llvm::StringRef Key) const;
 
-  /// A reader sees the whole entry or none of it.
-  bool save(llvm::StringRef Key, llvm::StringRef Bytes) const;
+  /// A reader sees the whole entry or none of it. A failure costs only time.
+  void save(llvm::StringRef Key, llvm::StringRef Bytes) const;
 
   bool isWritable() const;
 

@@ -25,20 +25,6 @@ bool isNvcc(StringRef Program) {
   return sys::path::filename(Program).contains_insensitive("nvcc");
 }
 
-std::string absolutePath(StringRef Path, StringRef Directory) {
-  SmallString<256> Full(Path);
-  if (!Directory.empty())
-    sys::path::make_absolute(Directory, Full);
-  if (sys::fs::make_absolute(Full))
-    return Path.str();
-  // `link/..` is not the folder that holds the link.
-  SmallString<256> Short = Full;
-  sys::path::remove_dots(Short, /*remove_dot_dot=*/true);
-  const bool IsSame = Short == Full || !sys::fs::exists(Full) ||
-                      sys::fs::equivalent(Short, Full);
-  return std::string(IsSame ? Short : Full);
-}
-
 Words splitWords(StringRef Text) {
   BumpPtrAllocator Memory;
   StringSaver Saver(Memory);

@@ -3,6 +3,7 @@
 #ifndef CUDA_TIDY_COMMAND_COMMAND_H
 #define CUDA_TIDY_COMMAND_COMMAND_H
 
+#include "Files.h"
 #include "clang/Tooling/CompilationDatabase.h"
 #include "llvm/Support/Error.h"
 
@@ -46,9 +47,6 @@ bool isNvcc(llvm::StringRef Program);
 /// The word of \p Line that names the compiler, or nothing if it starts with a
 /// flag.
 llvm::StringRef compilerOf(llvm::ArrayRef<std::string> Line);
-
-/// \p Path as seen from \p Directory, absolute and free of needless dots.
-std::string absolutePath(llvm::StringRef Path, llvm::StringRef Directory = "");
 
 /// Splits \p Text as a shell would.
 Words splitWords(llvm::StringRef Text);

@@ -14,11 +14,6 @@ namespace cuda_tidy {
 
 constexpr StringLiteral DatabaseName = "compile_commands.json";
 
-static std::string realPath(StringRef Path) {
-  SmallString<256> Real;
-  return sys::fs::real_path(Path, Real) ? Path.str() : std::string(Real);
-}
-
 namespace {
 
 struct Entry {

@@ -41,18 +41,9 @@ static void defineTargetMacros(Words &Line, const Job &J, Side S) {
     List.push_back(utostr(T.archMacro()));
   List.erase(unique(List), List.end());
   define(Line, "__CUDA_ARCH_LIST__", join(List, ","));
-  if (!S)
-    return;
-  const std::string Value = utostr(S->archMacro());
-  define(Line, "__CUDA_ARCH__", Value);
-  if (S->Suffix == 'a')
-    define(Line, "__CUDA_ARCH_FEAT_SM" + Twine(S->CC) + "_ALL", "1");
-  if (J.Cuda->Version < ToolkitVersion(12, 9))
-    return;
-  if (S->Suffix == 'a')
-    define(Line, "__CUDA_ARCH_SPECIFIC__", Value);
-  if (S->Suffix)
-    define(Line, "__CUDA_ARCH_FAMILY_SPECIFIC__", Value);
+  if (S)
+    for (const auto &[Name, Value] : macrosOf(*S, J.Cuda->Version))
+      define(Line, Name, Twine(Value));
 }
 
 /// Clang knows neither every toolkit nor every target. So it is told of a pair
@@ -94,6 +85,26 @@ Words clangArguments(const Job &J, Side S) {
   append_range(Line, J.FlagsAfter);
   Line.push_back(J.Compile.File);
   return Line;
+}
+
+SmallVector<std::pair<std::string, unsigned>> macrosOfNvcc(const Job &J) {
+  const ToolkitVersion Version = J.Cuda->Version;
+  SmallVector<std::pair<std::string, unsigned>> Macros;
+  for (const std::string Prefix : {"__CUDACC_VER_", "__CUDA_API_VER_"}) {
+    Macros.emplace_back(Prefix + "MAJOR__", Version.getMajor());
+    Macros.emplace_back(Prefix + "MINOR__", Version.getMinor().value_or(0));
+  }
+  Macros.emplace_back("__CUDACC_VER_BUILD__", 0);
+  for (const std::string &Name : J.Compile.NvccMacros)
+    Macros.emplace_back(Name, 1);
+  return Macros;
+}
+
+std::string dialectKey(const Job &J) {
+  return join_items(' ', utostr(J.Compile.IsNvcc),
+                    utostr(J.Compile.HasClangHost),
+                    J.Cuda ? J.Cuda->Version.getAsString() : "",
+                    join(J.Compile.NvccMacros, ","));
 }
 
 } // namespace cuda_tidy

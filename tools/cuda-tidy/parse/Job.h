@@ -26,6 +26,12 @@ using Side = std::optional<Target>;
 /// The command line of clang's driver, the program's name included.
 Words clangArguments(const Job &J, Side S);
 
+/// The macros that tell the version of nvcc and of its toolkit, and its flags.
+llvm::SmallVector<std::pair<std::string, unsigned>> macrosOfNvcc(const Job &J);
+
+/// Differs for jobs whose dialects differ, which clang's arguments do not show.
+std::string dialectKey(const Job &J);
+
 /// The folder of clang's own headers.
 llvm::StringRef resourceFolder();
 

@@ -59,12 +59,29 @@ static size_t startOfQualifiedName(StringRef Before) {
   return Before.size();
 }
 
-static void addSpaces(const SourceManager &SM, SourceLocation Name,
-                      StringRef Spaces, Patches &Wanted) {
-  const auto [File, Offset] = SM.getDecomposedSpellingLoc(Name);
-  Wanted.add(SM, File,
-             startOfQualifiedName(SM.getBufferData(File).take_front(Offset)), 0,
-             Spaces);
+namespace {
+
+/// The text of a file on both sides of a place in it.
+struct Surroundings {
+  Surroundings(const SourceManager &SM, SourceLocation Loc) : SM(SM) {
+    const auto [In, Offset] = SM.getDecomposedSpellingLoc(Loc);
+    File = In;
+    Before = SM.getBufferData(In).take_front(Offset);
+    After = SM.getBufferData(In).substr(Offset);
+  }
+  explicit Surroundings(const Diagnostic &Error)
+      : Surroundings(Error.getSourceManager(), Error.getLocation()) {}
+
+  const SourceManager &SM;
+  FileID File;
+  StringRef Before, After;
+};
+
+} // namespace
+
+static void addSpaces(const Surroundings &Name, StringRef Spaces,
+                      Patches &Wanted) {
+  Wanted.add(Name.SM, Name.File, startOfQualifiedName(Name.Before), 0, Spaces);
 }
 
 constexpr StringRef BothSpaces = " __attribute__((host, device)) ";
@@ -77,9 +94,9 @@ static bool joinSpaces(const Diagnostic &Error, const FunctionDecl &Earlier,
   if (Earlier.hasAttr<CUDAGlobalAttr>() ||
       SM.isInSystemHeader(Earlier.getLocation()))
     return false;
-  addSpaces(SM, Error.getLocation(), BothSpaces, Wanted);
+  addSpaces(Surroundings(Error), BothSpaces, Wanted);
   for (const FunctionDecl *Other : Earlier.redecls())
-    addSpaces(SM, Other->getLocation(), BothSpaces, Wanted);
+    addSpaces({SM, Other->getLocation()}, BothSpaces, Wanted);
   return true;
 }
 
@@ -95,7 +112,7 @@ static bool inheritSpace(const Diagnostic &Error, Patches &Wanted) {
        Class->lookup(DeclarationName::getFromOpaquePtr(Name)))
     if (Member->getAsFunction() &&
         Member->getAsFunction()->hasAttr<CUDADeviceAttr>()) {
-      addSpaces(Error.getSourceManager(), Error.getLocation(),
+      addSpaces(Surroundings(Error),
                 " __attribute__((device)) ", Wanted);
       return true;
     }
@@ -107,9 +124,7 @@ static bool unshare(const Diagnostic &Error, Patches &Wanted) {
   const bool HasInitialiser =
       Error.getNumRanges() != 1 ||
       Error.getRange(0).getAsRange() != SourceRange(Error.getLocation());
-  const SourceManager &SM = Error.getSourceManager();
-  const auto [File, Offset] = SM.getDecomposedSpellingLoc(Error.getLocation());
-  const StringRef Before = SM.getBufferData(File).take_front(Offset);
+  const auto [SM, File, Before, After] = Surroundings(Error);
   constexpr StringRef Keyword = "__shared__";
   const size_t At = Before.rfind(Keyword);
   if (HasInitialiser || At == StringRef::npos ||
@@ -124,43 +139,34 @@ static bool unshare(const Diagnostic &Error, Patches &Wanted) {
 
 /// nvcc needs no comma between the operands of `asm`: `"r"(a) "l"(b)`.
 static bool separateOperands(const Diagnostic &Error, Patches &Wanted) {
-  const SourceManager &SM = Error.getSourceManager();
-  const auto [File, Offset] = SM.getDecomposedSpellingLoc(Error.getLocation());
-  const StringRef Text = SM.getBufferData(File);
-  const StringRef Before = Text.take_front(Offset).rtrim();
+  const auto [SM, File, Before, After] = Surroundings(Error);
   const size_t Keyword = Before.rfind("asm");
-  if (!Text.substr(Offset).starts_with("\"") || !Before.ends_with(")") ||
+  if (!After.starts_with("\"") || !Before.rtrim().ends_with(")") ||
       Keyword == StringRef::npos || Before.substr(Keyword).contains(");"))
     return false;
-  Wanted.add(SM, File, Offset, 0, ",");
+  Wanted.add(SM, File, Before.size(), 0, ",");
   return true;
 }
 
 /// nvcc takes `t.get<N>()` for a template's call even if `t` is dependent.
 static bool markTemplate(const Diagnostic &Error, Patches &Wanted) {
-  const SourceManager &SM = Error.getSourceManager();
-  const auto [File, Offset] = SM.getDecomposedSpellingLoc(Error.getLocation());
-  const StringRef Text = SM.getBufferData(File);
-  const StringRef Before = Text.take_front(Offset).rtrim();
-  const StringRef After = Text.substr(Offset).drop_while(
-      [](char C) { return isAsciiIdentifierContinue(C); });
-  if (!After.ltrim().starts_with("<") ||
-      !(Before.ends_with(".") || Before.ends_with("->") ||
-        Before.ends_with("::")))
+  const auto [SM, File, Before, After] = Surroundings(Error);
+  const StringRef Lead = Before.rtrim();
+  const StringRef AfterName =
+      After.drop_while([](char C) { return isAsciiIdentifierContinue(C); });
+  if (!AfterName.ltrim().starts_with("<") ||
+      !(Lead.ends_with(".") || Lead.ends_with("->") || Lead.ends_with("::")))
     return false;
-  Wanted.add(SM, File, Offset, 0, "template ");
+  Wanted.add(SM, File, Before.size(), 0, "template ");
   return true;
 }
 
 /// nvcc allows a comma after the last template argument.
 static bool dropLastComma(const Diagnostic &Error, Patches &Wanted) {
-  const SourceManager &SM = Error.getSourceManager();
-  const auto [File, Offset] = SM.getDecomposedSpellingLoc(Error.getLocation());
-  const StringRef Text = SM.getBufferData(File);
-  const StringRef Before = Text.take_front(Offset).rtrim();
-  if (!Text.substr(Offset).starts_with(">") || !Before.ends_with(","))
+  const auto [SM, File, Before, After] = Surroundings(Error);
+  if (!After.starts_with(">") || !Before.rtrim().ends_with(","))
     return false;
-  Wanted.add(SM, File, Before.size() - 1, 1, " ");
+  Wanted.add(SM, File, Before.rfind(','), 1, " ");
   return true;
 }
 
@@ -179,7 +185,6 @@ bool patchForNvcc(const Diagnostic &Error, Patches &Wanted) {
   case diag::err_expected:
     return separateOperands(Error, Wanted);
   case diag::err_bound_member_function:
-
     return markTemplate(Error, Wanted);
   case diag::err_expected_expression:
     return dropLastComma(Error, Wanted);

@@ -77,18 +77,12 @@ void NvccMacros::add(Reader From, StringRef Name,
 }
 
 NvccMacros::NvccMacros(const Job &J, Preprocessor &PP) : PP(PP), Toolkit(PP) {
-  const ToolkitVersion Version = J.Cuda->Version;
-  for (const StringRef Prefix : {"__CUDACC_VER_", "__CUDA_API_VER_"}) {
-    add(Reader::Library, (Prefix + "MAJOR__").str(), Version.getMajor());
-    add(Reader::Library, (Prefix + "MINOR__").str(), Version.getMinor());
-  }
-  add(Reader::Library, "__CUDACC_VER_BUILD__", 0);
+  for (const auto &[Name, Value] : macrosOfNvcc(J))
+    add(Reader::Library, Name, Value);
   add(Reader::Library, "__NVCC__", 1);
   add(Reader::Library, "__NVCC_DIAG_PRAGMA_SUPPORT__", 1);
-  if (Version >= ToolkitVersion(12, 8))
+  if (J.Cuda->Version >= ToolkitVersion(12, 8))
     add(Reader::Library, "__CUDACC_DEVICE_ATOMIC_BUILTINS__", 1);
-  for (const std::string &Name : J.Compile.NvccMacros)
-    add(Reader::Library, Name, 1);
 
   // CCCL wants it from clang's wrapper; under nvcc it comes with cuda.h.
   if (J.isCuda())

@@ -39,10 +39,7 @@ void addPreludeFiles(const Job &J, vfs::InMemoryFileSystem &Files) {
   // nvcc includes neither. The wrapper wants the version from the first, and
   // the second, which minimal toolkits lack, for a fix that is not needed here.
   Add(besideWrapper("cuda.h"),
-      "#define CUDA_VERSION " +
-          Twine(J.Cuda->Version.getMajor() * 1000 +
-                J.Cuda->Version.getMinor().value_or(0) * 10) +
-          "\n");
+      "#define CUDA_VERSION " + Twine(versionNumber(J.Cuda->Version)) + "\n");
   Add(besideWrapper("curand_mtgp32_kernel.h"), "");
 }
 

@@ -151,10 +151,7 @@ class Chain {
 public:
   Chain(Frontend &Clang, Side S, StringRef Flags, const Store &Cache)
       : Clang(Clang), S(S), Cache(Cache) {
-    const Job &J = Clang.job();
-    Below = toBytes(Flags.str(), J.Compile.IsNvcc, J.Compile.HasClangHost,
-                    J.Compile.NvccMacros,
-                    J.Cuda ? J.Cuda->Version.getAsString() : "");
+    Below = toBytes(Flags.str(), dialectKey(Clang.job()));
   }
 
   /// False if \p Includes, and so all later ones, have to be parsed in place.

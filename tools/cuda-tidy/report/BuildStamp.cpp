@@ -1,5 +1,5 @@
 #include "report/BuildStamp.h"
-#include "report/WholeFile.h"
+#include "Files.h"
 #include "clang/Basic/MakeSupport.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"

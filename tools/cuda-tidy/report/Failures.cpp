@@ -1,5 +1,5 @@
 #include "report/Failures.h"
-#include "report/Print.h"
+#include "Log.h"
 #include "llvm/ADT/MapVector.h"
 
 using namespace llvm;

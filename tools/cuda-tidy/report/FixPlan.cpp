@@ -18,7 +18,7 @@ namespace cuda_tidy {
 
 static const Message *fixingMessage(const Finding &F, FixPolicy Policy) {
   const bool IsSound =
-      F.IsTrusted && F.Level != Finding::Severity::CompileError;
+      F.IsTrusted && !isCompileError(F);
   if (!IsSound && !Policy.DespiteErrors)
     return nullptr;
   if (!F.Main.Edits.empty())

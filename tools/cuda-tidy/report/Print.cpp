@@ -1,10 +1,8 @@
 #include "report/Print.h"
-#include "ExitStatus.h"
 #include "Protocol.h"
 #include "clang-tidy/ClangTidy.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/WithColor.h"
 
 using namespace clang;
 using namespace clang::tidy;
@@ -46,9 +44,9 @@ static std::vector<ClangTidyError> toTidy(ArrayRef<Finding> Findings) {
   for (const Finding &F : Findings) {
     ClangTidyError &E = Errors.emplace_back(
         F.Check,
-        F.Level == Severity::CompileError ? ClangTidyError::Error
-        : F.Level == Severity::Remark     ? ClangTidyError::Remark
-                                          : ClangTidyError::Warning,
+        isCompileError(F)             ? ClangTidyError::Error
+        : F.Level == Severity::Remark ? ClangTidyError::Remark
+                                      : ClangTidyError::Warning,
         absolutePath("."), F.Level == Severity::WarningAsError);
     E.Message = toTidy(F.Main);
     E.Message.Message += targetSuffix(F);
@@ -99,49 +97,6 @@ llvm::Error exportFindings(ArrayRef<Finding> Findings, StringRef MainFile,
   }
   return Failure ? llvm::createFileError(Path, Failure)
                  : llvm::Error::success();
-}
-
-std::string counted(size_t Count, StringRef Noun) {
-  return (Twine(Count) + " " + Noun + (Count == 1 ? "" : "s")).str();
-}
-
-std::string asLogText(const Twine &Text) {
-  std::string Line;
-  for (const char C : Text.str()) {
-    if (C == '\n' || C == '\r')
-      Line += C == '\n' ? "\\n" : "\\r";
-    else if (C == '[' && StringRef(Line).ends_with("##"))
-      Line += "\\[";
-    else
-      Line += C;
-  }
-  return Line;
-}
-
-int fail(llvm::Error Failure) {
-  printError(toString(std::move(Failure)));
-  return NotAnalysed;
-}
-
-void printError(const Twine &Text) {
-  llvm::WithColor::error(llvm::errs(), "cuda-tidy") << asLogText(Text) << "\n";
-}
-
-void printWarning(const Twine &Text) {
-  llvm::WithColor::warning(llvm::errs(), "cuda-tidy")
-      << asLogText(Text) << "\n";
-}
-
-std::string shellCommand(ArrayRef<std::string> Line) {
-  const auto Quote = [](StringRef Word) {
-    if (!Word.empty() && llvm::all_of(Word, [](char C) {
-          return llvm::isAlnum(C) || StringRef("_-+=/.,:@").contains(C);
-        }))
-      return Word.str();
-    return "'" + llvm::join(llvm::to_vector(llvm::split(Word, '\'')), "'\\''") +
-           "'";
-  };
-  return llvm::join(llvm::map_range(Line, Quote), " ");
 }
 
 } // namespace cuda_tidy

@@ -1,15 +1,11 @@
 #include "run/Analyse.h"
+#include "run/ExplainedErrors.h"
 #include "run/Merge.h"
 #include "run/PassPlan.h"
-#include <map>
 
 using namespace llvm;
 
 namespace cuda_tidy {
-
-static bool isCompileError(const Finding &F) {
-  return F.Level == Finding::Severity::CompileError;
-}
 
 static bool isAboutHostCode(const Finding &F) {
   static constexpr StringRef Names[] = {
@@ -18,20 +14,6 @@ static bool isAboutHostCode(const Finding &F) {
 #include "Checks.def"
   };
   return is_contained(Names, F.Check);
-}
-
-/// \p F is on the line of \p Error.
-static bool explains(const Finding &F, const Finding &Error) {
-  // The finding starts at the qualifier of `::atomicAdd`, the error after it.
-  constexpr unsigned QualifierLength = 2;
-  const Span &At = F.Main.Where, &ErrorAt = Error.Main.Where;
-  if (F.Check == "cuda-atomic-arch-support")
-    return ErrorAt.Offset - At.Offset <= QualifierLength &&
-           StringRef(Error.Main.Text).contains("'atomic");
-  // A missing type or namespace makes clang stumble further along the line.
-  return F.Check == "cuda-removed-api" ||
-         (F.Check == "cuda-intrinsic-arch-support" && !Error.Targets.empty() &&
-          is_contained(F.Targets, Error.Targets.front()));
 }
 
 namespace {
@@ -93,34 +75,6 @@ static void addPass(JobResult &Total, JobResult Pass, Side S) {
   append_range(Total.Read, Pass.Read);
   if (Total.Failure.empty())
     Total.Failure = Pass.Failure;
-}
-
-/// Any pass may explain an error: the host's has no targets to report for.
-static void dropExplainedErrors(std::vector<Finding> &Findings,
-                                vfs::FileSystem &Files) {
-  StringMap<std::unique_ptr<MemoryBuffer>> Texts;
-  const auto LineOf = [&](const Finding &F) {
-    const Span &At = F.Main.Where;
-    const auto [Entry, IsNew] = Texts.try_emplace(At.File);
-    if (IsNew)
-      if (auto Text = Files.getBufferForFile(At.File))
-        Entry->second = std::move(*Text);
-    return std::pair(Entry->first(),
-                     Entry->second
-                         ? Entry->second->getBuffer().rfind('\n', At.Offset)
-                         : At.Offset);
-  };
-  if (none_of(Findings, isCompileError))
-    return;
-  std::map<std::pair<StringRef, size_t>, std::vector<Finding>> Checked;
-  for (const Finding &F : Findings)
-    if (!isCompileError(F))
-      Checked[LineOf(F)].push_back(F);
-  erase_if(Findings, [&](const Finding &Error) {
-    return isCompileError(Error) &&
-           any_of(Checked[LineOf(Error)],
-                  [&](const Finding &F) { return explains(F, Error); });
-  });
 }
 
 JobResult analyse(const Job &J, const TidySettings &Settings,

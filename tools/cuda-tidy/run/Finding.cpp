@@ -1,7 +1,5 @@
 #include "run/Finding.h"
 #include "run/Serialize.h"
-#include "llvm/ADT/StringMap.h"
-#include "llvm/Support/FileSystem.h"
 
 using namespace llvm;
 
@@ -15,8 +13,8 @@ static auto fields(Message &M) {
   return std::tie(M.Text, M.Where, M.Highlights, M.Edits);
 }
 static auto fields(Finding &F) {
-  return std::tie(F.Check, F.Level, F.Main, F.Notes, F.Targets, F.OnHost,
-                  F.NamesTargets, F.IsTrusted);
+  return std::tie(F.Check, F.Level, F.Main, F.Notes, F.Targets, F.NamesTargets,
+                  F.IsTrusted);
 }
 static auto fields(JobResult &R) {
   return std::tie(R.Findings, R.Read, R.Failure);
@@ -28,15 +26,6 @@ std::optional<JobResult> deserialize(StringRef Bytes) {
   JobResult Result;
   return fromBytes(Bytes, Result) ? std::optional(std::move(Result))
                                   : std::nullopt;
-}
-
-const std::string &identityOf(const std::string &Path) {
-  static StringMap<std::string> Known;
-  const auto [Entry, IsNew] = Known.try_emplace(Path, Path);
-  if (SmallString<256> Real;
-      IsNew && !Path.empty() && !sys::fs::real_path(Path, Real))
-    Entry->second = Real.str();
-  return Entry->second;
 }
 
 } // namespace cuda_tidy

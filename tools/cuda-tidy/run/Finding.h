@@ -3,6 +3,7 @@
 #ifndef CUDA_TIDY_RUN_FINDING_H
 #define CUDA_TIDY_RUN_FINDING_H
 
+#include "Files.h"
 #include "arch/Target.h"
 #include <optional>
 #include <vector>
@@ -44,7 +45,6 @@ struct Finding {
   std::vector<Message> Notes;
 
   TargetList Targets;
-  bool OnHost = false;
   /// Whether the targets say something: the check named them, or the finding
   /// does not hold for all.
   bool NamesTargets = false;
@@ -53,6 +53,10 @@ struct Finding {
 
   bool isConfigurationProblem() const { return Check == "clang-tidy-config"; }
 };
+
+inline bool isCompileError(const Finding &F) {
+  return F.Level == Finding::Severity::CompileError;
+}
 
 /// A file of the user's own, as it was when clang read it.
 struct ReadFile {
@@ -71,9 +75,6 @@ std::string serialize(const JobResult &Result);
 
 /// None if \p Bytes are cut short or damaged.
 std::optional<JobResult> deserialize(llvm::StringRef Bytes);
-
-/// The path by which two names of one file compare equal.
-const std::string &identityOf(const std::string &Path);
 
 } // namespace cuda_tidy
 

@@ -1,6 +1,7 @@
 #include "run/Merge.h"
 #include "Protocol.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/Twine.h"
 #include <map>
 
 using namespace llvm;
@@ -69,10 +70,9 @@ static bool joinEdits(std::vector<Edit> &Into, ArrayRef<Edit> More) {
 
 static void absorb(Finding &Into, const Finding &Copy) {
   addTargets(Into.Targets, Copy.Targets);
-  Into.OnHost |= Copy.OnHost;
   Into.NamesTargets |= Copy.NamesTargets;
   Into.Level = std::max(Into.Level, Copy.Level);
-  if (Into.Level == Finding::Severity::CompileError)
+  if (isCompileError(Into))
     return;
   // What a broken file suggests must not stand in a sound file's way.
   if (Copy.IsTrusted != Into.IsTrusted) {

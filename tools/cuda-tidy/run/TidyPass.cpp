@@ -164,7 +164,6 @@ static void takeNamedTargets(Finding &F) {
     return;
   if (const auto Spec = llvm::expectedToOptional(TargetSpec::parse(List))) {
     F.Targets = Spec->resolve({});
-    F.OnHost = false;
     F.NamesTargets = true;
     F.Main.Text.resize(Text.size());
   }
@@ -185,7 +184,6 @@ static Finding toFinding(Frontend &Clang, const ClangTidyError &Error,
   for (const tooling::DiagnosticMessage &Note : Error.Notes)
     F.Notes.push_back(toMessage(Clang, Note));
   F.Targets = Covered.Targets;
-  F.OnHost = Covered.Host;
   takeNamedTargets(F);
   return F;
 }

@@ -1,5 +1,5 @@
 #include "stock/StockDatabase.h"
-#include "report/Print.h"
+#include "Log.h"
 #include "stock/StockPrelude.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/JSON.h"
@@ -12,14 +12,8 @@ namespace cuda_tidy {
 
 /// As much of nvcc's dialect as flags can give. __NVCC__ would break CCCL.
 static void addDialect(Words &Line, const Job &J) {
-  const ToolkitVersion Version = J.Cuda->Version;
-  for (const std::string Prefix : {"-D__CUDACC_VER_", "-D__CUDA_API_VER_"})
-    append_values(Line, Prefix + "MAJOR__=" + Twine(Version.getMajor()).str(),
-                  Prefix +
-                      "MINOR__=" + Twine(Version.getMinor().value_or(0)).str());
-  Line.emplace_back("-D__CUDACC_VER_BUILD__=0");
-  for (const std::string &Name : J.Compile.NvccMacros)
-    Line.push_back("-D" + Name + "=1");
+  for (const auto &[Name, Value] : macrosOfNvcc(J))
+    Line.push_back("-D" + Name + "=" + std::to_string(Value));
   append_values(Line, "-Wno-register", "-Wno-c++11-narrowing",
                 "-Wno-reserved-user-defined-literal");
 }

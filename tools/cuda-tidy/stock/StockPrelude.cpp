@@ -1,7 +1,7 @@
 #include "stock/StockPrelude.h"
+#include "Files.h"
 #include "parse/NvccMacros.h"
 #include "parse/Prelude.h"
-#include "report/WholeFile.h"
 #include "clang/Driver/CreateInvocationFromArgs.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "llvm/ADT/SmallVectorExtras.h"
