@@ -20,6 +20,13 @@ Operand pointee(const Expr &Pointer) {
           {}};
 }
 
+const Expr *Launch::argument(const ParmVarDecl &Parameter) const {
+  const unsigned Index = Parameter.getFunctionScopeIndex();
+  return isa<CUDAKernelCallExpr>(Call) && Index < Call->getNumArgs()
+             ? Call->getArg(Index)
+             : nullptr;
+}
+
 const FunctionDecl *Launches::kernelOf(const Function &F, const Expr &Pointer) {
   const Expr *Source = U.get<Values>().source(F, {&Pointer, {}});
   if (const Expr *Addressed = Source ? pointee(*Source).E : nullptr)

@@ -13,6 +13,9 @@ struct Launch {
   /// Null if it is not known which kernel runs.
   const clang::FunctionDecl *Kernel;
   Operand Grid, Block, SharedBytes;
+
+  /// Null unless the launch is written with `<<<>>>`.
+  const clang::Expr *argument(const clang::ParmVarDecl &Parameter) const;
 };
 
 struct SharedOptIn {

@@ -163,8 +163,7 @@ const Write *LocalWrites::reaching(const DeclRefExpr &Use,
     }
     Later.push_back(W);
   }
-  if (!Last || Last->What == Write::Changes || !startsWith(Path, Last->Path) ||
-      !isAlwaysBefore(*Last, Use) ||
+  if (!Last || !startsWith(Path, Last->Path) || !isAlwaysBefore(*Last, Use) ||
       (HasLabels && (!Later.empty() || !isa<DeclStmt>(Last->At))))
     return nullptr;
   // A later write comes round again, unless the loop repeats this one too.

@@ -31,7 +31,8 @@ public:
 
   explicit LocalWrites(const Function &F);
 
-  /// The one write that sets \p Path on every way to \p Use, or null.
+  /// The one write that sets or changes \p Path last on every way to \p Use, or
+  /// null.
   const Write *reaching(const clang::DeclRefExpr &Use,
                         const FieldPath &Path) const;
 

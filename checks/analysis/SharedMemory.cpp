@@ -65,7 +65,7 @@ SharedUse SharedMemory::collect(const Function &Kernel) {
   SharedUse Use;
   // Each function, and whether every launch reaches it.
   SmallVector<std::pair<const Function *, bool>> Pending{{&Kernel, true}};
-  llvm::SmallPtrSet<const Function *, 8> Seen{&Kernel};
+  llvm::SmallDenseMap<const Function *, bool> Seen{{&Kernel, true}};
   while (!Pending.empty()) {
     const auto [F, IsCertain] = Pending.pop_back_val();
     for (const Stmt *S :
@@ -79,12 +79,15 @@ SharedUse SharedMemory::collect(const Function &Kernel) {
                                !Use.Static.contains(Variable);
       const bool IsAccess =
           IsCertain && !Use.DynamicAccess && accessesDynamic(Facts, *F, *S);
-      if ((!IsNewStatic && !IsAccess && (!Callee || Seen.contains(Callee))) ||
-          Facts.isDead(*F, *S))
+      const bool IsSurelyCalled = Callee && IsCertain && !Seen.lookup(Callee) &&
+                                  !Avoiding.finds(*F, *S);
+      const bool IsNewCall =
+          IsSurelyCalled || (Callee && !Seen.contains(Callee));
+      if ((!IsNewStatic && !IsAccess && !IsNewCall) || Facts.isDead(*F, *S))
         continue;
       if (Callee) {
-        Seen.insert(Callee);
-        Pending.emplace_back(Callee, IsCertain && !Avoiding.finds(*F, *S));
+        Seen[Callee] = IsSurelyCalled;
+        Pending.emplace_back(Callee, IsSurelyCalled);
       } else if (IsNewStatic) {
         Use.Static.insert(Variable);
         Use.StaticBytes +=

@@ -104,7 +104,7 @@ std::optional<Operand> Values::throughVariable(const Function &F,
 
   const LocalWrites::Write *W =
       Variable->hasLocalStorage() ? writesIn(F).reaching(Use, Path) : nullptr;
-  if (!W)
+  if (!W || W->What == LocalWrites::Write::Changes)
     return std::nullopt;
   IsZero = W->What == LocalWrites::Write::Zeroes;
   return Operand{W->Value, FieldPath(llvm::drop_begin(Path, W->Path.size()))};
@@ -141,6 +141,11 @@ Values::Origin Values::trace(const Function &F, Operand Of, bool ThroughCasts) {
 
 const Expr *Values::source(const Function &F, const Operand &Of) {
   return trace(F, Of, /*ThroughCasts=*/true).E;
+}
+
+const ValueDecl *Values::variable(const Function &F, const Operand &Of) {
+  const auto *Name = dyn_cast_or_null<DeclRefExpr>(source(F, Of));
+  return Name ? Name->getDecl() : nullptr;
 }
 
 /// None where C++ leaves the result undefined.
@@ -276,6 +281,25 @@ std::optional<int64_t> Values::integer(const Function &F, const Operand &Of) {
   return Value ? Value->tryExtValue() : std::nullopt;
 }
 
+/// The label that \p Switch jumps to for \p Value; null if it runs none.
+static const SwitchCase *chosenCase(Values &Known, const Function &F,
+                                    const SwitchStmt &Switch, int64_t Value) {
+  const SwitchCase *Default = nullptr;
+  for (const SwitchCase *Label = Switch.getSwitchCaseList(); Label;
+       Label = Label->getNextSwitchCase()) {
+    const auto *Case = dyn_cast<CaseStmt>(Label);
+    if (!Case) {
+      Default = Label;
+      continue;
+    }
+    const Expr *Last = Case->getRHS() ? Case->getRHS() : Case->getLHS();
+    if (Known.integer(F, {Case->getLHS(), {}}) <= Value &&
+        Known.integer(F, {Last, {}}) >= Value)
+      return Label;
+  }
+  return Default;
+}
+
 /// Whether \p S is in a case of a switch that a known value does not choose.
 static bool isInOtherCase(Values &Known, const Function &F, const Stmt &S) {
   for (const Stmt *Inner = &S, *Outer; (Outer = F.statementAround(Inner));
@@ -287,13 +311,13 @@ static bool isInOtherCase(Values &Known, const Function &F, const Stmt &S) {
         Known.integer(F, {Switch->getCond(), {}});
     if (!Chosen)
       continue;
+    const SwitchCase *Entry = chosenCase(Known, F, *Switch, *Chosen);
     bool IsEntered = false;
     for (const Stmt *Step : Outer->children()) {
       const Stmt *Labelled = Step;
       for (; isa<SwitchCase>(Labelled);
            Labelled = cast<SwitchCase>(Labelled)->getSubStmt())
-        if (const auto *Case = dyn_cast<CaseStmt>(Labelled))
-          IsEntered |= Known.integer(F, {Case->getLHS(), {}}) == Chosen;
+        IsEntered |= Labelled == Entry;
       if (F.encloses(Step, Inner))
         break;
       IsEntered &= !alwaysLeaves(Labelled);

@@ -32,6 +32,9 @@ public:
   /// was never written out, as for a field that `= {}` zeroes.
   const clang::Expr *source(const Function &F, const Operand &Of);
 
+  /// The variable that \p Of is a copy of, or null.
+  const clang::ValueDecl *variable(const Function &F, const Operand &Of);
+
   const LocalWrites &writesIn(const Function &F);
 
   /// Whether a known condition keeps \p S from running.

@@ -38,7 +38,8 @@ static bool readsDeviceLimits(Unit &U, const Function &F) {
         const auto *Field =
             Member ? dyn_cast<FieldDecl>(Member->getMemberDecl()) : nullptr;
         return Field && Field->getParent()->getName() == "cudaDeviceProp" &&
-               (Field->getName().starts_with("ma") ||
+               (Field->getName() == "major" ||
+                Field->getName().starts_with("max") ||
                 Field->getName().starts_with("sharedMem"));
       });
 }

@@ -1,6 +1,7 @@
 // cuda-shared-memory-limits: more shared memory than a target has or a launch
 // asks for.
 
+#include "analysis/InsertionPoint.h"
 #include "analysis/Launches.h"
 #include "analysis/SharedMemory.h"
 #include "limits/LimitCheck.h"
@@ -106,14 +107,11 @@ static Fix optInFix(Unit &U, const Launch &L) {
       !U.edits().isInFile(L.SharedBytes.E->getSourceRange()))
     return F;
   const StringRef Text = U.edits().text(Kernel);
-  U.edits().replace(
-      F, Kernel,
-      "cudaFuncSetAttribute(" + Text +
-          ", cudaFuncAttributeMaxDynamicSharedMemorySize, " +
-          U.edits().text(L.SharedBytes.E->getSourceRange()) + ");\n" +
-          Lexer::getIndentationForLine(
-              U.sources().getFileLoc(Kernel.getBegin()), U.sources()) +
-          Text);
+  U.edits().replace(F, Kernel,
+                    "cudaFuncSetAttribute(" + Text +
+                        ", cudaFuncAttributeMaxDynamicSharedMemorySize, " +
+                        U.edits().text(L.SharedBytes.E->getSourceRange()) +
+                        ");" + newLineLike(U, Kernel.getBegin()) + Text);
   return F;
 }
 

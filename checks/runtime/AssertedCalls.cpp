@@ -40,6 +40,27 @@ static bool returnsStatus(Unit &U, StringRef Name) {
          IsCall(Name + "_ptds") || IsCall(Name + "_ptsz");
 }
 
+/// Where the calls are written that a macro makes outside any assert.
+static llvm::DenseSet<SourceLocation>
+callsOutside(Unit &U, ArrayRef<AssertedCalls::Call> Asserted) {
+  const SourceManager &SM = U.sources();
+  llvm::DenseSet<SourceLocation> Inside, Outside;
+  for (const AssertedCalls::Call &C : Asserted)
+    Inside.insert(C.Loc);
+  for (const Function &F : U.code().functions())
+    for (const Stmt *S : F.statementsOf<CallExpr>()) {
+      SourceLocation Name = cast<CallExpr>(S)->getCallee()->getExprLoc();
+      while (Name.isMacroID() && !SM.isMacroArgExpansion(Name))
+        Name = SM.getImmediateMacroCallerLoc(Name);
+      SourceLocation Loc = Name;
+      while (Loc.isMacroID() && !Inside.contains(Loc))
+        Loc = SM.getImmediateMacroCallerLoc(Loc);
+      if (Name.isMacroID() && !Inside.contains(Loc))
+        Outside.insert(Loc);
+    }
+  return Outside;
+}
+
 std::vector<AssertedCalls::Call> AssertedCalls::withEffects(Unit &U) const {
   std::vector<Call> Found;
   for (const Call &C : All) {
@@ -48,6 +69,10 @@ std::vector<AssertedCalls::Call> AssertedCalls::withEffects(Unit &U) const {
         !C.Name.contains("PointerGetAttribute") && returnsStatus(U, C.Name))
       Found.push_back(C);
   }
+  if (!Found.empty())
+    llvm::erase_if(Found, [&, Outside = callsOutside(U, Found)](const Call &C) {
+      return Outside.contains(U.sources().getFileLoc(C.Loc));
+    });
   return Found;
 }
 

@@ -17,7 +17,8 @@ public:
   /// Starts to watch. The preprocessor owns the result.
   static const AssertedCalls &of(clang::Preprocessor &PP);
 
-  /// Those that return a status and do more than ask.
+  /// Those that return a status and do more than ask, unless a macro makes the
+  /// same call outside the assert.
   std::vector<Call> withEffects(Unit &U) const;
 
   void MacroExpands(const clang::Token &Name, const clang::MacroDefinition &,

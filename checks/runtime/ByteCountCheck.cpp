@@ -118,8 +118,11 @@ void ByteCountCheck::checkSize(Unit &U, const Amount &Bytes) {
     return;
   const auto Fits = [&](QualType Element) {
     const int64_t Wanted = *sizeOf(Element, Context);
+    // `cudaMalloc(&count, sizeof(count))` is enough for one wide counter.
+    const bool MayBeCounter =
+        Call.does(Action::Allocates) && Element->isIntegerType();
     if (measuresPointer(Size, Call) && !Element->isPointerType() &&
-        (Wanted != *Own || Bytes.Parts.Counts.empty()))
+        (Wanted != *Own || (Bytes.Parts.Counts.empty() && !MayBeCounter)))
       return false;
     if (Wanted == *Own || Wanted == 1)
       return true;

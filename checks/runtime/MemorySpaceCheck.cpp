@@ -1,6 +1,7 @@
 // cuda-memory-space: memory that is used from the side that cannot reach it.
 
 #include "analysis/Names.h"
+#include "analysis/RawTokens.h"
 #include "analysis/host/KernelAccess.h"
 #include "runtime/RuntimeCheck.h"
 #include "runtime/ThisCapture.h"
@@ -41,6 +42,20 @@ static bool asksForPageableAccess(const Function &F) {
     return Name.contains("ageableMemoryAccess") ||
            Name.contains("PAGEABLE_MEMORY_ACCESS");
   });
+}
+
+/// Whether OpenACC or OpenMP moves some of \p F to the GPU.
+static bool offloads(Unit &U, const Function &F) {
+  RawTokens Text(U.sources()
+                     .getExpansionRange(F.decl().getBody()->getSourceRange())
+                     .getAsRange(),
+                 U.sources(), U.context().getLangOpts());
+  for (RawToken Tok = Text.next(); !Tok.isEnd(); Tok = Text.next()) {
+    const StringRef Model = Tok.name() == "pragma" ? Text.next().name() : "";
+    if (Model == "acc" || (Model == "omp" && Text.next().name() == "target"))
+      return true;
+  }
+  return false;
 }
 
 void MemorySpaceCheck::checkUnit(Unit &U, const Pass &P) {
@@ -100,7 +115,8 @@ void MemorySpaceCheck::checkEvent(Unit &U, const Flow &, const Event &E) {
   std::string Message;
   if (E.What == Event::Launch && !GpuReachesHost)
     checkLaunch(U, E);
-  else if (E.What == Event::Access && IsFirstIn(Space::Device))
+  else if (E.What == Event::Access && IsFirstIn(Space::Device) &&
+           !offloads(U, *E.In) && !offloads(U, *E.source().In))
     Message = E.Uses.front().MayWrite ? "the host writes device memory"
                                       : "the host reads device memory";
   else if (E.does(Action::Fills) && !GpuReachesHost &&

@@ -1,5 +1,6 @@
 #include "runtime/StreamFix.h"
 #include "analysis/Scopes.h"
+#include "analysis/Syntax.h"
 
 using namespace clang;
 
@@ -37,7 +38,8 @@ static Fix passStream(Unit &U, const Event &Stray, StringRef Stream) {
   if (!Written)
     U.edits().surround(Edits, Call.getBeginLoc(), "", "Async");
   std::string Added = (", " + Stream).str();
-  for (const Expr *Argument : llvm::reverse(Call.arguments())) {
+  // Reversed, the iterators of arguments() would refer to temporaries.
+  for (const Expr *Argument : llvm::reverse(explicitArguments(Call))) {
     if (!isa<CXXDefaultArgExpr>(Argument)) {
       U.edits().surround(Edits, Argument->getSourceRange(), "", Added);
       break;

@@ -1,6 +1,7 @@
 // cuda-index-overflow: a product of launch indices that can wrap in 32 bits
 // before it is widened.
 
+#include "analysis/threads/LaunchRanges.h"
 #include "threads/ThreadCheck.h"
 
 using namespace clang;
@@ -63,7 +64,8 @@ bool Widening::canWrap(const BinaryOperator &Product) {
   return Left->constant() <= LargestStride &&
          Right->constant() <= LargestStride &&
          rangeOf(Op::Multiply, Left->Range, Right->Range).Highest >
-             rangeOf(Value->Type).Highest;
+             rangeOf(Value->Type).Highest &&
+         !U.get<LaunchRanges>().fits(F, *Value);
 }
 
 static bool mayBeNegative(const Term &T, unsigned Depth = 0) {

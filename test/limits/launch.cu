@@ -89,3 +89,17 @@ void silent(int n, bool small) {
   k<<<64, 4096 / 64>>>(n);
   k<<<32, n < 32768 ? (n + 31) / 32 : 1024>>>(n);
 }
+
+void chosenCases() {
+  int mode = 3;
+  switch (mode) {
+  case 1: k<<<1, 2048>>>(1); break;
+  default: k<<<1, 2048>>>(2);
+  // CHECK-MESSAGES: :[[@LINE-1]]:12: warning: the block has 2048 threads
+  }
+  switch (mode) {
+  default: k<<<1, 2048>>>(3); break;
+  case 2 ... 4: k<<<1, 2048>>>(4);
+  // CHECK-MESSAGES: :[[@LINE-1]]:17: warning: the block has 2048 threads
+  }
+}

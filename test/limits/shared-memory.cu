@@ -63,3 +63,21 @@ void byDevice(const cudaDeviceProp &device) {
   if (device.sharedMemPerBlockOptin >= 160000)
     cudaFuncSetAttribute(dynamic<5>, OptIn, 160000);
 }
+
+void byAnotherProperty(const cudaDeviceProp &device) {
+  if (device.managedMemory)
+    cudaFuncSetAttribute(dynamic<6>, OptIn, 160000);
+  // CHECK-MESSAGES: :[[@LINE-1]]:5: warning: {{.*}}160000{{.*}} (on sm_86)
+}
+
+__device__ void mark() {
+  extern __shared__ int marks[];
+  marks[0] = 1;
+}
+__global__ void marksAtLast(bool early) {
+  if (early)
+    mark();
+  mark();
+}
+void withoutSize() { marksAtLast<<<1, 1>>>(false); }
+// CHECK-MESSAGES: :[[@LINE-1]]:22: warning: the kernel uses 'extern __shared__' memory, but the launch gives it no size

@@ -124,3 +124,8 @@ void zeroed(float *dev, int n) {
   MUST(cudaMemcpy(dev, calloc(n, sizeof(float)), n, Up));
   // CHECK-MESSAGES: :[[@LINE-1]]:{{[0-9]+}}: warning: 'cudaMemcpy' wants bytes
 }
+void counters(size_t *count, double *values) {
+  MUST(cudaMalloc(&count, sizeof(count)));
+  MUST(cudaMalloc(&values, sizeof(values)));
+  // CHECK-MESSAGES: :[[@LINE-1]]:{{[0-9]+}}: warning: 'cudaMalloc' counts with the size of a pointer
+}

@@ -1,4 +1,4 @@
-// RUN: %check_tidy %s cuda-error-macro %t --arch sm_86
+// RUN: %check_tidy %s cuda-error-macro %t --arch sm_86 --prefix ,DEBUG
 // RUN: %check_tidy %s cuda-error-macro %t --arch sm_86 -- -DNDEBUG
 #include "Inputs/must.h"
 #include <cassert>
@@ -67,4 +67,10 @@ void more(void *p, cudaPointerAttributes *a) {
   assert(upload(p) == cudaSuccess);
   // CHECK-MESSAGES: :[[@LINE-1]]:{{[0-9]+}}: warning: 'upload' is inside an assert
   assert(cudaPointerGetAttributes(a, p) == cudaSuccess && a->type == cudaMemoryTypeDevice);
+}
+
+#define ASSERTS_AGAIN(call) if ((call) != 0) assert((call) == 0)
+void alsoOutside(CUdeviceptr d) {
+  // CHECK-MESSAGES-DEBUG: :[[@LINE+1]]:{{[0-9]+}}: warning: 'ASSERTS_AGAIN' evaluates its argument twice
+  ASSERTS_AGAIN(cuMemFree(d));
 }

@@ -98,3 +98,34 @@ void more(float unused) {
   direct<<<1, 8>>>(owned.get());
   // CHECK-MESSAGES-GPU: :[[@LINE-1]]:3: warning: argument 1
 }
+
+void offloaded(int n) {
+  float *dev;
+  MUST(cudaMalloc(&dev, n * sizeof(float)));
+#pragma acc parallel loop deviceptr(dev)
+  for (int i = 0; i < n; ++i)
+    dev[i] = 0;
+}
+void offloadedByOpenMp() {
+  float *dev;
+  MUST(cudaMalloc(&dev, sizeof(float)));
+#pragma omp target is_device_ptr(dev)
+  *dev = 0;
+}
+void onHostThreads() {
+  float *dev;
+  MUST(cudaMalloc(&dev, sizeof(float)));
+#pragma omp parallel
+  *dev = 0;
+  // CHECK-MESSAGES: :[[@LINE-1]]:{{[0-9]+}}: warning: the host writes device memory
+}
+
+static __managed__
+float managedAbove[8];
+// This one is not managed.
+static float plain[8];
+void globals() {
+  direct<<<1, 8>>>(managedAbove);
+  direct<<<1, 8>>>(plain);
+  // CHECK-MESSAGES-GPU: :[[@LINE-1]]:3: warning: argument 1
+}

@@ -101,3 +101,13 @@ void for_another_build(float *v) { fill<<<1, 32>>>(v); }
 #ifdef OTHER_BUILD
 cudaError_t other(float *v) { return for_another_build(v), cudaGetLastError(); }
 #endif
+
+static void verify() {
+#ifdef DEBUG
+  MUST(cudaGetLastError());
+#endif
+}
+void in_a_debugging_helper(float *v) {
+  fill<<<1, 32>>>(v);
+  verify();
+}

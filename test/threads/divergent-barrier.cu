@@ -149,3 +149,37 @@ void launch() {
   fits<<<1, 128>>>(1);
   tooMany<<<1, 256>>>();
 }
+
+// The bound is a multiple of the block, by the kernel's or the host's doing.
+__global__ void roundedToGrid(unsigned n) {
+  const unsigned all = blockDim.x * gridDim.x;
+  const unsigned end = ((n - 1) / all + 1) * blockDim.x * gridDim.x;
+  for (unsigned i = globalIndex(); i < end; i += all)
+    __syncthreads();
+}
+__global__ void givenMultiples(int n) {
+  for (int i = threadIdx.x; i < n; i += 256)
+    __syncthreads();
+}
+__global__ void givenOthers(int n) {
+  for (int i = threadIdx.x; i < n; i += 256)
+    __syncthreads();
+  // CHECK-MESSAGES: :[[@LINE-1]]:5: warning: barrier is not reached
+}
+__global__ void givenUneven(int n) {
+  for (int i = threadIdx.x; i < n; i += 256)
+    __syncthreads();
+  // CHECK-MESSAGES: :[[@LINE-1]]:5: warning: barrier is not reached
+}
+static void passOn(int n) { givenMultiples<<<1, 256>>>(n); }
+static void passOnOthers(int n) { givenOthers<<<1, 256>>>(n); }
+void multiples(int k) {
+  roundedToGrid<<<k, 256>>>(k);
+  givenMultiples<<<1, 256>>>(1 << 20);
+  givenMultiples<<<1, 256>>>((k << 8) + 512);
+  givenUneven<<<1, 256>>>(5000);
+  passOnOthers(k * 128);
+  k *= 1024;
+  passOn(k);
+  passOnOthers(k);
+}

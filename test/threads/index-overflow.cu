@@ -1,4 +1,5 @@
 // RUN: %check_tidy %s cuda-index-overflow %t
+#include <algorithm>
 #include <cstdint>
 
 #define INDEX (blockIdx.x * blockDim.x + threadIdx.x)
@@ -59,4 +60,45 @@ __global__ void sound(char *v, int width, const int *rows) {
   narrowed += sizeof(float) * (gridDim.x * blockDim.x);
   const size_t data = rows[blockIdx.x] * width;
   v[narrow + bounded + doubled + wide + hash + data] = v[blockIdx.x * width];
+}
+
+// What every launch of the file keeps in range is silent.
+template <int> __global__ void clear(char *v) {
+  const size_t i = blockIdx.x * blockDim.x + threadIdx.x;
+  v[i] = 0;
+}
+__device__ size_t stride() { return gridDim.x * blockDim.x; }
+__global__ void strided(char *v) { v[stride()] = 0; }
+__global__ void narrowRows(char *v, int width) { v[size_t(blockIdx.x * width)] = 0; }
+void smallGrids(char *v, size_t big, int n, int threads, const cudaDeviceProp &device) {
+  clear<0><<<dim3(128, 4), 256>>>(v);
+  clear<0><<<(n + 255) / 256, 256>>>(v);
+  clear<0><<<n / threads + 1, threads>>>(v);
+  clear<0><<<unsigned(ceil(n / 512.0)), 512>>>(v);
+  size_t blocks = (big + 255) / 256;
+  blocks = std::min(blocks, 65535ul);
+  clear<0><<<blocks, 256>>>(v);
+  int processors;
+  cudaDeviceGetAttribute(&processors, cudaDevAttrMultiProcessorCount, 0);
+  strided<<<32 * processors, threads>>>(v);
+  strided<<<8 * device.multiProcessorCount, 256>>>(v);
+  narrowRows<<<1 << 20, 32>>>(v, 4096);
+}
+
+__global__ void once(char *v) { v[size_t(blockIdx.x * blockDim.x)] = 0; }
+// CHECK-MESSAGES: :[[@LINE-1]]:42: warning: this product
+__global__ void perRow(char *v) { v[size_t(blockIdx.x * blockDim.x)] = 0; }
+// CHECK-MESSAGES: :[[@LINE-1]]:44: warning: this product
+__global__ void wideRows(char *v, int width) { v[size_t(blockIdx.x * width)] = 0; }
+// CHECK-MESSAGES: :[[@LINE-1]]:57: warning: this product
+__device__ size_t first() { return blockIdx.x * blockDim.x; }
+// CHECK-MESSAGES: :[[@LINE-1]]:36: warning: this product
+__global__ void launched(char *v) { v[first()] = 0; }
+__global__ void notLaunched(char *v) { v[first()] = 0; }
+void largeGrids(char *v, size_t big, int rows) {
+  once<<<128, 256>>>(v);
+  once<<<(big + 255) / 256, 256>>>(v);
+  perRow<<<rows, 256>>>(v);
+  wideRows<<<(1 << 20) + 1, 32>>>(v, 4096);
+  launched<<<1, 1>>>(v);
 }

@@ -265,3 +265,22 @@ __global__ void oneThread(float *v) {
   sum += v[0];
 }
 void launch(float *v) { oneThread<<<4, 1>>>(v); }
+
+__global__ void setInLoop(int *v) {
+  __shared__ int s[64];
+  unsigned last;
+  for (unsigned width = 1; width < 64; width *= 2)
+    last = 2 * width - 1;
+  if ((threadIdx.x & last) == last)
+    s[threadIdx.x] = 0;
+  if (threadIdx.x == 63)
+    *v = s[31];
+}
+__global__ void fenced(float *v) {
+  __shared__ float s[64];
+  s[threadIdx.x] = v[threadIdx.x];
+  asm volatile("membar.cta; // not a barrier");
+  v[threadIdx.x] = s[63 - threadIdx.x];
+  // CHECK-MESSAGES: :[[@LINE-1]]:20: warning: read of shared 's' races with another thread
+}
+void launchPairs(int *v) { setInLoop<<<1, 64>>>(v); }

@@ -1,6 +1,7 @@
 #include "analysis/Syntax.h"
 #include "analysis/host/ApiCalls.h"
 #include "analysis/host/Interpreter.h"
+#include "analysis/host/LastError.h"
 #include "clang/AST/DeclTemplate.h"
 
 using namespace clang;
@@ -85,8 +86,14 @@ static bool isNamedAsCheck(const FunctionDecl *Callee) {
 Address Interpreter::invoke(const Invocation &Call, bool IsVirtual) {
   const Function *Helper = IsVirtual ? nullptr : U.code().find(Call.Callee);
   const Flow *Seen = Helper ? Others.of(*Helper) : nullptr;
-  if (Seen)
+  if (Seen) {
+    if (readsLastErrorInOtherBuilds(U, *Helper, Helper->decl().getBeginLoc())) {
+      Effects Has;
+      Has.LastError = Effects::Reads;
+      emit({Event::Step, &Call.At, {}, Has});
+    }
     return callHelper(Call, *Helper, Seen->summary());
+  }
   if (Call.Callee && !IsVirtual && !Helper &&
       (Call.Callee->isImplicit() || Call.Callee->isDefaulted() ||
        Call.Callee->getBuiltinID() ||

@@ -76,6 +76,12 @@ bool isNamedInOtherBuilds(Unit &U, const Function &F, SourceLocation From,
   });
 }
 
+bool readsLastErrorInOtherBuilds(Unit &U, const Function &F,
+                                 SourceLocation From) {
+  return isNamedInOtherBuilds(U, F, From,
+                              {"cudaGetLastError", "cudaPeekAtLastError"});
+}
+
 /// For a function that none of the user's functions here names. One that no
 /// header declares is taken to serve its own file.
 static bool mayHaveUnseenCallers(const Function &F, const SourceManager &SM) {
@@ -134,8 +140,7 @@ bool LastError::isReadAfter(const Function &F, const Expr &Call,
          Own->reachesLastError(*End, Assumed == DoesNotRead
                                          ? Effects::Reads
                                          : Effects::MayRead) ||
-         isNamedInOtherBuilds(U, F, Call.getEndLoc(),
-                              {"cudaGetLastError", "cudaPeekAtLastError"}) ||
+         readsLastErrorInOtherBuilds(U, F, Call.getEndLoc()) ||
          isReadByCallers(F, Assumed);
 }
 

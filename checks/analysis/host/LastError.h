@@ -32,6 +32,10 @@ bool isNamedInOtherBuilds(Unit &U, const Function &F,
                           clang::SourceLocation From,
                           llvm::ArrayRef<llvm::StringRef> Names);
 
+/// The same, for the functions that read the last error.
+bool readsLastErrorInOtherBuilds(Unit &U, const Function &F,
+                                 clang::SourceLocation From);
+
 } // namespace cuda_tidy
 
 #endif

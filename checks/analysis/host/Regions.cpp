@@ -1,4 +1,5 @@
 #include "analysis/host/Regions.h"
+#include "analysis/RawTokens.h"
 #include "analysis/Syntax.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/RecordLayout.h"
@@ -55,14 +56,18 @@ Address Regions::get(const Region &Wanted) {
 
 /// Stock clang ignores the attribute, so only the text shows it.
 static bool isWrittenManaged(const VarDecl &Variable) {
-  const SourceManager &SM = Variable.getASTContext().getSourceManager();
-  const auto [File, Offset] =
-      SM.getDecomposedExpansionLoc(Variable.getLocation());
-  if (Variable.hasLocalStorage() || File.isInvalid())
+  const ASTContext &Context = Variable.getASTContext();
+  const SourceManager &SM = Context.getSourceManager();
+  const SourceRange Head(SM.getExpansionLoc(Variable.getBeginLoc()),
+                         SM.getExpansionLoc(Variable.getLocation()));
+  if (Variable.hasLocalStorage() || Head.isInvalid() ||
+      !SM.isWrittenInSameFile(Head.getBegin(), Head.getEnd()))
     return false;
-  const StringRef Before = SM.getBufferData(File).take_front(Offset);
-  return Before.substr(Before.find_last_of(";{") + 1)
-      .contains_insensitive("managed");
+  RawTokens Text(Head, SM, Context.getLangOpts());
+  for (RawToken Tok = Text.next(); !Tok.isEnd(); Tok = Text.next())
+    if (Tok.name().contains_insensitive("managed"))
+      return true;
+  return false;
 }
 
 Address Regions::variable(const VarDecl &Variable) {

@@ -1,7 +1,9 @@
 #include "analysis/threads/BlockShapes.h"
+#include "analysis/Bounds.h"
 #include "analysis/Launches.h"
 #include "arch/Limits.h"
 #include "clang/AST/Attr.h"
+#include <numeric>
 
 using namespace clang;
 
@@ -11,18 +13,10 @@ constexpr unsigned MostLaunches = 3;
 
 static unsigned mostThreads() { return commonLimits().ThreadsPerBlock; }
 
-/// The variable that \p Value is a copy of, or null.
-static const ValueDecl *variableOf(Unit &U, const Function &F,
-                                   const Operand &Value) {
-  const auto *Name =
-      dyn_cast_or_null<DeclRefExpr>(U.get<Values>().source(F, Value));
-  return Name ? Name->getDecl() : nullptr;
-}
-
 static BlockShape::Arguments argumentsOf(Unit &U, const Launch &L,
                                          const Function &Kernel) {
   const Operand Width = L.Block.field("x");
-  const ValueDecl *Variable = variableOf(U, *L.In, Width);
+  const ValueDecl *Variable = U.get<Values>().variable(*L.In, Width);
   BlockShape::Arguments Found;
   if (!isa<CUDAKernelCallExpr>(L.Call))
     return Found;
@@ -31,7 +25,7 @@ static BlockShape::Arguments argumentsOf(Unit &U, const Launch &L,
     if (!Parameter->getType()->isIntegerType() ||
         Parameter->getType()->isBooleanType())
       continue;
-    if (Variable && variableOf(U, *L.In, {Argument, {}}) == Variable)
+    if (Variable && U.get<Values>().variable(*L.In, {Argument, {}}) == Variable)
       Found[Parameter] = std::nullopt;
     else if (const std::optional<int64_t> Value =
                  U.get<Values>().integer(*L.In, {Argument, {}});
@@ -52,6 +46,11 @@ BlockShapes::BlockShapes(Unit &U) {
     for (const auto &Argument : std::exchange(Agreed, {}))
       if (llvm::is_contained(Given, Argument))
         Agreed.insert(Argument);
+    for (const ParmVarDecl *Parameter : Kernel->decl().parameters())
+      if (Parameter->getType()->isIntegerType()) {
+        int64_t &Factor = Factors[Kernel][Parameter];
+        Factor = std::gcd(Factor, factorOf(U, *L.In, L.argument(*Parameter)));
+      }
     Sizes Found{};
     for (const auto [Size, Axis] :
          llvm::zip(Found, std::array<StringRef, 3>{"x", "y", "z"}))
@@ -76,8 +75,10 @@ static unsigned mostThreadsOf(const FunctionDecl &Kernel) {
 
 SmallVector<BlockShape> BlockShapes::of(const Program &Code) const {
   SmallVector<BlockShape> Shapes = sizesOf(Code);
-  for (BlockShape &Shape : Shapes)
+  for (BlockShape &Shape : Shapes) {
     Shape.Given = Arguments.lookup(&Code.root());
+    Shape.Factors = Factors.lookup(&Code.root());
+  }
   return Shapes;
 }
 

@@ -23,6 +23,7 @@ private:
 
   llvm::DenseMap<const Function *, llvm::SmallVector<Sizes, 2>> Launched;
   llvm::DenseMap<const Function *, BlockShape::Arguments> Arguments;
+  llvm::DenseMap<const Function *, BlockShape::Multiples> Factors;
 };
 
 } // namespace cuda_tidy

@@ -57,6 +57,13 @@ static int64_t commonFactor(const Lanes &Left, const Lanes &Right) {
                                        Right.Symbol ? Right.Factor : 0));
 }
 
+/// Of a value with an unknown part that is the same in all threads.
+static int64_t factorOfWhole(const Lanes &Value) {
+  const int64_t Factor =
+      llvm::isInt<32>(Value[0]) ? std::gcd(Value.Factor, Value[0]) : 1;
+  return Factor > 0 && llvm::isUInt<24>(Factor) ? Factor : 1;
+}
+
 Lanes LaneArithmetic::compare(Op Kind, const Lanes &Left, const Lanes &Right,
                               Width Of) {
   const bool IsLess = Kind == Op::Less;
@@ -161,6 +168,8 @@ Lanes LaneArithmetic::withSymbols(Op Kind, const Lanes &Left,
     const bool RoundsDown = Kind == Op::And && IsByNumber && Mask < 0 &&
                             llvm::isPowerOf2_64(-int64_t(Mask));
     Result.Factor = RoundsDown ? -int64_t(Mask) : 1;
+    if (Kind == Op::Multiply)
+      Result.Factor = factorOfWhole(Left) * factorOfWhole(Right);
     Result.IsBounded = Kind == Op::Remainder ||
                        (Kind == Op::And && !RoundsDown) || Left.IsBounded ||
                        Right.IsBounded ||

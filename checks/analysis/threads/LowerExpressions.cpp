@@ -51,6 +51,9 @@ void Lowering::declare(const VarDecl &Variable) {
     Out->IsComplete = false;
   if (const Expr *Start = Variable.getInit())
     bind(Variable, valueOf(Start));
+  else if (Variable.getType()->isScalarType())
+    // A loop carries only the values that exist before it.
+    bind(Variable, Pool.unknown(widthOf(Variable.getType())));
   else
     Addresses[&Variable] = newLocal();
 }

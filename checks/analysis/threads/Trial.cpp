@@ -1,4 +1,5 @@
 #include "analysis/threads/Trial.h"
+#include <numeric>
 
 namespace cuda_tidy {
 
@@ -88,6 +89,14 @@ Lanes Trial::evaluate(const Term &T) {
     if (const auto Known = Shape.Given.find(T.Variable);
         Known != Shape.Given.end())
       return Lanes::of(Known->second.value_or(Shape.Size[0]));
+    if (const auto Known = Shape.Factors.find(T.Variable);
+        Known != Shape.Factors.end()) {
+      Lanes Multiple = ofOperands(T);
+      // A loop is not run far enough to meet a larger factor.
+      Multiple.Factor =
+          std::gcd<int64_t, int64_t>(Known->second, Shape.threads());
+      return Multiple;
+    }
     return ofOperands(T);
   case Op::Load:
   case Op::Derived:

@@ -18,6 +18,9 @@ struct BlockShape {
   /// block's width.
   using Arguments = std::map<const clang::VarDecl *, std::optional<int64_t>>;
   Arguments Given = {};
+  /// What each of the others is a multiple of, in every launch.
+  using Multiples = std::map<const clang::VarDecl *, int64_t>;
+  Multiples Factors = {};
 
   unsigned threads() const { return Size[0] * Size[1] * Size[2]; }
 };

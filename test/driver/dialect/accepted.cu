@@ -9,9 +9,11 @@
 // The project's own header, which clang's wrapper must not take for NVIDIA's.
 #include "cuda.h"
 #include <cuda/barrier>
+#include <cuda_bf16.h>
+#include <cuda_fp16.h>
 #include <omp.h>
 
-#if !defined(__NVCC__) || __CUDACC_VER_MAJOR__ < 12 || defined(__clang__) || \
+#if !__CUDACC__ || !defined(__NVCC__) || __CUDACC_VER_MAJOR__ < 12 || defined(__clang__) || \
     defined(__CUDA__) || defined(CUDA_VERSION) || __GNUC__ < 6
 #error "the compiler's macros are not nvcc's"
 #endif
@@ -77,3 +79,14 @@ struct Visitor { template <bool> __device__ float visit(float x) const { return 
 template <class V> __global__ void visits(V v, float *x) { *x = v.visit<true>(*x) * 0.7; }
 // CHECK: :[[@LINE-1]]:85: warning: double literal '0.7'
 template __global__ void visits(Visitor, float *);
+template <class T> struct Scale { template <int N> static __device__ T by(T x) { return x * N; } };
+template <class T> __global__ void scales(T *x) { *x = Scale<T>::by<2>(*x) * 0.8; }
+// CHECK: :[[@LINE-1]]:78: warning: double literal '0.8'
+template __global__ void scales(float *);
+
+template <class Pair> __device__ void reset(Pair *p) { p[0] = {}; }
+__global__ void pairs(half2 *h, __nv_bfloat162 *b, float2 *f, half x) {
+  reset(h), reset(b), reset(f);
+  h[1] = {x, x}; f->x *= 0.9;
+  // CHECK: :[[@LINE-1]]:26: warning: double literal '0.9'
+}

@@ -85,6 +85,19 @@ static Expected<Words> expandResponseFiles(ArrayRef<std::string> Flags,
   return Words(Line.begin(), Line.end());
 }
 
+bool namesLanguage(ArrayRef<std::string> Line, StringRef Name) {
+  StringRef Previous;
+  for (const StringRef Word : Line) {
+    StringRef Joined = Word;
+    if ((Joined.consume_front("-x") || Joined.consume_front("--x"))
+            ? Joined.ltrim('=') == Name
+            : (Previous == "-x" || Previous == "--x") && Word == Name)
+      return true;
+    Previous = Word;
+  }
+  return false;
+}
+
 /// Flags with no compiler before them are nvcc's for CUDA code, unless one of
 /// them can only be clang's.
 static bool looksLikeNvcc(ArrayRef<std::string> Flags, Language Lang) {
@@ -93,14 +106,14 @@ static bool looksLikeNvcc(ArrayRef<std::string> Flags, Language Lang) {
       return any_of(Prefixes, [&](StringRef P) { return Flag.starts_with(P); });
     });
   };
-  if (HasAny(
-          {"--cuda-", "--offload-", "-nocuda", "-Xclang", "-xc", "--target"}) ||
-      is_contained(Flags, "cuda"))
+  if (HasAny({"--cuda-", "--offload-", "-nocuda", "-Xclang", "-xc",
+              "--target="}) ||
+      namesLanguage(Flags, "cuda"))
     return false;
-  return Lang == Language::Cuda || is_contained(Flags, "cu") ||
-         HasAny({"-x=cu", "-arch", "-gencode", "--generate-code", "--gpu-",
-                 "-Xcompiler", "--compiler-", "--expt-", "--extended-",
-                 "--use_fast_math", "-rdc", "-lineinfo", "--options-file"});
+  return Lang == Language::Cuda || namesLanguage(Flags, "cu") ||
+         HasAny({"-arch", "-gencode", "--generate-code", "--gpu-", "-Xcompiler",
+                 "--compiler-", "--expt-", "--extended-", "--use_fast_math",
+                 "-rdc", "-lineinfo", "--options-file"});
 }
 
 /// An IDE spells out the macros and the header folders that are built into the

@@ -48,6 +48,9 @@ bool isNvcc(llvm::StringRef Program);
 /// flag.
 llvm::StringRef compilerOf(llvm::ArrayRef<std::string> Line);
 
+/// Whether \p Line has `-x Name`, in any spelling.
+bool namesLanguage(llvm::ArrayRef<std::string> Line, llvm::StringRef Name);
+
 /// Splits \p Text as a shell would.
 Words splitWords(llvm::StringRef Text);
 

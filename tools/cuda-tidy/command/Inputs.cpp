@@ -42,16 +42,9 @@ private:
 } // namespace
 
 bool compilesCuda(const CompileCommand &C) {
-  StringRef Previous;
-  for (const StringRef Word : C.CommandLine) {
-    if (is_contained<std::initializer_list<StringRef>>(
-            {"-x=cu", "--x=cu", "-xcuda"}, Word) ||
-        ((Previous == "-x" || Previous == "--x") &&
-         (Word == "cu" || Word == "cuda")))
-      return true;
-    Previous = Word;
-  }
-  return languageOfFile(C.Filename) == Command::Language::Cuda;
+  return namesLanguage(C.CommandLine, "cu") ||
+         namesLanguage(C.CommandLine, "cuda") ||
+         languageOfFile(C.Filename) == Command::Language::Cuda;
 }
 
 /// Reduces `cd X && COMPILE && MORE`, as Ninja's rules may have it, to the step

@@ -121,12 +121,7 @@ static Words splitOptionsFile(StringRef Text) {
   return splitWords(join(split(Text, '\''), "\\'"));
 }
 
-static std::string unquoted(StringRef Path) { return Path.trim('"').str(); }
-
-static std::string architectureName(StringRef Name) {
-  Name = Name.trim('"');
-  return Name.consume_front("lto_") ? ("compute_" + Name).str() : Name.str();
-}
+static std::string unquoted(StringRef Word) { return Word.trim('"').str(); }
 
 Error NvccReader::readOptionsFile(StringRef Name) {
   const std::string Path = absolutePath(unquoted(Name), Result.Directory);
@@ -193,14 +188,13 @@ Error NvccReader::apply(Meaning Means, StringRef Value) {
     Flags.emplace_back("-fno-exceptions");
     break;
   case Meaning::Architecture:
-    Architecture = architectureName(Value);
+    Architecture = unquoted(Value);
     break;
   case Meaning::GenerateCode:
     // `code=` names the machine code; what the source may use is `arch=`.
     for (const StringRef Part : split(Value.trim('"'), ','))
       if (Part.starts_with("arch="))
-        Result.Architectures.push_back(
-            architectureName(Part.split('=').second));
+        Result.Architectures.push_back(unquoted(Part.split('=').second));
     break;
   case Meaning::Relocatable:
     Result.IsRelocatable = Value != "false";

@@ -1,4 +1,5 @@
 #include "parse/NvccErrors.h"
+#include "analysis/Names.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/Basic/Cuda.h"
@@ -7,6 +8,7 @@
 #include "clang/Basic/DiagnosticParse.h"
 #include "clang/Basic/DiagnosticSema.h"
 #include "clang/Basic/SourceManager.h"
+#include "clang/Lex/Lexer.h"
 
 using namespace clang;
 
@@ -112,8 +114,7 @@ static bool inheritSpace(const Diagnostic &Error, Patches &Wanted) {
        Class->lookup(DeclarationName::getFromOpaquePtr(Name)))
     if (Member->getAsFunction() &&
         Member->getAsFunction()->hasAttr<CUDADeviceAttr>()) {
-      addSpaces(Surroundings(Error),
-                " __attribute__((device)) ", Wanted);
+      addSpaces(Surroundings(Error), " __attribute__((device)) ", Wanted);
       return true;
     }
   return false;
@@ -149,8 +150,8 @@ static bool separateOperands(const Diagnostic &Error, Patches &Wanted) {
 }
 
 /// nvcc takes `t.get<N>()` for a template's call even if `t` is dependent.
-static bool markTemplate(const Diagnostic &Error, Patches &Wanted) {
-  const auto [SM, File, Before, After] = Surroundings(Error);
+static bool markTemplate(const Surroundings &Name, Patches &Wanted) {
+  const auto [SM, File, Before, After] = Name;
   const StringRef Lead = Before.rtrim();
   const StringRef AfterName =
       After.drop_while([](char C) { return isAsciiIdentifierContinue(C); });
@@ -158,6 +159,25 @@ static bool markTemplate(const Diagnostic &Error, Patches &Wanted) {
       !(Lead.ends_with(".") || Lead.ends_with("->") || Lead.ends_with("::")))
     return false;
   Wanted.add(SM, File, Before.size(), 0, "template ");
+  return true;
+}
+
+/// For nvcc, the braces in `pair = {a, b}` make a half2, and not its raw form.
+static bool nameBracedPair(const Diagnostic &Error, Patches &Wanted) {
+  const auto [SM, File, Before, After] = Surroundings(Error);
+  const QualType Type = QualType::getFromOpaquePtr(
+      pointerArgument<void>(Error, DiagnosticsEngine::ak_qualtype));
+  const StringRef Name = Type.isNull() ? "" : nameOf(Type->getAsRecordDecl());
+  if ((Name != "__half2" && Name != "__nv_bfloat162") ||
+      !After.starts_with("=") || !After.drop_front().ltrim().starts_with("{"))
+    return false;
+  // A template may assign to other types as well.
+  const StringRef Left =
+      Lexer::getSourceText(Error.getRange(0), SM, LangOptions());
+  Wanted.add(SM, File, Before.size() + 1, 0,
+             Left.empty() || Left.contains('\n')
+                 ? Name.str()
+                 : ("__typeof__(" + Left + ")").str());
   return true;
 }
 
@@ -185,7 +205,13 @@ bool patchForNvcc(const Diagnostic &Error, Patches &Wanted) {
   case diag::err_expected:
     return separateOperands(Error, Wanted);
   case diag::err_bound_member_function:
-    return markTemplate(Error, Wanted);
+    return markTemplate(Surroundings(Error), Wanted);
+  case diag::err_ovl_unresolvable:
+    return Error.getNumRanges() > 0 &&
+           markTemplate({Error.getSourceManager(), Error.getRange(0).getEnd()},
+                        Wanted);
+  case diag::err_ovl_ambiguous_oper_binary:
+    return nameBracedPair(Error, Wanted);
   case diag::err_expected_expression:
     return dropLastComma(Error, Wanted);
   case diag::err_shared_var_init:

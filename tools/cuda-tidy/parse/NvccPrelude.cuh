@@ -29,6 +29,10 @@
 #include "__clang_cuda_runtime_wrapper.h"
 #undef cuuint32_t
 
+// The wrapper leaves it empty, which breaks `#if __CUDACC__`.
+#undef __CUDACC__
+#define __CUDACC__ 1
+
 extern const __device__ uint3 threadIdx, blockIdx;
 extern const __device__ dim3 blockDim, gridDim;
 

@@ -1,0 +1,29 @@
+// How large a value can be in the launches that the unit shows.
+
+#ifndef CUDA_TIDY_ANALYSIS_THREADS_LAUNCHRANGES_H
+#define CUDA_TIDY_ANALYSIS_THREADS_LAUNCHRANGES_H
+
+#include "analysis/Launches.h"
+#include "analysis/threads/Term.h"
+
+namespace cuda_tidy {
+
+class LaunchRanges {
+public:
+  explicit LaunchRanges(Unit &U);
+
+  /// Whether launches are known to run \p F, and in all of them its \p Product
+  /// stays within its type.
+  bool fits(const Function &F, const Term &Product);
+
+private:
+  Interval rangeIn(const Launch &L, const Term &T, unsigned Depth);
+
+  Unit &U;
+  llvm::DenseMap<const Function *, llvm::SmallVector<const Launch *, 1>>
+      ByKernel;
+};
+
+} // namespace cuda_tidy
+
+#endif
