@@ -154,18 +154,23 @@ class Source:
         self.statements: dict[Line, set[int]] = defaultdict(set)
         self.in_function_with_double: set[Line] = set()
         self._double_names = ["double[1-4]?", r"double4_\d+a"]
+        # For each file, the lines of its #include directives, and what they name.
+        self._includes: dict[str, list[tuple[int, str]]] = defaultdict(list)
         self.files = self._user_files(text, directory)
         for file, lines in self.files.items():
             self._scan(file, "\n".join(lines))
 
-    @staticmethod
-    def _user_files(text: str, directory: Path) -> dict[str, list[str]]:
+    def _user_files(self, text: str, directory: Path) -> dict[str, list[str]]:
         parts = LINE_MARKER.split(text)
         paths = [real_path(directory, name) for name in parts[2::4]]
         runtime = next(path for path in paths if path.endswith("/cuda_runtime.h"))
         toolkit = os.path.dirname(runtime) + "/"
         flags = zip(paths, parts[3::4], strict=True)
         system = {path for path, flag in flags if flag.startswith(" 1 3")}
+        steps = zip(paths, paths[1:], parts[5::4], parts[7::4], strict=False)
+        for inner, outer, next_line, flag in steps:
+            if flag.startswith(" 2"):
+                self._includes[outer].append((int(next_line) - 1, inner))
         files: dict[str, list[str]] = defaultdict(list)
         for first, path, body in zip(parts[1::4], paths, parts[4::4], strict=True):
             if path in system or path.startswith(toolkit):
@@ -194,8 +199,12 @@ class Source:
                 blocks.append((piece.start(), first) if is_device else None)
             elif end == "}" and blocks and (head := blocks.pop()):
                 names = "|".join(self._double_names)
-                if re.search(rf"\b({names})\b", text[head[0] : piece.end()]):
-                    numbers = range(head[1], last + 1)
+                numbers = range(head[1], last + 1)
+                body = [text[head[0] : piece.end()]]
+                for number, included in self._includes[file]:
+                    if number in numbers:
+                        body += self.files.get(included, [])
+                if re.search(rf"\b({names})\b", "\n".join(body)):
                     self.in_function_with_double.update(Line(file, n) for n in numbers)
 
 
