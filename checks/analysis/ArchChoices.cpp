@@ -252,9 +252,10 @@ void ArchChoices::addMacroValues(std::vector<HostValue> &Values) const {
       continue;
     for (const unsigned B : Project) {
       const Words OnGpu = Text.read(B, Name.Loc);
-      if (OnGpu.empty() || llvm::equal(OnHost, OnGpu, [](auto &X, auto &Y) {
-            return X.is(Y.Text);
-          }))
+      // A header that this pass did not read may define it.
+      if (OnGpu.empty() || OnGpu.front().is(Name.Text) ||
+          llvm::equal(OnHost, OnGpu,
+                      [](auto &X, auto &Y) { return X.is(Y.Text); }))
         continue;
       for (const Word &W : OnHost)
         if (const Chain *C = causeOf(W, B); C && treatsHostAsGpu(*C))

@@ -101,7 +101,10 @@ private:
   /// Steps out of the toolkit's macros, such as cuCtxCreate.
   SourceLocation written(SourceLocation Loc) const {
     const SourceManager &SM = U.sources();
-    while (Loc.isMacroID() && U.toolkit().contains(SM.getSpellingLoc(Loc)))
+    // A name that such a macro pastes together is spelled in no file.
+    while (Loc.isMacroID() &&
+           (U.toolkit().contains(SM.getSpellingLoc(Loc)) ||
+            SM.isWrittenInScratchSpace(SM.getSpellingLoc(Loc))))
       Loc = SM.getImmediateMacroCallerLoc(Loc);
     return SM.getSpellingLoc(Loc);
   }

@@ -106,6 +106,12 @@ void PrintfFormatCheck::reportMismatches(Unit &U, const FormatCall &Call,
   }
 }
 
+/// After a declaration that clang refused, a name may stand for another thing.
+static bool hasInvalidLocal(const Function &F) {
+  return llvm::any_of(F.decl().decls(),
+                      [](const Decl *D) { return D->isInvalidDecl(); });
+}
+
 void PrintfFormatCheck::checkUnit(Unit &U, const Pass &P) {
   // All instantiations and expansions of one call share a finding.
   llvm::MapVector<std::pair<SourceLocation, StringRef>,
@@ -122,7 +128,9 @@ void PrintfFormatCheck::checkUnit(Unit &U, const Pass &P) {
   const auto IsFaulty = [&](const FormatCall *Call) {
     return Call->runsOnDevice(P) &&
            (findFault(*Call) ||
-            (Call->IsComplete && !findMismatches(U.context(), *Call).empty()));
+            (Call->IsComplete &&
+             !findMismatches(U.context(), *Call).empty())) &&
+           !hasInvalidLocal(*Call->In);
   };
   for (auto &[Key, Site] : Sites) {
     if (llvm::none_of(Site, IsFaulty))

@@ -117,14 +117,22 @@ void StreamMismatchCheck::reportPair(Unit &U, const Event &Stray,
             Edits);
 }
 
+/// `cudaMemset` waits if the host can see the memory.
+static bool mayWait(Unit &U, const Event &E) {
+  return E.Has.MayWait ||
+         (E.does(Action::Fills) && !E.argument(Role::Stream) &&
+          llvm::is_contained({Space::Pinned, Space::Managed},
+                             U.get<Origins>().spaceOf(E.Uses.front().Where)));
+}
+
 void StreamMismatchCheck::checkEvent(Unit &U, const Flow &Own,
                                      const Event &First) {
-  if (!First.Stream || First.Has.MayWait)
+  if (!First.Stream || mayWait(U, First))
     return;
   for (const Event *Second : Own.following(
            First, [&](const Event &E) { return areUnordered(U, First, E); },
-           [](const Event &E) {
-             return E.Has.MayWait || E.Has.OrdersStreams;
+           [&](const Event &E) {
+             return mayWait(U, E) || E.Has.OrdersStreams;
            })) {
     // A helper that holds both has been told, unless its arguments decide.
     if ((Second->At == First.At && First.Inner &&

@@ -59,4 +59,16 @@ int main() {
   cudaMemcpyAsync(&pageable, dev, 4, cudaMemcpyDeviceToHost, blocking);
   printf("pageable: %d\n", pageable);
   // CHECK: pageable: 9
+
+  int *managed;
+  cudaMallocManaged(&managed, 4);
+  for (int *filled : {dev, pinned, managed}) {
+    slowly_set<<<1, 1>>>(dev, 1);
+    cudaMemset(filled, 0, 4);
+    printf("fill waited: %d\n", cudaStreamQuery(0) == cudaSuccess);
+    cudaDeviceSynchronize();
+  }
+  // CHECK: fill waited: 0
+  // CHECK: fill waited: 1
+  // CHECK: fill waited: 1
 }

@@ -73,3 +73,14 @@ void look_alikes(int *a, int *b, int *c, int *d, int *e, cudaStream_t s) {
   part<<<1, 8, 0, s>>>(e, 0);
   part<<<1, 8>>>(e, 8);
 }
+
+__global__ void increment(int *p) { ++*p; }
+void fills_that_wait(cudaStream_t s) {
+  int *pinned, *managed;
+  MUST(cudaMallocHost(&pinned, sizeof(int)));
+  MUST(cudaMallocManaged(&managed, sizeof(int)));
+  MUST(cudaMemset(pinned, 0, sizeof(int)));
+  increment<<<1, 1, 0, s>>>(pinned);
+  MUST(cudaMemset(managed, 0, sizeof(int)));
+  increment<<<1, 1, 0, s>>>(managed);
+}

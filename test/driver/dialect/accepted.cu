@@ -90,3 +90,24 @@ __global__ void pairs(half2 *h, __nv_bfloat162 *b, float2 *f, half x) {
   h[1] = {x, x}; f->x *= 0.9;
   // CHECK: :[[@LINE-1]]:26: warning: double literal '0.9'
 }
+
+struct Gauge { Gauge(float x); float read() const; float level; };
+inline __device__ Gauge::Gauge(float x) : level(x) {}
+inline __device__ float Gauge::read() const { return level * 0.11; }
+// CHECK: :[[@LINE-1]]:62: warning: double literal '0.11'
+__global__ void reads(float *x) { *x = Gauge(*x).read(); }
+
+// As Visual Studio formats a launch.
+cudaError_t spaced(float *x) {
+  reads << <1 << 2, 64 >> 1 >> > (x); reads<<<1, 2048>> >(x);
+  // CHECK: :[[@LINE-1]]:39: warning: the block has 2048 threads
+  return cudaGetLastError();
+}
+
+// The device's pass does not judge the calls of host code.
+#ifdef __CUDA_ARCH__
+__device__ unsigned spin(unsigned x) { return __funnelshift_l(x, x, 3); }
+#else
+#define spin(x) ((x) << 3 | (x) >> 29)
+#endif
+unsigned spinOnHost(unsigned x) { return spin(x); }

@@ -102,7 +102,8 @@ static bool joinSpaces(const Diagnostic &Error, const FunctionDecl &Earlier,
   return true;
 }
 
-/// A member's definition inherits `__device__` from its declaration.
+/// A member's definition inherits `__device__` from its declaration. If only
+/// the definition has it, the member is for both sides.
 static bool inheritSpace(const Diagnostic &Error, Patches &Wanted) {
   const auto *Class = pointerArgument<const DeclContext>(
       Error, DiagnosticsEngine::ak_declcontext);
@@ -110,14 +111,25 @@ static bool inheritSpace(const Diagnostic &Error, Patches &Wanted) {
       pointerArgument<void>(Error, DiagnosticsEngine::ak_declarationname);
   if (!Class || !Name)
     return false;
-  for (const NamedDecl *Member :
+  SmallVector<const FunctionDecl *> Members;
+  for (const NamedDecl *D :
        Class->lookup(DeclarationName::getFromOpaquePtr(Name)))
-    if (Member->getAsFunction() &&
-        Member->getAsFunction()->hasAttr<CUDADeviceAttr>()) {
-      addSpaces(Surroundings(Error), " __attribute__((device)) ", Wanted);
-      return true;
-    }
-  return false;
+    if (!D->isImplicit() && D->getAsFunction())
+      Members.push_back(D->getAsFunction());
+  const Surroundings Defined(Error);
+  if (llvm::any_of(Members, [](const FunctionDecl *Member) {
+        return Member->hasAttr<CUDADeviceAttr>();
+      })) {
+    addSpaces(Defined, " __attribute__((device)) ", Wanted);
+    return true;
+  }
+  const StringRef Head =
+      Defined.Before.substr(Defined.Before.find_last_of(";{}") + 1);
+  bool IsDeclared = false;
+  if (Head.contains("__device__"))
+    for (const FunctionDecl *Member : Members)
+      IsDeclared |= joinSpaces(Error, *Member, Wanted);
+  return IsDeclared;
 }
 
 /// nvcc lets a `__shared__` variable have a constructor, and never runs it.
@@ -190,6 +202,17 @@ static bool dropLastComma(const Diagnostic &Error, Patches &Wanted) {
   return true;
 }
 
+/// nvcc reads `<< <` and `>> >`, as formatters leave them, as a launch's marks.
+static bool joinChevrons(const Diagnostic &Error, Patches &Wanted) {
+  const auto [SM, File, Before, After] = Surroundings(Error);
+  const StringRef Lead = Before.rtrim(" \t"), Mark = After.take_front();
+  if ((Mark != "<" && Mark != ">") || Lead.size() == Before.size() ||
+      !Lead.ends_with((Mark + Mark).str()))
+    return false;
+  Wanted.add(SM, File, Lead.size(), Before.size() - Lead.size(), "");
+  return true;
+}
+
 bool patchForNvcc(const Diagnostic &Error, Patches &Wanted) {
   if (!Error.hasSourceManager() || Error.getLocation().isInvalid())
     return false;
@@ -213,7 +236,7 @@ bool patchForNvcc(const Diagnostic &Error, Patches &Wanted) {
   case diag::err_ovl_ambiguous_oper_binary:
     return nameBracedPair(Error, Wanted);
   case diag::err_expected_expression:
-    return dropLastComma(Error, Wanted);
+    return joinChevrons(Error, Wanted) || dropLastComma(Error, Wanted);
   case diag::err_shared_var_init:
     return unshare(Error, Wanted);
   default:

@@ -54,6 +54,8 @@ private:
     do
       Result = runTidyPass(Clang, Settings, S, Covered, Layers);
     while (Clang.patches().commit());
+    if (Result && !Covered.Host)
+      erase_if(Result->Findings, isDeviceCallOnHost);
     return Result;
   }
 

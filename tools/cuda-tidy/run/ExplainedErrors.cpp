@@ -20,8 +20,16 @@ static bool explains(const Finding &F, const Finding &Error) {
           is_contained(F.Targets, Error.Targets.front()));
 }
 
+bool isDeviceCallOnHost(const Finding &F) {
+  const auto SaysSo = [](const Message &M) {
+    return StringRef(M.Text).ends_with(
+        "__device__ function from __host__ function");
+  };
+  return isCompileError(F) && any_of(F.Notes, SaysSo);
+}
+
 void dropExplainedErrors(std::vector<Finding> &Findings,
-                                vfs::FileSystem &Files) {
+                         vfs::FileSystem &Files) {
   StringMap<std::unique_ptr<MemoryBuffer>> Texts;
   const auto LineOf = [&](const Finding &F) {
     const Span &At = F.Main.Where;

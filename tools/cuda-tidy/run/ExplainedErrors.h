@@ -1,4 +1,4 @@
-// Clang rejects what a target lacks, and a check says why in better words.
+// Clang's errors that do not keep a file from being analysed.
 
 #ifndef CUDA_TIDY_RUN_EXPLAINEDERRORS_H
 #define CUDA_TIDY_RUN_EXPLAINEDERRORS_H
@@ -12,6 +12,10 @@ namespace cuda_tidy {
 /// may explain an error: the host's has no targets to report for.
 void dropExplainedErrors(std::vector<Finding> &Findings,
                          llvm::vfs::FileSystem &Files);
+
+/// Whether \p F is clang's error for a device function that host code calls.
+/// Nvcc minds that in the host's pass alone.
+bool isDeviceCallOnHost(const Finding &F);
 
 } // namespace cuda_tidy
 
