@@ -5,44 +5,52 @@
 #include "analysis/Names.h"
 #include "analysis/Syntax.h"
 #include "arch/Limits.h"
+#include "llvm/Support/SaveAndRestore.h"
 #include <cmath>
-#include <numeric>
 
 using namespace clang;
 
 namespace cuda_tidy {
 
+constexpr double Unbounded = 0x1p62;
+/// Several times what any GPU has.
+constexpr double MostProcessors = 1024, MostBlocksOnOne = 64,
+                 MostThreadsOnOne = 4096;
+
 namespace {
 
-/// One question, with a limit on the expressions that it may read.
+struct Bound {
+  double Most = Unbounded;
+  bool IsExact = false;
+};
+
 class Search {
 public:
-  Search(Unit &U, const ValueDecl *BlockSide)
-      : U(U), Known(U.get<Values>()), BlockSide(BlockSide) {}
+  explicit Search(Unit &U) : U(U), Known(U.get<Values>()) {}
 
-  double highest(const Function &F, const Operand &Size);
-  int64_t factor(const Function &F, const Expr *Size);
+  Bound of(const Function &F, const Operand &Size);
+
+  /// Variables that are not followed further.
+  llvm::SmallDenseMap<const ValueDecl *, Bound> Assumed;
 
 private:
-  std::optional<double> exactly(const Function &F, const Operand &Size);
-  double highestOfOperator(const Function &F, const BinaryOperator &E);
-  double highestOfCall(const Function &F, const CallExpr &Call);
-  bool countsProcessors(const Function &F, const Expr &E);
-  int64_t factorOfOperator(const Function &F, const BinaryOperator &E);
-  int64_t factorOfVariable(const Function &F, const DeclRefExpr &Name);
-  bool isExhausted() { return ++Steps > 200; }
+  static constexpr unsigned MostSteps = 200;
+
+  double most(const Function &F, const Expr *E) { return of(F, {E, {}}).Most; }
+  Bound ofSource(const Function &F, const Expr &E);
+  Bound ofOperator(const Function &F, const BinaryOperator &E);
+  Bound ofQuotient(const Function &F, const BinaryOperator &E);
+  Bound ofCall(const Function &F, const CallExpr &Call);
+  double ofVariable(const Function &F, const VarDecl &Variable);
+  double afterWrite(const Function &F, const VarDecl &Variable,
+                    const Stmt &Write, double Before);
 
   Unit &U;
   Values &Known;
-  const ValueDecl *BlockSide;
   unsigned Steps = 0;
 };
 
 } // namespace
-
-constexpr double Unbounded = 0x1p62;
-/// Several times as many as any GPU has.
-constexpr double MostProcessors = 1024;
 
 static double highestOfType(QualType Type, const ASTContext &Context) {
   return Type->isIntegerType()
@@ -52,169 +60,193 @@ static double highestOfType(QualType Type, const ASTContext &Context) {
              : Unbounded;
 }
 
-std::optional<double> Search::exactly(const Function &F, const Operand &Size) {
-  if (const std::optional<int64_t> Value = Known.integer(F, Size))
-    return static_cast<double>(*Value);
-  if (BlockSide && Known.variable(F, Size) == BlockSide)
-    return static_cast<double>(commonLimits().ThreadsPerBlock);
-  const Expr *Source = Known.source(F, Size);
-  return Source ? constantValue(*Source, U.context()) : std::nullopt;
+/// For the runtime's names of what a GPU holds at once.
+static double highestNamed(StringRef Name) {
+  if (Name.ends_with_insensitive("MultiProcessorCount"))
+    return MostProcessors;
+  if (Name.ends_with_insensitive("MaxThreadsPerMultiProcessor"))
+    return MostThreadsOnOne;
+  if (Name.starts_with("cudaOccupancyMaxActiveBlocks"))
+    return MostBlocksOnOne;
+  return Name.starts_with("cudaOccupancyMaxPotentialBlockSize")
+             ? MostProcessors * MostBlocksOnOne
+             : Unbounded;
 }
 
-/// Whether \p E holds the GPU's multiprocessors, or the blocks that fit on one.
-bool Search::countsProcessors(const Function &F, const Expr &E) {
-  const auto *Name = dyn_cast<DeclRefExpr>(&E);
-  const auto *Variable = Name ? dyn_cast<VarDecl>(Name->getDecl()) : nullptr;
-  const auto IsAsked = [&](const Stmt *Use) {
-    const auto *Call = dyn_cast_or_null<CallExpr>(F.parent(Use));
-    if (!Call)
-      return false;
+double Search::afterWrite(const Function &F, const VarDecl &Variable,
+                          const Stmt &Write, double Before) {
+  if (const auto *Call = dyn_cast_or_null<CallExpr>(F.parent(&Write));
+      Call && isa<UnaryOperator>(Write)) {
     const StringRef Api = apiName(*Call, U.toolkit());
-    return Api.starts_with("cudaOccupancyMaxActiveBlocks") ||
-           (Api == "cudaDeviceGetAttribute" &&
-            nameOf(Known.variable(F, {Call->getArg(1), {}})) ==
-                "cudaDevAttrMultiProcessorCount");
-  };
-  const ArrayRef<const Stmt *> Writes =
-      Variable ? Known.writesIn(F).usesBeyondReading(*Variable)
-               : ArrayRef<const Stmt *>();
-  return !Writes.empty() && llvm::all_of(Writes, IsAsked);
+    return std::max(
+        Before,
+        highestNamed(Api == "cudaDeviceGetAttribute"
+                         ? nameOf(Known.variable(F, {Call->getArg(1), {}}))
+                         : Api));
+  }
+  // A reference to const, as std::min takes, writes nothing.
+  if (const auto *Cast = dyn_cast<ImplicitCastExpr>(&Write))
+    return Cast->getType().isConstQualified() ? Before : Unbounded;
+  const auto *Assignment = dyn_cast<BinaryOperator>(&Write);
+  if (!Assignment || Assignment->getOpcode() != BO_Assign)
+    return Unbounded;
+  const double Assigned = most(F, Assignment->getRHS());
+  // `if (n > limit) n = limit;`
+  const Stmt *Around = F.statementAround(&Write);
+  const auto *If = dyn_cast_or_null<IfStmt>(
+      isa_and_nonnull<CompoundStmt>(Around) ? F.parent(Around) : Around);
+  const auto *Test = If && !If->getElse()
+                         ? dyn_cast_or_null<BinaryOperator>(If->getCond())
+                         : nullptr;
+  if (Test && (Test->getOpcode() == BO_GT || Test->getOpcode() == BO_GE) &&
+      Test->getLHS()->IgnoreParenImpCasts()->getReferencedDeclOfCallee() ==
+          &Variable)
+    Before = std::min(Before, most(F, Test->getRHS()));
+  return std::max(Before, Assigned);
 }
 
-double Search::highestOfOperator(const Function &F, const BinaryOperator &E) {
-  const double Left = highest(F, {E.getLHS(), {}});
-  const Operand Right{E.getRHS(), {}};
+/// For a variable that no single write decides. Each write counts once.
+double Search::ofVariable(const Function &F, const VarDecl &Variable) {
+  double Most =
+      Variable.hasLocalStorage() && !Variable.getType()->isReferenceType()
+          ? 0
+          : Unbounded;
+  if (const auto *Parameter = dyn_cast<ParmVarDecl>(&Variable)) {
+    const SmallVector<Use> Given = argumentsFor(F, *Parameter);
+    Most = Given.empty() ? Unbounded : Most;
+    for (const auto [Caller, Argument] : Given)
+      Most = std::max(Most, most(*Caller, Argument));
+  } else if (Variable.getDeclContext() != &F.decl()) {
+    return Unbounded;
+  } else if (Variable.getInit()) {
+    Most = std::max(Most, most(F, Variable.getInit()));
+  }
+  for (const Stmt *Write : Known.writesIn(F).usesBeyondReading(Variable)) {
+    Assumed[&Variable] = {Most};
+    Most = Write ? afterWrite(F, Variable, *Write, Most) : Unbounded;
+  }
+  Assumed.erase(&Variable);
+  return Most;
+}
+
+Bound Search::ofQuotient(const Function &F, const BinaryOperator &E) {
+  const Bound Divisor = of(F, {E.getRHS(), {}});
+  if (Divisor.IsExact && Divisor.Most > 0) {
+    const Bound Dividend = of(F, {E.getLHS(), {}});
+    return {Dividend.Most / Divisor.Most, Dividend.IsExact};
+  }
+  if (!E.getType()->isIntegerType())
+    return {};
+  // `(n + d - 1) / d` is largest where d is 1.
+  const llvm::SaveAndRestore Outer(Assumed);
+  if (const ValueDecl *Variable = Known.variable(F, {E.getRHS(), {}}))
+    Assumed[Variable] = {1, true};
+  return {most(F, E.getLHS())};
+}
+
+Bound Search::ofOperator(const Function &F, const BinaryOperator &E) {
+  if (E.getOpcode() == BO_Div)
+    return ofQuotient(F, E);
+  const Bound Left = of(F, {E.getLHS(), {}}), Right = of(F, {E.getRHS(), {}});
+  const bool IsExact = Left.IsExact && Right.IsExact;
+  const double Least = Right.IsExact ? Right.Most : 0;
   switch (E.getOpcode()) {
   case BO_Add:
-    return Left + highest(F, Right);
+    return {Left.Most + Right.Most, IsExact};
   case BO_Sub:
-    return Left - exactly(F, Right).value_or(0);
+    return {Left.Most - Least, IsExact};
   case BO_Mul:
-    return Left * highest(F, Right);
-  case BO_Div:
-    if (const std::optional<double> Divisor = exactly(F, Right); Divisor > 0)
-      return Left / *Divisor;
-    return E.getType()->isIntegerType() ? Left : Unbounded;
+    return {Left.Most * Right.Most, IsExact};
   case BO_Shr:
-    return Left / std::exp2(exactly(F, Right).value_or(0));
+    return {Left.Most / std::exp2(Least), IsExact};
   case BO_Rem:
   case BO_And:
-    return std::min(Left, highest(F, Right));
+    return {std::min(Left.Most, Right.Most)};
   default:
-    return Unbounded;
+    return {};
   }
 }
 
-double Search::highestOfCall(const Function &F, const CallExpr &Call) {
+Bound Search::ofCall(const Function &F, const CallExpr &Call) {
   const StringRef Name = nameOf(Call.getDirectCallee());
-  if (Call.getNumArgs() == 1 && (Name == "ceil" || Name == "ceilf"))
-    return std::ceil(highest(F, {Call.getArg(0), {}}));
-  if (Call.getNumArgs() != 2 || (Name != "min" && Name != "max"))
-    return Unbounded;
-  const double A = highest(F, {Call.getArg(0), {}});
-  const double B = highest(F, {Call.getArg(1), {}});
-  return Name == "min" ? std::min(A, B) : std::max(A, B);
-}
-
-double Search::highest(const Function &F, const Operand &Size) {
-  if (!Size.E || Size.E->containsErrors() || isExhausted())
-    return Unbounded;
-  if (const std::optional<double> Value = exactly(F, Size))
-    return *Value;
-  // The source of a field that was filled through a pointer is not known.
-  if (const auto *Field = dyn_cast<MemberExpr>(Size.E->IgnoreParenCasts());
-      Field && nameOf(Field->getMemberDecl()) == "multiProcessorCount")
-    return MostProcessors;
-  const double Fits =
-      Size.Path.empty()
-          ? std::min(highestOfType(Size.E->getType(), U.context()),
-                     highestOfType(Size.E->IgnoreParenCasts()->getType(),
-                                   U.context()))
-          : Unbounded;
-  const Expr *E = Known.source(F, Size);
-  if (!E)
-    return Fits;
-  double Most = Unbounded;
-  if (const auto *Binary = dyn_cast<BinaryOperator>(E))
-    Most = highestOfOperator(F, *Binary);
-  else if (const auto *Call = dyn_cast<CallExpr>(E))
-    Most = highestOfCall(F, *Call);
-  else if (countsProcessors(F, *E))
-    Most = MostProcessors;
-  else if (const auto *Choice = dyn_cast<ConditionalOperator>(E))
-    Most = std::max(highest(F, {Choice->getTrueExpr(), {}}),
-                    highest(F, {Choice->getFalseExpr(), {}}));
-  if (E->getType()->isIntegerType())
-    Most = std::floor(Most);
-  return std::min({Most, Fits, highestOfType(E->getType(), U.context())});
-}
-
-int64_t Search::factorOfOperator(const Function &F, const BinaryOperator &E) {
-  // A compound assignment's own operand is what it changes.
-  const int64_t Left = E.isAssignmentOp() ? 1 : factor(F, E.getLHS());
-  int64_t Right = factor(F, E.getRHS());
-  switch (E.getOpcode()) {
-  case BO_Add:
-  case BO_Sub:
-    return std::gcd(Left, Right);
-  case BO_Shl:
-  case BO_ShlAssign:
-    Right = int64_t(1) << std::clamp<int64_t>(
-                Known.integer(F, {E.getRHS(), {}}).value_or(0), 0, 30);
-    [[fallthrough]];
-  case BO_Mul:
-  case BO_MulAssign:
-    return llvm::isUInt<31>(Left | Right) ? Left * Right
-                                          : std::max(Left, Right);
-  default:
-    return 1;
+  const ArrayRef<const Expr *> Arguments = explicitArguments(Call);
+  if (Arguments.size() == 1 && (Name == "ceil" || Name == "ceilf"))
+    return {std::ceil(most(F, Arguments[0]))};
+  if (Arguments.size() == 2 && (Name == "min" || Name == "max")) {
+    const double A = most(F, Arguments[0]), B = most(F, Arguments[1]);
+    return {Name == "min" ? std::min(A, B) : std::max(A, B)};
   }
+  const Function *Helper = U.code().find(Call.getDirectCallee());
+  if (!Helper || Helper->statementsOf<ReturnStmt>().size() != 1)
+    return {};
+  auto Inside = Assumed;
+  for (const auto [Parameter, Argument] :
+       llvm::zip(Helper->decl().parameters(), Arguments))
+    if (Known.writesIn(*Helper).usesBeyondReading(*Parameter).empty())
+      Inside[Parameter] = of(F, {Argument, {}});
+  const llvm::SaveAndRestore Outer(Assumed, std::move(Inside));
+  return of(
+      *Helper,
+      {cast<ReturnStmt>(Helper->statementsOf<ReturnStmt>()[0])->getRetValue(),
+       {}});
 }
 
-int64_t Search::factorOfVariable(const Function &F, const DeclRefExpr &Name) {
-  const LocalWrites &Writes = Known.writesIn(F);
-  if (const LocalWrites::Write *Last = Writes.reaching(Name, {}))
-    return isa<CompoundAssignOperator>(Last->At)
-               ? factor(F, cast<Expr>(Last->At))
-               : 1;
-  const auto *Parameter = dyn_cast<ParmVarDecl>(Name.getDecl());
-  if (!Parameter || Parameter->getDeclContext() != &F.decl() ||
-      F.uses().empty() || !Writes.usesBeyondReading(*Parameter).empty())
-    return 1;
-  int64_t Common = 0;
-  for (const Use &Place : F.uses()) {
-    const CallExpr *Call = callAt(Place);
-    const unsigned Index = Parameter->getFunctionScopeIndex();
-    if (Common == 1 || !Call || Index >= explicitArguments(*Call).size())
-      return 1;
-    Common =
-        std::gcd(Common, factor(*Place.In, explicitArguments(*Call)[Index]));
+Bound Search::ofSource(const Function &F, const Expr &E) {
+  if (const auto *Name = dyn_cast<DeclRefExpr>(&E))
+    if (const auto Given = Assumed.find(Name->getDecl());
+        Given != Assumed.end())
+      return Given->second;
+  if (const auto *Binary = dyn_cast<BinaryOperator>(&E))
+    return ofOperator(F, *Binary);
+  if (const std::optional<double> Value = constantValue(E, U.context()))
+    return {*Value, true};
+  if (const auto *Call = dyn_cast<CallExpr>(&E))
+    return ofCall(F, *Call);
+  if (const auto *Choice = dyn_cast<ConditionalOperator>(&E))
+    return {std::max(most(F, Choice->getTrueExpr()),
+                     most(F, Choice->getFalseExpr()))};
+  const auto *Variable = isa<DeclRefExpr>(E)
+                             ? dyn_cast<VarDecl>(cast<DeclRefExpr>(E).getDecl())
+                             : nullptr;
+  return {Variable ? ofVariable(F, *Variable) : Unbounded};
+}
+
+Bound Search::of(const Function &F, const Operand &Size) {
+  if (!Size.E || Size.E->containsErrors() || ++Steps > MostSteps)
+    return {};
+  if (const std::optional<int64_t> Value = Known.integer(F, Size))
+    return {static_cast<double>(*Value), true};
+  Bound Result;
+  const auto Limit = [&](const Expr &E) {
+    if (E.getType()->isIntegerType())
+      Result.Most = std::min(std::floor(Result.Most),
+                             highestOfType(E.getType(), U.context()));
+  };
+  if (const Expr *Source = Known.source(F, Size)) {
+    Result = ofSource(F, *Source);
+    Limit(*Source);
+  } else if (const auto *Name =
+                 dyn_cast<DeclRefExpr>(Size.E->IgnoreParenCasts());
+             Name && Size.Path.empty() && isa<VarDecl>(Name->getDecl())) {
+    Result = ofSource(F, *Name);
+  } else if (const auto *Field =
+                 dyn_cast<MemberExpr>(Size.E->IgnoreParenCasts())) {
+    // A field that was filled through a pointer has no source, only a name.
+    Result = {highestNamed(nameOf(Field->getMemberDecl()))};
   }
-  return Common;
-}
-
-int64_t Search::factor(const Function &F, const Expr *Size) {
-  if (!Size || isExhausted())
-    return 1;
-  if (const std::optional<int64_t> Value = Known.integer(F, {Size, {}}))
-    return Value >= 0 ? *Value : 1;
-  const Expr *E = Known.source(F, {Size, {}});
-  if (!E || !E->getType()->isIntegerType())
-    return 1;
-  if (const auto *Binary = dyn_cast<BinaryOperator>(E))
-    return factorOfOperator(F, *Binary);
-  const auto *Name = dyn_cast<DeclRefExpr>(E);
-  return Name ? factorOfVariable(F, *Name) : 1;
+  Limit(*Size.E->IgnoreParenCasts());
+  Limit(*Size.E);
+  return Result;
 }
 
 int64_t highestOf(Unit &U, const Function &F, const Operand &Size,
                   const ValueDecl *BlockSide) {
-  const double Most = Search(U, BlockSide).highest(F, Size);
+  Search Question(U);
+  if (BlockSide)
+    Question.Assumed[BlockSide] = {
+        static_cast<double>(commonLimits().ThreadsPerBlock), true};
+  const double Most = Question.of(F, Size).Most;
   return static_cast<int64_t>(Most >= 0 && Most < Unbounded ? Most : Unbounded);
-}
-
-int64_t factorOf(Unit &U, const Function &F, const Expr *Size) {
-  return Search(U, nullptr).factor(F, Size);
 }
 
 } // namespace cuda_tidy

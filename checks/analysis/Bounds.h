@@ -1,4 +1,5 @@
-// What is known of a size whose value is not. Sizes are not negative.
+// How large a size can be, where its value is not known. Sizes are not
+// negative, and the calls of this unit stand for all.
 
 #ifndef CUDA_TIDY_ANALYSIS_BOUNDS_H
 #define CUDA_TIDY_ANALYSIS_BOUNDS_H
@@ -11,10 +12,6 @@ namespace cuda_tidy {
 /// A grid that is divided by its block has most threads then.
 int64_t highestOf(Unit &U, const Function &F, const Operand &Size,
                   const clang::ValueDecl *BlockSide = nullptr);
-
-/// What \p Size, which may be null, is a multiple of in the calls of this unit.
-/// Zero if it is zero.
-int64_t factorOf(Unit &U, const Function &F, const clang::Expr *Size);
 
 } // namespace cuda_tidy
 

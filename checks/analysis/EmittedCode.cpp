@@ -26,6 +26,17 @@ const CallExpr *callAt(const Use &Place) {
                                                                       : nullptr;
 }
 
+SmallVector<Use> argumentsFor(const Function &F, const ParmVarDecl &Parameter) {
+  SmallVector<Use> Given;
+  const unsigned Index = Parameter.getFunctionScopeIndex();
+  if (Parameter.getDeclContext() == &F.decl())
+    for (const Use &Place : F.uses())
+      if (const CallExpr *Call = callAt(Place);
+          Call && Index < explicitArguments(*Call).size())
+        Given.push_back({Place.In, explicitArguments(*Call)[Index]});
+  return Given;
+}
+
 std::vector<const Stmt *>
 statementsOfEveryInstantiation(const FunctionDecl &Pattern) {
   std::vector<const Stmt *> Statements;
@@ -79,12 +90,8 @@ Outcomes Folder::ofVariable(const Function &F, const VarDecl &Variable) {
   if (F.decl().hasAttr<CUDAGlobalAttr>() || isExported(U, F))
     return RunTime;
   Outcomes Result;
-  for (const Use &Place : F.uses()) {
-    const CallExpr *Call = callAt(Place);
-    const unsigned Index = Parameter->getFunctionScopeIndex();
-    if (!Call || Index >= explicitArguments(*Call).size())
-      continue;
-    const Outcomes Given = of(*Place.In, *explicitArguments(*Call)[Index]);
+  for (const auto [Caller, Argument] : argumentsFor(F, *Parameter)) {
+    const Outcomes Given = of(*Caller, *Argument);
     Result = {Result.True || Given.True, Result.False || Given.False,
               Given.IsRunTime};
     if (Result.IsRunTime)

@@ -41,6 +41,10 @@ bool isExported(Unit &U, const Function &F);
 /// The call that \p Place is the callee of, or null.
 const clang::CallExpr *callAt(const Use &Place);
 
+/// What each direct call of \p F passes for \p Parameter, if that is its own.
+llvm::SmallVector<Use> argumentsFor(const Function &F,
+                                    const clang::ParmVarDecl &Parameter);
+
 } // namespace cuda_tidy
 
 #endif

@@ -29,7 +29,6 @@ void UncheckedCallCheck::reportDropped(Unit &U, const Function &F,
   Fix Edits = checkCall(U, F, Call, namedMacros());
   const FunctionDecl &Callee = *Call.getDirectCallee();
   if (F.isInstantiated() && !Callee.isExternC() &&
-
       !U.toolkit().contains(Callee.getLocation()))
     Edits.decline("another instantiation may call a function with no status");
   if (const Event *End = Own.endOf(Call);

@@ -181,5 +181,6 @@ void multiples(int k) {
   passOnOthers(k * 128);
   k *= 1024;
   passOn(k);
+  [](auto run, int n) { run(n); }(passOn, k);
   passOnOthers(k);
 }

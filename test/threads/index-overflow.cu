@@ -85,6 +85,27 @@ void smallGrids(char *v, size_t big, int n, int threads, const cudaDeviceProp &d
   narrowRows<<<1 << 20, 32>>>(v, 4096);
 }
 
+template <class T> T roundedUp(T count, T each) { return (count + each - 1) / each; }
+__global__ void warpRows(char *v) { v[size_t(blockIdx.x * (blockDim.x / 32))] = 0; }
+void occupying(char *v, int blocks = 0) {
+  int threads = 256;
+  if (blocks == 0)
+    cudaOccupancyMaxPotentialBlockSize(&blocks, &threads, clear<1>);
+  clear<1><<<blocks, threads>>>(v);
+}
+void derivedGrids(char *v, size_t big, int n, int threads, const cudaDeviceProp &device) {
+  occupying(v);
+  occupying(v, 512);
+  clear<1><<<roundedUp(n, 256), 256>>>(v);
+  const int resident = device.maxThreadsPerMultiProcessor * device.multiProcessorCount / 512;
+  clear<1><<<roundedUp(resident, n), 512>>>(v);
+  size_t capped = (big + 255) / 256;
+  if (capped > 65535)
+    capped = 65535;
+  clear<1><<<capped, 256>>>(v);
+  warpRows<<<n / (threads / 32), threads>>>(v);
+}
+
 __global__ void once(char *v) { v[size_t(blockIdx.x * blockDim.x)] = 0; }
 // CHECK-MESSAGES: :[[@LINE-1]]:42: warning: this product
 __global__ void perRow(char *v) { v[size_t(blockIdx.x * blockDim.x)] = 0; }
@@ -95,7 +116,21 @@ __device__ size_t first() { return blockIdx.x * blockDim.x; }
 // CHECK-MESSAGES: :[[@LINE-1]]:36: warning: this product
 __global__ void launched(char *v) { v[first()] = 0; }
 __global__ void notLaunched(char *v) { v[first()] = 0; }
+template <int> __global__ void viaHelper(char *v) { v[size_t(blockIdx.x * 256)] = 0; }
+// CHECK-MESSAGES: :[[@LINE-1]]:62: warning: this product
+__global__ void grown(char *v) { v[size_t(blockIdx.x * 256)] = 0; }
+// CHECK-MESSAGES: :[[@LINE-1]]:43: warning: this product
+__global__ void passedOn(char *v) { v[size_t(blockIdx.x * 256)] = 0; }
+// CHECK-MESSAGES: :[[@LINE-1]]:46: warning: this product
+static void passOn(char *v, size_t blocks) { passedOn<<<blocks, 256>>>(v); }
 void largeGrids(char *v, size_t big, int rows) {
+  viaHelper<0><<<roundedUp<size_t>(big, 256), 256>>>(v);
+  size_t blocks = 1;
+  while (blocks * 256 < big)
+    blocks *= 2;
+  grown<<<blocks, 256>>>(v);
+  passOn(v, 8);
+  passOn(v, big / 256);
   once<<<128, 256>>>(v);
   once<<<(big + 255) / 256, 256>>>(v);
   perRow<<<rows, 256>>>(v);

@@ -1,6 +1,6 @@
 #include "analysis/threads/BlockShapes.h"
-#include "analysis/Bounds.h"
 #include "analysis/Launches.h"
+#include "analysis/Multiples.h"
 #include "arch/Limits.h"
 #include "clang/AST/Attr.h"
 #include <numeric>
