@@ -30,6 +30,9 @@ public:
 
   Bound of(const Function &F, const Operand &Size);
 
+  /// Takes in a condition that holds where the size is used.
+  void addCap(const Function &F, const Expr &Condition, bool MustBe);
+
   /// Variables that are not followed further.
   llvm::SmallDenseMap<const ValueDecl *, Bound> Assumed;
 
@@ -37,6 +40,7 @@ private:
   static constexpr unsigned MostSteps = 200;
 
   double most(const Function &F, const Expr *E) { return of(F, {E, {}}).Most; }
+  bool areSame(const Function &F, const Expr *A, const Expr &B);
   Bound ofSource(const Function &F, const Expr &E);
   Bound ofOperator(const Function &F, const BinaryOperator &E);
   Bound ofQuotient(const Function &F, const BinaryOperator &E);
@@ -47,6 +51,8 @@ private:
 
   Unit &U;
   Values &Known;
+  /// The source of a value, and what a condition keeps it below.
+  SmallVector<std::pair<const Expr *, const Expr *>> Caps;
   unsigned Steps = 0;
 };
 
@@ -211,6 +217,35 @@ Bound Search::ofSource(const Function &F, const Expr &E) {
   return {Variable ? ofVariable(F, *Variable) : Unbounded};
 }
 
+void Search::addCap(const Function &F, const Expr &Condition, bool MustBe) {
+  const Expr *E = Condition.IgnoreParenImpCasts();
+  if (const auto *Not = dyn_cast<UnaryOperator>(E);
+      Not && Not->getOpcode() == UO_LNot)
+    return addCap(F, *Not->getSubExpr(), !MustBe);
+  const auto *Test = dyn_cast<BinaryOperator>(E);
+  if (!Test || ++Steps > MostSteps / 2)
+    return;
+  if (Test->getOpcode() == (MustBe ? BO_LAnd : BO_LOr)) {
+    addCap(F, *Test->getRHS(), MustBe);
+    addCap(F, *Test->getLHS(), MustBe);
+  } else if (Test->isRelationalOp()) {
+    const bool IsLeftLess =
+        (Test->getOpcode() == BO_LT || Test->getOpcode() == BO_LE) == MustBe;
+    Caps.emplace_back(
+        Known.source(F, {IsLeftLess ? Test->getLHS() : Test->getRHS(), {}}),
+        IsLeftLess ? Test->getRHS() : Test->getLHS());
+  }
+}
+
+/// Whether two sources are one expression, or name a variable that stays.
+bool Search::areSame(const Function &F, const Expr *A, const Expr &B) {
+  const auto *Name = dyn_cast_or_null<DeclRefExpr>(A);
+  const auto *Variable = Name ? dyn_cast<VarDecl>(Name->getDecl()) : nullptr;
+  return A == &B || (Variable && isa<DeclRefExpr>(B) &&
+                     cast<DeclRefExpr>(B).getDecl() == Variable &&
+                     Known.writesIn(F).usesBeyondReading(*Variable).empty());
+}
+
 Bound Search::of(const Function &F, const Operand &Size) {
   if (!Size.E || Size.E->containsErrors() || ++Steps > MostSteps)
     return {};
@@ -225,6 +260,9 @@ Bound Search::of(const Function &F, const Operand &Size) {
   if (const Expr *Source = Known.source(F, Size)) {
     Result = ofSource(F, *Source);
     Limit(*Source);
+    for (const auto &[Capped, Cap] : Caps)
+      if (areSame(F, Capped, *Source))
+        Result.Most = std::min(Result.Most, most(F, Cap));
   } else if (const auto *Name =
                  dyn_cast<DeclRefExpr>(Size.E->IgnoreParenCasts());
              Name && Size.Path.empty() && isa<VarDecl>(Name->getDecl())) {
@@ -241,10 +279,18 @@ Bound Search::of(const Function &F, const Operand &Size) {
 
 int64_t highestOf(Unit &U, const Function &F, const Operand &Size,
                   const ValueDecl *BlockSide) {
+  if (!Size.E)
+    return static_cast<int64_t>(Unbounded);
   Search Question(U);
   if (BlockSide)
     Question.Assumed[BlockSide] = {
         static_cast<double>(commonLimits().ThreadsPerBlock), true};
+  GuardSearch([&](const Function &, const Guard &G) {
+    // The search reads whole blocks, later exits included.
+    if (F.position(G.Condition) < F.position(Size.E))
+      Question.addCap(F, *G.Condition, G.MustBe);
+    return false;
+  }).finds(F, *Size.E);
   const double Most = Question.of(F, Size).Most;
   return static_cast<int64_t>(Most >= 0 && Most < Unbounded ? Most : Unbounded);
 }

@@ -104,6 +104,12 @@ void derivedGrids(char *v, size_t big, int n, int threads, const cudaDeviceProp 
     capped = 65535;
   clear<1><<<capped, 256>>>(v);
   warpRows<<<n / (threads / 32), threads>>>(v);
+  if (n > 0 && big < 1u << 31)
+    clear<1><<<(big + 255) / 256, 256>>>(v);
+  const size_t all = big * 3;
+  if (!(all <= INT32_MAX / n))
+    abort();
+  clear<1><<<(all + 255) / 256, 256>>>(v);
 }
 
 __global__ void once(char *v) { v[size_t(blockIdx.x * blockDim.x)] = 0; }
@@ -132,8 +138,12 @@ void largeGrids(char *v, size_t big, int rows) {
   passOn(v, 8);
   passOn(v, big / 256);
   once<<<128, 256>>>(v);
+  if (big < 4096)
+    return;
   once<<<(big + 255) / 256, 256>>>(v);
   perRow<<<rows, 256>>>(v);
   wideRows<<<(1 << 20) + 1, 32>>>(v, 4096);
   launched<<<1, 1>>>(v);
+  if (big > 8192)
+    abort();
 }
