@@ -1,8 +1,6 @@
 #include "analysis/DoubleExpressions.h"
 #include "analysis/MathCalls.h"
 #include "analysis/Syntax.h"
-#include <cfloat>
-#include <cmath>
 
 using namespace clang;
 
@@ -489,30 +487,6 @@ bool DoubleExpression::computesAtRunTime() const {
            return !N.IsFolded && N.What != Node::Transparent &&
                   N.What != Node::Select;
          });
-}
-
-/// LLVM narrows one operation whose operands are all exact floats.
-bool DoubleExpression::isNarrowedByOptimiser(const ASTContext &Context) const {
-  const auto Skip = [this](unsigned At) -> const Node & {
-    while (Nodes[At].What == Node::Transparent)
-      At = Nodes[At].Operands[0];
-    return Nodes[At];
-  };
-  const Node &Top = Skip(0);
-  const bool IsSelect = Top.What == Node::Select;
-  if ((Top.What != Node::Arithmetic && !IsSelect) ||
-      (Result != Sink::Float && Result != Sink::Ordering &&
-       Result != Sink::Equality))
-    return false;
-  return llvm::all_of(Top.Operands, [&](unsigned At) {
-    const Node &Operand = Skip(At);
-    if (!Operand.IsFolded)
-      return Operand.What == Node::Widened &&
-             Operand.E->getType()->isRealFloatingType();
-    const std::optional<double> Value = constantValue(*Operand.E, Context);
-    return IsSelect || (Value && std::fabs(*Value) <= FLT_MAX &&
-                        static_cast<float>(*Value) == *Value);
-  });
 }
 
 } // namespace cuda_tidy

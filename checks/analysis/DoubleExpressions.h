@@ -67,9 +67,6 @@ struct DoubleExpression {
 
   /// Whether any of it is left to compute at run time.
   bool computesAtRunTime() const;
-
-  /// Whether an optimised build without fast math narrows it to float.
-  bool isNarrowedByOptimiser(const clang::ASTContext &Context) const;
 };
 
 std::vector<DoubleExpression> findDoubleExpressions(Unit &U, const Function &F);

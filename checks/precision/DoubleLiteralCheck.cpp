@@ -1,6 +1,7 @@
 // cuda-double-literal: a double constant drags float arithmetic into FP64.
 
 #include "precision/Fp64Check.h"
+#include "precision/Optimiser.h"
 
 using namespace clang;
 
@@ -18,9 +19,9 @@ public:
   }
 
 private:
-  bool reports(Unit &U, const DoubleExpression &E) const override {
-    return !E.startsAtCall() &&
-           !(IgnoreFoldable && E.isNarrowedByOptimiser(U.context()));
+  bool reports(Unit &U, const Occurrence &O) const override {
+    return !O.Expression.startsAtCall() &&
+           !(IgnoreFoldable && losesItsFp64(U, *O.In, O.Expression));
   }
   std::string describe(Unit &U, const DoubleExpression &E) const override;
 

@@ -21,8 +21,8 @@ public:
 
 private:
   void checkUnit(Unit &U, const Pass &P) override;
-  bool reports(Unit &, const DoubleExpression &E) const override {
-    return E.startsAtCall();
+  bool reports(Unit &, const Occurrence &O) const override {
+    return O.Expression.startsAtCall();
   }
   std::string describe(Unit &U, const DoubleExpression &E) const override;
   void reportUse(Unit &U, const Function &F, const Fp64Use &Found);

@@ -54,7 +54,7 @@ void Fp64Check::noteCost(SourceLocation Loc, ArrayRef<Target> Targets) {
 void Fp64Check::checkUnit(Unit &U, const Pass &P) {
   for (const auto &[Origin, Site] : U.get<Sites>().ByOrigin) {
     const auto Fault = llvm::find_if(Site, [&](const Occurrence &O) {
-      return isAccident(U, O.Expression) && reports(U, O.Expression) &&
+      return isAccident(U, O.Expression) && reports(U, O) &&
              !P.targetsAt(*O.In, *O.Expression.Nodes[0].E).empty();
     });
     if (Fault == Site.end())

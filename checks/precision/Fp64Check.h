@@ -5,7 +5,7 @@
 #define CUDA_TIDY_PRECISION_FP64CHECK_H
 
 #include "CudaCheck.h"
-#include "analysis/DoubleExpressions.h"
+#include "precision/FloatSpelling.h"
 
 namespace cuda_tidy {
 
@@ -17,7 +17,7 @@ protected:
   /// Reports the accidents that are this check's, each with its fix.
   void checkUnit(Unit &U, const Pass &P) override;
 
-  virtual bool reports(Unit &U, const DoubleExpression &E) const = 0;
+  virtual bool reports(Unit &U, const Occurrence &O) const = 0;
   virtual std::string describe(Unit &U, const DoubleExpression &E) const = 0;
 
   /// Whether \p E computes in FP64 though nothing asks for it.

@@ -74,7 +74,7 @@ def fp64_counts(nvcc: str, file: Path) -> dict[int, int]:
 def all_float(code: str) -> str:
     code = re.sub(r"M_PI|KD|KH", "KF", code).replace("traw", "tcast1")
     code = re.sub(r"(?:std::)?\b(pow|sqrt|fmax)\(", r"\1f(", code)
-    return re.sub(r"(0x[\d.]+p\d|\d+e-?\d+|\d+\.\d*)[fL]?", r"\1f", code)
+    return re.sub(r"(0x[\d.]+p\d|\d[\d.]*e-?\d+|\d+\.\d*)[fL]?", r"\1f", code)
 
 
 def main() -> None:

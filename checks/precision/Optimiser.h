@@ -1,0 +1,16 @@
+// What an optimised build makes of a double expression.
+
+#ifndef CUDA_TIDY_PRECISION_OPTIMISER_H
+#define CUDA_TIDY_PRECISION_OPTIMISER_H
+
+#include "analysis/DoubleExpressions.h"
+
+namespace cuda_tidy {
+
+/// Whether a build without `-G` and fast math narrows \p E to float, or
+/// computes it while compiling.
+bool losesItsFp64(Unit &U, const Function &F, const DoubleExpression &E);
+
+} // namespace cuda_tidy
+
+#endif
