@@ -16,6 +16,8 @@ constexpr double Unbounded = 0x1p62;
 /// Several times what any GPU has.
 constexpr double MostProcessors = 1024, MostBlocksOnOne = 64,
                  MostThreadsOnOne = 4096;
+/// No memory holds a larger square.
+constexpr double LongestSide = 0x1p24;
 
 namespace {
 
@@ -29,6 +31,8 @@ public:
   explicit Search(Unit &U) : U(U), Known(U.get<Values>()) {}
 
   Bound of(const Function &F, const Operand &Size);
+  bool areEqual(const Function &F, const Operand &A, const Operand &B,
+                unsigned Depth = 0);
 
   /// Takes in a condition that holds where the size is used.
   void addCap(const Function &F, const Expr &Condition, bool MustBe);
@@ -41,10 +45,13 @@ private:
 
   double most(const Function &F, const Expr *E) { return of(F, {E, {}}).Most; }
   bool areSame(const Function &F, const Expr *A, const Expr &B);
+  bool isSquared(const Function &F, const Expr &Source);
   Bound ofSource(const Function &F, const Expr &E);
   Bound ofOperator(const Function &F, const BinaryOperator &E);
   Bound ofQuotient(const Function &F, const BinaryOperator &E);
   Bound ofCall(const Function &F, const CallExpr &Call);
+  double ofArm(const Function &F, const ConditionalOperator &Choice,
+               bool IsTaken);
   double ofVariable(const Function &F, const VarDecl &Variable);
   double afterWrite(const Function &F, const VarDecl &Variable,
                     const Stmt &Write, double Before);
@@ -197,6 +204,13 @@ Bound Search::ofCall(const Function &F, const CallExpr &Call) {
        {}});
 }
 
+double Search::ofArm(const Function &F, const ConditionalOperator &Choice,
+                     bool IsTaken) {
+  const llvm::SaveAndRestore Outer(Caps);
+  addCap(F, *Choice.getCond(), IsTaken);
+  return most(F, IsTaken ? Choice.getTrueExpr() : Choice.getFalseExpr());
+}
+
 Bound Search::ofSource(const Function &F, const Expr &E) {
   if (const auto *Name = dyn_cast<DeclRefExpr>(&E))
     if (const auto Given = Assumed.find(Name->getDecl());
@@ -209,12 +223,14 @@ Bound Search::ofSource(const Function &F, const Expr &E) {
   if (const auto *Call = dyn_cast<CallExpr>(&E))
     return ofCall(F, *Call);
   if (const auto *Choice = dyn_cast<ConditionalOperator>(&E))
-    return {std::max(most(F, Choice->getTrueExpr()),
-                     most(F, Choice->getFalseExpr()))};
+    return {std::max(ofArm(F, *Choice, true), ofArm(F, *Choice, false))};
   const auto *Variable = isa<DeclRefExpr>(E)
                              ? dyn_cast<VarDecl>(cast<DeclRefExpr>(E).getDecl())
                              : nullptr;
-  return {Variable ? ofVariable(F, *Variable) : Unbounded};
+  if (!Variable)
+    return {};
+  return {std::min(ofVariable(F, *Variable),
+                   isSquared(F, E) ? LongestSide : Unbounded)};
 }
 
 void Search::addCap(const Function &F, const Expr &Condition, bool MustBe) {
@@ -246,6 +262,56 @@ bool Search::areSame(const Function &F, const Expr *A, const Expr &B) {
                      Known.writesIn(F).usesBeyondReading(*Variable).empty());
 }
 
+bool Search::areEqual(const Function &F, const Operand &A, const Operand &B,
+                      unsigned Depth) {
+  constexpr unsigned MostDepth = 6;
+  if (!A.E || !B.E)
+    return false;
+  if (const std::optional<int64_t> Value = Known.integer(F, A))
+    return Value == Known.integer(F, B);
+  const Expr *First = Known.source(F, A), *Second = Known.source(F, B);
+  if (!First || !Second || Depth > MostDepth)
+    return false;
+  if (areSame(F, First, *Second))
+    return true;
+  const auto AreEqual = [&](const Expr *One, const Expr *Other) {
+    return areEqual(F, {One, {}}, {Other, {}}, Depth + 1);
+  };
+  if (const auto *One = dyn_cast<BinaryOperator>(First)) {
+    const auto *Other = dyn_cast<BinaryOperator>(Second);
+    return Other && One->getOpcode() == Other->getOpcode() &&
+           AreEqual(One->getLHS(), Other->getLHS()) &&
+           AreEqual(One->getRHS(), Other->getRHS());
+  }
+  // A helper that rounds up, as against a method, which reads its object.
+  if (First->getStmtClass() == Stmt::CallExprClass) {
+    const auto *One = cast<CallExpr>(First),
+               *Other = dyn_cast<CallExpr>(Second);
+    return Other && One->getNumArgs() > 0 && One->getDirectCallee() &&
+           One->getDirectCallee() == Other->getDirectCallee() &&
+           llvm::equal(One->arguments(), Other->arguments(), AreEqual);
+  }
+  const std::optional<double> Value = constantValue(*First, U.context());
+  return Value && Value == constantValue(*Second, U.context());
+}
+
+/// Whether \p F computes `n * n`, as in `sizeof(float) * n * n`.
+bool Search::isSquared(const Function &F, const Expr &Source) {
+  const auto IsSource = [&](const Expr *Factor) {
+    return areSame(F, Factor->IgnoreParenCasts(), Source);
+  };
+  return llvm::any_of(F.statementsOf<BinaryOperator>(), [&](const Stmt *S) {
+    const auto &Product = *cast<BinaryOperator>(S);
+    if (Product.getOpcode() != BO_Mul || !IsSource(Product.getRHS()))
+      return false;
+    const auto *Before =
+        dyn_cast<BinaryOperator>(Product.getLHS()->IgnoreParenCasts());
+    return Before && Before->getOpcode() == BO_Mul
+               ? IsSource(Before->getLHS()) || IsSource(Before->getRHS())
+               : IsSource(Product.getLHS());
+  });
+}
+
 Bound Search::of(const Function &F, const Operand &Size) {
   if (!Size.E || Size.E->containsErrors() || ++Steps > MostSteps)
     return {};
@@ -260,8 +326,9 @@ Bound Search::of(const Function &F, const Operand &Size) {
   if (const Expr *Source = Known.source(F, Size)) {
     Result = ofSource(F, *Source);
     Limit(*Source);
-    for (const auto &[Capped, Cap] : Caps)
-      if (areSame(F, Capped, *Source))
+    // A copy, as the search for a cap's size may add others.
+    for (const auto &[Capped, Cap] : llvm::to_vector(Caps))
+      if (areEqual(F, {Capped, {}}, {Source, {}}))
         Result.Most = std::min(Result.Most, most(F, Cap));
   } else if (const auto *Name =
                  dyn_cast<DeclRefExpr>(Size.E->IgnoreParenCasts());
@@ -293,6 +360,10 @@ int64_t highestOf(Unit &U, const Function &F, const Operand &Size,
   }).finds(F, *Size.E);
   const double Most = Question.of(F, Size).Most;
   return static_cast<int64_t>(Most >= 0 && Most < Unbounded ? Most : Unbounded);
+}
+
+bool areEqual(Unit &U, const Function &F, const Operand &A, const Operand &B) {
+  return Search(U).areEqual(F, A, B);
 }
 
 } // namespace cuda_tidy

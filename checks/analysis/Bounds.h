@@ -13,6 +13,9 @@ namespace cuda_tidy {
 int64_t highestOf(Unit &U, const Function &F, const Operand &Size,
                   const clang::ValueDecl *BlockSide = nullptr);
 
+/// Whether two sizes are computed alike, from the same values.
+bool areEqual(Unit &U, const Function &F, const Operand &A, const Operand &B);
+
 } // namespace cuda_tidy
 
 #endif

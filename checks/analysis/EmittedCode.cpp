@@ -29,11 +29,17 @@ const CallExpr *callAt(const Use &Place) {
 SmallVector<Use> argumentsFor(const Function &F, const ParmVarDecl &Parameter) {
   SmallVector<Use> Given;
   const unsigned Index = Parameter.getFunctionScopeIndex();
-  if (Parameter.getDeclContext() == &F.decl())
-    for (const Use &Place : F.uses())
-      if (const CallExpr *Call = callAt(Place);
-          Call && Index < explicitArguments(*Call).size())
-        Given.push_back({Place.In, explicitArguments(*Call)[Index]});
+  if (Parameter.getDeclContext() != &F.decl())
+    return Given;
+  for (const Use &Place : F.uses()) {
+    ArrayRef<const Expr *> Arguments;
+    if (const auto *New = dyn_cast<CXXConstructExpr>(Place.At))
+      Arguments = {New->getArgs(), New->getNumArgs()};
+    else if (const CallExpr *Call = callAt(Place))
+      Arguments = explicitArguments(*Call);
+    if (Index < Arguments.size())
+      Given.push_back({Place.In, Arguments[Index]});
+  }
   return Given;
 }
 

@@ -103,6 +103,7 @@ void derivedGrids(char *v, size_t big, int n, int threads, const cudaDeviceProp 
   if (capped > 65535)
     capped = 65535;
   clear<1><<<capped, 256>>>(v);
+  clear<1><<<big / 256 > 4096 ? 4096 : big / 256, 256>>>(v);
   warpRows<<<n / (threads / 32), threads>>>(v);
   if (n > 0 && big < 1u << 31)
     clear<1><<<(big + 255) / 256, 256>>>(v);
@@ -110,6 +111,41 @@ void derivedGrids(char *v, size_t big, int n, int threads, const cudaDeviceProp 
   if (!(all <= INT32_MAX / n))
     abort();
   clear<1><<<(all + 255) / 256, 256>>>(v);
+}
+
+struct Counter {
+  __device__ Counter() : first(blockIdx.x * blockDim.x) {}
+  size_t first;
+};
+__global__ void counted(char *v) { v[Counter().first] = 0; }
+struct Runner {
+  Runner(char *v, int blocks = 0, int threads = 0) {
+    if (!blocks || !threads)
+      cudaOccupancyMaxPotentialBlockSize(&blocks, &threads, counted);
+    dim3 grid(blocks, 1, 1);
+    counted<<<grid, threads>>>(v);
+  }
+};
+void constructed(char *v) { Runner{v}, Runner(v, 0, 0); }
+
+void squares(char *v, size_t n, size_t side, size_t other) {
+  const dim3 block(16, 16);
+  clear<2><<<dim3((n + block.x - 1) / block.x, (n + block.y - 1) / block.y), block>>>(v);
+  clear<2><<<dim3(roundedUp<size_t>(n, 16), roundedUp<size_t>(n, 16)), block>>>(v);
+  clear<2><<<dim3(ceil(n / 16.0), ceil(n / 16.0)), block>>>(v);
+  cudaMemset(v, 0, sizeof(char) * side * side);
+  clear<2><<<(side + 255) / 256, 256>>>(v);
+  cudaMemset(v, 0, other * 4 * other);
+  clear<2><<<(other + 255) / 256, 256>>>(v);
+}
+__global__ void oblong(char *v) { v[size_t(blockIdx.x * 16)] = 0; }
+// CHECK-MESSAGES: :[[@LINE-1]]:44: warning: this product
+__global__ void perCell(char *v) { v[size_t(blockIdx.x * 256)] = 0; }
+// CHECK-MESSAGES: :[[@LINE-1]]:45: warning: this product
+void notSquare(char *v, size_t columns, size_t rows, size_t side) {
+  cudaMemset(v, 0, columns * rows);
+  oblong<<<dim3((columns + 15) / 16, (rows + 15) / 16), dim3(16, 16)>>>(v);
+  perCell<<<(side * side + 255) / 256, 256>>>(v);
 }
 
 __global__ void once(char *v) { v[size_t(blockIdx.x * blockDim.x)] = 0; }

@@ -284,3 +284,40 @@ __global__ void fenced(float *v) {
   // CHECK-MESSAGES: :[[@LINE-1]]:20: warning: read of shared 's' races with another thread
 }
 void launchPairs(int *v) { setInLoop<<<1, 64>>>(v); }
+
+// A grid that grows with the data may cover it in one round.
+template <int> __global__ void flipTiles(const int *in, int *out, int n) {
+  __shared__ int s[256];
+  for (int tile = blockIdx.x * 256; tile < n; tile += gridDim.x * 256) {
+    s[threadIdx.x] = in[tile + threadIdx.x];
+    __syncthreads();
+    out[tile + threadIdx.x] = s[255 - threadIdx.x];
+  }
+}
+__global__ void flipWithFewBlocks(const int *in, int *out, int n) {
+  __shared__ int s[256];
+  for (int tile = blockIdx.x * 256; tile < n; tile += gridDim.x * 256) {
+    s[threadIdx.x] = in[tile + threadIdx.x];
+    // CHECK-MESSAGES: :[[@LINE-1]]:5: warning: write
+    __syncthreads();
+    out[tile + threadIdx.x] = s[255 - threadIdx.x];
+  }
+}
+__global__ void flipEachRow(const int *in, int *out, int n, int rows) {
+  __shared__ int s[256];
+  for (int tile = blockIdx.x * 256; tile < n; tile += gridDim.x * 256)
+    for (int at = tile; at < rows * n; at += n) {
+      s[threadIdx.x] = in[at + threadIdx.x];
+      // CHECK-MESSAGES: :[[@LINE-1]]:7: warning: write
+      __syncthreads();
+      out[at + threadIdx.x] = s[255 - threadIdx.x];
+    }
+}
+void launchTiles(const int *in, int *out, int n, const cudaDeviceProp &device) {
+  const int tiles = (n + 255) / 256, most = device.maxGridSize[0];
+  flipTiles<0><<<tiles, 256>>>(in, out, n);
+  flipTiles<1><<<most < tiles ? most : tiles, 256>>>(in, out, n);
+  flipWithFewBlocks<<<tiles, 256>>>(in, out, n);
+  flipWithFewBlocks<<<tiles < 1024 ? tiles : 1024, 256>>>(in, out, n);
+  flipEachRow<<<tiles, 256>>>(in, out, n, 8);
+}

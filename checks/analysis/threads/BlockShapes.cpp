@@ -1,6 +1,7 @@
 #include "analysis/threads/BlockShapes.h"
 #include "analysis/Launches.h"
 #include "analysis/Multiples.h"
+#include "analysis/threads/LaunchRanges.h"
 #include "arch/Limits.h"
 #include "clang/AST/Attr.h"
 #include <numeric>
@@ -35,7 +36,7 @@ static BlockShape::Arguments argumentsOf(Unit &U, const Launch &L,
   return Found;
 }
 
-BlockShapes::BlockShapes(Unit &U) {
+BlockShapes::BlockShapes(Unit &U) : U(U) {
   for (const Launch &L : U.get<Launches>().all()) {
     const Function *Kernel = U.code().find(L.Kernel);
     if (!Kernel)
@@ -75,7 +76,12 @@ static unsigned mostThreadsOf(const FunctionDecl &Kernel) {
 
 SmallVector<BlockShape> BlockShapes::of(const Program &Code) const {
   SmallVector<BlockShape> Shapes = sizesOf(Code);
+  const bool FollowsData =
+      llvm::any_of(Code.Pool.all(),
+                   [](const Term &T) { return T.Kind == Op::GridSize; }) &&
+      U.get<LaunchRanges>().gridFollowsData(Code.root());
   for (BlockShape &Shape : Shapes) {
+    Shape.GridFollowsData = FollowsData;
     Shape.Given = Arguments.lookup(&Code.root());
     Shape.Factors = Factors.lookup(&Code.root());
   }

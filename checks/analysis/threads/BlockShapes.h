@@ -21,6 +21,7 @@ private:
 
   llvm::SmallVector<BlockShape> sizesOf(const Program &Code) const;
 
+  Unit &U;
   llvm::DenseMap<const Function *, llvm::SmallVector<Sizes, 2>> Launched;
   llvm::DenseMap<const Function *, BlockShape::Arguments> Arguments;
   llvm::DenseMap<const Function *, BlockShape::Multiples> Factors;

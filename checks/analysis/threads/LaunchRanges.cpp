@@ -1,5 +1,6 @@
 #include "analysis/threads/LaunchRanges.h"
 #include "analysis/Bounds.h"
+#include "arch/Limits.h"
 #include "clang/AST/Attr.h"
 #include "llvm/ADT/SetVector.h"
 
@@ -12,16 +13,24 @@ LaunchRanges::LaunchRanges(Unit &U) : U(U) {
     ByKernel[U.code().find(L.Kernel)].push_back(&L);
 }
 
+static int64_t mostBlocks(Unit &U, const Launch &L, StringRef Axis) {
+  const Operand Blocks = L.Grid.field(Axis);
+  const int64_t Most = highestOf(
+      U, *L.In, Blocks, U.get<Values>().variable(*L.In, L.Block.field(Axis)));
+  // A square grid is held to the limit of its rows.
+  return areEqual(U, *L.In, Blocks, L.Grid.field("y"))
+             ? std::min<int64_t>(Most, commonLimits().Grid[1])
+             : Most;
+}
+
 Interval LaunchRanges::rangeIn(const Launch &L, const Term &T, unsigned Depth) {
   constexpr unsigned MostDepth = 8;
   Interval Range = T.Range;
   if (T.Kind >= Op::ThreadIndex && T.Kind <= Op::GridSize) {
     const StringRef Axis = StringRef("xyz").substr(T.Value, 1);
-    const Operand Side = L.Block.field(Axis);
     const int64_t Size = T.Kind == Op::ThreadIndex || T.Kind == Op::BlockSize
-                             ? highestOf(U, *L.In, Side)
-                             : highestOf(U, *L.In, L.Grid.field(Axis),
-                                         U.get<Values>().variable(*L.In, Side));
+                             ? highestOf(U, *L.In, L.Block.field(Axis))
+                             : mostBlocks(U, L, Axis);
     Range.Highest = Size - (T.Kind <= Op::BlockIndex);
   } else if (const auto *Parameter = dyn_cast_or_null<ParmVarDecl>(T.Variable);
              Parameter && T.Kind == Op::Uniform) {
@@ -36,6 +45,19 @@ Interval LaunchRanges::rangeIn(const Launch &L, const Term &T, unsigned Depth) {
                  Range.Lowest > Range.Highest
              ? T.Range
              : Range;
+}
+
+bool LaunchRanges::gridFollowsData(const Function &Kernel) {
+  // More than any grid that is capped, or sized by what the GPU holds at once.
+  constexpr int64_t ManyBlocks = 1 << 17;
+  const auto Found = ByKernel.find(&Kernel);
+  return Found != ByKernel.end() &&
+         llvm::all_of(Found->second, [&](const Launch *L) {
+           return isa_and_nonnull<BinaryOperator, ConditionalOperator,
+                                  CallExpr>(
+                      U.get<Values>().source(*L->In, L->Grid.field("x"))) &&
+                  mostBlocks(U, *L, "x") > ManyBlocks;
+         });
 }
 
 bool LaunchRanges::fits(const Function &F, const Term &Product) {

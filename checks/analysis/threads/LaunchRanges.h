@@ -16,6 +16,10 @@ public:
   /// stays within its type.
   bool fits(const Function &F, const Term &Product);
 
+  /// Whether \p Kernel is launched, and always with a grid that is computed and
+  /// may be large.
+  bool gridFollowsData(const Function &Kernel);
+
 private:
   Interval rangeIn(const Launch &L, const Term &T, unsigned Depth);
 

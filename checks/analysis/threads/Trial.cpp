@@ -137,11 +137,32 @@ void Trial::runSteps(unsigned Begin, unsigned End, const Lanes &Outer) {
   }
 }
 
+static bool stridesByGrid(const Term *Register) {
+  const auto IsRegister = [&](const Term *T) {
+    return T == Register || (T->Kind == Op::Cast && T->Operands[0] == Register);
+  };
+  const auto IsStride = [&](const Term *T) {
+    return T->Level < Register->Level &&
+           findIn(
+               *T,
+               [](const Term &Part) {
+                 return Part.Kind == Op::GridSize && Part.Value == 0;
+               });
+  };
+  return findIn(*Register->Operands[1], [&](const Term &T) {
+    const auto [A, B, None] = T.Operands;
+    return T.Kind == Op::Add &&
+           ((IsRegister(A) && IsStride(B)) || (IsRegister(B) && IsStride(A)));
+  });
+}
+
 void Trial::runLoop(unsigned Number, const Lanes &Entering) {
   const Step &Loop = Code.Steps[Number];
   const bool HasBarrier =
       std::any_of(&Loop, &Loop + (Loop.End - Number),
                   [](const Step &S) { return S.What == Step::Barrier; });
+  const bool MayRunOnce =
+      Shape.GridFollowsData && llvm::any_of(Loop.Carried, stridesByGrid);
   llvm::SmallVector<Lanes> Next;
   for (const Term *Register : Loop.Carried)
     Next.push_back(valueOf(*Register->Operands[0]));
@@ -177,7 +198,7 @@ void Trial::runLoop(unsigned Number, const Lanes &Entering) {
     if (Entered == No)
       break;
     Assumed += GoesOn < Yes;
-    IsCut = Entered == Unlikely || Assumed >= MostAssumedRounds ||
+    IsCut = MayRunOnce || Entered == Unlikely || Assumed >= MostAssumedRounds ||
             Count >= (HasBarrier ? MostRoundsWithBarrier : MostRounds);
     if (IsCut)
       break;

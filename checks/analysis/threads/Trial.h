@@ -21,6 +21,8 @@ struct BlockShape {
   /// What each of the others is a multiple of, in every launch.
   using Multiples = std::map<const clang::VarDecl *, int64_t>;
   Multiples Factors = {};
+  /// Whether every launch computes a grid that grows with the data.
+  bool GridFollowsData = false;
 
   unsigned threads() const { return Size[0] * Size[1] * Size[2]; }
 };
