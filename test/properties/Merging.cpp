@@ -49,11 +49,11 @@ static std::string describeEdits(ArrayRef<Edit> Edits) {
 static std::string describe(ArrayRef<Finding> Findings) {
   std::string Text;
   for (const Finding &F : Findings)
-    Text += join_items(
-        '|', utostr(F.Main.Where.Offset), F.Check,
-        utostr(static_cast<unsigned>(F.Level)), targetNames(F.Targets),
-        utostr(F.NamesTargets), utostr(F.IsTrusted),
-        utostr(isDeclined(F)), describeEdits(F.Main.Edits), "\n");
+    Text += join_items('|', utostr(F.Main.Where.Offset), F.Check,
+                       utostr(static_cast<unsigned>(F.Level)),
+                       targetNames(F.Targets), utostr(F.NamesTargets),
+                       utostr(F.IsTrusted), utostr(isDeclined(F)),
+                       describeEdits(F.Main.Edits), "\n");
   return Text;
 }
 

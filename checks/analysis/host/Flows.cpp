@@ -78,7 +78,7 @@ const Stmt *Flows::branchAround(const Function &F, const Stmt &S) {
   for (const Stmt *Inner = &S, *Outer; (Outer = F.parent(Inner));
        Inner = Outer) {
     if (const std::optional<Guard> G = guardOfBranch(*Outer, *Inner);
- G && isChoice(F, *G->Condition))
+        G && isChoice(F, *G->Condition))
       return Inner;
     if (isa_and_nonnull<SwitchStmt>(F.parent(Outer)) &&
         isa<CompoundStmt>(Outer))

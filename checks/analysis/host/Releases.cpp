@@ -9,7 +9,7 @@ static bool isCudas(Allocator A) { return A >= Allocator::Device; }
 bool isInBranch(const Function &F, const Stmt &S) {
   for (const Stmt *Inner = &S, *Outer; (Outer = F.parent(Inner)); Inner = Outer)
     if (isa<SwitchStmt, ConditionalOperator>(Outer) ||
- guardOfBranch(*Outer, *Inner))
+        guardOfBranch(*Outer, *Inner))
       return true;
   return false;
 }

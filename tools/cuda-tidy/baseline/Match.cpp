@@ -9,8 +9,7 @@ using namespace llvm;
 namespace cuda_tidy {
 
 bool isAboutCode(const Finding &F) {
-  return !isCompileError(F) &&
-         !F.isConfigurationProblem();
+  return !isCompileError(F) && !F.isConfigurationProblem();
 }
 
 /// Of the first lines that are not blank.

@@ -17,8 +17,7 @@ using clang::tooling::Replacements;
 namespace cuda_tidy {
 
 static const Message *fixingMessage(const Finding &F, FixPolicy Policy) {
-  const bool IsSound =
-      F.IsTrusted && !isCompileError(F);
+  const bool IsSound = F.IsTrusted && !isCompileError(F);
   if (!IsSound && !Policy.DespiteErrors)
     return nullptr;
   if (!F.Main.Edits.empty())
