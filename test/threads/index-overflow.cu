@@ -183,3 +183,20 @@ void largeGrids(char *v, size_t big, int rows) {
   if (big > 8192)
     abort();
 }
+
+dim3 gridFor(size_t items);
+unsigned blocksFor(size_t items);
+__global__ void sizedElsewhere(char *v) { v[size_t(blockIdx.x * 256)] = 0; }
+__global__ void alsoSizedHere(char *v) { v[size_t(blockIdx.x * 256)] = 0; }
+// CHECK-MESSAGES: :[[@LINE-1]]:51: warning: this product
+__global__ void sizedByLibrary(char *v) { v[size_t(blockIdx.x * 256)] = 0; }
+// CHECK-MESSAGES: :[[@LINE-1]]:52: warning: this product
+void otherFiles(char *v, size_t big) {
+  sizedElsewhere<<<gridFor(big), 256>>>(v);
+  const dim3 grid = gridFor(big);
+  sizedElsewhere<<<grid, 256>>>(v);
+  sizedElsewhere<<<blocksFor(big), 256>>>(v);
+  alsoSizedHere<<<grid, 256>>>(v);
+  alsoSizedHere<<<big / 256, 256>>>(v);
+  sizedByLibrary<<<ceil(big / 256.0), 256>>>(v);
+}

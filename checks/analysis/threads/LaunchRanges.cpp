@@ -60,11 +60,27 @@ bool LaunchRanges::gridFollowsData(const Function &Kernel) {
          });
 }
 
+/// Whether a function in another of the project's files returns the grid. Such
+/// a helper often caps it.
+static bool isSizedElsewhere(Unit &U, const Launch &L) {
+  return llvm::any_of(
+      ArrayRef{L.Grid, L.Grid.field("x")}, [&](const Operand &Size) {
+        const auto *Call =
+            dyn_cast_or_null<CallExpr>(U.get<Values>().source(*L.In, Size));
+        const FunctionDecl *Helper = Call ? Call->getDirectCallee() : nullptr;
+        return Helper && !Helper->isDefined() && !Helper->getBuiltinID() &&
+               !U.toolkit().contains(Helper->getLocation()) &&
+               !U.context().getSourceManager().isInSystemHeader(
+                   Helper->getLocation());
+      });
+}
+
 bool LaunchRanges::fits(const Function &F, const Term &Product) {
   const auto Fits = [&](const Launch *L) {
-    return rangeOf(Op::Multiply, rangeIn(*L, *Product.Operands[0], 0),
+    return isSizedElsewhere(U, *L) ||
+           rangeOf(Op::Multiply, rangeIn(*L, *Product.Operands[0], 0),
                    rangeIn(*L, *Product.Operands[1], 0))
-               .Highest <= rangeOf(Product.Type).Highest;
+                   .Highest <= rangeOf(Product.Type).Highest;
   };
   llvm::SmallSetVector<const Function *, 4> Reaching;
   Reaching.insert(&F);

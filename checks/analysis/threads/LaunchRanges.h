@@ -13,7 +13,7 @@ public:
   explicit LaunchRanges(Unit &U);
 
   /// Whether launches are known to run \p F, and in all of them its \p Product
-  /// stays within its type.
+  /// stays within its type, or the grid is another file's choice.
   bool fits(const Function &F, const Term &Product);
 
   /// Whether \p Kernel is launched, and always with a grid that is computed and
