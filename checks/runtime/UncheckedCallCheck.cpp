@@ -15,10 +15,17 @@ class UncheckedCallCheck : public MacroUsingCheck {
 public:
   using MacroUsingCheck::MacroUsingCheck;
 
+  void storeOptions(tidy::ClangTidyOptions::OptionMap &Map) override {
+    MacroUsingCheck::storeOptions(Map);
+    storeFlag(Map, "RequireCheckInFile", RequireCheckInFile);
+  }
+
 private:
   void checkFunction(Unit &U, const Function &F, const Flow &Own) override;
   void reportDropped(Unit &U, const Function &F, const Flow &Own,
                      const CallExpr &Call, const std::string &Subject);
+
+  const bool RequireCheckInFile = flag("RequireCheckInFile");
 };
 
 } // namespace
@@ -44,7 +51,10 @@ void UncheckedCallCheck::reportDropped(Unit &U, const Function &F,
 
 void UncheckedCallCheck::checkFunction(Unit &U, const Function &F,
                                        const Flow &Own) {
-  for (const auto [Call, Variable] : lostStatuses(U, F, Own)) {
+  const LastError::Unseen Assumed = RequireCheckInFile
+                                        ? LastError::DoesNotRead
+                                        : LastError::CallsLikeThisFile;
+  for (const auto [Call, Variable] : lostStatuses(U, F, Own, Assumed)) {
     const ApiFunction *Api = apiOf(*Call, U.toolkit());
     // As written, where a header renames the function with a macro.
     StringRef Written = Api ? Api->Name : "";

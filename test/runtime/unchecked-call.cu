@@ -1,4 +1,5 @@
 // RUN: %check_tidy %s cuda-unchecked-call %t --arch sm_86
+// RUN: %check_tidy %s cuda-unchecked-call %t --arch sm_86 --prefix ,STRICT --option RequireCheckInFile=true
 #include "Inputs/api.h"
 #include "Inputs/must.h"
 #include <cassert>
@@ -149,8 +150,8 @@ void cleans_up(void *a, void **b) {
 }
 
 void free_pool(void *p) { cudaFree(p); }
-// CHECK-MESSAGES: :[[@LINE-1]]:{{[0-9]+}}: warning: the status
-// CHECK-MESSAGES: note: check it, or cast it to void: a destructor
+// CHECK-MESSAGES-STRICT: :[[@LINE-1]]:{{[0-9]+}}: warning: the status
+// CHECK-MESSAGES-STRICT: note: check it, or cast it to void: a destructor
 static void undo(void *p) { cudaFree(p); }
 // CHECK-MESSAGES: :[[@LINE-1]]:{{[0-9]+}}: warning: the status
 // CHECK-MESSAGES: note: check it, or cast it to void: after one failure

@@ -49,6 +49,17 @@ struct Spellings {
   llvm::StringMap<unsigned> Count;
 };
 
+struct MainFileHabits {
+  explicit MainFileHabits(Unit &U) {
+    for (const auto &[F, Own] : U.get<Flows>().onHost())
+      ReadsLastError |= U.sources().isInMainFile(F->decl().getLocation()) &&
+                        llvm::any_of(Own->events(), [](const Event &E) {
+                          return E.Has.LastError == Effects::Reads;
+                        });
+  }
+  bool ReadsLastError = false;
+};
+
 } // namespace
 
 /// Whether the callers of \p F, if it has any, are in other files that include
@@ -82,6 +93,14 @@ bool readsLastErrorInOtherBuilds(Unit &U, const Function &F,
                               {"cudaGetLastError", "cudaPeekAtLastError"});
 }
 
+static bool isDeclaredInHeader(const Function &F, const SourceManager &SM) {
+  const FunctionDecl &Decl = F.decl();
+  const FunctionDecl *Pattern = Decl.getTemplateInstantiationPattern(false);
+  return Decl.isExternallyVisible() &&
+         !SM.isInMainFile(
+             (Pattern ? Pattern : &Decl)->getFirstDecl()->getLocation());
+}
+
 /// For a function that none of the user's functions here names. One that no
 /// header declares is taken to serve its own file.
 static bool mayHaveUnseenCallers(const Function &F, const SourceManager &SM) {
@@ -94,11 +113,18 @@ static bool mayHaveUnseenCallers(const Function &F, const SourceManager &SM) {
   // A table at file scope or a library's template may name it.
   if (Decl.isReferenced() || !SM.isInMainFile(Decl.getLocation()))
     return true;
-  const FunctionDecl *Pattern = Decl.getTemplateInstantiationPattern(false);
-  const FunctionDecl *First = (Pattern ? Pattern : &Decl)->getFirstDecl();
-  return Decl.isExternallyVisible() &&
-         (!SM.isInMainFile(First->getLocation()) || Decl.isInExternCContext() ||
-          F.isInstantiated());
+  return isDeclaredInHeader(F, SM) ||
+         (Decl.isExternallyVisible() &&
+          (Decl.isInExternCContext() || F.isInstantiated()));
+}
+
+static bool isReadByUnseenCallers(Unit &U, const Function &F,
+                                  LastError::Unseen Assumed) {
+  if (Assumed == LastError::MayRead)
+    return mayHaveUnseenCallers(F, U.sources());
+  return Assumed == LastError::CallsLikeThisFile &&
+         isDeclaredInHeader(F, U.sources()) &&
+         U.get<MainFileHabits>().ReadsLastError;
 }
 
 bool LastError::isReadByCallers(const Function &F, Unseen Assumed) {
@@ -124,11 +150,9 @@ bool LastError::isReadByCallers(const Function &F, Unseen Assumed) {
       return Assumed == MayRead;
     return isReadAfter(*Place.In, *cast<Expr>(Call), Assumed);
   };
-  const bool Result =
-      F.uses().empty()
-          ? (Assumed == MayRead && mayHaveUnseenCallers(F, U.sources())) ||
-                servesOtherBuilds(U, F)
-          : llvm::all_of(F.uses(), IsRead);
+  const bool Result = F.uses().empty() ? isReadByUnseenCallers(U, F, Assumed) ||
+                                             servesOtherBuilds(U, F)
+                                       : llvm::all_of(F.uses(), IsRead);
   return ByCallers[{&F, Assumed}] = Result;
 }
 
@@ -137,9 +161,8 @@ bool LastError::isReadAfter(const Function &F, const Expr &Call,
   const Flow *Own = U.get<Flows>().of(F);
   const Event *End = Own ? Own->endOf(Call) : nullptr;
   return !End ||
-         Own->reachesLastError(*End, Assumed == DoesNotRead
-                                         ? Effects::Reads
-                                         : Effects::MayRead) ||
+         Own->reachesLastError(*End, Assumed == MayRead ? Effects::MayRead
+                                                        : Effects::Reads) ||
          readsLastErrorInOtherBuilds(U, F, Call.getEndLoc()) ||
          isReadByCallers(F, Assumed);
 }

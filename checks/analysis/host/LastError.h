@@ -10,7 +10,12 @@ namespace cuda_tidy {
 class LastError {
 public:
   /// What to make of callees and callers that the unit does not show.
-  enum Unseen : uint8_t { DoesNotRead, MayRead };
+  enum Unseen : uint8_t {
+    DoesNotRead,
+    /// The callers of what a header declares read it, if the main file does.
+    CallsLikeThisFile,
+    MayRead
+  };
 
   explicit LastError(Unit &U) : U(U) {}
 

@@ -2,7 +2,6 @@
 #include "analysis/Names.h"
 #include "analysis/host/ApiCalls.h"
 #include "analysis/host/CheckingMacros.h"
-#include "analysis/host/LastError.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/StmtCXX.h"
 #include "clang/Analysis/Analyses/LiveVariables.h"
@@ -140,7 +139,8 @@ static bool isCleared(const Flow &Own, const Event &End) {
 }
 
 std::vector<LostStatus> lostStatuses(Unit &U, const Function &F,
-                                     const Flow &Own) {
+                                     const Flow &Own,
+                                     LastError::Unseen Assumed) {
   std::vector<LostStatus> Lost;
   for (const Stmt *S : F.statementsOf<CallExpr>()) {
     const auto &Call = *cast<CallExpr>(S);
@@ -154,7 +154,7 @@ std::vector<LostStatus> lostStatuses(Unit &U, const Function &F,
     if (libraryOf(Call)->isRuntime() &&
         ((End->At == &Call && End->Has.LastError == Effects::Clears) ||
          isCleared(Own, *End) ||
-         U.get<LastError>().isReadAfter(F, Call, LastError::DoesNotRead)))
+         U.get<LastError>().isReadAfter(F, Call, Assumed)))
       continue;
     Lost.push_back({&Call, Variable});
   }

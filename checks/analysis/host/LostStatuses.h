@@ -3,7 +3,7 @@
 #ifndef CUDA_TIDY_ANALYSIS_HOST_LOSTSTATUSES_H
 #define CUDA_TIDY_ANALYSIS_HOST_LOSTSTATUSES_H
 
-#include "analysis/host/Flows.h"
+#include "analysis/host/LastError.h"
 
 namespace cuda_tidy {
 
@@ -14,7 +14,8 @@ struct LostStatus {
 };
 
 std::vector<LostStatus> lostStatuses(Unit &U, const Function &F,
-                                     const Flow &Own);
+                                     const Flow &Own,
+                                     LastError::Unseen Assumed);
 
 } // namespace cuda_tidy
 

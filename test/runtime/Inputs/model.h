@@ -1,0 +1,6 @@
+struct Model {
+  explicit Model(int device);
+  void step();
+  void flush();
+};
+void finish();
