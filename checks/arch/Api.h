@@ -45,6 +45,8 @@ enum class Action : uint8_t {
   Polls,
   /// Makes one stream wait for another; the host goes on.
   OrdersStreams,
+  BeginsCapture,
+  EndsCapture,
   TakesLastError,
   PeeksAtLastError,
   /// Fails in programs that go on to work well.

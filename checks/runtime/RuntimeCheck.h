@@ -18,6 +18,7 @@ public:
 
 protected:
   void checkUnit(Unit &U, const Pass &P) override;
+  const Pass &pass() const { return *CurrentPass; }
 
   /// Called for each host function. It passes the events on to checkEvent.
   virtual void checkFunction(Unit &U, const Function &F, const Flow &Own);

@@ -28,10 +28,14 @@ private:
 
 void UncheckedLaunchCheck::checkEvent(Unit &U, const Flow &Own,
                                       const Event &E) {
+  // CUDA 12 leaves a launch with a bad grid or block out of the graph, and the
+  // capture succeeds.
+  const bool FailsCapture = pass().toolkit() >= ToolkitVersion(13, 0);
   if (E.What != Event::Launch || E.Inner ||
       U.get<LastError>().isReadAfter(*E.In, *E.At,
                                      RequireCheckInFile ? LastError::DoesNotRead
-                                                        : LastError::MayRead) ||
+                                                        : LastError::MayRead,
+                                     FailsCapture) ||
       !reportOnce(E, "nothing checks whether this launch was refused",
                   checkLaunch(U, *E.In, E.call(), namedMacros())))
     return;

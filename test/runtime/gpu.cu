@@ -51,6 +51,13 @@ int main() {
   printf("non-blocking: %d\n", read_after(free_running, dev));
   // CHECK: non-blocking: 0
 
+  cudaGraph_t graph;
+  cudaStreamBeginCapture(blocking, cudaStreamCaptureModeGlobal);
+  slowly_set<<<1, 2048, 0, blocking>>>(dev, 1);
+  bool failed = cudaStreamEndCapture(blocking, &graph) != cudaSuccess;
+  printf("a refusal fails the capture from CUDA 13: %d\n", failed == (CUDART_VERSION >= 13000));
+  // CHECK: a refusal fails the capture from CUDA 13: 1
+
   *pinned = 0;
   slowly_set<<<1, 1, 0, blocking>>>(dev, 9);
   cudaMemcpyAsync(pinned, dev, 4, cudaMemcpyDeviceToHost, blocking);

@@ -75,23 +75,37 @@ bool Flow::leadsTo(const Event &From, const Event &To) const {
   return &From == &To || (After && After->contains(indexOf(To)));
 }
 
+llvm::BitVector Flow::allBefore(Test IsWanted, Test IsBarrier) const {
+  llvm::BitVector Reaches(Events.size());
+  SmallVector<unsigned> Pending;
+  for (const Event &E : Events)
+    if (IsWanted(E))
+      Pending.push_back(indexOf(E));
+  while (!Pending.empty())
+    for (const unsigned At : Previous[Pending.pop_back_val()]) {
+      if (!Reaches[At] && !IsBarrier(Events[At]))
+        Pending.push_back(At);
+      Reaches.set(At);
+    }
+  return Reaches;
+}
+
 bool Flow::reachesLastError(const Event &From,
                             Effects::LastErrorUse AtLeast) const {
   llvm::BitVector &Reaches = BeforeLastError[AtLeast];
-  if (Reaches.empty()) {
-    Reaches.resize(Events.size());
-    SmallVector<unsigned> Pending;
-    for (const Event &E : Events)
-      if (E.Has.LastError >= AtLeast)
-        Pending.push_back(indexOf(E));
-    while (!Pending.empty())
-      for (const unsigned At : Previous[Pending.pop_back_val()]) {
-        if (!Reaches[At] && Events[At].Has.LastError != Effects::Clears)
-          Pending.push_back(At);
-        Reaches.set(At);
-      }
-  }
+  if (Reaches.empty())
+    Reaches = allBefore(
+        [&](const Event &E) { return E.Has.LastError >= AtLeast; },
+        [](const Event &E) { return E.Has.LastError == Effects::Clears; });
   return Reaches[indexOf(From)];
+}
+
+bool Flow::reachesCheckedCaptureEnd(const Event &From) const {
+  if (BeforeCaptureEnd.empty())
+    BeforeCaptureEnd = allBefore(
+        [](const Event &E) { return E.Has.Capture == Effects::EndsChecked; },
+        [](const Event &E) { return E.Has.Capture != Effects::Continues; });
+  return BeforeCaptureEnd[indexOf(From)];
 }
 
 } // namespace cuda_tidy

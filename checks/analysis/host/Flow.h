@@ -21,18 +21,26 @@ struct MemoryUse {
 /// What a step means for the work and the errors before it.
 struct Effects {
   enum LastErrorUse : uint8_t { Leaves, Clears, MayRead, Reads };
+  enum CaptureUse : uint8_t { Continues, Begins, EndsUnchecked, EndsChecked };
 
   bool MayWait = false;
   bool OrdersStreams = false;
   LastErrorUse LastError = Leaves;
+  /// The first thing that it does to a stream capture.
+  CaptureUse Capture = Continues;
 
   static Effects ofUnknownCode() { return {true, false, MayRead}; }
 
-  bool any() const { return MayWait || OrdersStreams || LastError != Leaves; }
+  bool any() const {
+    return MayWait || OrdersStreams || LastError != Leaves ||
+           Capture != Continues;
+  }
   void add(const Effects &Later) {
     MayWait |= Later.MayWait;
     OrdersStreams |= Later.OrdersStreams;
     LastError = std::max(LastError, Later.LastError);
+    if (Capture == Continues)
+      Capture = Later.Capture;
   }
 };
 
@@ -108,6 +116,10 @@ public:
   /// it is cleared.
   bool reachesLastError(const Event &From, Effects::LastErrorUse AtLeast) const;
 
+  /// Whether on some path \p From lies in a stream capture whose end is
+  /// checked.
+  bool reachesCheckedCaptureEnd(const Event &From) const;
+
   /// Each pointer that is put in a variable or a field.
   std::vector<std::pair<const clang::ValueDecl *, Address>> Stored;
   /// The places in the code that Stored accounts for.
@@ -120,12 +132,15 @@ private:
 
   unsigned indexOf(const Event &E) const { return &E - Events.data(); }
   void link(unsigned From, unsigned To);
+  /// The events that some path leads from to a wanted one, past no barrier.
+  llvm::BitVector allBefore(Test IsWanted, Test IsBarrier) const;
 
   std::vector<Event> Events;
   Edges Next, Previous;
   llvm::DenseMap<const clang::Expr *, unsigned> Ends;
   Summary ForCallers;
   mutable std::map<Effects::LastErrorUse, llvm::BitVector> BeforeLastError;
+  mutable llvm::BitVector BeforeCaptureEnd;
 };
 
 } // namespace cuda_tidy

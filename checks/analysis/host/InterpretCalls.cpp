@@ -133,6 +133,11 @@ void Interpreter::launch(const CUDAKernelCallExpr &Call) {
   emit(std::move(Launch));
 }
 
+static bool isResultUsed(const Function &F, const CallExpr &Call) {
+  const auto *Cast = dyn_cast_or_null<CastExpr>(userOf(F, Call));
+  return !isDropped(F, Call) && !(Cast && Cast->getCastKind() == CK_ToVoid);
+}
+
 void Interpreter::callApi(const CallExpr &Call, const ApiFunction &Api) {
   Event E{Event::ApiCall, &Call};
   E.Api = &Api;
@@ -186,15 +191,22 @@ void Interpreter::callApi(const CallExpr &Call, const ApiFunction &Api) {
   case Action::OrdersStreams:
     E.Has.OrdersStreams = true;
     break;
+  case Action::BeginsCapture:
+  case Action::EndsCapture:
+    // Captured work does not run here, so nothing is ordered against it.
+    E.Has.MayWait = true;
+    E.Has.Capture = Api.Does == Action::BeginsCapture ? Effects::Begins
+                    : isResultUsed(F, Call)           ? Effects::EndsChecked
+                                                      : Effects::EndsUnchecked;
+    callUnknown({Call, nullptr, {Call.getArgs(), Call.getNumArgs()}}, E.Has);
+    return;
   case Action::TakesLastError:
-  case Action::PeeksAtLastError: {
-    const auto *Cast = dyn_cast_or_null<CastExpr>(userOf(F, Call));
-    if (!isDropped(F, Call) && !(Cast && Cast->getCastKind() == CK_ToVoid))
+  case Action::PeeksAtLastError:
+    if (isResultUsed(F, Call))
       E.Has.LastError = Effects::Reads;
     else if (Api.Does == Action::TakesLastError)
       E.Has.LastError = Effects::Clears;
     break;
-  }
   case Action::Probes:
   case Action::Returns:
     callUnknown({Call, nullptr, {Call.getArgs(), Call.getNumArgs()}}, {});

@@ -127,10 +127,12 @@ static bool isReadByUnseenCallers(Unit &U, const Function &F,
          U.get<MainFileHabits>().ReadsLastError;
 }
 
-bool LastError::isReadByCallers(const Function &F, Unseen Assumed) {
+bool LastError::isReadByCallers(const Function &F, Unseen Assumed,
+                                bool FailsCapture) {
   constexpr unsigned MostDepth = 64;
-  if (const auto [Entry, IsNew] = ByCallers.try_emplace({&F, Assumed}, true);
-      !IsNew || Depth == MostDepth)
+  const auto [Entry, IsNew] =
+      ByCallers.try_emplace({&F, Assumed, FailsCapture}, true);
+  if (!IsNew || Depth == MostDepth)
     return Entry->second;
   const llvm::SaveAndRestore Deeper(Depth, Depth + 1);
   const bool IsCalled = llvm::any_of(
@@ -148,23 +150,24 @@ bool LastError::isReadByCallers(const Function &F, Unseen Assumed) {
     if (Direct ? U.code().find(Direct->getDirectCallee()) != &F
                : Call != Place.At)
       return Assumed == MayRead;
-    return isReadAfter(*Place.In, *cast<Expr>(Call), Assumed);
+    return isReadAfter(*Place.In, *cast<Expr>(Call), Assumed, FailsCapture);
   };
   const bool Result = F.uses().empty() ? isReadByUnseenCallers(U, F, Assumed) ||
                                              servesOtherBuilds(U, F)
                                        : llvm::all_of(F.uses(), IsRead);
-  return ByCallers[{&F, Assumed}] = Result;
+  return Entry->second = Result;
 }
 
-bool LastError::isReadAfter(const Function &F, const Expr &Call,
-                            Unseen Assumed) {
+bool LastError::isReadAfter(const Function &F, const Expr &Call, Unseen Assumed,
+                            bool FailsCapture) {
   const Flow *Own = U.get<Flows>().of(F);
   const Event *End = Own ? Own->endOf(Call) : nullptr;
   return !End ||
          Own->reachesLastError(*End, Assumed == MayRead ? Effects::MayRead
                                                         : Effects::Reads) ||
+         (FailsCapture && Own->reachesCheckedCaptureEnd(*End)) ||
          readsLastErrorInOtherBuilds(U, F, Call.getEndLoc()) ||
-         isReadByCallers(F, Assumed);
+         isReadByCallers(F, Assumed, FailsCapture);
 }
 
 } // namespace cuda_tidy

@@ -20,14 +20,16 @@ public:
   explicit LastError(Unit &U) : U(U) {}
 
   /// Whether it is read on some path after \p Call: in \p F, in a helper, or
-  /// after every call of \p F.
-  bool isReadAfter(const Function &F, const clang::Expr &Call, Unseen Assumed);
+  /// after every call of \p F. With \p FailsCapture, the checked end of a
+  /// stream capture around the call counts too.
+  bool isReadAfter(const Function &F, const clang::Expr &Call, Unseen Assumed,
+                   bool FailsCapture = false);
 
 private:
-  bool isReadByCallers(const Function &F, Unseen Assumed);
+  bool isReadByCallers(const Function &F, Unseen Assumed, bool FailsCapture);
 
   Unit &U;
-  llvm::DenseMap<std::pair<const Function *, unsigned>, bool> ByCallers;
+  std::map<std::tuple<const Function *, Unseen, bool>, bool> ByCallers;
   unsigned Depth = 0;
 };
 
