@@ -66,10 +66,10 @@ static void replaceApiRelease(Unit &U, const Event &E, const Region &Origin,
     Edits.decline("'free' is not declared here");
 
   SourceRange Whole = E.At->getSourceRange();
-  const auto *Cast = dyn_cast_or_null<CastExpr>(userOf(F, *E.At));
+  const CastExpr *Cast = voidCastOf(F, *E.At);
   if (U.get<CheckingMacros>().isChecked(*E.At))
     Whole = U.sources().getExpansionRange(Whole).getAsRange();
-  else if (Cast && Cast->getCastKind() == CK_ToVoid && isStatement(F, *Cast))
+  else if (Cast && isStatement(F, *Cast))
     Whole = Cast->getSourceRange();
   else if (!isStatement(F, *E.At))
     Edits.decline("the status of the call is used");

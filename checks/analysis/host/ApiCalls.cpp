@@ -82,6 +82,11 @@ bool isStatement(const Function &F, const Stmt &S) {
   return Own == Last;
 }
 
+const CastExpr *voidCastOf(const Function &F, const Expr &E) {
+  const auto *Cast = dyn_cast_or_null<CastExpr>(userOf(F, E));
+  return Cast && Cast->getCastKind() == CK_ToVoid ? Cast : nullptr;
+}
+
 bool isDropped(const Function &F, const Expr &E) {
   for (const Stmt *Own = &E; !isStatement(F, *Own);) {
     const Stmt *Outer = F.parent(Own);

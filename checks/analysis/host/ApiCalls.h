@@ -30,6 +30,9 @@ bool isStream(clang::QualType Type);
 /// implicit conversion.
 const clang::Stmt *userOf(const Function &F, const clang::Expr &E);
 
+/// The cast to void that takes the value of \p E, or null.
+const clang::CastExpr *voidCastOf(const Function &F, const clang::Expr &E);
+
 /// Whether nothing takes the value of \p E, not even a cast to void.
 bool isDropped(const Function &F, const clang::Expr &E);
 

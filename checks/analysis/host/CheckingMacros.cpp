@@ -50,8 +50,7 @@ void CheckingMacros::addUses(const Function &F) {
       continue;
     Uses &Seen = ByName[Name];
     const SourceLocation Written = SM.getFileLoc(Status.getEndLoc());
-    const auto *Cast = dyn_cast_or_null<CastExpr>(userOf(F, Status));
-    Seen.Discards |= Cast && Cast->getCastKind() == CK_ToVoid;
+    Seen.Discards |= voidCastOf(F, Status) != nullptr;
     Seen.Count[{SM.getFileID(Written), Of}] += Counted.insert(Written).second;
     Seen.Libraries.insert(Of);
     Seen.Functions.insert(&F);

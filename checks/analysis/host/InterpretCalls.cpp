@@ -134,8 +134,7 @@ void Interpreter::launch(const CUDAKernelCallExpr &Call) {
 }
 
 static bool isResultUsed(const Function &F, const CallExpr &Call) {
-  const auto *Cast = dyn_cast_or_null<CastExpr>(userOf(F, Call));
-  return !isDropped(F, Call) && !(Cast && Cast->getCastKind() == CK_ToVoid);
+  return !isDropped(F, Call) && !voidCastOf(F, Call);
 }
 
 void Interpreter::callApi(const CallExpr &Call, const ApiFunction &Api) {
