@@ -1,5 +1,6 @@
 #include "CudaCheck.h"
 #include "Protocol.h"
+#include "analysis/builds/FixConditions.h"
 #include "clang/AST/ASTLambda.h"
 #include "llvm/Support/YAMLParser.h"
 
@@ -42,7 +43,7 @@ bool CudaCheck::flag(StringRef Name) const {
     return Number != 0;
   configurationDiag("invalid configuration value '%0' for option '%1.%2'; "
                     "expected a bool")
-      << Text << static_cast<const MatchCallback *>(this)->getID() << Name;
+      << Text << name() << Name;
   return false;
 }
 
@@ -71,9 +72,31 @@ void CudaCheck::check(const ast_matchers::MatchFinder::MatchResult &Result) {
 }
 
 void CudaCheck::report(SourceLocation Loc, const Twine &Message, const Fix &F) {
-  diag(Shared->sources().getFileLoc(Loc), "%0") << Message.str() << F.edits();
+  Reported = Shared->sources().getFileLoc(Loc);
+  const StringRef Doubt = F.condition().UnseenUses;
+  if (!F.edits().empty() && !Doubt.empty() &&
+      !Shared->get<FixConditions>().AreReadByDriver) {
+    diag(Reported, "%0") << Message.str();
+    return suggest(Loc, NoFixPrefix + Doubt, F);
+  }
+  diag(Reported, "%0") << Message.str() << F.edits();
+  tellCondition(F);
   if (F.isDeclined())
     note(Loc, NoFixPrefix + F.reason());
+}
+
+StringRef CudaCheck::name() const {
+  return static_cast<const MatchCallback *>(this)->getID();
+}
+
+void CudaCheck::tellCondition(const Fix &F) {
+  if (!F.edits().empty())
+    Shared->get<FixConditions>().Findings.push_back(
+        {name().str(), Reported, F.condition()});
+}
+
+void CudaCheck::objectToFixes(const Twine &Why) {
+  Shared->get<FixConditions>().Objections.emplace(name(), Why.str());
 }
 
 void CudaCheck::note(SourceLocation Loc, const Twine &Message) {
@@ -84,6 +107,7 @@ void CudaCheck::suggest(SourceLocation Loc, const Twine &Message,
                         const Fix &F) {
   diag(Shared->sources().getFileLoc(Loc), "%0", DiagnosticIDs::Note)
       << Message.str() << F.edits();
+  tellCondition(F);
 }
 
 void CudaCheck::warnTooLarge(ArrayRef<const Function *> Functions,

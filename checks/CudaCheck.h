@@ -47,6 +47,9 @@ protected:
   void suggest(clang::SourceLocation Loc, const llvm::Twine &Message,
                const Fix &F);
 
+  /// Asks the driver to hold back this check's fixes in every file.
+  void objectToFixes(const llvm::Twine &Why);
+
   /// Points at what instantiated \p F, if it comes from a template.
   void noteInstantiation(const clang::FunctionDecl &F);
 
@@ -55,6 +58,11 @@ protected:
                     llvm::StringRef Subject);
 
 private:
+  llvm::StringRef name() const;
+  void tellCondition(const Fix &F);
+
+  /// The place of the latest warning.
+  clang::SourceLocation Reported;
   std::optional<llvm::StringRef> Architectures;
   TargetSpec Spec;
   std::optional<Coverage> Known;

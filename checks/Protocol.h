@@ -15,8 +15,19 @@ constexpr llvm::StringLiteral ArchitecturesOption = "CudaArchitectures";
 constexpr llvm::StringLiteral CoveredTargetsOption = "CudaTidy.CoveredTargets";
 constexpr llvm::StringLiteral CoversHostOption = "CudaTidy.CoversHost";
 
-/// Starts the note on a finding whose fix was declined.
+/// Starts the note on a finding whose fix was declined, or moved to that note.
 constexpr llvm::StringLiteral NoFixPrefix = "no automatic fix: ";
+
+/// What a fix needs of the other users of its text, besides that they compile.
+struct FixCondition {
+  /// Each must have the types of a use that the check has judged.
+  bool RestsOnTypes = false;
+  /// The type that all its edits convert to. Where that stands for double, they
+  /// change nothing.
+  std::string Precision;
+  /// Why it may be wrong for a user that is not analysed; empty if it cannot.
+  std::string UnseenUses;
+};
 
 /// A message that names targets does so at its end, in this form, so that the
 /// findings of several passes can be merged.

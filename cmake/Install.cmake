@@ -1,7 +1,7 @@
 # What `cmake --install` copies. Every path in the result is relative, or LLVM's.
 
 install(TARGETS CudaTidy LIBRARY DESTINATION ${CMAKE_INSTALL_LIBDIR})
-install(FILES README.md TYPE DOC)
+install(FILES README.md CHANGELOG.md TYPE DOC)
 install(DIRECTORY docs examples TYPE DOC)
 if(CUDA_TIDY_PLUGIN_ONLY)
   return()

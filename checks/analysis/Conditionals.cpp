@@ -1,6 +1,7 @@
 #include "analysis/Conditionals.h"
 #include "analysis/Preamble.h"
 #include "analysis/RawTokens.h"
+#include "clang/Lex/MacroArgs.h"
 
 using namespace clang;
 
@@ -150,6 +151,8 @@ void Conditionals::endBranch(SourceLocation Loc) {
   const FileID File = SM.getFileID(Loc);
   if (Ended.IsTaken)
     TakenBranches[File].add(Ended.Range, Ended);
+  else if (!SM.isInSystemHeader(Loc))
+    Inactive.push_back(Ended);
   if (!any(Ended.Condition))
     return;
   addVaryingText(Ended.Range, Ended.Condition);
@@ -242,8 +245,31 @@ void Conditionals::MacroUndefined(const Token &Name, const MacroDefinition &,
   inheritOpenChains(Name);
 }
 
-void Conditionals::MacroExpands(const Token &Name, const MacroDefinition &,
-                                SourceRange Range, const MacroArgs *) {
+void Conditionals::noteDroppedArguments(const MacroInfo &Macro,
+                                        const MacroArgs &Arguments,
+                                        SourceLocation Use) {
+  for (const auto [Index, Parameter] : llvm::enumerate(Macro.params())) {
+    if (Index >= Arguments.getNumMacroArguments() ||
+        llvm::any_of(Macro.tokens(), [Parameter = Parameter](const Token &Tok) {
+          return Tok.getIdentifierInfo() == Parameter;
+        }))
+      continue;
+    const Token *First = Arguments.getUnexpArgument(Index);
+    const unsigned Length = MacroArgs::getArgLength(First);
+    if (Length == 0)
+      continue;
+    const SourceLocation Begin = SM.getFileLoc(First->getLocation());
+    const SourceLocation Last = SM.getFileLoc(First[Length - 1].getLocation());
+    if (Begin <= Last && SM.isWrittenInSameFile(Begin, Last))
+      Dropped.push_back(
+          {SM.getExpansionLoc(Use), {Begin, Last.getLocWithOffset(1)}});
+  }
+}
+
+void Conditionals::MacroExpands(const Token &Name, const MacroDefinition &Macro,
+                                SourceRange Range, const MacroArgs *Arguments) {
+  if (Arguments && Toolkit.isUserCode(Range.getBegin()))
+    noteDroppedArguments(*Macro.getMacroInfo(), *Arguments, Range.getBegin());
   const Varies Reason = VaryingMacros.lookup(Name.getIdentifierInfo());
   if (!any(Reason) || PP.isParsingIfOrElifDirective() ||
       Toolkit.contains(Range.getBegin()))

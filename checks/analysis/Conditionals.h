@@ -60,6 +60,12 @@ public:
   /// What the branches that the preprocessor is now inside depend on.
   Varies openBranches() const;
 
+  /// Every branch of the user's files that this pass skipped.
+  llvm::ArrayRef<Branch> inactiveBranches() const { return Inactive; }
+
+  /// The user's arguments that a macro dropped, as `assert` does under NDEBUG.
+  llvm::ArrayRef<Branch> droppedArguments() const { return Dropped; }
+
   /// Text that this pass skipped and another pass may compile.
   llvm::ArrayRef<clang::SourceRange> skippedForOtherPasses() const {
     return Skipped;
@@ -106,6 +112,9 @@ private:
   void startBranch(clang::SourceLocation Loc, bool IsTaken);
   void endBranch(clang::SourceLocation Loc);
   void addVaryingText(clang::SourceRange Range, Varies Reason);
+  void noteDroppedArguments(const clang::MacroInfo &Macro,
+                            const clang::MacroArgs &Arguments,
+                            clang::SourceLocation Use);
   void inheritOpenChains(const clang::Token &MacroName);
   void markMacrosDefinedIn(clang::SourceRange Range, Varies Reason);
   Varies ofDirective(clang::SourceLocation Loc) const;
@@ -117,6 +126,7 @@ private:
   const ToolkitHeaders &Toolkit;
   const clang::IdentifierInfo *CudaArch;
   std::vector<OpenChain> Open;
+  std::vector<Branch> Inactive, Dropped;
   std::vector<clang::SourceRange> Skipped;
   llvm::DenseMap<const clang::IdentifierInfo *, Varies> VaryingMacros;
   llvm::DenseMap<clang::FileID, RangeMap<Branch>> TakenBranches;

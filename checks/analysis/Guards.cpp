@@ -106,15 +106,7 @@ Varies Guards::ofType(QualType Type) {
     if (const auto *Template = dyn_cast<TemplateSpecializationType>(Plain))
       for (const TemplateArgument &Argument : Template->template_arguments())
         Result |= ofArgument(Argument);
-
-    if (const QualType Next =
-            Plain->getLocallyUnqualifiedSingleStepDesugaredType();
-        Next.getTypePtr() != Plain)
-      Type = Next;
-    else if (const auto *Array = dyn_cast<ArrayType>(Plain))
-      Type = Array->getElementType();
-    else
-      Type = Plain->getPointeeType();
+    Type = innerTypeOf(*Plain);
   }
   return Result;
 }

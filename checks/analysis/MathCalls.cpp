@@ -83,7 +83,10 @@ std::optional<MathCall> asMathCall(const CallExpr &Call,
                 PromotesIntegers,
                 IsDoubleOnly ||
                     (PromotesIntegers && isBuiltin(*Call.getDirectCallee()))};
-  for (unsigned I = First; I < First + Count; ++I) {
+  // C++17 has a `hypot` of three.
+  const unsigned End =
+      Found->first() == "hypot" ? Call.getNumArgs() : First + Count;
+  for (unsigned I = First; I < End; ++I) {
     const Expr *Operand = Call.getArg(I)->IgnoreImplicit();
     if (!Operand->getType()->isArithmeticType())
       return std::nullopt;

@@ -1,4 +1,5 @@
 #include "analysis/SourceEdits.h"
+#include "analysis/RawTokens.h"
 #include "clang/Lex/MacroArgs.h"
 
 using namespace clang;
@@ -33,7 +34,20 @@ bool SourceEdits::checkEditable(Fix &F, CharSourceRange Range) const {
     F.decline("the edit would fall in a system header");
   else if (!F.mayChangeQuoted() && Quoted.overlaps(Range.getBegin()))
     F.decline("a macro also uses this argument as text");
+  else
+    requireOneBranch(F, Range.getAsRange());
   return !F.isDeclined();
+}
+
+void SourceEdits::requireOneBranch(Fix &F, SourceRange Tokens) const {
+  const SourceRange Text = SM.getExpansionRange(Tokens).getAsRange();
+  if (Text.isInvalid())
+    return;
+  RawTokens Rest(Text, SM, Language);
+  for (RawToken Tok = Rest.next(); !Tok.isEnd(); Tok = Rest.next())
+    if (const StringRef Name = Tok.startsDirective() ? Rest.next().name() : "";
+        Name.starts_with("if") || Name.starts_with("el") || Name == "endif")
+      return F.decline("the preprocessor chooses a part of this code");
 }
 
 /// Keeps new text from running into the word before it, as in `return(x)`.

@@ -3,44 +3,13 @@
 #ifndef CUDA_TIDY_ANALYSIS_SOURCEEDITS_H
 #define CUDA_TIDY_ANALYSIS_SOURCEEDITS_H
 
+#include "analysis/Fix.h"
 #include "analysis/Ranges.h"
 #include "analysis/ToolkitHeaders.h"
 #include "clang/AST/Expr.h"
 #include "clang/Lex/PPCallbacks.h"
 
 namespace cuda_tidy {
-
-/// Edits that are applied together, or the reason why there are none.
-class Fix {
-public:
-  /// A fix that may change an argument which a macro also quotes. A checking
-  /// macro quotes its call for a message, which should follow the change.
-  static Fix ofCheckedCall() {
-    Fix F;
-    F.MayChangeQuoted = true;
-    return F;
-  }
-  bool mayChangeQuoted() const { return MayChangeQuoted; }
-
-  void add(const clang::FixItHint &Edit) { Edits.push_back(Edit); }
-
-  /// The first reason stands. It completes "no automatic fix: ...".
-  void decline(const llvm::Twine &Why) {
-    if (Reason.empty())
-      Reason = Why.str();
-  }
-
-  bool isDeclined() const { return !Reason.empty(); }
-  llvm::StringRef reason() const { return Reason; }
-  llvm::ArrayRef<clang::FixItHint> edits() const {
-    return isDeclined() ? llvm::ArrayRef<clang::FixItHint>() : Edits;
-  }
-
-private:
-  llvm::SmallVector<clang::FixItHint> Edits;
-  std::string Reason;
-  bool MayChangeQuoted = false;
-};
 
 /// Each edit either joins the fix or declines all of it.
 class SourceEdits : public clang::PPCallbacks {
@@ -58,6 +27,10 @@ public:
 
   /// The text of \p Tokens; empty unless they are in a file.
   llvm::StringRef text(clang::SourceRange Tokens) const;
+
+  /// Declines \p F if an `#if`, `#else` or `#endif` stands among \p Tokens.
+  /// Another build would get half of the fix, or apply it to other code.
+  void requireOneBranch(Fix &F, clang::SourceRange Tokens) const;
 
   void replace(Fix &F, clang::SourceRange Tokens, const llvm::Twine &New) const;
 

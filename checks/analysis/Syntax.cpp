@@ -21,6 +21,22 @@ ArrayRef<const Expr *> explicitArguments(const CallExpr &Call) {
   return ArrayRef(Call.getArgs(), Call.getNumArgs()).drop_front(HasObject);
 }
 
+QualType innerTypeOf(const Type &Type) {
+  if (const QualType Next = Type.getLocallyUnqualifiedSingleStepDesugaredType();
+      Next.getTypePtr() != &Type)
+    return Next;
+  if (const auto *Array = dyn_cast<ArrayType>(&Type))
+    return Array->getElementType();
+  if (const auto *Signature = dyn_cast<FunctionType>(&Type))
+    return Signature->getReturnType();
+  return Type.getPointeeType();
+}
+
+bool isNullPointer(const Expr &E, ASTContext &Context) {
+  return E.IgnoreParenCasts()->isNullPointerConstant(
+      Context, Expr::NPC_ValueDependentIsNotNull);
+}
+
 std::optional<int64_t> sizeOf(QualType Type, const ASTContext &Context) {
   if (Type.isNull() || Type->isIncompleteType() || Type->isDependentType() ||
       Type->isFunctionType() || Type->isPlaceholderType() ||

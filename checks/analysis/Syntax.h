@@ -17,6 +17,13 @@ void walk(const clang::Stmt *Root,
 llvm::ArrayRef<const clang::Expr *>
 explicitArguments(const clang::CallExpr &Call);
 
+/// What \p Type is written in terms of: what a name stands for, or else an
+/// element or a pointee. Null if there is nothing more.
+clang::QualType innerTypeOf(const clang::Type &Type);
+
+/// Whether \p E is 0, `NULL` or `nullptr`, behind any casts.
+bool isNullPointer(const clang::Expr &E, clang::ASTContext &Context);
+
 /// In bytes; none for a type that has no fixed size.
 std::optional<int64_t> sizeOf(clang::QualType Type,
                               const clang::ASTContext &Context);

@@ -1,4 +1,5 @@
 #include "analysis/Unit.h"
+#include "analysis/builds/InstalledPackages.h"
 
 using namespace clang;
 
@@ -23,7 +24,12 @@ static Callbacks &listen(Preprocessor &PP, const ToolkitHeaders &Toolkit) {
 
 Unit::Unit(Preprocessor &PP)
     : PP(PP), Toolkit(PP), Text(listen<Conditionals>(PP, Toolkit)),
-      Edits(listen<SourceEdits>(PP, Toolkit)), Guarded(Text, Toolkit) {}
+      Edits(listen<SourceEdits>(PP, Toolkit)),
+      Includes(listen<Headers>(PP, Toolkit)), Guarded(Text, Toolkit) {
+  const SourceManager &SM = sources();
+  if (const auto Main = SM.getFileEntryRefForID(SM.getMainFileID()))
+    treatPackagesAsSystem(PP, Main->getName());
+}
 
 std::shared_ptr<Unit> Unit::of(Preprocessor &PP) {
   // One thread sets up all the checks of a unit, one after another.

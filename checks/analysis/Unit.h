@@ -5,6 +5,7 @@
 
 #include "analysis/Guards.h"
 #include "analysis/SourceEdits.h"
+#include "analysis/builds/Headers.h"
 #include <memory>
 
 namespace cuda_tidy {
@@ -23,6 +24,7 @@ public:
   const ToolkitHeaders &toolkit() const { return Toolkit; }
   const Conditionals &conditionals() const { return Text; }
   const SourceEdits &edits() const { return Edits; }
+  const Headers &headers() const { return Includes; }
   Guards &guards() { return Guarded; }
   const UserCode &code();
 
@@ -52,6 +54,7 @@ private:
   // The preprocessor owns its callbacks.
   const Conditionals &Text;
   const SourceEdits &Edits;
+  const Headers &Includes;
   Guards Guarded;
   std::optional<UserCode> Code;
   llvm::DenseMap<const void *, std::shared_ptr<void>> Others;

@@ -44,6 +44,11 @@ public:
 
   const clang::Stmt *parent(const clang::Stmt *S) const;
 
+  /// The parent of the statement at \p Position, with no look-up.
+  const clang::Stmt *parentAt(unsigned Position) const {
+    return at(Parents[Position]);
+  }
+
   /// The nearest statement around \p S that is not an expression, or null.
   const clang::Stmt *statementAround(const clang::Stmt *S) const;
 

@@ -1,6 +1,8 @@
 #include "analysis/WholeWarp.h"
 #include "analysis/EmittedCode.h"
+#include "analysis/Names.h"
 #include "analysis/Values.h"
+#include "analysis/builds/InactiveCode.h"
 #include "clang/AST/Attr.h"
 
 using namespace clang;
@@ -133,6 +135,7 @@ bool WholeWarp::enters(const Function &F) {
   if (F.uses().empty() || isa<CXXMethodDecl>(F.decl()) || isExported(U, F) ||
       !U.sources().isInMainFile(F.decl().getLocation()) ||
       U.conditionals().dependsOnPass() ||
+      !U.get<InactiveCode>().mentionsOf(nameOf(&F.decl())).empty() ||
       !U.code().failedInstantiations().empty())
     return false;
   return llvm::all_of(F.uses(), [&](const Use &Place) {
@@ -165,7 +168,8 @@ const Jumps::Summary &Jumps::of(const Function &F) {
 
 bool WholeWarp::runs(const Function &F, const Stmt &S) {
   if (isExhausted() || !F.position(&S) || !isUnderUniformBranches(F, S) ||
-      any(U.conditionals().touching(F.decl().getSourceRange())))
+      any(U.conditionals().touching(F.decl().getSourceRange())) ||
+      U.get<InactiveCode>().alters(F.decl().getBody()->getSourceRange()))
     return false;
   const Jumps::Summary &Parting = U.get<Jumps>().of(F);
   if (Parting.HasGoto ||

@@ -68,4 +68,17 @@ const ApiFunction *findApi(StringRef Name, std::optional<unsigned> Parameters) {
   return nullptr;
 }
 
+ArrayRef<StringRef> callsThatMayFail() {
+  static const auto Names = [] {
+    SmallVector<StringRef> All;
+#define CUDA_HINT(Name) All.push_back(#Name);
+#define CUDA_API(Name, Does, ...)                                              \
+  if (Action::Does == Action::Probes)                                          \
+    All.push_back(#Name);
+#include "arch/Api.def"
+    return All;
+  }();
+  return Names;
+}
+
 } // namespace cuda_tidy

@@ -109,6 +109,9 @@ struct ApiFunction {
 const ApiFunction *findApi(llvm::StringRef Name,
                            std::optional<unsigned> Parameters = std::nullopt);
 
+/// The probes and the hints: functions that fail in programs that work well.
+llvm::ArrayRef<llvm::StringRef> callsThatMayFail();
+
 } // namespace cuda_tidy
 
 #endif

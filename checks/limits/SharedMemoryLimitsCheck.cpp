@@ -3,7 +3,9 @@
 
 #include "analysis/InsertionPoint.h"
 #include "analysis/Launches.h"
+#include "analysis/Scopes.h"
 #include "analysis/SharedMemory.h"
+#include "analysis/builds/SplitStatements.h"
 #include "limits/LimitCheck.h"
 #include "clang/AST/Attr.h"
 
@@ -90,22 +92,22 @@ void SharedMemoryLimitsCheck::checkKernel(Unit &U, const Pass &P,
 
 static Fix optInFix(Unit &U, const Launch &L) {
   Fix F;
-  const Stmt *Parent = L.In->parent(L.Call);
-  if (isa_and_nonnull<FullExpr>(Parent))
-    Parent = L.In->parent(Parent);
   const SourceRange Kernel = L.Call->getCallee()->getSourceRange();
   const auto *Name =
       dyn_cast<DeclRefExpr>(L.Call->getCallee()->IgnoreImpCasts());
   // Only a statement of its own can be preceded, and only a kernel that is
   // named in full can be passed.
-  if (!isa<CUDAKernelCallExpr>(L.Call) ||
-      !isa_and_nonnull<CompoundStmt>(Parent) || !Name ||
-      Name->hadMultipleCandidates() ||
+  if (!isa<CUDAKernelCallExpr>(L.Call) || !isInBlock(U, *L.In, *L.Call) ||
+      !Name || Name->hadMultipleCandidates() ||
       (L.Kernel->getTemplateSpecializationArgs() &&
        L.Kernel->getTemplateSpecializationArgs()->size() !=
            Name->getNumTemplateArgs()) ||
       !U.edits().isInFile(L.SharedBytes.E->getSourceRange()))
     return F;
+  U.edits().requireOneBranch(F, L.Call->getSourceRange());
+  requireLibraryName(U, *L.In, *L.Call, "cudaFuncSetAttribute", F);
+  if (L.SharedBytes.E->HasSideEffects(U.context()))
+    F.decline("the size would be evaluated twice");
   const StringRef Text = U.edits().text(Kernel);
   U.edits().replace(F, Kernel,
                     "cudaFuncSetAttribute(" + Text +

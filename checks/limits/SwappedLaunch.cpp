@@ -80,6 +80,7 @@ Fix swapFix(Unit &U, const Launch &L) {
   }
   const SourceRange Grid = L.Grid.E->getSourceRange(),
                     Block = L.Block.E->getSourceRange();
+  U.edits().requireOneBranch(F, L.Call->getSourceRange());
   U.edits().replace(F, Grid, U.edits().text(Block));
   U.edits().replace(F, Block, U.edits().text(Grid));
   return F;

@@ -16,7 +16,8 @@ public:
 
 private:
   void checkUnit(Unit &U, const Pass &P) override;
-  void checkScale(Unit &U, SourceLocation Loc, const Comparison &C);
+  void checkScale(Unit &U, const Pass &P, SourceLocation Loc,
+                  const Comparison &C);
 };
 
 } // namespace
@@ -49,8 +50,27 @@ static std::string nameOf(const NamedDecl &D) {
   return "'" + (Alias ? *Alias : D).getNameAsString() + "'";
 }
 
-void ArchMacroMisuseCheck::checkScale(Unit &U, SourceLocation Loc,
-                                      const Comparison &C) {
+/// The targets for which \p C gives another answer with \p New for \p Old.
+static TargetList turnedBy(const Comparison &C, int64_t Old, int64_t New,
+                           ArrayRef<Target> Targets) {
+  const auto Answer = [&](Target T, int64_t Number) {
+    const std::string Arch = std::to_string(T.archMacro());
+    const std::string Other = std::to_string(Number);
+    std::array<Word, 3> Text{C.Number, C.Operator, C.Number};
+    const bool IsNumberFirst = C.Number.Loc < C.Operator.Loc;
+    Text[0].Text = IsNumberFirst ? Other : Arch;
+    Text[2].Text = IsNumberFirst ? Arch : Other;
+    return evaluateCondition(Text, {})->Number;
+  };
+  TargetList Turned;
+  for (const Target T : Targets)
+    if (Answer(T, Old) != Answer(T, New))
+      Turned.push_back(T);
+  return Turned;
+}
+
+void ArchMacroMisuseCheck::checkScale(Unit &U, const Pass &P,
+                                      SourceLocation Loc, const Comparison &C) {
   const int64_t Number = *integerOf(C.Number);
   const std::optional<Capability> Meant = misscaled(Number);
   if (!Meant)
@@ -64,20 +84,28 @@ void ArchMacroMisuseCheck::checkScale(Unit &U, SourceLocation Loc,
   else
     F.decline("the number goes through a macro, which may have other uses");
   // `> 7` may mean 8.0 as well as 7.2, and `>= 9000` may mean never.
-  const bool IsSure = Number == *Meant || F.isDeclined();
+  const bool IsSure = Number == *Meant;
+  const TargetList Turned =
+      turnedBy(C, Number, Target{*Meant}.archMacro(), P.allTargets());
+  const bool IsOnNote = !F.isDeclined() && (!IsSure || !Turned.empty());
   report(Loc,
          "__CUDA_ARCH__ is compared with " + Twine(Number) +
              ", but its value for compute capability " +
              capabilityName(*Meant) + " is " + Right,
-         IsSure ? F : Fix());
-  if (!IsSure)
-    suggest(C.Number.Loc, "write " + Right + " if that is meant", F);
+         IsOnNote ? Fix() : F);
+  if (IsOnNote)
+    suggest(C.Number.Loc,
+            "write " + Right + " if that is meant" +
+                (Turned.empty() ? ""
+                                : "; " + targetNames(Turned) +
+                                      " would then run other code than today"),
+            F);
 }
 
 void ArchMacroMisuseCheck::checkUnit(Unit &U, const Pass &P) {
   const ArchChoices Choices(U, P.allTargets());
   for (const auto &[Loc, Each] : Choices.comparisons())
-    checkScale(U, Loc, Each);
+    checkScale(U, P, Loc, Each);
 
   llvm::DenseSet<const Chain *> Reported;
   for (const ArchChoices::Mismatch &M : Choices.mismatches()) {

@@ -1,5 +1,7 @@
 #include "portability/AtomicFix.h"
 #include "analysis/InsertionPoint.h"
+#include "analysis/Scopes.h"
+#include "analysis/builds/TypeVariation.h"
 #include "portability/AtomicHelpers.h"
 #include "clang/Basic/TargetInfo.h"
 #include "llvm/Support/Regex.h"
@@ -61,8 +63,18 @@ static std::optional<Fix> castFix(Unit &U, const Pass &P,
            .lackingAmong(P.allTargets(), P.toolkit())
            .empty())
     return std::nullopt;
+  // A cast would hide that another build has another type.
+  TypeVariation Types(U, *Call.In, Call.Callee->getBeginLoc());
+  for (const Expr *Argument : Call.Arguments)
+    Types.add(*Argument);
+  const auto *Alias = Call.Pointee->getAs<TypedefType>();
+  if (!Types.isFixed() ||
+      (Alias && isResultUsed(Call) &&
+       !resolvesTo(U, *Call.In, *Call.Whole, Name, *Alias->getDecl())))
+    return std::nullopt;
 
   Fix F;
+  U.edits().requireOneBranch(F, Call.Whole->getSourceRange());
   U.edits().wrap(F, *Call.Arguments[0],
                  "reinterpret_cast<" + typeName(*StandIn) + " *>");
   for (const Expr *Value : llvm::drop_begin(Call.Arguments)) {
@@ -173,6 +185,14 @@ static bool needsHelper(Unit &U, const Pass &P, const AtomicCall &Call) {
          !Call.Overload.lackingAmong(P.allTargets(), P.toolkit()).empty();
 }
 
+static bool hasOpenType(Unit &U, const AtomicCall &Call) {
+  if (!Call.In)
+    return true;
+  TypeVariation Types(U, *Call.In, Call.Callee->getBeginLoc());
+  Types.add(*Call.Arguments[0]);
+  return Types.dependsOnTemplate();
+}
+
 Fix atomicFix(Unit &U, const Pass &P, ArrayRef<const AtomicCall *> Site,
               ArrayRef<const AtomicCall *> Faults) {
   const AtomicCall &Call = *Faults.front();
@@ -213,6 +233,9 @@ Fix atomicFix(Unit &U, const Pass &P, ArrayRef<const AtomicCall *> Site,
     for (const AtomicCall *Other : Site)
       if (Other->ServedBy && !isReachedByForwarder(*Other))
         F.decline("another instantiation needs an overload of your own");
+    if (U.headers().isShared(Use) && hasOpenType(U, Call))
+      F.holdBack("other files may use this template with overloads of their "
+                 "own");
   } else if (!isInTemplate(Call) || Source.empty()) {
     F.decline("this is the helper itself");
   }

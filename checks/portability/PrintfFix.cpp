@@ -63,13 +63,14 @@ void checkMacroCopies(Unit &U, const FormatCall &Call, FormatSite Site,
     F.decline("a macro uses the format or its argument in another way too");
 }
 
-Fix formatFix(FormatSite Site,
+Fix formatFix(Unit &U, FormatSite Site,
               llvm::function_ref<void(const FormatCall &, Fix &)> Rewrite) {
   Fix Result;
   for (const FormatCall *Call : Site) {
     Fix Own;
     if (Call->IsFormatShared)
       Own.decline("the format is not a literal of this call alone");
+    U.edits().requireOneBranch(Own, Call->Call->getSourceRange());
     Rewrite(*Call, Own);
     if (Own.isDeclined())
       return Own;

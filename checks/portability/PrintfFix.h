@@ -24,7 +24,7 @@ void checkMacroCopies(Unit &U, const FormatCall &Call, FormatSite Site,
                       const clang::Expr *Value, Fix &F);
 
 /// The edits for the first call of \p Site, unless one of its calls declines.
-Fix formatFix(FormatSite Site,
+Fix formatFix(Unit &U, FormatSite Site,
               llvm::function_ref<void(const FormatCall &, Fix &)> Rewrite);
 
 } // namespace cuda_tidy

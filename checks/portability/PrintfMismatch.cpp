@@ -2,6 +2,7 @@
 #include "LlvmCompat.h"
 #include "analysis/DoubleExpressions.h"
 #include "analysis/Names.h"
+#include "analysis/builds/TypeVariation.h"
 
 using namespace clang;
 using analyze_format_string::ConversionSpecifier;
@@ -119,6 +120,15 @@ static QualType writtenType(const FormatCall::Argument &A) {
   return A.KeepsType ? A.Value->IgnoreImplicit()->getType() : A.Type;
 }
 
+static bool variesByPlatform(Unit &U, QualType Type) {
+  for (const auto *Alias = Type->getAs<TypedefType>(); Alias;
+       Alias = Alias->desugar()->getAs<TypedefType>())
+    if (any(U.conditionals().touching(Alias->getDecl()->getLocation()) &
+            Varies::ByPlatform))
+      return true;
+  return false;
+}
+
 /// Whether the type may be another on another platform or instantiation.
 static bool mayVary(Unit &U, const FormatCall::Argument &A) {
   const QualType Type = writtenType(A);
@@ -131,10 +141,10 @@ static bool mayVary(Unit &U, const FormatCall::Argument &A) {
     return true;
   for (const auto *Alias = Type->getAs<TypedefType>(); Alias;
        Alias = Alias->desugar()->getAs<TypedefType>())
-    if (const SourceLocation Loc = Alias->getDecl()->getLocation();
-        !U.toolkit().isUserCode(Loc) ||
-        any(U.conditionals().touching(Loc) & Varies::ByPlatform))
+    if (!U.toolkit().isUserCode(Alias->getDecl()->getLocation()))
       return true;
+  if (variesByPlatform(U, Type))
+    return true;
   // `n + 1` has lost the name of its type.
   return A.KeepsType &&
          isa<BinaryOperator, ConditionalOperator, CallExpr>(
@@ -217,6 +227,14 @@ static void rewrite(Unit &U, const FormatCall &Call, FormatSite Site,
   const Expr *Value = Call.Arguments[Old.getArgIndex()].Value;
   if (New.NeedsCast && castableArgument(Call, C, F))
     U.edits().cast(F, *Value->IgnoreImplicit(), New.type());
+  // Another platform's integer is taken care of by the cast.
+  if (Value && !(New.NeedsCast &&
+                 variesByPlatform(U, Value->IgnoreImplicit()->getType()))) {
+    TypeVariation Types(U, *Call.In, Call.Call->getBeginLoc());
+    Types.add(*Value);
+    // Printf takes a float as a double.
+    Types.constrain(F, "", New.IsFloating ? &Types : nullptr);
+  }
   checkMacroCopies(U, Call, Site, Value ? Value->IgnoreImplicit() : nullptr, F);
 }
 
@@ -233,7 +251,7 @@ Fix mismatchFix(Unit &U, FormatSite Site) {
   for (const FormatCall *Call : Site)
     for (const Mismatch &M : findMismatches(U.context(), *Call))
       Misread.insert(M.Index);
-  return formatFix(Site, [&](const FormatCall &Call, Fix &F) {
+  return formatFix(U, Site, [&](const FormatCall &Call, Fix &F) {
     for (const FormatCall::Conversion &C : Call.Conversions) {
       const auto &Width = C.Specifier.getFieldWidth();
       if (Width.hasDataArgument() && Misread.contains(Width.getArgIndex()))

@@ -97,7 +97,7 @@ static void rewrite(Unit &U, const FormatCall &Call, FormatSite Site,
 }
 
 static Fix portableFormatFix(Unit &U, FormatSite Site) {
-  return formatFix(Site, [&](const FormatCall &Call, Fix &F) {
+  return formatFix(U, Site, [&](const FormatCall &Call, Fix &F) {
     for (const FormatCall::Conversion &C : Call.Conversions)
       if (isUnportable(C))
         rewrite(U, Call, Site, C, F);

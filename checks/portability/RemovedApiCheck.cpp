@@ -3,6 +3,7 @@
 
 #include "CudaCheck.h"
 #include "analysis/RemovedUses.h"
+#include "analysis/builds/InactiveCode.h"
 
 using namespace clang;
 
@@ -48,6 +49,8 @@ static Fix rename(Unit &U, const RemovedUse &Use) {
     F.decline("the name is inside the body of a macro");
   if (Use.IsReplacementTaken)
     F.decline("the project has its own '" + New + "'");
+  if (U.get<InactiveCode>().lacks(New, Use.Api->Name))
+    F.decline("another build has its own '" + Use.Api->Name + "'");
   U.edits().replaceInToken(F, Use.Loc, Use.Api->Name, New);
   return F;
 }

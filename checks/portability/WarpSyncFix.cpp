@@ -1,4 +1,6 @@
 #include "portability/WarpSyncFix.h"
+#include "analysis/Scopes.h"
+#include "analysis/builds/TypeVariation.h"
 
 using namespace clang;
 
@@ -12,6 +14,15 @@ Fix warpSyncFix(Unit &U, const Pass &P, const FeatureUse &Call,
           findFeature(Name)->lackingAmong(P.allTargets(), P.toolkit());
       !Lacking.empty())
     F.decline(Name + " does not exist on " + targetNames(Lacking));
+  if (U.get<InactiveCode>().lacks(Name, Call.What->Name))
+    F.decline("another build has its own '" + Call.What->Name + "'");
+  if (Call.In && Call.At)
+    requireLibraryName(U, *Call.In, *Call.At, Name, F);
+  if (Call.In && isSharedTemplate(U, *Call.In) &&
+      llvm::any_of(Call.In->statementsOf<IfStmt>(), [](const Stmt *S) {
+        return cast<IfStmt>(S)->isConstexpr();
+      }))
+    F.holdBack("other files may use this template with other branches");
   const SourceLocation Begin = U.sources().getFileLoc(Call.Loc);
   const std::optional<Token> Open =
       Lexer::findNextToken(Begin, U.sources(), U.context().getLangOpts());

@@ -1,5 +1,7 @@
 #include "precision/FloatSafety.h"
 #include "analysis/MathCalls.h"
+#include "precision/ErrorAnalysis.h"
+#include "precision/FloatSinks.h"
 #include <cfloat>
 #include <cmath>
 
@@ -23,17 +25,6 @@ static bool isExactFloat(double Value) {
 }
 
 static bool isWhole(double Value) { return std::trunc(Value) == Value; }
-
-namespace {
-
-/// Kept between findings, which would each read the same code again.
-struct Memory {
-  explicit Memory(Unit &) {}
-
-  llvm::DenseMap<std::pair<const Function *, const Expr *>, Sink> FinalSinks;
-};
-
-} // namespace
 
 static std::optional<double> apply(const Node &N, ArrayRef<double> Operands) {
   if (N.What == Node::MathCall)
@@ -97,28 +88,6 @@ static void checkValue(const Estimate &V, Fix &F) {
     F.decline("float would round a constant to a different whole number");
 }
 
-/// `(y + 1e8) - 1e8` and `(end - 0.5) - start` live on the digits of a double.
-static void checkSums(Unit &U, const DoubleExpression &E,
-                      ArrayRef<Estimate> Values, Fix &F) {
-  constexpr double LargeOffset = 1 << 16;
-  SmallVector<bool> IsLarge(E.Nodes.size());
-  for (size_t At = E.Nodes.size(); At-- > 0;) {
-    const Node &N = E.Nodes[At];
-    const auto *Binary = dyn_cast<BinaryOperator>(N.E);
-    const auto Large =
-        llvm::count_if(N.Operands, [&](unsigned I) { return IsLarge[I]; });
-    if (Values[At].IsKnown)
-      IsLarge[At] = std::fabs(Values[At].InDouble) >= LargeOffset;
-    else if (N.What == Node::Widened)
-      IsLarge[At] = N.E->getType()->isIntegerType() &&
-                    U.context().getIntWidth(N.E->getType()) > 32;
-    else if (N.What == Node::Transparent || (Binary && Binary->isAdditiveOp()))
-      IsLarge[At] = Large > 0;
-    if (Large == 2 && IsLarge[At] && !Values[At].IsKnown)
-      F.decline("large terms could cancel, and float has too few digits");
-  }
-}
-
 /// Whether \p N is an integer of which float could lose digits.
 static bool isWideInteger(Unit &U, const Node &N) {
   return N.What == Node::Widened &&
@@ -126,8 +95,16 @@ static bool isWideInteger(Unit &U, const Node &N) {
          U.context().getIntWidth(N.E->getType()) > FLT_MANT_DIG;
 }
 
-static void checkComparison(Unit &U, const DoubleExpression &E, Sink Result,
-                            Fix &F) {
+static void checkComparison(Unit &U, const DoubleExpression &E,
+                            ArrayRef<Estimate> Values, Sink Result, Fix &F) {
+  // `0.5 + 1e-9` is 0.5 in float.
+  for (const auto [N, Value] : llvm::zip(E.Nodes, Values))
+    if (N.What == Node::Arithmetic && Value.IsKnown &&
+        llvm::any_of(N.Operands, [&, &Sum = Value](unsigned At) {
+          return Values[At].InFloat == Sum.InFloat &&
+                 Values[At].InDouble != Sum.InDouble;
+        }))
+      F.decline(LostTolerance);
   bool IsDirect = Result == E.Result, AreConstantsExact = true,
        AreConstantsSmall = true;
   bool HasWideInteger = false;
@@ -146,42 +123,6 @@ static void checkComparison(Unit &U, const DoubleExpression &E, Sink Result,
     F.decline("the test for equality could give another answer in float");
   if (HasWideInteger && !(IsDirect && AreConstantsSmall))
     F.decline("float cannot hold every value of the integer that is compared");
-}
-
-/// What \p User does with a float operand; none if it hands a float on.
-static std::optional<Sink> sinkIn(Unit &U, const Expr &User) {
-  const auto *Call = dyn_cast<CallExpr>(&User);
-  const auto *Binary = dyn_cast<BinaryOperator>(&User);
-  const QualType Type = User.getType();
-  if (Call && isRounding(*Call, U.toolkit()))
-    return Sink::Integer;
-  if (Call && !isPureMath(*Call, U.toolkit()))
-    return Sink::Float;
-  if (Binary && Binary->isEqualityOp())
-    return Sink::Equality;
-  if (isa<CastExpr, CompoundAssignOperator>(User) && Type->isIntegerType() &&
-      !Type->isBooleanType())
-    return Sink::Integer;
-  return Type->isRealFloatingType() ? std::nullopt : std::optional(Sink::Float);
-}
-
-/// Follows a float result to where its last digit decides something, as in
-/// `ceilf(n * 0.1)`.
-static Sink finalSink(Unit &U, const Occurrence &O) {
-  const Expr *E = O.Expression.Nodes[0].E;
-  if (O.Expression.Result != Sink::Float || !E->getType()->isRealFloatingType())
-    return O.Expression.Result;
-  auto &Known = U.get<Memory>().FinalSinks;
-  SmallVector<const Expr *> Path;
-  std::optional<Sink> Result;
-  while (!Result && (E = dyn_cast_or_null<Expr>(O.In->parent(E)))) {
-    const auto Earlier = Known.find({O.In, E});
-    Result = Earlier == Known.end() ? sinkIn(U, *E) : Earlier->second;
-    Path.push_back(E);
-  }
-  for (const Expr *User : Path)
-    Known[{O.In, User}] = Result.value_or(Sink::Float);
-  return Result.value_or(Sink::Float);
 }
 
 static bool usesFastMath(Unit &U) {
@@ -224,40 +165,27 @@ static void checkMathCall(Unit &U, const DoubleExpression &E, const Node &N,
     else if ((IsPeriodic && At == N.Operands[0]) || Name == "fdim")
       F.decline("'" + Name + "' needs every digit of its integer argument");
   }
+  // These have a fixed absolute error there, and no relative one.
+  if (usesFastMath(U) &&
+      llvm::is_contained<StringRef>(
+          {"sin", "cos", "tan", "log", "log2", "log10"}, Name))
+    F.decline("under fast math the float '" + Name +
+              "' has few right digits "
+              "near its zeros");
   const unsigned First = N.Operands.front(), Last = N.Operands.back();
   if (Name == "pow")
     checkPower(U, E.Nodes[First], Values[First], E.Nodes[Last], Values[Last],
                F);
 }
 
-/// `pow(x, k) / tgamma(k + 1)` is small, but its parts soon pass FLT_MAX.
-static void checkGrowth(Unit &U, const DoubleExpression &E, Fix &F) {
-  SmallVector<bool> Grows(E.Nodes.size());
-  for (size_t At = E.Nodes.size(); At-- > 0;) {
-    const Node &N = E.Nodes[At];
-    const auto Growing =
-        llvm::count_if(N.Operands, [&](unsigned I) { return Grows[I]; });
-    const auto *Binary = dyn_cast<BinaryOperator>(N.E);
-    if (Growing > 0 &&
-        (N.What == Node::MathCall ||
-         (Growing > 1 && Binary && Binary->isMultiplicativeOp())))
-      F.decline("an intermediate result could leave the range of float");
-    Grows[At] = Growing > 0;
-    if (N.What != Node::MathCall)
-      continue;
-    const Node &Last = E.Nodes[N.Operands.back()];
-    Grows[At] =
-        !Last.IsFolded && Last.E->getType()->isIntegerType() &&
-        llvm::is_contained<StringRef>(
-            {"pow", "exp", "exp2", "exp10", "expm1", "sinh", "cosh", "tgamma"},
-            libraryName(*cast<CallExpr>(N.E), U.toolkit()));
-  }
-}
-
 void declineIfUnsafeInFloat(Unit &U, const Occurrence &O,
                             ArrayRef<Estimate> Values, Fix &F) {
   const DoubleExpression &E = O.Expression;
-  const Sink Result = finalSink(U, O);
+  const Expr &Root = *E.Nodes[0].E;
+  const Sink Result =
+      E.Result == Sink::Float && Root.getType()->isRealFloatingType()
+          ? U.get<FloatSinks>().inStatement(*O.In, Root)
+          : E.Result;
   if (Result == Sink::Integer)
     F.decline("the result becomes an integer, which could differ in float");
   if (Result == Sink::Deduced)
@@ -270,10 +198,18 @@ void declineIfUnsafeInFloat(Unit &U, const Occurrence &O,
     if (N.What == Node::MathCall && !N.IsFolded)
       checkMathCall(U, E, N, Values, F);
   }
-  checkGrowth(U, E, F);
-  checkSums(U, E, Values, F);
   if (Result == Sink::Equality || Result == Sink::Ordering)
-    checkComparison(U, E, Result, F);
+    checkComparison(U, E, Values, Result, F);
+  if (F.isDeclined())
+    return;
+  const Bound InFloat = boundInFloat(U, O, Values);
+  if (!InFloat.Fault.empty())
+    F.decline(InFloat.Fault);
+  // One rounding gives the same float as before.
+  if (InFloat.Error > 1 && Result == Sink::Float)
+    if (const StringRef What = U.get<FloatSinks>().decidedBy(*O.In, Root);
+        !What.empty())
+      F.decline("the last digit of the result decides " + What);
 }
 
 } // namespace cuda_tidy

@@ -1,55 +1,17 @@
 #include "precision/FloatSpelling.h"
+#include "analysis/Scopes.h"
 #include "analysis/Syntax.h"
+#include "analysis/builds/InactiveCode.h"
 #include "clang/AST/DeclTemplate.h"
-#include "llvm/ADT/MapVector.h"
 
 using namespace clang;
 
 namespace cuda_tidy {
 
 using Node = DoubleExpression::Node;
-using TypeNames = llvm::SmallMapVector<StringRef, QualType, 4>;
 
 static bool isFloat(QualType Type) {
   return !Type.isNull() && Type->isSpecificBuiltinType(BuiltinType::Float);
-}
-
-static void addParameters(TypeNames &Names, const TemplateParameterList &List,
-                          ArrayRef<TemplateArgument> Arguments) {
-  for (const auto [Parameter, Argument] : llvm::zip(List, Arguments))
-    if (Argument.getKind() == TemplateArgument::Type &&
-        Parameter->getIdentifier() && !Parameter->isImplicit())
-      Names.insert({Parameter->getName(), Argument.getAsType()});
-}
-
-/// The template parameters in scope, under the names that the body uses.
-static TypeNames templateParameters(const FunctionDecl &Decl) {
-  TypeNames Names;
-  // A member defined outside its class may rename the class's parameters.
-  SmallVector<const TemplateParameterList *> Renamed;
-  for (const DeclContext *Scope = &Decl; Scope; Scope = Scope->getParent()) {
-    if (const auto *F = dyn_cast<FunctionDecl>(Scope)) {
-      const FunctionDecl *Pattern = F->getTemplateInstantiationPattern();
-      if (!Pattern)
-        continue;
-      if (Pattern->getDescribedTemplateParams() &&
-          F->getTemplateSpecializationArgs())
-        addParameters(Names, *Pattern->getDescribedTemplateParams(),
-                      F->getTemplateSpecializationArgs()->asArray());
-      for (unsigned I = 0; I < Pattern->getNumTemplateParameterLists(); ++I)
-        Renamed.push_back(Pattern->getTemplateParameterList(I));
-    } else if (const auto *C = dyn_cast<ClassTemplateSpecializationDecl>(Scope);
-               C && C->getTemplateInstantiationPattern()) {
-      const TemplateParameterList *List =
-          Renamed.empty() ? C->getTemplateInstantiationPattern()
-                                ->getDescribedTemplateParams()
-                          : Renamed.pop_back_val();
-      if (List)
-        addParameters(Names, *List,
-                      C->getTemplateInstantiationArgs().asArray());
-    }
-  }
-  return Names;
 }
 
 /// The template that the code of \p F comes from, or null.
@@ -129,23 +91,6 @@ private:
            U.edits().text(Pattern->getSourceRange()).contains(Name);
   }
 
-  /// Whether a declaration nearer to the expression has the same name.
-  bool isHidden(const TypedefNameDecl &Alias) const {
-    const auto Hides = [&](const Decl *D) {
-      const auto *Other = dyn_cast<NamedDecl>(D);
-      return Other && Other != &Alias &&
-             Other->getDeclName() == Alias.getDeclName();
-    };
-    for (const DeclContext *Scope = &At.In->decl();
-         !Scope->Encloses(Alias.getDeclContext()); Scope = Scope->getParent())
-      if (const auto *F = dyn_cast<FunctionDecl>(Scope);
-          llvm::any_of(U.get<Surroundings>().declared(*Scope, Alias.getName()),
-                       Hides) ||
-          (F && llvm::any_of(F->parameters(), Hides)))
-        return true;
-    return false;
-  }
-
   /// How the expression can name \p Alias; empty if it cannot.
   StringRef nameOf(const TypedefNameDecl &Alias) const {
     const DeclContext *Home = Alias.getDeclContext()->getRedeclContext();
@@ -153,16 +98,19 @@ private:
         (Home->isFileContext() &&
          !isKnown(Alias.getName(), Alias.getLocation())))
       return "";
-    if (Home->Encloses(&At.In->decl()))
-      return isHidden(Alias) ? "" : Alias.getName();
-    if (!Home->isFileContext())
-      return "";
-    PrintingPolicy Policy = U.context().getPrintingPolicy();
-    Policy.SuppressUnwrittenScope = true;
-    std::string Name;
-    llvm::raw_string_ostream Out(Name);
-    Alias.printQualifiedName(Out, Policy);
-    return U.context().Idents.get(Name).getName();
+    StringRef Name = Alias.getName();
+    if (!Home->Encloses(&At.In->decl())) {
+      if (!Home->isFileContext())
+        return "";
+      PrintingPolicy Policy = U.context().getPrintingPolicy();
+      Policy.SuppressUnwrittenScope = true;
+      std::string Qualified;
+      llvm::raw_string_ostream Out(Qualified);
+      Alias.printQualifiedName(Out, Policy);
+      Name = U.context().Idents.get(Qualified).getName();
+    }
+    return resolvesTo(U, *At.In, *At.Expression.Origin, Name, Alias) ? Name
+                                                                     : "";
   }
 
   void add(QualType Type) {
@@ -187,10 +135,7 @@ private:
     if (!TypeLoc.isMacroID() || !U.edits().isInFile(TypeLoc))
       return;
     const StringRef Name = U.edits().text(TypeLoc);
-    Preprocessor &PP = U.preprocessor();
-    const MacroInfo *Macro =
-        PP.getMacroDefinitionAtLoc(PP.getIdentifierInfo(Name), Here)
-            .getMacroInfo();
+    const MacroInfo *Macro = macroAt(U, Name, Here);
     if (Macro && Macro->getNumTokens() == 1 &&
         Macro->tokens()[0].is(tok::kw_float) &&
         isKnown(Name, Macro->getDefinitionLoc()))
@@ -250,8 +195,8 @@ static QualType meaningOf(Unit &U, StringRef Name, const Occurrence &At,
   return {};
 }
 
-std::optional<std::string> floatSpelling(Unit &U, const Occurrence &Reported,
-                                         ArrayRef<Occurrence> Site) {
+std::optional<FloatSpelling> floatSpelling(Unit &U, const Occurrence &Reported,
+                                           ArrayRef<Occurrence> Site) {
   const bool IsAlsoDouble = llvm::any_of(
       Site, [](const Occurrence &O) { return O.Expression.isOnPurpose(); });
   TypeNames Candidates = NameCollector(U, Reported).Names;
@@ -268,10 +213,10 @@ std::optional<std::string> floatSpelling(Unit &U, const Occurrence &Reported,
                                                  ? BuiltinType::Double
                                                  : BuiltinType::Float);
         }))
-      return Candidate.first.str();
+      return {{Candidate.first, Candidate.second}};
   if (IsAlsoDouble)
     return std::nullopt;
-  return "float";
+  return {{"float", U.context().FloatTy}};
 }
 
 } // namespace cuda_tidy

@@ -13,10 +13,15 @@ struct Occurrence {
   DoubleExpression Expression;
 };
 
+struct FloatSpelling {
+  llvm::StringRef Name;
+  clang::QualType Type;
+};
+
 /// "float", or the template parameter, typedef or macro that stands for it, so
 /// that a build in double loses nothing. None if no name suits all of \p Site.
-std::optional<std::string> floatSpelling(Unit &U, const Occurrence &Reported,
-                                         llvm::ArrayRef<Occurrence> Site);
+std::optional<FloatSpelling> floatSpelling(Unit &U, const Occurrence &Reported,
+                                           llvm::ArrayRef<Occurrence> Site);
 
 } // namespace cuda_tidy
 

@@ -1,5 +1,8 @@
 #include "precision/NarrowingFix.h"
 #include "analysis/MathCalls.h"
+#include "analysis/Scopes.h"
+#include "analysis/builds/SplitStatements.h"
+#include "analysis/builds/TypeVariation.h"
 #include "precision/FloatSafety.h"
 #include "llvm/ADT/TinyPtrVector.h"
 #include <cfloat>
@@ -174,6 +177,40 @@ static bool isSharedWithOtherCode(Unit &U, ArrayRef<const Expr *> Parts,
   return false;
 }
 
+/// Ties \p F to the types of \p O, which other builds and files may change.
+static void restOnTypes(Unit &U, const Occurrence &O, const FloatSpelling &Type,
+                        Fix &F) {
+  const Expr &Root = *O.Expression.Nodes[0].E;
+  const SourceLocation Here = O.Expression.Origin->getExprLoc();
+  TypeVariation Operands(U, *O.In, Here), Precision(U, *O.In, Here);
+  for (const Node &N : O.Expression.Nodes)
+    if (N.Operands.empty())
+      Operands.add(*N.E);
+  Operands.addReceiver(Root);
+  // An implicit constructor runs it too, and has no body to show that.
+  for (const Stmt *S = &Root; isa_and_nonnull<Expr>(S); S = O.In->parent(S))
+    if (const auto *Default = dyn_cast<CXXDefaultInitExpr>(S);
+        Default && cast<CXXRecordDecl>(Default->getField()->getParent())
+                       ->getTemplateInstantiationPattern())
+      F.decline("other instantiations of the class may have other types");
+  if (Type.Name == "float")
+    return Operands.constrain(F);
+  const auto *Alias = Type.Type->getAs<TypedefType>();
+  Precision.addMacro(Type.Name);
+  if (templateParameters(O.In->decl()).contains(Type.Name)) {
+    Precision.addTemplateArguments();
+  } else if (Alias) {
+    Precision.add(Type.Type);
+    if (!Alias->getDecl()
+             ->getDeclContext()
+             ->getRedeclContext()
+             ->isFileContext())
+      Precision.addTemplateArguments();
+  }
+  Operands.constrain(F, Alias ? Alias->getDecl()->getName() : Type.Name,
+                     &Precision);
+}
+
 Fix narrowingFix(Unit &U, const Occurrence &Reported,
                  ArrayRef<Occurrence> Site) {
   Fix F;
@@ -185,7 +222,7 @@ Fix narrowingFix(Unit &U, const Occurrence &Reported,
     declineIfUnsafeInFloat(U, O, Values, F);
     addParts(U, O.Expression, Values, Parts);
   }
-  const std::optional<std::string> Type = floatSpelling(U, Reported, Site);
+  const std::optional<FloatSpelling> Type = floatSpelling(U, Reported, Site);
   if (!Type)
     F.decline(Twine("another instantiation or expansion needs this ") +
               (Reported.Expression.startsAtCall() ? "call" : "constant") +
@@ -197,8 +234,17 @@ Fix narrowingFix(Unit &U, const Occurrence &Reported,
   if (F.isDeclined())
     return F;
   keepOutermost(U.sources(), Parts);
-  for (const Expr *Part : Parts)
-    narrow(U.edits(), *Part, *Type, F);
+  for (const Expr *Part : Parts) {
+    narrow(U.edits(), *Part, Type->Name, F);
+    if (const auto *Callee = dyn_cast<DeclRefExpr>(Part);
+        Callee && isa<FunctionDecl>(Callee->getDecl()))
+      requireLibraryName(U, *Reported.In, *Part,
+                         (Callee->getDecl()->getName() + "f").str(), F);
+  }
+  for (const Occurrence &O : Site)
+    if (!O.Expression.isOnPurpose())
+      restOnTypes(U, O, *Type, F);
+  requireWholeStatement(U, *Reported.In, *Reported.Expression.Nodes[0].E, F);
   if (isSharedWithOtherCode(U, Parts, Site))
     F.decline("another instantiation or expansion uses this text in a "
               "different expression");

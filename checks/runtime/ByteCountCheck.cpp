@@ -42,6 +42,29 @@ static const Expr *arrayOfLength(const Event &Call, int64_t Count,
   return nullptr;
 }
 
+/// Whether `malloc` made a buffer of \p Call with the same wrong \p Amount. To
+/// mend the call alone would overrun that buffer.
+static bool sharesItsFault(Unit &U, const Event &Call, const Expr &Amount) {
+  const auto Text = [&](const Expr &E) {
+    return U.edits().text(E.IgnoreParenImpCasts()->getSourceRange());
+  };
+  return llvm::any_of(Call.Uses, [&](const MemoryUse &Use) {
+    const Region *Origin = U.get<Origins>().of(Use.Where);
+    if (!Origin || Origin->By != Allocator::Malloc)
+      return false;
+    const Region &Made = Origin->original();
+    const auto *Allocation = dyn_cast<CallExpr>(Made.Site);
+    if (!Allocation || Allocation->getNumArgs() == 0)
+      return false;
+    const Expr &Size = *Allocation->getArg(Allocation->getNumArgs() - 1);
+    const Product Parts(U, *Made.In, Size);
+    return Text(Size) == Text(Amount) ||
+           llvm::any_of(Parts.Sizes, [&](const Expr *Part) {
+             return Text(*Part) == Text(Amount);
+           });
+  });
+}
+
 void ByteCountCheck::checkCount(Unit &U, const Amount &Bytes) {
   const Event &Call = Bytes.Call;
   const ASTContext &Context = U.context();
@@ -78,6 +101,8 @@ void ByteCountCheck::checkCount(Unit &U, const Amount &Bytes) {
   Fix Edits = Fix::ofCheckedCall();
   U.edits().surround(Edits, Plain.getSourceRange(), BindsLoosely ? "(" : "",
                      (BindsLoosely ? ") * " : " * ") + Size);
+  if (sharesItsFault(U, Call, Plain))
+    Edits.decline("the allocation is too small as well");
   suggest(Plain.getBeginLoc(), "multiply it by " + Size, Edits);
 }
 
@@ -160,6 +185,8 @@ void ByteCountCheck::checkSize(Unit &U, const Amount &Bytes) {
     return note(Size.getBeginLoc(), "this is " + Twine(*Own) + " bytes");
   Fix Edits = Fix::ofCheckedCall();
   U.edits().replace(Edits, Size.getSourceRange(), Right);
+  if (sharesItsFault(U, Call, Size))
+    Edits.decline("the allocation is too small as well");
   suggest(Size.getBeginLoc(), "use " + Right, Edits);
 }
 

@@ -15,14 +15,6 @@ Fix checkCall(Unit &U, const Function &F, const clang::CallExpr &Call,
 Fix checkLaunch(Unit &U, const Function &F, const clang::CallExpr &Launch,
                 llvm::ArrayRef<llvm::StringRef> Named);
 
-/// Why a failure of \p Call may be harmless today, and fatal once checked; or
-/// null.
-const char *doubtAboutChecking(Unit &U, const Function &F,
-                               const clang::Expr &Call);
-
-/// Whether \p S may be followed by a second statement with no braces added.
-bool isInBlock(const Function &F, const clang::Stmt &S);
-
 } // namespace cuda_tidy
 
 #endif

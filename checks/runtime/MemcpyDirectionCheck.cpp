@@ -1,5 +1,7 @@
 // cuda-memcpy-direction: a copy whose kind contradicts its pointers.
 
+#include "analysis/Scopes.h"
+#include "runtime/Ownership.h"
 #include "runtime/RuntimeCheck.h"
 
 using namespace clang;
@@ -88,11 +90,17 @@ void MemcpyDirectionCheck::checkEvent(Unit &U, const Flow &, const Event &E) {
     return Own.Memory == Space::Pinned ? Host : Own.Is;
   };
   const Side To = SideOf(Ends[0]), From = SideOf(Ends[1]);
-  const StringRef Right = To == Either || From == Either
-                              ? "cudaMemcpyDefault"
-                              : KindNames[From * 2 + To];
+  const bool MayDiffer = llvm::any_of(E.Uses, [&](const MemoryUse &Use) {
+    const Region *Origin = U.get<Origins>().of(Use.Where);
+    return Origin && mayHaveOtherAllocator(U, *E.In, Use, *Origin);
+  });
+  const StringRef Right =
+      To == Either || From == Either || MayDiffer || E.In->isInstantiated()
+          ? "cudaMemcpyDefault"
+          : KindNames[From * 2 + To];
   Fix Edits = Fix::ofCheckedCall();
   U.edits().replace(Edits, Kind->getSourceRange(), Right);
+  requireLibraryName(U, *E.In, *E.At, Right, Edits);
   suggest(Kind->getBeginLoc(),
           "use " + Right + ", unless it is the pointers that are swapped",
           Edits);

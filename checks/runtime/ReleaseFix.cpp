@@ -1,9 +1,14 @@
 #include "runtime/ReleaseFix.h"
+#include "analysis/Launches.h"
 #include "analysis/Scopes.h"
+#include "analysis/builds/SplitStatements.h"
+#include "analysis/builds/TypeVariation.h"
 #include "analysis/host/ApiCalls.h"
 #include "analysis/host/CheckingMacros.h"
 #include "analysis/host/Releases.h"
 #include "runtime/CheckFixes.h"
+#include "runtime/ExpectedFailures.h"
+#include "runtime/Ownership.h"
 
 using namespace clang;
 
@@ -41,7 +46,7 @@ static void replaceHostRelease(Unit &U, const Event &E, StringRef Right,
       U.get<CheckingMacros>().choose(F, *E.At, runtimeLibrary(), Call, Named);
   // The new status is checked or cast away, so that no new finding arises.
   if (Macro.Name.empty() || doubtAboutChecking(U, F, *E.At) ||
-      (Macro.NeedsBlock && !isInBlock(F, *E.At)))
+      (Macro.NeedsBlock && !isInBlock(U, F, *E.At)))
     Call = "(void)" + Call;
   else
     Call = (Macro.Name + "(" + Call + ")").str();
@@ -64,6 +69,11 @@ static void replaceApiRelease(Unit &U, const Event &E, const Region &Origin,
     Edits.decline("the pointer would need a cast");
   if (!New && scopeOf(U, F, *E.At, {"free"}) != Scope::File)
     Edits.decline("'free' is not declared here");
+
+  // The new call has no cast, so the pointer must fit it in every build.
+  TypeVariation Types(U, F, E.At->getBeginLoc());
+  Types.add(Pointer);
+  Types.constrain(Edits, "", &Types);
 
   SourceRange Whole = E.At->getSourceRange();
   const CastExpr *Cast = voidCastOf(F, *E.At);
@@ -112,6 +122,21 @@ Fix rightRelease(Unit &U, const Event &E, const Region &Origin,
     renameApiRelease(U, E, Right, Named, Edits);
   else
     replaceHostRelease(U, E, Right, Named, Edits);
+  if (Edits.isDeclined())
+    return Edits;
+
+  requireLibraryName(U, *E.In, *E.At, Right, Edits);
+  requireOwnStatement(U, *E.In, *E.At, Edits);
+  const auto *Allocation = dyn_cast<CallExpr>(Made.Site);
+  const InactiveCode &Inactive = U.get<InactiveCode>();
+  if (mayHaveOtherAllocator(U, *E.In, E.Uses.front(), Origin) ||
+      (Allocation && Inactive.lacks(Right, apiName(*Allocation, U.toolkit()))))
+    Edits.decline("another build or file may allocate it in another way");
+  // A wrong `free` or `delete` corrupts the heap, so the right call is no
+  // worse. A wrong `cudaFree` only returns an error.
+  if (E.Api && !isLastUse(U, E, Origin))
+    Edits.decline("the call only fails today, and the memory may be used, "
+                  "freed or owned after it");
   return Edits;
 }
 

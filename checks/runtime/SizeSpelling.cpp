@@ -1,4 +1,6 @@
 #include "runtime/SizeSpelling.h"
+#include "analysis/Scopes.h"
+#include "analysis/builds/TypeVariation.h"
 #include "clang/AST/DeclTemplate.h"
 
 using namespace clang;
@@ -48,7 +50,18 @@ std::string sizeText(Unit &U, const Event &Call, QualType Element) {
                 !isa<ClassTemplateSpecializationDecl>(Named) &&
                 Named->getDeclContext()->getRedeclContext()->isTranslationUnit()
           : Element->isBuiltinType();
-  return IsPlain ? "sizeof(" + nameOf(Element, U.context()) + ")" : "";
+  if (!IsPlain ||
+      (Named && !resolvesTo(U, *Call.In, *Call.At, Named->getName(), *Named)))
+    return "";
+  // The name has to follow the pointers' type into every build.
+  TypeVariation Pointers(U, *Call.In, Call.At->getBeginLoc());
+  TypeVariation Name(U, *Call.In, Call.At->getBeginLoc());
+  for (const Expr *Argument : Call.call().arguments())
+    if (Argument->getType()->isPointerType())
+      Pointers.add(*Argument->IgnoreParenCasts());
+  Name.add(Element);
+  return Name.follows(Pointers) ? "sizeof(" + nameOf(Element, U.context()) + ")"
+                                : "";
 }
 
 } // namespace cuda_tidy

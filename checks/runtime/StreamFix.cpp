@@ -1,6 +1,8 @@
 #include "runtime/StreamFix.h"
+#include "analysis/Launches.h"
 #include "analysis/Scopes.h"
 #include "analysis/Syntax.h"
+#include "analysis/builds/InactiveCode.h"
 
 using namespace clang;
 
@@ -11,15 +13,37 @@ const Expr *streamArgument(const Event &E) {
   return Launch ? Launch->getConfig()->getArg(3) : E.argument(Role::Stream);
 }
 
-static bool isVisibleAt(Unit &U, const Event &Place, const Stmt &Text) {
-  const auto *Name = dyn_cast<DeclRefExpr>(&Text);
-  const auto *Variable = Name ? dyn_cast<VarDecl>(Name->getDecl()) : nullptr;
-  if (Variable && Variable->isLocalVarDecl())
-    return scopeOf(U, *Place.In, *Place.At, Variable->getName()) ==
-           Scope::LocalOrMember;
-  return llvm::all_of(Text.children(), [&](const Stmt *Part) {
-    return !Part || isVisibleAt(U, Place, *Part);
+/// Whether \p Stream means the same stream if it is written at \p Stray.
+static bool meansTheSameAt(Unit &U, const Event &Stray, const Expr &Stream) {
+  const Function &F = *Stray.In;
+  const auto [First, Last] =
+      std::minmax({F.position(Stray.At), F.position(&Stream)});
+  bool Result = !Stream.HasSideEffects(U.context(), false);
+  walk(&Stream, [&, First = First, Last = Last](const Stmt &S) {
+    const auto *Name = dyn_cast<DeclRefExpr>(&S);
+    const auto *Variable = Name ? dyn_cast<VarDecl>(Name->getDecl()) : nullptr;
+    if (!Variable || Name->hasQualifier())
+      return true;
+    Result &= resolvesTo(U, F, *Stray.At, Variable->getName(), *Variable);
+    // A call between the two may create it, or an index may move on.
+    for (const Stmt *Change :
+         U.get<Values>().writesIn(F).usesBeyondReading(*Variable))
+      Result &= F.position(Change) < First || F.position(Change) > Last ||
+                F.encloses(&Stream, Change);
+    return true;
   });
+  // It may be gone by then.
+  for (const Stmt *S : F.statementsOf<CallExpr>())
+    if (F.position(S) > First && F.position(S) < Last &&
+        llvm::is_contained<StringRef>({"cudaStreamDestroy", "cuStreamDestroy"},
+                                      apiName(*cast<CallExpr>(S), U.toolkit())))
+      return false;
+  return Result &&
+         !U.get<InactiveCode>().mentions("cudaStreamDestroy",
+                                         F.decl().getSourceRange()) &&
+         U.get<InactiveCode>()
+             .conditionsOf(Stream.getBeginLoc(), Stray.At->getBeginLoc())
+             .empty();
 }
 
 static Fix passStream(Unit &U, const Event &Stray, StringRef Stream) {
@@ -35,8 +59,12 @@ static Fix passStream(Unit &U, const Event &Stray, StringRef Stream) {
   if (!Written && (!Stray.does(Action::Fills) ||
                    U.edits().text(Call.getBeginLoc()) != Stray.Api->Name))
     return Edits;
-  if (!Written)
+  U.edits().requireOneBranch(Edits, Stray.At->getSourceRange());
+  if (!Written) {
     U.edits().surround(Edits, Call.getBeginLoc(), "", "Async");
+    requireLibraryName(U, *Stray.In, Call, Stray.Api->Name.str() + "Async",
+                       Edits);
+  }
   std::string Added = (", " + Stream).str();
   // Reversed, the iterators of arguments() would refer to temporaries.
   for (const Expr *Argument : llvm::reverse(explicitArguments(Call))) {
@@ -53,11 +81,28 @@ static Fix passStream(Unit &U, const Event &Stray, StringRef Stream) {
   return Edits;
 }
 
+/// Whether a blocking copy counts on the default stream to come after \p Stray.
+static bool ordersLaterCopy(Unit &U, const Event &Stray) {
+  return !U.get<Flows>()
+              .of(*Stray.In)
+              ->following(
+                  Stray,
+                  [](const Event &E) {
+                    return E.does(Action::Copies) && !E.argument(Role::Stream);
+                  },
+                  [](const Event &E) { return E.Has.MayWait; })
+              .empty();
+}
+
 Fix passStreamOf(Unit &U, const Event &Other, const Event &Stray) {
   const Expr &Stream = *streamArgument(Other);
   const StringRef Text = U.edits().text(Stream.getSourceRange());
   if (Other.Inner || Stray.Inner || Text.empty() ||
-      !isVisibleAt(U, Stray, Stream))
+      !meansTheSameAt(U, Stray, Stream) || ordersLaterCopy(U, Stray) ||
+      llvm::any_of(U.get<Flows>().of(*Stray.In)->events(), [&](const Event &E) {
+        return E.does(Action::CreatesStream) && &E > &Stray &&
+               E.Uses.front().Where == Other.Stream;
+      }))
     return {};
   return passStream(U, Stray, Text);
 }

@@ -1,5 +1,6 @@
 #include "runtime/ThisCapture.h"
 #include "analysis/Reads.h"
+#include "analysis/builds/InactiveCode.h"
 #include "analysis/host/ByteCounts.h"
 
 using namespace clang;
@@ -106,6 +107,12 @@ Fix captureCopy(Unit &U, const LambdaExpr &Lambda) {
   if (!Class || !Class->isTriviallyCopyable() || Class->isPolymorphic() ||
       !Class->hasSimpleCopyConstructor())
     Edits.decline("the class is not trivially copyable");
+  if (!U.context().getLangOpts().CPlusPlus17)
+    Edits.decline("to capture '*this' needs C++17");
+  if (U.get<InactiveCode>().alters(Lambda.getSourceRange()) ||
+      (Class &&
+       !U.get<InactiveCode>().branchesIn(Class->getSourceRange()).empty()))
+    Edits.decline("another build may have another lambda or class");
   // The copy is const.
   if (!Body ||
       !llvm::all_of(Body->statementsOf<CXXThisExpr>(), [&](const Stmt *This) {

@@ -1,9 +1,11 @@
 // cuda-unchecked-call: a status that is dropped, or overwritten unread.
 
+#include "analysis/builds/InactiveCode.h"
 #include "analysis/host/ApiCalls.h"
 #include "analysis/host/LostStatuses.h"
 #include "analysis/host/Releases.h"
 #include "runtime/CheckFixes.h"
+#include "runtime/ExpectedFailures.h"
 #include "runtime/RuntimeCheck.h"
 
 using namespace clang;
@@ -38,6 +40,11 @@ void UncheckedCallCheck::reportDropped(Unit &U, const Function &F,
   if (F.isInstantiated() && !Callee.isExternC() &&
       !U.toolkit().contains(Callee.getLocation()))
     Edits.decline("another instantiation may call a function with no status");
+  if (U.code().find(&Callee) &&
+      !U.get<InactiveCode>()
+           .conditionsOf(Callee.getLocation(), Call.getBeginLoc())
+           .empty())
+    Edits.decline("another build may have a function with no status");
   if (const Event *End = Own.endOf(Call);
       End->At == &Call && wronglyReleasedBy(U, *End))
     Edits.decline("the call frees the wrong kind of memory, and would fail");

@@ -2,7 +2,10 @@
 
 #include "analysis/host/LastError.h"
 #include "runtime/CheckFixes.h"
+#include "runtime/ExpectedFailures.h"
 #include "runtime/RuntimeCheck.h"
+#include "runtime/StaleErrors.h"
+#include "llvm/Support/Path.h"
 
 using namespace clang;
 
@@ -19,12 +22,28 @@ public:
   }
 
 private:
+  void checkUnit(Unit &U, const Pass &P) override;
   void checkEvent(Unit &U, const Flow &Own, const Event &E) override;
 
   const bool RequireCheckInFile = flag("RequireCheckInFile");
+  /// Why a new check of the last error may meet an old one; empty if it cannot.
+  std::string StaleError;
 };
 
 } // namespace
+
+void UncheckedLaunchCheck::checkUnit(Unit &U, const Pass &P) {
+  if (const SourceLocation Call = callThatLeavesError(U); Call.isValid()) {
+    const SourceManager &SM = U.sources();
+    const SourceLocation Loc = SM.getFileLoc(Call);
+    StaleError = ("the check would also report an error that the call at " +
+                  llvm::sys::path::filename(SM.getFilename(Loc)) + ":" +
+                  Twine(SM.getSpellingLineNumber(Loc)) + " leaves uncleared")
+                     .str();
+    objectToFixes(StaleError);
+  }
+  MacroUsingCheck::checkUnit(U, P);
+}
 
 void UncheckedLaunchCheck::checkEvent(Unit &U, const Flow &Own,
                                       const Event &E) {
@@ -35,10 +54,17 @@ void UncheckedLaunchCheck::checkEvent(Unit &U, const Flow &Own,
       U.get<LastError>().isReadAfter(*E.In, *E.At,
                                      RequireCheckInFile ? LastError::DoesNotRead
                                                         : LastError::MayRead,
-                                     FailsCapture) ||
-      !reportOnce(E, "nothing checks whether this launch was refused",
-                  checkLaunch(U, *E.In, E.call(), namedMacros())))
+                                     FailsCapture))
     return;
+  const Fix Edits = checkLaunch(U, *E.In, E.call(), namedMacros());
+  const char *OwnDoubt = doubtAboutChecking(U, *E.In, *E.At);
+  const StringRef Doubt = OwnDoubt ? StringRef(OwnDoubt) : StaleError;
+  const bool IsOnNote = !Doubt.empty() && !Edits.isDeclined();
+  if (!reportOnce(E, "nothing checks whether this launch was refused",
+                  IsOnNote ? Fix() : Edits))
+    return;
+  if (IsOnNote)
+    suggest(E.At->getBeginLoc(), NoFixPrefix + Doubt, Edits);
   const auto Waits = Own.following(
       E, [](const Event &Later) { return Later.does(Action::Waits); },
       [](const Event &Later) { return Later.What == Event::Launch; });

@@ -3,6 +3,7 @@
 
 #include "analysis/threads/LaunchRanges.h"
 #include "threads/ThreadCheck.h"
+#include "threads/WideningFix.h"
 
 using namespace clang;
 
@@ -18,16 +19,12 @@ private:
 };
 
 /// The sum of products under one conversion to 64 bits.
-class Widening {
+class Widening : public WrappingSum {
 public:
   Widening(Unit &U, const Function &F) : U(U), F(F) {}
 
   /// Whether \p E is computed in 64 bits once the products are.
   bool visit(const Expr &E, unsigned Depth = 0);
-
-  SmallVector<const BinaryOperator *> Products;
-  /// An unsigned part that may stand for a negative number, by wrapping.
-  bool ReliesOnWrapping = false;
 
 private:
   bool canWrap(const BinaryOperator &Product);
@@ -84,10 +81,24 @@ static bool mayBeNegative(const Term &T, unsigned Depth = 0) {
           }));
 }
 
+/// Holds for `y - 1`, but not for a stride whose sign is unknown.
+static bool isDifference(const Term &T, unsigned Depth = 0) {
+  return T.Kind == Op::Subtract || (T.constant() && T.Value < 0) ||
+         (Depth < 12 &&
+          llvm::is_contained({Op::Cast, Op::Select, Op::Add, Op::Multiply},
+                             T.Kind) &&
+          llvm::any_of(
+              T.Operands,
+              [&](const Term *Operand) {
+                return Operand && isDifference(*Operand, Depth + 1);
+              }));
+}
+
 /// A signed operand is extended with its sign, and needs no wrap.
 void Widening::noteNarrow(const Expr &Operand) {
   const Term *Value =
       U.get<Programs>().of(F)->Values.lookup(Operand.IgnoreParens());
+  Subtracts |= Value && isDifference(*Value);
   ReliesOnWrapping |=
       Operand.IgnoreParenImpCasts()->getType()->isUnsignedIntegerType() &&
       (!Value || mayBeNegative(*Value));
@@ -105,6 +116,20 @@ bool Widening::visit(const Expr &E, unsigned Depth) {
     if (Operator->getOpcode() != BO_Mul || !canWrap(*Operator))
       return false;
     Products.push_back(Operator);
+  }
+  if (Operator->isAdditiveOp()) {
+    const auto &Values = U.get<Programs>().of(F)->Values;
+    const auto IsNegative = [&](const Expr &Part, bool IsWide) {
+      const Term *Value = Values.lookup(Part.IgnoreParens());
+      while (Value && Value->Kind == Op::Cast && !Value->Type.IsSigned)
+        Value = Value->Operands[0];
+      return !IsWide &&
+             Part.IgnoreParenImpCasts()->getType()->isSignedIntegerType() &&
+             (!Value || mayBeNegative(*Value));
+    };
+    Subtracts |= Operator->getOpcode() == BO_Sub;
+    AddsSigned |=
+        IsNegative(Left, IsLeftWide) || IsNegative(Right, IsRightWide);
   }
   if (!IsLeftWide)
     noteNarrow(Left);
@@ -134,37 +159,6 @@ static bool needsItsWidth(Unit &U, const Function &F, const CastExpr &Cast) {
   return true;
 }
 
-/// Empty if it is a template's argument.
-static std::string spellingOf(QualType Type) {
-  if (Type->getAs<SubstTemplateTypeParmType>())
-    return "";
-  for (const auto *Alias = Type->getAs<TypedefType>(); Alias;
-       Alias = Alias->desugar()->getAs<TypedefType>())
-    if (const StringRef Name = Alias->getDecl()->getName();
-        llvm::is_contained({"size_t", "int64_t", "uint64_t"}, Name))
-      return Name.str();
-  return Type.getCanonicalType().getUnqualifiedType().getAsString();
-}
-
-static Fix fixOf(Unit &U, const Widening &Found, QualType Wide) {
-  Fix F;
-  const std::string Type = spellingOf(Wide);
-  if (Type.empty())
-    F.decline("the wide type is a template's argument");
-  if (Found.ReliesOnWrapping)
-    F.decline("an unsigned operand may be negative, and needs the wrap");
-  for (const BinaryOperator *Product : Found.Products) {
-    // Of a * b * c, to cast `a` reads best.
-    const Expr *First = Product->getLHS()->IgnoreImpCasts();
-    for (const BinaryOperator *Inner;
-         (Inner = dyn_cast<BinaryOperator>(First)) &&
-         Inner->getOpcode() == BO_Mul;)
-      First = Inner->getLHS()->IgnoreImpCasts();
-    U.edits().cast(F, *First, Type);
-  }
-  return F;
-}
-
 void IndexOverflowCheck::checkThreads(Unit &U, const Pass &P) {
   // Instantiations seldom differ here, and each would be analysed anew.
   constexpr unsigned MostTries = 2;
@@ -190,7 +184,7 @@ void IndexOverflowCheck::checkThreads(Unit &U, const Pass &P) {
       report(Found.Products.front()->getBeginLoc(),
              "this product of launch indices can wrap in 32 bits before it is "
              "widened",
-             fixOf(U, Found, Cast.getType()));
+             wideningFix(U, F, Cast, Found));
       noteInstantiation(F.decl());
     }
   }

@@ -87,7 +87,8 @@ static Fix alignmentFix(Unit &U, const VarDecl &Array, int64_t Bytes) {
 }
 
 void SharedAlignmentCheck::checkUnit(Unit &U, const Pass &P) {
-  // By the declaration's text, as one fix must serve every instantiation.
+  // By the text of the type, as one fix must serve every instantiation, and
+  // both arrays of `char a[8], b[8]`.
   llvm::MapVector<SourceLocation, SmallVector<WideUse>> Uses;
   for (const Function &F : U.code().functions())
     if (F.runsOnDevice())
@@ -95,9 +96,9 @@ void SharedAlignmentCheck::checkUnit(Unit &U, const Pass &P) {
         if (const std::optional<WideUse> Use =
                 wideUse(U, F, *cast<CastExpr>(S));
             Use && !P.targetsAt(F, *S).empty())
-          Uses[Use->Array->getLocation()].push_back(*Use);
+          Uses[Use->Array->getTypeSpecStartLoc()].push_back(*Use);
 
-  for (const auto &[Declared, OfArray] : Uses) {
+  for (const auto &OfArray : llvm::make_second_range(Uses)) {
     int64_t Widest = 0;
     for (const WideUse &Use : OfArray)
       Widest = std::max(Widest, Use.Needed);
@@ -109,7 +110,8 @@ void SharedAlignmentCheck::checkUnit(Unit &U, const Pass &P) {
              Use.Cast->getBeginLoc() == OfArray.front().Cast->getBeginLoc()
                  ? alignmentFix(U, *Use.Array, Widest)
                  : Fix());
-      note(Declared, "it needs an alignment of " + Twine(Widest));
+      note(Use.Array->getLocation(),
+           "it needs an alignment of " + Twine(Widest));
       noteInstantiation(Use.In->decl());
     }
   }

@@ -2,6 +2,7 @@
 // barrier between them.
 
 #include "analysis/InsertionPoint.h"
+#include "analysis/builds/InactiveCode.h"
 #include "threads/ThreadCheck.h"
 
 using namespace clang;
@@ -15,7 +16,7 @@ public:
 
 private:
   void checkThreads(Unit &U, const Pass &P) override;
-  void suggestBarrier(Unit &U, const Stmt &Before);
+  void suggestBarrier(Unit &U, const Function &Kernel, const Stmt &Before);
 };
 
 } // namespace
@@ -29,10 +30,15 @@ static SourceLocation writtenAt(const Step &Access) {
   return Access.siteIn(In)->getBeginLoc();
 }
 
-void SharedMemoryRaceCheck::suggestBarrier(Unit &U, const Stmt &Before) {
+void SharedMemoryRaceCheck::suggestBarrier(Unit &U, const Function &Kernel,
+                                           const Stmt &Before) {
   const SourceManager &SM = U.sources();
   const SourceLocation At = Before.getBeginLoc();
   if (!At.isFileID() || isa<SwitchCase, LabelStmt, AttributedStmt>(Before))
+    return;
+  // In another build, some threads may leave before the barrier.
+  if (U.get<InactiveCode>().alters(
+          {Kernel.decl().getBody()->getBeginLoc(), At}))
     return;
   const auto [File, Offset] = SM.getDecomposedLoc(At);
   const bool StartsLine =
@@ -53,7 +59,7 @@ void SharedMemoryRaceCheck::checkThreads(Unit &U, const Pass &P) {
                "' races with another thread, as no barrier comes between them");
     noteOtherAccess(R);
     if (const Stmt *Place = placeForBarrier(R))
-      suggestBarrier(U, *Place);
+      suggestBarrier(U, R.In->root(), *Place);
   }
 }
 

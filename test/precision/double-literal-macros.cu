@@ -31,7 +31,7 @@ __global__ void constants(float *o, float y) {
 #define SHOW(x) printf(#x " %f", (float)(x))
 #define SCALE_BOTH(a, b, k) a *= k, b *= k
 #define STEP(a, b, k, j) a = a * k, b = b * k * j
-#define WEIGHT(k, n) pow(k, n) * o[n]
+#define WEIGHT(k, n) pow(k, n) + o[n]
 
 __global__ void arguments(float *o, double *d, float y, int n) {
   o[0] = SQUARE(y * 0.1);

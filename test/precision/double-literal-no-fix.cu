@@ -60,11 +60,11 @@ __global__ void range(float *o, float y, long long start, long long end) {
   // CHECK-FIXES: o[3] = y * 0.99999999;
   o[4] = (y + 12582912.0) - 12582912.0;
   // CHECK-MESSAGES: :[[@LINE-1]]:15: warning:
-  // CHECK-MESSAGES-NEXT: no automatic fix: large terms could cancel
+  // CHECK-MESSAGES-NEXT: no automatic fix: terms of like size could cancel
   // CHECK-FIXES: o[4] = (y + 12582912.0) - 12582912.0;
   o[5] = (end - 0.5) - start;
   // CHECK-MESSAGES: :[[@LINE-1]]:17: warning:
-  // CHECK-MESSAGES-NEXT: no automatic fix: large terms could cancel
+  // CHECK-MESSAGES-NEXT: no automatic fix: terms of like size could cancel
   // CHECK-FIXES: o[5] = (end - 0.5) - start;
 }
 

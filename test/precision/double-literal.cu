@@ -20,9 +20,9 @@ __global__ void basics(float *o, __half *h, float y, int n) {
   o[2] = local * y * Inverse<3>;
   // CHECK-MESSAGES: :[[@LINE-1]]:10: warning:
   // CHECK-FIXES: static_cast<float>(local) * y * static_cast<float>(Inverse<3>);
-  o[3] = std::exp(sin(y * 0.1) * 0.2);
+  o[3] = std::exp(erf(y * 0.1) * 0.2);
   // CHECK-MESSAGES: :[[@LINE-1]]:27: warning:
-  // CHECK-FIXES: std::exp(sin(y * 0.1f) * 0.2f);
+  // CHECK-FIXES: std::exp(erf(y * 0.1f) * 0.2f);
   o[4] = pow(y, 2) * 0.1 + pow(2.0, n);
   // CHECK-MESSAGES: :[[@LINE-1]]:22: warning:
   // CHECK-FIXES: pow(y, 2.0f) * 0.1f + pow(2.0f, static_cast<float>(n));

@@ -14,9 +14,9 @@ __global__ void fixed(float *o, float y, float z, real r, int n) {
   // CHECK-MESSAGES: :[[@LINE-1]]:10: warning: an integer argument of 'pow' moves this arithmetic to FP64 [cuda-double-math]
   // CHECK-MESSAGES: :[[@LINE-2]]:10: note: FP64 runs at 1/64 of the FP32 rate on sm_86
   // CHECK-FIXES: o[0] = pow(y, 2.0f);
-  o[1] = sqrt(pow(y, 2) + std::pow(z, -3)) / sqrt(n);
+  o[1] = fabs(pow(y, 2) + std::pow(z, -3)) / sqrt(n);
   // CHECK-MESSAGES: :[[@LINE-1]]:15: warning: an integer argument of 'pow'
-  // CHECK-FIXES: o[1] = sqrt(pow(y, 2.0f) + std::pow(z, -3.0f)) / sqrt(static_cast<float>(n));
+  // CHECK-FIXES: o[1] = fabs(pow(y, 2.0f) + std::pow(z, -3.0f)) / sqrt(static_cast<float>(n));
   o[2] += y * sqrt(2);
   // CHECK-MESSAGES: :[[@LINE-1]]:15: warning: an integer argument of 'sqrt'
   // CHECK-FIXES: o[2] += y * sqrt(2.0f);
@@ -47,7 +47,7 @@ __global__ void declined(float *o, int *i, float y, real r, int n) {
   o[1] = pow(-1, n) * y;
   // CHECK-MESSAGES: :[[@LINE-1]]:10: warning: an integer argument
   // CHECK-MESSAGES: :[[@LINE-2]]:10: note: no automatic fix: the sign needs the last digit of the exponent
-  o[2] = pow(y, n) / tgamma(n + 1);
+  o[2] = pow(y, n) / exp(n + 1);
   // CHECK-MESSAGES: :[[@LINE-1]]:10: warning: an integer argument
   // CHECK-MESSAGES: :[[@LINE-2]]:10: note: no automatic fix: an intermediate result could leave the range of float
   o[3] = y / pow(10, 40);

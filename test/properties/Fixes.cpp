@@ -1,7 +1,7 @@
 // Fixes are applied whole or not at all, and never on top of each other.
 
 #include "Trial.h"
-#include "report/FixPlan.h"
+#include "fix/FixPlan.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/xxhash.h"
 #include <map>

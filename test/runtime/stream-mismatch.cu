@@ -4,7 +4,7 @@
 __global__ void update(int *n) { ++*n; }
 __global__ void look(const int *in, int *out) { *out = *in; }
 
-void given(int *n, int *host, cudaStream_t s) {
+void given(int *n, cudaStream_t s) {
   MUST(cudaMemset(n, 0, 4));
   // CHECK-MESSAGES: :[[@LINE-1]]:{{[0-9]+}}: warning: 'cudaMemset' is on the default stream, but work on another stream uses the same memory, with no wait between
   // CHECK-MESSAGES: note: the other stream is used here
@@ -13,6 +13,15 @@ void given(int *n, int *host, cudaStream_t s) {
   update<<<1, 1, 0, 0>>>(n);
   // CHECK-MESSAGES: :[[@LINE-1]]:{{[0-9]+}}: warning: the launch of 'update' is on the default stream
   // CHECK-MESSAGES: note: pass 's'
+}
+
+// The copy counts on the default stream to come after the launch, so moving the
+// launch alone is not offered.
+void copied(int *n, int *host, cudaStream_t s) {
+  update<<<1, 1, 0, s>>>(n);
+  update<<<1, 1, 0, 0>>>(n);
+  // CHECK-MESSAGES: :[[@LINE-1]]:{{[0-9]+}}: warning: the launch of 'update' is on the default stream
+  // CHECK-MESSAGES-NOT: note: pass 's'
   MUST(cudaMemcpy(host, n, 4, cudaMemcpyDeviceToHost));
   // CHECK-MESSAGES: :[[@LINE-1]]:{{[0-9]+}}: warning: 'cudaMemcpy' is on the default stream
 }

@@ -31,6 +31,8 @@ add_executable(cuda-tidy ${driver_sources})
 target_precompile_headers(cuda-tidy REUSE_FROM CudaTidyChecks)
 set_source_files_properties(parse/Job.cpp PROPERTIES
   COMPILE_DEFINITIONS "CUDA_TIDY_CLANG_RESOURCE_DIR=\"${CLANG_RESOURCE_DIR}\"")
+# LLVM's interval tree sorts stably, and libstdc++ 12 warns of its own helper for that.
+set_source_files_properties(run/TextUses.cpp PROPERTIES COMPILE_OPTIONS -Wno-deprecated-declarations)
 set_source_files_properties(Options.cpp PROPERTIES
   COMPILE_DEFINITIONS "CUDA_TIDY_VERSION=\"${PROJECT_VERSION}\"")
 target_link_libraries(cuda-tidy PRIVATE CudaTidyNvcc CudaTidyChecks CudaTidyArch

@@ -3,10 +3,12 @@
 #include "Log.h"
 #include "baseline/Match.h"
 #include "baseline/Update.h"
+#include "fix/Agreement.h"
+#include "fix/FixOutput.h"
+#include "fix/Patch.h"
+#include "fix/Verify.h"
 #include "formats/Report.h"
 #include "report/Failures.h"
-#include "report/FixOutput.h"
-#include "report/Patch.h"
 #include "report/Print.h"
 #include "run/Merge.h"
 
@@ -19,7 +21,7 @@ namespace {
 class Conclusion {
 public:
   Conclusion(const Options &Given, const Configuration &Config,
-             ArrayRef<Outcome> Outcomes);
+             ArrayRef<Outcome> Outcomes, StringRef Project);
 
   int run(const Baseline &Known);
 
@@ -37,6 +39,8 @@ private:
   void leaveOut(const BitVector &IsBaselined);
   Report report();
   void print();
+  FixPlan plan(ArrayRef<Finding> Chosen) const;
+  void verifyFixes();
   void fixOrDiff();
   void printSummary() const;
 
@@ -60,7 +64,7 @@ private:
 } // namespace
 
 Conclusion::Conclusion(const Options &Given, const Configuration &Config,
-                       ArrayRef<Outcome> Outcomes)
+                       ArrayRef<Outcome> Outcomes, StringRef Project)
     : Given(Given), Config(Config), Outcomes(Outcomes) {
   StringSet<> Files;
   for (const Outcome &O : Outcomes) {
@@ -70,6 +74,7 @@ Conclusion::Conclusion(const Options &Given, const Configuration &Config,
   }
   AnalysedCount = Files.size() - Failures.size();
   Findings = mergeFindings(std::move(Findings));
+  requireAgreement(Findings, Outcomes, Project);
   // Messages at one place are numbered before the baseline takes some out.
   if (Given.Format != OutputFormat::Text)
     Fingerprints = fingerprintsOf(Findings, absolutePath("."), Sources);
@@ -141,11 +146,32 @@ void Conclusion::print() {
   }
 }
 
-void Conclusion::fixOrDiff() {
-  const FixPlan Plan = planFixes(Findings, Read, Policy, [&](StringRef File) {
+FixPlan Conclusion::plan(ArrayRef<Finding> Chosen) const {
+  return planFixes(Chosen, Read, Policy, [&](StringRef File) {
     const auto Settings = expectedToOptional(Config.settingsFor(File));
     return Settings ? Settings->Options.FormatStyle.value_or("none") : "none";
   });
+}
+
+void Conclusion::verifyFixes() {
+  const auto ChangesOf = [&](std::vector<Finding> Chosen) {
+    dropUnusableFixes(Chosen, Read, Policy);
+    return plan(Chosen).Changes;
+  };
+  Session Parser(Given, Config);
+  for (const size_t Index : declineBreakingFixes(
+           Findings, Outcomes, Policy, ChangesOf, Parser, Config.files())) {
+    const Finding &F = Findings[Index];
+    printWarning(
+        "the fix of " + F.Check + " at " + F.Main.Where.File + ":" +
+        Twine(Sources.positionOf(F.Main.Where.File, F.Main.Where.Offset).Line) +
+        " is dropped, as " +
+        StringRef(F.Notes.back().Text).drop_front(NoFixPrefix.size()));
+  }
+}
+
+void Conclusion::fixOrDiff() {
+  const FixPlan Plan = plan(Findings);
   for (const std::string &Refusal : Plan.Refusals)
     problem(Refusal);
   if (Given.Diff)
@@ -178,14 +204,17 @@ int Conclusion::run(const Baseline &Known) {
     writeBaseline();
   else if (!Given.Baseline.empty())
     leaveOut(findBaselined(Findings, Known, Sources));
+  const auto ExportPath = tidyOption<std::string>("export-fixes");
+  if (fixes() || Given.Diff || ExportPath)
+    verifyFixes();
   dropUnusableFixes(Findings, Read, Policy);
 
   if (!Given.Diff)
     print();
   outs().flush();
-  if (const auto Path = tidyOption<std::string>("export-fixes"))
+  if (ExportPath)
     if (Error Failure = exportFindings(withDistinctEdits(Findings, Policy),
-                                       FirstFile, *Path))
+                                       FirstFile, *ExportPath))
       problem("cannot export the fixes: " + toString(std::move(Failure)));
   if (fixes() || Given.Diff)
     fixOrDiff();
@@ -203,8 +232,9 @@ int Conclusion::run(const Baseline &Known) {
 }
 
 int conclude(const Options &Given, const Configuration &Config,
-             const Baseline &Known, ArrayRef<Outcome> Outcomes) {
-  return Conclusion(Given, Config, Outcomes).run(Known);
+             const Baseline &Known, ArrayRef<Outcome> Outcomes,
+             StringRef Project) {
+  return Conclusion(Given, Config, Outcomes, Project).run(Known);
 }
 
 } // namespace cuda_tidy

@@ -10,7 +10,8 @@ namespace cuda_tidy {
 
 /// Returns the exit status. \p Known holds the entries of --baseline.
 int conclude(const Options &Given, const Configuration &Config,
-             const Baseline &Known, llvm::ArrayRef<Outcome> Outcomes);
+             const Baseline &Known, llvm::ArrayRef<Outcome> Outcomes,
+             llvm::StringRef Project);
 
 } // namespace cuda_tidy
 

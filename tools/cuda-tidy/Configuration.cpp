@@ -114,18 +114,26 @@ Expected<Configuration> Configuration::create() {
       Style && *Style != "file" &&
       errorToBool(clang::format::getStyle(*Style, "-", "none").takeError()))
     return createStringError("invalid --format-style '" + *Style + "'");
-  if (Given)
-    Result.Provider = std::make_unique<Strict<ConfigOptionsProvider>>(
-        Global, defaults(), *Given, overrides(), Result.Files);
-  else
-    Result.Provider = std::make_unique<Strict<FileOptionsProvider>>(
-        Global, defaults(), overrides(), Result.Files);
+  Result.ProviderOn =
+      [Global,
+       Given](FileSystem Files) -> std::unique_ptr<ClangTidyOptionsProvider> {
+    if (Given)
+      return std::make_unique<Strict<ConfigOptionsProvider>>(
+          Global, defaults(), *Given, overrides(), std::move(Files));
+    return std::make_unique<Strict<FileOptionsProvider>>(
+        Global, defaults(), overrides(), std::move(Files));
+  };
+  Result.GivenOptions = configurationAsText(overrides()) +
+                        (Given ? configurationAsText(*Given) : "");
+  Result.Provider = Result.ProviderOn(Result.Files);
   return Result;
 }
 
 Expected<TidySettings> Configuration::settingsFor(StringRef File) const {
   TidySettings Settings;
   Settings.Global = Provider->getGlobalOptions();
+  Settings.ProviderOn = ProviderOn;
+  Settings.GivenOptions = GivenOptions;
   Settings.Options = Provider->getOptions(File);
   const ClangTidyOptions &Options = Settings.Options;
   if (const auto Mark = Options.CheckOptions.find(BrokenMark);

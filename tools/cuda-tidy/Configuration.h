@@ -26,6 +26,8 @@ public:
 
 private:
   FileSystem Files;
+  decltype(TidySettings::ProviderOn) ProviderOn;
+  std::string GivenOptions;
   std::unique_ptr<clang::tidy::ClangTidyOptionsProvider> Provider;
 };
 

@@ -73,7 +73,8 @@ static int lint(const Options &Given, const Configuration &Config,
   const std::vector<Outcome> Outcomes =
       Given.Part ? runShard(*Given.Part, Given, Config, Found)
                  : Session(Given, Config).runAll(Found);
-  const int Status = conclude(Given, Config, Known, Outcomes);
+  const int Status =
+      conclude(Given, Config, Known, Outcomes, Given.Part ? "" : Found.Project);
   if (Status == Analysed && !Given.Stamp.empty())
     if (Error Failure = writeBuildStamp(Given, Outcomes, Start))
       return fail(createStringError("cannot record the run: " +

@@ -4,7 +4,7 @@
 #include "cache/ResultCache.h"
 #include "manual/CheckPages.h"
 #include "run/Analyse.h"
-#include "llvm/ADT/SmallVectorExtras.h"
+#include "run/ExplainedErrors.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
 #define DONT_GET_PLUGIN_LOADER_OPTION
@@ -54,7 +54,7 @@ static void shareTargetsWithHostCode(TargetList All, ArrayRef<Job *> Jobs) {
 
 static bool isOurCheck(StringRef Check) { return pageOf(Check) != nullptr; }
 
-Expected<Session::Task> Session::prepare(CompileCommand Entry) {
+Expected<Task> Session::prepare(CompileCommand Entry) {
   const ErrorOr<vfs::Status> Status = Config.files()->status(Entry.Filename);
   if (!Status)
     return errorCodeToError(Status.getError());
@@ -153,45 +153,71 @@ std::optional<Store> Session::openCache() {
   return std::nullopt;
 }
 
-Session::TaskList Session::work(ArrayRef<const Task *> Tasks,
-                                const Store *Cache, bool ShowsStack) {
+Session::OutcomeList Session::work(ArrayRef<Outcome *> Pending,
+                                   const FileSystem &Files, const Store *Cache,
+                                   bool ShowsStack) {
   const auto Analyse = [&](size_t Index) {
     if (!ShowsStack) {
       sys::unregisterHandlers();
       surviveClosedStreams();
     }
-    const Task &T = *Tasks[Index];
-    const auto Files = makeIntrusiveRefCnt<Snapshot>(Config.files());
-    const JobResult Result = analyse(T.Work, T.Settings, Files, Cache);
+    const Task &T = *Pending[Index]->Of;
+    const auto Seen = makeIntrusiveRefCnt<Snapshot>(Files);
+    const JobResult Result = analyse(T.Work, T.Settings, Seen, Cache);
     if (Cache)
-      ResultCache(*Cache, *Files).add(T.Work, T.Settings, *Files, Result);
+      ResultCache(*Cache, *Seen).add(T.Work, T.Settings, *Seen, Result);
     return serialize(Result);
   };
-  TaskList Crashed;
+  OutcomeList Crashed;
   size_t Done = 0;
-  showProgress(Done, Tasks.size(), "");
-  runInWorkers(Tasks.size(), Given.Limits, Analyse,
+  showProgress(Done, Pending.size(), "");
+  runInWorkers(Pending.size(), Given.Limits, Analyse,
                [&](size_t Index, Expected<std::string> Bytes) {
-                 Outcome &O = *Tasks[Index]->Result;
-                 showProgress(++Done, Tasks.size(), O.File);
+                 Outcome &O = *Pending[Index];
+                 showProgress(++Done, Pending.size(), O.File);
                  if (auto Result = Bytes ? deserialize(*Bytes) : std::nullopt) {
-                   O = {O.File, std::move(*Result), ""};
+                   O.Result = std::move(*Result);
+                   O.Reproducer.clear();
                    return;
                  }
                  O.Result.Failure = Bytes ? "the analysis ended early"
                                           : toString(Bytes.takeError());
                  O.Reproducer = reproducerFor(O.File);
                  if (StringRef(O.Result.Failure).starts_with(CrashPrefix))
-                   Crashed.push_back(Tasks[Index]);
+                   Crashed.push_back(&O);
                });
   return Crashed;
 }
 
+void Session::complete(MutableArrayRef<Outcome> Outcomes,
+                       const FileSystem &Files) {
+  OutcomeList Left;
+  for (Outcome &O : Outcomes)
+    if (O.Of)
+      Left.push_back(&O);
+  const bool IsAlone = Left.size() == 1;
+  if (const std::optional<Store> Cache =
+          Left.empty() ? std::nullopt : openCache()) {
+    ResultCache Known(*Cache, *Files);
+    erase_if(Left, [&](Outcome *O) {
+      std::optional<JobResult> Result =
+          Known.find(O->Of->Work, O->Of->Settings);
+      if (Result)
+        O->Result = std::move(*Result);
+      return Result.has_value();
+    });
+    if (Left.empty())
+      return;
+    // What crashes with precompiled headers gets a second try without.
+    Left = work(Left, Files, &*Cache, /*ShowsStack=*/false);
+    Cache->prune();
+  }
+  // Stack dumps would mingle, so they are left to the run that reproduces one.
+  work(Left, Files, nullptr, /*ShowsStack=*/IsAlone);
+}
+
 std::vector<Outcome> Session::run(ArrayRef<CompileCommand> Commands) {
   std::vector<Outcome> Outcomes;
-  // The tasks point into it.
-  Outcomes.reserve(Commands.size());
-  std::vector<Task> Tasks;
   std::set<std::pair<Words, TargetList>> Seen;
   for (const CompileCommand &Entry : Commands) {
     Expected<Task> T = prepare(Entry);
@@ -204,33 +230,30 @@ std::vector<Outcome> Session::run(ArrayRef<CompileCommand> Commands) {
     Words Key = clangArguments(T->Work, {});
     Key.push_back(T->Work.Compile.Directory);
     Key.push_back(dialectKey(T->Work));
-    if (!Seen.emplace(std::move(Key), T->Work.Targets).second)
-      continue;
-    T->Result = &Outcomes.emplace_back(Outcome{Entry.Filename, {}, ""});
-    Tasks.push_back(std::move(*T));
+    if (Seen.emplace(std::move(Key), T->Work.Targets).second)
+      Outcomes.push_back({Entry.Filename, {}, "", std::move(*T)});
   }
+  SmallVector<Job *> Jobs;
+  for (Outcome &O : Outcomes)
+    if (O.Of)
+      Jobs.push_back(&O.Of->Work);
+  shareTargetsWithHostCode(TargetsElsewhere, Jobs);
+  complete(Outcomes, Config.files());
+  return Outcomes;
+}
 
-  shareTargetsWithHostCode(
-      TargetsElsewhere, map_to_vector(Tasks, [](Task &T) { return &T.Work; }));
-
-  const std::optional<Store> Cache = Tasks.empty() ? std::nullopt : openCache();
-  TaskList Left = map_to_vector(Tasks, [](const Task &T) { return &T; });
-  if (Cache) {
-    ResultCache Known(*Cache, *Config.files());
-    erase_if(Left, [&](const Task *T) {
-      std::optional<JobResult> Result = Known.find(T->Work, T->Settings);
-      if (Result)
-        T->Result->Result = std::move(*Result);
-      return Result.has_value();
-    });
-    if (Left.empty())
-      return Outcomes;
-    // What crashes with precompiled headers gets a second try without.
-    Left = work(Left, &*Cache, /*ShowsStack=*/false);
-    Cache->prune();
+std::vector<Outcome> Session::parseAgain(ArrayRef<const Outcome *> Earlier,
+                                         const FileSystem &Files) {
+  std::vector<Outcome> Outcomes;
+  for (const Outcome *Old : Earlier) {
+    TidySettings &Settings =
+        Outcomes.emplace_back(Outcome{Old->File, {}, "", Old->Of}).Of->Settings;
+    Settings.Options.Checks =
+        checksThatExplainErrors(Settings.Options.Checks.value_or(""));
+    Settings.Profile = Settings.AllowCustomChecks = false;
+    Settings.IgnoresLibraries = !Settings.Options.SystemHeaders.value_or(false);
   }
-  // Stack dumps would mingle, so they are left to the run that reproduces one.
-  work(Left, nullptr, /*ShowsStack=*/Tasks.size() == 1);
+  complete(Outcomes, Files);
   return Outcomes;
 }
 

@@ -9,11 +9,19 @@
 
 namespace cuda_tidy {
 
+/// A job, and the checks to run on it.
+struct Task {
+  Job Work;
+  TidySettings Settings;
+};
+
 struct Outcome {
   std::string File;
   JobResult Result;
   /// A command that repeats a crash or a time-out.
   std::string Reproducer;
+  /// None if the file's command or configuration is bad.
+  std::optional<Task> Of = std::nullopt;
 };
 
 /// The identities of the user's files that these analyses read.
@@ -36,6 +44,10 @@ public:
   /// The commands, then the loose headers that none of them included.
   std::vector<Outcome> runAll(Inputs Found);
 
+  /// Looks for compile errors alone, in the same passes, but in \p Files.
+  std::vector<Outcome> parseAgain(llvm::ArrayRef<const Outcome *> Earlier,
+                                  const FileSystem &Files);
+
   /// How \p Entry would be parsed. Host code that names no targets has none.
   llvm::Expected<Job> jobFor(const clang::tooling::CompileCommand &Entry);
 
@@ -43,20 +55,18 @@ public:
   TargetList TargetsElsewhere;
 
 private:
-  struct Task {
-    Job Work;
-    TidySettings Settings;
-    Outcome *Result = nullptr;
-  };
-  using TaskList = llvm::SmallVector<const Task *>;
+  using OutcomeList = llvm::SmallVector<Outcome *>;
 
   void warnOnce(const std::string &Text);
   llvm::Expected<Task> prepare(clang::tooling::CompileCommand Entry);
   llvm::Expected<TargetList> targetsFor(const Task &T);
   std::optional<Store> openCache();
-  /// Returns the tasks whose worker crashed.
-  TaskList work(llvm::ArrayRef<const Task *> Tasks, const Store *Cache,
-                bool ShowsStack);
+  /// Fills in the results of those that have a task.
+  void complete(llvm::MutableArrayRef<Outcome> Outcomes,
+                const FileSystem &Files);
+  /// Returns those whose worker crashed.
+  OutcomeList work(llvm::ArrayRef<Outcome *> Pending, const FileSystem &Files,
+                   const Store *Cache, bool ShowsStack);
   std::string reproducerFor(llvm::StringRef File) const;
 
   const Options &Given;

@@ -2,7 +2,6 @@
 #include "analysis/RawTokens.h"
 #include "analysis/Scopes.h"
 #include "analysis/host/ApiCalls.h"
-#include "analysis/host/MacroBody.h"
 
 using namespace clang;
 
@@ -54,6 +53,7 @@ void CheckingMacros::addUses(const Function &F) {
     Seen.Count[{SM.getFileID(Written), Of}] += Counted.insert(Written).second;
     Seen.Libraries.insert(Of);
     Seen.Functions.insert(&F);
+    Seen.Places.push_back(SM.getExpansionLoc(Written));
     Seen.ReturnTypes.insert(
         F.decl().getReturnType().getCanonicalType().getTypePtr());
     Checked.insert(&Status);
@@ -66,24 +66,14 @@ CheckingMacros::CheckingMacros(Unit &U) : U(U) {
       addUses(F);
 }
 
-static const MacroInfo *macroAt(Unit &U, StringRef Name, const Stmt &At) {
-  Preprocessor &PP = U.preprocessor();
-  return PP
-      .getMacroDefinitionAtLoc(PP.getIdentifierInfo(Name),
-                               U.sources().getExpansionLoc(At.getBeginLoc()))
-      .getMacroInfo();
-}
-
 /// Whether a macro that an option names is meant for the statuses of \p For.
 bool CheckingMacros::suits(StringRef Name, const Stmt &At, const Library &For) {
   if (const auto Seen = ByName.find(Name);
       Seen != ByName.end() && Seen->second.Libraries.contains(&For))
     return true;
-  const MacroInfo *Macro = macroAt(U, Name, At);
-  if (!Macro)
+  if (!macroAt(U, Name, At.getBeginLoc()))
     return For.isRuntime();
-  const MacroBody Body(U, *Macro,
-                       U.sources().getExpansionLoc(At.getBeginLoc()));
+  const MacroBody Body = MacroBody::inEveryBuild(U, Name, At.getBeginLoc())[0];
   for (const Library &Other : allLibraries())
     for (const auto &Used : Body.Names)
       if (Used.back() == Other.Success || Used.back() == Other.StatusType)
@@ -91,19 +81,8 @@ bool CheckingMacros::suits(StringRef Name, const Stmt &At, const Library &For) {
   return For.isRuntime() && !ByName.count(Name);
 }
 
-/// Whether a header that uses \p Macro at \p At gets it from itself or from
-/// what it includes, and so has it whoever includes the header.
-static bool isOwnMacro(const MacroInfo &Macro, SourceLocation At,
-                       const SourceManager &SM) {
-  SourceLocation From = Macro.getDefinitionLoc();
-  while (From.isValid() && SM.getFileID(From) != SM.getFileID(At))
-    From = SM.getIncludeLoc(SM.getFileID(From));
-  return From.isValid() || SM.isInMainFile(At);
-}
-
 /// What keeps \p Argument from being one argument of \p Body, or null.
 static const char *clashWith(StringRef Argument, const MacroBody &Body,
-                             const MacroInfo &Macro,
                              const LangOptions &Language) {
   const std::string Text = Argument.str();
   Lexer Source({}, Language, Text.data(), Text.data(),
@@ -113,7 +92,7 @@ static const char *clashWith(StringRef Argument, const MacroBody &Body,
     Depth += Tok.is(tok::l_paren) - Tok.is(tok::r_paren);
     if (Tok.is(tok::hash))
       return "cannot take a call that holds a directive";
-    if (Tok.is(tok::comma) && Depth == 0 && !Macro.isVariadic())
+    if (Tok.is(tok::comma) && Depth == 0 && !Body.IsVariadic)
       return "would split the call at a comma";
     if (llvm::is_contained(Body.Locals, Tok.name()))
       return "declares a name that the call uses";
@@ -121,27 +100,42 @@ static const char *clashWith(StringRef Argument, const MacroBody &Body,
   return nullptr;
 }
 
-CheckingMacros::Choice
-CheckingMacros::tryMacro(const Function &F, const Stmt &At, const Library &For,
-                         StringRef Argument, StringRef Name) {
-  const auto Refuse = [&](const Twine &Why) {
-    return Choice{"", ("'" + Name + "' " + Why).str()};
+/// Whether every build and every includer that compiles \p At has the macro,
+/// and what it needs.
+bool CheckingMacros::isAlwaysDefined(StringRef Name, const Uses &Seen,
+                                     const Function &F, const Stmt &At) {
+  const SourceLocation Here = U.sources().getExpansionLoc(At.getBeginLoc());
+  const MacroInfo *Macro = macroAt(U, Name, Here);
+  if (!Macro)
+    return false;
+  InactiveCode &Inactive = U.get<InactiveCode>();
+  const SourceLocation Home = Macro->getDefinitionLoc();
+  // A use that is compiled whenever the new one is shows that it must be there.
+  if (llvm::any_of(Seen.Places, [&](SourceLocation Used) {
+        return U.sources().isWrittenInSameFile(Used, Here) &&
+               Inactive.conditionsOf(Used, Here).empty();
+      }))
+    return true;
+  const MacroBody Body = MacroBody::inEveryBuild(U, Name, Here).front();
+  const auto IsConditional = [&](ArrayRef<StringRef> Needed) {
+    return llvm::any_of(lookUp(U, F, At, Needed), [&](const NamedDecl *D) {
+      return !Inactive.conditionsOf(D->getLocation(), Here).empty();
+    });
   };
-  const SourceManager &SM = U.sources();
-  const SourceLocation Here = SM.getExpansionLoc(At.getBeginLoc());
-  const MacroInfo *Macro = macroAt(U, Name, At);
-  static const Uses Unused;
-  const Uses &Seen = ByName.count(Name) ? ByName[Name] : Unused;
-  if (!Macro || (!Seen.Count.contains({SM.getFileID(Here), &For}) &&
-                 !isOwnMacro(*Macro, Here, SM)))
-    return Refuse("is not defined here");
-  const MacroBody Body(U, *Macro, Here);
-  if (Seen.Discards)
-    return Refuse("discards the status");
+  return U.headers().alwaysSees(Here, Home) &&
+         !U.sources().isWrittenInCommandLineFile(Home) &&
+         Inactive.isAlwaysDefined(Name, *Macro, Here) &&
+         llvm::none_of(Body.Names, IsConditional);
+}
+
+/// What keeps \p Body from standing at \p At; empty if nothing does.
+std::string CheckingMacros::obstacleTo(const MacroBody &Body, const Uses &Seen,
+                                       const Function &F, const Stmt &At,
+                                       const Library &For, bool IsOwnBuild) {
   if (!Body.EvaluatesOnce)
-    return Refuse("does not evaluate one call exactly once");
+    return "does not evaluate one call exactly once";
   if (Body.Leaks)
-    return Refuse("declares, assigns or jumps outside its own body");
+    return "declares, assigns or jumps outside its own body";
 
   const FunctionDecl &Decl = F.decl();
   const FunctionDecl *Pattern = Decl.getTemplateInstantiationPattern();
@@ -150,29 +144,63 @@ CheckingMacros::tryMacro(const Function &F, const Stmt &At, const Library &For,
       (Body.ReturnsValue &&
        !Seen.ReturnTypes.contains(Result.getCanonicalType().getTypePtr()) &&
        !(Body.ReturnsOwnLocal && libraryOf(Result) == &For)))
-    return Refuse("returns what this function does not");
+    return "returns what this function does not";
   const auto *Signature = Decl.getType()->getAs<FunctionProtoType>();
   if (Body.Throws &&
       (isa<CXXDestructorDecl>(Decl) ||
        (Signature && Signature->hasExceptionSpec() &&
         !isUnresolvedExceptionSpec(Signature->getExceptionSpecType()) &&
         Signature->isNothrow())))
-    return Refuse("throws, and this function must not");
+    return "throws, and this function must not";
   if ((Body.Throws || Body.ReturnsNothing || Body.ReturnsValue) &&
       U.edits().text(Decl.getBody()->getSourceRange()).contains("pragma omp"))
-    return Refuse("may not leave an OpenMP region");
+    return "may not leave an OpenMP region";
   for (const auto &Needed : Body.Names) {
     // A local of that name is the one meant only if the function says so.
     const Scope Found = scopeOf(U, F, At, Needed);
-    if (Found == Scope::Undeclared ||
+    // Another build declares what its own macro needs at file scope.
+    const auto IsLocalIn = [&](const Function *User) {
+      return scopeOf(U, *User, *User->statements().back(), Needed) ==
+             Scope::LocalOrMember;
+    };
+    const bool IsMissing =
+        Found == Scope::Undeclared && (IsOwnBuild || Seen.Functions.empty() ||
+                                       llvm::any_of(Seen.Functions, IsLocalIn));
+    if (IsMissing ||
         (Found == Scope::LocalOrMember && !Seen.Functions.contains(&F)))
-      return Refuse("needs '" + llvm::join(Needed, "::") +
-                    "', which is missing or hidden here");
+      return "needs '" + llvm::join(Needed, "::") +
+             "', which is missing or hidden here";
   }
-  if (const char *Clash =
-          clashWith(Argument, Body, *Macro, U.context().getLangOpts()))
-    return Refuse(Clash);
-  return {Name, "", !Body.IsOneStatement};
+  return "";
+}
+
+CheckingMacros::Choice
+CheckingMacros::tryMacro(const Function &F, const Stmt &At, const Library &For,
+                         StringRef Argument, StringRef Name) {
+  const auto Refuse = [&](const Twine &Why) {
+    return Choice{"", ("'" + Name + "' " + Why).str()};
+  };
+  const SourceLocation Here = U.sources().getExpansionLoc(At.getBeginLoc());
+  static const Uses Unused;
+  const Uses &Seen = ByName.count(Name) ? ByName[Name] : Unused;
+  if (!isAlwaysDefined(Name, Seen, F, At))
+    return Refuse(macroAt(U, Name, Here) ? "is not defined here in every build"
+                                         : "is not defined here");
+  if (Seen.Discards)
+    return Refuse("discards the status");
+  Choice Result{Name, ""};
+  for (const auto [Index, Body] :
+       llvm::enumerate(MacroBody::inEveryBuild(U, Name, Here))) {
+    std::string Obstacle = obstacleTo(Body, Seen, F, At, For, Index == 0);
+    if (const char *Clash =
+            clashWith(Argument, Body, U.context().getLangOpts());
+        Clash && Obstacle.empty())
+      Obstacle = Clash;
+    if (!Obstacle.empty())
+      return Refuse(Obstacle + (Index == 0 ? "" : " in another build"));
+    Result.NeedsBlock |= !Body.IsOneStatement;
+  }
+  return Result;
 }
 
 CheckingMacros::Choice CheckingMacros::choose(const Function &F, const Stmt &At,

@@ -3,7 +3,7 @@
 #ifndef CUDA_TIDY_ANALYSIS_HOST_CHECKINGMACROS_H
 #define CUDA_TIDY_ANALYSIS_HOST_CHECKINGMACROS_H
 
-#include "analysis/Unit.h"
+#include "analysis/host/MacroBody.h"
 #include "arch/Api.h"
 #include "llvm/ADT/MapVector.h"
 
@@ -43,11 +43,17 @@ private:
     llvm::SmallPtrSet<const Library *, 2> Libraries;
     llvm::SmallPtrSet<const clang::Type *, 2> ReturnTypes;
     llvm::SmallPtrSet<const Function *, 4> Functions;
+    std::vector<clang::SourceLocation> Places;
     bool Discards = false;
   };
 
   void addUses(const Function &F);
   bool suits(llvm::StringRef Name, const clang::Stmt &At, const Library &For);
+  bool isAlwaysDefined(llvm::StringRef Name, const Uses &Seen,
+                       const Function &F, const clang::Stmt &At);
+  std::string obstacleTo(const MacroBody &Body, const Uses &Seen,
+                         const Function &F, const clang::Stmt &At,
+                         const Library &For, bool IsOwnBuild);
   Choice tryMacro(const Function &F, const clang::Stmt &At, const Library &For,
                   llvm::StringRef Argument, llvm::StringRef Name);
 

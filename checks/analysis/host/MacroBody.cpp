@@ -1,14 +1,36 @@
 #include "analysis/host/MacroBody.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/StringSet.h"
 
 using namespace clang;
 
 namespace cuda_tidy {
 namespace {
 
+/// A build that defines one macro otherwise than this one does.
+struct Variant {
+  StringRef Name;
+  InactiveCode::Definition Defined;
+};
+
 class Reader {
 public:
-  Reader(Unit &U, SourceLocation At, MacroBody &Body)
-      : U(U), At(At), Body(Body) {}
+  Reader(Unit &U, SourceLocation At, Variant Build, MacroBody &Body)
+      : U(U), At(At), Build(Build), Body(Body) {}
+
+  /// Each name that was looked up as a macro.
+  mutable llvm::SmallSetVector<StringRef, 8> Consulted;
+
+  const MacroInfo *definitionOf(StringRef Name) const {
+    Consulted.insert(Name);
+    if (Name == Build.Name)
+      return Build.Defined.Macro;
+    if (Build.Defined.In)
+      for (const auto &[In, Macro] : U.get<InactiveCode>().definitionsOf(Name))
+        if (In == Build.Defined.In)
+          return Macro;
+    return macroAt(U, Name, At);
+  }
 
   void read(const MacroInfo &Macro, unsigned Depth);
   bool isOneStatement(const MacroInfo &Macro, unsigned Steps = 0) const;
@@ -21,15 +43,14 @@ private:
   /// In its own body, a macro's name is that of a function.
   const MacroInfo *macroNamed(const Token &Tok, const MacroInfo &Within) const {
     const IdentifierInfo *Name = Tok.getIdentifierInfo();
-    const MacroInfo *Found =
-        Name ? U.preprocessor().getMacroDefinitionAtLoc(Name, At).getMacroInfo()
-             : nullptr;
+    const MacroInfo *Found = Name ? definitionOf(Name->getName()) : nullptr;
     return Found == &Within ? nullptr : Found;
   }
   void readName(ArrayRef<Token> Tokens, size_t Index, unsigned Depth);
 
   Unit &U;
   SourceLocation At;
+  Variant Build;
   MacroBody &Body;
   llvm::SmallPtrSet<const MacroInfo *, 8> Seen;
 };
@@ -113,7 +134,8 @@ void Reader::read(const MacroInfo &Macro, unsigned Depth) {
 
 bool Reader::isOneStatement(const MacroInfo &Macro, unsigned Steps) const {
   const ArrayRef<Token> Tokens = Macro.tokens();
-  if (Tokens.empty() || Tokens.back().isNot(tok::r_paren) || Steps == 16)
+  if (Tokens.empty() || !Tokens.back().isOneOf(tok::r_paren, tok::identifier) ||
+      Steps == 16)
     return false;
   int Depth = 0;
   for (const Token &Tok : Tokens) {
@@ -124,6 +146,11 @@ bool Reader::isOneStatement(const MacroInfo &Macro, unsigned Steps) const {
   const MacroInfo *Inner = macroNamed(Tokens.front(), Macro);
   return !Inner || !Inner->isFunctionLike() ||
          isOneStatement(*Inner, Steps + 1);
+}
+
+static bool startsCondition(const Token &Tok) {
+  return Tok.isOneOf(tok::kw_if, tok::kw_constexpr, tok::kw_while, tok::kw_for,
+                     tok::kw_switch);
 }
 
 unsigned Reader::evaluations(const MacroInfo &Macro, unsigned Parameter,
@@ -150,16 +177,25 @@ unsigned Reader::evaluations(const MacroInfo &Macro, unsigned Parameter,
   SmallVector<Call> Open;
   unsigned Total = 0;
   const Token *Before = nullptr;
-  for (const Token &Tok : Macro.tokens()) {
+  // What follows `if (debug)` or `debug &&` may not run.
+  bool IsConditional = false;
+  for (const auto [Index, Tok] : llvm::enumerate(Macro.tokens())) {
+    IsConditional |= Tok.isOneOf(tok::question, tok::pipepipe) ||
+                     (Tok.is(tok::ampamp) &&
+                      kindAt(Macro.tokens(), Index + 2) != tok::equal);
+    if (const MacroInfo *Inner = macroNamed(Tok, Macro);
+        Inner && Inner->isObjectLike())
+      IsConditional |= llvm::any_of(Inner->tokens(), startsCondition);
     if (Tok.is(tok::l_paren)) {
       Open.push_back({Before, 0});
     } else if (Tok.is(tok::r_paren) && !Open.empty()) {
-      Open.pop_back();
+      const Token *Name = Open.pop_back_val().Name;
+      IsConditional |= Name && startsCondition(*Name);
     } else if (Tok.is(tok::comma) && !Open.empty()) {
       ++Open.back().Argument;
     } else if (Tok.getIdentifierInfo() == Wanted &&
                !(Before && Before->is(tok::hash))) {
-      unsigned Times = 1;
+      unsigned Times = IsConditional ? NotOnce : 1;
       for (const Call &Around : Open)
         Times = std::min(Times * TimesIn(Around), NotOnce);
       if (Total += Times; Total >= NotOnce)
@@ -170,12 +206,42 @@ unsigned Reader::evaluations(const MacroInfo &Macro, unsigned Parameter,
   return Total;
 }
 
-MacroBody::MacroBody(Unit &U, const MacroInfo &Macro, SourceLocation At) {
-  Reader Tokens(U, At, *this);
-  Tokens.read(Macro, 0);
-  EvaluatesOnce =
-      Macro.getNumParams() == 1 && Tokens.evaluations(Macro, 0) == 1;
-  IsOneStatement = Tokens.isOneStatement(Macro);
+std::vector<MacroBody> MacroBody::inEveryBuild(Unit &U, StringRef Name,
+                                               SourceLocation At) {
+  std::vector<MacroBody> Bodies;
+  SmallVector<Variant> Builds{{}};
+  llvm::StringSet<> Varied;
+  for (size_t Next = 0; Next < Builds.size(); ++Next) {
+    MacroBody &Body = Bodies.emplace_back();
+    Reader Tokens(U, At, Builds[Next], Body);
+    const MacroInfo *Macro = Tokens.definitionOf(Name);
+    // `#define CHECK checkCuda` passes its argument on.
+    while (Macro && Macro->isObjectLike() && Macro->getNumTokens() == 1 &&
+           Macro->tokens()[0].is(tok::identifier)) {
+      const StringRef Other = Macro->tokens()[0].getIdentifierInfo()->getName();
+      Macro = Tokens.Consulted.contains(Other) ? nullptr
+                                               : Tokens.definitionOf(Other);
+    }
+    if (Macro) {
+      Tokens.read(*Macro, 0);
+      Body.EvaluatesOnce =
+          Macro->getNumParams() == 1 && Tokens.evaluations(*Macro, 0) == 1;
+      Body.IsOneStatement = Tokens.isOneStatement(*Macro);
+      Body.IsVariadic = Macro->isVariadic();
+    }
+    InactiveCode &Inactive = U.get<InactiveCode>();
+    for (const StringRef Used : Tokens.Consulted) {
+      if (!Varied.insert(Used).second)
+        continue;
+      for (const auto &Other : Inactive.definitionsOf(Used))
+        Builds.push_back({Used, Other});
+      // Nothing is known of that build, so it counts as one without the macro.
+      if (const MacroInfo *Own = macroAt(U, Used, At);
+          Own && Inactive.mayHaveUnseenDefinition(Used, *Own, At))
+        Builds.push_back({Name, {}});
+    }
+  }
+  return Bodies;
 }
 
 } // namespace cuda_tidy

@@ -3,17 +3,20 @@
 #ifndef CUDA_TIDY_ANALYSIS_HOST_MACROBODY_H
 #define CUDA_TIDY_ANALYSIS_HOST_MACROBODY_H
 
-#include "analysis/Unit.h"
+#include "analysis/builds/InactiveCode.h"
 
 namespace cuda_tidy {
 
 /// Read from tokens, since a macro that is yet to be used has left no AST.
 struct MacroBody {
-  /// Reads \p Macro and the user's macros in it, as they are at \p At.
-  MacroBody(Unit &U, const clang::MacroInfo &Macro, clang::SourceLocation At);
+  /// The body of \p Name at \p At, with the user's macros in it: first as this
+  /// build has it, then with each definition of an inactive branch in its turn.
+  static std::vector<MacroBody> inEveryBuild(Unit &U, llvm::StringRef Name,
+                                             clang::SourceLocation At);
 
-  /// It takes one argument and evaluates it once, in every build.
+  /// It takes one argument and evaluates it once, whatever happens.
   bool EvaluatesOnce = false;
+  bool IsVariadic = false;
   /// With a semicolon it is one statement, and no `else` can attach to it.
   bool IsOneStatement = false;
   /// It declares, assigns or jumps in a way that reaches outside itself.

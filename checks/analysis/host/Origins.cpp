@@ -1,6 +1,7 @@
 #include "analysis/host/Origins.h"
 #include "LlvmCompat.h"
 #include "analysis/Reads.h"
+#include "analysis/Syntax.h"
 #include "analysis/host/ByteCounts.h"
 #include "analysis/host/Interpreter.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -38,8 +39,7 @@ static bool isAllNull(const Expr *Initial, ASTContext &Context) {
     return llvm::all_of(List->inits(), [&](const Expr *Part) {
       return isAllNull(Part, Context);
     });
-  return Initial->IgnoreParenCasts()->isNullPointerConstant(
-      Context, Expr::NPC_ValueDependentIsNotNull);
+  return isNullPointer(*Initial, Context);
 }
 
 void Origins::findOtherWrites() {

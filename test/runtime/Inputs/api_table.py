@@ -90,6 +90,11 @@ def main() -> None:
     faults += [
         f"{name}/{count} is not declared" for name, count in known.keys() - matched
     ]
+    faults += [
+        f"{name} is not declared"
+        for (name,) in rows(table, "CUDA_HINT")
+        if not re.search(rf"\b{name}(_v\d)?\s*\(", text)
+    ]
 
     statuses = 0
     for _, title, kind, success in rows(table, "CUDA_LIBRARY"):

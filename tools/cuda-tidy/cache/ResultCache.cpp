@@ -23,7 +23,8 @@ static std::string keyOf(const Job &J, const TidySettings &Settings,
   return "result" + toBytes(Text ? digestOf((*Text)->getBuffer()) : "",
                             clangArguments(J, {}), J.Compile.Directory,
                             dialectKey(J), targetNames(J.Targets), Environment,
-                            configurationAsText(Settings.Options), Lines,
+                            configurationAsText(Settings.Options),
+                            Settings.GivenOptions, Lines,
                             Settings.AllowAlphaCheckers,
                             Settings.AllowCustomChecks, Settings.EveryPass);
 }

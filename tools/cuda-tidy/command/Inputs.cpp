@@ -1,5 +1,6 @@
 #include "command/Inputs.h"
 #include "command/Json.h"
+#include "command/Sources.h"
 #include "clang/Tooling/JSONCompilationDatabase.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Support/FileSystem.h"
@@ -31,11 +32,15 @@ private:
   Expected<const Database *> load(const std::string &Path);
   Expected<const Database *> databaseFor(StringRef Path);
   Error addFolder(StringRef Folder, const Database *Known);
+  void addEntries(const Database &Known, StringRef Prefix);
   void addFile(StringRef File, const Database *Known);
   CompileCommand bareCommand(StringRef File) const;
 
   const InputRequest &Request;
   StringMap<Database> Loaded;
+  InstalledPackages Packages{*vfs::getRealFileSystem()};
+  /// The files and folders of installed packages that were not taken.
+  Words LeftOut;
   Inputs Found;
 };
 
@@ -206,6 +211,17 @@ void InputFinder::addFile(StringRef File, const Database *Known) {
                               .str());
 }
 
+void InputFinder::addEntries(const Database &Known, StringRef Prefix) {
+  for (const Entry &E : Known) {
+    if (!StringRef(E.RealPath).starts_with(Prefix))
+      continue;
+    if (Packages.holds(E.Command.Filename))
+      LeftOut.push_back(E.Command.Filename);
+    else
+      Found.Commands.push_back(E.Command);
+  }
+}
+
 Error InputFinder::addFolder(StringRef Folder, const Database *Known) {
   const size_t Before = Found.Commands.size() + Found.LooseHeaders.size();
   const auto FoundNothing = [&] {
@@ -213,26 +229,16 @@ Error InputFinder::addFolder(StringRef Folder, const Database *Known) {
   };
   const std::string Prefix =
       (StringRef(realPath(Folder)).rtrim('/') + "/").str();
-  for (const Entry &E : Known ? ArrayRef(*Known) : ArrayRef<Entry>())
-    if (StringRef(E.RealPath).starts_with(Prefix))
-      Found.Commands.push_back(E.Command);
+  if (Known)
+    addEntries(*Known, Prefix);
   if (!FoundNothing())
     return Error::success();
 
-  Words Files;
-  std::error_code Failure;
-  for (sys::fs::recursive_directory_iterator Next(Folder, Failure, false), End;
-       Next != End && !Failure; Next.increment(Failure)) {
-    const StringRef Name = sys::path::filename(Next->path());
-    if (Name.starts_with(".") || Name == "CMakeFiles")
-      Next.no_push();
-    else if (languageOfFile(Name) && !sys::fs::is_directory(Next->path()))
-      Files.push_back(Next->path());
-  }
-  if (Failure)
-    return createFileError(Folder, Failure);
-  sort(Files);
-  for (const std::string &File : Files) {
+  Expected<Listing> OnDisk = sourcesIn(Folder, Packages);
+  if (!OnDisk)
+    return OnDisk.takeError();
+  append_range(LeftOut, OnDisk->Packages);
+  for (const std::string &File : OnDisk->Files) {
     // A database that was only found nearby says nothing about this folder.
     addFile(File, Request.BuildPath.empty() ? nullptr : Known);
     if (sys::path::extension(File) == ".cuh") {
@@ -246,27 +252,68 @@ Error InputFinder::addFolder(StringRef Folder, const Database *Known) {
   return Error::success();
 }
 
+/// The project that holds the files of \p Commands. Those that the build
+/// generated do not count, because \p Build may be anywhere.
+static std::string projectOf(ArrayRef<CompileCommand> Commands,
+                             StringRef Build) {
+  const auto IsIn = [](StringRef Folder, const CompileCommand &C) {
+    return StringRef(C.Filename).starts_with((Folder + "/").str());
+  };
+  StringRef Folder;
+  for (const CompileCommand &C : Commands) {
+    if (IsIn(Build, C))
+      continue;
+    if (Folder.empty())
+      Folder = sys::path::parent_path(C.Filename);
+    while (sys::path::has_relative_path(Folder) && !IsIn(Folder, C))
+      Folder = sys::path::parent_path(Folder);
+  }
+  if (Folder.empty())
+    Folder = Build;
+  return sys::path::has_relative_path(Folder) ? projectAround(Folder) : "";
+}
+
 Expected<Inputs> InputFinder::run() {
+  const std::string Here = absolutePath(".");
+  Packages.claim(Here);
   if (Request.Paths.empty()) {
-    Expected<const Database *> Known = databaseFor(absolutePath("."));
+    Expected<const Database *> Known = databaseFor(Here);
     if (!Known)
       return Known.takeError();
     if (!*Known)
       return createStringError(
           "no input; name files or folders, or a build folder with -p");
-    for (const Entry &E : **Known)
-      Found.Commands.push_back(E.Command);
+    Packages.claim(Found.Databases.front());
+    addEntries(**Known, "");
+    if (Found.Commands.empty())
+      return createStringError("every file in '" + Found.Databases.front() +
+                               "' is part of an installed package; name the "
+                               "folder to check");
+    Found.Project = projectOf(
+        Found.Commands,
+        sys::path::parent_path(absolutePath(Found.Databases.front())));
   }
   for (const std::string &Given : Request.Paths) {
     const std::string Path = absolutePath(Given);
     Expected<const Database *> Known = databaseFor(Path);
     if (!Known)
       return Known.takeError();
-    if (!sys::fs::is_directory(Path))
+    if (!sys::fs::is_directory(Path)) {
       addFile(Path, *Known);
-    else if (Error Failure = addFolder(Path, *Known))
+      continue;
+    }
+    Packages.claim(Path);
+    Found.Project = projectAround(Path);
+    if (Error Failure = addFolder(Path, *Known))
       return Failure;
   }
+  if (!LeftOut.empty())
+    Found.Remarks.push_back(
+        "installed packages are not checked unless they are named: '" +
+        LeftOut.front() + "'" +
+        (LeftOut.size() > 1
+             ? " and " + std::to_string(LeftOut.size() - 1) + " more"
+             : ""));
   return std::move(Found);
 }
 

@@ -26,6 +26,9 @@ struct Inputs {
   Words Remarks;
   /// The paths of the databases that were read.
   Words Databases;
+  /// The top of the project, where the other users of a header are looked for.
+  /// Empty if only files were named.
+  std::string Project;
 };
 
 llvm::Expected<Inputs> findInputs(const InputRequest &Request);

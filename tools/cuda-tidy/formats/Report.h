@@ -4,8 +4,8 @@
 #ifndef CUDA_TIDY_FORMATS_REPORT_H
 #define CUDA_TIDY_FORMATS_REPORT_H
 
+#include "fix/FixPlan.h"
 #include "formats/Fingerprint.h"
-#include "report/FixPlan.h"
 
 namespace cuda_tidy {
 

@@ -1,4 +1,5 @@
 #include "parse/Frontend.h"
+#include "analysis/builds/InstalledPackages.h"
 #include "parse/NvccMacros.h"
 #include "parse/Prelude.h"
 #include "clang/Frontend/CompilerInstance.h"
@@ -18,6 +19,7 @@ public:
 
 private:
   bool BeginSourceFileAction(CompilerInstance &Compiler) override {
+    treatPackagesAsSystem(Compiler.getPreprocessor(), J.Compile.File);
     if (J.Compile.IsNvcc && J.Cuda)
       installNvccMacros(J, Compiler.getPreprocessor());
     return HasBegun = WrapperFrontendAction::BeginSourceFileAction(Compiler);
@@ -114,8 +116,10 @@ filesEntered(const SourceManager &SM) {
   SmallVector<const SrcMgr::ContentCache *> Files;
   for (unsigned I = 0; I < SM.local_sloc_entry_size(); ++I) {
     const SrcMgr::SLocEntry &Entry = SM.getLocalSLocEntry(I);
-    if (Entry.isFile() && !isSystem(Entry.getFile().getFileCharacteristic()) &&
-        Entry.getFile().getContentCache().OrigEntry)
+    // By its start, since an installed header is marked after it is entered.
+    if (Entry.isFile() && Entry.getFile().getContentCache().OrigEntry &&
+        !SM.isInSystemHeader(
+            SourceLocation::getFromRawEncoding(Entry.getOffset())))
       Files.push_back(&Entry.getFile().getContentCache());
   }
   return Files;

@@ -17,6 +17,7 @@ public:
   Frontend(const Job &J, const FileSystem &Base);
 
   const Job &job() const { return J; }
+  const FileSystem &files() const { return Files; }
   Patches &patches() { return Patched; }
 
   /// False if clang did not get as far as reading the file.

@@ -23,7 +23,7 @@ static bool inheritsFromFile(const std::string &Path) {
   return Text && inheritsConfiguration((*Text)->getBuffer());
 }
 
-static void addConfigurationFiles(ArrayRef<Outcome> Outcomes, Paths &Into) {
+static void addConfigurationFiles(const Words &Sources, Paths &Into) {
   if (const auto File = tidyOption<std::string>("config-file")) {
     Into.insert(absolutePath(*File));
     if (!inheritsFromFile(*File))
@@ -32,8 +32,8 @@ static void addConfigurationFiles(ArrayRef<Outcome> Outcomes, Paths &Into) {
   if (!inheritsConfiguration(tidyOption<std::string>("config").value_or("")))
     return;
   StringSet<> Visited;
-  for (const Outcome &O : Outcomes)
-    for (StringRef Folder = sys::path::parent_path(O.File);
+  for (const std::string &Source : Sources)
+    for (StringRef Folder = sys::path::parent_path(Source);
          !Folder.empty() && Visited.insert(Folder).second;
          Folder = sys::path::parent_path(Folder)) {
       const std::string File = absolutePath(".clang-tidy", Folder);
@@ -58,7 +58,7 @@ static Error writeDepfile(const Options &Given, ArrayRef<Outcome> Outcomes) {
     for (const ReadFile &R : O.Result.Read)
       Read.insert(R.File);
   }
-  addConfigurationFiles(Outcomes, Read);
+  addConfigurationFiles({Read.begin(), Read.end()}, Read);
   if (!Given.Baseline.empty())
     Read.insert(absolutePath(Given.Baseline));
 

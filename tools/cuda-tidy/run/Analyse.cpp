@@ -75,6 +75,10 @@ static void addPass(JobResult &Total, JobResult Pass, Side S) {
     Total.Findings.push_back(std::move(F));
   }
   append_range(Total.Read, Pass.Read);
+  append_range(Total.Objections, Pass.Objections);
+  for (UsesInFile &Uses : Pass.Uses)
+    if (!is_contained(Total.Uses, Uses))
+      Total.Uses.push_back(std::move(Uses));
   if (Total.Failure.empty())
     Total.Failure = Pass.Failure;
 }

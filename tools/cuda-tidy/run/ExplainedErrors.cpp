@@ -1,4 +1,5 @@
 #include "run/ExplainedErrors.h"
+#include "clang-tidy/GlobList.h"
 #include "llvm/ADT/StringMap.h"
 #include <map>
 
@@ -6,17 +7,30 @@ using namespace llvm;
 
 namespace cuda_tidy {
 
+constexpr StringRef AtomicCheck = "cuda-atomic-arch-support",
+                    IntrinsicCheck = "cuda-intrinsic-arch-support",
+                    RemovedApiCheck = "cuda-removed-api";
+
+std::string checksThatExplainErrors(StringRef Enabled) {
+  const clang::tidy::GlobList Globs(Enabled);
+  std::string Checks = "-*";
+  for (const StringRef Check : {AtomicCheck, IntrinsicCheck, RemovedApiCheck})
+    if (Globs.contains(Check))
+      Checks += "," + Check.str();
+  return Checks;
+}
+
 /// \p F is on the line of \p Error.
 static bool explains(const Finding &F, const Finding &Error) {
   // The finding starts at the qualifier of `::atomicAdd`, the error after it.
   constexpr unsigned QualifierLength = 2;
   const Span &At = F.Main.Where, &ErrorAt = Error.Main.Where;
-  if (F.Check == "cuda-atomic-arch-support")
+  if (F.Check == AtomicCheck)
     return ErrorAt.Offset - At.Offset <= QualifierLength &&
            StringRef(Error.Main.Text).contains("'atomic");
   // A missing type or namespace makes clang stumble further along the line.
-  return F.Check == "cuda-removed-api" ||
-         (F.Check == "cuda-intrinsic-arch-support" && !Error.Targets.empty() &&
+  return F.Check == RemovedApiCheck ||
+         (F.Check == IntrinsicCheck && !Error.Targets.empty() &&
           is_contained(F.Targets, Error.Targets.front()));
 }
 

@@ -13,6 +13,9 @@ namespace cuda_tidy {
 void dropExplainedErrors(std::vector<Finding> &Findings,
                          llvm::vfs::FileSystem &Files);
 
+/// The part of the globs \p Enabled whose findings can stand for an error.
+std::string checksThatExplainErrors(llvm::StringRef Enabled);
+
 /// Whether \p F is clang's error for a device function that host code calls.
 /// Nvcc minds that in the host's pass alone.
 bool isDeviceCallOnHost(const Finding &F);

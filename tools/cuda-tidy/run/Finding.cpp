@@ -12,12 +12,43 @@ static auto fields(ReadFile &R) { return std::tie(R.File, R.Hash); }
 static auto fields(Message &M) {
   return std::tie(M.Text, M.Where, M.Highlights, M.Edits);
 }
+static auto fields(UsesInFile &U) { return std::tie(U.File, U.Bytes); }
+static auto fields(Objection &O) { return std::tie(O.Check, O.Reason); }
+static auto fields(FixCondition &C) {
+  return std::tie(C.RestsOnTypes, C.Precision, C.UnseenUses);
+}
 static auto fields(Finding &F) {
   return std::tie(F.Check, F.Level, F.Main, F.Notes, F.Targets, F.NamesTargets,
-                  F.IsTrusted);
+                  F.IsTrusted, F.Condition, F.JudgedTypes);
 }
 static auto fields(JobResult &R) {
-  return std::tie(R.Findings, R.Read, R.Failure);
+  return std::tie(R.Findings, R.Read, R.Failure, R.Uses, R.Objections);
+}
+
+std::vector<Edit> allEdits(const Finding &F) {
+  std::vector<Edit> All = F.Main.Edits;
+  for (const Message &Note : F.Notes)
+    append_range(All, Note.Edits);
+  return All;
+}
+
+void removeEdits(Finding &F) {
+  F.Main.Edits.clear();
+  for (Message &Note : F.Notes)
+    Note.Edits.clear();
+}
+
+void moveFixToNote(Finding &F, const Twine &Why) {
+  if (!F.Main.Edits.empty())
+    F.Notes.push_back({(NoFixPrefix + Why).str(),
+                       F.Main.Where,
+                       {},
+                       std::exchange(F.Main.Edits, {})});
+}
+
+void declineFix(Finding &F, const Twine &Why) {
+  removeEdits(F);
+  F.Notes.push_back({(NoFixPrefix + Why).str(), F.Main.Where, {}, {}});
 }
 
 std::string serialize(const JobResult &Result) { return toBytes(Result); }

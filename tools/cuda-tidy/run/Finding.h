@@ -4,7 +4,7 @@
 #define CUDA_TIDY_RUN_FINDING_H
 
 #include "Files.h"
-#include "arch/Target.h"
+#include "Protocol.h"
 #include <optional>
 #include <vector>
 
@@ -51,6 +51,10 @@ struct Finding {
   /// Whether it comes from a parse without errors that no check explains.
   bool IsTrusted = true;
 
+  FixCondition Condition;
+  /// The types of each use of the edited text in the passes that offer the fix.
+  std::vector<uint64_t> JudgedTypes;
+
   bool isConfigurationProblem() const { return Check == "clang-tidy-config"; }
 };
 
@@ -58,10 +62,38 @@ inline bool isCompileError(const Finding &F) {
   return F.Level == Finding::Severity::CompileError;
 }
 
+/// The edits of the finding itself and of its notes.
+std::vector<Edit> allEdits(const Finding &F);
+
+void removeEdits(Finding &F);
+
+/// Removes the edits, with a note that says why.
+void declineFix(Finding &F, const llvm::Twine &Why);
+
+/// Leaves the fix to `--fix-notes`, on a note that says why.
+void moveFixToNote(Finding &F, const llvm::Twine &Why);
+
 /// A file of the user's own, as it was when clang read it.
 struct ReadFile {
   std::string File;
   uint64_t Hash = 0;
+};
+
+/// How a pass uses the statements of a file. It stays packed, as only a fix in
+/// that file needs it.
+struct UsesInFile {
+  std::string File;
+  std::string Bytes;
+
+  bool operator==(const UsesInFile &Other) const {
+    return File == Other.File && Bytes == Other.Bytes;
+  }
+};
+
+/// Why no fix of a check is sure to be harmless, in any file.
+struct Objection {
+  std::string Check;
+  std::string Reason;
 };
 
 struct JobResult {
@@ -69,6 +101,8 @@ struct JobResult {
   std::vector<ReadFile> Read;
   /// Why the file was not analysed; empty if it was.
   std::string Failure;
+  std::vector<UsesInFile> Uses = {};
+  std::vector<Objection> Objections = {};
 };
 
 std::string serialize(const JobResult &Result);

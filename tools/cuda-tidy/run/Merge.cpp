@@ -1,5 +1,4 @@
 #include "run/Merge.h"
-#include "Protocol.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/Twine.h"
 #include <map>
@@ -45,8 +44,14 @@ static auto keyOf(const Finding &F) {
                   F.Main.Text);
 }
 
+static bool hasFixOnNote(const Finding &F) {
+  return F.Main.Edits.empty() && any_of(F.Notes, [](const Message &Note) {
+           return !Note.Edits.empty();
+         });
+}
+
 static bool isDeclined(const Finding &F) {
-  return any_of(F.Notes, [](const Message &Note) {
+  return !hasFixOnNote(F) && any_of(F.Notes, [](const Message &Note) {
     return StringRef(Note.Text).starts_with(NoFixPrefix);
   });
 }
@@ -68,34 +73,56 @@ static bool joinEdits(std::vector<Edit> &Into, ArrayRef<Edit> More) {
   return true;
 }
 
+static void joinConditions(Finding &Into, const Finding &Copy) {
+  FixCondition &Own = Into.Condition;
+  if (!Own.RestsOnTypes)
+    Own.Precision = Copy.Condition.Precision;
+  Own.RestsOnTypes |= Copy.Condition.RestsOnTypes;
+  if (Own.UnseenUses.empty())
+    Own.UnseenUses = Copy.Condition.UnseenUses;
+  append_range(Into.JudgedTypes, Copy.JudgedTypes);
+  sort(Into.JudgedTypes);
+  Into.JudgedTypes.erase(unique(Into.JudgedTypes), Into.JudgedTypes.end());
+}
+
+/// The most cautious copy decides.
+static void joinFixes(Finding &Into, const Finding &Copy) {
+  const bool IsDeclined = isDeclined(Into) || isDeclined(Copy);
+  const bool IsOnNote = hasFixOnNote(Into) || hasFixOnNote(Copy);
+  bool Agree = joinEdits(Into.Main.Edits, Copy.Main.Edits);
+  for (const Message &Note : Copy.Notes) {
+    const auto Same =
+        find_if(Into.Notes, [&](auto &N) { return N.Text == Note.Text; });
+    if (Same == Into.Notes.end())
+      Into.Notes.push_back(Note);
+    else if (Same->Where.Offset == Note.Where.Offset)
+      Agree &= joinEdits(Same->Edits, Note.Edits);
+  }
+  joinConditions(Into, Copy);
+  if (IsDeclined)
+    removeEdits(Into);
+  else if (!Agree)
+    declineFix(Into, "targets or files need different fixes here");
+  else if (IsOnNote)
+    Into.Main.Edits.clear();
+}
+
 static void absorb(Finding &Into, const Finding &Copy) {
   addTargets(Into.Targets, Copy.Targets);
   Into.NamesTargets |= Copy.NamesTargets;
   Into.Level = std::max(Into.Level, Copy.Level);
   if (isCompileError(Into))
     return;
+  if (Copy.IsTrusted == Into.IsTrusted)
+    return joinFixes(Into, Copy);
   // What a broken file suggests must not stand in a sound file's way.
-  if (Copy.IsTrusted != Into.IsTrusted) {
-    if (Copy.IsTrusted) {
-      Into.Main.Edits = Copy.Main.Edits;
-      Into.Notes = Copy.Notes;
-    }
-    Into.IsTrusted = true;
-    return;
+  if (Copy.IsTrusted) {
+    Into.Main.Edits = Copy.Main.Edits;
+    Into.Notes = Copy.Notes;
+    Into.Condition = Copy.Condition;
+    Into.JudgedTypes = Copy.JudgedTypes;
   }
-
-  for (const Message &Note : Copy.Notes)
-    if (none_of(Into.Notes, [&](auto &N) { return N.Text == Note.Text; }))
-      Into.Notes.push_back(Note);
-  if (!joinEdits(Into.Main.Edits, Copy.Main.Edits) && !isDeclined(Into)) {
-    Into.Notes.push_back(
-        {(NoFixPrefix + "targets or files need different fixes here").str(),
-         Into.Main.Where,
-         {},
-         {}});
-  }
-  if (isDeclined(Into))
-    Into.Main.Edits.clear();
+  Into.IsTrusted = true;
 }
 
 std::vector<Finding> mergeFindings(std::vector<Finding> Copies) {

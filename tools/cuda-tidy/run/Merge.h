@@ -9,7 +9,8 @@
 namespace cuda_tidy {
 
 /// The result is sorted by place. A fix is dropped, with a note, if a copy
-/// declined it or wants other text in the same place.
+/// declined it or wants other text in the same place. One that a copy has on a
+/// note stays there.
 std::vector<Finding> mergeFindings(std::vector<Finding> Copies);
 
 /// Whether \p E adds whole lines, such as a helper or an include. Those can be

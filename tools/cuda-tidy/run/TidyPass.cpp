@@ -1,10 +1,13 @@
 #include "run/TidyPass.h"
 #include "Protocol.h"
+#include "analysis/builds/FixConditions.h"
 #include "clang-tidy/ClangTidy.h"
 #include "clang-tidy/ClangTidyModule.h"
 #include "clang-tidy/GlobList.h"
 #include "parse/NvccErrors.h"
 #include "precompile/MovedIncludes.h"
+#include "run/FixFacts.h"
+#include "run/Spans.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/MultiplexConsumer.h"
 #include "llvm/Support/xxhash.h"
@@ -66,13 +69,40 @@ bool mayShowWarnings(StringRef Checks) {
   return false;
 }
 
+/// Clang-tidy asks for the options of a header where a check follows each
+/// file's own, as readability-identifier-naming does.
+class PassOptions : public DefaultOptionsProvider {
+public:
+  PassOptions(const TidySettings &Settings, ClangTidyOptions Own,
+              const Frontend &Clang)
+      : DefaultOptionsProvider(Settings.Global, std::move(Own)),
+        MainFile(Clang.job().Compile.File),
+        OfHeaders(Settings.ProviderOn(Clang.files())) {}
+
+  std::vector<OptionsSource> getRawOptions(StringRef File) override {
+    return File.empty() || File == MainFile
+               ? DefaultOptionsProvider::getRawOptions(File)
+               : OfHeaders->getRawOptions(File);
+  }
+
+private:
+  StringRef MainFile;
+  std::unique_ptr<ClangTidyOptionsProvider> OfHeaders;
+};
+
+/// What a parse yields beside clang-tidy's diagnostics.
+struct Parsed {
+  JobResult Result;
+  FixFacts Fixes;
+  bool IsOutOfOrder = false;
+};
+
 class TidyAction : public ASTFrontendAction {
 public:
   TidyAction(ClangTidyASTConsumerFactory &Factory, Frontend &Clang,
-             const TidySettings &Settings, ArrayRef<Layer> Layers,
-             std::vector<ReadFile> &Read, bool &IsOutOfOrder)
+             const TidySettings &Settings, ArrayRef<Layer> Layers, Parsed &Out)
       : Factory(Factory), Clang(Clang), Settings(Settings), Layers(Layers),
-        Read(Read), IsOutOfOrder(IsOutOfOrder) {}
+        Out(Out) {}
 
 private:
   bool PrepareToExecuteAction(CompilerInstance &Compiler) override {
@@ -84,6 +114,7 @@ private:
                                                  StringRef File) override {
     Preprocessor &PP = Compiler.getPreprocessor();
     Shared = Unit::of(PP);
+    Shared->get<FixConditions>().AreReadByDriver = true;
     auto Listener =
         std::make_unique<MovedIncludes>(PP, Shared->toolkit(), Layers);
     Moved = Listener.get();
@@ -106,7 +137,10 @@ private:
   void ExecuteAction() override {
     finishLoading(getCompilerInstance().getPreprocessor());
     ASTFrontendAction::ExecuteAction();
-    IsOutOfOrder = Moved->isUsedEarly(getCompilerInstance().getASTContext());
+    CompilerInstance &Compiler = getCompilerInstance();
+    Out.IsOutOfOrder = Moved->isUsedEarly(Compiler.getASTContext());
+    Shared->setContext(Compiler.getASTContext());
+    Out.Fixes.read(*Shared, Clang, !Settings.IgnoresLibraries);
   }
 
   /// Only the files recorded here can be fixed.
@@ -117,9 +151,10 @@ private:
       if (!Text || Shared->toolkit().contains(*File->OrigEntry))
         continue;
       const StringRef Name = File->OrigEntry->getName();
-      Read.push_back({absolutePath(Name, Clang.job().Compile.Directory),
-                      llvm::xxh3_64bits(
-                          Clang.patches().originalText(Name).value_or(*Text))});
+      Out.Result.Read.push_back(
+          {absolutePath(Name, Clang.job().Compile.Directory),
+           llvm::xxh3_64bits(
+               Clang.patches().originalText(Name).value_or(*Text))});
     }
   }
 
@@ -127,22 +162,12 @@ private:
   Frontend &Clang;
   const TidySettings &Settings;
   ArrayRef<Layer> Layers;
-  std::vector<ReadFile> &Read;
-  bool &IsOutOfOrder;
+  Parsed &Out;
   const MovedIncludes *Moved = nullptr;
   std::shared_ptr<Unit> Shared;
 };
 
 } // namespace
-
-static Span toSpan(Frontend &Clang, StringRef File, unsigned Offset,
-                   unsigned Length) {
-  if (File.empty())
-    return {};
-  const unsigned Begin = Clang.patches().originalOffset(File, Offset);
-  return {absolutePath(File, Clang.job().Compile.Directory), Begin,
-          Clang.patches().originalOffset(File, Offset + Length) - Begin};
-}
 
 static Message toMessage(Frontend &Clang, const tooling::DiagnosticMessage &M) {
   Message Result{M.Message, toSpan(Clang, M.FilePath, M.FileOffset, 0), {}, {}};
@@ -205,8 +230,8 @@ std::optional<JobResult> runTidyPass(Frontend &Clang,
                                      const Coverage &Covered,
                                      ArrayRef<Layer> Layers) {
   ClangTidyContext Context(
-      std::make_unique<DefaultOptionsProvider>(
-          Settings.Global, optionsFor(Clang.job(), Settings.Options, Covered)),
+      std::make_unique<PassOptions>(
+          Settings, optionsFor(Clang.job(), Settings.Options, Covered), Clang),
       Settings.AllowAlphaCheckers, /*EnableModuleHeadersParsing=*/false,
       Settings.AllowCustomChecks);
   Context.setEnableProfiling(Settings.Profile);
@@ -218,18 +243,19 @@ std::optional<JobResult> runTidyPass(Frontend &Clang,
   Context.setDiagnosticsEngine(std::move(EngineOptions), &Engine);
   ClangTidyASTConsumerFactory Factory(Context);
 
-  JobResult Result;
-  bool IsOutOfOrder = false;
-  if (!Clang.run(S,
-                 std::make_unique<TidyAction>(Factory, Clang, Settings, Layers,
-                                              Result.Read, IsOutOfOrder),
-                 Collector))
+  Parsed Out;
+  JobResult &Result = Out.Result;
+  if (!Clang.run(
+          S,
+          std::make_unique<TidyAction>(Factory, Clang, Settings, Layers, Out),
+          Collector))
     Result.Failure = "clang rejects its command";
-  if (IsOutOfOrder)
+  if (Out.IsOutOfOrder)
     return std::nullopt;
   for (const ClangTidyError &Error : Collector.take())
     Result.Findings.push_back(toFinding(Clang, Error, Covered));
-  return Result;
+  Out.Fixes.moveInto(Result);
+  return std::move(Result);
 }
 
 } // namespace cuda_tidy

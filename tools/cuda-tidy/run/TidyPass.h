@@ -14,6 +14,13 @@ namespace cuda_tidy {
 struct TidySettings {
   clang::tidy::ClangTidyGlobalOptions Global;
   clang::tidy::ClangTidyOptions Options;
+  /// Reads the options of other files, through a file system that the cache
+  /// watches.
+  std::function<std::unique_ptr<clang::tidy::ClangTidyOptionsProvider>(
+      FileSystem)>
+      ProviderOn;
+  /// What the command line adds to those, for the cache's key.
+  std::string GivenOptions;
   bool AllowAlphaCheckers = false;
   bool AllowCustomChecks = false;
   bool Profile = false;

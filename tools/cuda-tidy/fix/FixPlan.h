@@ -1,7 +1,7 @@
 // Chooses the fixes that can be applied together, and works out the new text.
 
-#ifndef CUDA_TIDY_REPORT_FIXPLAN_H
-#define CUDA_TIDY_REPORT_FIXPLAN_H
+#ifndef CUDA_TIDY_FIX_FIXPLAN_H
+#define CUDA_TIDY_FIX_FIXPLAN_H
 
 #include "run/Finding.h"
 #include "clang/Tooling/Core/Replacement.h"

@@ -1,5 +1,4 @@
-#include "report/FixPlan.h"
-#include "Protocol.h"
+#include "fix/FixPlan.h"
 #include "run/Merge.h"
 #include "clang/Format/Format.h"
 #include "llvm/ADT/StringExtras.h"
@@ -76,12 +75,6 @@ public:
 
 } // namespace
 
-static void removeEdits(Finding &F) {
-  F.Main.Edits.clear();
-  for (Message &Note : F.Notes)
-    Note.Edits.clear();
-}
-
 void dropUnusableFixes(std::vector<Finding> &Findings, ArrayRef<ReadFile> Read,
                        FixPolicy Policy) {
   StringSet<> OwnFiles;
@@ -97,15 +90,13 @@ void dropUnusableFixes(std::vector<Finding> &Findings, ArrayRef<ReadFile> Read,
   for (Finding &F : Findings) {
     const ArrayRef<Edit> Fix = editsOf(F, Policy);
     const StringRef Obstacle =
-        any_of(Fix, IsForeign)  ? "it would change a system or toolkit header"
+        any_of(Fix, IsForeign)  ? "it would change the header of a library"
         : any_of(Fix, Overlaps) ? "it overlaps another; run again"
                                 : "";
-    if (Obstacle.empty()) {
+    if (Obstacle.empty())
       Accepted.add(Fix);
-      continue;
-    }
-    removeEdits(F);
-    F.Notes.push_back({(NoFixPrefix + Obstacle).str(), F.Main.Where, {}, {}});
+    else
+      declineFix(F, Obstacle);
   }
 }
 

@@ -1,4 +1,4 @@
-#include "report/Patch.h"
+#include "fix/Patch.h"
 #include "Files.h"
 #include "Log.h"
 #include <filesystem>

@@ -1,9 +1,9 @@
 // Writes planned changes to their files.
 
-#ifndef CUDA_TIDY_REPORT_FIXOUTPUT_H
-#define CUDA_TIDY_REPORT_FIXOUTPUT_H
+#ifndef CUDA_TIDY_FIX_FIXOUTPUT_H
+#define CUDA_TIDY_FIX_FIXOUTPUT_H
 
-#include "report/FixPlan.h"
+#include "fix/FixPlan.h"
 
 namespace cuda_tidy {
 

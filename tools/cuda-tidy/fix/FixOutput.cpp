@@ -1,4 +1,4 @@
-#include "report/FixOutput.h"
+#include "fix/FixOutput.h"
 #include "Files.h"
 #include "llvm/ADT/ScopeExit.h"
 #include <deque>

@@ -1,9 +1,9 @@
 // Prints planned changes as a patch.
 
-#ifndef CUDA_TIDY_REPORT_PATCH_H
-#define CUDA_TIDY_REPORT_PATCH_H
+#ifndef CUDA_TIDY_FIX_PATCH_H
+#define CUDA_TIDY_FIX_PATCH_H
 
-#include "report/FixPlan.h"
+#include "fix/FixPlan.h"
 
 namespace cuda_tidy {
 

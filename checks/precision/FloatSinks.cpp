@@ -1,0 +1,139 @@
+#include "precision/FloatSinks.h"
+#include "analysis/MathCalls.h"
+#include "analysis/Syntax.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+using namespace clang;
+
+namespace cuda_tidy {
+
+using Sink = DoubleExpression::Sink;
+
+constexpr StringRef WholeNumber = "a whole number";
+
+/// The local that \p Place is, or is a field or an element of.
+static const VarDecl *localOf(const Expr &Place) {
+  const Expr *E = Place.IgnoreParenImpCasts();
+  if (const auto *Member = dyn_cast<MemberExpr>(E);
+      Member && !Member->isArrow())
+    return localOf(*Member->getBase());
+  if (const auto *Element = dyn_cast<ArraySubscriptExpr>(E);
+      Element && Element->getBase()->IgnoreImpCasts()->getType()->isArrayType())
+    return localOf(*Element->getBase());
+  const auto *Name = dyn_cast<DeclRefExpr>(E);
+  const auto *Variable = Name ? dyn_cast<VarDecl>(Name->getDecl()) : nullptr;
+  return Variable && Variable->hasLocalStorage() ? Variable : nullptr;
+}
+
+std::optional<FloatSinks::End> FloatSinks::endAtCall(const CallExpr &Call,
+                                                     const Expr &Value) {
+  constexpr unsigned MostDepth = 4;
+  StringRef Name = libraryName(Call, U.toolkit());
+  if (isRounding(Call, U.toolkit()) || Name == "modff")
+    return End{Sink::Integer, WholeNumber};
+  Name.consume_back("f");
+  if (llvm::is_contained({"acos", "asin", "acosh", "atanh"}, Name))
+    return End{Sink::Float, "whether an inverse function gives NaN near 1"};
+  const Function *Helper = U.code().find(Call.getDirectCallee());
+  if (Helper && Depth < MostDepth) {
+    const llvm::SaveAndRestore Deeper(Depth, Depth + 1);
+    for (const auto [Argument, Parameter] :
+         llvm::zip(explicitArguments(Call), Helper->decl().parameters()))
+      if (Argument == &Value)
+        if (const StringRef What = decisionsOf(*Helper).lookup(Parameter);
+            !What.empty())
+          return End{Sink::Float, What};
+  }
+  if (!Call.getType()->isRealFloatingType())
+    return End{};
+  if (isPureMath(Call, U.toolkit()) || Helper || Name == "__saturate")
+    return std::nullopt;
+  return End{};
+}
+
+/// None if the user of \p Value hands a float on.
+std::optional<FloatSinks::End> FloatSinks::endAt(const Function &F,
+                                                 const Expr &Value) {
+  const Stmt *User = F.parent(&Value);
+  if (const auto *Locals = dyn_cast_or_null<DeclStmt>(User))
+    for (const Decl *D : Locals->decls())
+      if (const auto *V = dyn_cast<VarDecl>(D); V && V->getInit() == &Value)
+        return End{Sink::Float, "", V};
+  if (!isa_and_nonnull<Expr>(User))
+    return End{};
+  if (const auto *Call = dyn_cast<CallExpr>(User))
+    return endAtCall(*Call, Value);
+  const auto *Binary = dyn_cast<BinaryOperator>(User);
+  const QualType Type = cast<Expr>(User)->getType();
+  // `t == 0` asks whether `t` was scaled from 0, which no rounding changes.
+  if (Binary && Binary->isEqualityOp())
+    return End{Sink::Equality,
+               constantValue(*Binary->getRHS(), U.context()) == 0.0
+                   ? ""
+                   : "a test for equality"};
+  if (const Stmt *Loop = F.parent(User);
+      Binary && Binary->isRelationalOp() && Loop && isLoop(Loop))
+    return End{Sink::Float, "how often a loop runs"};
+  if (isa<CastExpr, CompoundAssignOperator>(User) && Type->isIntegerType() &&
+      !Type->isBooleanType())
+    return End{Sink::Integer, WholeNumber};
+  // The variable's own name carries it on, as in `u = g = 0.3 * x`.
+  if (Binary && Binary->isAssignmentOp() && Binary->getRHS() == &Value)
+    if (const VarDecl *Local = localOf(*Binary->getLHS()))
+      return End{Sink::Float, "", Local};
+  return Type->isRealFloatingType() || isa<InitListExpr>(User)
+             ? std::nullopt
+             : std::optional(End{});
+}
+
+FloatSinks::End FloatSinks::follow(const Function &F, const Expr &E) {
+  SmallVector<const Expr *> Path;
+  std::optional<End> Result;
+  for (const Expr *Value = &E; !Result;
+       Value = dyn_cast_or_null<Expr>(F.parent(Value))) {
+    const auto Earlier = Ends.find({&F, Value});
+    Result = Earlier == Ends.end() ? endAt(F, *Value) : Earlier->second;
+    Path.push_back(Value);
+  }
+  for (const Expr *Value : Path)
+    Ends[{&F, Value}] = *Result;
+  return *Result;
+}
+
+const FloatSinks::Decisions &FloatSinks::decisionsOf(const Function &F) {
+  const auto [Entry, IsNew] = ByLocals.try_emplace(&F);
+  if (!IsNew)
+    return Entry->second;
+  llvm::DenseMap<const VarDecl *, SmallVector<const VarDecl *>> ComputedFrom;
+  SmallVector<std::pair<const VarDecl *, StringRef>> Pending;
+  for (const Stmt *S :
+       F.statementsOf<DeclRefExpr, MemberExpr, ArraySubscriptExpr>()) {
+    const auto &Place = *cast<Expr>(S);
+    const VarDecl *Local =
+        Place.getType()->isRealFloatingType() ? localOf(Place) : nullptr;
+    if (!Local)
+      continue;
+    const End Reached = follow(F, Place);
+    if (!Reached.Decides.empty())
+      Pending.emplace_back(Local, Reached.Decides);
+    else if (Reached.StoredIn)
+      ComputedFrom[Reached.StoredIn].push_back(Local);
+  }
+  while (!Pending.empty())
+    if (const auto [Local, What] = Pending.pop_back_val();
+        Entry->second.try_emplace(Local, What).second)
+      for (const VarDecl *Source : ComputedFrom.lookup(Local))
+        Pending.emplace_back(Source, What);
+  return Entry->second;
+}
+
+StringRef FloatSinks::decidedBy(const Function &F, const Expr &E) {
+  const auto *Update = dyn_cast<CompoundAssignOperator>(&E);
+  const End Reached = follow(F, E);
+  return !Reached.Decides.empty()
+             ? Reached.Decides
+             : decisionsOf(F).lookup(Update ? localOf(*Update->getLHS())
+                                            : Reached.StoredIn);
+}
+
+} // namespace cuda_tidy

@@ -1,0 +1,48 @@
+// Follows a float result to where its last digit decides something, as in
+// `ceilf(n * 0.1)`.
+
+#ifndef CUDA_TIDY_PRECISION_FLOATSINKS_H
+#define CUDA_TIDY_PRECISION_FLOATSINKS_H
+
+#include "analysis/DoubleExpressions.h"
+
+namespace cuda_tidy {
+
+/// Kept between findings, which would each read the same code again.
+class FloatSinks {
+public:
+  explicit FloatSinks(Unit &U) : U(U) {}
+
+  /// What becomes of \p E within its own statement.
+  DoubleExpression::Sink inStatement(const Function &F, const clang::Expr &E) {
+    return follow(F, E).Kind;
+  }
+
+  /// What the last digit of \p E decides, there or after it has gone through
+  /// local variables and the user's functions; empty if nothing.
+  llvm::StringRef decidedBy(const Function &F, const clang::Expr &E);
+
+private:
+  struct End {
+    DoubleExpression::Sink Kind = DoubleExpression::Sink::Float;
+    llvm::StringRef Decides = {};
+    /// The local that takes the value, whole or in a field or an element.
+    const clang::VarDecl *StoredIn = nullptr;
+  };
+  using Decisions = llvm::DenseMap<const clang::VarDecl *, llvm::StringRef>;
+
+  std::optional<End> endAt(const Function &F, const clang::Expr &Value);
+  std::optional<End> endAtCall(const clang::CallExpr &Call,
+                               const clang::Expr &Value);
+  End follow(const Function &F, const clang::Expr &E);
+  const Decisions &decisionsOf(const Function &F);
+
+  Unit &U;
+  llvm::DenseMap<std::pair<const Function *, const clang::Expr *>, End> Ends;
+  std::map<const Function *, Decisions> ByLocals;
+  unsigned Depth = 0;
+};
+
+} // namespace cuda_tidy
+
+#endif

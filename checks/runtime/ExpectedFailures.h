@@ -1,0 +1,22 @@
+// Failures that a working program lives with, and that a new check would make
+// fatal.
+
+#ifndef CUDA_TIDY_RUNTIME_EXPECTEDFAILURES_H
+#define CUDA_TIDY_RUNTIME_EXPECTEDFAILURES_H
+
+#include "analysis/host/Flows.h"
+
+namespace cuda_tidy {
+
+/// Why a failure of \p Call may be harmless today, and fatal once checked; or
+/// null.
+const char *doubtAboutChecking(Unit &U, const Function &F,
+                               const clang::Expr &Call);
+
+/// Whether the code shows that \p Call may fail in a run that goes well.
+bool failsWithoutHarm(Unit &U, const Function &F, const Flow &Own,
+                      const clang::CallExpr &Call);
+
+} // namespace cuda_tidy
+
+#endif

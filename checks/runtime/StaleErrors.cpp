@@ -1,0 +1,107 @@
+#include "runtime/StaleErrors.h"
+#include "analysis/Launches.h"
+#include "analysis/Names.h"
+#include "analysis/Syntax.h"
+#include "analysis/builds/InactiveCode.h"
+#include "analysis/host/ApiCalls.h"
+#include "runtime/ExpectedFailures.h"
+#include "runtime/TestedResults.h"
+
+using namespace clang;
+
+namespace cuda_tidy {
+
+static bool isReport(const FunctionDecl &Callee) {
+  return takesStatus(Callee) || Callee.hasAttr<FormatAttr>() ||
+         Callee.getOverloadedOperator() == OO_LessLess ||
+         llvm::is_contained({"puts", "fputs", "perror", "fflush"},
+                            nameOf(&Callee));
+}
+
+/// Whether \p Branch ends the program, passes the status on, or does no more
+/// than report the failure and release. Anything else may be a second try.
+static bool givesUp(Unit &U, const Function &F, const Stmt *Branch) {
+  const Stmt *Last = Branch;
+  while (const auto *Block = dyn_cast_or_null<CompoundStmt>(Last))
+    Last = Block->body_empty() ? nullptr : Block->body_back();
+  const auto *Return = dyn_cast_or_null<ReturnStmt>(Last);
+  if (Return
+          ? F.decl().isMain() || libraryOf(F.decl().getReturnType())
+          : Last && alwaysLeaves(Last) && !isa<BreakStmt, ContinueStmt>(Last))
+    return true;
+  bool Reports = false, DoesMore = false;
+  walk(Branch, [&](const Stmt &S) {
+    const auto *Call = dyn_cast<CallExpr>(&S);
+    const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr;
+    if (Callee && isReport(*Callee))
+      return !(Reports = true);
+    const ApiFunction *Api = Call ? apiOf(*Call, U.toolkit()) : nullptr;
+    DoesMore |=
+        isa<CXXNewExpr, ContinueStmt>(S) ||
+        (isa<BinaryOperator>(S) && cast<BinaryOperator>(S).isAssignmentOp()) ||
+        (Call && !(Api && Api->Does == Action::Frees));
+    return true;
+  });
+  return Reports && !DoesMore;
+}
+
+/// Whether the code tests the status of \p Call, and goes on if it is bad.
+static bool fallsBack(Unit &U, const Function &F, const CallExpr &Call) {
+  const Stmt *Test = testOf(F, Call);
+  if (const ValueDecl *Status = receiverOf(F, Call))
+    for (const Stmt *S : F.statements().drop_front(*F.position(&Call)))
+      if (const auto *Name = dyn_cast<DeclRefExpr>(S);
+          Name && Name->getDecl() == Status) {
+        Test = testOf(F, *Name);
+        break;
+      }
+  // A test in a macro's body is that of a checking macro.
+  if (!Test || cast<Expr>(Test)->getExprLoc().isMacroID())
+    return false;
+  const auto *If = dyn_cast_or_null<IfStmt>(F.statementAround(Test));
+  const auto *Compared = dyn_cast<BinaryOperator>(Test);
+  const bool TestsSuccess =
+      Compared ? Compared->getOpcode() == BO_EQ : isa<UnaryOperator>(Test);
+  return !If || !givesUp(U, F, TestsSuccess ? If->getElse() : If->getThen());
+}
+
+/// These fail where there is no GPU, and then nothing is launched.
+static bool needsNoGpu(StringRef Name) {
+  return Name == "cudaGetDeviceCount" || Name == "cudaDeviceReset";
+}
+
+static const CallExpr *activeCall(Unit &U, const Function &F, const Flow &Own) {
+  const Event *LastTaken = nullptr;
+  for (const Event &E : Own.events())
+    if (E.Has.LastError == Effects::Clears || E.Has.LastError == Effects::Reads)
+      LastTaken = &E;
+  for (const Stmt *S : F.statementsOf<CallExpr>()) {
+    const auto &Call = *cast<CallExpr>(S);
+    const Library *Of = statusReturnedBy(Call.getDirectCallee());
+    const StringRef Name = apiName(Call, U.toolkit());
+    const Event *End = Own.endOf(Call);
+    if (!Of || !Of->isRuntime() || Name.empty() || needsNoGpu(Name) || !End ||
+        (LastTaken && LastTaken >= End))
+      continue;
+    const ApiFunction *Api = apiOf(Call, U.toolkit());
+    if (isDropped(F, Call) || voidCastOf(F, Call)
+            ? failsWithoutHarm(U, F, Own, Call)
+            : !(Api && Api->isQuery()) && fallsBack(U, F, Call))
+      return &Call;
+  }
+  return nullptr;
+}
+
+SourceLocation callThatLeavesError(Unit &U) {
+  for (const auto &[F, Own] : U.get<Flows>().onHost())
+    if (const CallExpr *Call = activeCall(U, *F, *Own))
+      return Call->getBeginLoc();
+  for (const StringRef Name : callsThatMayFail())
+    if (Name.starts_with("cuda") && !needsNoGpu(Name))
+      for (const auto &M : U.get<InactiveCode>().mentionsOf(Name))
+        if (M.near(0).isAtStartOfLine() && M.near(1).is(tok::l_paren))
+          return M.near(0).getLocation();
+  return {};
+}
+
+} // namespace cuda_tidy

@@ -1,0 +1,22 @@
+// Whether the code notices a failed call by what it did not write.
+
+#ifndef CUDA_TIDY_RUNTIME_TESTEDRESULTS_H
+#define CUDA_TIDY_RUNTIME_TESTEDRESULTS_H
+
+#include "analysis/Unit.h"
+
+namespace cuda_tidy {
+
+/// Holds for `cudaMalloc(&d, n); if (d) ...`, in \p F or in its callers, and
+/// for a result whose default value is meant to outlive a failure.
+bool isFailureHandled(Unit &U, const Function &F, const clang::CallExpr &Call);
+
+/// The comparison, negation or condition that tests \p E, or null.
+const clang::Stmt *testOf(const Function &F, const clang::Expr &E);
+
+/// The variable or field that \p E is assigned to or initialises, or null.
+const clang::ValueDecl *receiverOf(const Function &F, const clang::Expr &E);
+
+} // namespace cuda_tidy
+
+#endif

@@ -1,0 +1,36 @@
+// Who includes a header, by the text of the project's files and in any branch.
+
+#ifndef CUDA_TIDY_FIX_INCLUDERS_H
+#define CUDA_TIDY_FIX_INCLUDERS_H
+
+#include "command/Command.h"
+#include "llvm/ADT/StringMap.h"
+
+namespace cuda_tidy {
+
+class Includers {
+public:
+  /// Reads the sources and headers below \p Project.
+  explicit Includers(llvm::StringRef Project);
+
+  /// False if a folder could not be read.
+  bool isComplete() const { return IsComplete; }
+
+  /// The files that may include \p Header, directly or not. No search path is
+  /// known, so an `#include` counts if its name is an end of the path.
+  const Words &of(const std::string &Header);
+
+private:
+  struct Directive {
+    std::string In, Name;
+  };
+
+  /// By the last part of the name.
+  llvm::StringMap<std::vector<Directive>> Directives;
+  llvm::StringMap<Words> Known;
+  bool IsComplete;
+};
+
+} // namespace cuda_tidy
+
+#endif
