@@ -132,7 +132,12 @@ Bound sum(const Bound &Left, const Bound &Right) {
   };
   if ((Left.Min >= 0 && Right.Min >= 0) || (Left.Max <= 0 && Right.Max <= 0))
     return Result.round(1);
-  if (IsExactBeside(Left, Right) && IsExactBeside(Right, Left))
+  // In `1.0 - cos(x)` the digits are lost already, and a suffix would hide
+  // that.
+  const bool HasStableForm =
+      Left.IsNegated != Right.IsNegated && !stableSum(Left, Right).empty();
+  if (!HasStableForm && IsExactBeside(Left, Right) &&
+      IsExactBeside(Right, Left))
     return Result.round(1 + Result.Error);
   if (const double Least = Result.least(); Least > 0) {
     const auto Share = [&](const Bound &Term, const Bound &Other) {

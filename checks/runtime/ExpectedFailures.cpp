@@ -6,6 +6,7 @@
 #include "analysis/builds/InactiveCode.h"
 #include "analysis/host/ApiCalls.h"
 #include "analysis/host/Releases.h"
+#include "runtime/Ownership.h"
 #include "runtime/TestedResults.h"
 #include "clang/AST/StmtCXX.h"
 #include <set>
@@ -24,6 +25,9 @@ public:
     const Event *LastClear = nullptr;
     /// The positions of the calls that reset the device, or allocate.
     std::set<unsigned> Resets, Allocations;
+    /// The position of the first runtime call whose status is used, if the
+    /// function goes on or returns when it fails.
+    std::optional<unsigned> Probe;
     /// The first label that a failure jumps to.
     std::optional<unsigned> CleanUp;
     llvm::DenseMap<std::pair<const Decl *, const Decl *>,
@@ -146,11 +150,31 @@ static std::pair<const Decl *, const Decl *> handleOf(const CallExpr &Call) {
       dyn_cast_or_null<VarDecl>(Call.getArg(0)->getReferencedDeclOfCallee())};
 }
 
+static std::optional<unsigned> findProbe(const Function &F) {
+  for (const Stmt *S : F.statementsOf<CallExpr>()) {
+    const auto &Call = *cast<CallExpr>(S);
+    const Library *Of = statusReturnedBy(Call.getDirectCallee());
+    if (!Of || !Of->isRuntime() || isDropped(F, Call) || voidCastOf(F, Call))
+      continue;
+    const std::optional<const Stmt *> Handler = handlerOf(F, Call);
+    bool Ends = !Handler;
+    walk(Handler.value_or(nullptr), [&](const Stmt &Part) {
+      const auto *Last = dyn_cast<CallExpr>(&Part);
+      Ends |= Last && Last->getDirectCallee() &&
+              Last->getDirectCallee()->isNoReturn();
+      return true;
+    });
+    return Ends ? std::nullopt : F.position(S);
+  }
+  return std::nullopt;
+}
+
 const Landmarks::InFunction &Landmarks::of(const Function &F, const Flow &Own) {
   const auto [Entry, IsNew] = Known.try_emplace(&F);
   InFunction &Found = Entry->second;
   if (!IsNew)
     return Found;
+  Found.Probe = findProbe(F);
   for (const Event &E : Own.events()) {
     if (E.Has.LastError == Effects::Clears)
       Found.LastClear = &E;
@@ -252,9 +276,14 @@ const char *doubtAboutChecking(Unit &U, const Function &F, const Expr &Call) {
     return "the program may expect this call to fail";
   if (isFailureHandled(U, F, *Direct))
     return "the code handles a failure by the result that it leaves";
+  if (Marks.Probe && Position < Marks.Probe)
+    return "the code goes on to handle a failure, such as a missing GPU";
   const Event *End = Own.endOf(Call);
-  if ((End && End->At == &Call && !wronglyReleasedBy(U, *End) &&
-       isVainRelease(U, Own, *End)) ||
+  // cuda-mismatched-free asks on behalf of the call that replaces a wrong one.
+  const bool Stays = End && End->At == &Call && !wronglyReleasedBy(U, *End);
+  if (Stays && End->does(Action::Frees) && mayFreeOtherKind(U, *End))
+    return "the memory may be of another kind, so that the call fails today";
+  if ((Stays && isVainRelease(U, Own, *End)) ||
       isVainDestruction(U, F, Own, *Direct))
     return "the call may fail today, as there is nothing to release";
   if (End && Marks.LastClear > End && Own.leadsTo(*End, *Marks.LastClear))

@@ -1,4 +1,5 @@
 #include "runtime/Ownership.h"
+#include "analysis/EmittedCode.h"
 #include "analysis/Names.h"
 #include "analysis/Syntax.h"
 #include "analysis/builds/InactiveCode.h"
@@ -33,6 +34,25 @@ private:
   bool keepsToItself(const Function &F, const Expr &Name);
   bool isOnlyBorrowed(const Function &F, const CallExpr &Call,
                       const Stmt &Argument);
+
+  Unit &U;
+  const Event &Release;
+  llvm::SmallPtrSet<const ValueDecl *, 4> Seen;
+};
+
+/// Looks through all that is put in a pointer, on any path, for memory that a
+/// release cannot free.
+class ForeignMemory {
+public:
+  ForeignMemory(Unit &U, const Event &Release) : U(U), Release(Release) {}
+
+  bool isIn(const Expr *Value);
+
+private:
+  bool isPutIn(const ValueDecl &Pointer);
+  bool isPutInBy(const Use &At);
+  bool isPassedFor(const ParmVarDecl &Parameter);
+  bool isPutInByOtherBuild(const ValueDecl &Pointer);
 
   Unit &U;
   const Event &Release;
@@ -312,6 +332,83 @@ bool mayHaveOtherAllocator(Unit &U, const Function &F, const MemoryUse &Use,
            return Store.second.Base == Use.Where.Base &&
                   MayBeSetElsewhere(Store.first);
          });
+}
+
+bool ForeignMemory::isIn(const Expr *Value) {
+  if (!Value || isNullPointer(*Value, U.context()))
+    return false;
+  Value = Value->IgnoreParenCasts();
+  if (const auto *Select = dyn_cast<ConditionalOperator>(Value))
+    return isIn(Select->getTrueExpr()) || isIn(Select->getFalseExpr());
+  if (!isa<DeclRefExpr, MemberExpr>(Value))
+    return isa<CXXNewExpr, CallExpr>(Value) && isFresh(Value, U.context());
+  const auto *Pointer =
+      dyn_cast_or_null<ValueDecl>(Value->getReferencedDeclOfCallee());
+  constexpr size_t MostCopies = 64;
+  return Pointer && Seen.size() < MostCopies && Seen.insert(Pointer).second &&
+         isPutIn(*Pointer);
+}
+
+bool ForeignMemory::isPutIn(const ValueDecl &Pointer) {
+  const auto *Variable = dyn_cast<VarDecl>(&Pointer);
+  const auto *Parameter = dyn_cast<ParmVarDecl>(&Pointer);
+  return (Parameter ? isPassedFor(*Parameter)
+                    : Variable && isIn(Variable->getInit())) ||
+         isPutInByOtherBuild(Pointer) ||
+         llvm::any_of(U.get<PointerUses>().Of.lookup(&Pointer),
+                      [&](const Use &At) { return isPutInBy(At); });
+}
+
+bool ForeignMemory::isPutInBy(const Use &At) {
+  const Stmt *User = At.In->parent(At.At);
+  if (const auto *Set = dyn_cast_or_null<BinaryOperator>(User))
+    return Set->getOpcode() == BO_Assign && Set->getLHS() == At.At &&
+           isIn(Set->getRHS());
+  if (!isa_and_nonnull<UnaryOperator>(User))
+    return false;
+  while (isa_and_nonnull<UnaryOperator, CastExpr, ParenExpr>(User))
+    User = At.In->parent(User);
+  const auto *Call = dyn_cast_or_null<CallExpr>(User);
+  const ApiFunction *Api = Call ? apiOf(*Call, U.toolkit()) : nullptr;
+  return Api && Api->Does == Action::Allocates &&
+         releaseOf(Api->Memory) != releaseOf(Release.Releases);
+}
+
+bool ForeignMemory::isPassedFor(const ParmVarDecl &Parameter) {
+  const Function *F =
+      U.code().find(dyn_cast<FunctionDecl>(Parameter.getDeclContext()));
+  const unsigned Index = Parameter.getFunctionScopeIndex();
+  return F && llvm::any_of(F->uses(), [&](const Use &By) {
+           const CallExpr *Call = callAt(By);
+           return Call && Index < explicitArguments(*Call).size() &&
+                  isIn(explicitArguments(*Call)[Index]);
+         });
+}
+
+bool ForeignMemory::isPutInByOtherBuild(const ValueDecl &Pointer) {
+  const InactiveCode &Inactive = U.get<InactiveCode>();
+  const auto *Owner = dyn_cast<FunctionDecl>(Pointer.getDeclContext());
+  return llvm::any_of(Inactive.mentionsOf(nameOf(&Pointer)), [&](auto &M) {
+    return (!Owner || Owner->getSourceRange().fullyContains(M.In->Range)) &&
+           (M.near(1).is(tok::equal) || M.near(-1).is(tok::amp));
+  });
+}
+
+bool mayFreeOtherKind(Unit &U, const Event &Release) {
+  const Function &F = *Release.In;
+  // The right release may be chosen beside this one, at run time or by `#if`.
+  const auto HasRival = [&] {
+    const Stmt *Choice = F.statementAround(Release.At);
+    while (Choice && !isa<IfStmt, SwitchStmt>(Choice))
+      Choice = F.statementAround(Choice);
+    const auto *If = dyn_cast_or_null<IfStmt>(Choice);
+    return (If ? If->getElse() : Choice) ||
+           !U.get<InactiveCode>()
+                .conditionsOf(Release.At->getBeginLoc(), F.decl().getLocation())
+                .empty();
+  };
+  return ForeignMemory(U, Release).isIn(Release.Uses.front().Written) &&
+         !HasRival();
 }
 
 } // namespace cuda_tidy

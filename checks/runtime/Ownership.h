@@ -17,6 +17,10 @@ bool isLastUse(Unit &U, const Event &Release, const Region &Origin);
 bool mayHaveOtherAllocator(Unit &U, const Function &F, const MemoryUse &Use,
                            const Region &Origin);
 
+/// Whether some path, caller or build may give \p Release memory that it cannot
+/// free, with no condition to keep that away.
+bool mayFreeOtherKind(Unit &U, const Event &Release);
+
 } // namespace cuda_tidy
 
 #endif

@@ -47,22 +47,8 @@ static bool givesUp(Unit &U, const Function &F, const Stmt *Branch) {
 
 /// Whether the code tests the status of \p Call, and goes on if it is bad.
 static bool fallsBack(Unit &U, const Function &F, const CallExpr &Call) {
-  const Stmt *Test = testOf(F, Call);
-  if (const ValueDecl *Status = receiverOf(F, Call))
-    for (const Stmt *S : F.statements().drop_front(*F.position(&Call)))
-      if (const auto *Name = dyn_cast<DeclRefExpr>(S);
-          Name && Name->getDecl() == Status) {
-        Test = testOf(F, *Name);
-        break;
-      }
-  // A test in a macro's body is that of a checking macro.
-  if (!Test || cast<Expr>(Test)->getExprLoc().isMacroID())
-    return false;
-  const auto *If = dyn_cast_or_null<IfStmt>(F.statementAround(Test));
-  const auto *Compared = dyn_cast<BinaryOperator>(Test);
-  const bool TestsSuccess =
-      Compared ? Compared->getOpcode() == BO_EQ : isa<UnaryOperator>(Test);
-  return !If || !givesUp(U, F, TestsSuccess ? If->getElse() : If->getThen());
+  const std::optional<const Stmt *> Handler = handlerOf(F, Call);
+  return Handler && !givesUp(U, F, *Handler);
 }
 
 /// These fail where there is no GPU, and then nothing is launched.

@@ -126,14 +126,39 @@ const ValueDecl *receiverOf(const Function &F, const Expr &E) {
   return storedTo(F, E).first;
 }
 
+std::optional<const Stmt *> handlerOf(const Function &F, const CallExpr &Call) {
+  const Stmt *Test = testOf(F, Call);
+  if (const ValueDecl *Status = receiverOf(F, Call))
+    for (const Stmt *S : F.statements().drop_front(*F.position(&Call)))
+      if (const auto *Name = dyn_cast<DeclRefExpr>(S);
+          Name && Name->getDecl() == Status) {
+        Test = testOf(F, *Name);
+        break;
+      }
+  // A test in a macro's body is that of a checking macro.
+  if (!Test || cast<Expr>(Test)->getExprLoc().isMacroID())
+    return std::nullopt;
+  const auto *If = dyn_cast_or_null<IfStmt>(F.statementAround(Test));
+  const auto *Compared = dyn_cast<BinaryOperator>(Test);
+  const bool TestsSuccess =
+      Compared ? Compared->getOpcode() == BO_EQ : isa<UnaryOperator>(Test);
+  return !If ? nullptr : TestsSuccess ? If->getElse() : If->getThen();
+}
+
 /// Whether \p Test only guards \p Call, as in `if (!p) cudaMalloc(&p, n)`, or a
-/// release, as in `if (p) cudaFree(p)`.
-static bool isRoutine(const Function &F, const Stmt &Test, Place Result,
-                      const Expr &Call) {
+/// release, as in `if (p) cudaFree(p)`, or is an assertion.
+static bool isRoutine(Unit &U, const Function &F, const Stmt &Test,
+                      Place Result, const Expr &Call) {
+  if (U.edits().text(U.sources().getExpansionLoc(Test.getBeginLoc())) ==
+      "assert")
+    return true;
   const auto *If = dyn_cast_or_null<IfStmt>(F.statementAround(&Test));
   if (!If || If->getElse())
     return false;
-  bool Releases = false, Uses = false;
+  const auto *Compared = dyn_cast<BinaryOperator>(&Test);
+  bool Releases = false;
+  bool DoesMore =
+      isa<UnaryOperator>(Test) || (Compared && Compared->getOpcode() == BO_EQ);
   walk(If->getThen(), [&](const Stmt &S) {
     const auto *Other = dyn_cast<CallExpr>(&S);
     if (Other && llvm::any_of(Other->arguments(), [&](const Expr *Argument) {
@@ -141,10 +166,13 @@ static bool isRoutine(const Function &F, const Stmt &Test, Place Result,
         }))
       (Other->getNumArgs() == 1 && statusReturnedBy(Other->getDirectCallee())
            ? Releases
-           : Uses) = true;
+           : DoesMore) = true;
+    // A jump in a macro is that of a checking macro.
+    DoesMore |= isa<ReturnStmt, BreakStmt, ContinueStmt, GotoStmt>(S) &&
+                S.getBeginLoc().isFileID();
     return true;
   });
-  return F.encloses(If->getThen(), &Call) || (Releases && !Uses);
+  return F.encloses(If->getThen(), &Call) || (Releases && !DoesMore);
 }
 
 static bool mayFollow(const Function &F, const Stmt &Later, const Expr &Call) {
@@ -194,7 +222,7 @@ bool Handling::isCopyTested(const Function &F, const Expr &At,
     if (Next.In == &F && !mayFollow(F, *Next.At, At))
       return false;
     const Stmt *Test = testOf(*Next.In, *Next.At);
-    return Test ? !isRoutine(*Next.In, *Test, Copy, Call)
+    return Test ? !isRoutine(U, *Next.In, *Test, Copy, Call)
                 : isCopyTested(*Next.In, *Next.At, Call);
   });
 }
@@ -216,7 +244,7 @@ bool Handling::copes(const Function &F, const Expr &Call, Place Result) {
                  At->getType().getAsString() == "CUdeviceptr";
     if (In != &F || mayFollow(F, *At, Call)) {
       const Stmt *Test = testOf(*In, *At);
-      IsTested |= Test ? !isRoutine(*In, *Test, Result, Call)
+      IsTested |= Test ? !isRoutine(U, *In, *Test, Result, Call)
                        : In == &F && IsPointer && isCopyTested(F, *At, Call);
       IsReturned |= In == &F && isa_and_nonnull<ReturnStmt>(User);
       IsUsed |= In == &F && !isa_and_nonnull<ReturnStmt>(User);

@@ -14,6 +14,11 @@ bool isFailureHandled(Unit &U, const Function &F, const clang::CallExpr &Call);
 /// The comparison, negation or condition that tests \p E, or null.
 const clang::Stmt *testOf(const Function &F, const clang::Expr &E);
 
+/// The branch that runs if \p Call fails; null if the code just goes on. None
+/// if the status is not tested, or only by a macro.
+std::optional<const clang::Stmt *> handlerOf(const Function &F,
+                                             const clang::CallExpr &Call);
+
 /// The variable or field that \p E is assigned to or initialises, or null.
 const clang::ValueDecl *receiverOf(const Function &F, const clang::Expr &E);
 

@@ -64,3 +64,9 @@ __global__ void sinks(int *bin, float *o, float x, float y) {
   o[0] = acosf(x * 0.1);    // CHECK: :[[@LINE]]:{{.*}} gives NaN near 1
   o[1] = fabs(x * 0.1 - y) < 1e-9; // CHECK: :[[@LINE]]:{{.*}} could cancel
 }
+
+__global__ void lostAlready(float *o, float x) {
+  o[0] = 1.0 - cos(x); // CHECK: :[[@LINE]]:{{.*}} could cancel{{.*}} half the angle
+  o[1] = exp(x) - 1.0; // CHECK: :[[@LINE]]:{{.*}} the stable form is 'expm1f'
+  o[2] = log(1.0 + x); // CHECK: :[[@LINE]]:{{.*}} the stable form is 'log1pf'
+}
