@@ -13,10 +13,37 @@ import sys
 from pathlib import Path
 
 EXPRESSIONS = 1500
-CONSTANTS = ["0.1", "0.3", "0.5", "1.0", "1.0", "2.0", "4.0", "255.0", "1e-6", "6.674e-11", "1e12"]
+CONSTANTS = [
+    "0.1",
+    "0.3",
+    "0.5",
+    "1.0",
+    "1.0",
+    "2.0",
+    "4.0",
+    "255.0",
+    "1e-6",
+    "6.674e-11",
+    "1e12",
+]
 LEAVES = ["x", "x", "y", "y", "z", "n", "(x * y)", "cosf(x)", "fabsf(z)"]
-FUNCTIONS = "sqrt exp log log1p expm1 sin cos tan tanh atan acos erf fabs cbrt".split()
-PAIRS = "pow fmax fmin hypot atan2 fmod".split()
+FUNCTIONS = [
+    "sqrt",
+    "exp",
+    "log",
+    "log1p",
+    "expm1",
+    "sin",
+    "cos",
+    "tan",
+    "tanh",
+    "atan",
+    "acos",
+    "erf",
+    "fabs",
+    "cbrt",
+]
+PAIRS = ["pow", "fmax", "fmin", "hypot", "atan2", "fmod"]
 
 HARNESS = r"""
 #include <math.h>
@@ -75,7 +102,8 @@ int main() {
       c.watched(x, y, z, n);
       failed = !cancelled || ++excused > tries / 20;
       if (failed)
-        printf("%s at x=%.9g y=%.9g z=%.9g n=%d: %.9g became %.9g\n", c.text, x, y, z, n, was, is);
+        printf("%s at x=%.9g y=%.9g z=%.9g n=%d: %.9g became %.9g\n",
+               c.text, x, y, z, n, was, is);
     }
     wrong += failed;
   }
@@ -84,7 +112,7 @@ int main() {
 """
 
 
-def expression(rng, depth):
+def expression(rng: random.Random, depth: int) -> tuple[str, ...]:
     """Returns the text, and the same with every sum watched."""
     if depth == 0 or rng.random() < 0.15:
         return (rng.choice(CONSTANTS if rng.random() < 0.45 else LEAVES),) * 2
@@ -95,33 +123,45 @@ def expression(rng, depth):
         return tuple(f"{name}({a})" for a in left)
     if kind < 0.35:
         name = rng.choice(PAIRS)
-        return tuple(f"{name}({a}, {b})" for a, b in zip(left, right))
+        return tuple(f"{name}({a}, {b})" for a, b in zip(left, right, strict=True))
     operator = rng.choice("++-***//")
     if operator == "/" and right[0] == "n":
         operator = "*"
-    plain, watched = (f"({a} {operator} {b})" for a, b in zip(left, right))
+    plain, watched = (f"({a} {operator} {b})" for a, b in zip(left, right, strict=True))
     return plain, f"plus({left[1]}, {right[1]})" if operator == "+" else watched
 
 
-def source(texts):
+def source(texts: tuple[str, ...]) -> str:
     return "".join(
-        f"__host__ __device__ inline float f{i}(float x, float y, float z, int n) {{ return {text}; }}\n"
+        f"__host__ __device__ inline float f{i}(float x, float y, float z, int n)"
+        f" {{ return {text}; }}\n"
         for i, text in enumerate(texts)
     )
 
 
-def main():
+def main() -> None:
     folder, seed, cxx, *tidy = sys.argv[1:]
     rng = random.Random(int(seed))
     pairs = [expression(rng, rng.choice([1, 2, 2, 3, 3])) for _ in range(EXPRESSIONS)]
     # Integers alone may divide by 0.
-    plain, watched = zip(*(pair for pair in dict.fromkeys(pairs) if "/ (n" not in pair[0]))
+    plain, watched = zip(
+        *(pair for pair in dict.fromkeys(pairs) if "/ (n" not in pair[0]), strict=True
+    )
     here = Path(folder)
     here.mkdir(parents=True, exist_ok=True)
     for name, texts in [("before", plain), ("after", plain), ("watched", watched)]:
         (here / f"{name}.cu").write_text(source(texts))
-    subprocess.run([*tidy, "--fix", "after.cu", "--", "nvcc"], cwd=here, check=True, stdout=subprocess.DEVNULL)
-    lines = zip(source(plain).splitlines(), (here / "after.cu").read_text().splitlines())
+    subprocess.run(
+        [*tidy, "--fix", "after.cu", "--", "nvcc"],
+        cwd=here,
+        check=True,
+        stdout=subprocess.DEVNULL,
+    )
+    lines = zip(
+        source(plain).splitlines(),
+        (here / "after.cu").read_text().splitlines(),
+        strict=True,
+    )
     (here / "cases.inc").write_text(
         "".join(
             f'{{"{plain[i]}", before::f{i}, after::f{i}, watched::f{i}}},\n'
