@@ -1,5 +1,7 @@
 #include "CudaCheck.h"
+#include "CheckGlobs.h"
 #include "Protocol.h"
+#include "analysis/Gaps.h"
 #include "analysis/builds/FixConditions.h"
 #include "clang/AST/ASTLambda.h"
 #include "llvm/Support/YAMLParser.h"
@@ -22,6 +24,8 @@ coverageFromDriver(const tidy::ClangTidyOptions::OptionMap &Options) {
 
 CudaCheck::CudaCheck(StringRef Name, tidy::ClangTidyContext *Context)
     : ClangTidyCheck(Name, Context),
+      WarnsOfGaps(!Context->isCheckEnabled(NotAnalysedCheckName) &&
+                  wantsGapsReported(Context->getOptions().Checks.value_or(""))),
       Architectures(Options.getLocalOrGlobal(ArchitecturesOption)),
       Known(coverageFromDriver(Context->getOptions().CheckOptions)) {
   if (llvm::Error Failure =
@@ -68,7 +72,17 @@ void CudaCheck::check(const ast_matchers::MatchFinder::MatchResult &Result) {
   // Clang-tidy prints the equal messages of several checks and files once.
   for (const std::string &Remark : Spec.remarks(P.toolkit()))
     configurationDiag("%0") << Remark;
+  Shared->get<Gaps>().startCheck(name(), P);
   checkUnit(*Shared, P);
+}
+
+void CudaCheck::onEndOfTranslationUnit() { reportGaps(Shared->get<Gaps>()); }
+
+void CudaCheck::reportGaps(Gaps &Record) {
+  if (WarnsOfGaps)
+    for (const auto &[Loc, Text] : Record.take())
+      configurationDiag("%0: %1")
+          << Loc.printToString(Shared->sources()) << Text;
 }
 
 void CudaCheck::report(SourceLocation Loc, const Twine &Message, const Fix &F) {
@@ -108,15 +122,6 @@ void CudaCheck::suggest(SourceLocation Loc, const Twine &Message,
   diag(Shared->sources().getFileLoc(Loc), "%0", DiagnosticIDs::Note)
       << Message.str() << F.edits();
   tellCondition(F);
-}
-
-void CudaCheck::warnTooLarge(ArrayRef<const Function *> Functions,
-                             StringRef Subject) {
-  for (const Function *F : Functions)
-    configurationDiag(
-        "%0: '%1' is too large for the checks of %2, which pass over it")
-        << F->decl().getLocation().printToString(Shared->sources())
-        << F->decl().getNameAsString() << Subject;
 }
 
 void CudaCheck::noteInstantiation(const FunctionDecl &F) {

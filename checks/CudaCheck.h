@@ -8,6 +8,8 @@
 
 namespace cuda_tidy {
 
+class Gaps;
+
 class CudaCheck : public clang::tidy::ClangTidyCheck {
 public:
   CudaCheck(llvm::StringRef Name, clang::tidy::ClangTidyContext *Context);
@@ -22,6 +24,7 @@ public:
                            clang::Preprocessor *) final;
   void registerMatchers(clang::ast_matchers::MatchFinder *Finder) final;
   void check(const clang::ast_matchers::MatchFinder::MatchResult &Result) final;
+  void onEndOfTranslationUnit() final;
 
 protected:
   /// A boolean option, false by default. GCC and Clang mangle Options.get<bool>
@@ -53,14 +56,16 @@ protected:
   /// Points at what instantiated \p F, if it comes from a template.
   void noteInstantiation(const clang::FunctionDecl &F);
 
-  /// Names the functions that the checks of \p Subject have passed over.
-  void warnTooLarge(llvm::ArrayRef<const Function *> Functions,
-                    llvm::StringRef Subject);
+  /// Called when every check has run.
+  virtual void reportGaps(Gaps &Record);
 
 private:
   llvm::StringRef name() const;
   void tellCondition(const Fix &F);
 
+  /// Stock clang-tidy, unlike our programs, does not turn on the check that
+  /// reports gaps together with the others.
+  bool WarnsOfGaps;
   /// The place of the latest warning.
   clang::SourceLocation Reported;
   std::optional<llvm::StringRef> Architectures;

@@ -15,6 +15,13 @@ constexpr llvm::StringLiteral ArchitecturesOption = "CudaArchitectures";
 constexpr llvm::StringLiteral CoveredTargetsOption = "CudaTidy.CoveredTargets";
 constexpr llvm::StringLiteral CoversHostOption = "CudaTidy.CoversHost";
 
+/// The check for a file or a function that was not analysed.
+constexpr llvm::StringLiteral NotAnalysedCheckName = "cuda-tidy-not-analysed";
+
+/// Ends its message for a function that another pass may be able to compile.
+constexpr llvm::StringLiteral CompileErrorCause =
+    "an instantiation of it has a compile error";
+
 /// Starts the note on a finding whose fix was declined, or moved to that note.
 constexpr llvm::StringLiteral NoFixPrefix = "no automatic fix: ";
 

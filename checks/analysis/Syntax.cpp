@@ -21,6 +21,25 @@ ArrayRef<const Expr *> explicitArguments(const CallExpr &Call) {
   return ArrayRef(Call.getArgs(), Call.getNumArgs()).drop_front(HasObject);
 }
 
+std::optional<StringRef> calleeAsWritten(const Expr &E) {
+  if (isa<CXXConstructExpr, CXXUnresolvedConstructExpr>(E))
+    return "";
+  if (!isa<CallExpr, RecoveryExpr>(E) || E.children().empty())
+    return std::nullopt;
+  // Both hold the callee first. A missing member leaves only its object.
+  const Expr *First = cast<Expr>(*E.child_begin())->IgnoreParenImpCasts();
+  const IdentifierInfo *Name = nullptr;
+  if (const auto *Lookup = dyn_cast<UnresolvedLookupExpr>(First))
+    Name = Lookup->getName().getAsIdentifierInfo();
+  else if (const auto *Known = dyn_cast<DeclRefExpr>(First);
+           Known && isa<FunctionDecl>(Known->getDecl()))
+    Name = Known->getDecl()->getIdentifier();
+  else if (isa<RecoveryExpr>(E) && !First->getType()->isPlaceholderType() &&
+           llvm::hasSingleElement(E.children()))
+    return std::nullopt;
+  return Name ? Name->getName() : "";
+}
+
 QualType innerTypeOf(const Type &Type) {
   if (const QualType Next = Type.getLocallyUnqualifiedSingleStepDesugaredType();
       Next.getTypePtr() != &Type)

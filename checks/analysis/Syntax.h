@@ -17,6 +17,10 @@ void walk(const clang::Stmt *Root,
 llvm::ArrayRef<const clang::Expr *>
 explicitArguments(const clang::CallExpr &Call);
 
+/// The name that \p E calls, if it is a call that a compile error left
+/// unresolved. Empty if what it calls has no plain name.
+std::optional<llvm::StringRef> calleeAsWritten(const clang::Expr &E);
+
 /// What \p Type is written in terms of: what a name stands for, or else an
 /// element or a pointee. Null if there is nothing more.
 clang::QualType innerTypeOf(const clang::Type &Type);

@@ -28,6 +28,16 @@ bool Function::isInstantiated() const {
          (Enclosing && Enclosing->isInstantiated());
 }
 
+bool Function::isTooDeepForCfg() const {
+  constexpr unsigned MostDepth = 2000;
+  std::vector<unsigned> Depths;
+  for (const unsigned Parent : Parents)
+    if (Depths.emplace_back(Parent == NoParent ? 0 : Depths[Parent] + 1) >
+        MostDepth)
+      return true;
+  return false;
+}
+
 bool Function::runsOnHost() const {
   if (isDeclaredForDevice(*Decl))
     return isWritten<CUDAHostAttr>(*Decl);

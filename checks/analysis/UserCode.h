@@ -61,6 +61,14 @@ public:
   /// Whether any expression has the type double or long double.
   bool hasDoubles() const { return HasDoubles; }
 
+  /// Whether clang has put a stand-in for an expression with a compile error.
+  bool hasErrors() const {
+    return !statementsOf<clang::RecoveryExpr>().empty();
+  }
+
+  /// Clang builds a control flow graph by recursion, which the stack must hold.
+  bool isTooDeepForCfg() const;
+
   /// The function around a lambda, or null.
   const Function *enclosing() const { return Enclosing; }
 

@@ -1,4 +1,5 @@
 #include "analysis/Values.h"
+#include "analysis/Gaps.h"
 #include "analysis/Names.h"
 #include "analysis/Syntax.h"
 #include "clang/AST/Attr.h"
@@ -8,18 +9,9 @@ using namespace clang;
 using llvm::APSInt;
 
 namespace cuda_tidy {
-namespace {
-
-/// How many evaluations wait for an operand. A chain of variables may be as
-/// long as the file, which the stack is not.
-struct Nesting {
-  explicit Nesting(Unit &) {}
-
-  static constexpr unsigned MostDepth = 256;
-  unsigned Depth = 0;
-};
-
-} // namespace
+/// A chain of variables may be as long as the file, which the stack is not. And
+/// `const int n = n;` never ends.
+constexpr unsigned MostDepth = 256;
 
 Values::Values(Unit &U)
     : U(U), Failing([this](const Function &F, const Guard &G) {
@@ -111,11 +103,12 @@ std::optional<Operand> Values::throughVariable(const Function &F,
 }
 
 Values::Origin Values::trace(const Function &F, Operand Of, bool ThroughCasts) {
-  // `const int n = n;` never ends.
-  constexpr unsigned MostSteps = 256;
   bool IsZero = false;
-  for (unsigned Step = 0; Of.E && !Of.E->containsErrors() && Step < MostSteps;
-       ++Step) {
+  for (unsigned Step = 0; Of.E && !Of.E->containsErrors(); ++Step) {
+    if (Step == MostDepth) {
+      U.get<Gaps>().add({{&F, GapCause::ValueDepth}});
+      break;
+    }
     const Expr *E = unwrap(Of.E, ThroughCasts && Of.Path.empty());
     const auto *Member = dyn_cast<MemberExpr>(E);
     const auto *Name = dyn_cast<DeclRefExpr>(E);
@@ -195,7 +188,11 @@ static std::optional<APSInt> apply(BinaryOperatorKind Op, const APSInt &A,
 std::optional<APSInt> Values::computeBinary(const Function &F,
                                             const BinaryOperator &E) {
   const std::optional<APSInt> A = evaluate(F, {E.getLHS(), {}});
+  const bool IsLeftTooDeep = IsTooDeep;
   const std::optional<APSInt> B = evaluate(F, {E.getRHS(), {}});
+  // Depth is not to blame if the other side is unknown anyway.
+  IsTooDeep =
+      (IsLeftTooDeep || IsTooDeep) && (A || IsLeftTooDeep) && (B || IsTooDeep);
   if (!E.isLogicalOp())
     return A && B ? apply(E.getOpcode(), *A, *B) : std::nullopt;
   // One side can decide.
@@ -251,6 +248,7 @@ std::optional<APSInt> Values::compute(const Function &F, const Expr &E) {
 }
 
 std::optional<APSInt> Values::evaluate(const Function &F, const Operand &Of) {
+  IsTooDeep = false;
   const auto [E, IsZero] = trace(F, Of, /*ThroughCasts=*/false);
   const Expr *Typed = E ? E : Of.E;
   if (IsZero &&
@@ -258,12 +256,16 @@ std::optional<APSInt> Values::evaluate(const Function &F, const Operand &Of) {
     return APSInt::get(0);
   if (IsZero)
     return U.context().MakeIntValue(0, Typed->getType());
-  unsigned &Depth = U.get<Nesting>().Depth;
-  if (!E || Depth == Nesting::MostDepth || E->isValueDependent() ||
+  if (!E || E->isValueDependent() ||
       !E->getType()->isIntegralOrEnumerationType())
     return std::nullopt;
-  if (const auto [Entry, IsNew] = Known.try_emplace({&F, E}); !IsNew)
-    return Entry->second;
+  IsTooDeep = Depth == MostDepth;
+  if (IsTooDeep)
+    return std::nullopt;
+  if (const auto [Entry, IsNew] = Known.try_emplace({&F, E}); !IsNew) {
+    IsTooDeep = Entry->second.IsTooDeep;
+    return Entry->second.Value;
+  }
 
   const llvm::SaveAndRestore Deeper(Depth, Depth + 1);
   std::optional<APSInt> Value = compute(F, *E);
@@ -273,11 +275,15 @@ std::optional<APSInt> Values::evaluate(const Function &F, const Operand &Of) {
     Value = Value->extOrTrunc(U.context().getIntWidth(E->getType()));
     Value->setIsSigned(E->getType()->isSignedIntegerOrEnumerationType());
   }
-  return Known[{&F, E}] = Value;
+  IsTooDeep &= !Value;
+  Known[{&F, E}] = {Value, IsTooDeep};
+  return Value;
 }
 
 std::optional<int64_t> Values::integer(const Function &F, const Operand &Of) {
   const std::optional<APSInt> Value = evaluate(F, Of);
+  if (IsTooDeep)
+    U.get<Gaps>().add({{&F, GapCause::ValueDepth}});
   return Value ? Value->tryExtValue() : std::nullopt;
 }
 

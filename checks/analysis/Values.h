@@ -46,6 +46,11 @@ private:
     bool IsZero = false;
   };
 
+  struct Evaluated {
+    std::optional<llvm::APSInt> Value;
+    bool IsTooDeep = false;
+  };
+
   Origin trace(const Function &F, Operand Of, bool ThroughCasts);
   std::optional<Operand> throughVariable(const Function &F,
                                          const clang::DeclRefExpr &Use,
@@ -58,9 +63,12 @@ private:
   Unit &U;
   GuardSearch Failing;
   llvm::DenseMap<const Function *, std::unique_ptr<LocalWrites>> Writes;
-  llvm::DenseMap<std::pair<const Function *, const clang::Expr *>,
-                 std::optional<llvm::APSInt>>
+  llvm::DenseMap<std::pair<const Function *, const clang::Expr *>, Evaluated>
       Known;
+  /// How many evaluations wait for an operand.
+  unsigned Depth = 0;
+  /// Whether only the limit on that keeps the latest value unknown.
+  bool IsTooDeep = false;
 };
 
 } // namespace cuda_tidy

@@ -70,7 +70,7 @@ void AsyncCopyCheck::checkEvent(Unit &U, const Flow &Own, const Event &Copy) {
            (E.What == Event::Access &&
             E.Uses.front().Written->getType().isVolatileQualified());
   };
-  for (const Event *Read : Own.following(Copy, ReadsDestination, Waits)) {
+  for (const Event *Read : following(Own, Copy, ReadsDestination, Waits)) {
     // A helper that holds both has been told, if it knows the memory.
     if (Read->At == Copy.At &&
         U.get<Origins>().spaceOf(Copy.Inner->Uses.front().Where) ==

@@ -10,7 +10,7 @@ void RuntimeCheck::checkUnit(Unit &U, const Pass &P) {
   CurrentPass = &P;
   for (const auto &[F, Own] : U.get<Flows>().onHost())
     checkFunction(U, *F, *Own);
-  warnTooLarge(U.get<Flows>().tooLarge(), "host code");
+  U.get<Gaps>().add(U.get<Flows>().gaps());
 }
 
 void RuntimeCheck::checkFunction(Unit &U, const Function &, const Flow &Own) {
@@ -24,7 +24,11 @@ bool RuntimeCheck::reportOnce(const Function &F, const Expr &At,
   if (!CurrentPass->isOnHost(F, At) || Current->get<Values>().isDead(F, At) ||
       !Reported.insert(Current->sources().getFileLoc(At.getBeginLoc())).second)
     return false;
-  report(At.getBeginLoc(), Message, Edits);
+  // Clang may have dropped a statement that speaks against the fix.
+  Fix Offered = Edits;
+  if (!Edits.edits().empty() && F.hasErrors())
+    Offered.decline("the function has a compile error");
+  report(At.getBeginLoc(), Message, Offered);
   noteInstantiation(F.decl());
   return true;
 }
@@ -36,6 +40,16 @@ bool RuntimeCheck::reportOnce(const Event &E, const Twine &Message,
   if (E.Inner)
     note(E.source().At->getBeginLoc(), "the call does that here");
   return true;
+}
+
+SmallVector<const Event *> RuntimeCheck::following(const Flow &Own,
+                                                   const Event &From,
+                                                   Flow::Test IsWanted,
+                                                   Flow::Test IsBarrier) {
+  Flow::Search Result = Own.following(From, IsWanted, IsBarrier);
+  if (!Result.IsComplete && Result.Found.empty())
+    Current->get<Gaps>().add({{From.In, GapCause::Search}});
+  return std::move(Result.Found);
 }
 
 void RuntimeCheck::noteOrigin(Unit &U, const MemoryUse &Use) {

@@ -38,6 +38,11 @@ protected:
   bool reportOnce(const Event &E, const llvm::Twine &Message,
                   const Fix &Edits = {});
 
+  /// Flow::following, with a gap on record if it gives up.
+  llvm::SmallVector<const Event *> following(const Flow &Own, const Event &From,
+                                             Flow::Test IsWanted,
+                                             Flow::Test IsBarrier);
+
   /// Points at where the memory of \p Use comes from.
   void noteOrigin(Unit &U, const MemoryUse &Use);
 

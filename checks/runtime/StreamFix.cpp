@@ -83,15 +83,13 @@ static Fix passStream(Unit &U, const Event &Stray, StringRef Stream) {
 
 /// Whether a blocking copy counts on the default stream to come after \p Stray.
 static bool ordersLaterCopy(Unit &U, const Event &Stray) {
-  return !U.get<Flows>()
-              .of(*Stray.In)
-              ->following(
-                  Stray,
-                  [](const Event &E) {
-                    return E.does(Action::Copies) && !E.argument(Role::Stream);
-                  },
-                  [](const Event &E) { return E.Has.MayWait; })
-              .empty();
+  const Flow::Search Copies = U.get<Flows>().of(*Stray.In)->following(
+      Stray,
+      [](const Event &E) {
+        return E.does(Action::Copies) && !E.argument(Role::Stream);
+      },
+      [](const Event &E) { return E.Has.MayWait; });
+  return !Copies.IsComplete || !Copies.Found.empty();
 }
 
 Fix passStreamOf(Unit &U, const Event &Other, const Event &Stray) {

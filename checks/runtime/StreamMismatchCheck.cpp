@@ -129,8 +129,9 @@ void StreamMismatchCheck::checkEvent(Unit &U, const Flow &Own,
                                      const Event &First) {
   if (!First.Stream || mayWait(U, First))
     return;
-  for (const Event *Second : Own.following(
-           First, [&](const Event &E) { return areUnordered(U, First, E); },
+  for (const Event *Second : following(
+           Own, First,
+           [&](const Event &E) { return areUnordered(U, First, E); },
            [&](const Event &E) {
              return mayWait(U, E) || E.Has.OrdersStreams;
            })) {

@@ -65,9 +65,11 @@ void UncheckedLaunchCheck::checkEvent(Unit &U, const Flow &Own,
     return;
   if (IsOnNote)
     suggest(E.At->getBeginLoc(), NoFixPrefix + Doubt, Edits);
-  const auto Waits = Own.following(
-      E, [](const Event &Later) { return Later.does(Action::Waits); },
-      [](const Event &Later) { return Later.What == Event::Launch; });
+  const auto Waits =
+      Own.following(
+             E, [](const Event &Later) { return Later.does(Action::Waits); },
+             [](const Event &Later) { return Later.What == Event::Launch; })
+          .Found;
   if (!Waits.empty())
     note(Waits.front()->At->getBeginLoc(),
          "a synchronise does not report a refused launch; only "

@@ -50,9 +50,14 @@ static bool countsBlocks(const Term &T, unsigned Depth = 0) {
              });
 }
 
+static bool isLost(const Term &T) { return T.Lost != GapCause::None; }
+
 bool Widening::canWrap(const BinaryOperator &Product) {
   const Program *Code = U.get<Programs>().of(F);
   const Term *Value = Code ? Code->Values.lookup(&Product) : nullptr;
+  if (const Term *Lost = Value ? findIn(*Value, isLost) : nullptr;
+      Lost && !countsBlocks(*Value))
+    U.get<Gaps>().add({{&F, Lost->Lost}});
   if (!Value || Value->Kind != Op::Multiply || !countsBlocks(*Value))
     return false;
   // Hashes multiply by large constants, and wrap on purpose.
@@ -160,9 +165,7 @@ static bool needsItsWidth(Unit &U, const Function &F, const CastExpr &Cast) {
 }
 
 void IndexOverflowCheck::checkThreads(Unit &U, const Pass &P) {
-  // Instantiations seldom differ here, and each would be analysed anew.
-  constexpr unsigned MostTries = 2;
-  llvm::DenseMap<SourceLocation, unsigned> Tries;
+  llvm::DenseSet<SourceLocation> Reported;
   for (const Function &F : U.code().functions()) {
     if (!F.runsOnDevice())
       continue;
@@ -174,13 +177,12 @@ void IndexOverflowCheck::checkThreads(Unit &U, const Pass &P) {
           !Cast.getType()->isBuiltinType() ||
           U.context().getIntWidth(Cast.getType()) != 64 ||
           U.context().getIntWidth(Narrow.getType()) != 32 ||
-          !needsItsWidth(U, F, Cast) ||
-          ++Tries[Narrow.getExprLoc()] > MostTries)
+          !needsItsWidth(U, F, Cast) || Reported.contains(Narrow.getExprLoc()))
         continue;
       Widening Found(U, F);
       if (!Found.visit(Narrow) || P.targetsAt(F, Cast).empty())
         continue;
-      Tries[Narrow.getExprLoc()] = MostTries;
+      Reported.insert(Narrow.getExprLoc());
       report(Found.Products.front()->getBeginLoc(),
              "this product of launch indices can wrap in 32 bits before it is "
              "widened",

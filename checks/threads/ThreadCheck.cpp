@@ -1,6 +1,5 @@
 #include "threads/ThreadCheck.h"
 #include "analysis/threads/Divergence.h"
-#include "analysis/threads/FlowGraph.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace clang;
@@ -8,8 +7,8 @@ using namespace clang;
 namespace cuda_tidy {
 
 void ThreadCheck::checkUnit(Unit &U, const Pass &P) {
-  checkThreads(U, P);
-  warnTooLarge(U.get<FlowGraphs>().tooLarge(), "threads");
+  if (!P.targetsWhere(Varies::Never).empty())
+    checkThreads(U, P);
 }
 
 TargetList ThreadCheck::targetsOf(const Pass &P, const Program &Code,

@@ -29,7 +29,7 @@ protected:
   void noteOtherAccess(const Race &R);
 
 private:
-  /// Also names the functions that were too large to check.
+  /// Passes over a parse that stands for the host alone.
   void checkUnit(Unit &U, const Pass &P) final;
 };
 

@@ -51,7 +51,7 @@ def options_of(example: Example) -> list[str]:
     settings = [f"{check}.{w}" for w in words if re.fullmatch(r"\w+: \w+", w)]
     return [
         f"--config={{Checks: '-*,{check}', CheckOptions: {{{', '.join(settings)}}}}}",
-        *(word for word in words if word.startswith(("--arch=", "--fix"))),
+        *(word for word in words if word.startswith(("--arch=", "--checks=", "--fix"))),
     ]
 
 

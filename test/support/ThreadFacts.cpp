@@ -15,7 +15,7 @@ class FirstThreads : public Trial {
 public:
   FirstThreads(const Program &Code, const BlockShape &Shape)
       : Trial(Code, Shape) {
-    run();
+    std::ignore = run();
   }
 
   std::string describe(const Term &T) {
@@ -27,6 +27,7 @@ public:
   }
 
 private:
+  bool watches(const Step &) const override { return true; }
   void visit(const Step &, const Lanes &) override {}
 };
 

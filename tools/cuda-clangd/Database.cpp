@@ -1,6 +1,6 @@
 #include "Database.h"
 #include "Translation.h"
-#include "command/Inputs.h"
+#include "command/CompileDatabase.h"
 
 using namespace llvm;
 using clang::tooling::CompilationDatabase;

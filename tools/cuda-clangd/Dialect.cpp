@@ -111,16 +111,19 @@ PPCallbacks *enterDialect(CompilerInstance &Compiler) {
   return &installNvccMacros(*T->Work, Compiler.getPreprocessor());
 }
 
-void reportCommandProblem(CompilerInstance &Compiler) {
-  const Translation *T = translationOf(Compiler.getInvocation());
-  if (!T || T->Problem.empty())
-    return;
+void reportAtStart(CompilerInstance &Compiler, DiagnosticsEngine::Level Level,
+                   StringRef Text) {
   const SourceManager &SM = Compiler.getSourceManager();
   DiagnosticsEngine &Engine = Compiler.getDiagnostics();
-  Engine.Report(
-      SM.getLocForStartOfFile(SM.getMainFileID()),
-      Engine.getCustomDiagID(DiagnosticsEngine::Error, "cuda-clangd: %0"))
-      << T->Problem;
+  Engine.Report(SM.getLocForStartOfFile(SM.getMainFileID()),
+                Engine.getCustomDiagID(Level, "cuda-clangd: %0"))
+      << Text;
+}
+
+void reportCommandProblem(CompilerInstance &Compiler) {
+  const Translation *T = translationOf(Compiler.getInvocation());
+  if (T && !T->Problem.empty())
+    reportAtStart(Compiler, DiagnosticsEngine::Error, T->Problem);
 }
 
 } // namespace cuda_tidy

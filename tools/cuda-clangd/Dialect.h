@@ -14,6 +14,10 @@ clang::PPCallbacks *enterDialect(clang::CompilerInstance &Compiler);
 /// Puts what is wrong with the file's command on its first line.
 void reportCommandProblem(clang::CompilerInstance &Compiler);
 
+/// Shows \p Text at the top of the main file.
+void reportAtStart(clang::CompilerInstance &Compiler,
+                   clang::DiagnosticsEngine::Level Level, llvm::StringRef Text);
+
 } // namespace cuda_tidy
 
 #endif

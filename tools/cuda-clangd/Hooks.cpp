@@ -4,6 +4,7 @@
 // a few calls (`--wrap`, for each HOOK below). Only clang's public types cross
 // them. If a signature changes, so does its symbol, and the link fails.
 
+#include "CheckGlobs.h"
 #include "Database.h"
 #include "Dialect.h"
 #include "PreambleLog.h"
@@ -61,6 +62,7 @@ namespace {
 struct CurrentParse {
   const Translation *Command = nullptr;
   bool RunsChecks = false;
+  bool LostCudaChecks = false;
 };
 
 } // namespace
@@ -97,8 +99,10 @@ TidyProvider hook::combine(std::vector<TidyProvider> Providers) {
     if (Options.ImplementationFileExtensions)
       Options.ImplementationFileExtensions->emplace_back("cu");
     UsersOptions(Options, File);
-    Options.Checks = "cuda-*," + Options.Checks.value_or("") +
-                     (Current.RunsChecks ? "" : ",-cuda-*");
+    const std::string Globs = "cuda-*," + Options.Checks.value_or("");
+    Options.Checks =
+        Current.RunsChecks ? withGapsReported(Globs) : Globs + ",-cuda-*";
+    Current.LostCudaChecks = dropsCudaChecksUnawares(Globs);
     if (Current.Command && Current.Command->Work)
       Options.CheckOptions[ArchitecturesOption] =
           StringRef(targetNames(Current.Command->Work->Targets));
@@ -149,6 +153,12 @@ bool hook::beginSourceFile(FrontendAction *Action, CompilerInstance &Compiler,
     replayPreamble(Compiler.getPreprocessor());
   enterDialect(Compiler);
   reportCommandProblem(Compiler);
+  if (std::exchange(Current.LostCudaChecks, false) &&
+      Compiler.getLangOpts().CUDA)
+    reportAtStart(
+        Compiler, DiagnosticsEngine::Warning,
+        "no CUDA check runs, as the Checks of .clang-tidy turn them off; " +
+            EnableChecksAdvice.str());
   return true;
 }
 

@@ -1,6 +1,6 @@
 #include "Translation.h"
 #include "arch/TargetSpec.h"
-#include "command/Inputs.h"
+#include "command/CompileDatabase.h"
 #include "stock/StockPrelude.h"
 #include "clang/Frontend/CompilerInvocation.h"
 #include "clang/Lex/PreprocessorOptions.h"

@@ -196,6 +196,13 @@ void Conclusion::printSummary() const {
     errs() << ", " << FixedCount << " fixed";
   if (!Given.Baseline.empty() || BaselinedCount > 0)
     errs() << ", " << BaselinedCount << " more in the baseline";
+  std::set<std::pair<StringRef, unsigned>> Unfinished;
+  for (const Finding &F : Findings)
+    if (F.Check == NotAnalysedCheckName)
+      Unfinished.emplace(F.Main.Where.File, F.Main.Where.Offset);
+  if (!Unfinished.empty())
+    errs() << "; " << counted(Unfinished.size(), "function")
+           << " not analysed in full";
   errs() << "\n";
 }
 

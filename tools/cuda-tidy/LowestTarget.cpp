@@ -38,10 +38,10 @@ LowestTarget findLowestTarget(Options Given, const Configuration &Config,
     if (!O.Result.Failure.empty())
       Failed.insert(O.File);
   std::vector<clang::tooling::CompileCommand> Doubtful;
-  copy_if(concat<const clang::tooling::CompileCommand>(Found.Commands,
-                                                       Found.LooseHeaders),
-          std::back_inserter(Doubtful),
-          [&](const auto &Entry) { return Failed.contains(Entry.Filename); });
+  copy_if(
+      concat<const clang::tooling::CompileCommand>(Found.Commands, Found.Loose),
+      std::back_inserter(Doubtful),
+      [&](const auto &Entry) { return Failed.contains(Entry.Filename); });
 
   LowestTarget Result;
   for (const Target T : targetsOfAllGpus()) {

@@ -1,10 +1,12 @@
 #include "Session.h"
+#include "CheckGlobs.h"
 #include "Log.h"
 #include "Protocol.h"
 #include "cache/ResultCache.h"
 #include "manual/CheckPages.h"
 #include "run/Analyse.h"
 #include "run/ExplainedErrors.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
 #define DONT_GET_PLUGIN_LOADER_OPTION
@@ -54,6 +56,28 @@ static void shareTargetsWithHostCode(TargetList All, ArrayRef<Job *> Jobs) {
 
 static bool isOurCheck(StringRef Check) { return pageOf(Check) != nullptr; }
 
+/// Globs on the command line were chosen for this program, and a file's may not
+/// have been.
+void Session::warnIfCudaChecksAreLost(StringRef File, StringRef Globs) {
+  if (!dropsCudaChecksUnawares(Globs))
+    return;
+  using Provider = clang::tidy::ClangTidyOptionsProvider;
+  const auto Sources = Config.sourcesFor(File);
+  for (const auto &[Options, Source] : reverse(Sources)) {
+    if (!dropsCudaChecksUnawares("cuda-*," + Options.Checks.value_or("")))
+      continue;
+    const std::string Name =
+        Source == Provider::OptionsSourceTypeConfigCommandLineOption
+            ? tidyOption<std::string>("config-file").value_or("")
+        : Source == Provider::OptionsSourceTypeCheckCommandLineOption ? ""
+                                                                      : Source;
+    if (!Name.empty())
+      warnOnce("no CUDA check runs, as the Checks of '" + Name +
+               "' turn them off; " + EnableChecksAdvice.str());
+    return;
+  }
+}
+
 Expected<Task> Session::prepare(CompileCommand Entry) {
   const ErrorOr<vfs::Status> Status = Config.files()->status(Entry.Filename);
   if (!Status)
@@ -72,6 +96,10 @@ Expected<Task> Session::prepare(CompileCommand Entry) {
       EnabledChecks.try_emplace(Tidy.Checks.value_or(""));
   if (IsNew)
     Enabled->second = enabledChecks(T.Settings);
+  if (!Given.OnlyChecks) {
+    warnIfCudaChecksAreLost(Entry.Filename, Tidy.Checks.value_or(""));
+    T.Settings.Options.Checks = withGapsReported(Tidy.Checks.value_or(""));
+  }
   if (Enabled->second.empty() && !tidyFlag("allow-no-checks"))
     return createStringError("no checks are enabled");
   T.Settings.IgnoresLibraries = !Tidy.SystemHeaders.value_or(false) &&
@@ -272,12 +300,47 @@ void dropIncluded(std::vector<CompileCommand> &Headers,
   });
 }
 
+/// "'a.cu' is", or "'a.cu' and 2 more files are".
+static std::string subjectOf(StringRef First, size_t Count) {
+  return "'" + First.str() +
+         (Count == 1 ? "' is"
+                     : "' and " + counted(Count - 1, "more file") + " are");
+}
+
+std::vector<Outcome> Session::runLoose(ArrayRef<CompileCommand> Files) {
+  const auto Borrowers = filter_to_vector(
+      Files, [](const CompileCommand &C) { return !C.Heuristic.empty(); });
+  if (!Borrowers.empty())
+    warnOnce(subjectOf(Borrowers.front().Filename, Borrowers.size()) +
+             " not in the database; using the flags of " +
+             (Borrowers.size() == 1 ? "'" + Borrowers.front().Heuristic + "'"
+                                    : "the nearest file for each"));
+  std::vector<Outcome> Outcomes = run(Files);
+  // One that is made to be included by another need not compile alone.
+  StringSet<> Analysed;
+  for (const Outcome &O : Outcomes)
+    if (O.Result.Failure.empty())
+      Analysed.insert_range(filesReadBy(O).keys());
+  erase_if(Outcomes, [&](const Outcome &O) {
+    return !O.Result.Failure.empty() && Analysed.contains(identityOf(O.File));
+  });
+  return Outcomes;
+}
+
 std::vector<Outcome> Session::runAll(Inputs Found) {
   for (const std::string &Remark : Found.Remarks)
     warnOnce(Remark);
   std::vector<Outcome> Outcomes = run(Found.Commands);
-  dropIncluded(Found.LooseHeaders, filesReadBy(Outcomes));
-  append_range(Outcomes, run(Found.LooseHeaders));
+  dropIncluded(Found.Loose, filesReadBy(Outcomes));
+  append_range(Outcomes, runLoose(Found.Loose));
+
+  const StringSet<> Read = filesReadBy(Outcomes);
+  erase_if(Found.Unlisted, [&](const std::string &File) {
+    return Read.contains(identityOf(File));
+  });
+  if (!Found.Unlisted.empty())
+    warnOnce(subjectOf(Found.Unlisted.front(), Found.Unlisted.size()) +
+             " not in the database, and not analysed unless named");
   return Outcomes;
 }
 

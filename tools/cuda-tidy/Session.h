@@ -41,7 +41,7 @@ public:
   std::vector<Outcome>
   run(llvm::ArrayRef<clang::tooling::CompileCommand> Commands);
 
-  /// The commands, then the loose headers that none of them included.
+  /// The commands, then the loose files that none of them included.
   std::vector<Outcome> runAll(Inputs Found);
 
   /// Looks for compile errors alone, in the same passes, but in \p Files.
@@ -58,6 +58,9 @@ private:
   using OutcomeList = llvm::SmallVector<Outcome *>;
 
   void warnOnce(const std::string &Text);
+  void warnIfCudaChecksAreLost(llvm::StringRef File, llvm::StringRef Globs);
+  std::vector<Outcome>
+  runLoose(llvm::ArrayRef<clang::tooling::CompileCommand> Files);
   llvm::Expected<Task> prepare(clang::tooling::CompileCommand Entry);
   llvm::Expected<TargetList> targetsFor(const Task &T);
   std::optional<Store> openCache();

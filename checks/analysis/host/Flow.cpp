@@ -29,7 +29,7 @@ using EventSet = llvm::SmallSetVector<unsigned, 16>;
 static std::optional<EventSet>
 explore(ArrayRef<SmallVector<unsigned, 2>> Along, unsigned Start,
         llvm::function_ref<bool(unsigned)> Ends) {
-  constexpr size_t MostEvents = 1024;
+  constexpr size_t MostEvents = 4096;
   EventSet Seen(Along[Start].begin(), Along[Start].end());
   for (size_t I = 0; I < Seen.size(); ++I) {
     if (I == MostEvents)
@@ -40,30 +40,32 @@ explore(ArrayRef<SmallVector<unsigned, 2>> Along, unsigned Start,
   return Seen;
 }
 
-SmallVector<const Event *> Flow::following(const Event &From, Test IsWanted,
-                                           Test IsBarrier) const {
-  constexpr size_t MostTried = 8;
+Flow::Search Flow::following(const Event &From, Test IsWanted,
+                             Test IsBarrier) const {
+  constexpr size_t MostTried = 64, Enough = 8;
   const unsigned Start = indexOf(From);
   const std::optional<EventSet> After = explore(Next, Start, [&](unsigned At) {
     return At == Start || IsBarrier(Events[At]);
   });
-  SmallVector<const Event *> Found;
+  if (!After)
+    return {{}, false};
+  Search Result;
   size_t Tried = 0;
-  for (const unsigned End :
-       After ? After->getArrayRef() : ArrayRef<unsigned>()) {
+  for (const unsigned End : *After) {
     if (End == Start || !IsWanted(Events[End]))
       continue;
+    if (++Tried > MostTried || Result.Found.size() == Enough)
+      return {Result.Found, false};
     const std::optional<EventSet> Before = explore(
         Previous, End, [&](unsigned At) { return At == Start || At == End; });
+    Result.IsComplete &= Before.has_value();
     if (Before && llvm::none_of(*Before, [&](unsigned At) {
           return At != Start && At != End && After->contains(At) &&
                  IsBarrier(Events[At]);
         }))
-      Found.push_back(&Events[End]);
-    if (++Tried == MostTried)
-      break;
+      Result.Found.push_back(&Events[End]);
   }
-  return Found;
+  return Result;
 }
 
 bool Flow::leadsTo(const Event &From, const Event &To) const {

@@ -104,10 +104,14 @@ public:
   /// if no path reaches it.
   const Event *endOf(const clang::Expr &E) const;
 
-  /// The wanted events that follow \p From with no barrier between on any
-  /// path. Empty if the search grows too long.
-  llvm::SmallVector<const Event *> following(const Event &From, Test IsWanted,
-                                             Test IsBarrier) const;
+  struct Search {
+    llvm::SmallVector<const Event *> Found;
+    /// False if it grew too long, so that there may be more.
+    bool IsComplete = true;
+  };
+
+  /// The wanted events that follow \p From with no barrier between on any path.
+  Search following(const Event &From, Test IsWanted, Test IsBarrier) const;
 
   /// Whether a short path leads from \p From to \p To.
   bool leadsTo(const Event &From, const Event &To) const;

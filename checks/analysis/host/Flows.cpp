@@ -1,6 +1,7 @@
 #include "analysis/host/Flows.h"
 #include "analysis/host/ApiCalls.h"
 #include "analysis/host/Interpreter.h"
+#include "clang/AST/Attr.h"
 
 using namespace clang;
 
@@ -22,22 +23,48 @@ static bool usesCuda(const Function &F) {
   });
 }
 
+/// A kernel counts, as the checks of its launches ask what it does.
+bool Flows::reachesCuda(const Function &F) {
+  if (!ReachingCuda) {
+    SmallVector<const Function *> Pending;
+    for (const Function &Each : U.code().functions())
+      if (Each.runsOnHost() && usesCuda(Each))
+        Pending.push_back(&Each);
+    for (ReachingCuda.emplace(); !Pending.empty();)
+      if (const Function *Next = Pending.pop_back_val();
+          ReachingCuda->insert(Next).second)
+        for (const Use &Place : Next->uses())
+          Pending.push_back(Place.In);
+  }
+  return ReachingCuda->contains(&F) || F.decl().hasAttr<CUDAGlobalAttr>();
+}
+
 const Flow *Flows::of(const Function &F) {
-  constexpr unsigned MostDepth = 32;
+  constexpr unsigned MostDepth = 256;
   if (const auto Found = Known.find(&F); Found != Known.end())
     return Found->second.get();
-  if (Depth == MostDepth)
+  if (Depth == MostDepth || !F.decl().getBody())
     return nullptr;
   Known[&F] = nullptr;
-  if (!F.decl().getBody() || F.decl().isInvalidDecl() ||
-      !F.statementsOf<RecoveryExpr>().empty())
-    return nullptr;
   ++Depth;
-  std::unique_ptr<Flow> Result = Interpreter(U, *this, F).run();
+  std::unique_ptr<Flow> Result =
+      F.isTooDeepForCfg() ? nullptr : Interpreter(U, *this, F).run();
   --Depth;
-  if (!Result && isHostOnly(F) && usesCuda(F))
-    TooLarge.push_back(&F);
+  if (!Result) {
+    Failed.insert(&F);
+    if (reachesCuda(F))
+      Unfinished.push_back(
+          {&F, F.isTooDeepForCfg() ? GapCause::Nesting : GapCause::Size});
+  }
   return (Known[&F] = std::move(Result)).get();
+}
+
+void Flows::noteUnfollowed(const Function &Caller, const Function &Callee) {
+  // One that is too large has a gap of its own.
+  if (!Failed.contains(&Callee) && reachesCuda(Callee))
+    Unfinished.push_back({&Caller, Known.contains(&Callee)
+                                       ? GapCause::Recursion
+                                       : GapCause::CallDepth});
 }
 
 ArrayRef<std::pair<const Function *, const Flow *>> Flows::onHost() {

@@ -3,6 +3,7 @@
 #ifndef CUDA_TIDY_ANALYSIS_HOST_FLOWS_H
 #define CUDA_TIDY_ANALYSIS_HOST_FLOWS_H
 
+#include "analysis/Gaps.h"
 #include "analysis/Values.h"
 #include "analysis/host/Flow.h"
 
@@ -12,7 +13,7 @@ class Flows {
 public:
   explicit Flows(Unit &U);
 
-  /// Null if \p F has errors, is too large, or is still being analysed.
+  /// Null if \p F is past a limit, or is still being analysed.
   const Flow *of(const Function &F);
 
   /// The functions that only the host runs and that have a flow. Empty if the
@@ -28,12 +29,16 @@ public:
   bool runTogether(const Function &F, const clang::Stmt &A,
                    const clang::Stmt &B);
 
-  /// The host functions that use CUDA and are too large to have a flow.
-  llvm::ArrayRef<const Function *> tooLarge() const { return TooLarge; }
+  /// Called when the flow of \p Caller has to do without that of \p Callee.
+  void noteUnfollowed(const Function &Caller, const Function &Callee);
+
+  /// Of the flows so far, where they have to do with CUDA.
+  llvm::ArrayRef<Gap> gaps() const { return Unfinished; }
 
   Regions &regions() { return Memory; }
 
 private:
+  bool reachesCuda(const Function &F);
   bool isChoice(const Function &F, const clang::Expr &Condition);
   const clang::Stmt *branchAround(const Function &F, const clang::Stmt &S);
 
@@ -42,7 +47,9 @@ private:
   GuardSearch Choices;
   llvm::DenseMap<const Function *, std::unique_ptr<Flow>> Known;
   std::optional<std::vector<std::pair<const Function *, const Flow *>>> Host;
-  std::vector<const Function *> TooLarge;
+  llvm::DenseSet<const Function *> Failed;
+  std::vector<Gap> Unfinished;
+  std::optional<llvm::DenseSet<const Function *>> ReachingCuda;
   unsigned Depth = 0;
 };
 

@@ -2,6 +2,7 @@
 #include "analysis/host/ApiCalls.h"
 #include "analysis/host/Interpreter.h"
 #include "analysis/host/LastError.h"
+#include "arch/RemovedApis.h"
 #include "clang/AST/DeclTemplate.h"
 
 using namespace clang;
@@ -73,6 +74,32 @@ Address Interpreter::callUnknown(const Invocation &Call, Effects Has) {
   return Type->isRecordType() ? temporary(Call.At) : Address();
 }
 
+/// Clang converts none of the operands of \p E, so they still name objects.
+Address Interpreter::evaluateErroneous(const Expr &E) {
+  const std::optional<StringRef> Callee = calleeAsWritten(E);
+  // Those take their arguments by value, and leave the last error alone.
+  const bool IsRemovedApi = Callee && findRemovedApi(*Callee);
+  const auto *Binary = dyn_cast<BinaryOperator>(&E);
+  const Expr *Target =
+      Binary && Binary->isAssignmentOp() ? Binary->getLHS() : nullptr;
+  for (const Stmt *Child : E.children()) {
+    const auto *Operand = dyn_cast_or_null<Expr>(Child);
+    if (!Operand || Operand->getType().isNull())
+      continue;
+    if (Operand == Target)
+      access(valueOf(Operand), *Operand, /*Writes=*/true);
+    if (Operand == Target ||
+        (Callee && !(IsRemovedApi && Operand->isGLValue())))
+      forgetArgument(*Operand);
+    if (!IsRemovedApi)
+      escape(valueOf(Operand));
+  }
+  if (Callee)
+    callUnknown({E, nullptr, {}}, IsRemovedApi ? Effects{/*MayWait=*/true}
+                                               : Effects::ofUnknownCode());
+  return {};
+}
+
 /// A function of another file is believed if its name says that it checks.
 static bool isNamedAsCheck(const FunctionDecl *Callee) {
   if (!Callee || !Callee->getIdentifier())
@@ -85,7 +112,15 @@ static bool isNamedAsCheck(const FunctionDecl *Callee) {
 
 Address Interpreter::invoke(const Invocation &Call, bool IsVirtual) {
   const Function *Helper = IsVirtual ? nullptr : U.code().find(Call.Callee);
+  if (Helper == &F) {
+    CallsItself = true;
+    const Address Result = callUnknown(Call, OwnEffects);
+    Now.forgetShared();
+    return Result;
+  }
   const Flow *Seen = Helper ? Others.of(*Helper) : nullptr;
+  if (Helper && !Seen && Recorded)
+    Others.noteUnfollowed(F, *Helper);
   if (Seen) {
     if (readsLastErrorInOtherBuilds(U, *Helper, Helper->decl().getBeginLoc())) {
       Effects Has;

@@ -280,6 +280,8 @@ Address Interpreter::evaluateList(const InitListExpr &List) {
 Address Interpreter::evaluate(const Expr &E) {
   if (E.getType().isNull())
     return {};
+  if (E.isTypeDependent() || isa<RecoveryExpr>(E))
+    return evaluateErroneous(E);
   if (const auto *Name = dyn_cast<DeclRefExpr>(&E))
     return evaluateName(*Name);
   if (const auto *Cast = dyn_cast<CastExpr>(&E))

@@ -5,22 +5,6 @@ using namespace clang;
 
 namespace cuda_tidy {
 
-/// Clang builds a CFG by recursion.
-static bool isFitForCfg(const Function &F) {
-  constexpr unsigned MostDepth = 2000;
-  SmallVector<std::pair<const Stmt *, unsigned>> Pending{
-      {F.decl().getBody(), 0}};
-  while (!Pending.empty()) {
-    const auto [S, Depth] = Pending.pop_back_val();
-    if (Depth > MostDepth)
-      return false;
-    if (S)
-      for (const Stmt *Child : S->children())
-        Pending.emplace_back(Child, Depth + 1);
-  }
-  return true;
-}
-
 /// None after an abort or a throw, which the CFG leads to its exit.
 static SmallVector<const CFGBlock *, 2> successorsOf(const CFGBlock &Block) {
   SmallVector<const CFGBlock *, 2> Found;
@@ -42,8 +26,6 @@ static bool comesFirst(const CFGBlock *A, const CFGBlock *B) {
 }
 
 std::unique_ptr<Flow> Interpreter::run() {
-  if (!isFitForCfg(F))
-    return nullptr;
   CFG::BuildOptions Options;
   Options.setAllAlwaysAdd();
   Options.AddInitializers = Options.AddImplicitDtors = true;
@@ -59,13 +41,19 @@ std::unique_ptr<Flow> Interpreter::run() {
       return nullptr;
   } while (Escaped != Own.Escaped.size());
   record(*Graph);
+  // A call of the function itself has the effects that have now been seen.
+  if (CallsItself) {
+    for (const Event &E : Recorded->Events)
+      OwnEffects.add(E.Has);
+    record(*Graph);
+  }
   summarise(AtStart[Graph->getExit().getBlockID()]);
   return std::move(Recorded);
 }
 
 bool Interpreter::settle(const CFG &Graph) {
   // In statements run and pointers copied.
-  size_t Budget = 2'000'000;
+  size_t Budget = 20'000'000;
   Now = PointerStore(Own);
   for (const ParmVarDecl *Parameter : F.decl().parameters())
     if (const Address Place = All.variable(*Parameter);

@@ -75,6 +75,7 @@ private:
   void launch(const clang::CUDAKernelCallExpr &Call);
   void callApi(const clang::CallExpr &Call, const ApiFunction &Api);
   Address callUnknown(const Invocation &Call, Effects Has);
+  Address evaluateErroneous(const clang::Expr &E);
   void forgetArgument(const clang::Expr &Argument);
   Address allocate(const clang::Expr &Site, Allocator By,
                    std::optional<int64_t> Bytes);
@@ -105,6 +106,8 @@ private:
   /// The stores of the call that is being evaluated.
   llvm::SmallVector<std::pair<Address, Address>> JustStored;
   std::optional<Address> Returned;
+  bool CallsItself = false;
+  Effects OwnEffects;
   /// Null until the stores have settled.
   std::unique_ptr<Flow> Recorded;
 };

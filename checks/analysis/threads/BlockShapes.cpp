@@ -10,8 +10,6 @@ using namespace clang;
 
 namespace cuda_tidy {
 
-constexpr unsigned MostLaunches = 3;
-
 static unsigned mostThreads() { return commonLimits().ThreadsPerBlock; }
 
 static BlockShape::Arguments argumentsOf(Unit &U, const Launch &L,
@@ -93,8 +91,7 @@ SmallVector<BlockShape> BlockShapes::sizesOf(const Program &Code) const {
   SmallVector<BlockShape> Shapes;
   for (const Sizes &Launch : Given)
     if (const BlockShape Shape{Launch, true};
-        Shape.threads() > 0 && Shape.threads() <= mostThreads() &&
-        Shapes.size() < MostLaunches)
+        Shape.threads() > 0 && Shape.threads() <= mostThreads())
       Shapes.push_back(Shape);
   if (!Shapes.empty())
     return Shapes;
@@ -128,6 +125,9 @@ SmallVector<BlockShape> BlockShapes::sizesOf(const Program &Code) const {
         }))
       Shapes.push_back(Shape);
   }
+  // `__launch_bounds__(16)` allows none of them.
+  if (Shapes.empty())
+    Shapes.push_back({{Most, 1, 1}});
   // One warp would hide what goes on between warps.
   if (KnowsOfWarps && Shapes.size() > 1 && Shapes.front().threads() == WarpSize)
     Shapes.erase(Shapes.begin());

@@ -44,6 +44,8 @@ public:
   llvm::DenseSet<const Step *> Splitting;
 
 private:
+  bool watches(const Step &S) const override { return Suspects.contains(&S); }
+
   void visit(const Step &S, const Lanes &Active) override {
     if (!Suspects.contains(&S) || Splitting.contains(&S))
       return;
@@ -68,13 +70,11 @@ splitting(Unit &U, const Program &Code,
           const llvm::DenseSet<const Step *> &Suspects) {
   const auto With = [&](const BlockShape &Shape) {
     SplitFinder Finder(Code, Shape, Suspects);
-    Finder.run();
+    U.get<Gaps>().add({{&Code.root(), Finder.run()}});
     return std::move(Finder.Splitting);
   };
   const SmallVector<BlockShape> Shapes = U.get<BlockShapes>().of(Code);
   llvm::DenseSet<const Step *> Found;
-  if (Shapes.empty())
-    return Found;
   if (Shapes.front().IsKnown) {
     for (const BlockShape &Shape : Shapes)
       llvm::set_union(Found, With(Shape));

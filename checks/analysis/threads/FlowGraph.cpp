@@ -6,9 +6,6 @@ using namespace clang;
 
 namespace cuda_tidy {
 
-/// Clang builds the graph by recursion.
-constexpr size_t MostStatements = 20000;
-
 bool FlowGraph::contains(const Region &R, const CFGBlock *B) const {
   for (const Region *Around = placeOf(B).In; Around; Around = Around->Outer)
     if (Around == &R)
@@ -88,6 +85,7 @@ static std::unique_ptr<FlowGraph> build(Unit &U, const Function &F) {
   CFG::BuildOptions Options;
   Options.setAllAlwaysAdd();
   Options.AddInitializers = Options.AddCXXDefaultInitExprInCtors = true;
+  Options.AddImplicitDtors = true;
   // Lowering folds conditions itself, and knows more.
   Options.PruneTriviallyFalseEdges = false;
   auto Flow = std::make_unique<FlowGraph>();
@@ -118,13 +116,13 @@ static std::unique_ptr<FlowGraph> build(Unit &U, const Function &F) {
   return Flow;
 }
 
-const FlowGraph *FlowGraphs::of(const Function &F) {
+std::pair<const FlowGraph *, GapCause> FlowGraphs::of(const Function &F) {
   const auto [Entry, IsNew] = Known.try_emplace(&F);
-  if (IsNew && F.statements().size() > MostStatements)
-    addTooLarge(F);
-  else if (IsNew)
+  if (IsNew && !F.isTooDeepForCfg())
     Entry->second = build(U, F);
-  return Entry->second.get();
+  return {Entry->second.get(), Entry->second         ? GapCause::None
+                               : F.isTooDeepForCfg() ? GapCause::Nesting
+                                                     : GapCause::JumpIntoLoop};
 }
 
 } // namespace cuda_tidy

@@ -3,7 +3,7 @@
 #ifndef CUDA_TIDY_ANALYSIS_THREADS_FLOWGRAPH_H
 #define CUDA_TIDY_ANALYSIS_THREADS_FLOWGRAPH_H
 
-#include "analysis/Unit.h"
+#include "analysis/Gaps.h"
 #include "clang/Analysis/CFG.h"
 #include <map>
 
@@ -42,16 +42,11 @@ class FlowGraphs {
 public:
   explicit FlowGraphs(Unit &U) : U(U) {}
 
-  /// Null if \p F is too large, or jumps into a loop.
-  const FlowGraph *of(const Function &F);
-
-  /// The functions that the analysis has passed over so far, for their size.
-  llvm::ArrayRef<const Function *> tooLarge() const { return TooLarge; }
-  void addTooLarge(const Function &F) { TooLarge.push_back(&F); }
+  /// The graph, or why there is none.
+  std::pair<const FlowGraph *, GapCause> of(const Function &F);
 
 private:
   Unit &U;
-  std::vector<const Function *> TooLarge;
   std::map<const Function *, std::unique_ptr<FlowGraph>> Known;
 };
 

@@ -2,6 +2,7 @@
 #include "analysis/InlinePtx.h"
 #include "analysis/Names.h"
 #include "analysis/Syntax.h"
+#include "analysis/threads/Cooperation.h"
 #include "analysis/threads/Lowering.h"
 #include "clang/AST/DeclTemplate.h"
 #include "llvm/ADT/StringSwitch.h"
@@ -64,6 +65,52 @@ const Term *Lowering::opaque(const Expr &Call, bool MayWait,
   return Pool.make(Kind, widthOf(Call.getType()), {Inputs}, Pool.all().size());
 }
 
+bool Lowering::isRunning(const Function &F) const {
+  for (const Frame *Outer = &Active->Self; Outer; Outer = Outer->Caller)
+    if (Outer->Runs == &F)
+      return true;
+  return false;
+}
+
+/// The parameters of \p Callee are bound already.
+const Term *Lowering::enter(const Function &Callee, const Stmt &Call,
+                            const Term *This) {
+  // Calls are inlined by recursion.
+  constexpr unsigned MostDepth = 128;
+  if (isRunning(Callee))
+    return skipCall(Callee, Call, This, GapCause::Recursion);
+  if (Active->Self.Depth == MostDepth)
+    return skipCall(Callee, Call, This, GapCause::CallDepth);
+  if (Pool.all().size() > ManyTerms)
+    return skipCall(Callee, Call, This, GapCause::Size);
+  const auto [Flow, Cause] = U.get<FlowGraphs>().of(Callee);
+  return Flow ? runFunction(Callee, *Flow, &Call, This)
+              : skipCall(Callee, Call, This, Cause);
+}
+
+void Lowering::destroy(const Term *Object, QualType Type, const Stmt &At) {
+  const CXXRecordDecl *Class =
+      Context.getBaseElementType(Type)->getAsCXXRecordDecl();
+  if (!Class || !Class->hasDefinition() || Class->hasTrivialDestructor() ||
+      !U.toolkit().isUserCode(Class->getLocation()))
+    return;
+  // One element stands for an array.
+  if (Type->isArrayType())
+    Object = Pool.binary(Op::Add, Object, Pool.unknown(Address));
+  const CXXDestructorDecl *Own = Class->getDestructor();
+  if (const Function *Body = U.code().find(Own))
+    enter(*Body, At, Object);
+  else if (Own && Own->isUserProvided())
+    addStep(Step::Unseen, &At);
+  if (Class->isUnion())
+    return;
+  for (const FieldDecl *Field : llvm::reverse(llvm::to_vector(Class->fields())))
+    destroy(fieldOf(Object, *Field), Field->getType(), At);
+  for (const CXXBaseSpecifier &Base : llvm::reverse(Class->bases()))
+    destroy(Pool.binary(Op::Add, Object, Pool.unknown(Address)), Base.getType(),
+            At);
+}
+
 const Term *Lowering::follow(const FunctionDecl *Callee, const Expr &Call,
                              const Term *This,
                              ArrayRef<const Expr *> Arguments) {
@@ -71,26 +118,27 @@ const Term *Lowering::follow(const FunctionDecl *Callee, const Expr &Call,
   const auto *Method = dyn_cast_or_null<CXXMethodDecl>(Callee);
   if (!Body || (Method && Method->isVirtual()))
     return nullptr;
-  // Calls are inlined by recursion.
-  constexpr unsigned MostDepth = 64;
-  unsigned Depth = 0;
-  for (const Frame *Outer = &Active->Self; Outer; Outer = Outer->Caller)
-    if (Outer->Runs == Body || ++Depth > MostDepth)
-      return nullptr;
   if (This && Method && !Method->isConst())
     escape(This);
+  // A recursive call must leave the caller its own parameters.
+  SmallVector<const Term *> Shadowed;
   for (const auto [Parameter, Argument] :
-       llvm::zip(Body->decl().parameters(), Arguments))
+       llvm::zip(Body->decl().parameters(), Arguments)) {
+    Shadowed.push_back(Addresses.lookup(Parameter));
     bind(*Parameter, valueOf(Argument));
+  }
   auto Captured = Copies.lookup(Method ? Method->getParent() : nullptr);
   const auto SwapCaptured = [&] {
     for (auto &[Variable, Place] : Captured)
       std::swap(Addresses[Variable], Place);
   };
   SwapCaptured();
-  const Term *Result =
-      runFunction(*Body, &Call, This ? This : Pool.unknown(Address));
+  const Term *Result = enter(*Body, Call, This ? This : Pool.unknown(Address));
   SwapCaptured();
+  if (isRunning(*Body))
+    for (const auto [Parameter, Place] :
+         llvm::zip(Body->decl().parameters(), Shadowed))
+      Addresses[Parameter] = Place;
   return Result;
 }
 
@@ -294,13 +342,7 @@ const Term *Lowering::call(const CallExpr &Call) {
   SmallVector<const Expr *> All(Arguments);
   if (Object && Method->isInstance())
     All.push_back(Object);
-  const bool MayWait =
-      !IsLibrarys || (!Library.empty() && Library != "std") ||
-      Name.contains("sync") || Name.contains("barrier") ||
-      Name.contains("pipeline") ||
-      (!U.toolkit().contains(Callee->getLocation()) && Library.empty() &&
-       !Callee->isExternC() && Callee->getBuiltinID() == 0);
-  return opaque(Call, MayWait, All);
+  return opaque(Call, mayWaitUnseen(U, Callee), All);
 }
 
 void Lowering::assembly(const AsmStmt &Asm) {

@@ -45,10 +45,6 @@ const Term *Lowering::valueOf(const Expr *E) {
 void Lowering::declare(const VarDecl &Variable) {
   if (!Variable.hasLocalStorage() || isShared(Variable))
     return;
-  const auto *Class = Variable.getType()->getAsCXXRecordDecl();
-  if (Class && Class->hasDefinition() && !Class->hasTrivialDestructor() &&
-      U.code().find(Class->getDestructor()))
-    Out->IsComplete = false;
   if (const Expr *Start = Variable.getInit())
     bind(Variable, valueOf(Start));
   else if (Variable.getType()->isScalarType())
@@ -64,6 +60,13 @@ void Lowering::run(const CFGElement &Element) {
     if (const FieldDecl *Field = Given.getMember())
       initialise(fieldOf(Active->This, *Field), Field->getType(),
                  valueOf(Given.getInit()), *Given.getInit());
+    return;
+  }
+  if (const auto End = Element.getAs<CFGAutomaticObjDtor>()) {
+    const VarDecl &Variable = *End->getVarDecl();
+    if (!isShared(Variable) && Variable.getInit())
+      destroy(addressOf(Variable), Variable.getType().getNonReferenceType(),
+              *Variable.getInit());
     return;
   }
   const auto Statement = Element.getAs<CFGStmt>();
@@ -245,10 +248,8 @@ const Term *Lowering::element(const ArraySubscriptExpr &E) {
 }
 
 const Term *Lowering::evaluate(const Expr &E) {
-  if (E.getType().isNull() || E.isTypeDependent() || isa<RecoveryExpr>(E)) {
-    addStep(Step::Unseen, &E);
-    return Pool.unknown({});
-  }
+  if (E.getType().isNull() || E.isTypeDependent() || isa<RecoveryExpr>(E))
+    return erroneous(E);
   if (const auto *Cast = dyn_cast<CastExpr>(&E))
     return convert(*Cast);
   if (const auto *Operator = dyn_cast<BinaryOperator>(&E))

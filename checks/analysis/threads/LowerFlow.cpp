@@ -1,15 +1,16 @@
 #include "analysis/threads/Lowering.h"
+#include "analysis/threads/Slice.h"
 #include "clang/AST/Attr.h"
 
 using namespace clang;
 
 namespace cuda_tidy {
 
-/// Past the first, calls are no longer followed. Past the second, all is given
-/// up.
-constexpr size_t ManyTerms = 30000, TooManyTerms = 100000;
-
-std::unique_ptr<Program> Lowering::lower(const Function &Root) {
+std::pair<std::unique_ptr<Program>, GapCause>
+Lowering::lower(const Function &Root) {
+  const auto [Flow, Cause] = U.get<FlowGraphs>().of(Root);
+  if (!Flow)
+    return {nullptr, Cause};
   const bool IsKernel = Root.decl().hasAttr<CUDAGlobalAttr>();
   for (const ParmVarDecl *Parameter : Root.decl().parameters()) {
     const QualType Type = Parameter->getType();
@@ -24,31 +25,29 @@ std::unique_ptr<Program> Lowering::lower(const Function &Root) {
     }
     bind(*Parameter, Value);
   }
-  if (!runFunction(Root, nullptr, Pool.unknown(Address)))
-    return nullptr;
-  if (Pool.all().size() > TooManyTerms) {
-    U.get<FlowGraphs>().addTooLarge(Root);
-    return nullptr;
-  }
+  runFunction(Root, *Flow, nullptr, Pool.unknown(Address));
+  if (Pool.all().size() > TooManyTerms)
+    return {nullptr, GapCause::Size};
   Pool.finish();
-  return std::move(Out);
+  if (Out->Unfinished == GapCause::None)
+    Out->Unfinished = Slice(*Out, [](const Step &S) {
+                        return S.isAccess() || S.What == Step::Barrier ||
+                               S.What == Step::WarpCall;
+                      }).lost();
+  return {std::move(Out), GapCause::None};
 }
 
-const Term *Lowering::runFunction(const Function &F, const Stmt *Call,
-                                  const Term *This) {
+const Term *Lowering::runFunction(const Function &F, const FlowGraph &Flow,
+                                  const Stmt *Call, const Term *This) {
   const Frame *Caller = Active ? &Active->Self : nullptr;
-  const FlowGraph *Flow =
-      Pool.all().size() < ManyTerms ? U.get<FlowGraphs>().of(F) : nullptr;
-  if (!Flow)
-    return nullptr;
-  Out->Variation |= Flow->Variation;
+  Out->Variation |= Flow.Variation;
   Objects[&F] = This;
-  Activation Called{Out->Frames.emplace_back(Frame{&F, Caller, Call}), *Flow,
+  Activation Called{Out->Frames.emplace_back(Frame{&F, Caller, Call}), Flow,
                     This, newLocal()};
   const Path *Way = Now.Way;
-  Called.Arrivals[Flow->Graph->getEntry().getBlockID()].push_back(Now);
+  Called.Arrivals[Flow.Graph->getEntry().getBlockID()].push_back(Now);
   Activation *Suspended = std::exchange(Active, &Called);
-  runBlocks(Flow->Regions.front());
+  runBlocks(Flow.Regions.front());
   Active = Suspended;
 
   const QualType Type = F.decl().getReturnType();
@@ -202,10 +201,11 @@ void Lowering::runLoop(const FlowGraph::Region &Loop) {
   SmallVector<std::pair<Slot, Term *>> Carried;
   for (auto &[Key, Value] : Now.Locals)
     if (Changing.contains(Key.first)) {
-      Carried.emplace_back(Key, Pool.make(Op::Carried, Value->Type, {Value}));
+      Carried.emplace_back(
+          Key, Pool.make(Op::Carried, Value->Type, {Value}, Number));
       Value = Carried.back().second;
     }
-  Term *Runs = Pool.make(Op::Carried, Truth, {Pool.constant(1, Truth)});
+  Term *Runs = Pool.make(Op::Carried, Truth, {Pool.constant(1, Truth)}, Number);
   Now.Way = narrow(nullptr, Runs);
   Active->Arrivals[Loop.header()->getBlockID()].push_back(Now);
   runBlocks(Loop);
@@ -235,8 +235,8 @@ void Lowering::runLoop(const FlowGraph::Region &Loop) {
     if (Target == Loop.header())
       continue;
     const auto OnExit = [&, When = Along.Way->Whole](const Term *Value) {
-      Results.push_back(
-          Pool.make(Op::Result, Value ? Value->Type : Truth, {When, Value}));
+      Results.push_back(Pool.make(Op::Result, Value ? Value->Type : Truth,
+                                  {When, Value}, Number));
       return Results.back();
     };
     for (auto &[Key, Value] : Along.Locals) {

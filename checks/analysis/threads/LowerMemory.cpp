@@ -81,6 +81,30 @@ void Lowering::forget(const Term *Place) {
   });
 }
 
+/// Has every part of the local that \p Place is in come from \p Contents.
+void Lowering::overwrite(const Term *Place, const Term *Contents) {
+  forget(Place);
+  if (const Term *Local = inLocal(Place).first)
+    set({Local->Value, Rest}, Contents);
+}
+
+/// Directly, or through the locals that it points to.
+bool Lowering::leadsToShared(const Term *Pointer) const {
+  SmallVector<const Term *> Pending{Pointer};
+  llvm::SmallDenseSet<unsigned> Seen;
+  while (!Pending.empty()) {
+    const Term *Value = Pending.pop_back_val();
+    if (Value->MayBeShared)
+      return true;
+    const Term *Local = inLocal(Value).first;
+    if (Local && Seen.insert(Local->Value).second)
+      for (const auto &[Key, Held] : Now.Locals)
+        if (Key.first == Local->Value)
+          Pending.push_back(Held);
+  }
+  return false;
+}
+
 void Lowering::escape(const Term *Pointer) {
   if (Pointer->MayBeLocal)
     findIn(*Pointer, [&](const Term &T) {

@@ -1,5 +1,6 @@
 // Builds a Program. LowerFlow.cpp follows blocks and loops, LowerMemory.cpp
-// loads and stores, LowerExpressions.cpp operators, and LowerCalls.cpp calls.
+// loads and stores, LowerExpressions.cpp operators, LowerCalls.cpp calls, and
+// LowerUnfollowed.cpp what is past a limit or has an error.
 
 #ifndef CUDA_TIDY_ANALYSIS_THREADS_LOWERING_H
 #define CUDA_TIDY_ANALYSIS_THREADS_LOWERING_H
@@ -17,7 +18,8 @@ public:
       : U(U), Context(U.context()), Out(std::make_unique<Program>()),
         Pool(Out->Pool) {}
 
-  std::unique_ptr<Program> lower(const Function &Root);
+  /// The program, or why there is none.
+  std::pair<std::unique_ptr<Program>, GapCause> lower(const Function &Root);
 
 private:
   /// The conditions that lead somewhere, as a chain that others share. Null is
@@ -56,9 +58,8 @@ private:
   };
 
   // LowerFlow.cpp
-  /// Null if the function cannot be followed.
-  const Term *runFunction(const Function &F, const clang::Stmt *Call,
-                          const Term *This);
+  const Term *runFunction(const Function &F, const FlowGraph &Flow,
+                          const clang::Stmt *Call, const Term *This);
   void runBlocks(const FlowGraph::Region &Region);
   void runLoop(const FlowGraph::Region &Loop);
   void leaveBlock(const clang::CFGBlock &B);
@@ -90,6 +91,8 @@ private:
   void access(Step::Kind What, const Term *Place, clang::QualType Type,
               const clang::Expr &At, const Term *Value = nullptr);
   void forget(const Term *Place);
+  void overwrite(const Term *Place, const Term *Contents);
+  bool leadsToShared(const Term *Pointer) const;
   void escape(const Term *Pointer);
   const Term *find(Slot Key) const;
   void set(Slot Key, const Term *Value);
@@ -116,6 +119,10 @@ private:
   const Term *follow(const clang::FunctionDecl *Callee, const clang::Expr &Call,
                      const Term *This,
                      llvm::ArrayRef<const clang::Expr *> Arguments);
+  bool isRunning(const Function &F) const;
+  const Term *enter(const Function &Callee, const clang::Stmt &Call,
+                    const Term *This);
+  void destroy(const Term *Object, clang::QualType Type, const clang::Stmt &At);
   const Term *opaque(const clang::Expr &Call, bool MayWait,
                      llvm::ArrayRef<const clang::Expr *> Arguments);
   const Term *intrinsic(const clang::CallExpr &Call, llvm::StringRef Name);
@@ -125,6 +132,15 @@ private:
                           const clang::Expr &At);
   const Term *threadRank(const clang::Expr &At);
   void assembly(const clang::AsmStmt &Asm);
+
+  // LowerUnfollowed.cpp
+  const Term *skipCall(const Function &Callee, const clang::Stmt &Call,
+                       const Term *This, GapCause Cause);
+  const Term *erroneous(const clang::Expr &E);
+
+  /// Past the first, calls are no longer followed. Past the second, all is
+  /// given up.
+  static constexpr size_t ManyTerms = 300'000, TooManyTerms = 500'000;
 
   Unit &U;
   clang::ASTContext &Context;

@@ -1,16 +1,11 @@
 #include "analysis/threads/Program.h"
-#include "analysis/Names.h"
-#include "analysis/SharedMemory.h"
+#include "analysis/threads/Cooperation.h"
 #include "analysis/threads/Lowering.h"
 #include "clang/AST/Attr.h"
-#include "llvm/ADT/MapVector.h"
 
 using namespace clang;
 
 namespace cuda_tidy {
-
-/// Tuned kernels come in hundreds of instantiations, which differ in sizes.
-constexpr size_t MostInstantiations = 8;
 
 const Stmt *Step::siteIn(const Frame *Outer) const {
   const Stmt *Site = At;
@@ -45,52 +40,26 @@ SmallVector<const Step *> Program::controlsOf(const Step &S) const {
 
 const Program *Programs::of(const Function &F) {
   const auto [Entry, IsNew] = Known.try_emplace(&F);
+  auto &[Code, Cause] = Entry->second;
   if (IsNew)
-    Entry->second = Lowering(U).lower(F);
-  return Entry->second.get();
+    std::tie(Code, Cause) = Lowering(U).lower(F);
+  U.get<Gaps>().add({{&F, Cause}});
+  return Code.get();
 }
 
-static bool cooperatesItself(const Function &F) {
-  return llvm::any_of(F.statementsOf<DeclRefExpr, MemberExpr>(), [](auto *S) {
-    const auto *Name = dyn_cast<DeclRefExpr>(S);
-    const ValueDecl *Named =
-        Name ? Name->getDecl() : cast<MemberExpr>(S)->getMemberDecl();
-    if (const auto *Variable = dyn_cast<VarDecl>(Named))
-      return isShared(*Variable);
-    return nameOf(Named).contains("sync");
-  });
-}
-
-ArrayRef<const Program *> Programs::cooperative() {
-  if (Cooperative)
-    return *Cooperative;
-  llvm::DenseSet<const Function *> Cooperating;
-  SmallVector<const Function *> Pending;
-  for (const Function &F : U.code().functions())
-    if (F.runsOnDevice() && cooperatesItself(F))
-      Pending.push_back(&F);
-  while (!Pending.empty())
-    if (const Function *F = Pending.pop_back_val();
-        F->runsOnDevice() && Cooperating.insert(F).second) {
-      for (const Use &Place : F->uses())
-        Pending.push_back(Place.In);
-      if (F->enclosing())
-        Pending.push_back(F->enclosing());
+std::vector<const Program *> Programs::cooperative() {
+  std::vector<const Program *> Found;
+  for (const Function &F : U.code().functions()) {
+    const bool IsRoot = F.decl().hasAttr<CUDAGlobalAttr>() ||
+                        (F.uses().empty() && !F.enclosing() &&
+                         !isa<CXXDestructorDecl>(F.decl()));
+    if (const Program *Code =
+            IsRoot && U.get<Cooperation>().isSeenIn(F) ? of(F) : nullptr) {
+      U.get<Gaps>().add({{&F, Code->Unfinished}});
+      Found.push_back(Code);
     }
-
-  llvm::MapVector<SourceLocation, SmallVector<const Function *>> ByText;
-  for (const Function &F : U.code().functions())
-    if (Cooperating.contains(&F) && (F.decl().hasAttr<CUDAGlobalAttr>() ||
-                                     (F.uses().empty() && !F.enclosing())))
-      ByText[F.decl().getBody()->getBeginLoc()].push_back(&F);
-  Cooperative.emplace();
-  for (const auto &[Text, Alike] : ByText) {
-    const size_t Count = std::min(Alike.size(), MostInstantiations);
-    for (size_t I = 0; I < Count; ++I)
-      if (const Program *Lowered = of(*Alike[I * Alike.size() / Count]))
-        Cooperative->push_back(Lowered);
   }
-  return *Cooperative;
+  return Found;
 }
 
 } // namespace cuda_tidy

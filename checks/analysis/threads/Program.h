@@ -15,6 +15,7 @@ struct Frame {
   const Function *Runs;
   const Frame *Caller;
   const clang::Stmt *Call;
+  unsigned Depth = Caller ? Caller->Depth + 1 : 0;
 };
 
 struct Step {
@@ -73,26 +74,26 @@ struct Program {
   llvm::DenseMap<const clang::Expr *, const Term *> Values;
   /// What the text of its functions depends on.
   Varies Variation = Varies::Never;
-  /// False if a destructor of the user's may run, as those are not followed.
-  bool IsComplete = true;
+  /// Why steps may be missing, or one's place or condition is unknown.
+  GapCause Unfinished = GapCause::None;
 };
 
 class Programs {
 public:
   explicit Programs(Unit &U) : U(U) {}
 
-  /// Null if \p F is too large, or jumps into a loop. A kernel's parameters are
-  /// uniform, and any other function's unknown.
+  /// Null, with a gap on record, if \p F cannot be lowered. A kernel's
+  /// parameters are uniform, and any other function's unknown.
   const Program *of(const Function &F);
 
   /// Those of the kernels, and of the device functions that nothing calls, that
   /// have shared memory, a barrier or a warp function.
-  llvm::ArrayRef<const Program *> cooperative();
+  std::vector<const Program *> cooperative();
 
 private:
   Unit &U;
-  std::map<const Function *, std::unique_ptr<Program>> Known;
-  std::optional<std::vector<const Program *>> Cooperative;
+  std::map<const Function *, std::pair<std::unique_ptr<Program>, GapCause>>
+      Known;
 };
 
 } // namespace cuda_tidy

@@ -30,8 +30,8 @@ struct Word {
 
 class RaceFinder : public Trial {
 public:
-  RaceFinder(const Program &Code, const BlockShape &Shape)
-      : Trial(Code, Shape) {}
+  RaceFinder(const Program &Code, const BlockShape &Shape, bool RunsToEnd)
+      : Trial(Code, Shape), RunsToEnd(RunsToEnd) {}
 
   std::vector<Race> Found;
 
@@ -40,6 +40,9 @@ public:
   bool isPlausible() const;
 
 private:
+  bool watches(const Step &S) const override {
+    return S.What != Step::Branch && S.What != Step::Loop;
+  }
   void visit(const Step &S, const Lanes &Active) override;
   void cut(const Step &Loop) override;
   bool isUnderLocalBound(const Step &S);
@@ -55,6 +58,8 @@ private:
   llvm::DenseMap<const Step *, bool> LocallyBounded;
   unsigned Phase = 1, Visits = 0, WarpCalls = 0;
   bool SawEveryWrite = true, LeavesArray = false;
+  /// Even after the shape has proved wrong.
+  bool RunsToEnd;
   std::optional<Race> Best;
 };
 
@@ -219,7 +224,7 @@ void RaceFinder::visit(const Step &S, const Lanes &Active) {
   else if (S.What != Step::Branch)
     ++Phase;
   SawEveryWrite &= S.What != Step::Unseen;
-  if (LeavesArray && !Shape.IsKnown)
+  if (LeavesArray && !RunsToEnd)
     stop();
 }
 
@@ -256,27 +261,53 @@ void RaceFinder::cut(const Step &Loop) {
       Forgotten[&S] = Visits + 1;
 }
 
-static std::vector<Race> racesOf(const Program &Code,
-                                 ArrayRef<BlockShape> Shapes) {
+std::vector<Race> Races::racesOf(const Program &Code) {
+  const SmallVector<BlockShape> Shapes = U.get<BlockShapes>().of(Code);
+  const auto GiveUp = [&](GapCause Cause) {
+    if (Cause != GapCause::None)
+      Unfinished.push_back({&Code.root(), Cause});
+  };
   std::vector<Race> Found;
   for (const BlockShape &Shape : Shapes) {
-    RaceFinder Finder(Code, Shape);
-    Finder.run();
-    if (Shape.IsKnown)
-      llvm::append_range(Found, Finder.Found);
-    else if (Finder.isPlausible())
-      return Finder.Found;
+    RaceFinder Finder(Code, Shape, /*RunsToEnd=*/Shape.IsKnown);
+    const GapCause Cause = Finder.run();
+    if (!Shape.IsKnown && !Finder.isPlausible())
+      continue;
+    GiveUp(Cause);
+    llvm::append_range(Found, Finder.Found);
+    if (!Shape.IsKnown)
+      return Found;
   }
-  return Found;
+  if (Shapes.front().IsKnown)
+    return Found;
+
+  // No guess fits, so a race would prove nothing. But to find none still
+  // counts.
+  const BlockShape *SeveralWarps = llvm::find_if(
+      Shapes, [](const BlockShape &S) { return S.threads() > WarpSize; });
+  RaceFinder Finder(
+      Code, SeveralWarps == Shapes.end() ? Shapes.back() : *SeveralWarps,
+      /*RunsToEnd=*/true);
+  GiveUp(Finder.run());
+  if (!Finder.Found.empty())
+    GiveUp(GapCause::BlockSize);
+  return {};
 }
 
-Races::Races(Unit &U) {
+ArrayRef<Race> Races::all() const {
+  U.get<Gaps>().add(Unfinished);
+  // For the gaps of the programs themselves.
+  U.get<Programs>().cooperative();
+  return All;
+}
+
+Races::Races(Unit &U) : U(U) {
   for (const Program *Code : U.get<Programs>().cooperative()) {
-    if (!Code->IsComplete || !Code->has(Step::Write) ||
+    if (!Code->has(Step::Write) ||
         !Code->root().decl().hasAttr<CUDAGlobalAttr>())
       continue;
     llvm::DenseSet<const void *> Reported;
-    for (const Race &R : racesOf(*Code, U.get<BlockShapes>().of(*Code))) {
+    for (const Race &R : racesOf(*Code)) {
       // An unrolled tail of a reduction is one fault.
       const void *Place = R.Later->In->Runs->statementAround(R.Later->At);
       if (R.AssumesLockstep)

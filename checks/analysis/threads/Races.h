@@ -22,10 +22,14 @@ public:
   explicit Races(Unit &U);
 
   /// One for each missing barrier, not for each pair of accesses.
-  llvm::ArrayRef<Race> all() const { return All; }
+  llvm::ArrayRef<Race> all() const;
 
 private:
+  std::vector<Race> racesOf(const Program &Code);
+
+  Unit &U;
   std::vector<Race> All;
+  std::vector<Gap> Unfinished;
 };
 
 /// The statement before which a barrier would end \p R, if it is in the kernel

@@ -4,7 +4,7 @@
 namespace cuda_tidy {
 
 /// Terms are walked by recursion. One that is higher becomes unknown.
-constexpr unsigned HighestTerm = 300;
+constexpr unsigned HighestTerm = 1000;
 
 int64_t Width::wrap(uint64_t Value) const {
   if (Bits == 0 || Bits >= 64)
@@ -162,6 +162,7 @@ Term *Terms::make(Op Kind, Width Type, std::array<const Term *, 3> Operands,
     T.Height = 0;
   } else if (T.Height > HighestTerm) {
     T.Height = 0;
+    T.Lost = GapCause::ValueDepth;
     return &T;
   }
   T.Kind = Kind;

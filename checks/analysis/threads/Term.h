@@ -3,6 +3,7 @@
 #ifndef CUDA_TIDY_ANALYSIS_THREADS_TERM_H
 #define CUDA_TIDY_ANALYSIS_THREADS_TERM_H
 
+#include "analysis/Gaps.h"
 #include "arch/Limits.h"
 #include "clang/AST/Expr.h"
 #include <deque>
@@ -51,7 +52,8 @@ enum class Op : uint8_t {
   Vote,
   Broadcast,
 
-  /// A condition that chooses a way through the code. Value numbers its step.
+  // Value numbers the step of the branch or the loop.
+  /// A condition that chooses a way through the code.
   Branch,
   /// In a loop: the first operand at first, then the second of the last round.
   Carried,
@@ -83,6 +85,8 @@ struct Term {
   Spread Uniformity = Spread::Block;
   /// What it may be the address of.
   bool MayBeLocal = false, MayBeShared = false;
+  /// Why it is unknown, if that is for a limit of the analysis.
+  GapCause Lost = GapCause::None;
   /// How many loops deep the innermost is in whose rounds it changes.
   uint16_t Level = 0;
   uint16_t Height = 0;

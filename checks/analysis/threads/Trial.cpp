@@ -1,9 +1,10 @@
 #include "analysis/threads/Trial.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 #include <numeric>
 
 namespace cuda_tidy {
 
-constexpr size_t MostWork = 1500000;
+constexpr size_t MostWork = 200'000'000;
 /// Two buffers in turn come round again in the third.
 constexpr unsigned MostAssumedRounds = 3;
 constexpr unsigned MostRoundsWithBarrier = 12, MostRounds = 64;
@@ -11,6 +12,12 @@ constexpr unsigned MostRoundsWithBarrier = 12, MostRounds = 64;
 Trial::Trial(const Program &Code, const BlockShape &Shape)
     : Code(Code), Shape(Shape), Compute(Shape.threads()),
       Cache(Code.Pool.all().size()) {}
+
+GapCause Trial::run() {
+  Needed.emplace(Code, [this](const Step &S) { return watches(S); });
+  runSteps(0, Code.Steps.size(), Lanes::of(Yes));
+  return Compute.Work > MostWork ? GapCause::Simulation : GapCause::None;
+}
 
 bool Trial::hasEnded() const { return HasStopped || Compute.Work > MostWork; }
 
@@ -126,14 +133,17 @@ void Trial::runSteps(unsigned Begin, unsigned End, const Lanes &Outer) {
   Lanes Active;
   for (unsigned I = Begin; I < End && !hasEnded();) {
     const Step &S = Code.Steps[I];
+    const unsigned Number =
+        std::exchange(I, S.What == Step::Loop ? S.End : I + 1);
+    spend(4);
+    if (!Needed->contains(S))
+      continue;
     if (std::exchange(Guard, S.Guard) != S.Guard)
       Active = Compute.binary(Op::And, Outer, valueOf(*S.Guard), Truth);
-    spend(4);
     if (S.What == Step::Loop)
-      runLoop(I, Active);
+      runLoop(Number, Active);
     else if (Active.highest() > No)
       visit(S, Active);
-    I = S.What == Step::Loop ? S.End : I + 1;
   }
 }
 
@@ -163,23 +173,28 @@ void Trial::runLoop(unsigned Number, const Lanes &Entering) {
                   [](const Step &S) { return S.What == Step::Barrier; });
   const bool MayRunOnce =
       Shape.GridFollowsData && llvm::any_of(Loop.Carried, stridesByGrid);
+  const auto NeededOf = [&](llvm::ArrayRef<const Term *> Registers) {
+    return llvm::filter_to_vector<16>(
+        Registers, [&](const Term *T) { return Needed->contains(*T); });
+  };
+  const auto Carried = NeededOf(Loop.Carried), Exits = NeededOf(Loop.Results);
   llvm::SmallVector<Lanes> Next;
-  for (const Term *Register : Loop.Carried)
+  for (const Term *Register : Carried)
     Next.push_back(valueOf(*Register->Operands[0]));
-  llvm::SmallVector<std::optional<Lanes>> Results(Loop.Results.size());
+  llvm::SmallVector<std::optional<Lanes>> Results(Exits.size());
 
   unsigned Assumed = 0;
   bool IsCut = false;
   Rounds.emplace_back();
   for (unsigned Count = 1; Entering.highest() > No && !hasEnded(); ++Count) {
     Rounds.back() = ++LastRound;
-    for (const auto [Register, Value] : llvm::zip(Loop.Carried, Next))
+    for (const auto [Register, Value] : llvm::zip(Carried, Next))
       Cache[Register->Number] = {std::move(Value), LastRound};
     AssumedLoops += Assumed > 0;
     runSteps(Number + 1, Loop.End, Entering);
     AssumedLoops -= Assumed > 0;
 
-    for (const auto [Register, Value] : llvm::zip(Loop.Results, Results)) {
+    for (const auto [Register, Value] : llvm::zip(Exits, Results)) {
       const Lanes &Leaving = valueOf(*Register->Operands[0]);
       const Term *Kept = Register->Operands[1];
       if (!Kept)
@@ -190,7 +205,7 @@ void Trial::runLoop(unsigned Number, const Lanes &Entering) {
                                        Register->Type)
                       : valueOf(*Kept);
     }
-    for (const auto [Register, Value] : llvm::zip(Loop.Carried, Next))
+    for (const auto [Register, Value] : llvm::zip(Carried, Next))
       Value = valueOf(*Register->Operands[1]);
     const int64_t GoesOn = Next.front().highest();
     const int64_t Entered =
@@ -205,7 +220,7 @@ void Trial::runLoop(unsigned Number, const Lanes &Entering) {
   }
   Rounds.pop_back();
 
-  for (const auto [Register, Value] : llvm::zip(Loop.Results, Results)) {
+  for (const auto [Register, Value] : llvm::zip(Exits, Results)) {
     if (IsCut || !Value)
       Value = Register->Uniformity == Spread::Block && !Register->Type.isTruth()
                   ? Lanes::symbol(uint64_t(Register->Number) << 32 | LastRound,

@@ -5,7 +5,7 @@
 #define CUDA_TIDY_ANALYSIS_THREADS_TRIAL_H
 
 #include "analysis/threads/Lanes.h"
-#include "analysis/threads/Program.h"
+#include "analysis/threads/Slice.h"
 
 namespace cuda_tidy {
 
@@ -31,13 +31,16 @@ class Trial {
 public:
   virtual ~Trial() = default;
 
-  /// Ends early once it has done a fixed amount of work.
-  void run() { runSteps(0, Code.Steps.size(), Lanes::of(Yes)); }
+  /// Simulation if it ran out of its budget before the end, else none.
+  [[nodiscard]] GapCause run();
 
 protected:
   Trial(const Program &Code, const BlockShape &Shape);
 
-  /// Called for each step but a loop, unless no thread can run it.
+  /// Only what these steps depend on is computed.
+  virtual bool watches(const Step &S) const = 0;
+  /// Called for those steps and the branches that they depend on, unless no
+  /// thread can run them.
   virtual void visit(const Step &S, const Lanes &Active) = 0;
   /// Called when the later rounds of \p Loop are left out.
   virtual void cut(const Step & /*Loop*/) {}
@@ -63,6 +66,7 @@ private:
   Lanes evaluate(const Term &T);
   Lanes ofOperands(const Term &T);
 
+  std::optional<Slice> Needed;
   LaneArithmetic Compute;
   std::vector<Cached> Cache;
   /// A number for the present round of each open loop, that none had before.

@@ -23,6 +23,9 @@ private:
     std::optional<unsigned> Thread;
   };
 
+  bool watches(const Step &S) const override {
+    return S.What == Step::Barrier || S.What == Step::WarpCall;
+  }
   void visit(const Step &S, const Lanes &Active) override;
   void visitCall(const Step &S, const Lanes &Active);
   void findWaiting(const Step &S, std::optional<unsigned> Absent);
@@ -124,7 +127,7 @@ std::vector<WrongMask> wrongMasks(Unit &U, const Program &Code) {
   std::vector<WrongMask> Found;
   for (const BlockShape &Shape : U.get<BlockShapes>().of(Code)) {
     MaskFinder Finder(Code, Shape);
-    Finder.run();
+    U.get<Gaps>().add({{&Code.root(), Finder.run()}});
     for (const WrongMask &Wrong : Finder.Found)
       if (llvm::none_of(Found,
                         [&](auto &Old) { return Old.Call == Wrong.Call; }))

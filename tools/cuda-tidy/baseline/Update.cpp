@@ -1,4 +1,5 @@
 #include "baseline/Update.h"
+#include "CheckGlobs.h"
 #include "Files.h"
 #include "baseline/Match.h"
 #include "clang-tidy/GlobList.h"
@@ -59,8 +60,8 @@ private:
     std::unique_ptr<clang::tidy::CachedGlobList> &Globs = Enabled[Source];
     if (!Globs) {
       const auto Settings = expectedToOptional(Config.settingsFor(Source));
-      Globs = std::make_unique<clang::tidy::CachedGlobList>(
-          Settings ? Settings->Options.Checks.value_or("") : "");
+      Globs = std::make_unique<clang::tidy::CachedGlobList>(withGapsReported(
+          Settings ? Settings->Options.Checks.value_or("") : ""));
     }
     return Globs->contains(Check);
   }

@@ -38,8 +38,7 @@ std::optional<JobResult> ResultCache::find(const Job &J,
       Entries.load(keyOf(J, Settings, Disk));
   std::vector<Observation> Seen;
   std::string Result;
-  if (!Found || !fromBytes(Found->Bytes, Seen, Result) ||
-      !all_of(Seen, [&](const Observation &O) { return Files.confirms(O); }))
+  if (!Found || !fromBytes(Found->Bytes, Seen, Result) || !Files.confirms(Seen))
     return std::nullopt;
   return deserialize(Result);
 }

@@ -29,6 +29,24 @@ static uint64_t listingOf(vfs::FileSystem &Disk, const Twine &Folder) {
   return Sum;
 }
 
+namespace {
+
+/// Finds Observation::FirstOfFile for the observations of a list in turn.
+class FileNumbers {
+public:
+  size_t next(const ErrorOr<vfs::Status> &Status) {
+    const size_t Own = Count++;
+    return Status ? First.try_emplace(Status->getUniqueID(), Own).first->second
+                  : Own;
+  }
+
+private:
+  DenseMap<sys::fs::UniqueID, size_t> First;
+  size_t Count = 0;
+};
+
+} // namespace
+
 class Snapshot::OpenFile : public vfs::File {
 public:
   OpenFile(StringMapEntry<Seen> &Entry, vfs::FileSystem &Disk)
@@ -83,32 +101,50 @@ vfs::directory_iterator Snapshot::dir_begin(const Twine &Folder,
 
 std::vector<Observation> Snapshot::observations() const {
   std::vector<Observation> All;
+  FileNumbers Files;
   for (const auto &[Name, Known] : Paths) {
     SmallString<256> Absolute(Name);
     std::ignore = makeAbsolute(Absolute);
     const std::string Path(Absolute);
     if (Known.Contents)
       All.push_back({Question::Contents, Path,
-                     contentsOf(Known.Status, *Known.Contents)});
+                     contentsOf(Known.Status, *Known.Contents),
+                     Files.next(Known.Status)});
     else
-      All.push_back({Question::Type, Path, typeOf(Known.Status)});
+      All.push_back({Question::Type, Path, typeOf(Known.Status),
+                     Files.next(Known.Status)});
     if (Known.Listing)
-      All.push_back({Question::Listing, Path, *Known.Listing});
+      All.push_back(
+          {Question::Listing, Path, *Known.Listing, Files.next(Known.Status)});
   }
   return All;
 }
 
-bool Observer::confirms(const Observation &O) {
+const ErrorOr<vfs::Status> &Observer::statusOf(const std::string &Path) {
+  const auto Known = Statuses.find(Path);
+  return Known != Statuses.end()
+             ? Known->second
+             : Statuses.try_emplace(Path, Disk.status(Path)).first->second;
+}
+
+uint64_t Observer::answerTo(const Observation &O) {
   const auto [Known, IsNew] =
       Answers[static_cast<size_t>(O.Asked)].try_emplace(O.Path);
   if (IsNew && O.Asked == Question::Listing)
     Known->second = listingOf(Disk, O.Path);
   else if (IsNew && O.Asked == Question::Type)
-    Known->second = typeOf(Disk.status(O.Path));
+    Known->second = typeOf(statusOf(O.Path));
   else if (IsNew)
-    Known->second =
-        contentsOf(Disk.status(O.Path), Disk.getBufferForFile(O.Path));
-  return Known->second == O.Answer;
+    Known->second = contentsOf(statusOf(O.Path), Disk.getBufferForFile(O.Path));
+  return Known->second;
+}
+
+bool Observer::confirms(ArrayRef<Observation> All) {
+  FileNumbers Files;
+  return all_of(All, [&](const Observation &O) {
+    return answerTo(O) == O.Answer &&
+           Files.next(statusOf(O.Path)) == O.FirstOfFile;
+  });
 }
 
 } // namespace cuda_tidy

@@ -16,10 +16,13 @@ struct Observation {
   Question Asked;
   std::string Path;
   uint64_t Answer;
+  /// The first observation of the same file, by whichever link. `#pragma once`
+  /// and the search for headers tell a link from a copy.
+  size_t FirstOfFile = 0;
 };
 
 inline auto fields(Observation &O) {
-  return std::tie(O.Asked, O.Path, O.Answer);
+  return std::tie(O.Asked, O.Path, O.Answer, O.FirstOfFile);
 }
 
 /// Asks the disk once about each path, so that all parses of a job see the same
@@ -58,10 +61,14 @@ class Observer {
 public:
   explicit Observer(llvm::vfs::FileSystem &Disk) : Disk(Disk) {}
 
-  bool confirms(const Observation &O);
+  bool confirms(llvm::ArrayRef<Observation> All);
 
 private:
+  const llvm::ErrorOr<llvm::vfs::Status> &statusOf(const std::string &Path);
+  uint64_t answerTo(const Observation &O);
+
   llvm::vfs::FileSystem &Disk;
+  llvm::StringMap<llvm::ErrorOr<llvm::vfs::Status>> Statuses;
   std::array<llvm::StringMap<uint64_t>, 3> Answers;
 };
 

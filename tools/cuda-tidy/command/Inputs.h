@@ -3,7 +3,7 @@
 #ifndef CUDA_TIDY_COMMAND_INPUTS_H
 #define CUDA_TIDY_COMMAND_INPUTS_H
 
-#include "command/Command.h"
+#include "command/CompileDatabase.h"
 
 namespace cuda_tidy {
 
@@ -19,9 +19,12 @@ struct InputRequest {
 struct Inputs {
   /// A path that does not exist gets a command too, so that it is reported.
   std::vector<clang::tooling::CompileCommand> Commands;
-  /// Headers of a bare folder, which need a parse of their own only if no
-  /// source file includes them.
-  std::vector<clang::tooling::CompileCommand> LooseHeaders;
+  /// Headers of a bare folder, and CUDA files that a database lacks. They need
+  /// a parse of their own only if no other file includes them. `Heuristic`
+  /// names the file whose flags one borrows.
+  std::vector<clang::tooling::CompileCommand> Loose;
+  /// Other files that a database lacks, which are only named.
+  Words Unlisted;
   /// What the user should know about the choice.
   Words Remarks;
   /// The paths of the databases that were read.
@@ -32,18 +35,6 @@ struct Inputs {
 };
 
 llvm::Expected<Inputs> findInputs(const InputRequest &Request);
-
-/// Whether the file's name or the command's -x says CUDA.
-bool compilesCuda(const clang::tooling::CompileCommand &C);
-
-/// Reduces a database's entry to the step that compiles. False if there is
-/// none, or if it is not one of the user's CUDA, C++ or C files.
-bool reduceToCompileStep(clang::tooling::CompileCommand &C);
-
-/// The command of \p Lender, for \p File, which has none.
-clang::tooling::CompileCommand
-borrowCommand(const clang::tooling::CompileCommand &Lender,
-              llvm::StringRef File);
 
 } // namespace cuda_tidy
 

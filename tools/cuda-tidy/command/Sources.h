@@ -18,7 +18,12 @@ struct Listing {
 /// Whether \p Name is that of a CUDA, C++ or C file that can be analysed.
 bool isSource(llvm::StringRef Name);
 
-/// The wanted files below \p Folder, outside hidden folders.
+/// Whether \p Name is that of a `.cu` file.
+bool isCudaSource(llvm::StringRef Name);
+
+/// The wanted files below \p Folder, outside hidden folders. Links are
+/// followed, unless they lead to \p Folder or above it, and a file is listed
+/// once.
 llvm::Expected<Listing> sourcesIn(llvm::StringRef Folder,
                                   InstalledPackages &Packages,
                                   bool (*IsWanted)(llvm::StringRef) = isSource);

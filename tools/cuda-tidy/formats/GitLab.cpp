@@ -23,11 +23,12 @@ static StringRef severityName(Finding::Severity Level) {
 }
 
 void writeGitLab(const Report &R, raw_ostream &Out) {
-  json::Array Issues;
+  json::OStream J(Out, 2);
+  J.arrayBegin();
   for (const Report::Item &I :
        concat<const Report::Item>(R.Failures, R.Findings)) {
     const TextRegion &Where = I.Main.Where;
-    Issues.push_back(json::Object{
+    J.value(json::Object{
         {"description", I.Main.Text},
         {"check_name", I.Check},
         {"fingerprint", I.Fingerprint},
@@ -37,7 +38,7 @@ void writeGitLab(const Report &R, raw_ostream &Out) {
          json::Object{{"path", Where.Path.empty() ? "." : asUtf8(Where.Path)},
                       {"lines", json::Object{{"begin", Where.Begin.Line}}}}}});
   }
-  json::OStream(Out, 2).value(std::move(Issues));
+  J.arrayEnd();
   Out << "\n";
 }
 

@@ -22,7 +22,7 @@ StringRef Report::Item::levelName() const {
 
 Finding notAnalysed(const std::string &File, StringRef Reason) {
   Finding F;
-  F.Check = NotAnalysedCheck;
+  F.Check = NotAnalysedCheckName;
   F.Level = Finding::Severity::CompileError;
   F.Main = {("this file was not analysed: " + Reason).str(), {File}, {}, {}};
   return F;

@@ -9,9 +9,6 @@
 
 namespace cuda_tidy {
 
-/// The check under which a file that was not analysed is reported.
-constexpr llvm::StringLiteral NotAnalysedCheck = "cuda-tidy-not-analysed";
-
 struct TextRegion {
   /// Relative to the current folder if it lies within, else absolute; empty for
   /// the command line or the configuration. Bytes, as the file system has them.

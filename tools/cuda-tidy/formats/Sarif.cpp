@@ -122,10 +122,6 @@ static Object rule(StringRef Check) {
   };
   if (const CheckPage *Page = pageOf(Check)) {
     Describe(Page->summary(), Page->withoutRelativeLinks());
-  } else if (Check == NotAnalysedCheck) {
-    Describe("The file was not analysed.",
-             "The file may have faults that were not reported. The message "
-             "says why.");
   } else if (const std::optional<std::string> Url = stockCheckUrl(Check)) {
     Describe("A check of LLVM's.", "See " + *Url);
     Rule["helpUri"] = *Url;
@@ -140,42 +136,49 @@ static Object notification(const Report::Item &I) {
   return Result;
 }
 
-void writeSarif(const Report &R, raw_ostream &Out) {
-  Array Results, Rules, Notifications;
+/// Results are written one by one, as a tree of them all is very large.
+static void writeRun(const Report &R, json::OStream &J) {
+  const auto Items = concat<const Report::Item>(R.Failures, R.Findings);
+  Array Rules, Notifications;
   StringMap<size_t> RuleIndices;
-  for (const Report::Item &I :
-       concat<const Report::Item>(R.Failures, R.Findings)) {
+  for (const Report::Item &I : Items) {
     // GitHub refuses a result without a place. A failure is a result as well,
     // since few viewers show notifications.
-    if (I.Main.Where.Path.empty() || I.Check == NotAnalysedCheck)
+    if (I.Main.Where.Path.empty() || I.Check == NotAnalysedCheckName)
       Notifications.push_back(notification(I));
-    if (I.Main.Where.Path.empty())
-      continue;
-    const auto [Entry, IsNew] = RuleIndices.try_emplace(I.Check, Rules.size());
-    if (IsNew)
+    if (!I.Main.Where.Path.empty() &&
+        RuleIndices.try_emplace(I.Check, Rules.size()).second)
       Rules.push_back(rule(I.Check));
-    Results.push_back(result(I, Entry->second));
   }
   const std::string Root =
       "file://" + uriPath(StringRef(absolutePath(".")).rtrim('/')) + "/";
-  Object Run{
-      {"tool", Object{{"driver", Object{{"name", "cuda-tidy"},
-                                        {"version", programVersion()},
-                                        {"rules", std::move(Rules)}}}}},
-      {"originalUriBaseIds", Object{{RootId.data(), Object{{"uri", Root}}}}},
-      {"columnKind", "unicodeCodePoints"},
-      {"newlineSequences", Array{"\r\n", "\n", "\r"}},
-      {"invocations",
-       Array{Object{{"executionSuccessful", R.Failures.empty()},
-                    {"toolExecutionNotifications", std::move(Notifications)}}}},
-      {"results", std::move(Results)}};
-  Array Runs;
-  Runs.push_back(std::move(Run));
-  json::OStream(Out, 2).value(Object{
-      {"$schema", "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/"
-                  "schemas/sarif-schema-2.1.0.json"},
-      {"version", "2.1.0"},
-      {"runs", std::move(Runs)}});
+  J.attribute("tool", Object{{"driver", Object{{"name", "cuda-tidy"},
+                                               {"version", programVersion()},
+                                               {"rules", std::move(Rules)}}}});
+  J.attribute("originalUriBaseIds",
+              Object{{RootId.data(), Object{{"uri", Root}}}});
+  J.attribute("columnKind", "unicodeCodePoints");
+  J.attribute("newlineSequences", Array{"\r\n", "\n", "\r"});
+  J.attribute(
+      "invocations",
+      Array{Object{{"executionSuccessful", R.Failures.empty()},
+                   {"toolExecutionNotifications", std::move(Notifications)}}});
+  J.attributeArray("results", [&] {
+    for (const Report::Item &I : Items)
+      if (!I.Main.Where.Path.empty())
+        J.value(result(I, RuleIndices.lookup(I.Check)));
+  });
+}
+
+void writeSarif(const Report &R, raw_ostream &Out) {
+  json::OStream J(Out, 2);
+  J.object([&] {
+    J.attribute("$schema",
+                "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/"
+                "schemas/sarif-schema-2.1.0.json");
+    J.attribute("version", "2.1.0");
+    J.attributeArray("runs", [&] { J.object([&] { writeRun(R, J); }); });
+  });
   Out << "\n";
 }
 

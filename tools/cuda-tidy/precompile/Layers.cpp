@@ -1,5 +1,5 @@
 #include "precompile/Layers.h"
-#include "parse/DeferredChecks.h"
+#include "precompile/DeferredErrors.h"
 #include "precompile/NamesUsed.h"
 #include "run/Serialize.h"
 #include "clang/Frontend/CompilerInstance.h"
@@ -83,6 +83,8 @@ class LayerWriter : public PCHGenerator {
 public:
   using PCHGenerator::PCHGenerator;
 
+  bool IsNvcc = false;
+
 private:
   void InitializeSema(Sema &S) override {
     State = &S;
@@ -90,7 +92,7 @@ private:
   }
 
   void HandleTranslationUnit(ASTContext &Context) override {
-    dropChecksOfUnemittedFunctions(*State);
+    listDeferredErrors(*State, IsNvcc);
     PCHGenerator::HandleTranslationUnit(Context);
   }
 
@@ -99,8 +101,9 @@ private:
 
 class BuildAction : public ASTFrontendAction {
 public:
-  BuildAction(ArrayRef<Layer> Below, const Layer &New, Built &Result)
-      : Below(Below), New(New), Result(Result) {}
+  BuildAction(ArrayRef<Layer> Below, const Layer &New, bool IsNvcc,
+              Built &Result)
+      : Below(Below), New(New), IsNvcc(IsNvcc), Result(Result) {}
 
 private:
   TranslationUnitKind getTranslationUnitKind() override { return TU_Prefix; }
@@ -120,11 +123,13 @@ private:
 
   std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler,
                                                  StringRef) override {
-    return std::make_unique<LayerWriter>(
+    auto Writer = std::make_unique<LayerWriter>(
         Compiler.getPreprocessor(), Compiler.getModuleCache(),
         New.Path + ".pch", "", Result.Header, Compiler.getCodeGenOpts(),
         ArrayRef<std::shared_ptr<ModuleFileExtension>>(),
         /*AllowASTWithErrors=*/false, /*IncludeTimestamps=*/false);
+    Writer->IsNvcc = IsNvcc;
+    return Writer;
   }
 
   void ExecuteAction() override {
@@ -144,6 +149,7 @@ private:
 
   ArrayRef<Layer> Below;
   const Layer &New;
+  bool IsNvcc;
   Built &Result;
 };
 
@@ -168,6 +174,7 @@ private:
   /// What the next layer is built on.
   std::string Below;
   std::vector<uint32_t> UserMacros;
+  std::string CodeBefore;
 };
 
 } // namespace
@@ -176,7 +183,10 @@ private:
 void Chain::build(const Layer &New, const std::string &Key) {
   Built Result;
   IgnoringDiagConsumer Quiet;
-  Clang.run(S, std::make_unique<BuildAction>(Layers, New, Result), Quiet);
+  Clang.run(S,
+            std::make_unique<BuildAction>(Layers, New,
+                                          Clang.job().Compile.IsNvcc, Result),
+            Quiet);
   const SmallVector<char, 0> &Data = Result.Header->Data;
   const bool IsUsable = Result.Header->IsComplete && Result.IsBalanced;
   Cache.save(Key + "names", Result.Names);
@@ -192,6 +202,7 @@ bool Chain::extend(ArrayRef<MovableInclude> Includes) {
     New.Ordinals.push_back(Include.Ordinal);
     New.Text += Include.Directive;
     Files += Include.Files;
+    CodeBefore += toBytes(Include.CodeBefore);
     llvm::append_range(UserMacros, Include.MacrosBefore);
   }
   const std::string Key = digestOf(toBytes(Below, New.Text, Files));
@@ -211,7 +222,9 @@ bool Chain::extend(ArrayRef<MovableInclude> Includes) {
     return false;
   // A layer refers to offsets in these very bytes.
   Below = Header->Digest;
+  New.OrderKey = "order" + toBytes(Below, CodeBefore);
   New.Header = std::move(*Header);
+  New.Names = std::move(*Names);
   Layers.push_back(std::move(New));
   return true;
 }

@@ -16,6 +16,10 @@ struct Layer {
   /// Of the directives in the user's code that the lines stand for.
   std::vector<unsigned> Ordinals;
   Store::Entry Header;
+  /// From NamesUsed.
+  Store::Entry Names;
+  /// Stands for the layers up to this one, and the user's code among them.
+  std::string OrderKey;
 };
 
 /// The flags of \p Invocation, less the file and the include folders. What

@@ -2,6 +2,7 @@
 #include "analysis/RawTokens.h"
 #include "precompile/NamesUsed.h"
 #include "run/Serialize.h"
+#include "llvm/ADT/StableHashing.h"
 #include "llvm/Support/xxhash.h"
 
 using namespace clang;
@@ -17,6 +18,9 @@ void MovableFinder::read(const Token &Tok) {
   if (!isInUserCode() || Tok.isAnnotation())
     return;
   Mentioned.insert(Tok.getIdentifierInfo());
+  SmallString<64> Scratch;
+  Code = llvm::stable_hash_combine(
+      Code, llvm::xxh3_64bits(PP.getSpelling(Tok, Scratch)));
   OpenBrackets += Tok.isOneOf(tok::l_brace, tok::l_paren);
   OpenBrackets -= Tok.isOneOf(tok::r_brace, tok::r_paren);
   IsBetweenDeclarations =
@@ -120,7 +124,8 @@ void MovableFinder::enteredLibrary(FileID) {
   HasStopped |= !Latest.IsPlain || IsInUsersSystemHeader ||
                 !IsBetweenDeclarations ||
                 any(Branches.openBranches() & Varies::ByPass);
-  Next = {Latest.Ordinal, Latest.Text, "", 0, std::move(Next.MacrosBefore)};
+  Next = {
+      Latest.Ordinal, Latest.Text, "", 0, std::move(Next.MacrosBefore), Code};
   OldDefinitions.clear();
   PassDependentBefore = Branches.passDependentTexts();
   ReadsNewFile = false;

@@ -19,6 +19,8 @@ struct MovableInclude {
   /// before. The library must not name them, which shows only when it is
   /// compiled.
   std::vector<uint32_t> MacrosBefore;
+  /// A hash of all the user's tokens that come before it.
+  uint64_t CodeBefore = 0;
 };
 
 /// Stops at the first include that must stay, so libraries keep their order.
@@ -74,6 +76,7 @@ private:
 
   /// The user's code so far.
   llvm::DenseSet<const clang::IdentifierInfo *> Mentioned;
+  uint64_t Code = 0;
   size_t SkippedRead = 0;
   unsigned OpenBrackets = 0;
   bool IsBetweenDeclarations = true;

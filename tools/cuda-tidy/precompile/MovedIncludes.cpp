@@ -1,4 +1,5 @@
 #include "precompile/MovedIncludes.h"
+#include "precompile/EarlyDeclarations.h"
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/AST/TypeLoc.h"
@@ -147,7 +148,15 @@ private:
 
 } // namespace
 
-bool MovedIncludes::isUsedEarly(ASTContext &Context) const {
+/// The layers that hold the include of this index, or a later one.
+static ArrayRef<Layer> layersFrom(ArrayRef<Layer> Layers, size_t Index) {
+  for (; Index >= Layers.front().Ordinals.size(); Layers = Layers.drop_front())
+    Index -= Layers.front().Ordinals.size();
+  return Layers;
+}
+
+MovedIncludes::Order MovedIncludes::compareOrder(ASTContext &Context) const {
+  Order Result = Order::Same;
   EarlyOverloadFinder Finder(SM, Layers);
   for (Decl *D : Context.getTranslationUnitDecl()->noload_decls()) {
     const SourceLocation Loc = SM.getExpansionLoc(D->getLocation());
@@ -159,10 +168,15 @@ bool MovedIncludes::isUsedEarly(ASTContext &Context) const {
                                 return SM.isBeforeInTranslationUnit(Place, Loc);
                               }) -
         Places.begin();
-    if (Finder.Reached < Places.size() && !Finder.isInOrder(D))
-      return true;
+    if (Finder.Reached == Places.size())
+      continue;
+    if (!Finder.isInOrder(D))
+      return Order::UsesEarly;
+    if (Result == Order::Same &&
+        mayBeFoundBy(*D, layersFrom(Layers, Finder.Reached)))
+      Result = Order::MayBreakLibrary;
   }
-  return false;
+  return Result;
 }
 
 } // namespace cuda_tidy

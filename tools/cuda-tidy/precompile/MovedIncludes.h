@@ -13,9 +13,16 @@ public:
   MovedIncludes(clang::Preprocessor &PP, const ToolkitHeaders &Toolkit,
                 llvm::ArrayRef<Layer> Layers);
 
-  /// Whether the user's code names something ahead of the include that declares
-  /// it. In the true order, that is an error or finds another overload.
-  bool isUsedEarly(clang::ASTContext &Context) const;
+  /// How the true order of the code may differ, the worst last.
+  enum class Order : uint8_t {
+    Same,
+    /// A library might find a declaration of the user's that comes before it.
+    MayBreakLibrary,
+    /// The user's code names something ahead of the include that declares it.
+    /// That is an error, or finds another overload.
+    UsesEarly
+  };
+  Order compareOrder(clang::ASTContext &Context) const;
 
 private:
   void readDirective() override;

@@ -16,6 +16,10 @@ static bool isAboutHostCode(const Finding &F) {
   return is_contained(Names, F.Check);
 }
 
+static bool compiles(const JobResult &Pass) {
+  return Pass.Failure.empty() && none_of(Pass.Findings, isCompileError);
+}
+
 namespace {
 
 /// Runs a job's passes, each by the quickest way that gives the same result.
@@ -31,19 +35,24 @@ public:
   }
 
   JobResult run(Side S, const Coverage &Covered) {
+    std::vector<Layer> Layers;
     if (Cache) {
       const Scan &Found = Scans.scan(S);
-      const std::vector<Layer> Layers =
-          precompile(Clang, S, Found.LanguageFlags, Found.Movable, *Cache);
-      std::optional<JobResult> Quick = runPatched(S, Covered, Layers);
-      // An error may come from the changed order, or read otherwise in it.
-      if (Quick &&
-          (Layers.empty() || (Quick->Failure.empty() &&
-                              none_of(Quick->Findings, isCompileError))))
-        return std::move(*Quick);
+      Layers = precompile(Clang, S, Found.LanguageFlags, Found.Movable, *Cache);
     }
-    return runPatched(S, Covered, {})
-        .value_or(JobResult{{}, {}, "it was read out of order"});
+    // An error may come from the changed order, or read otherwise in it.
+    if (!Layers.empty())
+      if (std::optional<JobResult> Quick = runPatched(S, Covered, Layers);
+          Quick && compiles(*Quick) &&
+          (!Quick->MayHideLibraryError || Cache->load(Layers.back().OrderKey)))
+        return std::move(*Quick);
+    JobResult Plain =
+        runPatched(S, Covered, {})
+            .value_or(JobResult{{}, {}, "it was read out of order"});
+    // That settles it for all code that starts the same way.
+    if (!Layers.empty() && compiles(Plain))
+      Cache->save(Layers.back().OrderKey, "");
+    return Plain;
   }
 
 private:
@@ -83,6 +92,20 @@ static void addPass(JobResult &Total, JobResult Pass, Side S) {
     Total.Failure = Pass.Failure;
 }
 
+/// A function that one parse of a group loses is analysed if the other has it.
+static void dropGapsThatOtherFills(JobResult &Pass, const JobResult &Other) {
+  erase_if(Pass.Findings, [&](const Finding &F) {
+    const Span &At = F.Main.Where;
+    return F.Check == NotAnalysedCheckName &&
+           StringRef(F.Main.Text).ends_with(CompileErrorCause) &&
+           none_of(Other.Findings, [&](const Finding &Same) {
+             return Same.Main.Text == F.Main.Text &&
+                    Same.Main.Where.Offset == At.Offset &&
+                    Same.Main.Where.File == At.File;
+           });
+  });
+}
+
 JobResult analyse(const Job &J, const TidySettings &Settings,
                   const FileSystem &Files, const Store *Cache) {
   PassRunner Passes(J, Settings, Files, Cache);
@@ -91,12 +114,18 @@ JobResult analyse(const Job &J, const TidySettings &Settings,
     // The toolkit declares least for the lowest target, so that shows errors.
     const Side First =
         Group.Targets.empty() || !J.isCuda() ? Side() : Group.Targets.front();
-    const JobResult Pass = Passes.run(First, Group);
-    addPass(Total, Pass, First);
+    JobResult Pass = Passes.run(First, Group);
     // An error hides the code around it, which the last of the group may see.
     const Side Last = Group.Host ? Side() : Group.Targets.back();
-    if (!(Last == First) && any_of(Pass.Findings, isCompileError))
-      addPass(Total, Passes.run(Last, Group), Last);
+    if (Last == First || none_of(Pass.Findings, isCompileError)) {
+      addPass(Total, std::move(Pass), First);
+      continue;
+    }
+    JobResult Again = Passes.run(Last, Group);
+    dropGapsThatOtherFills(Pass, Again);
+    dropGapsThatOtherFills(Again, Pass);
+    addPass(Total, std::move(Pass), First);
+    addPass(Total, std::move(Again), Last);
   }
 
   dropExplainedErrors(Total.Findings, *Files);

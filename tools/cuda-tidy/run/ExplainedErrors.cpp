@@ -1,6 +1,8 @@
 #include "run/ExplainedErrors.h"
 #include "clang-tidy/GlobList.h"
+#include "clang/Basic/CharInfo.h"
 #include "llvm/ADT/StringMap.h"
+#include "llvm/Support/Regex.h"
 #include <map>
 
 using namespace llvm;
@@ -20,18 +22,68 @@ std::string checksThatExplainErrors(StringRef Enabled) {
   return Checks;
 }
 
-/// \p F is on the line of \p Error.
-static bool explains(const Finding &F, const Finding &Error) {
+static bool isInName(char C) { return clang::isAsciiIdentifierContinue(C); }
+
+/// The name that \p Error could not look up; empty for any other error.
+static StringRef missingName(const Finding &Error) {
+  const auto [Start, Rest] = StringRef(Error.Main.Text).split('\'');
+  const bool IsLookup = Start.starts_with("no ") && Start.ends_with(" named ");
+  return IsLookup || is_contained({"use of undeclared identifier ",
+                                   "unknown type name ",
+                                   "call to undeclared function "},
+                                  Start)
+             ? Rest.take_while(isInName)
+             : "";
+}
+
+static bool hasWord(StringRef Text, StringRef Word) {
+  for (; !Text.empty(); Text = Text.drop_while(isInName).drop_until(isInName))
+    if (Text.take_while(isInName) == Word)
+      return true;
+  return false;
+}
+
+/// Whether the end of \p Text is still within the name that it starts with, or
+/// within the arguments of that name.
+static bool endsInUse(StringRef Text) {
+  Text =
+      Text.drop_while([](char C) { return isInName(C) || C == ':'; }).ltrim();
+  int Depth = 0;
+  for (const char C : Text) {
+    Depth += (C == '(') - (C == ')');
+    if (Depth <= 0)
+      return false;
+  }
+  return true;
+}
+
+/// \p F is on the line of \p Error, in the file whose contents are \p Text.
+static bool explains(const Finding &F, const Finding &Error, StringRef Text) {
   // The finding starts at the qualifier of `::atomicAdd`, the error after it.
   constexpr unsigned QualifierLength = 2;
-  const Span &At = F.Main.Where, &ErrorAt = Error.Main.Where;
+  const unsigned At = F.Main.Where.Offset, ErrorAt = Error.Main.Where.Offset;
+  const StringRef Said = Error.Main.Text, Subject = F.Main.Text;
   if (F.Check == AtomicCheck)
-    return ErrorAt.Offset - At.Offset <= QualifierLength &&
-           StringRef(Error.Main.Text).contains("'atomic");
-  // A missing type or namespace makes clang stumble further along the line.
-  return F.Check == RemovedApiCheck ||
-         (F.Check == IntrinsicCheck && !Error.Targets.empty() &&
-          is_contained(F.Targets, Error.Targets.front()));
+    return ErrorAt - At <= QualifierLength && Said.contains("'atomic");
+  if (F.Check != RemovedApiCheck &&
+      (F.Check != IntrinsicCheck || Error.Targets.empty() ||
+       !is_contained(F.Targets, Error.Targets.front())))
+    return false;
+  // With wmma go the variables of its types. One finding stands for the line,
+  // and any other error on it shows in the host's pass.
+  if (F.Check == IntrinsicCheck && Subject.starts_with("wmma"))
+    return true;
+
+  const StringRef Between = Text.slice(At, ErrorAt);
+  if (const StringRef Name = missingName(Error); !Name.empty()) {
+    // In `cudaOutputMode *mode;` the variable is lost with its type.
+    static const Regex Declares(
+        R"(^[[:alnum:]_:]+ *(<[^;]*>)?( |\*|&|const)+$)");
+    return hasWord(Subject.split(';').first, Name) || Declares.match(Between);
+  }
+  // Clang reads `texture<float, 2> t` as comparisons, and stumbles.
+  return ErrorAt >= At && !Between.contains(';') &&
+         (endsInUse(Between) || Said.starts_with("expected "));
 }
 
 bool isDeviceCallOnHost(const Finding &F) {
@@ -45,27 +97,28 @@ bool isDeviceCallOnHost(const Finding &F) {
 void dropExplainedErrors(std::vector<Finding> &Findings,
                          vfs::FileSystem &Files) {
   StringMap<std::unique_ptr<MemoryBuffer>> Texts;
+  const auto TextOf = [&](const Finding &F) {
+    const auto [Entry, IsNew] = Texts.try_emplace(F.Main.Where.File);
+    if (IsNew)
+      if (auto Text = Files.getBufferForFile(Entry->first()))
+        Entry->second = std::move(*Text);
+    return Entry->second ? Entry->second->getBuffer() : "";
+  };
   const auto LineOf = [&](const Finding &F) {
     const Span &At = F.Main.Where;
-    const auto [Entry, IsNew] = Texts.try_emplace(At.File);
-    if (IsNew)
-      if (auto Text = Files.getBufferForFile(At.File))
-        Entry->second = std::move(*Text);
-    return std::pair(Entry->first(),
-                     Entry->second
-                         ? Entry->second->getBuffer().rfind('\n', At.Offset)
-                         : At.Offset);
+    return std::pair(At.File, TextOf(F).rfind('\n', At.Offset));
   };
   if (none_of(Findings, isCompileError))
     return;
-  std::map<std::pair<StringRef, size_t>, std::vector<Finding>> Checked;
+  std::map<std::pair<std::string, size_t>, std::vector<Finding>> Checked;
   for (const Finding &F : Findings)
     if (!isCompileError(F))
       Checked[LineOf(F)].push_back(F);
   erase_if(Findings, [&](const Finding &Error) {
     return isCompileError(Error) &&
-           any_of(Checked[LineOf(Error)],
-                  [&](const Finding &F) { return explains(F, Error); });
+           any_of(Checked[LineOf(Error)], [&](const Finding &F) {
+             return explains(F, Error, TextOf(F));
+           });
   });
 }
 

@@ -103,6 +103,9 @@ struct JobResult {
   std::string Failure;
   std::vector<UsesInFile> Uses = {};
   std::vector<Objection> Objections = {};
+  /// For one pass: whether the user's declarations might break a library that
+  /// was precompiled without them.
+  bool MayHideLibraryError = false;
 };
 
 std::string serialize(const JobResult &Result);

@@ -5,11 +5,13 @@
 #include "clang-tidy/ClangTidyModule.h"
 #include "clang-tidy/GlobList.h"
 #include "parse/NvccErrors.h"
+#include "precompile/DeferredErrors.h"
 #include "precompile/MovedIncludes.h"
 #include "run/FixFacts.h"
 #include "run/Spans.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/MultiplexConsumer.h"
+#include "clang/Sema/SemaConsumer.h"
 #include "llvm/Support/xxhash.h"
 
 using namespace clang;
@@ -50,6 +52,19 @@ struct NoTraversal : ASTConsumer {
   void HandleTranslationUnit(ASTContext &Context) override {
     Context.setTraversalScope({});
   }
+};
+
+/// Acts at the first declaration, when the layers have been loaded in full.
+struct DeferredErrorsOfLayers : SemaConsumer {
+  void InitializeSema(Sema &S) override { State = &S; }
+  bool HandleTopLevelDecl(DeclGroupRef) override {
+    if (Sema *Ready = std::exchange(State, nullptr))
+      restoreDeferredErrors(*Ready);
+    return true;
+  }
+  void HandleInterestingDecl(DeclGroupRef) override {}
+
+  Sema *State = nullptr;
 };
 
 /// Whether \p Checks may enable one of clang's own warnings.
@@ -94,7 +109,7 @@ private:
 struct Parsed {
   JobResult Result;
   FixFacts Fixes;
-  bool IsOutOfOrder = false;
+  MovedIncludes::Order Order = MovedIncludes::Order::Same;
 };
 
 class TidyAction : public ASTFrontendAction {
@@ -121,6 +136,8 @@ private:
     PP.addPPCallbacks(std::move(Listener));
 
     std::vector<std::unique_ptr<ASTConsumer>> Consumers;
+    if (!Layers.empty())
+      Consumers.push_back(std::make_unique<DeferredErrorsOfLayers>());
     if (Settings.IgnoresLibraries) {
       Consumers.push_back(std::make_unique<NoTraversal>());
       // Clang takes a tenth of its time to work out warnings.
@@ -138,7 +155,7 @@ private:
     finishLoading(getCompilerInstance().getPreprocessor());
     ASTFrontendAction::ExecuteAction();
     CompilerInstance &Compiler = getCompilerInstance();
-    Out.IsOutOfOrder = Moved->isUsedEarly(Compiler.getASTContext());
+    Out.Order = Moved->compareOrder(Compiler.getASTContext());
     Shared->setContext(Compiler.getASTContext());
     Out.Fixes.read(*Shared, Clang, !Settings.IgnoresLibraries);
   }
@@ -213,6 +230,12 @@ static Finding toFinding(Frontend &Clang, const ClangTidyError &Error,
   return F;
 }
 
+/// The prelude and clang's CUDA headers are no part of the user's build.
+static bool isAboutPrelude(const Job &J, const ClangTidyError &Error) {
+  return J.isNvccDialect() && Error.DiagLevel != ClangTidyError::Error &&
+         StringRef(Error.Message.FilePath).starts_with(resourceFolder());
+}
+
 static ClangTidyOptions optionsFor(const Job &J, ClangTidyOptions Options,
                                    const Coverage &Covered) {
   if (J.Targets.empty())
@@ -250,10 +273,12 @@ std::optional<JobResult> runTidyPass(Frontend &Clang,
           std::make_unique<TidyAction>(Factory, Clang, Settings, Layers, Out),
           Collector))
     Result.Failure = "clang rejects its command";
-  if (Out.IsOutOfOrder)
+  if (Out.Order == MovedIncludes::Order::UsesEarly)
     return std::nullopt;
+  Result.MayHideLibraryError = Out.Order != MovedIncludes::Order::Same;
   for (const ClangTidyError &Error : Collector.take())
-    Result.Findings.push_back(toFinding(Clang, Error, Covered));
+    if (!isAboutPrelude(Clang.job(), Error))
+      Result.Findings.push_back(toFinding(Clang, Error, Covered));
   Out.Fixes.moveInto(Result);
   return std::move(Result);
 }

@@ -16,6 +16,7 @@ std::vector<Outcome> runShard(Shard Part, const Options &Given,
   Session Run(Given, Config);
   Inputs Sources, Headers;
   Sources.Remarks = All.Remarks;
+  Sources.Unlisted = All.Unlisted;
   std::vector<Job> Others;
   for (const CompileCommand &C : All.Commands) {
     if (IsOwn(C)) {
@@ -28,11 +29,11 @@ std::vector<Outcome> runShard(Shard Part, const Options &Given,
   std::vector<Outcome> Outcomes = Run.runAll(std::move(Sources));
 
   // A header that any shard's source includes is not analysed alone.
-  copy_if(All.LooseHeaders, std::back_inserter(Headers.Commands), IsOwn);
-  dropIncluded(Headers.Commands, filesReadBy(Outcomes));
-  if (Headers.Commands.empty())
+  copy_if(All.Loose, std::back_inserter(Headers.Loose), IsOwn);
+  dropIncluded(Headers.Loose, filesReadBy(Outcomes));
+  if (Headers.Loose.empty())
     return Outcomes;
-  dropIncluded(Headers.Commands,
+  dropIncluded(Headers.Loose,
                filesReadBy(Others, Config.files(), Given.Limits));
   append_range(Outcomes, Run.runAll(std::move(Headers)));
   return Outcomes;

@@ -9,7 +9,7 @@ using clang::tooling::CompileCommand;
 namespace cuda_tidy {
 
 /// Kinds of file that differ in cost, so that each is spread evenly.
-enum class Kind : uint8_t { Cuda, Host, LooseHeader };
+enum class Kind : uint8_t { Cuda, Host, Loose };
 
 static StringRef commonFolder(const StringMap<Kind> &Files) {
   StringRef Common = Files.empty() ? "" : Files.begin()->getKey();
@@ -28,8 +28,8 @@ StringSet<> filesOf(Shard Part, const Inputs &All) {
     if (compilesCuda(C))
       Known = Kind::Cuda;
   }
-  for (const CompileCommand &C : All.LooseHeaders)
-    Files.try_emplace(identityOf(C.Filename), Kind::LooseHeader);
+  for (const CompileCommand &C : All.Loose)
+    Files.try_emplace(identityOf(C.Filename), Kind::Loose);
 
   // Paths are compared from the name upwards, as a checkout and its build
   // folder may each be anywhere. Sizes would differ with the line ends.

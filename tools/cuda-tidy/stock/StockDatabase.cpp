@@ -47,7 +47,7 @@ emitDatabase(Options Given, const Configuration &Config, const Inputs &Found) {
   std::set<std::pair<std::string, Words>> Seen;
   json::Array Entries;
   for (const CompileCommand &C :
-       concat<const CompileCommand>(Found.Commands, Found.LooseHeaders)) {
+       concat<const CompileCommand>(Found.Commands, Found.Loose)) {
     const auto LeaveOut = [&](std::string Cause) {
       Outcome &O = Result.Failures.emplace_back();
       O.File = C.Filename;

@@ -1,0 +1,93 @@
+#include "analysis/threads/Cooperation.h"
+#include "analysis/Names.h"
+#include "analysis/SharedMemory.h"
+
+using namespace clang;
+
+namespace cuda_tidy {
+
+bool mayWaitUnseen(const Unit &U, const FunctionDecl *Callee) {
+  if (!Callee || (Callee->getBuiltinID() == 0 &&
+                  U.toolkit().isUserCode(Callee->getLocation())))
+    return true;
+  const StringRef Name = nameOf(Callee), Library = outermostNamespace(*Callee);
+  return (!Library.empty() && Library != "std") || Name.contains("sync") ||
+         Name.contains("barrier") || Name.contains("pipeline") ||
+         (!U.toolkit().contains(Callee->getLocation()) && Library.empty() &&
+          !Callee->isExternC() && Callee->getBuiltinID() == 0);
+}
+
+static bool cooperatesItself(const Function &F) {
+  return llvm::any_of(F.statementsOf<DeclRefExpr, MemberExpr>(), [](auto *S) {
+    const auto *Name = dyn_cast<DeclRefExpr>(S);
+    const ValueDecl *Named =
+        Name ? Name->getDecl() : cast<MemberExpr>(S)->getMemberDecl();
+    if (const auto *Variable = dyn_cast<VarDecl>(Named))
+      return isShared(*Variable);
+    return nameOf(Named).contains("sync");
+  });
+}
+
+static bool runsUnseenCode(Unit &U, const Function &F) {
+  return llvm::any_of(
+      F.statementsOf<CallExpr, AsmStmt, RecoveryExpr>(), [&](const Stmt *S) {
+        const auto *Call = dyn_cast<CallExpr>(S);
+        const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr;
+        if (const auto *Method = dyn_cast_or_null<CXXMethodDecl>(Callee);
+            Method && (Method->isVirtual() || Method->isTrivial()))
+          return Method->isVirtual();
+        return !U.code().find(Callee) && mayWaitUnseen(U, Callee);
+      });
+}
+
+/// No caller names a destructor. Those that make an object of its class run it.
+static SmallVector<const Function *> ownersOf(Unit &U, const Function &F) {
+  SmallVector<const Function *> Found;
+  const auto *Destructor = dyn_cast<CXXDestructorDecl>(&F.decl());
+  if (!Destructor)
+    return Found;
+  const auto Makes = [&](const Stmt *S) {
+    return cast<Expr>(S)->getType()->getAsCXXRecordDecl() ==
+           Destructor->getParent();
+  };
+  for (const Function &Other : U.code().functions())
+    if (llvm::any_of(Other.statementsOf<CXXConstructExpr, InitListExpr>(),
+                     Makes))
+      Found.push_back(&Other);
+  return Found;
+}
+
+Cooperation::FunctionSet
+Cooperation::withCallers(llvm::function_ref<bool(const Function &)> Holds) {
+  FunctionSet Found;
+  SmallVector<const Function *> Pending;
+  for (const Function &F : U.code().functions())
+    if (F.runsOnDevice() && Holds(F))
+      Pending.push_back(&F);
+  while (!Pending.empty())
+    if (const Function *F = Pending.pop_back_val();
+        F->runsOnDevice() && Found.insert(F).second) {
+      for (const Use &Place : F->uses())
+        Pending.push_back(Place.In);
+      if (F->enclosing())
+        Pending.push_back(F->enclosing());
+      llvm::append_range(Pending, ownersOf(U, *F));
+    }
+  return Found;
+}
+
+bool Cooperation::isSeenIn(const Function &F) {
+  if (!Seen)
+    Seen = withCallers(cooperatesItself);
+  return Seen->contains(&F);
+}
+
+bool Cooperation::isPossibleIn(const Function &F) {
+  if (!Possible)
+    Possible = withCallers([&](const Function &Each) {
+      return cooperatesItself(Each) || runsUnseenCode(U, Each);
+    });
+  return Possible->contains(&F);
+}
+
+} // namespace cuda_tidy

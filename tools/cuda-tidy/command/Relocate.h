@@ -1,0 +1,26 @@
+// Maps a database that was written for another copy of the project to this one.
+
+#ifndef CUDA_TIDY_COMMAND_RELOCATE_H
+#define CUDA_TIDY_COMMAND_RELOCATE_H
+
+#include "command/Command.h"
+
+namespace cuda_tidy {
+
+/// Where the project was when the database was written, and where it is now.
+struct Relocation {
+  std::string From, To;
+};
+
+/// None if \p Commands, which were read from \p Folder, are for this place or
+/// fit no other. The project is looked for at and above \p Folder and \p Hint.
+std::optional<Relocation>
+findRelocation(llvm::ArrayRef<clang::tooling::CompileCommand> Commands,
+               llvm::StringRef Folder, llvm::StringRef Hint);
+
+/// Also reads response files into the command, as they hold old paths too.
+void relocate(clang::tooling::CompileCommand &C, const Relocation &Move);
+
+} // namespace cuda_tidy
+
+#endif
