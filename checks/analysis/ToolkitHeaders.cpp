@@ -7,6 +7,13 @@ using namespace clang;
 
 namespace cuda_tidy {
 
+/// `/x/cuda` for the header `/cuda/std/version` at `/x/cuda/std/version`.
+static StringRef topFolderOf(StringRef Header, StringRef Path) {
+  for (size_t Up = std::max<size_t>(Header.count('/') - 1, 1); Up > 0; --Up)
+    Path = llvm::sys::path::parent_path(Path);
+  return Path;
+}
+
 ToolkitHeaders::ToolkitHeaders(Preprocessor &PP) : PP(PP) {
   const HeaderSearch &Search = PP.getHeaderSearchInfo();
   const auto AddFolder = [this](StringRef Folder) {
@@ -15,10 +22,15 @@ ToolkitHeaders::ToolkitHeaders(Preprocessor &PP) : PP(PP) {
   };
   AddFolder(realPath(Search.getHeaderSearchOpts().ResourceDir));
   // Real paths, since /usr/local/include often holds links to the toolkit's
-  // headers beside other libraries' own.
+  // headers beside other libraries' own. Many projects bring a newer CCCL, which
+  // takes the place of the toolkit's.
   for (const DirectoryLookup &Folder : Search.search_dir_range())
-    AddFolder(llvm::sys::path::parent_path(
-        realPath((Folder.getName() + "/cuda_device_runtime_api.h").str())));
+    for (const StringRef Header :
+         {"/cuda_device_runtime_api.h", "/cub/version.cuh", "/thrust/version.h",
+          "/cuda/std/version", "/nv/target"})
+      if (const std::string Real = realPath((Folder.getName() + Header).str());
+          !Real.empty())
+        AddFolder(topFolderOf(Header, Real));
 }
 
 std::string ToolkitHeaders::realPath(StringRef Path) const {
