@@ -18,7 +18,7 @@ declare -rA conda_packages=(
           clangxx=$llvm_major lit gxx=14 ccache"
   [cmake]="cmake ninja" [gcc]="gxx=14" [python]="python" [bear]="bear git patch"
   [cuda]="cuda-version=13.0 $cuda_parts"
-  [cuda12]="cuda-version=12.9 $cuda_parts"
+  [cuda12]="cuda-version=12.9 $cuda_parts" [cuda135]=""
   [clients]="pre-commit jsonschema" [actionlint]="actionlint" [neovim]="nvim>=0.11"
   [dpkg]="" [fuzzer]="compiler-rt=$llvm_major"
 )
@@ -27,9 +27,16 @@ declare -rA debian_packages=(
           libclang-$llvm_major-dev libclang-cpp$llvm_major-dev
           llvm-$llvm_major-dev llvm-$llvm_major-tools ccache"
   [cmake]="cmake ninja-build" [gcc]="g++" [python]="python3 python3-venv"
-  [bear]="bear git patch" [cuda]="nvidia-cuda-toolkit" [cuda12]=""
+  [bear]="bear git patch" [cuda]="nvidia-cuda-toolkit" [cuda12]="" [cuda135]=""
   [clients]="pre-commit python3-jsonschema" [actionlint]="" [neovim]="neovim"
   [dpkg]="dpkg-dev file" [fuzzer]="libclang-rt-$llvm_major-dev"
+)
+# NVIDIA's own wheels have a toolkit before anybody else does.
+declare -rA pypi_packages=(
+  [cuda135]="nvidia-cuda-nvcc==13.5.79.post1 nvidia-cuda-crt==13.5.79
+             nvidia-nvvm==13.5.79 nvidia-cuda-tileiras==13.5.79
+             nvidia-cuda-runtime==13.5.76 nvidia-cuda-cccl==13.3.5.0.6
+             nvidia-curand==10.4.5.76"
 )
 declare -rA descriptions=(
   [llvm]="LLVM $llvm_major with clang-tidy and its headers"
@@ -37,6 +44,7 @@ declare -rA descriptions=(
   [gcc]="g++, which nvcc runs" [python]="Python 3.10 or newer" [bear]="Bear, git and patch"
   [cuda]="a CUDA toolkit with the cuRAND headers (or set CUDA_TIDY_NVCC)"
   [cuda12]="CUDA 12.9, for the tests of old GPUs (or set CUDA_TIDY_NVCC12)"
+  [cuda135]="CUDA 13.5, for the tests of new GPUs (or set CUDA_TIDY_NVCC135)"
   [clients]="pre-commit and jsonschema" [actionlint]="actionlint"
   [neovim]="Neovim 0.11 or newer" [dpkg]="dpkg-shlibdeps and file, to build the .deb"
   [fuzzer]="libFuzzer and the sanitizers of clang $llvm_major"
@@ -110,6 +118,20 @@ find_cuda12() {
   use_nvcc12 "$deps/cuda12/bin/nvcc" || use_nvcc12 "${nvcc:-}"
 }
 
+# Sets nvcc135.
+use_nvcc135() {
+  nvcc135=$(command -v "$1") && [[ $("$nvcc135" --version) == *"release 13.5,"* ]]
+}
+
+find_cuda135() {
+  if [[ -n ${CUDA_TIDY_NVCC135:-} ]]; then
+    use_nvcc135 "$CUDA_TIDY_NVCC135" ||
+      die "CUDA_TIDY_NVCC135=$CUDA_TIDY_NVCC135 is not the nvcc of CUDA 13.5"
+    return
+  fi
+  use_nvcc135 "$deps/cuda135/nvidia/cu13/bin/nvcc" || use_nvcc135 "${nvcc:-}"
+}
+
 find_cmake() {
   have cmake && { have ninja || have make; } &&
     at_least 3.20 "$(cmake --version | sed -n 's/^cmake version //p')"
@@ -117,7 +139,7 @@ find_cmake() {
 
 find_python() {
   have python3 && python3 -c 'import sys; sys.exit(sys.version_info < (3, 10))' &&
-    { [[ $purpose != lint ]] || python3 -c 'import ensurepip' 2>/dev/null; }
+    python3 -c 'import ensurepip' 2>/dev/null
 }
 
 find_gcc() { have g++; }
@@ -190,11 +212,21 @@ install_with_conda() {
     --override-channels --channel conda-forge "${packages[@]}"
 }
 
+install_with_pip() {
+  split_packages "${pypi_packages[$1]:-}"
+  ((${#packages[@]})) && have python3 || return
+  say "installing PyPI's ${packages[*]} in $deps/$1"
+  # Debian's Python has pip only inside a virtual environment.
+  python3 -m venv "$deps/pip" &&
+    "$deps/pip/bin/pip" install --quiet --disable-pip-version-check --upgrade \
+      --only-binary :all: --target "$deps/$1" "${packages[@]}"
+}
+
 provide() {
   "find_$1" && return
   [[ $installer != none ]] || return
   local route
-  for route in apt conda; do
+  for route in apt conda pip; do
     "install_with_$route" "$1" >&2 && hash -r && "find_$1" && return
   done
   return 1
@@ -209,6 +241,8 @@ explain_missing() {
     ((${#packages[@]} == 0)) || echo "    Debian:      ${packages[*]}"
     split_packages "${conda_packages[$need]}"
     ((${#packages[@]} == 0)) || echo "    conda-forge: ${packages[*]}"
+    split_packages "${pypi_packages[$need]:-}"
+    ((${#packages[@]} == 0)) || echo "    PyPI:        ${packages[*]}"
   done >&2
   die "install these, or one of micromamba, mamba and conda, and run this again"
 }
@@ -241,7 +275,7 @@ provide_all() {
   local need needs=(gcc cmake llvm cuda) missing=()
   llvm_tools=(clang-tidy)
   if [[ $purpose != run ]]; then
-    needs+=(python bear clients actionlint neovim dpkg cuda12)
+    needs+=(python bear clients actionlint neovim dpkg cuda12 cuda135)
     llvm_tools+=(FileCheck not count split-file)
   fi
   [[ $purpose != lint ]] || llvm_tools+=(clang++ clang-format)

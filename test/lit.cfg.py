@@ -65,6 +65,7 @@ def configure() -> None:
 
     try:
         default, cuda12 = toolkits.default(), toolkits.cuda12()
+        cuda135 = toolkits.cuda135()
     except toolkits.ToolkitError as error:
         lit_config.fatal(str(error))
     add_toolkit(default, "")
@@ -76,6 +77,9 @@ def configure() -> None:
     if cuda12:
         add_toolkit(cuda12, "12")
         config.available_features.add("cuda12")
+    if cuda135:
+        add_toolkit(cuda135, "135")
+        config.available_features.add("cuda13.5")
     for program in ("actionlint", "jsonschema", "make", "pre-commit"):
         if shutil.which(program):
             config.available_features.add(program)

@@ -1,4 +1,5 @@
 #include "analysis/Launches.h"
+#include "analysis/FixedBlock.h"
 
 using namespace clang;
 
@@ -43,8 +44,12 @@ void Launches::addCall(const Function &F, const CallExpr &Call) {
   };
   const auto Add = [&](const Expr &Kernel, const Operand &Grid,
                        const Operand &Block, const Operand &Shared) {
-    if (!Known.isDead(F, Call))
-      All.push_back({&F, &Call, kernelOf(F, Kernel), Grid, Block, Shared});
+    if (Known.isDead(F, Call))
+      return;
+    const FunctionDecl *Runs = kernelOf(F, Kernel);
+    const FixedBlock Fixed = fixedBlockOf(Runs);
+    All.push_back({&F, &Call, Runs, Fixed.HasClusters ? Operand() : Grid,
+                   Fixed.Size ? Operand{Fixed.Size, {}} : Block, Shared});
   };
   const StringRef Name =
       Call.getNumArgs() < 2 ? "" : apiName(Call, U.toolkit());

@@ -1,4 +1,5 @@
 #include "limits/SwappedLaunch.h"
+#include "analysis/FixedBlock.h"
 #include "arch/Limits.h"
 
 using namespace clang;
@@ -50,6 +51,8 @@ static const Expr *divisorOf(Unit &U, const Function &F, const Operand &Count,
 }
 
 bool isSwapped(Unit &U, const Launch &L) {
+  if (fixedBlockOf(L.Kernel).Size)
+    return false;
   const auto LargestBlock =
       static_cast<int64_t>(commonLimits().ThreadsPerBlock);
   Values &Known = U.get<Values>();

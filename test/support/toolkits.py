@@ -75,10 +75,19 @@ def default() -> Toolkit:
     raise ToolkitError("no CUDA toolkit was found; run scripts/test")
 
 
+def of_version(version: tuple[int, int], variable: str, path: str) -> Toolkit | None:
+    if named := os.environ.get(variable):
+        return load(Path(named))
+    installed = DEPS / path
+    toolkit = load(installed) if installed.exists() else default()
+    return toolkit if toolkit.version == version else None
+
+
 def cuda12() -> Toolkit | None:
     """The last toolkit that compiles for 5.0 to 7.2."""
-    if named := os.environ.get("CUDA_TIDY_NVCC12"):
-        return load(Path(named))
-    installed = DEPS / "cuda12" / "bin" / "nvcc"
-    toolkit = load(installed) if installed.exists() else default()
-    return toolkit if toolkit.version == (12, 9) else None
+    return of_version((12, 9), "CUDA_TIDY_NVCC12", "cuda12/bin/nvcc")
+
+
+def cuda135() -> Toolkit | None:
+    """The newest toolkit that is supported."""
+    return of_version((13, 5), "CUDA_TIDY_NVCC135", "cuda135/nvidia/cu13/bin/nvcc")

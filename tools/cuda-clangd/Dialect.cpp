@@ -2,6 +2,7 @@
 #include "Translation.h"
 #include "parse/NvccErrors.h"
 #include "parse/NvccMacros.h"
+#include "parse/RejectedExpressions.h"
 #include "clang/Basic/DiagnosticSema.h"
 #include "clang/Sema/Sema.h"
 
@@ -56,7 +57,8 @@ private:
   bool drops(DiagnosticsEngine::Level Level, const Diagnostic &Info) override {
     if (Level < DiagnosticsEngine::Error)
       return false;
-    if (isHarmlessForNvcc(Info) || isWrongSideInRejectedFunction(Info))
+    if (isHarmlessForNvcc(Info) || isArithmeticOnVoid(Info) ||
+        isWrongSideInRejectedFunction(Info))
       return true;
     if (Patches Unused; !patchForNvcc(Info, Unused))
       return false;

@@ -1,6 +1,7 @@
 #include "command/Command.h"
 #include "command/GccFlags.h"
 #include "command/NvccFlags.h"
+#include "command/RefusedFlags.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FileSystem.h"
@@ -187,6 +188,8 @@ translateCommand(const clang::tooling::CompileCommand &Given) {
     Result.IsNvcc = Result.Lang == Language::Cuda && !IsClang &&
                     Result.Architectures.empty();
   }
+  if (!IsClang)
+    setAsideRefusedFlags(Result);
   if (Result.Lang != Language::Cuda && !IsClang && !Result.HasClangHost)
     acceptWhatGccAccepts(Result);
   return Result;

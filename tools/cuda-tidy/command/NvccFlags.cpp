@@ -32,10 +32,17 @@ enum class Meaning : uint8_t {
   Architecture,
   GenerateCode,
   Relocatable,
+  AlwaysRelocatable,
   WholeProgram,
   ExtendedLambda,
   RelaxedConstexpr,
   DeviceDebug,
+  DeviceOptimize,
+  Tile,
+  TilePreview,
+  AnyHostCompiler,
+  LegacyLaunch,
+  StandardLibrary,
   FastMath,
   DefaultStream,
   ForwardUnknown
@@ -72,7 +79,8 @@ private:
   Words HostFlags, Unknown;
   std::string Architecture, Standard, Optimization;
   SmallVector<sys::fs::UniqueID> OpenFiles;
-  bool ForwardsUnknown = false;
+  bool ForwardsUnknown = false, IsAlwaysRelocatable = false;
+  bool DebugsDevice = false, OptimizesDevice = false;
 };
 
 } // namespace
@@ -199,6 +207,9 @@ Error NvccReader::apply(Meaning Means, StringRef Value) {
   case Meaning::Relocatable:
     Result.IsRelocatable = Value != "false";
     break;
+  case Meaning::AlwaysRelocatable:
+    IsAlwaysRelocatable = true;
+    break;
   case Meaning::WholeProgram:
     Flags.emplace_back("-D__CUDACC_EWP__");
     break;
@@ -209,7 +220,27 @@ Error NvccReader::apply(Meaning Means, StringRef Value) {
     Result.NvccMacros.emplace_back("__CUDACC_RELAXED_CONSTEXPR__");
     break;
   case Meaning::DeviceDebug:
-    Result.NvccMacros.emplace_back("__CUDACC_DEBUG__");
+    DebugsDevice = true;
+    break;
+  case Meaning::DeviceOptimize:
+    OptimizesDevice = true;
+    break;
+  case Meaning::Tile:
+    Result.NvccMacros.emplace_back("__CUDACC_TILE__");
+    append_values(Flags, "-D__NV_TL__=__tile__",
+                  "-D__NV_TL_BUILTIN__=__tile_builtin__");
+    break;
+  case Meaning::TilePreview:
+    Flags.push_back("-D__CUDACC_TILE_PREVIEW_" + Value.upper() + "__=1");
+    break;
+  case Meaning::AnyHostCompiler:
+    Flags.emplace_back("-D__NV_NO_HOST_COMPILER_CHECK=1");
+    break;
+  case Meaning::LegacyLaunch:
+    Flags.emplace_back("-D__NV_LEGACY_LAUNCH");
+    break;
+  case Meaning::StandardLibrary:
+    HostFlags.push_back(("-stdlib=" + Value).str());
     break;
   case Meaning::FastMath:
     Flags.emplace_back("-fgpu-approx-transcendentals");
@@ -258,6 +289,9 @@ Error NvccReader::read(ArrayRef<std::string> Flags) {
 
 void NvccReader::finish() {
   Result.IsNvcc = true;
+  Result.IsRelocatable |= IsAlwaysRelocatable;
+  if (DebugsDevice && !OptimizesDevice)
+    Result.NvccMacros.emplace_back("__CUDACC_DEBUG__");
   if (!Architecture.empty())
     Result.Architectures.push_back(Architecture);
   // Flags that were given without a compiler may be anybody's.

@@ -58,6 +58,12 @@ static void addCudaArguments(Words &Line, const Job &J, Side S) {
                 (resourceFolder() + "/include/cuda_wrappers").str(), "-include",
                 preludePath(J));
   defineTargetMacros(Line, J, S);
+  if (J.Compile.IsNvcc)
+    Line.emplace_back("-Wno-missing-template-arg-list-after-template-kw");
+  // nvcc's host pass does not ask what device code may use. Outside HIP, this
+  // flag does no more than to switch that question off.
+  if (J.Compile.IsNvcc && !S)
+    append_values(Line, "-Xclang", "--hipstdpar");
   if (J.Compile.IsRelocatable)
     append_values(Line, "-fgpu-rdc", "-D__CUDACC_RDC__");
 }

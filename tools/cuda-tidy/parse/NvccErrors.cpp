@@ -1,5 +1,6 @@
 #include "parse/NvccErrors.h"
 #include "analysis/Names.h"
+#include "parse/ExpressionPatches.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/Basic/Cuda.h"
@@ -94,7 +95,8 @@ static bool joinSpaces(const Diagnostic &Error, const FunctionDecl &Earlier,
                        Patches &Wanted) {
   const SourceManager &SM = Error.getSourceManager();
   if (Earlier.hasAttr<CUDAGlobalAttr>() ||
-      SM.isInSystemHeader(Earlier.getLocation()))
+      (SM.isInSystemHeader(Earlier.getLocation()) &&
+       !SM.isInSystemHeader(Error.getLocation())))
     return false;
   addSpaces(Surroundings(Error), BothSpaces, Wanted);
   for (const FunctionDecl *Other : Earlier.redecls())
@@ -161,6 +163,35 @@ static bool separateOperands(const Diagnostic &Error, Patches &Wanted) {
   return true;
 }
 
+/// The operand of "C" is a string that becomes part of the instruction.
+static bool allowAnyOperand(const Diagnostic &Error, Patches &Wanted) {
+  const auto [SM, File, Before, After] = Surroundings(Error);
+  if (!After.starts_with("\"C\""))
+    return false;
+  Wanted.add(SM, File, Before.size() + 1, 1, "X");
+  return true;
+}
+
+/// For nvcc, the size of `void` is 1. A template may ask for others too.
+static bool measureVoidAsChar(const Diagnostic &Error, Patches &Wanted) {
+  const QualType Type = QualType::getFromOpaquePtr(
+      pointerArgument<void>(Error, DiagnosticsEngine::ak_qualtype));
+  if (Type.isNull() || !Type->isVoidType() || Error.getNumRanges() == 0)
+    return false;
+  const auto [SM, File, Before, After] = Surroundings(Error);
+  const Surroundings Close(SM, Error.getRange(0).getEnd());
+  const size_t Start = Before.size() + After.find('(') + 1;
+  if (File != Close.File || !Close.After.starts_with(")") ||
+      Start <= Before.size() || Start > Close.Before.size())
+    return false;
+  Wanted.add(SM, File, Start, 0,
+             ("__type_pack_element</*" + PatchMark + "*/__is_void(" +
+              Close.Before.substr(Start) + "), ")
+                 .str());
+  Wanted.add(SM, File, Close.Before.size(), 0, ", char>");
+  return true;
+}
+
 /// nvcc takes `t.get<N>()` for a template's call even if `t` is dependent.
 static bool markTemplate(const Surroundings &Name, Patches &Wanted) {
   const auto [SM, File, Before, After] = Name;
@@ -171,6 +202,36 @@ static bool markTemplate(const Surroundings &Name, Patches &Wanted) {
       !(Lead.ends_with(".") || Lead.ends_with("->") || Lead.ends_with("::")))
     return false;
   Wanted.add(SM, File, Before.size(), 0, "template ");
+  return true;
+}
+
+/// nvcc passes over `template` before a member that is none.
+static bool unmarkTemplate(const Diagnostic &Error, Patches &Wanted) {
+  const auto [SM, File, Before, After] = Surroundings(Error);
+  constexpr StringRef Keyword = "template";
+  const StringRef Lead = Before.rtrim();
+  if (!Lead.ends_with(Keyword))
+    return false;
+  Wanted.add(SM, File, Lead.size() - Keyword.size(), Keyword.size(),
+             std::string(Keyword.size(), ' '));
+  return true;
+}
+
+/// nvcc takes `template <class T> void f<T *>(T *)` for an overload of `f`.
+static bool dropTemplateArguments(const Diagnostic &Error, Patches &Wanted) {
+  if (Error.getNumRanges() == 0)
+    return false;
+  const SourceManager &SM = Error.getSourceManager();
+  const Surroundings Open(SM, Error.getRange(0).getBegin());
+  // The `>` of a `>>` is a token that clang has made up.
+  SourceLocation Last = Error.getRange(0).getEnd();
+  if (SM.isWrittenInScratchSpace(SM.getSpellingLoc(Last)))
+    Last = SM.getImmediateExpansionRange(Last).getBegin();
+  const Surroundings Close(SM, Last);
+  if (Open.File != Close.File || Close.Before.size() < Open.Before.size())
+    return false;
+  const size_t Length = Close.Before.size() + 1 - Open.Before.size();
+  Wanted.add(SM, Open.File, Open.Before.size(), Length, "");
   return true;
 }
 
@@ -191,6 +252,66 @@ static bool nameBracedPair(const Diagnostic &Error, Patches &Wanted) {
                  ? Name.str()
                  : ("__typeof__(" + Left + ")").str());
   return true;
+}
+
+/// The types of number that the operators named \p Spelling take as operand
+/// \p Side, when the other operand is a \p Class.
+static SmallVector<QualType> numbersTaken(const CXXRecordDecl &Class,
+                                          StringRef Spelling, unsigned Side) {
+  SmallVector<QualType> Types;
+  for (unsigned Kind = OO_None + 1; Kind < NUM_OVERLOADED_OPERATORS; ++Kind) {
+    const auto Operator = static_cast<OverloadedOperatorKind>(Kind);
+    if (Spelling != getOperatorSpelling(Operator))
+      continue;
+    const DeclarationName Name =
+        Class.getASTContext().DeclarationNames.getCXXOperatorName(Operator);
+    const auto TypeOf = [](const FunctionDecl &F, unsigned Index) {
+      return F.getParamDecl(Index)
+          ->getType()
+          .getNonReferenceType()
+          .getCanonicalType();
+    };
+    for (const NamedDecl *D : Class.lookup(Name))
+      if (const auto *F = dyn_cast<FunctionDecl>(D);
+          F && Side == 1 && F->getNumParams() == 1)
+        Types.push_back(TypeOf(*F, 0));
+    for (const NamedDecl *D :
+         Class.getEnclosingNamespaceContext()->lookup(Name))
+      if (const auto *F = dyn_cast<FunctionDecl>(D);
+          F && F->getNumParams() == 2 &&
+          declaresSameEntity(TypeOf(*F, 1 - Side)->getAsCXXRecordDecl(),
+                             &Class))
+        Types.push_back(TypeOf(*F, Side));
+  }
+  llvm::erase_if(Types, [](QualType T) { return !T->isBuiltinType(); });
+  return Types;
+}
+
+/// In `number % object`, nvcc converts the number for the class's operator
+/// rather than the object for the built-in one.
+static bool preferOwnOperator(const Diagnostic &Error, Patches &Wanted) {
+  if (Error.getNumRanges() != 2)
+    return false;
+  const auto Operand = [&](unsigned Side) {
+    // NOLINTNEXTLINE(performance-no-int-to-ptr)
+    return QualType::getFromOpaquePtr(
+        reinterpret_cast<void *>(Error.getRawArg(1 + Side)));
+  };
+  const unsigned Side = Operand(0)->isRecordType();
+  const CXXRecordDecl *Class = Operand(1 - Side)->getAsCXXRecordDecl();
+  if (!Class || !Operand(Side)->isArithmeticType())
+    return false;
+  const SmallVector<QualType> Types =
+      numbersTaken(*Class,
+                   Error.getArgKind(0) == DiagnosticsEngine::ak_c_string
+                       ? StringRef(Error.getArgCStr(0))
+                       : StringRef(Error.getArgStdStr(0)),
+                   Side);
+  return Types.size() == 1 &&
+         ExpressionPatches(Class->getASTContext(), Wanted)
+             .convertOperand(Error.getRange(Side).getAsRange(), Types.front(),
+                             Error.getLocation(),
+                             Error.getRange(1 - Side).getAsRange());
 }
 
 /// nvcc allows a comma after the last template argument.
@@ -227,14 +348,25 @@ bool patchForNvcc(const Diagnostic &Error, Patches &Wanted) {
     return inheritSpace(Error, Wanted);
   case diag::err_expected:
     return separateOperands(Error, Wanted);
+  case diag::err_asm_invalid_input_constraint:
+    return allowAnyOperand(Error, Wanted);
+  case diag::err_sizeof_alignof_incomplete_or_sizeless_type:
+    return measureVoidAsChar(Error, Wanted);
   case diag::err_bound_member_function:
     return markTemplate(Surroundings(Error), Wanted);
   case diag::err_ovl_unresolvable:
     return Error.getNumRanges() > 0 &&
            markTemplate({Error.getSourceManager(), Error.getRange(0).getEnd()},
                         Wanted);
+  case diag::err_template_kw_refers_to_non_template:
+    return unmarkTemplate(Error, Wanted);
+  case diag::err_function_template_partial_spec:
+    return dropTemplateArguments(Error, Wanted);
+  case diag::err_deduction_guide_target_attr:
+    addSpaces(Surroundings(Error), BothSpaces, Wanted);
+    return true;
   case diag::err_ovl_ambiguous_oper_binary:
-    return nameBracedPair(Error, Wanted);
+    return nameBracedPair(Error, Wanted) || preferOwnOperator(Error, Wanted);
   case diag::err_expected_expression:
     return joinChevrons(Error, Wanted) || dropLastComma(Error, Wanted);
   case diag::err_shared_var_init:

@@ -25,9 +25,20 @@
 #undef blockDim
 #undef gridDim
 
+// Clang implements only some of the fetches that the toolkit declares.
+#if __cplusplus >= 201103L
+#define __CLANG_CUDA_TEXTURE_INTRINSICS_H__
+template <class... __Arguments>
+__attribute__((device)) void __nv_tex_surf_handler(__Arguments...);
+#endif
+
 #define cuuint32_t unsigned int
+// See addPreludeFiles for what this brings about.
+#define __CUDA_TIDY_IN_WRAPPER
 #include "__clang_cuda_runtime_wrapper.h"
+#undef __CUDA_TIDY_IN_WRAPPER
 #undef cuuint32_t
+#undef clock
 
 // The wrapper leaves it empty, which breaks `#if __CUDACC__`.
 #undef __CUDACC__
@@ -36,18 +47,28 @@
 extern const __device__ uint3 threadIdx, blockIdx;
 extern const __device__ dim3 blockDim, gridDim;
 
-#include <assert.h>
-#include <math.h>
-#include <new>
-#include <stdio.h>
-#include <time.h>
-#if __cplusplus >= 201103L
-#include <utility>
-#endif
-
 // Clang ignores the attribute, which would leave a host variable.
 #undef __managed__
 #define __managed__ __attribute__((device))
+
+// The checks read the block from the annotation.
+#if defined(__block_size__) && __cplusplus >= 201103L
+#undef __block_size__
+#define __CUDA_TIDY_TUPLES(Block, ...) dim3 Block __VA_OPT__(, dim3 __VA_ARGS__)
+#define __block_size__(...)                                                    \
+  __attribute__((annotate("__block_size__", __CUDA_TIDY_TUPLES(__VA_ARGS__))))
+#endif
+extern "C" unsigned __cudaPushCallConfiguration(dim3, dim3 = 1, size_t, void *);
+
+// Tile code is device code in which a block acts as one thread.
+#ifdef __tile_global__
+#undef __tile_global__
+#undef __tile__
+#undef __tile_builtin__
+#define __tile_global__ __global__ __block_size__((1, 1, 1))
+#define __tile__ __device__
+#define __tile_builtin__ __device__
+#endif
 
 #define _CG_CLUSTER_INTRINSICS_AVAILABLE
 
@@ -79,6 +100,54 @@ long long llmin(long long, long long), llmax(long long, long long);
 unsigned long long ullmin(unsigned long long, unsigned long long),
     ullmax(unsigned long long, unsigned long long);
 
+// More that the host has too.
+float exp10(float), erfinv(float), j0(float), j1(float), jn(int, float),
+    y0(float), y1(float), yn(int, float);
+void sincos(float, float *, float *);
+#define __CUDA_TIDY_DPX(Op)                                                    \
+  int __vi##Op##_s32_relu(int, int), __vi##Op##3_s32(int, int, int),           \
+      __vi##Op##3_s32_relu(int, int, int), __viadd##Op##_s32(int, int, int),   \
+      __viadd##Op##_s32_relu(int, int, int),                                   \
+      __vib##Op##_s32(int, int, bool *);                                       \
+  unsigned __vi##Op##_s16x2_relu(unsigned, unsigned),                          \
+      __vi##Op##3_u32(unsigned, unsigned, unsigned),                           \
+      __vi##Op##3_s16x2(unsigned, unsigned, unsigned),                         \
+      __vi##Op##3_u16x2(unsigned, unsigned, unsigned),                         \
+      __vi##Op##3_s16x2_relu(unsigned, unsigned, unsigned),                    \
+      __viadd##Op##_u32(unsigned, unsigned, unsigned),                         \
+      __viadd##Op##_s16x2(unsigned, unsigned, unsigned),                       \
+      __viadd##Op##_u16x2(unsigned, unsigned, unsigned),                       \
+      __viadd##Op##_s16x2_relu(unsigned, unsigned, unsigned),                  \
+      __vib##Op##_u32(unsigned, unsigned, bool *),                             \
+      __vib##Op##_s16x2(unsigned, unsigned, bool *, bool *),                   \
+      __vib##Op##_u16x2(unsigned, unsigned, bool *, bool *);
+__CUDA_TIDY_DPX(min)
+__CUDA_TIDY_DPX(max)
+#undef __CUDA_TIDY_DPX
+#if CUDA_VERSION >= 12080
+unsigned short __nv_bswap16(unsigned short);
+unsigned __nv_bswap32(unsigned);
+unsigned long long __nv_bswap64(unsigned long long);
+#endif
+
+// What the device has, and the wrapper lacks or gives another type.
+#undef __prof_trigger
+__device__ void __prof_trigger(int);
+__device__ clock_t clock();
+__device__ int __signbit(double), __signbitl(long double),
+    __finitel(long double), __isinfl(long double), __isnanl(long double);
+__device__ void *__nv_aligned_device_malloc(size_t, size_t);
+#if !defined(__CUDA_ARCH__) || __CUDA_ARCH__ >= 800
+__device__ int __reduce_add_sync(unsigned, int);
+#endif
+#if CUDA_VERSION >= 12080
+__device__ float __tanhf(float);
+#endif
+#if CUDA_VERSION >= 13050
+__device__ float __sin2pif(float), __cos2pif(float);
+__device__ void __sincos2pif(float, float *, float *);
+#endif
+
 // A parameter that takes its type from another one, if the condition holds.
 template <class T, bool = true> struct __cuda_tidy_like {};
 template <class T> struct __cuda_tidy_like<T, true> {
@@ -87,8 +156,12 @@ template <class T> struct __cuda_tidy_like<T, true> {
 #define __CUDA_TIDY_T typename __cuda_tidy_like<T>::type
 
 template <class T> __device__ T __ldca(const T *);
+template <class T> __device__ T __ldcg(const T *);
+template <class T> __device__ T __ldcs(const T *);
+template <class T> __device__ T __ldcv(const T *);
 template <class T> __device__ T __ldlu(const T *);
 template <class T> __device__ void __stwb(T *, __CUDA_TIDY_T);
+template <class T> __device__ void __stwt(T *, __CUDA_TIDY_T);
 template <class T> __device__ void __stcg(T *, __CUDA_TIDY_T);
 template <class T> __device__ void __stcs(T *, __CUDA_TIDY_T);
 
@@ -165,4 +238,23 @@ __device__ void __nv_atomic_thread_fence(__CUDA_TIDY_ORDER);
 #undef __CUDA_TIDY_ORDER
 #endif
 #undef __CUDA_TIDY_T
+
+// What the patches of expressions name.
+#if __cplusplus >= 201103L
+template <class T>
+using __cuda_tidy_class = __remove_cv(__remove_pointer(__decay(T)));
+template <class T, class Then, class Else>
+using __cuda_tidy_if_void =
+    __type_pack_element<__is_void(__cuda_tidy_class<T>), Else, Then>;
+#endif
+
+#include "__cuda_tidy_show_macros.h"
+
+#include <assert.h>
+#include <math.h>
+#include <new>
+#include <stdio.h>
+#if __cplusplus >= 201103L
+#include <utility>
+#endif
 #endif

@@ -9,6 +9,9 @@
 
 namespace cuda_tidy {
 
+/// It is in each patch that would harm the user's file if a fix copied it.
+constexpr llvm::StringLiteral PatchMark = "__cuda_tidy_";
+
 class Patches {
 public:
   /// \p Offset counts in the text that is being parsed. The patch takes effect
@@ -23,6 +26,11 @@ public:
 
   /// Maps an offset in the patched text of \p Path back to the user's.
   unsigned originalOffset(llvm::StringRef Path, unsigned Offset) const;
+
+  /// Whether the byte at \p Offset in the patched text is a patch's.
+  bool isInPatch(llvm::StringRef Path, unsigned Offset) const {
+    return originalOffset(Path, Offset) == originalOffset(Path, Offset + 1);
+  }
 
   /// The text of \p Path before patching, if it is patched.
   std::optional<llvm::StringRef> originalText(llvm::StringRef Path) const;

@@ -1,4 +1,6 @@
 #include "parse/Prelude.h"
+#include "clang/Basic/CharInfo.h"
+#include <set>
 
 using namespace llvm;
 
@@ -18,6 +20,26 @@ std::string preludePath(const Job &J) {
                                          : "__clang_cuda_runtime_wrapper.h");
 }
 
+/// The macros of the command whose names are not reserved to the compiler.
+static std::set<StringRef> usersMacros(const Job &J) {
+  std::set<StringRef> Names;
+  bool IsValue = false;
+  for (StringRef Flag : concat<const std::string>(
+           J.FlagsBefore, J.Compile.Flags, J.FlagsAfter)) {
+    if (!std::exchange(IsValue, Flag == "-D") && !Flag.consume_front("-D"))
+      continue;
+    const StringRef Name = Flag.take_while(
+        [](char C) { return clang::isAsciiIdentifierContinue(C); });
+    const bool IsReserved = Name.size() > 1 && Name[0] == '_' &&
+                            (Name[1] == '_' || clang::isUppercase(Name[1]));
+    // The wrapper needs the version.
+    if (clang::isValidAsciiIdentifier(Name) && !IsReserved &&
+        Name != "CUDA_VERSION")
+      Names.insert(Name);
+  }
+  return Names;
+}
+
 void addPreludeFiles(const Job &J, vfs::InMemoryFileSystem &Files) {
   if (!J.isCuda())
     return;
@@ -25,15 +47,30 @@ void addPreludeFiles(const Job &J, vfs::InMemoryFileSystem &Files) {
     Files.addFile(Path, 0, MemoryBuffer::getMemBufferCopy(Text.str()));
   };
   // A project's header of the same name must not capture these includes.
-  const auto Pin = [&](StringRef Name) {
+  const auto Pin = [&](StringRef Name, const Twine &Then = "") {
     Add(besideWrapper(Name),
-        "#include \"" + J.Cuda->IncludeFolders[0] + "/" + Name + "\"\n");
+        "#include \"" + J.Cuda->IncludeFolders[0] + "/" + Name + "\"\n" + Then);
   };
   for (const StringRef Name :
-       {"cuda_runtime.h", "driver_types.h", "host_config.h", "host_defines.h"})
+       {"driver_types.h", "host_config.h", "host_defines.h"})
     Pin(Name);
-  if (!J.isNvccDialect())
+  if (!J.isNvccDialect()) {
+    Pin("cuda_runtime.h");
     return Pin("cuda.h");
+  }
+
+  // Up to the end of cuda_runtime.h, the wrapper reads what nvcc reads. The
+  // rest is clang's own or ours, and `-DN=1024` must not rename anything in it.
+  std::string Hide, Show;
+  for (const StringRef Name : usersMacros(J)) {
+    Hide +=
+        ("#pragma push_macro(\"" + Name + "\")\n#undef " + Name + "\n").str();
+    Show += ("#pragma pop_macro(\"" + Name + "\")\n").str();
+  }
+  // Clang's clock() returns an int, so it makes way for the prelude's.
+  Pin("cuda_runtime.h", "#ifdef __CUDA_TIDY_IN_WRAPPER\n#include <time.h>\n" +
+                            Hide + "#define clock __clang_clock\n#endif\n");
+  Add(besideWrapper("__cuda_tidy_show_macros.h"), Show);
 
   Add(preludePath(J), NvccPrelude);
   // nvcc includes neither. The wrapper wants the version from the first, and

@@ -5,6 +5,7 @@
 #include "clang-tidy/ClangTidyModule.h"
 #include "clang-tidy/GlobList.h"
 #include "parse/NvccErrors.h"
+#include "parse/RejectedExpressions.h"
 #include "precompile/DeferredErrors.h"
 #include "precompile/MovedIncludes.h"
 #include "run/FixFacts.h"
@@ -23,19 +24,24 @@ namespace {
 /// Keeps from clang-tidy the errors that nvcc does not give.
 class DialectFilter : public ClangTidyDiagnosticConsumer {
 public:
-  DialectFilter(ClangTidyContext &Context, Frontend &Clang)
+  DialectFilter(ClangTidyContext &Context, Frontend &Clang,
+                RejectedExpressions &Rejected)
       : ClangTidyDiagnosticConsumer(Context, nullptr,
                                     /*RemoveIncompatibleErrors=*/false),
-        Clang(Clang) {}
+        Clang(Clang), Rejected(Rejected) {}
 
   void HandleDiagnostic(DiagnosticsEngine::Level Level,
                         const Diagnostic &Info) override {
     const bool IsNvccError =
         Level >= DiagnosticsEngine::Error && Clang.job().Compile.IsNvcc;
-    if (Level != DiagnosticsEngine::Note)
+    if (Level != DiagnosticsEngine::Note) {
       IsDropping = IsNvccError && isHarmlessForNvcc(Info);
+      IsInError = IsNvccError;
+    }
     if (IsDropping)
       return;
+    if (IsInError)
+      Rejected.record(Info);
     if (IsNvccError)
       patchForNvcc(Info, Clang.patches());
     ClangTidyDiagnosticConsumer::HandleDiagnostic(Level, Info);
@@ -43,7 +49,8 @@ public:
 
 private:
   Frontend &Clang;
-  bool IsDropping = false;
+  RejectedExpressions &Rejected;
+  bool IsDropping = false, IsInError = false;
 };
 
 /// Keeps clang-tidy's matchers from walking, and so loading, the libraries. Our
@@ -110,6 +117,7 @@ struct Parsed {
   JobResult Result;
   FixFacts Fixes;
   MovedIncludes::Order Order = MovedIncludes::Order::Same;
+  RejectedExpressions Rejected;
 };
 
 class TidyAction : public ASTFrontendAction {
@@ -155,6 +163,7 @@ private:
     finishLoading(getCompilerInstance().getPreprocessor());
     ASTFrontendAction::ExecuteAction();
     CompilerInstance &Compiler = getCompilerInstance();
+    Out.Rejected.patch(Compiler.getASTContext(), Clang.patches());
     Out.Order = Moved->compareOrder(Compiler.getASTContext());
     Shared->setContext(Compiler.getASTContext());
     Out.Fixes.read(*Shared, Clang, !Settings.IgnoresLibraries);
@@ -227,6 +236,10 @@ static Finding toFinding(Frontend &Clang, const ClangTidyError &Error,
     F.Notes.push_back(toMessage(Clang, Note));
   F.Targets = Covered.Targets;
   takeNamedTargets(F);
+  if (llvm::any_of(allEdits(F), [](const Edit &E) {
+        return StringRef(E.Text).contains(PatchMark);
+      }))
+    declineFix(F, "it would copy code that only nvcc accepts");
   return F;
 }
 
@@ -234,6 +247,17 @@ static Finding toFinding(Frontend &Clang, const ClangTidyError &Error,
 static bool isAboutPrelude(const Job &J, const ClangTidyError &Error) {
   return J.isNvccDialect() && Error.DiagLevel != ClangTidyError::Error &&
          StringRef(Error.Message.FilePath).starts_with(resourceFolder());
+}
+
+/// A stock check may object to the style of a patch, which nobody wrote.
+static bool isAboutPatch(Frontend &Clang, const ClangTidyError &Error) {
+  const auto IsInPatch = [&](const tooling::DiagnosticMessage &M) {
+    return Clang.patches().isInPatch(M.FilePath, M.FileOffset);
+  };
+  // A note shows the place in a macro.
+  return Error.DiagLevel != ClangTidyError::Error &&
+         !StringRef(Error.DiagnosticName).starts_with("cuda-") &&
+         (IsInPatch(Error.Message) || llvm::any_of(Error.Notes, IsInPatch));
 }
 
 static ClangTidyOptions optionsFor(const Job &J, ClangTidyOptions Options,
@@ -259,14 +283,14 @@ std::optional<JobResult> runTidyPass(Frontend &Clang,
       Settings.AllowCustomChecks);
   Context.setEnableProfiling(Settings.Profile);
   Context.setProfileStoragePrefix(Settings.ProfilePrefix);
-  DialectFilter Collector(Context, Clang);
+  Parsed Out;
+  DialectFilter Collector(Context, Clang, Out.Rejected);
   auto EngineOptions = std::make_unique<DiagnosticOptions>();
   DiagnosticsEngine Engine(DiagnosticIDs::create(), *EngineOptions, &Collector,
                            /*ShouldOwnClient=*/false);
   Context.setDiagnosticsEngine(std::move(EngineOptions), &Engine);
   ClangTidyASTConsumerFactory Factory(Context);
 
-  Parsed Out;
   JobResult &Result = Out.Result;
   if (!Clang.run(
           S,
@@ -277,7 +301,7 @@ std::optional<JobResult> runTidyPass(Frontend &Clang,
     return std::nullopt;
   Result.MayHideLibraryError = Out.Order != MovedIncludes::Order::Same;
   for (const ClangTidyError &Error : Collector.take())
-    if (!isAboutPrelude(Clang.job(), Error))
+    if (!isAboutPrelude(Clang.job(), Error) && !isAboutPatch(Clang, Error))
       Result.Findings.push_back(toFinding(Clang, Error, Covered));
   Out.Fixes.moveInto(Result);
   return std::move(Result);
