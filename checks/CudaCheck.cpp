@@ -80,9 +80,9 @@ void CudaCheck::onEndOfTranslationUnit() { reportGaps(Shared->get<Gaps>()); }
 
 void CudaCheck::reportGaps(Gaps &Record) {
   if (WarnsOfGaps)
-    for (const auto &[Loc, Text] : Record.take())
+    for (const Gaps::Warning &Gap : Record.take())
       configurationDiag("%0: %1")
-          << Loc.printToString(Shared->sources()) << Text;
+          << Gap.Loc.printToString(Shared->sources()) << Gap.Text;
 }
 
 void CudaCheck::report(SourceLocation Loc, const Twine &Message, const Fix &F) {

@@ -36,6 +36,8 @@ public:
   struct Warning {
     clang::SourceLocation Loc;
     std::string Text;
+    /// The function's definition.
+    clang::SourceRange Whole;
   };
 
   explicit Gaps(Unit &U) : U(U) {}

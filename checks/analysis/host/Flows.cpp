@@ -53,8 +53,7 @@ const Flow *Flows::of(const Function &F) {
   if (!Result) {
     Failed.insert(&F);
     if (reachesCuda(F))
-      Unfinished.push_back(
-          {&F, F.isTooDeepForCfg() ? GapCause::Nesting : GapCause::Size});
+      noteGap(F, F.isTooDeepForCfg() ? GapCause::Nesting : GapCause::Size);
   }
   return (Known[&F] = std::move(Result)).get();
 }
@@ -62,9 +61,8 @@ const Flow *Flows::of(const Function &F) {
 void Flows::noteUnfollowed(const Function &Caller, const Function &Callee) {
   // One that is too large has a gap of its own.
   if (!Failed.contains(&Callee) && reachesCuda(Callee))
-    Unfinished.push_back({&Caller, Known.contains(&Callee)
-                                       ? GapCause::Recursion
-                                       : GapCause::CallDepth});
+    noteGap(Caller, Known.contains(&Callee) ? GapCause::Recursion
+                                            : GapCause::CallDepth);
 }
 
 ArrayRef<std::pair<const Function *, const Flow *>> Flows::onHost() {

@@ -32,6 +32,12 @@ public:
   /// Called when the flow of \p Caller has to do without that of \p Callee.
   void noteUnfollowed(const Function &Caller, const Function &Callee);
 
+  void noteGap(const Function &F, GapCause Cause) {
+    if (Unfinished.empty() || Unfinished.back().In != &F ||
+        Unfinished.back().Cause != Cause)
+      Unfinished.push_back({&F, Cause});
+  }
+
   /// Of the flows so far, where they have to do with CUDA.
   llvm::ArrayRef<Gap> gaps() const { return Unfinished; }
 

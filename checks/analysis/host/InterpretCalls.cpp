@@ -94,6 +94,9 @@ Address Interpreter::evaluateErroneous(const Expr &E) {
     if (!IsRemovedApi)
       escape(valueOf(Operand));
   }
+  if (isa<CUDAKernelCallExpr>(E) ||
+      (Callee && !IsRemovedApi && findApi(*Callee)))
+    Others.noteGap(F, GapCause::CompileError);
   if (Callee)
     callUnknown({E, nullptr, {}}, IsRemovedApi ? Effects{/*MayWait=*/true}
                                                : Effects::ofUnknownCode());

@@ -186,13 +186,23 @@ static bool isSameAccess(const Event &A, const Event &B) {
 void Interpreter::summarise(const std::optional<PointerStore> &AtExit) {
   // This is what makes a helper small.
   constexpr size_t MostEvents = 32, MostStores = 64;
+  // Only a caller can judge an operation on its own memory, so more are kept.
+  constexpr size_t MostForCallers = 1024;
   Summary &Result = Recorded->ForCallers;
   for (const Event &E : Recorded->Events) {
     const Event *Last = Result.Events.empty() ? nullptr : &Result.Events.back();
     if (Last && isSameAccess(*Last, E))
       continue;
+    const bool IsForCallers =
+        E.What != Event::Access &&
+        llvm::any_of(E.Uses, [](const MemoryUse &Use) {
+          return Use.Where.Base && Use.Where.Base->What == Region::Given;
+        });
+    if (IsForCallers && Result.Events.size() >= MostForCallers)
+      Others.noteGap(F, GapCause::Size);
     // A thread's branch is taken by some other thread.
-    if (E.What != Event::Step && Result.Events.size() < MostEvents &&
+    if (E.What != Event::Step &&
+        Result.Events.size() < (IsForCallers ? MostForCallers : MostEvents) &&
         (!F.runsOnHost() || !Others.isOptional(F, *E.At)) &&
         !U.get<Values>().isDead(F, *E.At)) {
       Event &Shown = Result.Events.emplace_back(E);

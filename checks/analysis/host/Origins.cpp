@@ -125,7 +125,7 @@ static bool isOnlySetHere(const ValueDecl &Decl, Unit &U) {
 }
 
 const Region *Origins::ofHolder(const ValueDecl &Decl) {
-  constexpr unsigned MostDepth = 16;
+  constexpr unsigned MostDepth = 256;
   const auto Found = Holders.find(&Decl);
   if (Found == Holders.end() || Depth == MostDepth)
     return nullptr;

@@ -40,22 +40,40 @@ static bool runsUnseenCode(Unit &U, const Function &F) {
       });
 }
 
-/// No caller names a destructor. Those that make an object of its class run it.
-static SmallVector<const Function *> ownersOf(Unit &U, const Function &F) {
-  SmallVector<const Function *> Found;
-  const auto *Destructor = dyn_cast<CXXDestructorDecl>(&F.decl());
-  if (!Destructor)
-    return Found;
-  const auto Makes = [&](const Stmt *S) {
-    return cast<Expr>(S)->getType()->getAsCXXRecordDecl() ==
-           Destructor->getParent();
-  };
-  for (const Function &Other : U.code().functions())
-    if (llvm::any_of(Other.statementsOf<CXXConstructExpr, InitListExpr>(),
-                     Makes))
-      Found.push_back(&Other);
-  return Found;
-}
+namespace {
+
+/// The functions that make an object of each class, alone or as a part. They
+/// run its destructor, and perhaps a constructor, and name neither.
+struct Owners {
+  explicit Owners(Unit &U) {
+    for (const Function &F : U.code().functions())
+      for (const Stmt *S : F.statementsOf<CXXConstructExpr, InitListExpr>())
+        if (F.runsOnDevice())
+          add(F, cast<Expr>(S)->getType(), /*IsPart=*/false);
+  }
+
+  void add(const Function &F, QualType Type, bool IsPart) {
+    const CXXRecordDecl *Class =
+        Type.isNull() ? nullptr
+                      : Type->getBaseElementTypeUnsafe()->getAsCXXRecordDecl();
+    if (!Class || !Class->hasDefinition() ||
+        (Class->hasTrivialDestructor() &&
+         !Class->hasNonTrivialDefaultConstructor()))
+      return;
+    if (IsPart)
+      Constructing[Class].insert(&F);
+    Destroying[Class].insert(&F);
+    for (const FieldDecl *Field : Class->fields())
+      add(F, Field->getType(), /*IsPart=*/true);
+    for (const CXXBaseSpecifier &Base : Class->bases())
+      add(F, Base.getType(), /*IsPart=*/true);
+  }
+
+  llvm::DenseMap<const CXXRecordDecl *, llvm::DenseSet<const Function *>>
+      Constructing, Destroying;
+};
+
+} // namespace
 
 Cooperation::FunctionSet
 Cooperation::withCallers(llvm::function_ref<bool(const Function &)> Holds) {
@@ -71,7 +89,12 @@ Cooperation::withCallers(llvm::function_ref<bool(const Function &)> Holds) {
         Pending.push_back(Place.In);
       if (F->enclosing())
         Pending.push_back(F->enclosing());
-      llvm::append_range(Pending, ownersOf(U, *F));
+      if (const auto *Method = dyn_cast<CXXDestructorDecl>(&F->decl()))
+        llvm::append_range(Pending,
+                           U.get<Owners>().Destroying[Method->getParent()]);
+      else if (const auto *Method = dyn_cast<CXXConstructorDecl>(&F->decl()))
+        llvm::append_range(Pending,
+                           U.get<Owners>().Constructing[Method->getParent()]);
     }
   return Found;
 }

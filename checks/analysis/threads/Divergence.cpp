@@ -13,6 +13,14 @@ Control controlOf(const Step &Branch, const Step &Controlled) {
     return Control::Returns;
   if (F.encloses(Branch.At, Site))
     return Control::Encloses;
+  // `again: __syncthreads(); if (++i < threadIdx.x) goto again;`
+  if (llvm::any_of(F.statementsOf<GotoStmt>(), [&](const Stmt *Jump) {
+        const Stmt *Label = cast<GotoStmt>(Jump)->getLabel()->getStmt();
+        return F.encloses(Branch.At, Jump) &&
+               F.position(Label) < F.position(Site) &&
+               F.position(Site) < F.position(Jump);
+      }))
+    return Control::Jumps;
   const Stmt *Loop = Branch.At;
   while (Loop && !isLoop(Loop))
     Loop = F.statementAround(Loop);

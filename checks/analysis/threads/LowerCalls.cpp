@@ -142,6 +142,20 @@ const Term *Lowering::follow(const FunctionDecl *Callee, const Expr &Call,
   return Result;
 }
 
+/// For a constructor that the compiler wrote, only the steps of those of the
+/// bases and members count. What they store is unknown.
+void Lowering::constructParts(const CXXConstructorDecl &Whole, const Expr &At) {
+  for (const CXXCtorInitializer *Part : Whole.inits()) {
+    const auto *Made =
+        dyn_cast<CXXConstructExpr>(Part->getInit()->IgnoreImplicit());
+    const CXXConstructorDecl *Own = Made ? Made->getConstructor() : nullptr;
+    if (!Own || !U.toolkit().isUserCode(Own->getLocation()))
+      continue;
+    if (!follow(Own, At, newLocal(), {Made->getArgs(), Made->getNumArgs()}))
+      constructParts(*Own, At);
+  }
+}
+
 const Term *Lowering::construct(const CXXConstructExpr &E) {
   const CXXConstructorDecl &Constructor = *E.getConstructor();
   const ArrayRef Arguments(E.getArgs(), E.getNumArgs());
@@ -153,6 +167,9 @@ const Term *Lowering::construct(const CXXConstructExpr &E) {
   if (Constructor.isCopyOrMoveConstructor() &&
       (Constructor.isDefaulted() || IsLibrarys))
     copyObject(Object, From, E.getType(), E, *Arguments[0]);
+  else if (Constructor.isDefaulted() && !Constructor.isTrivial() &&
+           !IsLibrarys && !U.code().find(&Constructor))
+    constructParts(Constructor, E);
   else if (!Constructor.isTrivial() &&
            !follow(&Constructor, E, Object, Arguments))
     opaque(E, !IsLibrarys && !Constructor.isDefaulted(), Arguments);

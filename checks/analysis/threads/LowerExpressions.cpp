@@ -247,6 +247,19 @@ const Term *Lowering::element(const ArraySubscriptExpr &E) {
                  E.getIdx()->getType());
 }
 
+/// Whether the temporary ends with its statement, and becomes no variable,
+/// parameter or result. Its destructor is then run a little early.
+static bool isShortLived(const Function &F, const CXXBindTemporaryExpr &Bound) {
+  const Stmt *User = F.parent(&Bound);
+  while (isa_and_nonnull<CastExpr, ParenExpr, FullExpr>(User))
+    User = F.parent(User);
+  if (const auto *Held = dyn_cast_or_null<MaterializeTemporaryExpr>(User)) {
+    const auto *Copy = dyn_cast_or_null<CXXConstructExpr>(F.parent(Held));
+    return !Held->getExtendingDecl() && !(Copy && Copy->isElidable());
+  }
+  return User && !isa<Expr, DeclStmt, ReturnStmt>(User);
+}
+
 const Term *Lowering::evaluate(const Expr &E) {
   if (E.getType().isNull() || E.isTypeDependent() || isa<RecoveryExpr>(E))
     return erroneous(E);
@@ -316,8 +329,12 @@ const Term *Lowering::evaluate(const Expr &E) {
       return call(*Getter);
   if (const auto *Full = dyn_cast<FullExpr>(&E))
     return valueOf(Full->getSubExpr());
-  if (const auto *Bound = dyn_cast<CXXBindTemporaryExpr>(&E))
-    return valueOf(Bound->getSubExpr());
+  if (const auto *Bound = dyn_cast<CXXBindTemporaryExpr>(&E)) {
+    const Term *Object = valueOf(Bound->getSubExpr());
+    if (isShortLived(*Active->Self.Runs, *Bound))
+      destroy(newLocal(), E.getType(), E);
+    return Object;
+  }
   if (const auto *Default = dyn_cast<CXXDefaultInitExpr>(&E))
     return valueOf(Default->getExpr());
   const Term *Constant = constantOf(E);

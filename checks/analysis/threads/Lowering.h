@@ -116,6 +116,8 @@ private:
   // LowerCalls.cpp
   const Term *call(const clang::CallExpr &Call);
   const Term *construct(const clang::CXXConstructExpr &E);
+  void constructParts(const clang::CXXConstructorDecl &Whole,
+                      const clang::Expr &At);
   const Term *follow(const clang::FunctionDecl *Callee, const clang::Expr &Call,
                      const Term *This,
                      llvm::ArrayRef<const clang::Expr *> Arguments);

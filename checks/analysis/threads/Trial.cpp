@@ -8,6 +8,8 @@ constexpr size_t MostWork = 200'000'000;
 /// Two buffers in turn come round again in the third.
 constexpr unsigned MostAssumedRounds = 3;
 constexpr unsigned MostRoundsWithBarrier = 12, MostRounds = 64;
+/// A loop whose rounds are certain goes on beyond those while it is this cheap.
+constexpr size_t CheapLoop = 500'000;
 
 Trial::Trial(const Program &Code, const BlockShape &Shape)
     : Code(Code), Shape(Shape), Compute(Shape.threads()),
@@ -183,6 +185,7 @@ void Trial::runLoop(unsigned Number, const Lanes &Entering) {
     Next.push_back(valueOf(*Register->Operands[0]));
   llvm::SmallVector<std::optional<Lanes>> Results(Exits.size());
 
+  const size_t WorkBefore = Compute.Work;
   unsigned Assumed = 0;
   bool IsCut = false;
   Rounds.emplace_back();
@@ -214,7 +217,8 @@ void Trial::runLoop(unsigned Number, const Lanes &Entering) {
       break;
     Assumed += GoesOn < Yes;
     IsCut = MayRunOnce || Entered == Unlikely || Assumed >= MostAssumedRounds ||
-            Count >= (HasBarrier ? MostRoundsWithBarrier : MostRounds);
+            (Count >= (HasBarrier ? MostRoundsWithBarrier : MostRounds) &&
+             (Assumed > 0 || Compute.Work - WorkBefore > CheapLoop));
     if (IsCut)
       break;
   }

@@ -1,6 +1,5 @@
 #include "command/CompileDatabase.h"
 #include "command/Json.h"
-#include "command/Relocate.h"
 #include "clang/Tooling/JSONCompilationDatabase.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
@@ -118,6 +117,11 @@ commandsIn(const std::string &Path) {
 
   std::vector<CompileCommand> Commands;
   for (CompileCommand &C : Parsed->getAllCompileCommands()) {
+    if (!sys::path::is_absolute(C.Directory) &&
+        sys::path::is_absolute(C.Directory, sys::path::Style::windows))
+      return createStringError("the compilation database '" + Path +
+                               "' was written on Windows, for '" + C.Directory +
+                               "'; write it again here");
     C.Directory = absolutePath(C.Directory, sys::path::parent_path(Path));
     if (reduceToCompileStep(C))
       Commands.push_back(std::move(C));
@@ -135,11 +139,10 @@ Expected<CompileDatabase> CompileDatabase::read(const std::string &Path,
     return Commands.takeError();
   CompileDatabase Result;
   const StringRef Folder = sys::path::parent_path(Path);
-  if (const auto Move = findRelocation(*Commands, Folder, Hint)) {
-    Result.Remark = "'" + Path + "' was written for '" + Move->From +
-                    "', which is read as '" + Move->To + "'";
+  Result.Move = findRelocation(*Commands, Folder, Hint);
+  if (Result.Move) {
     for (CompileCommand &C : *Commands) {
-      relocate(C, *Move);
+      relocate(C, *Result.Move);
       // Often the database was copied without the rest of the build.
       if (!sys::fs::exists(C.Directory))
         C.Directory = Folder;

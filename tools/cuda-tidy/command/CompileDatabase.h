@@ -3,7 +3,7 @@
 #ifndef CUDA_TIDY_COMMAND_COMPILEDATABASE_H
 #define CUDA_TIDY_COMMAND_COMPILEDATABASE_H
 
-#include "command/Command.h"
+#include "command/Relocate.h"
 
 namespace cuda_tidy {
 
@@ -23,8 +23,8 @@ struct CompileDatabase {
   const Entry *nearestTo(llvm::StringRef File) const;
 
   std::vector<Entry> Entries;
-  /// Says how its paths were mapped, if they were.
-  std::string Remark;
+  /// How its paths were mapped, if they were.
+  std::optional<Relocation> Move;
 };
 
 /// Whether the file's name or the command's -x says CUDA.

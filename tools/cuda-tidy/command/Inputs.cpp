@@ -51,8 +51,10 @@ Expected<const Database *> InputFinder::load(const std::string &Path,
   Expected<Database> Read = Database::read(Path, Hint);
   if (!Read)
     return Read.takeError();
-  if (!Read->Remark.empty())
-    Found.Remarks.push_back(Read->Remark);
+  if (Read->Move)
+    Found.Remarks.push_back("'" + Path + "' was written for '" +
+                            Read->Move->From + "', which is read as '" +
+                            Read->Move->To + "'");
   Found.Databases.push_back(Path);
   return &(Loaded[Path] = std::move(*Read));
 }
@@ -176,16 +178,14 @@ Error InputFinder::addFolder(StringRef Folder, const Database *Known) {
 /// generated do not count, because \p Build may be anywhere.
 static std::string commonFolder(ArrayRef<CompileCommand> Commands,
                                 StringRef Build) {
-  const auto IsIn = [](StringRef Folder, const CompileCommand &C) {
-    return StringRef(C.Filename).starts_with((Folder + "/").str());
-  };
   StringRef Folder;
   for (const CompileCommand &C : Commands) {
-    if (IsIn(Build, C))
+    if (isWithin(C.Filename, Build))
       continue;
     if (Folder.empty())
       Folder = sys::path::parent_path(C.Filename);
-    while (sys::path::has_relative_path(Folder) && !IsIn(Folder, C))
+    while (sys::path::has_relative_path(Folder) &&
+           !isWithin(C.Filename, Folder))
       Folder = sys::path::parent_path(Folder);
   }
   if (Folder.empty())
@@ -220,9 +220,16 @@ Error InputFinder::addDatabase(const Database &Known) {
   const bool UsesFindCuda =
       none_of(Found.Commands, compilesCuda) &&
       !cmakeVariable(Build, "CUDA_NVCC_EXECUTABLE").empty();
-  if (std::string Home = cmakeVariable(Build, "CMAKE_HOME_DIRECTORY");
-      !Home.empty() && StringRef(Top + "/").starts_with(Home + "/"))
-    Top = std::move(Home);
+  // A checkout may hold many projects, so its top is too wide to search.
+  const std::string Home = cmakeVariable(Build, "CMAKE_HOME_DIRECTORY");
+  for (const std::string &Wider :
+       {Known.Move ? moved(Home, *Known.Move) : Home, Build.str(),
+        sys::path::parent_path(Build).str()})
+    if (!Wider.empty() && isWithin(Top, Wider) &&
+        (!Home.empty() || isWithin(Wider, Found.Project))) {
+      Top = Wider;
+      break;
+    }
   Expected<Listing> OnDisk = sourcesIn(Top, Packages, isCudaSource);
   if (OnDisk)
     addUnlisted(OnDisk->Files, Known, UsesFindCuda);

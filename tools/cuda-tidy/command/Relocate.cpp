@@ -9,12 +9,7 @@ using clang::tooling::CompileCommand;
 
 namespace cuda_tidy {
 
-static bool isWithin(StringRef Path, StringRef Folder) {
-  return Path.consume_front(Folder) && (Path.empty() || Path.front() == '/');
-}
-
-/// \p Word is a path, or a flag that holds some: `-I/src`, `-DROOT="/src"`.
-static std::string moved(StringRef Word, const Relocation &Move) {
+std::string moved(StringRef Word, const Relocation &Move) {
   constexpr StringRef Separators = "=,\"' ";
   std::string Result;
   for (size_t At; (At = Word.find(Move.From)) != StringRef::npos;) {
@@ -57,9 +52,11 @@ static size_t countRepaired(ArrayRef<CompileCommand> Commands, StringRef Folder,
          return isWithin(C.Filename, Move.To);
        })))
     return 0;
+  const bool HasOriginal = sys::fs::exists(moved(Folder, {Move.To, Move.From}) +
+                                           "/compile_commands.json");
   return count_if(Commands, [&](const CompileCommand &C) {
     return isWithin(C.Filename, Move.From) &&
-           (!IsCopy || isWithin(moved(C.Directory, Move), Folder)) &&
+           (!IsCopy || HasOriginal || isWithin(C.Directory, Move.From)) &&
            sys::fs::exists(moved(C.Filename, Move));
   });
 }

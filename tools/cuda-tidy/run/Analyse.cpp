@@ -1,4 +1,5 @@
 #include "run/Analyse.h"
+#include "parse/RemovedNames.h"
 #include "run/ExplainedErrors.h"
 #include "run/Merge.h"
 #include "run/PassPlan.h"
@@ -46,9 +47,7 @@ public:
           Quick && compiles(*Quick) &&
           (!Quick->MayHideLibraryError || Cache->load(Layers.back().OrderKey)))
         return std::move(*Quick);
-    JobResult Plain =
-        runPatched(S, Covered, {})
-            .value_or(JobResult{{}, {}, "it was read out of order"});
+    JobResult Plain = runPlain(S, Covered);
     // That settles it for all code that starts the same way.
     if (!Layers.empty() && compiles(Plain))
       Cache->save(Layers.back().OrderKey, "");
@@ -56,12 +55,38 @@ public:
   }
 
 private:
+  /// Parses again with the removed names that it misses. Their errors are kept,
+  /// for a finding to replace.
+  JobResult runPlain(Side S, const Coverage &Covered) {
+    SmallVector<const RemovedApi *> StandIns;
+    std::vector<Finding> Errors;
+    while (true) {
+      JobResult Result =
+          runPatched(S, Covered, {}, StandIns)
+              .value_or(JobResult{{}, {}, "it was read out of order"});
+      const size_t Known = StandIns.size();
+      for (const Finding &F : Result.Findings)
+        if (const RemovedApi *Api = findRemovedApi(missingName(F));
+            Api && canDeclare(*Api) &&
+            !is_contained(ArrayRef(StandIns).take_front(Known), Api)) {
+          Errors.push_back(F);
+          if (!is_contained(StandIns, Api))
+            StandIns.push_back(Api);
+        }
+      if (StandIns.size() == Known) {
+        append_range(Result.Findings, Errors);
+        return Result;
+      }
+    }
+  }
+
   /// Parses again for as long as errors lead to new patches.
-  std::optional<JobResult> runPatched(Side S, const Coverage &Covered,
-                                      ArrayRef<Layer> Layers) {
+  std::optional<JobResult>
+  runPatched(Side S, const Coverage &Covered, ArrayRef<Layer> Layers,
+             ArrayRef<const RemovedApi *> StandIns = {}) {
     std::optional<JobResult> Result;
     do
-      Result = runTidyPass(Clang, Settings, S, Covered, Layers);
+      Result = runTidyPass(Clang, Settings, S, Covered, Layers, StandIns);
     while (Clang.patches().commit());
     if (Result && !Covered.Host)
       erase_if(Result->Findings, isDeviceCallOnHost);

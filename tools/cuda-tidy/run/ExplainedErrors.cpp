@@ -24,8 +24,9 @@ std::string checksThatExplainErrors(StringRef Enabled) {
 
 static bool isInName(char C) { return clang::isAsciiIdentifierContinue(C); }
 
-/// The name that \p Error could not look up; empty for any other error.
-static StringRef missingName(const Finding &Error) {
+StringRef missingName(const Finding &Error) {
+  if (!isCompileError(Error))
+    return "";
   const auto [Start, Rest] = StringRef(Error.Main.Text).split('\'');
   const bool IsLookup = Start.starts_with("no ") && Start.ends_with(" named ");
   return IsLookup || is_contained({"use of undeclared identifier ",
@@ -43,11 +44,11 @@ static bool hasWord(StringRef Text, StringRef Word) {
   return false;
 }
 
-/// Whether the end of \p Text is still within the name that it starts with, or
-/// within the arguments of that name.
-static bool endsInUse(StringRef Text) {
-  Text =
-      Text.drop_while([](char C) { return isInName(C) || C == ':'; }).ltrim();
+static bool isInQualifiedName(char C) { return isInName(C) || C == ':'; }
+
+/// Whether \p Text, which starts with a callee, ends within its arguments.
+static bool endsInArguments(StringRef Text) {
+  Text = Text.drop_while(isInQualifiedName).ltrim();
   int Depth = 0;
   for (const char C : Text) {
     Depth += (C == '(') - (C == ')');
@@ -74,16 +75,23 @@ static bool explains(const Finding &F, const Finding &Error, StringRef Text) {
   if (F.Check == IntrinsicCheck && Subject.starts_with("wmma"))
     return true;
 
-  const StringRef Between = Text.slice(At, ErrorAt);
-  if (const StringRef Name = missingName(Error); !Name.empty()) {
-    // In `cudaOutputMode *mode;` the variable is lost with its type.
-    static const Regex Declares(
-        R"(^[[:alnum:]_:]+ *(<[^;]*>)?( |\*|&|const)+$)");
-    return hasWord(Subject.split(';').first, Name) || Declares.match(Between);
-  }
-  // Clang reads `texture<float, 2> t` as comparisons, and stumbles.
-  return ErrorAt >= At && !Between.contains(';') &&
-         (endsInUse(Between) || Said.starts_with("expected "));
+  if (ErrorAt < At)
+    return false;
+  const StringRef Between = Text.slice(At, ErrorAt), Name = missingName(Error);
+  // In the body of a macro, every error is at the macro's name.
+  if (all_of(Between, isInQualifiedName) && !Said.starts_with("expected "))
+    return Name.empty() || hasWord(Subject.split(';').first, Name);
+  // What a call's signature lacks shows at its arguments.
+  if (Subject.starts_with("this form of"))
+    return Name.empty() && endsInArguments(Between) &&
+           !Said.starts_with("expected ");
+  // In `cudaOutputMode *mode;` the variable is lost with its type, and clang
+  // reads `texture<float, 2> t` as comparisons.
+  static const Regex Declaration(
+      R"(^[[:alnum:]_:]+ *(<[^;]*|( |\*|&|const)+)$)");
+  return Declaration.match(Between) && !Subject.contains("cudaDeviceProp::") &&
+         (Name.empty() ? Said.starts_with("expected ")
+                       : !Between.contains('<') || Between.contains('>'));
 }
 
 bool isDeviceCallOnHost(const Finding &F) {

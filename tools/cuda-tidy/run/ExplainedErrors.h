@@ -13,6 +13,9 @@ namespace cuda_tidy {
 void dropExplainedErrors(std::vector<Finding> &Findings,
                          llvm::vfs::FileSystem &Files);
 
+/// The name that \p Error could not look up; empty for any other finding.
+llvm::StringRef missingName(const Finding &Error);
+
 /// The part of the globs \p Enabled whose findings can stand for an error.
 std::string checksThatExplainErrors(llvm::StringRef Enabled);
 

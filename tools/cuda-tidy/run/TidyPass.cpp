@@ -6,6 +6,7 @@
 #include "clang-tidy/GlobList.h"
 #include "parse/NvccErrors.h"
 #include "parse/RejectedExpressions.h"
+#include "parse/RemovedNames.h"
 #include "precompile/DeferredErrors.h"
 #include "precompile/MovedIncludes.h"
 #include "run/FixFacts.h"
@@ -123,9 +124,10 @@ struct Parsed {
 class TidyAction : public ASTFrontendAction {
 public:
   TidyAction(ClangTidyASTConsumerFactory &Factory, Frontend &Clang,
-             const TidySettings &Settings, ArrayRef<Layer> Layers, Parsed &Out)
+             const TidySettings &Settings, ArrayRef<Layer> Layers,
+             ArrayRef<const RemovedApi *> StandIns, Parsed &Out)
       : Factory(Factory), Clang(Clang), Settings(Settings), Layers(Layers),
-        Out(Out) {}
+        StandIns(StandIns), Out(Out) {}
 
 private:
   bool PrepareToExecuteAction(CompilerInstance &Compiler) override {
@@ -146,6 +148,8 @@ private:
     std::vector<std::unique_ptr<ASTConsumer>> Consumers;
     if (!Layers.empty())
       Consumers.push_back(std::make_unique<DeferredErrorsOfLayers>());
+    if (!StandIns.empty())
+      Consumers.push_back(declareRemovedNames(StandIns));
     if (Settings.IgnoresLibraries) {
       Consumers.push_back(std::make_unique<NoTraversal>());
       // Clang takes a tenth of its time to work out warnings.
@@ -188,6 +192,7 @@ private:
   Frontend &Clang;
   const TidySettings &Settings;
   ArrayRef<Layer> Layers;
+  ArrayRef<const RemovedApi *> StandIns;
   Parsed &Out;
   const MovedIncludes *Moved = nullptr;
   std::shared_ptr<Unit> Shared;
@@ -275,7 +280,8 @@ static ClangTidyOptions optionsFor(const Job &J, ClangTidyOptions Options,
 std::optional<JobResult> runTidyPass(Frontend &Clang,
                                      const TidySettings &Settings, Side S,
                                      const Coverage &Covered,
-                                     ArrayRef<Layer> Layers) {
+                                     ArrayRef<Layer> Layers,
+                                     ArrayRef<const RemovedApi *> StandIns) {
   ClangTidyContext Context(
       std::make_unique<PassOptions>(
           Settings, optionsFor(Clang.job(), Settings.Options, Covered), Clang),
@@ -292,10 +298,10 @@ std::optional<JobResult> runTidyPass(Frontend &Clang,
   ClangTidyASTConsumerFactory Factory(Context);
 
   JobResult &Result = Out.Result;
-  if (!Clang.run(
-          S,
-          std::make_unique<TidyAction>(Factory, Clang, Settings, Layers, Out),
-          Collector))
+  if (!Clang.run(S,
+                 std::make_unique<TidyAction>(Factory, Clang, Settings, Layers,
+                                              StandIns, Out),
+                 Collector))
     Result.Failure = "clang rejects its command";
   if (Out.Order == MovedIncludes::Order::UsesEarly)
     return std::nullopt;

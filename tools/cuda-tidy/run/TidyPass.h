@@ -4,6 +4,7 @@
 #define CUDA_TIDY_RUN_TIDYPASS_H
 
 #include "analysis/Pass.h"
+#include "arch/RemovedApis.h"
 #include "clang-tidy/ClangTidyOptions.h"
 #include "precompile/Layers.h"
 #include "run/Finding.h"
@@ -31,11 +32,12 @@ struct TidySettings {
 };
 
 /// Parses as \p S, and speaks for all of \p Covered. Compile errors are among
-/// the findings. None if \p Layers may have changed what the code means.
-std::optional<JobResult> runTidyPass(Frontend &Clang,
-                                     const TidySettings &Settings, Side S,
-                                     const Coverage &Covered,
-                                     llvm::ArrayRef<Layer> Layers);
+/// the findings. None if \p Layers may have changed what the code means. The
+/// toolkit is given the removed names \p StandIns, if there are no layers.
+std::optional<JobResult>
+runTidyPass(Frontend &Clang, const TidySettings &Settings, Side S,
+            const Coverage &Covered, llvm::ArrayRef<Layer> Layers,
+            llvm::ArrayRef<const RemovedApi *> StandIns);
 
 } // namespace cuda_tidy
 
