@@ -70,7 +70,8 @@ void CudaCheck::check(const ast_matchers::MatchFinder::MatchResult &Result) {
   Shared->setContext(*Result.Context);
   const Pass P(*Shared, Spec, Known);
   // Clang-tidy prints the equal messages of several checks and files once.
-  for (const std::string &Remark : Spec.remarks(P.toolkit()))
+  for (const std::string &Remark : Spec.empty() ? remarksOnNewer(P.allTargets())
+                                                : Spec.remarks(P.toolkit()))
     configurationDiag("%0") << Remark;
   Shared->get<Gaps>().startCheck(name(), P);
   checkUnit(*Shared, P);

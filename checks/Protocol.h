@@ -22,6 +22,10 @@ constexpr llvm::StringLiteral NotAnalysedCheckName = "cuda-tidy-not-analysed";
 constexpr llvm::StringLiteral CompileErrorCause =
     "an instantiation of it has a compile error";
 
+/// Lists the capabilities whose only machine code is that of their `a` target.
+/// A macro, so that it reaches every program that is given the command.
+constexpr llvm::StringLiteral OnlySpecificMacro = "__CUDA_TIDY_ONLY_SPECIFIC__";
+
 /// Starts the note on a finding whose fix was declined, or moved to that note.
 constexpr llvm::StringLiteral NoFixPrefix = "no automatic fix: ";
 

@@ -8,7 +8,8 @@ configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
 # Hides the project's own .clang-tidy from the files that tests write.
 file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/.clang-tidy "InheritParentConfig: false\n")
 
-add_executable(arch-tool support/ArchTool.cpp support/ArchDocs.cpp)
+add_executable(arch-tool support/ArchTool.cpp support/ArchDocs.cpp
+  ${PROJECT_SOURCE_DIR}/checks/analysis/InlinePtx.cpp)
 target_link_libraries(arch-tool PRIVATE CudaTidyArch ${LLVM_LIBRARY})
 
 add_library(ThreadFacts MODULE support/ThreadFacts.cpp)

@@ -112,8 +112,10 @@ void FeatureUses::addStatement(FeatureUse Use) {
     if (!Use.In)
       return;
     const std::string Text = compat::asmText(*Asm);
-    for (const StringRef Mnemonic : ptxMnemonics(Text))
-      Add(findPtxFeature(Mnemonic), Asm->getAsmLoc());
+    for (const PtxInstruction &Instruction : ptxInstructions(Text))
+      for (const Feature *Row :
+           findPtxFeatures(Instruction, U.toolkit().version()))
+        Add(Row, Asm->getAsmLoc());
   } else if (const auto *Locals = dyn_cast<DeclStmt>(Use.At)) {
     for (const Decl *D : Locals->decls())
       if (const auto *Local = dyn_cast<VarDecl>(D))

@@ -3,14 +3,14 @@
 #ifndef CUDA_TIDY_ANALYSIS_INLINEPTX_H
 #define CUDA_TIDY_ANALYSIS_INLINEPTX_H
 
-#include "llvm/ADT/SmallVector.h"
-#include "llvm/ADT/StringRef.h"
+#include "arch/Ptx.h"
+#include <vector>
 
 namespace cuda_tidy {
 
-/// Each opcode with its modifiers, and each word that starts with one percent
-/// sign. Comments, labels, predicates and directives give none.
-llvm::SmallVector<llvm::StringRef> ptxMnemonics(llvm::StringRef Text);
+/// Each instruction, and after it each of its operands that is a name with a
+/// percent sign. Comments, labels, predicates and directives give none.
+std::vector<PtxInstruction> ptxInstructions(llvm::StringRef Text);
 
 } // namespace cuda_tidy
 

@@ -21,6 +21,23 @@ Operand pointee(const Expr &Pointer) {
           {}};
 }
 
+std::optional<AttributeSetting> attributeSetBy(const CallExpr &Call,
+                                               const ToolkitHeaders &Toolkit) {
+  const StringRef Name = Call.getNumArgs() < 3 ? "" : apiName(Call, Toolkit);
+  const auto At = [&](unsigned Kernel, unsigned Attribute) {
+    return AttributeSetting{Call.getArg(Kernel),
+                            {Call.getArg(Attribute), {}},
+                            {Call.getArg(Attribute + 1), {}},
+                            !Name.starts_with("cuda")};
+  };
+  if (Name == "cudaFuncSetAttribute" || Name == "cuFuncSetAttribute" ||
+      Name == "cudaKernelSetAttributeForDevice")
+    return At(0, 1);
+  if (Name == "cuKernelSetAttribute")
+    return At(2, 0);
+  return std::nullopt;
+}
+
 const Expr *Launch::argument(const ParmVarDecl &Parameter) const {
   const unsigned Index = Parameter.getFunctionScopeIndex();
   return isa<CUDAKernelCallExpr>(Call) && Index < Call->getNumArgs()
@@ -68,16 +85,15 @@ void Launches::addCall(const Function &F, const CallExpr &Call) {
     const Operand Config = pointee(*Call.getArg(0));
     Add(*Call.getArg(1), Config.field("gridDim"), Config.field("blockDim"),
         Config.field("dynamicSmemBytes"));
-  } else if (Name == "cudaFuncSetAttribute" || Name == "cuFuncSetAttribute") {
+  } else if (const auto Set = attributeSetBy(Call, U.toolkit())) {
     // cudaFuncAttributeMaxDynamicSharedMemorySize, the same in both APIs.
     constexpr int64_t MaxDynamicShared = 8;
-    const std::optional<int64_t> Attribute =
-        Known.integer(F, Argument(Call, 1));
+    const std::optional<int64_t> Attribute = Known.integer(F, Set->Attribute);
     if (Attribute.value_or(MaxDynamicShared) == MaxDynamicShared &&
         !Known.isDead(F, Call))
       OptIns.push_back(
-          {&F, &Call, kernelOf(F, *Call.getArg(0)),
-           Attribute ? Known.integer(F, Argument(Call, 2)) : std::nullopt});
+          {&F, &Call, kernelOf(F, *Set->Kernel),
+           Attribute ? Known.integer(F, Set->Value) : std::nullopt});
   }
 }
 

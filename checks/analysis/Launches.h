@@ -33,10 +33,12 @@ public:
   llvm::ArrayRef<Launch> all() const { return All; }
   llvm::ArrayRef<SharedOptIn> optIns() const { return OptIns; }
 
-private:
-  void addCall(const Function &F, const clang::CallExpr &Call);
+  /// Null if it is not known which kernel \p Pointer names.
   const clang::FunctionDecl *kernelOf(const Function &F,
                                       const clang::Expr &Pointer);
+
+private:
+  void addCall(const Function &F, const clang::CallExpr &Call);
 
   Unit &U;
   std::vector<Launch> All;
@@ -47,6 +49,17 @@ private:
 /// that its headers add; empty for anybody else's.
 llvm::StringRef apiName(const clang::CallExpr &Call,
                         const ToolkitHeaders &Toolkit);
+
+/// The arguments of `cudaFuncSetAttribute` and its relatives.
+struct AttributeSetting {
+  const clang::Expr *Kernel;
+  Operand Attribute, Value;
+  /// The two APIs number the attributes differently.
+  bool IsOfDriver;
+};
+
+std::optional<AttributeSetting> attributeSetBy(const clang::CallExpr &Call,
+                                               const ToolkitHeaders &Toolkit);
 
 /// The struct in `&descriptor`.
 Operand pointee(const clang::Expr &Pointer);

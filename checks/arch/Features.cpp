@@ -1,7 +1,9 @@
 #include "arch/Features.h"
+#include "arch/Ptx.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
+#include "llvm/Support/StringSaver.h"
 #include <vector>
 
 using llvm::StringRef;
@@ -14,17 +16,25 @@ static llvm::SmallVector<StringRef> words(StringRef Text, StringRef Gaps) {
   return Words;
 }
 
-static Availability from(Capability Lowest) { return {Lowest, 0, "", {}, 0}; }
+static Availability from(Capability Lowest) { return {Lowest, 0, {}, {}, 0}; }
 
 static Availability removed(Capability Lowest, Capability Removed) {
-  return {Lowest, Removed, "", {}, 0};
+  return {Lowest, Removed, {}, {}, 0};
 }
 
-static Availability only(StringRef Targets) { return {0, 0, Targets, {}, 0}; }
+static Availability only(StringRef Targets) {
+  Availability Where;
+  for (StringRef Name : words(Targets, " ")) {
+    Target &T = Where.Only.emplace_back();
+    Name.consumeInteger(10, T.CC);
+    T.Suffix = Name.front();
+  }
+  return Where;
+}
 
 static Availability eased(Capability Before, ToolkitVersion In,
                           Capability Lowest) {
-  return {Lowest, 0, "", In, Before};
+  return {Lowest, 0, {}, In, Before};
 }
 
 static Availability late(Availability Where) {
@@ -37,12 +47,15 @@ namespace {
 struct Table {
   std::vector<Feature> Rows;
   llvm::StringMap<llvm::SmallVector<const Feature *, 2>> ByName;
+  llvm::BumpPtrAllocator PtxNames;
 
   Table() {
     using V = ToolkitVersion;
 #define FEATURE(Kind, Type, Where, Names)                                      \
   add(FeatureKind::Kind, Type, Where, Names);
 #include "arch/Features.def"
+#define PTX(Where, Instructions, Forms) addPtx(Where, Instructions, Forms);
+#include "arch/Ptx.def"
     for (const Feature &Row : Rows)
       ByName[Row.Name].push_back(&Row);
   }
@@ -51,6 +64,16 @@ struct Table {
            StringRef Names) {
     for (const StringRef Name : words(Names, " "))
       Rows.push_back({Kind, Name, Type, Where});
+  }
+
+  void addPtx(const Availability &Where, StringRef Instructions,
+              StringRef Forms) {
+    if (Forms.empty())
+      return add(FeatureKind::Ptx, "", Where, Instructions);
+    for (const StringRef Instruction : words(Instructions, " "))
+      for (const StringRef Form : words(Forms, " "))
+        add(FeatureKind::Ptx, "", Where,
+            llvm::StringSaver(PtxNames).save(Instruction + Form));
   }
 };
 
@@ -78,33 +101,20 @@ const Feature *findFeature(StringRef Name, StringRef Type) {
   return nullptr;
 }
 
-const Feature *findPtxFeature(StringRef Mnemonic) {
-  const auto Parts = words(Mnemonic, ".");
-  for (const Feature &Row : llvm::reverse(allFeatures())) {
-    if (Row.Kind != FeatureKind::Ptx || Parts.empty() ||
-        Row.Name.split('.').first != Parts.front())
-      continue;
-    const auto Has = [&](StringRef Part) {
-      return llvm::is_contained(Parts, Part);
-    };
-    if (llvm::all_of(words(Row.Name, "."), Has) &&
-        !(Row.Where.Removed && Has("sync")))
-      return &Row;
-  }
-  return nullptr;
-}
-
 std::string Feature::displayName() const {
   if (Kind == FeatureKind::Ptx)
-    return ("PTX '" + Name + (Where.Removed ? "' without '.sync'" : "'")).str();
+    return "PTX " + PtxPattern(Name).description();
   if (Name == "__launch_bounds__")
     return "the third argument of __launch_bounds__";
   return Type.empty() ? Name.str() : (Name + " for '" + Type + "'").str();
 }
 
 std::string Feature::requirement(ToolkitVersion Toolkit) const {
-  if (!Where.Only.empty())
-    return "exists only on sm_" + llvm::join(words(Where.Only, " "), ", sm_");
+  if (!Where.Only.empty()) {
+    TargetList Having = allTargets();
+    llvm::erase_if(Having, [&](Target T) { return !existsOn(T, Toolkit); });
+    return "exists only on " + targetNames(Having);
+  }
   if (Where.Removed)
     return "was removed in compute capability " + capabilityName(Where.Removed);
   std::string Text =
@@ -115,20 +125,19 @@ std::string Feature::requirement(ToolkitVersion Toolkit) const {
 }
 
 Capability Feature::lowestCapability(ToolkitVersion Toolkit) const {
-  if (Capability First = 0; !Where.Only.empty()) {
-    StringRef(Where.Only).consumeInteger(10, First);
-    return First;
-  }
+  if (!Where.Only.empty())
+    return Where.Only.front().CC;
   return Toolkit < Where.EasedIn ? Where.LowestBefore : Where.Lowest;
 }
 
 bool Feature::existsOn(Target T, ToolkitVersion Toolkit) const {
-  // Nothing is known of what a later GPU's suffix brings.
-  if (!Where.Only.empty())
-    return isNewerThanTable(T)
-               ? T.Suffix != 0
-               : llvm::is_contained(words(Where.Only, " "),
-                                    T.name().substr(strlen("sm_")));
+  if (!Where.Only.empty()) {
+    // Nothing is known of what the suffixes of a later family bring.
+    const bool IsOfNewFamily = T.CC / 10 > allGpus().back().CC / 10;
+    return (IsOfNewFamily && T.Suffix) ||
+           llvm::any_of(Where.Only,
+                        [&](Target Named) { return hasFeaturesOf(T, Named); });
+  }
   return T.CC >= lowestCapability(gpuOf(T).nearestToolkit(Toolkit)) &&
          (!Where.Removed || T.CC < Where.Removed);
 }

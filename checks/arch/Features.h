@@ -14,8 +14,8 @@ struct Availability {
   Capability Lowest = 0;
   /// The first capability without it, or 0.
   Capability Removed = 0;
-  /// If not empty, the only targets that have it: "90a 100f".
-  llvm::StringRef Only;
+  /// If not empty, only the targets with the features of one of these have it.
+  TargetList Only;
   /// Toolkits before EasedIn need LowestBefore.
   ToolkitVersion EasedIn;
   Capability LowestBefore = 0;
@@ -25,7 +25,7 @@ struct Availability {
 
 struct Feature {
   FeatureKind Kind;
-  /// "__hfma", "wmma", "__cluster_dims__", "mma.m16n8k16"
+  /// "__hfma", "wmma", "__cluster_dims__", or a pattern of Ptx.def
   llvm::StringRef Name;
   /// The type that selects the overload or the fragment; empty for any.
   llvm::StringRef Type;
@@ -57,10 +57,6 @@ llvm::ArrayRef<const Feature *> featuresNamed(llvm::StringRef Name);
 
 /// The row of \p Name for \p Type, or else its row for any type, or null.
 const Feature *findFeature(llvm::StringRef Name, llvm::StringRef Type = "");
-
-/// The strictest row for an opcode with its modifiers, "mma.sync.m8n8k4.f64",
-/// or for a special register, "%clusterid.x". Null if there is none.
-const Feature *findPtxFeature(llvm::StringRef Mnemonic);
 
 } // namespace cuda_tidy
 

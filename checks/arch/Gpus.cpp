@@ -25,11 +25,17 @@ llvm::ArrayRef<Gpu> allGpus() {
 }
 
 TargetList targetsOfAllGpus() {
+  TargetList All = allTargets();
+  llvm::erase_if(All, [](Target T) { return T.Suffix == 'f'; });
+  return All;
+}
+
+TargetList allTargets() {
   TargetList All;
   for (const Gpu &Row : allGpus()) {
     All.push_back({Row.CC});
-    if (Row.Suffixes.contains('a'))
-      All.push_back({Row.CC, 'a'});
+    for (const char Suffix : Row.Suffixes)
+      All.push_back({Row.CC, Suffix});
   }
   return All;
 }
@@ -56,19 +62,35 @@ const Gpu *findGpu(Capability CC) {
   return Row == allGpus().end() ? nullptr : Row;
 }
 
+/// CUDA 13 renamed 10.1 to 11.0.
+static Capability currentName(Capability CC) { return CC == 101 ? 110 : CC; }
+
+static bool isLaterInFamily(Capability CC, Capability Earlier) {
+  return currentName(CC) / 10 == currentName(Earlier) / 10 &&
+         currentName(CC) >= currentName(Earlier);
+}
+
 const Gpu &gpuOf(Target T) {
-  const Gpu *Row = findGpu(T.CC);
-  return Row ? *Row : allGpus().back();
+  if (const Gpu *Own = findGpu(T.CC))
+    return *Own;
+  for (const Gpu &Row : llvm::reverse(allGpus()))
+    if (isLaterInFamily(T.CC, Row.CC))
+      return Row;
+  return allGpus().back();
 }
 
-bool isNewerThanTable(Target T) { return T.CC > allGpus().back().CC; }
-
-ToolkitVersion newestToolkit() {
-  ToolkitVersion Newest;
-  for (const Gpu &Row : allGpus())
-    Newest = std::max(Newest, Row.FirstToolkit);
-  return Newest;
+bool isNewerThanTable(Target T) {
+  constexpr Capability FirstFamily = 100;
+  return T.CC > FirstFamily && !findGpu(T.CC);
 }
+
+bool hasFeaturesOf(Target T, Target Named) {
+  if (Named.Suffix == 'f')
+    return T.Suffix && isLaterInFamily(T.CC, Named.CC);
+  return T.Suffix == Named.Suffix && currentName(gpuOf(T).CC) == Named.CC;
+}
+
+ToolkitVersion newestToolkit() { return ToolkitVersion(13, 5); }
 
 Target defaultTarget(ToolkitVersion Toolkit) {
   return {Toolkit.getMajor() >= 13 ? 75U : 52U};

@@ -42,6 +42,9 @@ llvm::ArrayRef<Gpu> allGpus();
 /// A target for each row, and its `a` form where it has one.
 TargetList targetsOfAllGpus();
 
+/// The same, with the `f` forms.
+TargetList allTargets();
+
 /// The macros that nvcc defines in the pass for \p T.
 llvm::SmallVector<std::pair<std::string, unsigned>>
 macrosOf(Target T, ToolkitVersion Toolkit);
@@ -49,12 +52,19 @@ macrosOf(Target T, ToolkitVersion Toolkit);
 /// The row for exactly \p CC, or null.
 const Gpu *findGpu(Capability CC);
 
-/// The row that answers for \p T: its own, or else the newest.
+/// The row that answers for \p T: its own, or else that of its nearest
+/// relative, which is the last one before it in its family, or in the table.
 const Gpu &gpuOf(Target T);
 
+/// Whether \p T has no row and may be a later GPU. Families gain members after
+/// the next has begun: 10.7 came after 12.1.
 bool isNewerThanTable(Target T);
 
-/// The latest release that added a row.
+/// Whether \p T has the features of \p Named. Those of `sm_100f` are in each
+/// target with a suffix from 10.0 to the end of its family.
+bool hasFeaturesOf(Target T, Target Named);
+
+/// The latest release that the table knows.
 ToolkitVersion newestToolkit();
 
 /// What nvcc compiles for when it is given no architecture.

@@ -3,16 +3,48 @@
 
 namespace cuda_tidy {
 
+namespace {
+
+struct SharedRow {
+  Capability From;
+  uint64_t Default, OptIn, Oversized = 0;
+};
+
+} // namespace
+
+static const SharedRow &sharedRowOf(Target T) {
+  static constexpr SharedRow Rows[] = {
+#define LAUNCH(...)
+#define SHARED(...) {__VA_ARGS__},
+#define TEXTURE(...)
+#include "arch/Limits.def"
+  };
+  return *llvm::find_if(llvm::reverse(Rows), [&](const SharedRow &Row) {
+    return Row.From <= gpuOf(T).CC;
+  });
+}
+
+/// From CUDA 13, code for one GPU alone may declare all that an opt-in gives.
+/// Of the earlier releases, 12.4 to 12.6 let sm_90a declare a part of that.
+static uint64_t staticShared(Target T, ToolkitVersion Toolkit) {
+  const SharedRow &Row = sharedRowOf(T);
+  if (T.Suffix != 'a')
+    return Row.Default;
+  if (Toolkit >= ToolkitVersion(13, 0))
+    return Row.OptIn;
+  constexpr uint64_t Part = 167936;
+  return Toolkit >= ToolkitVersion(12, 4) && Toolkit <= ToolkitVersion(12, 6)
+             ? Part
+             : Row.Default;
+}
+
 Limits limitsOf(Target T, ToolkitVersion Toolkit) {
   const Gpu &Row = gpuOf(T);
   Limits Result;
 #define LAUNCH(From, Threads, BX, BY, BZ, GX, GY, GZ, Parameters)              \
   if (Row.CC >= (From))                                                        \
     Result = {Threads, {BX, BY, BZ}, {GX, GY, GZ}, Parameters};
-#define SHARED(From, Default, OptIn)                                           \
-  if (Row.CC >= (From))                                                        \
-    std::tie(Result.DefaultShared, Result.OptInShared) =                       \
-        std::pair(Default, OptIn);
+#define SHARED(...)
 #define TEXTURE(...)
 #include "arch/Limits.def"
 
@@ -20,9 +52,14 @@ Limits limitsOf(Target T, ToolkitVersion Toolkit) {
   if (Row.nearestToolkit(Toolkit) < ToolkitVersion(12, 1))
     Result.ParameterBytes =
         std::min(Result.ParameterBytes, ParametersBefore121);
-  // Code for one GPU or family may declare all that it has.
-  Result.StaticShared = T.Suffix ? Result.OptInShared : Result.DefaultShared;
+  Result.StaticShared = staticShared(T, Row.nearestToolkit(Toolkit));
+  Result.DefaultShared = sharedRowOf(T).Default;
+  Result.OptInShared = sharedRowOf(T).OptIn;
   return Result;
+}
+
+uint64_t oversizedShared(Target T) {
+  return std::max(sharedRowOf(T).OptIn, sharedRowOf(T).Oversized);
 }
 
 const Limits &commonLimits() {

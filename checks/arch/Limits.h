@@ -26,6 +26,9 @@ struct Limits {
 
 Limits limitsOf(Target T, ToolkitVersion Toolkit);
 
+/// What a launch may use in all if its shared memory mode is an oversized one.
+uint64_t oversizedShared(Target T);
+
 /// For launch sizes, which every target since 3.0 shares.
 const Limits &commonLimits();
 

@@ -76,12 +76,18 @@ std::vector<std::string> TargetSpec::remarks(ToolkitVersion Toolkit) const {
     Remarks.push_back("architecture 'native' is taken as the toolkit's "
                       "default, " +
                       defaultTarget(Toolkit).name());
-  for (const Target T : Named)
+  llvm::append_range(Remarks, remarksOnNewer(Named));
+  return Remarks;
+}
+
+std::vector<std::string> remarksOnNewer(llvm::ArrayRef<Target> Targets) {
+  std::vector<std::string> Remarks;
+  for (const Target T : Targets)
     if (isNewerThanTable(T))
       Remarks.push_back(T.name() +
                         " is newer than the capability table; it is judged "
                         "as " +
-                        Target{gpuOf(T).CC}.name());
+                        Target{gpuOf(T).CC, T.Suffix}.name());
   return Remarks;
 }
 

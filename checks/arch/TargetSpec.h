@@ -29,6 +29,9 @@ private:
   bool Native = false;
 };
 
+/// A line for each of \p Targets that is newer than the table.
+std::vector<std::string> remarksOnNewer(llvm::ArrayRef<Target> Targets);
+
 } // namespace cuda_tidy
 
 #endif

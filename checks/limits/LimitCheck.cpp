@@ -10,10 +10,17 @@ namespace cuda_tidy {
 bool LimitCheck::reportExcess(const Pass &P, SourceLocation Loc,
                               const Twine &Subject, uint64_t Value,
                               ArrayRef<Target> Targets, LimitOf Limit) {
+  return reportExcess(Loc, Subject, Value, Targets, [&](Target T) {
+    return Limit(limitsOf(T, P.toolkit()));
+  });
+}
+
+bool LimitCheck::reportExcess(SourceLocation Loc, const Twine &Subject,
+                              uint64_t Value, ArrayRef<Target> Targets,
+                              llvm::function_ref<uint64_t(Target)> Limit) {
   std::map<uint64_t, TargetList> ByLimit;
   for (const Target T : Targets)
-    if (const uint64_t Most = Limit(limitsOf(T, P.toolkit()));
-        Most != 0 && Value > Most)
+    if (const uint64_t Most = Limit(T); Most != 0 && Value > Most)
       ByLimit[Most].push_back(T);
   for (const auto &[Most, Refusing] : ByLimit)
     report(Loc, Subject + ", over the limit of " + Twine(Most) +

@@ -20,6 +20,9 @@ protected:
   bool reportExcess(const Pass &P, clang::SourceLocation Loc,
                     const llvm::Twine &Subject, uint64_t Value,
                     llvm::ArrayRef<Target> Targets, LimitOf Limit);
+  bool reportExcess(clang::SourceLocation Loc, const llvm::Twine &Subject,
+                    uint64_t Value, llvm::ArrayRef<Target> Targets,
+                    llvm::function_ref<uint64_t(Target)> Limit);
 };
 
 /// The GPUs that a call of the CUDA API or a launch has to suit.

@@ -1,12 +1,14 @@
 // cuda-shared-memory-limits: more shared memory than a target has or a launch
 // asks for.
 
+#include "Protocol.h"
 #include "analysis/InsertionPoint.h"
 #include "analysis/Launches.h"
 #include "analysis/Scopes.h"
 #include "analysis/SharedMemory.h"
 #include "analysis/builds/SplitStatements.h"
 #include "limits/LimitCheck.h"
+#include "limits/SharedModes.h"
 #include "clang/AST/Attr.h"
 
 using namespace clang;
@@ -67,19 +69,24 @@ static TargetList targetsToSuit(Unit &U, const Pass &P, const Function &F,
   if (Targets.empty() || !asksTheDevice(U, F))
     return Targets;
   return {*llvm::max_element(Targets, [&](Target A, Target B) {
-    return limitsOf(A, P.toolkit()).OptInShared <
-           limitsOf(B, P.toolkit()).OptInShared;
+    return oversizedShared(A) < oversizedShared(B);
   })};
 }
 
 void SharedMemoryLimitsCheck::checkKernel(Unit &U, const Pass &P,
                                           const Function &Kernel) {
   const SharedUse Use = U.get<SharedMemory>().of(Kernel);
-  if (!reportExcess(P, Kernel.decl().getLocation(),
+  // The limit is that of the machine code, whatever PTX it is made from.
+  const auto Limit = [&](Target T) {
+    if (llvm::is_contained(macroIntegers(U.preprocessor(), OnlySpecificMacro),
+                           T.CC))
+      T.Suffix = 'a';
+    return limitsOf(T, P.toolkit()).StaticShared;
+  };
+  if (!reportExcess(Kernel.decl().getLocation(),
                     "the kernel has " + Twine(Use.StaticBytes) +
                         " bytes of static shared memory",
-                    Use.StaticBytes, P.targetsWhere(Use.Variation),
-                    [](const Limits &L) { return L.StaticShared; }))
+                    Use.StaticBytes, P.targetsWhere(Use.Variation), Limit))
     return;
   for (const VarDecl *Variable : Use.Static)
     note(Variable->getLocation(),
@@ -123,6 +130,22 @@ void SharedMemoryLimitsCheck::checkDynamicSize(Unit &U, const Pass &P,
   const SourceLocation Loc = L.Call->getBeginLoc();
   const uint64_t Static = staticBytesOf(U, L.Kernel);
   const std::string Subject = "the launch asks for " + describe(Bytes, Static);
+  switch (U.get<SharedModes>().of(L)) {
+  case SharedMode::Portable:
+    reportExcess(P, Loc, Subject + " in the portable mode", Bytes + Static,
+                 Targets,
+                 [](const Limits &Most) { return Most.DefaultShared; });
+    return;
+  case SharedMode::NonPortable:
+    reportExcess(P, Loc, Subject, Bytes + Static, Targets,
+                 [](const Limits &Most) { return Most.OptInShared; });
+    return;
+  case SharedMode::Oversized:
+    reportExcess(Loc, Subject, Bytes + Static, Targets, oversizedShared);
+    return;
+  case SharedMode::Default:
+    break;
+  }
   const Grants &OptIns = U.get<Grants>();
   // An opt-in that cannot be read may well be this kernel's.
   const bool IsAllowed = !L.Kernel || OptIns.Unreadable.contains(nullptr) ||

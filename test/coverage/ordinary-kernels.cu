@@ -74,11 +74,64 @@ __global__ void destructors(float *v) {
   // CHECK: :[[@LINE-1]]:{{.*}} warning: write to shared 's' races
 }
 
+struct Entry {
+  __device__ Entry() { __syncthreads(); }
+};
+struct Stage {
+  Entry atStart;
+};
+__global__ void unnamedCalls(float *v) {
+  __shared__ float s[64];
+  s[threadIdx.x] = v[threadIdx.x];
+  Stage stage;
+  v[threadIdx.x] = s[63 - threadIdx.x];
+  Barrier();
+  s[threadIdx.x] = 0;
+}
+__global__ void member() {
+  if (threadIdx.x < 16)
+    Section section;
+  // CHECK: :[[@LINE-1]]:{{.*}} warning: call with a barrier is not reached
+}
+
+__global__ void jumpsBack(int i) {
+again:
+  __syncthreads();
+  // CHECK: :[[@LINE-1]]:{{.*}} warning: barrier is not reached by all threads
+  if (++i < threadIdx.x)
+    goto again;
+}
+
+// A cheap loop is run to its end.
+__global__ void lateRound(float *v) {
+  __shared__ float s[64];
+  for (int round = 0; round < 20; ++round) {
+    s[threadIdx.x] = v[round];
+    if (round != 17)
+      __syncthreads();
+    v[threadIdx.x] = s[63 - threadIdx.x];
+    // CHECK: :[[@LINE-1]]:{{.*}} warning: read of shared 's' races
+    __syncthreads();
+  }
+}
+
 __global__ void __launch_bounds__(16) narrow(float *v) {
   __shared__ float s[16];
   s[threadIdx.x] = v[threadIdx.x];
   v[threadIdx.x] = s[15 - threadIdx.x];
   // CHECK: :[[@LINE-1]]:{{.*}} warning: read of shared 's' races
+}
+
+#define FOUR(call) call, call, call, call
+static void upload(float *to, const float *from) {
+  (void)(FOUR(FOUR(FOUR((void)cudaMemset(to, 0, 4)))));
+  (void)cudaMemcpy(to, from, 4, cudaMemcpyDeviceToHost);
+}
+void longHelper() {
+  float *device, host = 0;
+  (void)cudaMalloc(&device, 4);
+  upload(device, &host);
+  // CHECK: :[[@LINE-1]]:{{.*}} warning: {{.*}} [cuda-memcpy-direction]
 }
 
 void run(float *v, int n) {

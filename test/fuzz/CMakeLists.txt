@@ -28,9 +28,10 @@ add_fuzzer(baseline FuzzBaseline.cpp
   tools/cuda-tidy/formats/Text.cpp)
 add_fuzzer(command FuzzCommand.cpp
   tools/cuda-tidy/command/Command.cpp tools/cuda-tidy/command/GccFlags.cpp
-  tools/cuda-tidy/command/Inputs.cpp tools/cuda-tidy/command/NvccFlags.cpp)
+  tools/cuda-tidy/command/Inputs.cpp tools/cuda-tidy/command/NvccFlags.cpp
+  tools/cuda-tidy/command/NvccTargets.cpp)
 add_fuzzer(guards FuzzGuards.cpp
   checks/analysis/Condition.cpp checks/analysis/Conditionals.cpp
   checks/analysis/Variants.cpp)
-add_fuzzer(ptx FuzzPtx.cpp checks/analysis/InlinePtx.cpp checks/arch/Features.cpp)
+add_fuzzer(ptx FuzzPtx.cpp checks/analysis/InlinePtx.cpp checks/arch/Ptx.cpp)
 add_fuzzer(targets FuzzTargets.cpp checks/arch/TargetSpec.cpp)

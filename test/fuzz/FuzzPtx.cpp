@@ -2,19 +2,19 @@
 
 #include "Harness.h"
 #include "analysis/InlinePtx.h"
-#include "arch/Features.h"
 
 using namespace llvm;
 
 bool cuda_tidy::parseInput(StringRef Input) {
   bool HasFeature = false;
   const char *Unread = Input.begin();
-  for (const StringRef Mnemonic : ptxMnemonics(Input)) {
-    require(!Mnemonic.empty() && Unread <= Mnemonic.begin() &&
-                Mnemonic.end() <= Input.end(),
-            "mnemonics are parts of the text, in order");
-    Unread = Mnemonic.end();
-    HasFeature |= findPtxFeature(Mnemonic) != nullptr;
+  for (const PtxInstruction &Instruction : ptxInstructions(Input)) {
+    const StringRef Opcode = Instruction.Opcode;
+    require(!Opcode.empty() && Unread <= Opcode.begin() &&
+                Opcode.end() <= Input.end(),
+            "opcodes are parts of the text, in order");
+    Unread = Opcode.end();
+    HasFeature |= !findPtxFeatures(Instruction, newestToolkit()).empty();
   }
   return HasFeature;
 }

@@ -16,6 +16,12 @@ __global__ void instructions(int *p) {
   asm("shfl.sync.idx.b32 %0, %0, 0, 31, -1;" : "+r"(p[2]));
   asm volatile("/* ; wgmma */ // ; redux\n { .reg .b32 elect; mov.b32 elect, 0; }");
   asm volatile("bra mapa; mapa:");
+  asm volatile(".loc 1 2 3\n ld.global" ".b64\n\t.v4 {a, b, c, d}, [%0];" ::"l"(p));
+  // CHECK-MESSAGES: :[[@LINE-1]]:{{[0-9]+}}: warning: PTX 'ld.v4.b64' needs compute capability 10.0, so it will not compile (on sm_75, sm_90a)
+  asm("max.f32 %0, %0, %0, %0;" : "+r"(p[3]));
+  // CHECK-MESSAGES: :[[@LINE-1]]:{{[0-9]+}}: warning: PTX 'max.f32' with 4 scalar operands needs compute capability 10.0
+  asm("cvt.rs.bf16x2.f32 %0, %0, %0, %0;" : "+r"(p[4]));
+  // CHECK-MESSAGES: :[[@LINE-1]]:{{[0-9]+}}: warning: PTX 'cvt.rs' exists only on sm_100a, sm_103a, sm_107a, so it will not compile (on sm_75, sm_90a)
 }
 
 template <int N> __device__ void never() { WAIT(); }

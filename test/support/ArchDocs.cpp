@@ -83,7 +83,7 @@ static std::string atomicTable() {
 static std::string needs(const Feature &Row) {
   const Availability &Where = Row.Where;
   if (!Where.Only.empty())
-    return Row.requirement({}).substr(strlen("exists "));
+    return "only " + targetNames(Where.Only);
   std::string Text = capabilityName(Where.Lowest);
   if (Where.Removed)
     Text += ", removed in " + capabilityName(Where.Removed);
@@ -93,16 +93,15 @@ static std::string needs(const Feature &Row) {
   return Text;
 }
 
-static std::string featureTable(bool IsPtx) {
-  std::string Table = IsPtx ? "| Needs | Instructions |\n|---|---|"
-                            : "| Needs | Type | Names |\n|---|---|---|";
+static std::string featureTable() {
+  std::string Table = "| Needs | Type | Names |\n|---|---|---|";
   std::string Previous;
   for (const Feature &Row : allFeatures()) {
-    if ((Row.Kind == FeatureKind::Ptx) != IsPtx)
+    if (Row.Kind == FeatureKind::Ptx)
       continue;
-    std::string Cells = "| " + needs(Row) + " | ";
-    if (!IsPtx)
-      Cells += Row.Type.empty() ? "any | " : ("`" + Row.Type + "` | ").str();
+    const std::string Cells =
+        "| " + needs(Row) + " | " +
+        (Row.Type.empty() ? "any | " : ("`" + Row.Type + "` | ").str());
     Table += Cells == Previous  ? ", "
              : Previous.empty() ? "\n" + Cells
                                 : " |\n" + Cells;
@@ -110,6 +109,21 @@ static std::string featureTable(bool IsPtx) {
     Previous = Cells;
   }
   return Table + " |\n";
+}
+
+static std::string ptxTable() {
+  std::map<std::tuple<bool, Capability, std::string>, std::vector<std::string>>
+      ByNeed;
+  for (const Feature &Row : allFeatures())
+    if (Row.Kind == FeatureKind::Ptx)
+      ByNeed[{!Row.Where.Only.empty(), Row.lowestCapability(newestToolkit()),
+              needs(Row)}]
+          .push_back(("`" + Row.Name + "`").str());
+  std::string Table = "| Needs | Instructions |\n|---|---|\n";
+  for (const auto &[Need, Names] : ByNeed)
+    Table += formatv("| {0} | {1} |\n", std::get<std::string>(Need),
+                     join(Names, ", "));
+  return Table;
 }
 
 /// One row for each run of capabilities with the same cells.
@@ -133,15 +147,16 @@ static std::string cell(const std::string &Text) {
 
 static std::string limitTable() {
   return "| Capability | Threads in a block | Block | Grid | Parameters | "
-         "Static shared | Shared | Shared with opt-in |\n"
-         "|---|---|---|---|---|---|---|---|\n" +
+         "Static shared | Shared | Shared with opt-in | Oversized |\n"
+         "|---|---|---|---|---|---|---|---|---|\n" +
          rowsByCapability([](Target T) {
-           const Limits Most = limitsOf(T, allGpus().back().FirstToolkit);
+           const Limits Most = limitsOf(T, newestToolkit());
            std::string Cells = cell(utostr(Most.ThreadsPerBlock)) +
                                cell(extentNames(Most.Block)) +
                                cell(extentNames(Most.Grid));
-           for (const uint64_t Bytes : {Most.ParameterBytes, Most.StaticShared,
-                                        Most.DefaultShared, Most.OptInShared})
+           for (const uint64_t Bytes :
+                {Most.ParameterBytes, Most.StaticShared, Most.DefaultShared,
+                 Most.OptInShared, oversizedShared(T)})
              Cells += cell(utostr(Bytes));
            return Cells;
          });
@@ -168,9 +183,8 @@ Error updateDocs(StringRef Path) {
   std::string Page = (*File)->getBuffer().str();
   for (const auto &[Name, Table] :
        {std::pair("gpus", gpuTable()), std::pair("atomics", atomicTable()),
-        std::pair("features", featureTable(false)),
-        std::pair("ptx", featureTable(true)), std::pair("limits", limitTable()),
-        std::pair("arrays", arrayTable())}) {
+        std::pair("features", featureTable()), std::pair("ptx", ptxTable()),
+        std::pair("limits", limitTable()), std::pair("arrays", arrayTable())}) {
     const std::string Marker = formatv("<!-- generated: {0} -->\n", Name);
     const size_t At = Page.find(Marker);
     const size_t End = Page.find("<!-- end -->", At);

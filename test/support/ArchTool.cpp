@@ -1,10 +1,13 @@
 // Prints the capability table's answers, for tests to compare.
 
 #include "ArchDocs.h"
+#include "analysis/InlinePtx.h"
 #include "arch/Atomics.h"
 #include "arch/Features.h"
 #include "arch/Limits.h"
 #include "arch/TargetSpec.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/raw_ostream.h"
 
 using namespace cuda_tidy;
@@ -16,6 +19,7 @@ static constexpr StringLiteral Usage = R"(usage: arch-tool COMMAND
   atomics TOOLKIT LIST     name, type, lowest capability, targets that have it
   features TOOLKIT LIST    name, type, targets that have it
   ptx TOOLKIT LIST         the same for PTX
+  asm TOOLKIT LIST         for each line of input: PTX rows, targets that have them
   limits TOOLKIT LIST      target, static shared bytes, parameter bytes
   fp64 TOOLKIT LIST...     the target that pays most for FP64
   docs FILE                update the tables of docs/architectures.md)";
@@ -27,13 +31,9 @@ static void printTargets(ToolkitVersion Toolkit, const TargetSpec &Spec) {
 }
 
 static void printKnown(ToolkitVersion Toolkit) {
-  for (const Gpu &Row : allGpus()) {
-    if (!Row.isSupportedBy(Toolkit))
-      continue;
-    outs() << Target{Row.CC}.name() << "\n";
-    for (const char Suffix : Row.Suffixes)
-      outs() << Target{Row.CC, Suffix}.name() << "\n";
-  }
+  for (const Target T : allTargets())
+    if (gpuOf(T).isSupportedBy(Toolkit))
+      outs() << T.name() << "\n";
 }
 
 static void printAtomics(ToolkitVersion Toolkit, const TargetSpec &Spec) {
@@ -59,6 +59,21 @@ static void printFeatures(ToolkitVersion Toolkit, const TargetSpec &Spec) {
     TargetList Having = Spec.resolve(Toolkit);
     erase_if(Having, [&](Target T) { return !Row.existsOn(T, Toolkit); });
     outs() << Row.Name << "|" << Row.Type << "|" << targetNames(Having) << "\n";
+  }
+}
+
+static void printAsm(ToolkitVersion Toolkit, const TargetSpec &Spec) {
+  const auto Input = ExitOnError()(errorOrToExpected(MemoryBuffer::getSTDIN()));
+  for (const StringRef Line : split(Input->getBuffer().rtrim(), '\n')) {
+    SmallVector<StringRef> Names;
+    TargetList Having = Spec.resolve(Toolkit);
+    for (const PtxInstruction &Instruction : ptxInstructions(Line)) {
+      for (const Feature *Row : findPtxFeatures(Instruction, Toolkit)) {
+        Names.push_back(Row->Name);
+        erase_if(Having, [&](Target T) { return !Row->existsOn(T, Toolkit); });
+      }
+    }
+    outs() << join(Names, " ") << "|" << targetNames(Having) << "\n";
   }
 }
 
@@ -90,6 +105,7 @@ static Error run(ArrayRef<StringRef> Args) {
                      : Args[0] == "atomics"  ? printAtomics
                      : Args[0] == "features" ? printFeatures<false>
                      : Args[0] == "ptx"      ? printFeatures<true>
+                     : Args[0] == "asm"      ? printAsm
                      : Args[0] == "limits"   ? printLimits
                      : Args[0] == "fp64"     ? printSlowest
                                              : nullptr;

@@ -1,6 +1,7 @@
 """Asks a real nvcc what the capability table claims, and prints what differs."""
 
 import argparse
+import dataclasses
 import os
 import re
 import subprocess
@@ -11,6 +12,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import feature_probes
+import ptx_probes
 import toolkits
 
 # A function and a type.
@@ -25,9 +27,13 @@ __global__ void probe(void *p) {
 """
 
 
-def ask_table(command: str, kit: toolkits.Toolkit, *words: str) -> list[str]:
+def ask_table(
+    command: str, kit: toolkits.Toolkit, *words: str, text: str = ""
+) -> list[str]:
     version = ".".join(map(str, kit.version))
-    answer = subprocess.check_output(["arch-tool", command, version, *words], text=True)
+    answer = subprocess.check_output(
+        ["arch-tool", command, version, *words], input=text, text=True
+    )
     return answer.splitlines()
 
 
@@ -113,6 +119,39 @@ def check_rows(
     return found
 
 
+def check_forms(
+    kit: toolkits.Toolkit, targets: list[str], forms: list[str]
+) -> list[str]:
+    ptxas = ptx_probes.Ptxas(kit, forms)
+    real = {target: ptxas.accepted(target) for target in targets}
+    rows = ask_table("asm", kit, ",".join(targets), text="\n".join(forms))
+    found, unknown = [], 0
+    for index, (form, row) in enumerate(zip(forms, rows, strict=True)):
+        claimed = set(re.findall(r"sm_\w+", row.split("|")[1]))
+        having = {target for target in targets if index in real[target]}
+        # The table does not say which toolkit brought a form.
+        if claimed and not having:
+            unknown += 1
+        else:
+            found += differences(form, claimed, having)
+    print(
+        f"compared {len(forms) - unknown} forms on {len(targets)} targets;",
+        f"{unknown} are unknown to ptxas",
+    )
+    return found
+
+
+def check_ptx(kit: toolkits.Toolkit, targets: list[str]) -> list[str]:
+    forms = ptx_probes.listed_forms()
+    # With an earlier toolkit, a row may say no more than another.
+    latest = dataclasses.replace(kit, version=(99, 0))
+    decisive = ask_table("asm", latest, "", text="\n".join(forms))
+    unproved = {row.split("|")[0] for row in ask_table("ptx", kit, "")}
+    unproved -= {row.split("|")[0] for row in decisive}
+    found = [f"no form needs the row {name} alone" for name in sorted(unproved)]
+    return found + check_forms(kit, targets, forms)
+
+
 def check_limits(kit: toolkits.Toolkit, targets: list[str]) -> list[str]:
     found = []
     for row in ask_table("limits", kit, ",".join(targets)):
@@ -135,13 +174,14 @@ def check_limits(kit: toolkits.Toolkit, targets: list[str]) -> list[str]:
 PROBERS: dict[str, Prober] = {
     "atomics": accepted,
     "features": feature_probes.accepted_features,
-    "ptx": feature_probes.accepted_ptx,
 }
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("subject", choices=["targets", "limits", *PROBERS])
+    parser.add_argument(
+        "subject", choices=["targets", "limits", "ptx", "cccl", *PROBERS]
+    )
     parser.add_argument("nvcc", type=Path)
     parser.add_argument("targets", nargs="*", help="by default, all")
     args = parser.parse_args()
@@ -152,6 +192,10 @@ def main() -> None:
         found = check_targets(kit)
     elif args.subject == "limits":
         found = check_limits(kit, targets)
+    elif args.subject == "ptx":
+        found = check_ptx(kit, targets)
+    elif args.subject == "cccl":
+        found = check_forms(kit, targets, ptx_probes.cccl_forms(kit))
     else:
         found = check_rows(args.subject, kit, targets, PROBERS[args.subject])
     if found:

@@ -1,5 +1,6 @@
 #include "Dialect.h"
 #include "Translation.h"
+#include "arch/TargetSpec.h"
 #include "parse/NvccErrors.h"
 #include "parse/NvccMacros.h"
 #include "parse/RejectedExpressions.h"
@@ -126,6 +127,10 @@ void reportCommandProblem(CompilerInstance &Compiler) {
   const Translation *T = translationOf(Compiler.getInvocation());
   if (T && !T->Problem.empty())
     reportAtStart(Compiler, DiagnosticsEngine::Error, T->Problem);
+  // The checks say this too, but clangd drops what has no place in the file.
+  if (T && T->Work && T->Work->isCuda())
+    for (const std::string &Remark : remarksOnNewer(T->Work->Targets))
+      reportAtStart(Compiler, DiagnosticsEngine::Warning, Remark);
 }
 
 } // namespace cuda_tidy

@@ -1,6 +1,7 @@
 #include "analysis/host/ApiCalls.h"
 #include "analysis/Launches.h"
 #include "clang/AST/StmtCXX.h"
+#include "arch/RemovedApis.h"
 
 using namespace clang;
 
@@ -8,7 +9,11 @@ namespace cuda_tidy {
 
 const ApiFunction *apiOf(const CallExpr &Call, const ToolkitHeaders &Toolkit) {
   const StringRef Name = apiName(Call, Toolkit);
-  return Name.empty() ? nullptr : findApi(Name, Call.getNumArgs());
+  if (Name.empty())
+    return nullptr;
+  const RemovedApi *Old = findRemovedApi(Name);
+  return findApi(Old && !Old->Replacement.empty() ? Old->Replacement : Name,
+                 Call.getNumArgs());
 }
 
 /// Several status types are unnamed enumerations, so the first value tells.

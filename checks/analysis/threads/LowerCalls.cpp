@@ -373,11 +373,11 @@ void Lowering::assembly(const AsmStmt &Asm) {
                           Pool.constant(WarpSize, Index));
     store(valueOf(Output), Output->getType(), Value, *Output);
   }
-  const auto MayWaitOrExit = [](StringRef Mnemonic) {
+  const auto MayWaitOrExit = [](const PtxInstruction &Instruction) {
     return llvm::is_contained({"bar", "barrier", "mbarrier", "exit", "call"},
-                              Mnemonic.split('.').first);
+                              Instruction.Opcode);
   };
-  if (llvm::any_of(ptxMnemonics(Text), MayWaitOrExit))
+  if (llvm::any_of(ptxInstructions(Text), MayWaitOrExit))
     addStep(Step::Unseen, &Asm);
   else if (StringRef(Text).contains(".sync"))
     addStep(Step::WarpCall, &Asm);

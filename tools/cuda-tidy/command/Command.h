@@ -27,6 +27,9 @@ struct Command {
   Words Flags;
   /// Entries for TargetSpec.
   Words Architectures;
+  /// The capabilities whose only machine code is that of their `a` target:
+  /// "90".
+  Words OnlySpecific;
   /// Macros that nvcc defines because of a flag.
   Words NvccMacros;
   /// Clang's --cuda-path.

@@ -1,5 +1,6 @@
 #include "command/NvccFlags.h"
 #include "command/GccFlags.h"
+#include "command/NvccTargets.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
@@ -30,6 +31,8 @@ enum class Meaning : uint8_t {
   TemplateDepth,
   NoExceptions,
   Architecture,
+  Code,
+  SingleOutput,
   GenerateCode,
   Relocatable,
   AlwaysRelocatable,
@@ -76,8 +79,9 @@ private:
   Error readOptionsFile(StringRef Name);
 
   Command &Result;
+  NvccTargets Targets;
   Words HostFlags, Unknown;
-  std::string Architecture, Standard, Optimization;
+  std::string Standard, Optimization;
   SmallVector<sys::fs::UniqueID> OpenFiles;
   bool ForwardsUnknown = false, IsAlwaysRelocatable = false;
   bool DebugsDevice = false, OptimizesDevice = false;
@@ -196,13 +200,16 @@ Error NvccReader::apply(Meaning Means, StringRef Value) {
     Flags.emplace_back("-fno-exceptions");
     break;
   case Meaning::Architecture:
-    Architecture = unquoted(Value);
+    Targets.setArchitecture(unquoted(Value));
+    break;
+  case Meaning::Code:
+    Targets.addCode(Value);
+    break;
+  case Meaning::SingleOutput:
+    Targets.setSingleOutput();
     break;
   case Meaning::GenerateCode:
-    // `code=` names the machine code; what the source may use is `arch=`.
-    for (const StringRef Part : split(Value.trim('"'), ','))
-      if (Part.starts_with("arch="))
-        Result.Architectures.push_back(unquoted(Part.split('=').second));
+    Targets.addGenerateCode(Value);
     break;
   case Meaning::Relocatable:
     Result.IsRelocatable = Value != "false";
@@ -292,8 +299,7 @@ void NvccReader::finish() {
   Result.IsRelocatable |= IsAlwaysRelocatable;
   if (DebugsDevice && !OptimizesDevice)
     Result.NvccMacros.emplace_back("__CUDACC_DEBUG__");
-  if (!Architecture.empty())
-    Result.Architectures.push_back(Architecture);
+  Targets.finish(Result);
   // Flags that were given without a compiler may be anybody's.
   if (ForwardsUnknown || Result.Compiler.empty())
     append_range(HostFlags, Unknown);

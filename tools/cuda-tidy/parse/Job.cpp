@@ -1,4 +1,6 @@
 #include "parse/Job.h"
+#include "Protocol.h"
+#include "arch/TargetSpec.h"
 #include "parse/Prelude.h"
 #include "clang/Basic/Version.h"
 #include "llvm/ADT/StringExtras.h"
@@ -35,12 +37,20 @@ static void define(Words &Line, const Twine &Name, const Twine &Value) {
                 ("-D" + Name + "=" + Value).str());
 }
 
+static bool hasTargetsOfCommand(const Job &J) {
+  const auto Spec =
+      expectedToOptional(TargetSpec::parse(join(J.Compile.Architectures, ",")));
+  return Spec && Spec->resolve(J.Cuda->Version) == J.Targets;
+}
+
 static void defineTargetMacros(Words &Line, const Job &J, Side S) {
   SmallVector<std::string> List;
   for (const Target T : J.Targets)
     List.push_back(utostr(T.archMacro()));
   List.erase(unique(List), List.end());
   define(Line, "__CUDA_ARCH_LIST__", join(List, ","));
+  if (!J.Compile.OnlySpecific.empty() && hasTargetsOfCommand(J))
+    define(Line, OnlySpecificMacro, join(J.Compile.OnlySpecific, ","));
   if (S)
     for (const auto &[Name, Value] : macrosOf(*S, J.Cuda->Version))
       define(Line, Name, Twine(Value));

@@ -51,6 +51,13 @@ extern const __device__ dim3 blockDim, gridDim;
 #undef __managed__
 #define __managed__ __attribute__((device))
 
+// Clang would judge it by the one target that it is told of, and allows less.
+#if defined(__cluster_dims__) && __cplusplus >= 201103L
+#undef __cluster_dims__
+#define __cluster_dims__(...)                                                  \
+  __attribute__((annotate("__cluster_dims__", dim3(__VA_ARGS__))))
+#endif
+
 // The checks read the block from the annotation.
 #if defined(__block_size__) && __cplusplus >= 201103L
 #undef __block_size__

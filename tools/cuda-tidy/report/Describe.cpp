@@ -42,6 +42,8 @@ static void printLimits(Target T, ToolkitVersion Toolkit, raw_ostream &Out) {
   Sizes("bytes of kernel parameters", Extent{Most.ParameterBytes});
   Sizes("bytes of static shared memory", Extent{Most.StaticShared});
   Sizes("bytes of shared memory with an opt-in", Extent{Most.OptInShared});
+  if (oversizedShared(T) > Most.OptInShared)
+    Sizes("bytes of oversized shared memory", Extent{oversizedShared(T)});
   for (const ArrayKind Kind : allArrayKinds())
     Sizes(arrayKindName(Kind) + " array", arrayEnvelopes(T, Kind));
   const int Divisor = gpuOf(T).Fp64Divisor;
@@ -92,10 +94,9 @@ Error describeTargets(StringRef List, ToolkitVersion Toolkit,
 /// Asked row by row, as each is answered by the toolkit nearest to this one.
 template <class Row>
 static std::string lowestTarget(const Row &What, ToolkitVersion Toolkit) {
-  for (const Gpu &G : allGpus())
-    for (const char Suffix : '\0' + G.Suffixes.str())
-      if (const Target T{G.CC, Suffix}; What.existsOn(T, Toolkit))
-        return T.name();
+  for (const Target T : allTargets())
+    if (What.existsOn(T, Toolkit))
+      return T.name();
   return "none with this toolkit";
 }
 
