@@ -22,6 +22,7 @@ endif()
 set(CMAKE_INSTALL_DOCDIR share/doc/cuda-tidy CACHE STRING "Folder of the manual")
 include(GNUInstallDirs)
 include(cmake/Llvm.cmake)
+include(cmake/Unity.cmake)
 add_subdirectory(checks)
 
 if(NOT CUDA_TIDY_PLUGIN_ONLY)

@@ -4,11 +4,13 @@ file(GLOB arch_sources CONFIGURE_DEPENDS arch/*.cpp)
 add_library(CudaTidyArch OBJECT ${arch_sources})
 target_include_directories(CudaTidyArch PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(CudaTidyArch PUBLIC CudaTidyLlvm)
+cuda_tidy_group_by_folder(CudaTidyArch)
 
 file(GLOB_RECURSE check_sources CONFIGURE_DEPENDS *.cpp)
 list(REMOVE_ITEM check_sources ${arch_sources} ${CMAKE_CURRENT_SOURCE_DIR}/VersionGuard.cpp)
 add_library(CudaTidyChecks OBJECT ${check_sources})
 target_link_libraries(CudaTidyChecks PUBLIC CudaTidyArch)
+cuda_tidy_group_by_folder(CudaTidyChecks)
 target_precompile_headers(CudaTidyChecks PRIVATE
   <clang-tidy/ClangTidyCheck.h>
   <clang-tidy/ClangTidyModule.h>

@@ -29,7 +29,7 @@ if(has_driver)
   target_include_directories(CudaTidyUnits INTERFACE
     ${PROJECT_SOURCE_DIR}/checks ${PROJECT_SOURCE_DIR}/tools/cuda-tidy)
   target_link_libraries(CudaTidyUnits INTERFACE
-    CudaTidyLlvm ${CLANG_CPP_LIBRARY} ${LLVM_LIBRARY})
+    CudaTidyLlvm ${CUDA_TIDY_CLANG_LIBRARIES})
 
   file(GLOB property_sources CONFIGURE_DEPENDS properties/*.cpp)
   add_executable(try-properties ${property_sources})

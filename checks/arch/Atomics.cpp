@@ -22,7 +22,7 @@ struct AtomicRow {
 
 using V = ToolkitVersion;
 constexpr V Always;
-constexpr AtomicRow Rows[] = {
+constexpr AtomicRow AtomicRows[] = {
 #define ATOMIC(Op, Type, ...) {AtomicOp::Op, AtomicType::Type, __VA_ARGS__},
 #include "arch/Atomics.def"
 };
@@ -100,7 +100,7 @@ std::string AtomicFunction::name() const {
 
 std::optional<Capability>
 AtomicOverload::lowestCapability(ToolkitVersion Toolkit) const {
-  for (const AtomicRow &Row : llvm::reverse(Rows)) {
+  for (const AtomicRow &Row : llvm::reverse(AtomicRows)) {
     if (!Row.describes(*this) || Toolkit < Row.Since)
       continue;
     const Capability Lowest = OnSharedMemory ? Row.LowestOnShared : Row.Lowest;
@@ -112,7 +112,7 @@ AtomicOverload::lowestCapability(ToolkitVersion Toolkit) const {
 }
 
 std::optional<ToolkitVersion> AtomicOverload::firstToolkit() const {
-  for (const AtomicRow &Row : Rows)
+  for (const AtomicRow &Row : AtomicRows)
     if (Row.describes(*this))
       return Row.Since;
   return std::nullopt;

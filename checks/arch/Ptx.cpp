@@ -53,11 +53,11 @@ std::string PtxPattern::description() const {
   return Text;
 }
 
-using Rows = std::vector<std::pair<PtxPattern, const Feature *>>;
+using PatternRows = std::vector<std::pair<PtxPattern, const Feature *>>;
 
-static const llvm::StringMap<Rows> &rowsByOpcode() {
-  static const llvm::StringMap<Rows> ByOpcode = [] {
-    llvm::StringMap<Rows> Result;
+static const llvm::StringMap<PatternRows> &rowsByOpcode() {
+  static const llvm::StringMap<PatternRows> ByOpcode = [] {
+    llvm::StringMap<PatternRows> Result;
     for (const Feature &Row : allFeatures()) {
       if (Row.Kind != FeatureKind::Ptx)
         continue;

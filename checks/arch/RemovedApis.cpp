@@ -3,7 +3,7 @@
 
 namespace cuda_tidy {
 
-constexpr RemovedApi Rows[] = {
+constexpr RemovedApi RemovedRows[] = {
 #define NAME(Name, Release, Advice) {RemovedApi::Plain, #Name, Release, Advice},
 #define RENAMED(Name, Release, New)                                            \
   {RemovedApi::Plain, #Name, Release, "use " #New, #New},
@@ -19,12 +19,12 @@ constexpr RemovedApi Rows[] = {
 #include "arch/RemovedApis.def"
 };
 
-llvm::ArrayRef<RemovedApi> removedApis() { return Rows; }
+llvm::ArrayRef<RemovedApi> removedApis() { return RemovedRows; }
 
 const RemovedApi *findRemovedApi(llvm::StringRef Name) {
   static const auto ByName = [] {
     llvm::StringMap<const RemovedApi *> Map;
-    for (const RemovedApi &Row : Rows)
+    for (const RemovedApi &Row : RemovedRows)
       Map[Row.Name] = &Row;
     return Map;
   }();

@@ -66,8 +66,8 @@ bool PrintfZuPortabilityCheck::reachesLegacyHost(Unit &U, const Pass &P,
          llvm::any_of(Call.Conversions, IsUsersOwn);
 }
 
-static void rewrite(Unit &U, const FormatCall &Call, FormatSite Site,
-                    const FormatCall::Conversion &C, Fix &F) {
+static void rewriteLength(Unit &U, const FormatCall &Call, FormatSite Site,
+                          const FormatCall::Conversion &C, Fix &F) {
   const LengthModifier &Modifier = C.Specifier.getLengthModifier();
   const auto &Letter = C.Specifier.getConversionSpecifier();
   if (!Letter.isAnyIntArg() || C.Specifier.usesPositionalArg())
@@ -100,7 +100,7 @@ static Fix portableFormatFix(Unit &U, FormatSite Site) {
   return formatFix(U, Site, [&](const FormatCall &Call, Fix &F) {
     for (const FormatCall::Conversion &C : Call.Conversions)
       if (isUnportable(C))
-        rewrite(U, Call, Site, C, F);
+        rewriteLength(U, Call, Site, C, F);
   });
 }
 

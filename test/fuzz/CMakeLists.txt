@@ -8,9 +8,10 @@ set(sanitizers -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all)
 add_library(LibFuzzer OBJECT Harness.cpp)
 target_compile_definitions(LibFuzzer PRIVATE CUDA_TIDY_LIBFUZZER)
 target_compile_options(LibFuzzer PUBLIC ${sanitizers} -O1 -gline-tables-only -UNDEBUG)
-target_link_options(LibFuzzer PUBLIC ${sanitizers})
+# An instrumented source replaces its copy in the archive, which comes later.
+target_link_options(LibFuzzer PUBLIC ${sanitizers} LINKER:--allow-multiple-definition)
 target_link_libraries(LibFuzzer PUBLIC CudaTidyUnits)
-set(on_request EXCLUDE_FROM_ALL ON EXPORT_COMPILE_COMMANDS OFF)
+set(on_request EXCLUDE_FROM_ALL ON EXPORT_COMPILE_COMMANDS OFF UNITY_BUILD OFF)
 set_target_properties(LibFuzzer PROPERTIES ${on_request})
 
 function(add_fuzzer name harness)

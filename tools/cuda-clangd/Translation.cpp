@@ -16,7 +16,7 @@ namespace cuda_tidy {
 
 /// A command names its translation in this macro. That way the name passes to
 /// the headers that borrow the command, and clangd notices when it changes.
-constexpr StringLiteral KeyMacro = "__CUDA_TIDY_TRANSLATION__=";
+constexpr llvm::StringLiteral KeyMacro = "__CUDA_TIDY_TRANSLATION__=";
 
 static std::mutex KnownLock;
 static std::map<std::string, Translation, std::less<>> Known;

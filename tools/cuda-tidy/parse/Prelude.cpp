@@ -6,7 +6,7 @@ using namespace llvm;
 
 namespace cuda_tidy {
 
-constexpr StringLiteral NvccPrelude =
+constexpr llvm::StringLiteral NvccPrelude =
 #include "NvccPrelude.inc"
     ;
 
