@@ -61,11 +61,16 @@ __global__ void control(int n) {
   for (unsigned i = 0; i < threadIdx.x; ++i)
     ++rounds;
   probe(rounds); // CHECK: :[[@LINE]]:3: warning: thread; {{.*}}; 0 1 2 3;
+  // A loop is run only if some step depends on it.
+  if (rounds > 4)
+    unseen();
   if (threadIdx.x == 9)
     return;
   for (int i = 0; i < 4; ++i)
     sum += i;
   probe(sum); // CHECK: :[[@LINE]]:3: warning: block; {{.*}}; 6;
+  if (sum > 6)
+    unseen();
 }
 
 template <int Stride> __global__ void scaled() {

@@ -144,3 +144,22 @@ void run(float *v, int n) {
   sizes<<<1, 256>>>();
   sizes<<<1, 512>>>();
 }
+
+// A direct convolution has a loop for each dimension of its input and filter.
+#define FOR(i) for (int i = 0; i < size.i; ++i)
+struct Extents {
+  int n, k, c, z, y, x, t, r, s;
+};
+__global__ void convolve(float *out, Extents size) {
+  __shared__ float tile[1024];
+  FOR(n) FOR(k) FOR(c) FOR(z) FOR(y) FOR(x) FOR(t) FOR(r) FOR(s) {
+    tile[threadIdx.x] = out[n + k + c + z + y + x];
+    __syncthreads();
+    out[threadIdx.x] += tile[(threadIdx.x + t + r + s) % 1024];
+    __syncthreads();
+  }
+  tile[threadIdx.x] = 0;
+  out[threadIdx.x] = tile[1023 - threadIdx.x];
+  // CHECK: :[[@LINE-1]]:22: warning: read of shared 'tile' races
+}
+void launchConvolve(float *out, Extents size) { convolve<<<1, 1024>>>(out, size); }

@@ -20,8 +20,9 @@ struct Totals { int64_t sum; std::size_t bytes; };
 
 __global__ void casts(far::Totals *t, long long *n) {
   auto at = atomicAdd(&t->bytes, 4);
-  // CHECK-MESSAGES: :[[@LINE-1]]:13: warning: atomicAdd for 'unsigned long' does not exist on any GPU [
-  // CHECK-MESSAGES: :[[@LINE-2]]:13: error: no matching function
+  // CHECK-MESSAGES: warning: {{.*}} 'peak' was not analysed in full
+  // CHECK-MESSAGES: :[[@LINE-2]]:13: warning: atomicAdd for 'unsigned long' does not exist on any GPU [
+  // CHECK-MESSAGES: :[[@LINE-3]]:13: error: no matching function
   // CHECK-FIXES: auto at = static_cast<std::size_t>(atomicAdd(reinterpret_cast<unsigned long long *>(&t->bytes), 4));
   *n = atomicMax(&t->sum, 1);
   // CHECK-MESSAGES: :[[@LINE-1]]:8: warning: atomicMax for 'long' does not exist

@@ -60,8 +60,8 @@ public:
       return Found;
     CompileCommand Borrowed = borrowCommand(Lent[0], File);
     // FindCUDA lists host files only, and their compiler does not build this.
-    if (!needsTranslation(Lent[0]) && !Borrowed.CommandLine.empty())
-      Borrowed.CommandLine[0] = NoCompiler;
+    if (IsCuda && !compilesCuda(Lent[0]))
+      Borrowed.CommandLine.emplace(Borrowed.CommandLine.begin(), NoCompiler);
     Borrowed.Heuristic = Found[0].Heuristic;
     return {Borrowed};
   }

@@ -229,7 +229,7 @@ std::optional<Options> parseOptions(int Argc, const char **Argv) {
     return std::nullopt;
   }
 
-  Result.Input = {Paths, BuildPath, std::nullopt};
+  Result.Input = {Paths, BuildPath, std::nullopt, !Stamp.empty()};
   if (Own.size() < Line.size())
     Result.Input.Flags.emplace(Line.begin() + Own.size() + 1, Line.end());
   if (!Architectures.empty())

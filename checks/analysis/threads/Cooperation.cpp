@@ -18,6 +18,9 @@ bool mayWaitUnseen(const Unit &U, const FunctionDecl *Callee) {
 }
 
 static bool cooperatesItself(const Function &F) {
+  // A call that does not compile has no callee to tell by.
+  if (F.hasErrors())
+    return true;
   return llvm::any_of(F.statementsOf<DeclRefExpr, MemberExpr>(), [](auto *S) {
     const auto *Name = dyn_cast<DeclRefExpr>(S);
     const ValueDecl *Named =
@@ -29,15 +32,14 @@ static bool cooperatesItself(const Function &F) {
 }
 
 static bool runsUnseenCode(Unit &U, const Function &F) {
-  return llvm::any_of(
-      F.statementsOf<CallExpr, AsmStmt, RecoveryExpr>(), [&](const Stmt *S) {
-        const auto *Call = dyn_cast<CallExpr>(S);
-        const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr;
-        if (const auto *Method = dyn_cast_or_null<CXXMethodDecl>(Callee);
-            Method && (Method->isVirtual() || Method->isTrivial()))
-          return Method->isVirtual();
-        return !U.code().find(Callee) && mayWaitUnseen(U, Callee);
-      });
+  return llvm::any_of(F.statementsOf<CallExpr, AsmStmt>(), [&](const Stmt *S) {
+    const auto *Call = dyn_cast<CallExpr>(S);
+    const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr;
+    if (const auto *Method = dyn_cast_or_null<CXXMethodDecl>(Callee);
+        Method && (Method->isVirtual() || Method->isTrivial()))
+      return Method->isVirtual();
+    return !U.code().find(Callee) && mayWaitUnseen(U, Callee);
+  });
 }
 
 namespace {

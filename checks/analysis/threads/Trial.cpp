@@ -7,6 +7,10 @@ namespace cuda_tidy {
 constexpr size_t MostWork = 200'000'000;
 /// Two buffers in turn come round again in the third.
 constexpr unsigned MostAssumedRounds = 3;
+/// Loops of unknown length repeat this many at a time, or a nest of them would
+/// cost a power of its depth. Each still repeats in the first round of the
+/// rest.
+constexpr unsigned MostRepeatingLoops = 2;
 constexpr unsigned MostRoundsWithBarrier = 12, MostRounds = 64;
 /// A loop whose rounds are certain goes on beyond those while it is this cheap.
 constexpr size_t CheapLoop = 500'000;
@@ -217,6 +221,7 @@ void Trial::runLoop(unsigned Number, const Lanes &Entering) {
       break;
     Assumed += GoesOn < Yes;
     IsCut = MayRunOnce || Entered == Unlikely || Assumed >= MostAssumedRounds ||
+            (Assumed > 0 && AssumedLoops >= MostRepeatingLoops) ||
             (Count >= (HasBarrier ? MostRoundsWithBarrier : MostRounds) &&
              (Assumed > 0 || Compute.Work - WorkBefore > CheapLoop));
     if (IsCut)

@@ -27,6 +27,7 @@ __global__ void k(float *v, double *d, __half *h) {
 }
 
 // Clang gives up on this instantiation at the missing overload.
+// CHECK: :[[@LINE+1]]:33: warning: 'fetch' was not analysed in full
 template <class T> __device__ T fetch(T *cell) {
   auto old = atomicAdd(cell, cell[1]);
   // CHECK: :[[@LINE-1]]:14: warning: atomicAdd for 'double' {{.*}} (on sm_52) [

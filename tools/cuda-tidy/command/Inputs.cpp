@@ -215,6 +215,8 @@ Error InputFinder::addDatabase(const Database &Known) {
   if (Top.empty())
     return Error::success();
   Found.Project = projectAround(Top);
+  if (Request.IsBuildStep)
+    return Error::success();
 
   // FindCUDA runs nvcc in custom commands, which CMake does not record.
   const bool UsesFindCuda =

@@ -14,6 +14,8 @@ struct InputRequest {
   std::string BuildPath;
   /// What follows `--`.
   std::optional<Words> Flags;
+  /// A step of a build gets a database of its own files, not of the project's.
+  bool IsBuildStep = false;
 };
 
 struct Inputs {

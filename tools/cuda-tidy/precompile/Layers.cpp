@@ -92,6 +92,9 @@ private:
   }
 
   void HandleTranslationUnit(ASTContext &Context) override {
+    // Clang would tell the listeners only after the header is written, and the
+    // one for nvcc's macros has to restore them first.
+    State->getPreprocessor().getPPCallbacks()->EndOfMainFile();
     listDeferredErrors(*State, IsNvcc);
     PCHGenerator::HandleTranslationUnit(Context);
   }

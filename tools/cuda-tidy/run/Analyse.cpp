@@ -42,11 +42,15 @@ public:
       Layers = precompile(Clang, S, Found.LanguageFlags, Found.Movable, *Cache);
     }
     // An error may come from the changed order, or read otherwise in it.
-    if (!Layers.empty())
+    if (!Layers.empty()) {
+      Patches Before = Clang.patches();
       if (std::optional<JobResult> Quick = runPatched(S, Covered, Layers);
           Quick && compiles(*Quick) &&
           (!Quick->MayHideLibraryError || Cache->load(Layers.back().OrderKey)))
         return std::move(*Quick);
+      // So may the patches that its errors led to.
+      Clang.patches() = std::move(Before);
+    }
     JobResult Plain = runPlain(S, Covered);
     // That settles it for all code that starts the same way.
     if (!Layers.empty() && compiles(Plain))
