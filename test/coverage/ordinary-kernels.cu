@@ -163,3 +163,18 @@ __global__ void convolve(float *out, Extents size) {
   // CHECK: :[[@LINE-1]]:22: warning: read of shared 'tile' races
 }
 void launchConvolve(float *out, Extents size) { convolve<<<1, 1024>>>(out, size); }
+
+// Layout libraries compute with types, in far more calls than could be followed.
+template <int N> struct Int {};
+__device__ constexpr Int<0> depth(Int<0>) { return {}; }
+template <int N> __device__ constexpr Int<N> depth(Int<N>) {
+  depth(Int<N - 1>{}), depth(Int<N - 1>{});
+  return {};
+}
+__device__ void wait() { __syncthreads(); }
+__global__ void layouts() {
+  depth(Int<20>{});
+  if (threadIdx.x < 16)
+    wait();
+  // CHECK: :[[@LINE-1]]:5: warning: call with a barrier
+}

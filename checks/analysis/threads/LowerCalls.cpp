@@ -111,6 +111,32 @@ void Lowering::destroy(const Term *Object, QualType Type, const Stmt &At) {
             At);
 }
 
+static bool isEmptyClass(QualType Type) {
+  const CXXRecordDecl *Class = Type->getAsCXXRecordDecl();
+  return Class && Class->hasDefinition() && Class->isEmpty();
+}
+
+/// Whether all that \p Callee computes is in the type of its result, as in
+/// `constexpr Int<8> size(const Tile &)`. Most calls in CuTe are such.
+static bool computesOnlyType(const FunctionDecl &Callee) {
+  const auto IsWritable = [](QualType Pointee) {
+    return !Pointee.isNull() && !Pointee.isConstQualified() &&
+           !isEmptyClass(Pointee);
+  };
+  const auto *Method = dyn_cast<CXXMethodDecl>(&Callee);
+  const QualType Object = Method && Method->isImplicitObjectMemberFunction()
+                              ? Method->getThisType()->getPointeeType()
+                              : QualType();
+  return Callee.isConstexpr() &&
+         isEmptyClass(isa<CXXConstructorDecl>(Callee)
+                          ? Object
+                          : Callee.getReturnType().getNonReferenceType()) &&
+         !IsWritable(Object) &&
+         llvm::none_of(Callee.parameters(), [&](const ParmVarDecl *Parameter) {
+           return IsWritable(Parameter->getType()->getPointeeType());
+         });
+}
+
 const Term *Lowering::follow(const FunctionDecl *Callee, const Expr &Call,
                              const Term *This,
                              ArrayRef<const Expr *> Arguments) {
@@ -118,6 +144,9 @@ const Term *Lowering::follow(const FunctionDecl *Callee, const Expr &Call,
   const auto *Method = dyn_cast_or_null<CXXMethodDecl>(Callee);
   if (!Body || (Method && Method->isVirtual()))
     return nullptr;
+  if (computesOnlyType(*Callee) && !Body->enclosing() &&
+      !U.get<Cooperation>().isSeenIn(*Body))
+    return newLocal();
   if (This && Method && !Method->isConst())
     escape(This);
   // A recursive call must leave the caller its own parameters.

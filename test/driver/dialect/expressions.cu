@@ -128,3 +128,11 @@ __global__ void toggle(float *x) {
   *x = (a ^= a + b)[0] * 0.8;
   // CHECK: :[[@LINE-1]]:26: warning: double literal '0.8'
 }
+
+struct alignas(16) Quad { float part[4]; };
+struct Padded { char first; alignas(4) Quad quad; };
+static_assert(sizeof(Padded) == 32, "");
+
+struct Camera { __device__ Camera() {} float focus; };
+template <class T> T focused(T focus) { Camera lens; lens.focus = focus; return lens.focus; }
+float focus = focused(1.f);

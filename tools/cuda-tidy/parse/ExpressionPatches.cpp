@@ -114,4 +114,9 @@ void ExpressionPatches::nameLastMemberThroughClass(SourceLocation Name) {
     nameThroughClass(Name, Access);
 }
 
+void ExpressionPatches::allowOnHost(SourceLocation Name) {
+  const auto [File, At] = SM.getDecomposedSpellingLoc(Name);
+  Wanted.add(SM, File, At, 0, "__attribute__((host)) ");
+}
+
 } // namespace cuda_tidy

@@ -31,6 +31,10 @@ public:
   /// The same for the last member in the text `a.b->c` that starts at \p Name.
   void nameLastMemberThroughClass(clang::SourceLocation Name);
 
+  /// Makes the `__device__` function that is named at \p Name one of both
+  /// sides.
+  void allowOnHost(clang::SourceLocation Name);
+
 private:
   /// The prelude has the aliases that some patches name.
   bool hasPrelude() const { return Language.CUDA && Language.CPlusPlus11; }

@@ -36,6 +36,8 @@ bool isHarmlessForNvcc(const Diagnostic &Error) {
   case diag::ext_init_list_variable_narrowing_const_reference:
   case diag::err_pragma_loop_precedes_nonloop:
   case diag::ext_reserved_user_defined_literal:
+  // Both keep the type's own alignment.
+  case diag::err_alignas_underaligned:
   // PTX names its special registers with one percent sign.
   case diag::err_asm_invalid_escape:
     return true;

@@ -46,10 +46,15 @@ void RejectedExpressions::record(const Diagnostic &Info) {
         isInStatement(Info.getSourceManager(), Errors.back(), Loc))
       NotConstant.push_back(Loc);
     return;
+  case diag::note_ovl_candidate_bad_target:
+    if (LastError == diag::err_ovl_no_viable_function_in_init)
+      OnWrongSide.push_back({Errors.back(), Loc});
+    return;
   default:
     if (Info.getDiags()->getDiagnosticIDs()->isNote(Info.getID()))
       return;
     Errors.push_back(Loc);
+    LastError = Info.getID();
     if (isArithmeticOnVoid(Info))
       OnVoid.insert(Loc);
   }
@@ -92,13 +97,27 @@ public:
   }
 
 private:
-  bool hasError(const Decl &D) const {
+  bool encloses(const Decl &D, SourceLocation Loc) const {
     const SourceRange Range =
         SM.getExpansionRange(D.getSourceRange()).getAsRange();
-    return Range.isValid() && llvm::any_of(Rejected.Errors, [&](auto Error) {
-             return SM.isPointWithin(SM.getExpansionLoc(Error),
-                                     Range.getBegin(), Range.getEnd());
-           });
+    return Range.isValid() &&
+           SM.isPointWithin(SM.getExpansionLoc(Loc), Range.getBegin(),
+                            Range.getEnd());
+  }
+
+  bool hasError(const Decl &D) const {
+    return llvm::any_of(Rejected.Errors,
+                        [&](auto Error) { return encloses(D, Error); });
+  }
+
+  /// nvcc lets a template of the host run a `__device__` constructor.
+  bool VisitFunctionDecl(FunctionDecl *F) override {
+    if (F->isTemplated() && !F->hasAttr<CUDADeviceAttr>() &&
+        !F->hasAttr<CUDAGlobalAttr>())
+      for (const auto &[Object, Constructor] : Rejected.OnWrongSide)
+        if (encloses(*F, Object))
+          Patch.allowOnHost(Constructor);
+    return true;
   }
 
   bool TraverseDecl(Decl *D) override {

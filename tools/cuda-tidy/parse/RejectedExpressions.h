@@ -25,6 +25,14 @@ struct RejectedExpressions {
   llvm::DenseSet<clang::SourceLocation> OnVoid;
   /// The names that kept an expression from being constant.
   std::vector<clang::SourceLocation> NotConstant;
+
+  /// An object that host code could not make, and the `__device__` constructor
+  /// that clang passed over.
+  struct Construction {
+    clang::SourceLocation Object, Constructor;
+  };
+  std::vector<Construction> OnWrongSide;
+  unsigned LastError = 0;
 };
 
 } // namespace cuda_tidy
