@@ -36,14 +36,14 @@ static StringRef describe(GapCause Cause) {
   llvm_unreachable("a gap has a cause");
 }
 
-static const FunctionDecl &asWritten(const FunctionDecl &F) {
-  const FunctionDecl *Pattern = F.getTemplateInstantiationPattern();
-  return Pattern ? *Pattern : F;
+static const FunctionDecl *asWritten(const FunctionDecl *F) {
+  const FunctionDecl *Pattern = F->getTemplateInstantiationPattern();
+  return Pattern ? Pattern : F;
 }
 
 Gaps::Entry &Gaps::entryOf(const FunctionDecl &In, GapCause Cause) {
   const SourceLocation Name =
-      U.sources().getFileLoc(asWritten(In).getLocation());
+      U.sources().getFileLoc(asWritten(&In)->getLocation());
   return All.try_emplace({Name, Cause}, Entry{&In, {}}).first->second;
 }
 
@@ -79,10 +79,11 @@ std::vector<Gaps::Warning> Gaps::take() {
         Key.second == GapCause::CompileError && !Found.Checks.empty();
     Warnings.push_back(
         {Key.first,
-         Name + " was not analysed in full by " + Checks + ": " +
-             (IsInCall ? "a call in it or " : "") + describe(Key.second).str(),
+         (Name + Twine(" was not analysed in full by ") + Checks + ": " +
+          (IsInCall ? "a call in it or " : "") + describe(Key.second))
+             .str(),
          U.sources()
-             .getExpansionRange(asWritten(*Found.In).getSourceRange())
+             .getExpansionRange(asWritten(Found.In)->getSourceRange())
              .getAsRange()});
   }
   return Warnings;

@@ -22,8 +22,8 @@ ToolkitHeaders::ToolkitHeaders(Preprocessor &PP) : PP(PP) {
   };
   AddFolder(realPath(Search.getHeaderSearchOpts().ResourceDir));
   // Real paths, since /usr/local/include often holds links to the toolkit's
-  // headers beside other libraries' own. Many projects bring a newer CCCL, which
-  // takes the place of the toolkit's.
+  // headers beside other libraries' own. Many projects bring a newer CCCL,
+  // which takes the place of the toolkit's.
   for (const DirectoryLookup &Folder : Search.search_dir_range())
     for (const StringRef Header :
          {"/cuda_device_runtime_api.h", "/cub/version.cuh", "/thrust/version.h",

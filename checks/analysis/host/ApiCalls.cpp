@@ -1,7 +1,7 @@
 #include "analysis/host/ApiCalls.h"
 #include "analysis/Launches.h"
-#include "clang/AST/StmtCXX.h"
 #include "arch/RemovedApis.h"
+#include "clang/AST/StmtCXX.h"
 
 using namespace clang;
 

@@ -18,7 +18,8 @@ static bool isOnlyForBuilding(const opt::Arg &Flag, StringRef Text) {
        {options::OPT_INPUT, options::OPT_o, options::OPT_Action_Group,
         options::OPT_M_Group, options::OPT_Link_Group, options::OPT_g_Group,
         options::OPT_g_flags_Group, options::OPT_include_pch, options::OPT_v,
-        options::OPT_H, options::OPT_C, options::OPT_CC, options::OPT__DASH_DASH})
+        options::OPT_H, options::OPT_C, options::OPT_CC,
+        options::OPT__DASH_DASH})
     if (Option.matches(Group))
       return true;
   return Option.hasFlag(options::LinkerInput) ||
@@ -32,7 +33,7 @@ static bool isOnlyForBuilding(const opt::Arg &Flag, StringRef Text) {
                  "-Xcuda",      "-Xptxas",        "--cuda-",
                  "--offload-",  "--no-cuda-",     "-nocuda",
                  "-nogpu",      "-Wp,-M",         "-serialize-diagnostics",
-                 "-MJ",         "-fopenmp", "-fopenacc"},
+                 "-MJ",         "-fopenmp",       "-fopenacc"},
              [&](StringRef Prefix) { return Text.starts_with(Prefix); });
 }
 

@@ -295,8 +295,8 @@ static bool preferOwnOperator(const Diagnostic &Error, Patches &Wanted) {
   if (Error.getNumRanges() != 2)
     return false;
   const auto Operand = [&](unsigned Side) {
-    // NOLINTNEXTLINE(performance-no-int-to-ptr)
     return QualType::getFromOpaquePtr(
+        // NOLINTNEXTLINE(performance-no-int-to-ptr)
         reinterpret_cast<void *>(Error.getRawArg(1 + Side)));
   };
   const unsigned Side = Operand(0)->isRecordType();
