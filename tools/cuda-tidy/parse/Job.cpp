@@ -68,8 +68,10 @@ static void addCudaArguments(Words &Line, const Job &J, Side S) {
                 (resourceFolder() + "/include/cuda_wrappers").str(), "-include",
                 preludePath(J));
   defineTargetMacros(Line, J, S);
+  // An editor's command defines the macro, which the toolkit must not see.
   if (J.Compile.IsNvcc)
-    Line.emplace_back("-Wno-missing-template-arg-list-after-template-kw");
+    append_values(Line, "-U__NVCC__",
+                  "-Wno-missing-template-arg-list-after-template-kw");
   // nvcc's host pass does not ask what device code may use. Outside HIP, this
   // flag does no more than to switch that question off.
   if (J.Compile.IsNvcc && !S)
