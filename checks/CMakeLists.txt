@@ -1,6 +1,6 @@
 # Object libraries, so that the plugin and the tools hold the very same checks.
 
-file(GLOB arch_sources CONFIGURE_DEPENDS arch/*.cpp)
+file(GLOB arch_sources CONFIGURE_DEPENDS arch/*.cpp models/*.cpp)
 add_library(CudaTidyArch OBJECT ${arch_sources})
 target_include_directories(CudaTidyArch PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(CudaTidyArch PUBLIC CudaTidyLlvm)

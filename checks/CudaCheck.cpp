@@ -1,8 +1,8 @@
 #include "CudaCheck.h"
 #include "CheckGlobs.h"
 #include "Protocol.h"
-#include "analysis/Gaps.h"
 #include "analysis/builds/FixConditions.h"
+#include "analysis/code/Gaps.h"
 #include "clang/AST/ASTLambda.h"
 #include "llvm/Support/YAMLParser.h"
 

@@ -3,7 +3,7 @@
 #ifndef CUDA_TIDY_CUDACHECK_H
 #define CUDA_TIDY_CUDACHECK_H
 
-#include "analysis/Pass.h"
+#include "analysis/preprocessor/Pass.h"
 #include "clang-tidy/ClangTidyCheck.h"
 
 namespace cuda_tidy {

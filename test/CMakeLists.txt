@@ -9,7 +9,7 @@ configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
 file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/.clang-tidy "InheritParentConfig: false\n")
 
 add_executable(arch-tool support/ArchTool.cpp support/ArchDocs.cpp
-  ${PROJECT_SOURCE_DIR}/checks/analysis/InlinePtx.cpp)
+  ${PROJECT_SOURCE_DIR}/checks/analysis/device/InlinePtx.cpp)
 target_link_libraries(arch-tool PRIVATE CudaTidyArch ${LLVM_LIBRARY})
 
 add_library(ThreadFacts MODULE support/ThreadFacts.cpp)

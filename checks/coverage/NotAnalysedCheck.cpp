@@ -1,7 +1,7 @@
 // cuda-tidy-not-analysed: a function that another check did not finish.
 
 #include "CudaCheck.h"
-#include "analysis/Gaps.h"
+#include "analysis/code/Gaps.h"
 
 using namespace clang;
 

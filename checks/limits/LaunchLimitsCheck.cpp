@@ -78,7 +78,7 @@ bool LaunchLimitsCheck::checkBounds(Unit &U, const Pass &P, const Launch &L,
   const int64_t Most =
       U.get<Values>().integer(*L.In, {Bounds->getMaxThreads(), {}}).value_or(0);
   // What counts is the bound that the device code is compiled with.
-  const Varies Variation = U.guards().ofNamesIn(*Bounds->getMaxThreads());
+  const Varies Variation = U.dependence().ofNamesIn(*Bounds->getMaxThreads());
   if (Most <= 0 ||
       !reportExcess(P, L.Call->getBeginLoc(),
                     "the block has " + Twine(Threads) +

@@ -1,6 +1,6 @@
 #include "limits/LimitCheck.h"
 #include "Protocol.h"
-#include "analysis/Launches.h"
+#include "analysis/value/Launches.h"
 #include <map>
 
 using namespace clang;
@@ -32,8 +32,9 @@ TargetList targetsOfCall(Unit &U, const Pass &P, const Function &F,
                          const Stmt &Call) {
   if (!F.runsOnHost())
     return P.targetsAt(F, Call);
-  return P.isOnHost(F, Call) || !any(U.guards().of(F, Call)) ? P.allTargets()
-                                                             : TargetList();
+  return P.isOnHost(F, Call) || !any(U.dependence().of(F, Call))
+             ? P.allTargets()
+             : TargetList();
 }
 
 static bool readsDeviceLimits(Unit &U, const Function &F) {

@@ -2,11 +2,11 @@
 // asks for.
 
 #include "Protocol.h"
-#include "analysis/InsertionPoint.h"
-#include "analysis/Launches.h"
-#include "analysis/Scopes.h"
-#include "analysis/SharedMemory.h"
 #include "analysis/builds/SplitStatements.h"
+#include "analysis/device/SharedMemory.h"
+#include "analysis/value/Launches.h"
+#include "fix/InsertionPoint.h"
+#include "fix/Scopes.h"
 #include "limits/LimitCheck.h"
 #include "limits/SharedModes.h"
 #include "clang/AST/Attr.h"

@@ -1,6 +1,6 @@
 #include "limits/SharedModes.h"
-#include "analysis/Names.h"
-#include "analysis/Syntax.h"
+#include "analysis/code/Names.h"
+#include "analysis/code/Syntax.h"
 
 using namespace clang;
 

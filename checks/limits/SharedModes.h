@@ -4,7 +4,7 @@
 #ifndef CUDA_TIDY_LIMITS_SHAREDMODES_H
 #define CUDA_TIDY_LIMITS_SHAREDMODES_H
 
-#include "analysis/Launches.h"
+#include "analysis/value/Launches.h"
 
 namespace cuda_tidy {
 

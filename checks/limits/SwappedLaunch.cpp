@@ -1,5 +1,5 @@
 #include "limits/SwappedLaunch.h"
-#include "analysis/FixedBlock.h"
+#include "analysis/value/FixedBlock.h"
 #include "arch/Limits.h"
 
 using namespace clang;

@@ -3,7 +3,7 @@
 #ifndef CUDA_TIDY_LIMITS_SWAPPEDLAUNCH_H
 #define CUDA_TIDY_LIMITS_SWAPPEDLAUNCH_H
 
-#include "analysis/Launches.h"
+#include "analysis/value/Launches.h"
 
 namespace cuda_tidy {
 

@@ -1,7 +1,7 @@
 // cuda-texture-limits: a CUDA array that is too large for some target.
 
 #include "Protocol.h"
-#include "analysis/Launches.h"
+#include "analysis/value/Launches.h"
 #include "limits/LimitCheck.h"
 #include "llvm/ADT/MapVector.h"
 

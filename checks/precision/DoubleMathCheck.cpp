@@ -1,6 +1,6 @@
 // cuda-double-math: a math call computes in FP64 with no double in sight.
 
-#include "analysis/MathCalls.h"
+#include "analysis/value/MathCalls.h"
 #include "precision/Fp64Check.h"
 #include "precision/Fp64Uses.h"
 

@@ -1,6 +1,6 @@
 #include "precision/ErrorAnalysis.h"
-#include "analysis/MathCalls.h"
-#include "analysis/Values.h"
+#include "analysis/value/MathCalls.h"
+#include "analysis/value/Values.h"
 #include "llvm/Support/xxhash.h"
 #include <cfloat>
 

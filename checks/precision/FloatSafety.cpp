@@ -1,5 +1,5 @@
 #include "precision/FloatSafety.h"
-#include "analysis/MathCalls.h"
+#include "analysis/value/MathCalls.h"
 #include "precision/ErrorAnalysis.h"
 #include "precision/FloatSinks.h"
 #include <cfloat>

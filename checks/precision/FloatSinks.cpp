@@ -1,6 +1,6 @@
 #include "precision/FloatSinks.h"
-#include "analysis/MathCalls.h"
-#include "analysis/Syntax.h"
+#include "analysis/code/Syntax.h"
+#include "analysis/value/MathCalls.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;

@@ -4,7 +4,7 @@
 #ifndef CUDA_TIDY_PRECISION_FLOATSINKS_H
 #define CUDA_TIDY_PRECISION_FLOATSINKS_H
 
-#include "analysis/DoubleExpressions.h"
+#include "analysis/value/DoubleExpressions.h"
 
 namespace cuda_tidy {
 

@@ -1,7 +1,7 @@
 #include "precision/FloatSpelling.h"
-#include "analysis/Scopes.h"
-#include "analysis/Syntax.h"
 #include "analysis/builds/InactiveCode.h"
+#include "analysis/code/Syntax.h"
+#include "fix/Scopes.h"
 #include "clang/AST/DeclTemplate.h"
 
 using namespace clang;

@@ -64,7 +64,7 @@ void Fp64Check::checkUnit(Unit &U, const Pass &P) {
 
     const Expr &Root = *Fault->Expression.Nodes[0].E;
     const bool IsGuarded =
-        any(U.guards().of(*Fault->In, Root) & Varies::ByTarget);
+        any(U.dependence().of(*Fault->In, Root) & Varies::ByTarget);
     noteCost(Loc, IsGuarded ? P.targetsAt(*Fault->In, Root) : P.allTargets());
     noteInstantiation(Fault->In->decl());
   }

@@ -1,8 +1,8 @@
 #include "precision/NarrowingFix.h"
-#include "analysis/MathCalls.h"
-#include "analysis/Scopes.h"
 #include "analysis/builds/SplitStatements.h"
 #include "analysis/builds/TypeVariation.h"
+#include "analysis/value/MathCalls.h"
+#include "fix/Scopes.h"
 #include "precision/FloatSafety.h"
 #include "llvm/ADT/TinyPtrVector.h"
 #include <cfloat>

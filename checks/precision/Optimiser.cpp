@@ -1,6 +1,6 @@
 #include "precision/Optimiser.h"
-#include "analysis/MathCalls.h"
-#include "analysis/Values.h"
+#include "analysis/value/MathCalls.h"
+#include "analysis/value/Values.h"
 #include <cfloat>
 #include <cmath>
 

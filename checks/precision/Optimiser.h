@@ -3,7 +3,7 @@
 #ifndef CUDA_TIDY_PRECISION_OPTIMISER_H
 #define CUDA_TIDY_PRECISION_OPTIMISER_H
 
-#include "analysis/DoubleExpressions.h"
+#include "analysis/value/DoubleExpressions.h"
 
 namespace cuda_tidy {
 

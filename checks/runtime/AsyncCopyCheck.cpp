@@ -1,6 +1,6 @@
 // cuda-async-copy: the host reads what a copy has yet to write.
 
-#include "analysis/host/ByteCounts.h"
+#include "runtime/ByteCounts.h"
 #include "runtime/RuntimeCheck.h"
 
 using namespace clang;
@@ -13,7 +13,7 @@ public:
   using RuntimeCheck::RuntimeCheck;
 
 private:
-  void checkEvent(Unit &U, const Flow &Own, const Event &Copy) override;
+  void checkEvent(Unit &U, const EventGraph &Own, const Event &Copy) override;
 };
 
 } // namespace
@@ -38,7 +38,8 @@ static bool fillsAllocation(Unit &U, const Event &Copy,
          Copied.Sizes.size() == Allocated.Sizes.size();
 }
 
-void AsyncCopyCheck::checkEvent(Unit &U, const Flow &Own, const Event &Copy) {
+void AsyncCopyCheck::checkEvent(Unit &U, const EventGraph &Own,
+                                const Event &Copy) {
   if (!Copy.does(Action::Copies) || !Copy.Api->find(Role::Stream))
     return;
   const Address &To = Copy.Uses.front().Where;
@@ -76,7 +77,7 @@ void AsyncCopyCheck::checkEvent(Unit &U, const Flow &Own, const Event &Copy) {
         U.get<Origins>().spaceOf(Copy.Inner->Uses.front().Where) ==
             Space::Pinned)
       return;
-    if (U.get<Flows>().runTogether(*Copy.In, *Copy.At, *Read->At) &&
+    if (U.get<EventGraphs>().runTogether(*Copy.In, *Copy.At, *Read->At) &&
         !U.get<Values>().isDead(*Copy.In, *Copy.At)) {
       if (reportOnce(*Read, "the host reads the destination of " +
                                 describe(Copy) + " before any wait"))

@@ -1,7 +1,7 @@
 // cuda-byte-count: something else than a number of bytes, or too many.
 
-#include "analysis/Syntax.h"
-#include "analysis/host/ByteCounts.h"
+#include "analysis/code/Syntax.h"
+#include "runtime/ByteCounts.h"
 #include "runtime/RuntimeCheck.h"
 #include "runtime/SizeSpelling.h"
 
@@ -22,7 +22,7 @@ private:
     SmallVector<QualType, 2> Elements;
   };
 
-  void checkEvent(Unit &U, const Flow &, const Event &E) override;
+  void checkEvent(Unit &U, const EventGraph &, const Event &E) override;
   void checkCount(Unit &U, const Amount &Bytes);
   void checkSize(Unit &U, const Amount &Bytes);
   void checkBounds(Unit &U, const Event &E);
@@ -222,7 +222,7 @@ void ByteCountCheck::checkBounds(Unit &U, const Event &E) {
   }
 }
 
-void ByteCountCheck::checkEvent(Unit &U, const Flow &, const Event &E) {
+void ByteCountCheck::checkEvent(Unit &U, const EventGraph &, const Event &E) {
   const std::optional<unsigned> Index =
       E.Api ? E.Api->find(Role::Bytes, Role::RowBytes) : std::nullopt;
   if (!Index)

@@ -1,10 +1,10 @@
 #include "runtime/CheckFixes.h"
-#include "analysis/InsertionPoint.h"
-#include "analysis/Scopes.h"
 #include "analysis/builds/InactiveCode.h"
 #include "analysis/builds/SplitStatements.h"
 #include "analysis/host/ApiCalls.h"
-#include "analysis/host/CheckingMacros.h"
+#include "fix/CheckingMacros.h"
+#include "fix/InsertionPoint.h"
+#include "fix/Scopes.h"
 
 using namespace clang;
 

@@ -17,11 +17,12 @@ public:
 private:
   void watch(Preprocessor &PP) override { Asserted = &AssertedCalls::of(PP); }
   void checkUnit(Unit &U, const Pass &P) override;
-  void checkFunction(Unit &U, const Function &F, const Flow &Own) override {
+  void checkFunction(Unit &U, const Function &F,
+                     const EventGraph &Own) override {
     checkRepeats(U, F, Own);
     checkLibraries(U, F);
   }
-  void checkRepeats(Unit &U, const Function &F, const Flow &Own);
+  void checkRepeats(Unit &U, const Function &F, const EventGraph &Own);
   void checkLibraries(Unit &U, const Function &F);
 
   const AssertedCalls *Asserted = nullptr;
@@ -46,7 +47,7 @@ static bool isSameText(const Stmt &A, const Stmt &B, const SourceManager &SM) {
 }
 
 void ErrorMacroCheck::checkRepeats(Unit &U, const Function &F,
-                                   const Flow &Own) {
+                                   const EventGraph &Own) {
   const SourceManager &SM = U.sources();
   llvm::DenseMap<std::pair<SourceLocation, SourceLocation>, const CallExpr *>
       FirstCopies;

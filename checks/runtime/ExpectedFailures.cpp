@@ -1,12 +1,12 @@
 #include "runtime/ExpectedFailures.h"
-#include "analysis/EmittedCode.h"
-#include "analysis/Launches.h"
-#include "analysis/Names.h"
-#include "analysis/Syntax.h"
 #include "analysis/builds/InactiveCode.h"
+#include "analysis/code/Names.h"
+#include "analysis/code/Syntax.h"
+#include "analysis/device/EmittedCode.h"
 #include "analysis/host/ApiCalls.h"
-#include "analysis/host/Releases.h"
+#include "analysis/value/Launches.h"
 #include "runtime/Ownership.h"
+#include "runtime/Releases.h"
 #include "runtime/TestedResults.h"
 #include "clang/AST/StmtCXX.h"
 #include <set>
@@ -38,7 +38,7 @@ public:
 
   explicit Landmarks(Unit &U) : U(U) {}
 
-  const InFunction &of(const Function &F, const Flow &Own);
+  const InFunction &of(const Function &F, const EventGraph &Own);
 
 private:
   Unit &U;
@@ -169,7 +169,8 @@ static std::optional<unsigned> findProbe(const Function &F) {
   return std::nullopt;
 }
 
-const Landmarks::InFunction &Landmarks::of(const Function &F, const Flow &Own) {
+const Landmarks::InFunction &Landmarks::of(const Function &F,
+                                           const EventGraph &Own) {
   const auto [Entry, IsNew] = Known.try_emplace(&F);
   InFunction &Found = Entry->second;
   if (!IsNew)
@@ -204,7 +205,7 @@ static bool isExpectedToFail(Unit &U, const CallExpr &Call) {
 }
 
 /// Whether \p E frees what is no allocation, or no longer one.
-static bool isVainRelease(Unit &U, const Flow &Own, const Event &E) {
+static bool isVainRelease(Unit &U, const EventGraph &Own, const Event &E) {
   if (!E.does(Action::Frees))
     return false;
   const Address &Pointer = E.Uses.front().Where;
@@ -220,7 +221,7 @@ static bool isVainRelease(Unit &U, const Flow &Own, const Event &E) {
 }
 
 /// Whether \p Call destroys a handle that is null, or was destroyed before.
-static bool isVainDestruction(Unit &U, const Function &F, const Flow &Own,
+static bool isVainDestruction(Unit &U, const Function &F, const EventGraph &Own,
                               const CallExpr &Call) {
   if (Call.getNumArgs() != 1 || apiOf(Call, U.toolkit()) || !isRelease(U, Call))
     return false;
@@ -256,7 +257,7 @@ static bool followsReset(const Landmarks::InFunction &Marks,
 
 const char *doubtAboutChecking(Unit &U, const Function &F, const Expr &Call) {
   const bool IsRelease = isRelease(U, Call);
-  const Flow &Own = *U.get<Flows>().of(F);
+  const EventGraph &Own = *U.get<EventGraphs>().of(F);
   const Landmarks::InFunction &Marks = U.get<Landmarks>().of(F, Own);
   const unsigned Position = F.position(&Call).value_or(0);
   if (mayRunAtExit(U, F, IsRelease))
@@ -291,7 +292,7 @@ const char *doubtAboutChecking(Unit &U, const Function &F, const Expr &Call) {
   return nullptr;
 }
 
-bool failsWithoutHarm(Unit &U, const Function &F, const Flow &Own,
+bool failsWithoutHarm(Unit &U, const Function &F, const EventGraph &Own,
                       const CallExpr &Call) {
   const Event *End = Own.endOf(Call);
   return isExpectedToFail(U, Call) || isFailureHandled(U, F, Call) ||

@@ -4,7 +4,7 @@
 #ifndef CUDA_TIDY_RUNTIME_EXPECTEDFAILURES_H
 #define CUDA_TIDY_RUNTIME_EXPECTEDFAILURES_H
 
-#include "analysis/host/Flows.h"
+#include "analysis/host/EventGraphs.h"
 
 namespace cuda_tidy {
 
@@ -14,7 +14,7 @@ const char *doubtAboutChecking(Unit &U, const Function &F,
                                const clang::Expr &Call);
 
 /// Whether the code shows that \p Call may fail in a run that goes well.
-bool failsWithoutHarm(Unit &U, const Function &F, const Flow &Own,
+bool failsWithoutHarm(Unit &U, const Function &F, const EventGraph &Own,
                       const clang::CallExpr &Call);
 
 } // namespace cuda_tidy

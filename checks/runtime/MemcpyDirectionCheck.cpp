@@ -1,6 +1,6 @@
 // cuda-memcpy-direction: a copy whose kind contradicts its pointers.
 
-#include "analysis/Scopes.h"
+#include "fix/Scopes.h"
 #include "runtime/Ownership.h"
 #include "runtime/RuntimeCheck.h"
 
@@ -25,7 +25,7 @@ public:
   using RuntimeCheck::RuntimeCheck;
 
 private:
-  void checkEvent(Unit &U, const Flow &, const Event &E) override;
+  void checkEvent(Unit &U, const EventGraph &, const Event &E) override;
 };
 
 } // namespace
@@ -62,7 +62,8 @@ static std::array<End, 2> endsOf(Unit &U, const Event &Copy) {
   return Ends;
 }
 
-void MemcpyDirectionCheck::checkEvent(Unit &U, const Flow &, const Event &E) {
+void MemcpyDirectionCheck::checkEvent(Unit &U, const EventGraph &,
+                                      const Event &E) {
   if (!E.does(Action::Copies) || !isOwnFault(E, [&](const Event &Copy) {
         return llvm::any_of(endsOf(U, Copy), std::mem_fn(&End::isWrong));
       }))

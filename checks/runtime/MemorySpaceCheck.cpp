@@ -1,8 +1,8 @@
 // cuda-memory-space: memory that is used from the side that cannot reach it.
 
-#include "analysis/Names.h"
-#include "analysis/RawTokens.h"
-#include "analysis/host/KernelAccess.h"
+#include "analysis/code/Names.h"
+#include "analysis/preprocessor/RawTokens.h"
+#include "runtime/KernelAccess.h"
 #include "runtime/RuntimeCheck.h"
 #include "runtime/ThisCapture.h"
 
@@ -22,8 +22,9 @@ public:
 
 private:
   void checkUnit(Unit &U, const Pass &P) override;
-  void checkFunction(Unit &U, const Function &F, const Flow &Own) override;
-  void checkEvent(Unit &U, const Flow &, const Event &E) override;
+  void checkFunction(Unit &U, const Function &F,
+                     const EventGraph &Own) override;
+  void checkEvent(Unit &U, const EventGraph &, const Event &E) override;
   void checkLaunch(Unit &U, const Event &Launch);
 
   const bool PageableMemoryAccess = flag("PageableMemoryAccess");
@@ -59,15 +60,16 @@ static bool offloads(Unit &U, const Function &F) {
 }
 
 void MemorySpaceCheck::checkUnit(Unit &U, const Pass &P) {
-  GpuReachesHost = PageableMemoryAccess ||
-                   llvm::any_of(U.get<Flows>().onHost(), [](const auto &Entry) {
-                     return asksForPageableAccess(*Entry.first);
-                   });
+  GpuReachesHost =
+      PageableMemoryAccess ||
+      llvm::any_of(U.get<EventGraphs>().onHost(), [](const auto &Entry) {
+        return asksForPageableAccess(*Entry.first);
+      });
   RuntimeCheck::checkUnit(U, P);
 }
 
 void MemorySpaceCheck::checkFunction(Unit &U, const Function &F,
-                                     const Flow &Own) {
+                                     const EventGraph &Own) {
   RuntimeCheck::checkFunction(U, F, Own);
   for (const Stmt *S : F.statementsOf<LambdaExpr>()) {
     const auto &Lambda = *cast<LambdaExpr>(S);
@@ -106,7 +108,7 @@ void MemorySpaceCheck::checkLaunch(Unit &U, const Event &Launch) {
   }
 }
 
-void MemorySpaceCheck::checkEvent(Unit &U, const Flow &, const Event &E) {
+void MemorySpaceCheck::checkEvent(Unit &U, const EventGraph &, const Event &E) {
   const auto IsFirstIn = [&](Space Wrong) {
     return isOwnFault(E, [&](const Event &Seen) {
       return U.get<Origins>().spaceOf(Seen.Uses.front().Where) == Wrong;

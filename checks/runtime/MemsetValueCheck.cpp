@@ -1,7 +1,7 @@
 // cuda-memset-value: a fill value that the elements will not hold.
 
-#include "analysis/Syntax.h"
-#include "analysis/host/ByteCounts.h"
+#include "analysis/code/Syntax.h"
+#include "runtime/ByteCounts.h"
 #include "runtime/RuntimeCheck.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Format.h"
@@ -16,7 +16,7 @@ public:
   using RuntimeCheck::RuntimeCheck;
 
 private:
-  void checkEvent(Unit &U, const Flow &, const Event &E) override;
+  void checkEvent(Unit &U, const EventGraph &, const Event &E) override;
 };
 
 } // namespace
@@ -48,7 +48,7 @@ static bool holdsBytes(QualType Type, const ASTContext &Context) {
   return isMadeOf(Type, Context.CharTy, Context) || sizeOf(Type, Context) == 1;
 }
 
-void MemsetValueCheck::checkEvent(Unit &U, const Flow &, const Event &E) {
+void MemsetValueCheck::checkEvent(Unit &U, const EventGraph &, const Event &E) {
   const Expr *Argument = E.Inner ? nullptr : E.argument(Role::Byte);
   if (!Argument)
     return;

@@ -1,7 +1,7 @@
 // cuda-mismatched-free: memory that goes back to the wrong allocator.
 
-#include "analysis/host/Releases.h"
 #include "runtime/ReleaseFix.h"
+#include "runtime/Releases.h"
 #include "runtime/RuntimeCheck.h"
 
 using namespace clang;
@@ -14,12 +14,13 @@ public:
   using MacroUsingCheck::MacroUsingCheck;
 
 private:
-  void checkEvent(Unit &U, const Flow &, const Event &E) override;
+  void checkEvent(Unit &U, const EventGraph &, const Event &E) override;
 };
 
 } // namespace
 
-void MismatchedFreeCheck::checkEvent(Unit &U, const Flow &, const Event &E) {
+void MismatchedFreeCheck::checkEvent(Unit &U, const EventGraph &,
+                                     const Event &E) {
   if (!isOwnFault(E, [&](const Event &Seen) {
         return wronglyReleasedBy(U, Seen) != nullptr;
       }))

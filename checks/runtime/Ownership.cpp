@@ -1,8 +1,8 @@
 #include "runtime/Ownership.h"
-#include "analysis/EmittedCode.h"
-#include "analysis/Names.h"
-#include "analysis/Syntax.h"
 #include "analysis/builds/InactiveCode.h"
+#include "analysis/code/Names.h"
+#include "analysis/code/Syntax.h"
+#include "analysis/device/EmittedCode.h"
 #include "analysis/host/ApiCalls.h"
 #include "analysis/host/LastError.h"
 #include "runtime/TestedResults.h"
@@ -264,7 +264,7 @@ bool isLastUse(Unit &U, const Event &Release, const Region &Origin) {
   }
   // A graph keeps the pointers of the work that it has captured.
   return llvm::none_of(
-             U.get<Flows>().of(F)->events(),
+             U.get<EventGraphs>().of(F)->events(),
              [](const Event &E) { return E.Has.Capture == Effects::Begins; }) &&
          !isNamedAfter(U, Release, *Pointer) &&
          SoleOwner(U, Release).holds(*Pointer);
@@ -328,10 +328,11 @@ bool mayHaveOtherAllocator(Unit &U, const Function &F, const MemoryUse &Use,
   };
   return MayBeSetElsewhere(holderOf(Use)) ||
          MayBeSetElsewhere(Use.Where.Base->Decl) ||
-         llvm::any_of(U.get<Flows>().of(F)->Stored, [&](const auto &Store) {
-           return Store.second.Base == Use.Where.Base &&
-                  MayBeSetElsewhere(Store.first);
-         });
+         llvm::any_of(U.get<EventGraphs>().of(F)->Stored,
+                      [&](const auto &Store) {
+                        return Store.second.Base == Use.Where.Base &&
+                               MayBeSetElsewhere(Store.first);
+                      });
 }
 
 bool ForeignMemory::isIn(const Expr *Value) {

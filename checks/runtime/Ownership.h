@@ -4,7 +4,7 @@
 #ifndef CUDA_TIDY_RUNTIME_OWNERSHIP_H
 #define CUDA_TIDY_RUNTIME_OWNERSHIP_H
 
-#include "analysis/host/Flows.h"
+#include "analysis/host/EventGraphs.h"
 
 namespace cuda_tidy {
 

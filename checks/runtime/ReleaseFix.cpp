@@ -1,14 +1,14 @@
 #include "runtime/ReleaseFix.h"
-#include "analysis/Launches.h"
-#include "analysis/Scopes.h"
 #include "analysis/builds/SplitStatements.h"
 #include "analysis/builds/TypeVariation.h"
 #include "analysis/host/ApiCalls.h"
-#include "analysis/host/CheckingMacros.h"
-#include "analysis/host/Releases.h"
+#include "analysis/value/Launches.h"
+#include "fix/CheckingMacros.h"
+#include "fix/Scopes.h"
 #include "runtime/CheckFixes.h"
 #include "runtime/ExpectedFailures.h"
 #include "runtime/Ownership.h"
+#include "runtime/Releases.h"
 
 using namespace clang;
 

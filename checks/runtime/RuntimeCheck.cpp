@@ -8,12 +8,13 @@ namespace cuda_tidy {
 void RuntimeCheck::checkUnit(Unit &U, const Pass &P) {
   Current = &U;
   CurrentPass = &P;
-  for (const auto &[F, Own] : U.get<Flows>().onHost())
+  for (const auto &[F, Own] : U.get<EventGraphs>().onHost())
     checkFunction(U, *F, *Own);
-  U.get<Gaps>().add(U.get<Flows>().gaps());
+  U.get<Gaps>().add(U.get<EventGraphs>().gaps());
 }
 
-void RuntimeCheck::checkFunction(Unit &U, const Function &, const Flow &Own) {
+void RuntimeCheck::checkFunction(Unit &U, const Function &,
+                                 const EventGraph &Own) {
   for (const Event &E : Own.events())
     if (E.What != Event::Step)
       checkEvent(U, Own, E);
@@ -42,11 +43,11 @@ bool RuntimeCheck::reportOnce(const Event &E, const Twine &Message,
   return true;
 }
 
-SmallVector<const Event *> RuntimeCheck::following(const Flow &Own,
+SmallVector<const Event *> RuntimeCheck::following(const EventGraph &Own,
                                                    const Event &From,
-                                                   Flow::Test IsWanted,
-                                                   Flow::Test IsBarrier) {
-  Flow::Search Result = Own.following(From, IsWanted, IsBarrier);
+                                                   EventGraph::Test IsWanted,
+                                                   EventGraph::Test IsBarrier) {
+  EventGraph::Search Result = Own.following(From, IsWanted, IsBarrier);
   if (!Result.IsComplete && Result.Found.empty())
     Current->get<Gaps>().add({{From.In, GapCause::Search}});
   return std::move(Result.Found);

@@ -21,11 +21,11 @@ protected:
   const Pass &pass() const { return *CurrentPass; }
 
   /// Called for each host function. It passes the events on to checkEvent.
-  virtual void checkFunction(Unit &U, const Function &F, const Flow &Own);
-  virtual void checkEvent(Unit &, const Flow &, const Event &) {}
+  virtual void checkFunction(Unit &U, const Function &F, const EventGraph &Own);
+  virtual void checkEvent(Unit &, const EventGraph &, const Event &) {}
 
   /// Whether \p E has a fault that its helper, if any, does not have by itself.
-  static bool isOwnFault(const Event &E, Flow::Test IsFaulty) {
+  static bool isOwnFault(const Event &E, EventGraph::Test IsFaulty) {
     return IsFaulty(E) && !(E.Inner && IsFaulty(*E.Inner));
   }
 
@@ -38,10 +38,11 @@ protected:
   bool reportOnce(const Event &E, const llvm::Twine &Message,
                   const Fix &Edits = {});
 
-  /// Flow::following, with a gap on record if it gives up.
-  llvm::SmallVector<const Event *> following(const Flow &Own, const Event &From,
-                                             Flow::Test IsWanted,
-                                             Flow::Test IsBarrier);
+  /// EventGraph::following, with a gap on record if it gives up.
+  llvm::SmallVector<const Event *> following(const EventGraph &Own,
+                                             const Event &From,
+                                             EventGraph::Test IsWanted,
+                                             EventGraph::Test IsBarrier);
 
   /// Points at where the memory of \p Use comes from.
   void noteOrigin(Unit &U, const MemoryUse &Use);

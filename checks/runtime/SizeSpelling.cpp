@@ -1,6 +1,6 @@
 #include "runtime/SizeSpelling.h"
-#include "analysis/Scopes.h"
 #include "analysis/builds/TypeVariation.h"
+#include "fix/Scopes.h"
 #include "clang/AST/DeclTemplate.h"
 
 using namespace clang;

@@ -3,7 +3,7 @@
 #ifndef CUDA_TIDY_RUNTIME_SIZESPELLING_H
 #define CUDA_TIDY_RUNTIME_SIZESPELLING_H
 
-#include "analysis/host/Flows.h"
+#include "analysis/host/EventGraphs.h"
 
 namespace cuda_tidy {
 

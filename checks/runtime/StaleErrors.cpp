@@ -1,9 +1,9 @@
 #include "runtime/StaleErrors.h"
-#include "analysis/Launches.h"
-#include "analysis/Names.h"
-#include "analysis/Syntax.h"
 #include "analysis/builds/InactiveCode.h"
+#include "analysis/code/Names.h"
+#include "analysis/code/Syntax.h"
 #include "analysis/host/ApiCalls.h"
+#include "analysis/value/Launches.h"
 #include "runtime/ExpectedFailures.h"
 #include "runtime/TestedResults.h"
 
@@ -56,7 +56,8 @@ static bool needsNoGpu(StringRef Name) {
   return Name == "cudaGetDeviceCount" || Name == "cudaDeviceReset";
 }
 
-static const CallExpr *activeCall(Unit &U, const Function &F, const Flow &Own) {
+static const CallExpr *activeCall(Unit &U, const Function &F,
+                                  const EventGraph &Own) {
   const Event *LastTaken = nullptr;
   for (const Event &E : Own.events())
     if (E.Has.LastError == Effects::Clears || E.Has.LastError == Effects::Reads)
@@ -79,7 +80,7 @@ static const CallExpr *activeCall(Unit &U, const Function &F, const Flow &Own) {
 }
 
 SourceLocation callThatLeavesError(Unit &U) {
-  for (const auto &[F, Own] : U.get<Flows>().onHost())
+  for (const auto &[F, Own] : U.get<EventGraphs>().onHost())
     if (const CallExpr *Call = activeCall(U, *F, *Own))
       return Call->getBeginLoc();
   for (const StringRef Name : callsThatMayFail())

@@ -1,8 +1,8 @@
 #include "runtime/StreamFix.h"
-#include "analysis/Launches.h"
-#include "analysis/Scopes.h"
-#include "analysis/Syntax.h"
 #include "analysis/builds/InactiveCode.h"
+#include "analysis/code/Syntax.h"
+#include "analysis/value/Launches.h"
+#include "fix/Scopes.h"
 
 using namespace clang;
 
@@ -83,12 +83,13 @@ static Fix passStream(Unit &U, const Event &Stray, StringRef Stream) {
 
 /// Whether a blocking copy counts on the default stream to come after \p Stray.
 static bool ordersLaterCopy(Unit &U, const Event &Stray) {
-  const Flow::Search Copies = U.get<Flows>().of(*Stray.In)->following(
-      Stray,
-      [](const Event &E) {
-        return E.does(Action::Copies) && !E.argument(Role::Stream);
-      },
-      [](const Event &E) { return E.Has.MayWait; });
+  const EventGraph::Search Copies =
+      U.get<EventGraphs>().of(*Stray.In)->following(
+          Stray,
+          [](const Event &E) {
+            return E.does(Action::Copies) && !E.argument(Role::Stream);
+          },
+          [](const Event &E) { return E.Has.MayWait; });
   return !Copies.IsComplete || !Copies.Found.empty();
 }
 
@@ -97,10 +98,11 @@ Fix passStreamOf(Unit &U, const Event &Other, const Event &Stray) {
   const StringRef Text = U.edits().text(Stream.getSourceRange());
   if (Other.Inner || Stray.Inner || Text.empty() ||
       !meansTheSameAt(U, Stray, Stream) || ordersLaterCopy(U, Stray) ||
-      llvm::any_of(U.get<Flows>().of(*Stray.In)->events(), [&](const Event &E) {
-        return E.does(Action::CreatesStream) && &E > &Stray &&
-               E.Uses.front().Where == Other.Stream;
-      }))
+      llvm::any_of(U.get<EventGraphs>().of(*Stray.In)->events(),
+                   [&](const Event &E) {
+                     return E.does(Action::CreatesStream) && &E > &Stray &&
+                            E.Uses.front().Where == Other.Stream;
+                   }))
     return {};
   return passStream(U, Stray, Text);
 }

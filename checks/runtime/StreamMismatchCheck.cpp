@@ -1,7 +1,7 @@
 // cuda-stream-mismatch: work on the default stream, among work on another.
 
 #include "analysis/host/ApiCalls.h"
-#include "analysis/host/KernelAccess.h"
+#include "runtime/KernelAccess.h"
 #include "runtime/RuntimeCheck.h"
 #include "runtime/StreamFix.h"
 
@@ -26,7 +26,7 @@ public:
 
 private:
   void checkUnit(Unit &U, const Pass &P) override;
-  void checkEvent(Unit &U, const Flow &Own, const Event &First) override;
+  void checkEvent(Unit &U, const EventGraph &Own, const Event &First) override;
   bool isOnOwnStream(Unit &U, const Event &E) const;
   bool areUnordered(Unit &U, const Event &A, const Event &B) const;
   void reportPair(Unit &U, const Event &Stray, const Event &Other);
@@ -41,7 +41,7 @@ private:
 void StreamMismatchCheck::checkUnit(Unit &U, const Pass &P) {
   IsPerThread =
       U.preprocessor().isMacroDefined("CUDA_API_PER_THREAD_DEFAULT_STREAM");
-  for (const auto &[F, Own] : U.get<Flows>().onHost())
+  for (const auto &[F, Own] : U.get<EventGraphs>().onHost())
     for (const Event &E : Own->events())
       if (E.does(Action::CreatesStream) && !E.Inner)
         MakesBlocking |= E.Uses.front().Where.Base->IsBlocking;
@@ -125,7 +125,7 @@ static bool mayWait(Unit &U, const Event &E) {
                              U.get<Origins>().spaceOf(E.Uses.front().Where)));
 }
 
-void StreamMismatchCheck::checkEvent(Unit &U, const Flow &Own,
+void StreamMismatchCheck::checkEvent(Unit &U, const EventGraph &Own,
                                      const Event &First) {
   if (!First.Stream || mayWait(U, First))
     return;
@@ -138,7 +138,7 @@ void StreamMismatchCheck::checkEvent(Unit &U, const Flow &Own,
     // A helper that holds both has been told, unless its arguments decide.
     if ((Second->At == First.At && First.Inner &&
          areUnordered(U, *First.Inner, *Second->Inner)) ||
-        !U.get<Flows>().runTogether(*First.In, *First.At, *Second->At) ||
+        !U.get<EventGraphs>().runTogether(*First.In, *First.At, *Second->At) ||
         U.get<Values>().isDead(*First.In, *First.At) ||
         U.get<Values>().isDead(*First.In, *Second->At))
       continue;

@@ -1,9 +1,9 @@
 #include "runtime/TestedResults.h"
-#include "analysis/Launches.h"
-#include "analysis/Names.h"
-#include "analysis/Syntax.h"
 #include "analysis/builds/InactiveCode.h"
+#include "analysis/code/Names.h"
+#include "analysis/code/Syntax.h"
 #include "analysis/host/ApiCalls.h"
+#include "analysis/value/Launches.h"
 #include "llvm/ADT/StringSwitch.h"
 
 using namespace clang;

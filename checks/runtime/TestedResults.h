@@ -3,7 +3,7 @@
 #ifndef CUDA_TIDY_RUNTIME_TESTEDRESULTS_H
 #define CUDA_TIDY_RUNTIME_TESTEDRESULTS_H
 
-#include "analysis/Unit.h"
+#include "analysis/code/Unit.h"
 
 namespace cuda_tidy {
 

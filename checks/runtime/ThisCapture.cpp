@@ -1,7 +1,7 @@
 #include "runtime/ThisCapture.h"
-#include "analysis/Reads.h"
 #include "analysis/builds/InactiveCode.h"
-#include "analysis/host/ByteCounts.h"
+#include "analysis/code/Reads.h"
+#include "runtime/ByteCounts.h"
 
 using namespace clang;
 
@@ -37,7 +37,7 @@ static bool mayLiveOnDevice(Unit &U, const CXXRecordDecl &Class) {
            (Other->getCanonicalDecl() == Class.getCanonicalDecl() ||
             Other->isDerivedFrom(&Class));
   };
-  for (const auto &[F, Own] : U.get<Flows>().onHost()) {
+  for (const auto &[F, Own] : U.get<EventGraphs>().onHost()) {
     for (const Event &E : Own->events())
       if (E.does(Action::Allocates) && E.Api->Memory != Allocator::Device &&
           llvm::any_of(elementTypes(E), IsOfClass))
@@ -52,21 +52,23 @@ static bool mayLiveOnDevice(Unit &U, const CXXRecordDecl &Class) {
 
 /// Whether \p Lambda, or a variable that holds it, is a kernel's argument.
 static bool isLaunched(Unit &U, const Function &F, const LambdaExpr &Lambda) {
-  return llvm::any_of(U.get<Flows>().of(F)->events(), [&](const Event &E) {
-    return E.What == Event::Launch &&
-           llvm::any_of(E.call().arguments(), [&](const Expr *Argument) {
-             return Argument->getType()->getAsCXXRecordDecl() ==
-                    Lambda.getLambdaClass();
-           });
-  });
+  return llvm::any_of(
+      U.get<EventGraphs>().of(F)->events(), [&](const Event &E) {
+        return E.What == Event::Launch &&
+               llvm::any_of(E.call().arguments(), [&](const Expr *Argument) {
+                 return Argument->getType()->getAsCXXRecordDecl() ==
+                        Lambda.getLambdaClass();
+               });
+      });
 }
 
 static const Event *accessThroughThis(Unit &U, const LambdaExpr &Lambda) {
   for (const Function &Body : U.code().functions()) {
     const auto *Method = dyn_cast<CXXMethodDecl>(&Body.decl());
-    const Flow *Own = Method && Method->getParent() == Lambda.getLambdaClass()
-                          ? U.get<Flows>().of(Body)
-                          : nullptr;
+    const EventGraph *Own =
+        Method && Method->getParent() == Lambda.getLambdaClass()
+            ? U.get<EventGraphs>().of(Body)
+            : nullptr;
     for (const Event &E : Own ? Own->events() : ArrayRef<Event>())
       if (E.What == Event::Access &&
           E.Uses.front().Where.Base->What == Region::This)

@@ -2,10 +2,10 @@
 
 #include "analysis/builds/InactiveCode.h"
 #include "analysis/host/ApiCalls.h"
-#include "analysis/host/LostStatuses.h"
-#include "analysis/host/Releases.h"
 #include "runtime/CheckFixes.h"
 #include "runtime/ExpectedFailures.h"
+#include "runtime/LostStatuses.h"
+#include "runtime/Releases.h"
 #include "runtime/RuntimeCheck.h"
 
 using namespace clang;
@@ -23,8 +23,9 @@ public:
   }
 
 private:
-  void checkFunction(Unit &U, const Function &F, const Flow &Own) override;
-  void reportDropped(Unit &U, const Function &F, const Flow &Own,
+  void checkFunction(Unit &U, const Function &F,
+                     const EventGraph &Own) override;
+  void reportDropped(Unit &U, const Function &F, const EventGraph &Own,
                      const CallExpr &Call, const std::string &Subject);
 
   const bool RequireCheckInFile = flag("RequireCheckInFile");
@@ -33,7 +34,8 @@ private:
 } // namespace
 
 void UncheckedCallCheck::reportDropped(Unit &U, const Function &F,
-                                       const Flow &Own, const CallExpr &Call,
+                                       const EventGraph &Own,
+                                       const CallExpr &Call,
                                        const std::string &Subject) {
   Fix Edits = checkCall(U, F, Call, namedMacros());
   const FunctionDecl &Callee = *Call.getDirectCallee();
@@ -57,7 +59,7 @@ void UncheckedCallCheck::reportDropped(Unit &U, const Function &F,
 }
 
 void UncheckedCallCheck::checkFunction(Unit &U, const Function &F,
-                                       const Flow &Own) {
+                                       const EventGraph &Own) {
   const LastError::Unseen Assumed = RequireCheckInFile
                                         ? LastError::DoesNotRead
                                         : LastError::CallsLikeThisFile;

@@ -23,7 +23,7 @@ public:
 
 private:
   void checkUnit(Unit &U, const Pass &P) override;
-  void checkEvent(Unit &U, const Flow &Own, const Event &E) override;
+  void checkEvent(Unit &U, const EventGraph &Own, const Event &E) override;
 
   const bool RequireCheckInFile = flag("RequireCheckInFile");
   /// Why a new check of the last error may meet an old one; empty if it cannot.
@@ -45,7 +45,7 @@ void UncheckedLaunchCheck::checkUnit(Unit &U, const Pass &P) {
   MacroUsingCheck::checkUnit(U, P);
 }
 
-void UncheckedLaunchCheck::checkEvent(Unit &U, const Flow &Own,
+void UncheckedLaunchCheck::checkEvent(Unit &U, const EventGraph &Own,
                                       const Event &E) {
   // CUDA 12 leaves a launch with a bad grid or block out of the graph, and the
   // capture succeeds.

@@ -1,6 +1,6 @@
 // cuda-divergent-barrier: a barrier that only some threads of a block reach.
 
-#include "analysis/threads/Divergence.h"
+#include "threads/Divergence.h"
 #include "threads/ThreadCheck.h"
 
 using namespace clang;

@@ -1,7 +1,7 @@
 // cuda-index-overflow: a product of launch indices that can wrap in 32 bits
 // before it is widened.
 
-#include "analysis/threads/LaunchRanges.h"
+#include "analysis/device/LaunchRanges.h"
 #include "threads/ThreadCheck.h"
 #include "threads/WideningFix.h"
 
@@ -81,7 +81,7 @@ static bool mayBeNegative(const Term &T, unsigned Depth = 0) {
                               Op::Multiply, Op::ShiftLeft, Op::Xor},
                              T.Kind) &&
           llvm::any_of(T.Operands, [&](const Term *Operand) {
-            return Operand && !Operand->Type.isTruth() &&
+            return Operand && !Operand->Type.isBool() &&
                    mayBeNegative(*Operand, Depth + 1);
           }));
 }

@@ -1,7 +1,7 @@
 // cuda-shared-alignment: a shared byte array that is used as a wider type.
 
 #include "CudaCheck.h"
-#include "analysis/SharedMemory.h"
+#include "analysis/device/SharedMemory.h"
 #include "clang/AST/Attr.h"
 #include "llvm/ADT/MapVector.h"
 
@@ -35,12 +35,12 @@ static const VarDecl *arrayOf(Unit &U, const Function &F, const Expr *Pointer) {
     if (const auto *Name = dyn_cast_or_null<DeclRefExpr>(Bare))
       return dyn_cast<VarDecl>(Name->getDecl());
     const auto *Sum = dyn_cast_or_null<BinaryOperator>(Bare);
-    const auto *Address = dyn_cast_or_null<UnaryOperator>(Bare);
+    const auto *PointerWidth = dyn_cast_or_null<UnaryOperator>(Bare);
     const auto *Element = dyn_cast_or_null<ArraySubscriptExpr>(Bare);
     Pointer = Sum && Sum->isAdditiveOp() && Sum->getType()->isPointerType()
                   ? Sum->getLHS()
-              : Address && Address->getOpcode() == UO_AddrOf
-                  ? Address->getSubExpr()
+              : PointerWidth && PointerWidth->getOpcode() == UO_AddrOf
+                  ? PointerWidth->getSubExpr()
               : Element ? Element->getBase()
                         : nullptr;
   }

@@ -1,8 +1,8 @@
 // cuda-shared-memory-race: two threads use an element of shared memory with no
 // barrier between them.
 
-#include "analysis/InsertionPoint.h"
 #include "analysis/builds/InactiveCode.h"
+#include "fix/InsertionPoint.h"
 #include "threads/ThreadCheck.h"
 
 using namespace clang;

@@ -1,5 +1,5 @@
 #include "threads/ThreadCheck.h"
-#include "analysis/threads/Divergence.h"
+#include "threads/Divergence.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace clang;
@@ -33,7 +33,7 @@ void ThreadCheck::noteDifference(const Step &Branch, StringRef Among) {
        "this condition differs between the " + Among);
   if (const Term *Source = sourceOfDifference(*Branch.Subject))
     note(Source->Origin->getBeginLoc(),
-         Source->Kind == Op::Ticket
+         Source->Kind == Op::AtomicResult
              ? "it depends on this result, which is another in each thread"
              : "it depends on the thread's index, read here");
 }
@@ -55,7 +55,7 @@ void ThreadCheck::noteOtherAccess(const Race &R) {
   note(R.Earlier->At->getBeginLoc(),
        Twine("thread ") + threadName(R.EarlierThread, R.Shape) + " " +
            Verb(*R.Earlier) + " here" +
-           (R.Earlier > R.Later ? ", in the round before," : "") +
+           (R.Earlier > R.Later ? ", in the iteration before," : "") +
            " what thread " + threadName(R.LaterThread, R.Shape) + " then " +
            Verb(*R.Later));
   noteCalls(*R.Later->In);

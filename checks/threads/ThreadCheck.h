@@ -4,7 +4,7 @@
 #define CUDA_TIDY_THREADS_THREADCHECK_H
 
 #include "CudaCheck.h"
-#include "analysis/threads/Races.h"
+#include "threads/Races.h"
 
 namespace cuda_tidy {
 

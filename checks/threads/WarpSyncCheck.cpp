@@ -2,9 +2,9 @@
 // expects a warp to move in lockstep.
 
 #include "Protocol.h"
-#include "analysis/Launches.h"
-#include "analysis/threads/WarpMasks.h"
+#include "analysis/value/Launches.h"
 #include "threads/ThreadCheck.h"
+#include "threads/WarpMasks.h"
 
 using namespace clang;
 
@@ -34,10 +34,10 @@ static bool isMaskLeftOut(const CallExpr &Call, const Step &S) {
   if (!isa<CXXDefaultArgExpr>(Call.getArg(3)) || S.Subject->constant())
     return false;
   return First->isFloatingType() ||
-         (S.Value->Uniformity == Spread::Block && S.Value->Type.Bits > 0 &&
-          S.Subject->Uniformity != Spread::Block &&
+         (S.Value->UniformIn == Uniformity::Block && S.Value->Type.Bits > 0 &&
+          S.Subject->UniformIn != Uniformity::Block &&
           (First->isSignedIntegerType() ||
-           S.Subject->Uniformity == Spread::Thread) &&
+           S.Subject->UniformIn == Uniformity::Thread) &&
           Call.getArg(2)->isEvaluatable(
               Call.getDirectCallee()->getASTContext()));
 }

@@ -1,8 +1,8 @@
 #include "threads/WideningFix.h"
-#include "analysis/Scopes.h"
 #include "analysis/builds/SplitStatements.h"
 #include "analysis/builds/TypeVariation.h"
-#include "analysis/threads/Program.h"
+#include "analysis/device/Program.h"
+#include "fix/Scopes.h"
 
 using namespace clang;
 
@@ -32,7 +32,7 @@ public:
       if (const Term *T = Pending.pop_back_val();
           T && Seen.insert(T).second &&
           llvm::is_contained(
-              {Op::Cast, Op::Add, Op::Subtract, Op::Multiply, Op::Carried},
+              {Op::Cast, Op::Add, Op::Subtract, Op::Multiply, Op::Phi},
               T->Kind)) {
         if (T->Kind == Op::Multiply)
           Entry->second.push_back(T);

@@ -32,7 +32,7 @@ add_fuzzer(command FuzzCommand.cpp
   tools/cuda-tidy/command/Inputs.cpp tools/cuda-tidy/command/NvccFlags.cpp
   tools/cuda-tidy/command/NvccTargets.cpp)
 add_fuzzer(guards FuzzGuards.cpp
-  checks/analysis/Condition.cpp checks/analysis/Conditionals.cpp
-  checks/analysis/Variants.cpp)
-add_fuzzer(ptx FuzzPtx.cpp checks/analysis/InlinePtx.cpp checks/arch/Ptx.cpp)
+  checks/analysis/preprocessor/Condition.cpp checks/analysis/preprocessor/Conditionals.cpp
+  checks/analysis/preprocessor/Variants.cpp)
+add_fuzzer(ptx FuzzPtx.cpp checks/analysis/device/InlinePtx.cpp checks/arch/Ptx.cpp)
 add_fuzzer(targets FuzzTargets.cpp checks/arch/TargetSpec.cpp)

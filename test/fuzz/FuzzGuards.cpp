@@ -2,7 +2,7 @@
 // directives for the host and two targets.
 
 #include "Harness.h"
-#include "analysis/Variants.h"
+#include "analysis/preprocessor/Variants.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendActions.h"
 
@@ -33,7 +33,7 @@ struct ReplayDirectives : PreprocessOnlyAction {
     for (const Chain &C : Source.chains())
       checkChain(C, Source);
     for (unsigned B = 0; B < Builds.size(); ++B)
-      for (const Word &W : Source.read(B))
+      for (const TextToken &W : Source.read(B))
         require(W.Use.isValid(), "each word enters the code somewhere");
   }
 };

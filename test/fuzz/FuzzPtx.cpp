@@ -1,7 +1,7 @@
 // The input is the text of an asm statement.
 
 #include "Harness.h"
-#include "analysis/InlinePtx.h"
+#include "analysis/device/InlinePtx.h"
 
 using namespace llvm;
 

@@ -24,7 +24,7 @@ constexpr Option Options[] = {
 struct Setting {
   Option Of;
   /// None for a flag, and several only for a list.
-  Words Values;
+  Strings Values;
 };
 
 } // namespace
@@ -73,8 +73,8 @@ static std::vector<Setting> randomSettings(bool AreIgnored, Trial &T) {
   return Settings;
 }
 
-static Words spellPlainly(ArrayRef<Setting> Settings) {
-  Words Line;
+static Strings spellPlainly(ArrayRef<Setting> Settings) {
+  Strings Line;
   for (const auto &[Of, Values] : Settings) {
     if (Values.empty())
       Line.push_back(("--" + Of.Long).str());
@@ -84,8 +84,8 @@ static Words spellPlainly(ArrayRef<Setting> Settings) {
   return Line;
 }
 
-static Words spellAnyhow(ArrayRef<Setting> Settings, Trial &T) {
-  Words Line;
+static Strings spellAnyhow(ArrayRef<Setting> Settings, Trial &T) {
+  Strings Line;
   for (const auto &[Of, Values] : Settings) {
     const std::string Name =
         (T.oneIn(2) ? "--" + Of.Long : "-" + Of.Short).str();
@@ -112,7 +112,7 @@ static std::string quoted(ArrayRef<std::string> Line, bool Always = true) {
   return Text;
 }
 
-static Command translate(Words Programs, ArrayRef<std::string> Flags) {
+static Command translate(Strings Programs, ArrayRef<std::string> Flags) {
   append_range(Programs, Flags);
   return ExitOnError()(translateCommand({".", "a.cu", Programs, ""}));
 }
@@ -137,10 +137,10 @@ static std::string sortedLines(StringRef Text) {
 static void tryIndirectly(ArrayRef<Setting> Settings, Trial &T) {
   const std::string Expected = meaning(spellPlainly(Settings));
   const size_t Cut = T.below(Settings.size() + 1);
-  const Words Front = spellAnyhow(Settings.take_front(Cut), T);
-  const Words Back = spellAnyhow(Settings.drop_front(Cut), T);
+  const Strings Front = spellAnyhow(Settings.take_front(Cut), T);
+  const Strings Back = spellAnyhow(Settings.drop_front(Cut), T);
 
-  Words Line{T.pick({"@a.rsp", "--options-file=a.rsp", "-optf=a.rsp"})};
+  Strings Line{T.pick({"@a.rsp", "--options-file=a.rsp", "-optf=a.rsp"})};
   // In nvcc's own files, a single quote needs no quoting.
   writeFile("a.rsp", quoted(Front, /*Always=*/Line[0] == "@a.rsp"));
   append_range(Line, Back);
@@ -159,7 +159,7 @@ void tryCommand(Trial &T) {
   const Command Plain = translate({"nvcc"}, spellPlainly(Settings));
   const std::string Expected = describe(Plain);
 
-  Words Given, Passed;
+  Strings Given, Passed;
   for (const auto &[Of, Values] : Settings)
     if (Of.Means == "Define" || Of.Means == "Undefine")
       for (const std::string &Value : Values)
@@ -169,7 +169,7 @@ void tryCommand(Trial &T) {
   T.expectSame("macros arrive intact and in order", quoted(Given),
                quoted(Passed));
 
-  const Words Programs =
+  const Strings Programs =
       splitWords(T.pick({"/opt/cuda/bin/nvcc", "ccache nvcc",
                          "env A=b sccache nvcc", "cmake -E env A=b nvcc"}));
   T.expectSame("spelling and launchers do not matter", Expected,

@@ -1,6 +1,6 @@
 // The statuses of the libraries that only a full toolkit has.
 // REQUIRES: cuda-libraries
-// RUN: %python %S/Inputs/api_table.py %root/checks/arch/Api.def %nvcc %t \
+// RUN: %python %S/Inputs/api_table.py %root/checks/models/Api.def %nvcc %t \
 // RUN:   cublas_v2.h cufft.h cusparse.h cusolverDn.h cudnn.h nccl.h | FileCheck %s
 // CHECK: functions and 9 status types
 // RUN: %check_tidy %s cuda-unchecked-call %t --arch sm_86

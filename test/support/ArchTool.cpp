@@ -1,7 +1,7 @@
 // Prints the capability table's answers, for tests to compare.
 
 #include "ArchDocs.h"
-#include "analysis/InlinePtx.h"
+#include "analysis/device/InlinePtx.h"
 #include "arch/Atomics.h"
 #include "arch/Features.h"
 #include "arch/Limits.h"

@@ -3,7 +3,7 @@
 
 #include "CudaCheck.h"
 #include "LlvmCompat.h"
-#include "analysis/threads/Trial.h"
+#include "analysis/device/Simulator.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace clang;
@@ -11,10 +11,10 @@ using namespace cuda_tidy;
 
 namespace {
 
-class FirstThreads : public Trial {
+class FirstThreads : public Simulator {
 public:
   FirstThreads(const Program &Code, const BlockShape &Shape)
-      : Trial(Code, Shape) {
+      : Simulator(Code, Shape) {
     std::ignore = run();
   }
 
@@ -37,7 +37,7 @@ public:
 
 private:
   void checkUnit(Unit &U, const Pass &) override {
-    constexpr StringRef Spreads[] = {"block", "warp", "thread", "unknown"};
+    constexpr StringRef Names[] = {"block", "warp", "thread", "unknown"};
     for (const Function &F : U.code().functions())
       for (const Stmt *S : F.statementsOf<CallExpr>()) {
         const auto &Call = *cast<CallExpr>(S);
@@ -51,7 +51,7 @@ private:
         report(Call.getBeginLoc(),
                !T ? std::string("not analysed")
                   : llvm::formatv("{0}; {1} to {2};{3};",
-                                  Spreads[static_cast<int>(T->Uniformity)],
+                                  Names[static_cast<int>(T->UniformIn)],
                                   T->Range.Lowest, T->Range.Highest,
                                   FirstThreads(*Code, {{4, 1, 1}}).describe(*T))
                         .str());

@@ -40,7 +40,7 @@ __global__ void tiles(const float *a, float *out, int n) {
   for (int start = 0; start < n; start += 16) {
     tile[threadIdx.y][threadIdx.x] = a[start + threadIdx.x];
   // CHECK-MESSAGES: :[[@LINE-1]]:5: warning: write to shared 'tile' races
-    // CHECK-MESSAGES: note: thread ({{.*}}) reads here, in the round before, what thread
+    // CHECK-MESSAGES: note: thread ({{.*}}) reads here, in the iteration before, what thread
     __syncthreads();
     for (int k = 0; k < 16; ++k)
       sum += tile[k][threadIdx.x];

@@ -27,8 +27,8 @@ public:
     return Steps;
   }
 
-  Words getAllFiles() const override {
-    Words Files = Listed->getAllFiles();
+  Strings getAllFiles() const override {
+    Strings Files = Listed->getAllFiles();
     erase_if(Files,
              [&](StringRef File) { return getCompileCommands(File).empty(); });
     return Files;
@@ -66,7 +66,7 @@ public:
     return {Borrowed};
   }
 
-  Words getAllFiles() const override { return All->getAllFiles(); }
+  Strings getAllFiles() const override { return All->getAllFiles(); }
 
 private:
   DatabasePtr All, Cuda;

@@ -10,7 +10,7 @@
 #include "PreambleLog.h"
 #include "Protocol.h"
 #include "Translation.h"
-#include "analysis/Preamble.h"
+#include "analysis/preprocessor/Preamble.h"
 #include "clang/Frontend/FrontendAction.h"
 #include "clang/Frontend/PrecompiledPreamble.h"
 #include "llvm/ADT/FunctionExtras.h"

@@ -3,7 +3,7 @@
 
 #include "Dialect.h"
 #include "PreambleLog.h"
-#include "analysis/ToolkitHeaders.h"
+#include "analysis/code/ToolkitHeaders.h"
 #include "parse/DeferredChecks.h"
 #include "clang/Frontend/FrontendPluginRegistry.h"
 #include "clang/Lex/PreprocessorOptions.h"

@@ -1,6 +1,6 @@
 #include "PreambleLog.h"
-#include "analysis/Preamble.h"
-#include "analysis/Unit.h"
+#include "analysis/code/Unit.h"
+#include "analysis/preprocessor/Preamble.h"
 
 using namespace clang;
 

@@ -83,8 +83,8 @@ static Expected<StockPrelude> writePrelude(const Job &J) {
   return Prelude;
 }
 
-static Expected<Words> translate(const CompileCommand &C,
-                                 const UserSettings &Settings) {
+static Expected<Strings> translate(const CompileCommand &C,
+                                   const UserSettings &Settings) {
   Job J;
   if (Error Failure =
           translateCommand(withoutMadeUpCompiler(C)).moveInto(J.Compile))

@@ -27,7 +27,7 @@ struct UserSettings {
   /// CudaArchitectures.
   std::string Architectures;
   /// The flags that .clangd adds.
-  Words AddedFlags;
+  Strings AddedFlags;
 };
 
 /// Whether \p C is for nvcc or for CUDA code. Clangd can read the others.

@@ -155,7 +155,7 @@ Expected<TidySettings> Configuration::settingsFor(StringRef File) const {
   return Settings;
 }
 
-Words enabledChecks(const TidySettings &Settings) {
+Strings enabledChecks(const TidySettings &Settings) {
   return getCheckNames(Settings.Options, Settings.AllowAlphaCheckers,
                        Settings.AllowCustomChecks);
 }

@@ -32,7 +32,7 @@ private:
 };
 
 /// The names of the checks that \p Settings turn on.
-Words enabledChecks(const TidySettings &Settings);
+Strings enabledChecks(const TidySettings &Settings);
 
 } // namespace cuda_tidy
 

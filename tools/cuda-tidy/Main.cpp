@@ -107,7 +107,7 @@ static int run(int Argc, const char **Argv) {
   }
 
   // A query about a folder is one about the files in it.
-  const Words &Paths = Given->Input.Paths;
+  const Strings &Paths = Given->Input.Paths;
   std::string Subject = absolutePath(Paths.empty() ? "." : Paths.front());
   if (sys::fs::is_directory(Subject))
     Subject += "/-";

@@ -107,8 +107,8 @@ static bool isGiven(StringRef Name) {
 
 /// The arguments, less the choice of inputs and what would change or write
 /// files.
-static Words reproducer(ArrayRef<const char *> Line) {
-  Words Kept;
+static Strings reproducer(ArrayRef<const char *> Line) {
+  Strings Kept;
   for (unsigned I = 0; I < Line.size(); ++I) {
     const StringRef Word = Line[I];
     const StringRef Name =
@@ -262,7 +262,7 @@ std::optional<Options> parseOptions(int Argc, const char **Argv) {
   return Result;
 }
 
-int runStockClangTidy(const Words &Arguments) {
+int runStockClangTidy(const Strings &Arguments) {
   // It registers options of these names itself.
   Paths.removeArgument();
   BuildPath.removeArgument();

@@ -20,7 +20,7 @@ struct Options {
   InputRequest Input;
   std::optional<std::string> Architectures;
   std::string CudaPath;
-  Words ExtraArgs, ExtraArgsBefore;
+  Strings ExtraArgs, ExtraArgsBefore;
   WorkerLimits Limits;
   bool Diff = false;
   bool EveryPass = false;
@@ -42,7 +42,7 @@ struct Options {
   /// Replaces the configured checks.
   std::optional<std::string> OnlyChecks;
   /// The program and the options that decide how a file is analysed.
-  Words Reproducer;
+  Strings Reproducer;
 };
 
 /// None after a usage error, which has been printed.
@@ -67,7 +67,7 @@ inline bool tidyFlag(llvm::StringRef Name) {
 }
 
 /// Hands the run to clang-tidy's main function, with \p Arguments.
-int runStockClangTidy(const Words &Arguments);
+int runStockClangTidy(const Strings &Arguments);
 
 } // namespace cuda_tidy
 

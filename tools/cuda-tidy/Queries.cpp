@@ -32,7 +32,7 @@ static int verifyConfiguration(StringRef File, const TidySettings &Settings) {
       Settings.Options.CheckOptions.lookup(ArchitecturesOption).Value;
   if (Error Failure = TargetSpec::parse(List).takeError())
     return fail(std::move(Failure));
-  Words Line{"--verify-config", File.str()};
+  Strings Line{"--verify-config", File.str()};
   for (const StringRef Name : {"checks", "config", "config-file"})
     if (const auto Value = tidyOption<std::string>(Name))
       Line.push_back(("--" + Name + "=" + *Value).str());
@@ -50,7 +50,7 @@ std::optional<int> answerQuery(const Configuration &Config, StringRef File) {
     return fail(Settings.takeError());
   if (tidyFlag("verify-config"))
     return verifyConfiguration(File, *Settings);
-  const Words Checks = enabledChecks(*Settings);
+  const Strings Checks = enabledChecks(*Settings);
   if (tidyFlag("dump-config")) {
     dumpConfiguration(*Settings);
   } else if (tidyFlag("explain-config")) {

@@ -106,7 +106,7 @@ Expected<Task> Session::prepare(CompileCommand Entry) {
                                 !T.Settings.AllowCustomChecks &&
                                 all_of(Enabled->second, isOurCheck);
 
-  for (const std::string &Removed : Tidy.RemovedArgs.value_or(Words()))
+  for (const std::string &Removed : Tidy.RemovedArgs.value_or(Strings()))
     erase(Entry.CommandLine, Removed);
   Job &J = T.Work;
   if (Error Failure = translateCommand(Entry).moveInto(J.Compile))
@@ -114,9 +114,9 @@ Expected<Task> Session::prepare(CompileCommand Entry) {
   for (const std::string &Flag : J.Compile.UnknownFlags)
     warnOnce("ignoring the unknown flag '" + Flag + "'");
   J.FlagsBefore = Given.ExtraArgsBefore;
-  append_range(J.FlagsBefore, Tidy.ExtraArgsBefore.value_or(Words()));
+  append_range(J.FlagsBefore, Tidy.ExtraArgsBefore.value_or(Strings()));
   J.FlagsAfter = Given.ExtraArgs;
-  append_range(J.FlagsAfter, Tidy.ExtraArgs.value_or(Words()));
+  append_range(J.FlagsAfter, Tidy.ExtraArgs.value_or(Strings()));
 
   const StringRef Compiler = J.Compile.Compiler;
   if (!J.isCuda() && !isNvcc(Compiler)) {
@@ -145,7 +145,7 @@ Expected<Job> Session::jobFor(const CompileCommand &Entry) {
 }
 
 std::string Session::reproducerFor(StringRef File) const {
-  Words Line = Given.Reproducer;
+  Strings Line = Given.Reproducer;
   Line.push_back(File.str());
   if (Given.Input.Flags) {
     Line.emplace_back("--");
@@ -167,7 +167,7 @@ static void showProgress(size_t Done, size_t Count, StringRef File) {
 std::optional<Store> Session::openCache() {
   if (Given.NoCache || Given.CacheBytes == 0)
     return std::nullopt;
-  Words Programs{sys::fs::getMainExecutable("cuda-tidy", nullptr)};
+  Strings Programs{sys::fs::getMainExecutable("cuda-tidy", nullptr)};
   for (unsigned I = 0; I < PluginLoader::getNumPlugins(); ++I)
     Programs.push_back(PluginLoader::getPlugin(I));
   Expected<Store> Opened =
@@ -246,7 +246,7 @@ void Session::complete(MutableArrayRef<Outcome> Outcomes,
 
 std::vector<Outcome> Session::run(ArrayRef<CompileCommand> Commands) {
   std::vector<Outcome> Outcomes;
-  std::set<std::pair<Words, TargetList>> Seen;
+  std::set<std::pair<Strings, TargetList>> Seen;
   for (const CompileCommand &Entry : Commands) {
     Expected<Task> T = prepare(Entry);
     if (!T) {
@@ -255,7 +255,7 @@ std::vector<Outcome> Session::run(ArrayRef<CompileCommand> Commands) {
       continue;
     }
     // A file that is built twice in the same way is analysed once.
-    Words Key = clangArguments(T->Work, {});
+    Strings Key = clangArguments(T->Work, {});
     Key.push_back(T->Work.Compile.Directory);
     Key.push_back(dialectKey(T->Work));
     if (Seen.emplace(std::move(Key), T->Work.Targets).second)

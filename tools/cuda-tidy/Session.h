@@ -77,7 +77,7 @@ private:
   ToolkitFinder Toolkits;
   llvm::StringSet<> Warned;
   /// What each list of globs enables.
-  llvm::StringMap<Words> EnabledChecks;
+  llvm::StringMap<Strings> EnabledChecks;
 };
 
 } // namespace cuda_tidy

@@ -3,7 +3,7 @@
 #ifndef CUDA_TIDY_ANALYSIS_BUILDS_HEADERS_H
 #define CUDA_TIDY_ANALYSIS_BUILDS_HEADERS_H
 
-#include "analysis/ToolkitHeaders.h"
+#include "analysis/code/ToolkitHeaders.h"
 #include "clang/Lex/PPCallbacks.h"
 
 namespace cuda_tidy {

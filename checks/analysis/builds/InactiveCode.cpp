@@ -1,5 +1,5 @@
 #include "analysis/builds/InactiveCode.h"
-#include "analysis/Preamble.h"
+#include "analysis/preprocessor/Preamble.h"
 
 using namespace clang;
 

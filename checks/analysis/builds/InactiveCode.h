@@ -4,8 +4,8 @@
 #ifndef CUDA_TIDY_ANALYSIS_BUILDS_INACTIVECODE_H
 #define CUDA_TIDY_ANALYSIS_BUILDS_INACTIVECODE_H
 
-#include "analysis/RawTokens.h"
-#include "analysis/Unit.h"
+#include "analysis/code/Unit.h"
+#include "analysis/preprocessor/RawTokens.h"
 
 namespace cuda_tidy {
 

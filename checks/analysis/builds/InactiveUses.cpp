@@ -1,6 +1,6 @@
 #include "analysis/builds/InactiveUses.h"
-#include "analysis/Names.h"
 #include "analysis/builds/TypeVariation.h"
+#include "analysis/code/Names.h"
 #include "clang/AST/DeclTemplate.h"
 
 using namespace clang;

@@ -3,7 +3,7 @@
 #ifndef CUDA_TIDY_ANALYSIS_BUILDS_SPLITSTATEMENTS_H
 #define CUDA_TIDY_ANALYSIS_BUILDS_SPLITSTATEMENTS_H
 
-#include "analysis/Unit.h"
+#include "analysis/code/Unit.h"
 
 namespace cuda_tidy {
 

@@ -1,6 +1,6 @@
 #include "analysis/builds/TypeVariation.h"
-#include "analysis/Names.h"
-#include "analysis/Syntax.h"
+#include "analysis/code/Names.h"
+#include "analysis/code/Syntax.h"
 #include "clang/AST/DeclTemplate.h"
 
 using namespace clang;

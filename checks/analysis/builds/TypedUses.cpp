@@ -1,8 +1,8 @@
 #include "analysis/builds/TypedUses.h"
-#include "analysis/MathCalls.h"
-#include "analysis/Names.h"
-#include "analysis/Scopes.h"
 #include "analysis/builds/InactiveUses.h"
+#include "analysis/code/Names.h"
+#include "analysis/value/MathCalls.h"
+#include "fix/Scopes.h"
 #include "llvm/Support/xxhash.h"
 
 using namespace clang;

@@ -4,7 +4,7 @@
 #ifndef CUDA_TIDY_ANALYSIS_BUILDS_TYPEDUSES_H
 #define CUDA_TIDY_ANALYSIS_BUILDS_TYPEDUSES_H
 
-#include "analysis/Unit.h"
+#include "analysis/code/Unit.h"
 
 namespace cuda_tidy {
 

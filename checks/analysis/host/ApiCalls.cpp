@@ -1,5 +1,5 @@
 #include "analysis/host/ApiCalls.h"
-#include "analysis/Launches.h"
+#include "analysis/value/Launches.h"
 #include "arch/RemovedApis.h"
 #include "clang/AST/StmtCXX.h"
 

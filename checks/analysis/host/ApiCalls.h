@@ -3,8 +3,8 @@
 #ifndef CUDA_TIDY_ANALYSIS_HOST_APICALLS_H
 #define CUDA_TIDY_ANALYSIS_HOST_APICALLS_H
 
-#include "analysis/UserCode.h"
-#include "arch/Api.h"
+#include "analysis/code/UserCode.h"
+#include "models/Api.h"
 
 namespace cuda_tidy {
 

@@ -1,4 +1,4 @@
-#include "analysis/Syntax.h"
+#include "analysis/code/Syntax.h"
 #include "analysis/host/ApiCalls.h"
 #include "analysis/host/Interpreter.h"
 #include "analysis/host/LastError.h"
@@ -121,7 +121,7 @@ Address Interpreter::invoke(const Invocation &Call, bool IsVirtual) {
     Now.forgetShared();
     return Result;
   }
-  const Flow *Seen = Helper ? Others.of(*Helper) : nullptr;
+  const EventGraph *Seen = Helper ? Others.of(*Helper) : nullptr;
   if (Helper && !Seen && Recorded)
     Others.noteUnfollowed(F, *Helper);
   if (Seen) {
@@ -327,7 +327,7 @@ Effects Interpreter::effectsOfDestroying(QualType Type, unsigned Depth) {
   if (const CXXDestructorDecl *Written = Class->getDestructor();
       Written && Written->isUserProvided()) {
     const Function *Body = U.code().find(Written);
-    const Flow *Seen = Body ? Others.of(*Body) : nullptr;
+    const EventGraph *Seen = Body ? Others.of(*Body) : nullptr;
     if (!Seen)
       return Effects::ofUnknownCode();
     for (const Event &E : Seen->summary().Events)

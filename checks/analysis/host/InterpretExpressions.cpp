@@ -1,4 +1,4 @@
-#include "analysis/Syntax.h"
+#include "analysis/code/Syntax.h"
 #include "analysis/host/Interpreter.h"
 #include "clang/AST/RecordLayout.h"
 #include "llvm/Support/CheckedArithmetic.h"
@@ -134,7 +134,8 @@ Address Interpreter::elementOf(Address Start, QualType Element,
   if (!Start.Base || Start.Is >= Address::Somewhere)
     return Start;
   std::optional<int64_t> Count = integer(&Index);
-  const Address::Precision How = Count ? Address::Exact : Address::FirstRound;
+  const Address::Precision How =
+      Count ? Address::Exact : Address::FirstIteration;
   if (!Count)
     Count = integer(firstValueOf(F, Index));
   const std::optional<int64_t> Size = sizeOf(Element, Context);

@@ -1,7 +1,7 @@
 // What the C and C++ libraries and Thrust do with pointers.
 
-#include "analysis/Names.h"
-#include "analysis/Syntax.h"
+#include "analysis/code/Names.h"
+#include "analysis/code/Syntax.h"
 #include "analysis/host/ApiCalls.h"
 #include "analysis/host/Interpreter.h"
 #include "clang/AST/DeclTemplate.h"

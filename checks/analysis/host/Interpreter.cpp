@@ -25,7 +25,7 @@ static bool comesFirst(const CFGBlock *A, const CFGBlock *B) {
   return A->getBlockID() > B->getBlockID();
 }
 
-std::unique_ptr<Flow> Interpreter::run() {
+std::unique_ptr<EventGraph> Interpreter::run() {
   CFG::BuildOptions Options;
   Options.setAllAlwaysAdd();
   Options.AddInitializers = Options.AddImplicitDtors = true;
@@ -37,7 +37,7 @@ std::unique_ptr<Flow> Interpreter::run() {
   size_t Escaped = 0;
   do {
     Escaped = Own.Escaped.size();
-    if (!settle(*Graph))
+    if (!runToFixpoint(*Graph))
       return nullptr;
   } while (Escaped != Own.Escaped.size());
   record(*Graph);
@@ -51,7 +51,7 @@ std::unique_ptr<Flow> Interpreter::run() {
   return std::move(Recorded);
 }
 
-bool Interpreter::settle(const CFG &Graph) {
+bool Interpreter::runToFixpoint(const CFG &Graph) {
   // In statements run and pointers copied.
   size_t Budget = 20'000'000;
   Now = PointerStore(Own);
@@ -83,7 +83,7 @@ bool Interpreter::settle(const CFG &Graph) {
 }
 
 void Interpreter::record(const CFG &Graph) {
-  Recorded = std::make_unique<Flow>();
+  Recorded = std::make_unique<EventGraph>();
   Returned.reset();
   SmallVector<const CFGBlock *> Blocks;
   for (const CFGBlock *Block : Graph)

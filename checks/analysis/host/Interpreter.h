@@ -3,7 +3,7 @@
 #ifndef CUDA_TIDY_ANALYSIS_HOST_INTERPRETER_H
 #define CUDA_TIDY_ANALYSIS_HOST_INTERPRETER_H
 
-#include "analysis/host/Flows.h"
+#include "analysis/host/EventGraphs.h"
 #include "analysis/host/PointerStore.h"
 #include "clang/Analysis/CFG.h"
 
@@ -18,12 +18,12 @@ const clang::ValueDecl *holderNamedBy(const clang::Expr *Name);
 /// The value of an lvalue, and of any struct, is its address.
 class Interpreter {
 public:
-  Interpreter(Unit &U, Flows &Others, const Function &F)
+  Interpreter(Unit &U, EventGraphs &Others, const Function &F)
       : U(U), Context(U.context()), Others(Others), All(Others.regions()), F(F),
         Own{All, F.decl(), {}}, Now(Own) {}
 
   /// Null if the function is too large.
-  std::unique_ptr<Flow> run();
+  std::unique_ptr<EventGraph> run();
 
 private:
   /// What a call gives to its callee.
@@ -36,7 +36,7 @@ private:
   class Binding;
 
   // Interpreter.cpp: blocks, declarations and the summary.
-  bool settle(const clang::CFG &Graph);
+  bool runToFixpoint(const clang::CFG &Graph);
   void record(const clang::CFG &Graph);
   void runBlock(const clang::CFGBlock &Block);
   void runStatement(const clang::Stmt &S);
@@ -95,7 +95,7 @@ private:
 
   Unit &U;
   clang::ASTContext &Context;
-  Flows &Others;
+  EventGraphs &Others;
   Regions &All;
   const Function &F;
   CallFrame Own;
@@ -109,7 +109,7 @@ private:
   bool CallsItself = false;
   Effects OwnEffects;
   /// Null until the stores have settled.
-  std::unique_ptr<Flow> Recorded;
+  std::unique_ptr<EventGraph> Recorded;
 };
 
 } // namespace cuda_tidy

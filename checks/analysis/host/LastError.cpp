@@ -1,5 +1,5 @@
 #include "analysis/host/LastError.h"
-#include "analysis/RawTokens.h"
+#include "analysis/preprocessor/RawTokens.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
@@ -51,7 +51,7 @@ struct Spellings {
 
 struct MainFileHabits {
   explicit MainFileHabits(Unit &U) {
-    for (const auto &[F, Own] : U.get<Flows>().onHost())
+    for (const auto &[F, Own] : U.get<EventGraphs>().onHost())
       ReadsLastError |= U.sources().isInMainFile(F->decl().getLocation()) &&
                         llvm::any_of(Own->events(), [](const Event &E) {
                           return E.Has.LastError == Effects::Reads;
@@ -160,7 +160,7 @@ bool LastError::isReadByCallers(const Function &F, Unseen Assumed,
 
 bool LastError::isReadAfter(const Function &F, const Expr &Call, Unseen Assumed,
                             bool FailsCapture) {
-  const Flow *Own = U.get<Flows>().of(F);
+  const EventGraph *Own = U.get<EventGraphs>().of(F);
   const Event *End = Own ? Own->endOf(Call) : nullptr;
   return !End ||
          Own->reachesLastError(*End, Assumed == MayRead ? Effects::MayRead

@@ -1,9 +1,9 @@
 #include "analysis/host/Origins.h"
 #include "LlvmCompat.h"
-#include "analysis/Reads.h"
-#include "analysis/Syntax.h"
-#include "analysis/host/ByteCounts.h"
+#include "analysis/code/Reads.h"
+#include "analysis/code/Syntax.h"
 #include "analysis/host/Interpreter.h"
+#include "runtime/ByteCounts.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
@@ -11,13 +11,13 @@ using namespace clang;
 namespace cuda_tidy {
 
 Origins::Origins(Unit &U) : U(U) {
-  const auto Host = U.get<Flows>().onHost();
-  for (const Flow *Own : llvm::make_second_range(Host)) {
+  const auto Host = U.get<EventGraphs>().onHost();
+  for (const EventGraph *Own : llvm::make_second_range(Host)) {
     for (const auto &[Decl, Value] : Own->Stored)
       Holders[Decl].Stored.push_back(Value);
     Recorded.insert(Own->StoredAt.begin(), Own->StoredAt.end());
   }
-  for (const Flow *Own : llvm::make_second_range(Host))
+  for (const EventGraph *Own : llvm::make_second_range(Host))
     for (const Event &E : Own->events()) {
       if (!E.does(Action::Registers))
         continue;
@@ -85,7 +85,8 @@ static bool crossesFiles(const RecordDecl &Class, Unit &U) {
              return Carries(P->getType());
            });
   };
-  for (const Function *F : llvm::make_first_range(U.get<Flows>().onHost())) {
+  for (const Function *F :
+       llvm::make_first_range(U.get<EventGraphs>().onHost())) {
     if (F->uses().empty() && F->decl().isExternallyVisible() &&
         Passes(F->decl()))
       return true;

@@ -3,7 +3,7 @@
 #ifndef CUDA_TIDY_ANALYSIS_HOST_ORIGINS_H
 #define CUDA_TIDY_ANALYSIS_HOST_ORIGINS_H
 
-#include "analysis/host/Flows.h"
+#include "analysis/host/EventGraphs.h"
 
 namespace cuda_tidy {
 

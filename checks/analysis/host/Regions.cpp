@@ -1,6 +1,6 @@
 #include "analysis/host/Regions.h"
-#include "analysis/RawTokens.h"
-#include "analysis/Syntax.h"
+#include "analysis/code/Syntax.h"
+#include "analysis/preprocessor/RawTokens.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/RecordLayout.h"
 #include "llvm/Support/CheckedArithmetic.h"

@@ -3,8 +3,8 @@
 #ifndef CUDA_TIDY_ANALYSIS_HOST_REGIONS_H
 #define CUDA_TIDY_ANALYSIS_HOST_REGIONS_H
 
-#include "analysis/UserCode.h"
-#include "arch/Api.h"
+#include "analysis/code/UserCode.h"
+#include "models/Api.h"
 #include <map>
 
 namespace cuda_tidy {
@@ -59,8 +59,8 @@ struct Region {
 struct Address {
   enum Precision : uint8_t {
     Exact,
-    /// The offset holds in the first round of a loop.
-    FirstRound,
+    /// The offset holds in the first iteration of a loop.
+    FirstIteration,
     Somewhere,
     /// The base stands for several regions that were made alike.
     OneOfSeveral

@@ -58,7 +58,7 @@ Error parseBaseline(StringRef Text, Baseline &Into) {
         Twine(FormatVersion));
   json::Path::Root At("baseline");
   json::ObjectMapper Fields(*Parsed, At);
-  Words Includers;
+  Strings Includers;
   if (!Fields.map("findings", Into.Entries) ||
       !Fields.map("includers", Includers))
     return At.getError();

@@ -11,7 +11,7 @@ static std::string keyOf(const Job &J, const TidySettings &Settings,
                          vfs::FileSystem &Disk) {
   // With the text in the key, an edit misses at once, and its undoing hits.
   const auto Text = Disk.getBufferForFile(J.Compile.File);
-  Words Environment;
+  Strings Environment;
   for (const StringRef Name : {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"})
     Environment.push_back(sys::Process::GetEnv(Name).value_or(""));
   std::string Lines;

@@ -26,7 +26,7 @@ bool isNvcc(StringRef Program) {
   return sys::path::filename(Program).contains_insensitive("nvcc");
 }
 
-Words splitWords(StringRef Text) {
+Strings splitWords(StringRef Text) {
   BumpPtrAllocator Memory;
   StringSaver Saver(Memory);
   SmallVector<const char *> Split;
@@ -69,8 +69,8 @@ StringRef compilerOf(ArrayRef<std::string> Line) {
   return Programs > 0 ? StringRef(Line[Programs - 1]) : StringRef();
 }
 
-static Expected<Words> expandResponseFiles(ArrayRef<std::string> Flags,
-                                           StringRef Directory) {
+static Expected<Strings> expandResponseFiles(ArrayRef<std::string> Flags,
+                                             StringRef Directory) {
   SmallVector<const char *> Line;
   for (const std::string &Flag : Flags)
     Line.push_back(Flag.c_str());
@@ -83,7 +83,7 @@ static Expected<Words> expandResponseFiles(ArrayRef<std::string> Flags,
     if (Word.starts_with("@"))
       return createStringError("cannot read response file '" +
                                Word.drop_front() + "'");
-  return Words(Line.begin(), Line.end());
+  return Strings(Line.begin(), Line.end());
 }
 
 bool namesLanguage(ArrayRef<std::string> Line, StringRef Name) {
@@ -119,7 +119,7 @@ static bool looksLikeNvcc(ArrayRef<std::string> Flags, Language Lang) {
 
 /// An IDE spells out the macros and the header folders that are built into the
 /// project's compiler. Clang has its own, and CUDA's headers need those.
-static void dropCompilersOwnFlags(Words &Flags) {
+static void dropCompilersOwnFlags(Strings &Flags) {
   const Regex OwnFolder(
       "/(lib/gcc|include/c\\+\\+|clang/[0-9.]+/include)(/|$)|"
       "^/usr(/local)?/include(/[^/]*-linux-gnu(/c\\+\\+.*)?)?$");
@@ -131,7 +131,7 @@ static void dropCompilersOwnFlags(Words &Flags) {
            (ListsMacros && Name.starts_with("__") &&
             !Name.starts_with("__CUDA"));
   };
-  const Words Given = std::exchange(Flags, {});
+  const Strings Given = std::exchange(Flags, {});
   for (size_t At = 0; At < Given.size(); ++At) {
     StringRef Flag = Given[At];
     if (Flag == "-isystem" && At + 1 < Given.size() &&
@@ -168,7 +168,7 @@ translateCommand(const clang::tooling::CompileCommand &Given) {
   const ArrayRef<std::string> Line = Given.CommandLine;
   const size_t Programs = programCount(Line);
   Result.Compiler = compilerOf(Line);
-  Expected<Words> Flags =
+  Expected<Strings> Flags =
       expandResponseFiles(Line.drop_front(Programs), Result.Directory);
   if (!Flags)
     return Flags.takeError();

@@ -9,7 +9,7 @@
 
 namespace cuda_tidy {
 
-using Words = std::vector<std::string>;
+using Strings = std::vector<std::string>;
 
 struct Command {
   enum class Language : uint8_t { C, Cxx, Cuda };
@@ -24,17 +24,17 @@ struct Command {
   bool HasClangHost = false;
   bool IsRelocatable = false;
   /// Flags for clang's driver that hold for every pass.
-  Words Flags;
+  Strings Flags;
   /// Entries for TargetSpec.
-  Words Architectures;
+  Strings Architectures;
   /// The capabilities whose only machine code is that of their `a` target:
   /// "90".
-  Words OnlySpecific;
+  Strings OnlySpecific;
   /// Macros that nvcc defines because of a flag.
-  Words NvccMacros;
+  Strings NvccMacros;
   /// Clang's --cuda-path.
   std::string CudaPath;
-  Words UnknownFlags;
+  Strings UnknownFlags;
 };
 
 /// The first word of \p Given may be a launcher, a compiler or already a flag.
@@ -55,7 +55,7 @@ llvm::StringRef compilerOf(llvm::ArrayRef<std::string> Line);
 bool namesLanguage(llvm::ArrayRef<std::string> Line, llvm::StringRef Name);
 
 /// Splits \p Text as a shell would.
-Words splitWords(llvm::StringRef Text);
+Strings splitWords(llvm::StringRef Text);
 
 } // namespace cuda_tidy
 

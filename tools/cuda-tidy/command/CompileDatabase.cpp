@@ -20,7 +20,7 @@ bool compilesCuda(const CompileCommand &C) {
 static void keepCompileStep(CompileCommand &C) {
   if (!is_contained(C.CommandLine, "&&"))
     return;
-  const Words Line = std::exchange(C.CommandLine, {});
+  const Strings Line = std::exchange(C.CommandLine, {});
   for (ArrayRef<std::string> Rest = Line; !Rest.empty();) {
     const ArrayRef<std::string> Step =
         Rest.take_until([](StringRef Word) { return Word == "&&"; });
@@ -57,10 +57,10 @@ bool reduceToCompileStep(CompileCommand &C) {
 
 /// The include folders, macros and standard of a host file, as FindCUDA passes
 /// them to nvcc.
-static Words sharedWithCuda(const CompileCommand &Host) {
-  const Words Flags =
+static Strings sharedWithCuda(const CompileCommand &Host) {
+  const Strings Flags =
       expectedToOptional(translateCommand(Host)).value_or(Command()).Flags;
-  Words Shared;
+  Strings Shared;
   for (size_t At = 0; At < Flags.size(); ++At) {
     const StringRef Flag = Flags[At];
     if (is_contained({"-I", "-D", "-U", "-isystem", "-iquote"}, Flag) &&

@@ -38,7 +38,7 @@ private:
   StringMap<Database> Loaded;
   InstalledPackages Packages{*vfs::getRealFileSystem()};
   /// The files and folders of installed packages that were not taken.
-  Words LeftOut;
+  Strings LeftOut;
   Inputs Found;
 };
 
@@ -78,7 +78,7 @@ Expected<const Database *> InputFinder::databaseFor(StringRef Path) {
 }
 
 CompileCommand InputFinder::bareCommand(StringRef File) const {
-  return {absolutePath("."), File, Request.Flags.value_or(Words()), ""};
+  return {absolutePath("."), File, Request.Flags.value_or(Strings()), ""};
 }
 
 void InputFinder::addFile(StringRef File, const Database *Known) {

@@ -9,11 +9,11 @@ namespace cuda_tidy {
 
 struct InputRequest {
   /// Files and folders.
-  Words Paths;
+  Strings Paths;
   /// The value of -p, if any.
   std::string BuildPath;
   /// What follows `--`.
-  std::optional<Words> Flags;
+  std::optional<Strings> Flags;
   /// A step of a build gets a database of its own files, not of the project's.
   bool IsBuildStep = false;
 };
@@ -26,11 +26,11 @@ struct Inputs {
   /// names the file whose flags one borrows.
   std::vector<clang::tooling::CompileCommand> Loose;
   /// Other files that a database lacks, which are only named.
-  Words Unlisted;
+  Strings Unlisted;
   /// What the user should know about the choice.
-  Words Remarks;
+  Strings Remarks;
   /// The paths of the databases that were read.
-  Words Databases;
+  Strings Databases;
   /// The top of the project, where the other users of a header are looked for.
   /// Empty if only files were named.
   std::string Project;

@@ -80,7 +80,7 @@ private:
 
   Command &Result;
   NvccTargets Targets;
-  Words HostFlags, Unknown;
+  Strings HostFlags, Unknown;
   std::string Standard, Optimization;
   SmallVector<sys::fs::UniqueID> OpenFiles;
   bool ForwardsUnknown = false, IsAlwaysRelocatable = false;
@@ -110,8 +110,8 @@ static Match findOption(StringRef Word) {
 }
 
 /// Splits at commas outside double quotes. A backslash escapes any character.
-static Words splitList(StringRef List) {
-  Words Items(1);
+static Strings splitList(StringRef List) {
+  Strings Items(1);
   bool IsQuoted = false;
   for (size_t I = 0; I < List.size(); ++I) {
     if (List[I] == '\\' && I + 1 < List.size()) {
@@ -128,7 +128,7 @@ static Words splitList(StringRef List) {
 }
 
 /// Unlike a shell, nvcc takes a single quote for an ordinary character.
-static Words splitOptionsFile(StringRef Text) {
+static Strings splitOptionsFile(StringRef Text) {
   Text.consume_front("\xEF\xBB\xBF");
   return splitWords(join(split(Text, '\''), "\\'"));
 }
@@ -151,7 +151,7 @@ Error NvccReader::readOptionsFile(StringRef Name) {
 }
 
 Error NvccReader::apply(Meaning Means, StringRef Value) {
-  Words &Flags = Result.Flags;
+  Strings &Flags = Result.Flags;
   switch (Means) {
   case Meaning::Ignore:
     break;
@@ -287,7 +287,7 @@ Error NvccReader::read(ArrayRef<std::string> Flags) {
     }
     for (const std::string &Item : Option->Kind == Takes::List
                                        ? splitList(*Value)
-                                       : Words{Value.value_or("").str()})
+                                       : Strings{Value.value_or("").str()})
       if (Error Failure = apply(Option->Means, Item))
         return Failure;
   }
@@ -311,17 +311,17 @@ void NvccReader::finish() {
   if (!Standard.empty())
     HostFlags.push_back("-std=" + Standard);
   // nvcc gives the preprocessor the host's flags first.
-  const Words Own = std::exchange(Result.Flags, {});
+  const Strings Own = std::exchange(Result.Flags, {});
   readGccFlags(HostFlags, Result);
   append_range(Result.Flags, Own);
 }
 
-static Words flagsFromEnvironment(StringRef Name) {
+static Strings flagsFromEnvironment(StringRef Name) {
   return splitWords(sys::Process::GetEnv(Name).value_or(""));
 }
 
 Error readNvccFlags(ArrayRef<std::string> Flags, Command &Result) {
-  Words Line = flagsFromEnvironment("NVCC_PREPEND_FLAGS");
+  Strings Line = flagsFromEnvironment("NVCC_PREPEND_FLAGS");
   append_range(Line, Flags);
   append_range(Line, flagsFromEnvironment("NVCC_APPEND_FLAGS"));
   NvccReader Reader(Result);

@@ -22,7 +22,7 @@ private:
   void addMachineCode(llvm::StringRef List);
 
   std::string Architecture;
-  Words Virtual, Real;
+  Strings Virtual, Real;
   bool HasCode = false, IsSingleOutput = false;
 };
 

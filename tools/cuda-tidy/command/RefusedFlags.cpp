@@ -12,13 +12,13 @@ namespace cuda_tidy {
 using Language = Command::Language;
 
 /// Whether clang gets through an empty file with \p Flags.
-static bool runsWith(const Words &Flags) {
+static bool runsWith(const Strings &Flags) {
   constexpr StringRef File = "/empty";
   auto Memory = llvm::makeIntrusiveRefCnt<llvm::vfs::InMemoryFileSystem>();
   Memory->addFile(File, 0, llvm::MemoryBuffer::getMemBuffer(""));
   auto Files =
       llvm::makeIntrusiveRefCnt<FileManager>(FileSystemOptions(), Memory);
-  Words Line{"clang", "-fsyntax-only", "-w", "-fno-caret-diagnostics"};
+  Strings Line{"clang", "-fsyntax-only", "-w", "-fno-caret-diagnostics"};
   llvm::append_range(Line, Flags);
   Line.emplace_back(File);
   tooling::ToolInvocation Invocation(
@@ -29,7 +29,7 @@ static bool runsWith(const Words &Flags) {
   return Invocation.run() && Counter.getNumErrors() == 0;
 }
 
-static bool accepts(Words Flags, Language Lang, bool OnDevice) {
+static bool accepts(Strings Flags, Language Lang, bool OnDevice) {
   if (Lang == Language::Cuda)
     llvm::append_values(Flags, "-xcuda", "-nocudainc", "-nocudalib",
                         "--cuda-path=/", "--offload-arch=sm_75",
@@ -37,7 +37,7 @@ static bool accepts(Words Flags, Language Lang, bool OnDevice) {
   else
     Flags.emplace_back(Lang == Language::C ? "-xc" : "-xc++");
   static std::mutex Lock;
-  static std::map<Words, bool> Known;
+  static std::map<Strings, bool> Known;
   const std::scoped_lock Guard(Lock);
   const auto [Entry, IsNew] = Known.try_emplace(Flags);
   if (IsNew)
@@ -45,7 +45,7 @@ static bool accepts(Words Flags, Language Lang, bool OnDevice) {
   return Entry->second;
 }
 
-static bool isAcceptedInEachPass(const Words &Flags, Language Lang) {
+static bool isAcceptedInEachPass(const Strings &Flags, Language Lang) {
   return accepts(Flags, Lang, /*OnDevice=*/false) &&
          (Lang != Language::Cuda || accepts(Flags, Lang, /*OnDevice=*/true));
 }
@@ -57,7 +57,7 @@ static bool mayBeRefused(StringRef Flag, StringRef Previous) {
 }
 
 void setAsideRefusedFlags(Command &Result) {
-  Words Tried;
+  Strings Tried;
   StringRef Previous;
   for (const std::string &Flag : Result.Flags)
     if (mayBeRefused(Flag, std::exchange(Previous, Flag)))
@@ -67,8 +67,8 @@ void setAsideRefusedFlags(Command &Result) {
 
   // Each on top of those before it, since some are refused only together.
   Tried.clear();
-  const auto Keep = [&](const Words &Spelled) {
-    Words All = Tried;
+  const auto Keep = [&](const Strings &Spelled) {
+    Strings All = Tried;
     llvm::append_range(All, Spelled);
     if (!isAcceptedInEachPass(All, Result.Lang))
       return false;
@@ -76,7 +76,7 @@ void setAsideRefusedFlags(Command &Result) {
     llvm::append_range(Result.Flags, Spelled);
     return true;
   };
-  const Words Given = std::exchange(Result.Flags, {});
+  const Strings Given = std::exchange(Result.Flags, {});
   Previous = "";
   for (const std::string &Flag : Given)
     if (!mayBeRefused(Flag, std::exchange(Previous, Flag)))

@@ -36,7 +36,7 @@ Expected<Listing> sourcesIn(StringRef Folder, InstalledPackages &Packages,
       Found.Files.push_back(Path);
       continue;
     }
-    Words Inside;
+    Strings Inside;
     std::error_code Failure;
     for (sys::fs::directory_iterator Next(Path, Failure), End;
          Next != End && !Failure; Next.increment(Failure))

@@ -10,9 +10,9 @@ namespace cuda_tidy {
 
 struct Listing {
   /// Sorted.
-  Words Files;
+  Strings Files;
   /// The folders that were passed over as installed packages.
-  Words Packages;
+  Strings Packages;
 };
 
 /// Whether \p Name is that of a CUDA, C++ or C file that can be analysed.

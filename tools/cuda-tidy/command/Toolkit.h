@@ -12,7 +12,7 @@ namespace cuda_tidy {
 struct Toolkit {
   std::string Root;
   /// The folder of cuda_runtime.h, then any that nvcc adds.
-  Words IncludeFolders;
+  Strings IncludeFolders;
   ToolkitVersion Version;
 };
 

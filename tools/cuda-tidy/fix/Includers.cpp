@@ -44,9 +44,9 @@ Includers::Includers(StringRef Project) {
   }
 }
 
-const Words &Includers::of(const std::string &Header) {
+const Strings &Includers::of(const std::string &Header) {
   const auto [Entry, IsNew] = Known.try_emplace(Header);
-  Words &Found = Entry->second;
+  Strings &Found = Entry->second;
   if (!IsNew)
     return Found;
   StringSet<> Seen{Header};

@@ -18,7 +18,7 @@ public:
 
   /// The files that may include \p Header, directly or not. No search path is
   /// known, so an `#include` counts if its name is an end of the path.
-  const Words &of(const std::string &Header);
+  const Strings &of(const std::string &Header);
 
 private:
   struct Directive {
@@ -27,7 +27,7 @@ private:
 
   /// By the last part of the name.
   llvm::StringMap<std::vector<Directive>> Directives;
-  llvm::StringMap<Words> Known;
+  llvm::StringMap<Strings> Known;
   bool IsComplete;
 };
 

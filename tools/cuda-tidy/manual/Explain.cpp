@@ -6,7 +6,7 @@ using namespace llvm;
 
 namespace cuda_tidy {
 
-static std::string nearestName(StringRef Name, const Words &Known) {
+static std::string nearestName(StringRef Name, const Strings &Known) {
   // A part of a name, such as "atomic", beats a likeness; our checks come
   // first.
   const auto Distance = [&](StringRef Candidate) {
@@ -32,7 +32,7 @@ Error explainCheck(StringRef Check, raw_ostream &Out) {
   TidySettings Everything;
   Everything.Options = clang::tidy::ClangTidyOptions::getDefaults();
   Everything.Options.Checks = "*";
-  const Words Known = enabledChecks(Everything);
+  const Strings Known = enabledChecks(Everything);
   if (!is_contained(Known, Check) && !Check.starts_with("clang-diagnostic-"))
     return createStringError("there is no check '" + Check +
                              "'; the nearest is '" + nearestName(Check, Known) +

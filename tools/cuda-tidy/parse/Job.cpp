@@ -31,7 +31,7 @@ StringRef resourceFolder() {
   return Folder;
 }
 
-static void define(Words &Line, const Twine &Name, const Twine &Value) {
+static void define(Strings &Line, const Twine &Name, const Twine &Value) {
   // Through -Xclang, to come after what clang's driver defines.
   append_values(Line, "-Xclang", ("-U" + Name).str(), "-Xclang",
                 ("-D" + Name + "=" + Value).str());
@@ -43,7 +43,7 @@ static bool hasTargetsOfCommand(const Job &J) {
   return Spec && Spec->resolve(J.Cuda->Version) == J.Targets;
 }
 
-static void defineTargetMacros(Words &Line, const Job &J, Side S) {
+static void defineTargetMacros(Strings &Line, const Job &J, Side S) {
   SmallVector<std::string> List;
   for (const Target T : J.Targets)
     List.push_back(utostr(T.archMacro()));
@@ -59,7 +59,7 @@ static void defineTargetMacros(Words &Line, const Job &J, Side S) {
 /// Clang knows neither every toolkit nor every target. So it is told of a pair
 /// that it does know, and the real ones reach the code through paths and
 /// macros.
-static void addCudaArguments(Words &Line, const Job &J, Side S) {
+static void addCudaArguments(Strings &Line, const Job &J, Side S) {
   append_values(Line, "-x", "cuda", "-nocudainc", "-nocudalib",
                 "--no-cuda-version-check", "-Wno-unknown-cuda-version",
                 "--cuda-path=" + J.Cuda->Root, "--offload-arch=sm_75",
@@ -80,10 +80,10 @@ static void addCudaArguments(Words &Line, const Job &J, Side S) {
     append_values(Line, "-fgpu-rdc", "-D__CUDACC_RDC__");
 }
 
-Words clangArguments(const Job &J, Side S) {
+Strings clangArguments(const Job &J, Side S) {
   const bool IsC = J.Compile.Lang == Command::Language::C;
-  Words Line{IsC ? "clang" : "clang++", "-fsyntax-only", "-resource-dir",
-             resourceFolder().str()};
+  Strings Line{IsC ? "clang" : "clang++", "-fsyntax-only", "-resource-dir",
+               resourceFolder().str()};
   append_range(Line, J.FlagsBefore);
   append_range(Line, J.Compile.Flags);
   // An error that is let pass must not use up the limit.

@@ -14,7 +14,7 @@ struct Job {
   /// Empty for host code, if no command or option names any.
   TargetList Targets;
   /// Clang flags from the user's options and configuration.
-  Words FlagsBefore, FlagsAfter;
+  Strings FlagsBefore, FlagsAfter;
 
   bool isCuda() const { return Compile.Lang == Command::Language::Cuda; }
   bool isNvccDialect() const { return isCuda() && Compile.IsNvcc; }
@@ -24,7 +24,7 @@ struct Job {
 using Side = std::optional<Target>;
 
 /// The command line of clang's driver, the program's name included.
-Words clangArguments(const Job &J, Side S);
+Strings clangArguments(const Job &J, Side S);
 
 /// The macros that tell the version of nvcc and of its toolkit, and its flags.
 llvm::SmallVector<std::pair<std::string, unsigned>> macrosOfNvcc(const Job &J);

@@ -1,5 +1,5 @@
 #include "parse/NvccErrors.h"
-#include "analysis/Names.h"
+#include "analysis/code/Names.h"
 #include "parse/ExpressionPatches.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclTemplate.h"

@@ -1,5 +1,5 @@
 #include "parse/NvccMacros.h"
-#include "analysis/ToolkitHeaders.h"
+#include "analysis/code/ToolkitHeaders.h"
 #include "clang/Lex/HeaderSearch.h"
 #include "clang/Lex/HeaderSearchOptions.h"
 #include "llvm/Support/Path.h"

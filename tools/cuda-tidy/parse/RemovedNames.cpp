@@ -1,5 +1,5 @@
 #include "parse/RemovedNames.h"
-#include "analysis/Names.h"
+#include "analysis/code/Names.h"
 #include "clang/Sema/Sema.h"
 #include "clang/Sema/SemaConsumer.h"
 

@@ -3,7 +3,7 @@
 #ifndef CUDA_TIDY_PRECOMPILE_LIBRARYENTRIES_H
 #define CUDA_TIDY_PRECOMPILE_LIBRARYENTRIES_H
 
-#include "analysis/ToolkitHeaders.h"
+#include "analysis/code/ToolkitHeaders.h"
 
 namespace cuda_tidy {
 

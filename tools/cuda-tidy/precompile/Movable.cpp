@@ -1,5 +1,5 @@
 #include "precompile/Movable.h"
-#include "analysis/RawTokens.h"
+#include "analysis/preprocessor/RawTokens.h"
 #include "precompile/NamesUsed.h"
 #include "run/Serialize.h"
 #include "llvm/ADT/StableHashing.h"

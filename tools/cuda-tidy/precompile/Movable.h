@@ -4,7 +4,7 @@
 #ifndef CUDA_TIDY_PRECOMPILE_MOVABLE_H
 #define CUDA_TIDY_PRECOMPILE_MOVABLE_H
 
-#include "analysis/Conditionals.h"
+#include "analysis/preprocessor/Conditionals.h"
 #include "precompile/LibraryEntries.h"
 
 namespace cuda_tidy {

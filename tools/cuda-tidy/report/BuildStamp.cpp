@@ -23,7 +23,7 @@ static bool inheritsFromFile(const std::string &Path) {
   return Text && inheritsConfiguration((*Text)->getBuffer());
 }
 
-static void addConfigurationFiles(const Words &Sources, Paths &Into) {
+static void addConfigurationFiles(const Strings &Sources, Paths &Into) {
   if (const auto File = tidyOption<std::string>("config-file")) {
     Into.insert(absolutePath(*File));
     if (!inheritsFromFile(*File))

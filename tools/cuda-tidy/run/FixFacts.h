@@ -3,7 +3,7 @@
 #ifndef CUDA_TIDY_RUN_FIXFACTS_H
 #define CUDA_TIDY_RUN_FIXFACTS_H
 
-#include "analysis/Unit.h"
+#include "analysis/code/Unit.h"
 #include "run/InactiveNames.h"
 
 namespace cuda_tidy {

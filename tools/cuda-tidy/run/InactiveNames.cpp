@@ -1,6 +1,6 @@
 #include "run/InactiveNames.h"
-#include "analysis/Names.h"
 #include "analysis/builds/InactiveCode.h"
+#include "analysis/code/Names.h"
 #include "run/Spans.h"
 
 using namespace clang;

@@ -4,7 +4,7 @@
 #ifndef CUDA_TIDY_RUN_INACTIVENAMES_H
 #define CUDA_TIDY_RUN_INACTIVENAMES_H
 
-#include "analysis/Unit.h"
+#include "analysis/code/Unit.h"
 #include "parse/Frontend.h"
 #include "run/Finding.h"
 

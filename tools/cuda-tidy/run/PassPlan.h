@@ -3,7 +3,7 @@
 #ifndef CUDA_TIDY_RUN_PASSPLAN_H
 #define CUDA_TIDY_RUN_PASSPLAN_H
 
-#include "analysis/Pass.h"
+#include "analysis/preprocessor/Pass.h"
 #include "run/Scan.h"
 
 namespace cuda_tidy {

@@ -1,5 +1,5 @@
 #include "run/Scan.h"
-#include "analysis/Unit.h"
+#include "analysis/code/Unit.h"
 #include "precompile/Layers.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendActions.h"

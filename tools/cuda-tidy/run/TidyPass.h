@@ -3,7 +3,7 @@
 #ifndef CUDA_TIDY_RUN_TIDYPASS_H
 #define CUDA_TIDY_RUN_TIDYPASS_H
 
-#include "analysis/Pass.h"
+#include "analysis/preprocessor/Pass.h"
 #include "arch/RemovedApis.h"
 #include "clang-tidy/ClangTidyOptions.h"
 #include "precompile/Layers.h"

@@ -11,14 +11,14 @@ using clang::tooling::CompileCommand;
 namespace cuda_tidy {
 
 /// As much of nvcc's dialect as flags can give. __NVCC__ would break CCCL.
-static void addDialect(Words &Line, const Job &J) {
+static void addDialect(Strings &Line, const Job &J) {
   for (const auto &[Name, Value] : macrosOfNvcc(J))
     Line.push_back("-D" + Name + "=" + std::to_string(Value));
   append_values(Line, "-Wno-register", "-Wno-c++11-narrowing",
                 "-Wno-reserved-user-defined-literal");
 }
 
-static Words stockArguments(Job J, const StockPrelude *Prelude) {
+static Strings stockArguments(Job J, const StockPrelude *Prelude) {
   if (J.Compile.IsNvcc && J.Cuda)
     addDialect(J.Compile.Flags, J);
   const Side Lowest = Prelude ? J.Targets.front() : Side();
@@ -44,7 +44,7 @@ emitDatabase(Options Given, const Configuration &Config, const Inputs &Found) {
   Given.OnlyChecks = "cuda-*";
   Session Translator(Given, Config);
   std::map<std::string, StockPrelude> Preludes;
-  std::set<std::pair<std::string, Words>> Seen;
+  std::set<std::pair<std::string, Strings>> Seen;
   json::Array Entries;
   for (const CompileCommand &C :
        concat<const CompileCommand>(Found.Commands, Found.Loose)) {
@@ -66,7 +66,7 @@ emitDatabase(Options Given, const Configuration &Config, const Inputs &Found) {
       const StockPrelude Wanted(*J, Folder);
       Prelude = &Preludes.emplace(Wanted.folder(), Wanted).first->second;
     }
-    const Words Line = stockArguments(*J, Prelude);
+    const Strings Line = stockArguments(*J, Prelude);
     const std::string &Directory = J->Compile.Directory;
     if (!all_of(Line, isText) || !isText(Directory))
       LeaveOut("its command is not UTF-8, which JSON needs");

@@ -61,7 +61,7 @@ Error StockPrelude::write() const {
 }
 
 /// GCC's own headers, omp.h among them, which the driver searches last.
-static void addGccHeaders(Words &Line) {
+static void addGccHeaders(Strings &Line) {
   clang::IgnoringDiagConsumer Quiet;
   clang::DiagnosticOptions EngineOptions;
   clang::CreateInvocationOptions How;
@@ -77,10 +77,10 @@ static void addGccHeaders(Words &Line) {
     Line.insert(Line.end() - 1, {"-idirafter", Gcc + "/include"});
 }
 
-Words argumentsOnDisk(Job J, Side S, const StockPrelude *Prelude) {
+Strings argumentsOnDisk(Job J, Side S, const StockPrelude *Prelude) {
   if (Prelude)
     append_values(J.FlagsAfter, "-idirafter", Prelude->folder());
-  Words Line = clangArguments(J, S);
+  Strings Line = clangArguments(J, S);
   if (Prelude)
     replace(Line, preludePath(J), Prelude->header());
   addGccHeaders(Line);

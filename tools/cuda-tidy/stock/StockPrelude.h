@@ -29,7 +29,7 @@ private:
 
 /// Clang's arguments for a tool that reads \p Prelude, which is null for host
 /// code, from disk.
-Words argumentsOnDisk(Job J, Side S, const StockPrelude *Prelude);
+Strings argumentsOnDisk(Job J, Side S, const StockPrelude *Prelude);
 
 /// Replaces \p Path atomically if it differs, and makes its folder if need be.
 llvm::Error writeFile(llvm::StringRef Path, llvm::StringRef Text);

@@ -1,0 +1,77 @@
+#include "analysis/code/Syntax.h"
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/Attr.h"
+#include "clang/AST/ExprCXX.h"
+
+using namespace clang;
+
+namespace cuda_tidy {
+
+void walk(const Stmt *Root, llvm::function_ref<bool(const Stmt &)> Visit) {
+  SmallVector<const Stmt *> Pending{Root};
+  while (!Pending.empty())
+    if (const Stmt *S = Pending.pop_back_val(); S && Visit(*S))
+      llvm::append_range(Pending, S->children());
+}
+
+ArrayRef<const Expr *> explicitArguments(const CallExpr &Call) {
+  const auto *Method = dyn_cast_or_null<CXXMethodDecl>(Call.getCalleeDecl());
+  const bool HasObject = isa<CXXOperatorCallExpr>(Call) && Method &&
+                         !Method->isExplicitObjectMemberFunction();
+  return ArrayRef(Call.getArgs(), Call.getNumArgs()).drop_front(HasObject);
+}
+
+std::optional<StringRef> calleeAsWritten(const Expr &E) {
+  if (isa<CXXConstructExpr, CXXUnresolvedConstructExpr>(E))
+    return "";
+  if (!isa<CallExpr, RecoveryExpr>(E) || E.children().empty())
+    return std::nullopt;
+  // Both hold the callee first. A missing member leaves only its object.
+  const Expr *First = cast<Expr>(*E.child_begin())->IgnoreParenImpCasts();
+  const IdentifierInfo *Name = nullptr;
+  if (const auto *Lookup = dyn_cast<UnresolvedLookupExpr>(First))
+    Name = Lookup->getName().getAsIdentifierInfo();
+  else if (const auto *Known = dyn_cast<DeclRefExpr>(First);
+           Known && isa<FunctionDecl>(Known->getDecl()))
+    Name = Known->getDecl()->getIdentifier();
+  else if (isa<RecoveryExpr>(E) && !First->getType()->isPlaceholderType() &&
+           llvm::hasSingleElement(E.children()))
+    return std::nullopt;
+  return Name ? Name->getName() : "";
+}
+
+QualType innerTypeOf(const Type &Type) {
+  if (const QualType Next = Type.getLocallyUnqualifiedSingleStepDesugaredType();
+      Next.getTypePtr() != &Type)
+    return Next;
+  if (const auto *Array = dyn_cast<ArrayType>(&Type))
+    return Array->getElementType();
+  if (const auto *Signature = dyn_cast<FunctionType>(&Type))
+    return Signature->getReturnType();
+  return Type.getPointeeType();
+}
+
+bool isNullPointer(const Expr &E, ASTContext &Context) {
+  return E.IgnoreParenCasts()->isNullPointerConstant(
+      Context, Expr::NPC_ValueDependentIsNotNull);
+}
+
+std::optional<int64_t> sizeOf(QualType Type, const ASTContext &Context) {
+  if (Type.isNull() || Type->isIncompleteType() || Type->isDependentType() ||
+      Type->isFunctionType() || Type->isPlaceholderType() ||
+      Type->isUndeducedType() || !Type->isConstantSizeType())
+    return std::nullopt;
+  if (const auto *Record = Context.getBaseElementType(Type)->getAsRecordDecl();
+      Record && Record->isInvalidDecl())
+    return std::nullopt;
+  return Context.getTypeSizeInChars(Type).getQuantity();
+}
+
+bool keepsItsInitialValue(const VarDecl &Variable) {
+  // The host can overwrite a __constant__ variable, const or not.
+  const auto *Memory = Variable.getAttr<CUDAConstantAttr>();
+  return Variable.getType().isConstQualified() && !isa<ParmVarDecl>(Variable) &&
+         (!Memory || Memory->isImplicit());
+}
+
+} // namespace cuda_tidy

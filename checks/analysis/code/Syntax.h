@@ -1,0 +1,40 @@
+// Small questions that one node of the AST answers by itself.
+
+#ifndef CUDA_TIDY_ANALYSIS_CODE_SYNTAX_H
+#define CUDA_TIDY_ANALYSIS_CODE_SYNTAX_H
+
+#include "clang/AST/Expr.h"
+
+namespace cuda_tidy {
+
+/// Visits \p Root, which may be null, and the parts of each statement for which
+/// \p Visit returns true. It does not recurse, so any depth will do.
+void walk(const clang::Stmt *Root,
+          llvm::function_ref<bool(const clang::Stmt &)> Visit);
+
+/// The arguments that line up with the callee's parameters: all but the object
+/// of a member operator.
+llvm::ArrayRef<const clang::Expr *>
+explicitArguments(const clang::CallExpr &Call);
+
+/// The name that \p E calls, if it is a call that a compile error left
+/// unresolved. Empty if what it calls has no plain name.
+std::optional<llvm::StringRef> calleeAsWritten(const clang::Expr &E);
+
+/// What \p Type is written in terms of: what a name stands for, or else an
+/// element or a pointee. Null if there is nothing more.
+clang::QualType innerTypeOf(const clang::Type &Type);
+
+/// Whether \p E is 0, `NULL` or `nullptr`, behind any casts.
+bool isNullPointer(const clang::Expr &E, clang::ASTContext &Context);
+
+/// In bytes; none for a type that has no fixed size.
+std::optional<int64_t> sizeOf(clang::QualType Type,
+                              const clang::ASTContext &Context);
+
+/// Whether \p Variable is a constant that only its initialiser sets.
+bool keepsItsInitialValue(const clang::VarDecl &Variable);
+
+} // namespace cuda_tidy
+
+#endif

@@ -1,0 +1,128 @@
+#include "analysis/device/LoopTree.h"
+#include "analysis/code/Reads.h"
+#include "clang/Analysis/Analyses/Dominators.h"
+
+using namespace clang;
+
+namespace cuda_tidy {
+
+bool LoopTree::contains(const Region &R, const CFGBlock *B) const {
+  for (const Region *Around = placeOf(B).In; Around; Around = Around->Outer)
+    if (Around == &R)
+      return true;
+  return false;
+}
+
+/// Reverse post-order, with the first successor first, as in the source.
+static std::vector<const CFGBlock *> inOrder(const CFG &Graph) {
+  std::vector<const CFGBlock *> Order;
+  llvm::BitVector Seen(Graph.getNumBlockIDs());
+  SmallVector<std::pair<const CFGBlock *, unsigned>> Path{
+      {&Graph.getEntry(), Graph.getEntry().succ_size()}};
+  while (!Path.empty()) {
+    auto &[Block, Left] = Path.back();
+    if (Left == 0) {
+      Order.push_back(Block);
+      Path.pop_back();
+    } else if (const CFGBlock *Next = Block->succ_begin()[--Left];
+               Next && !Seen.test(Next->getBlockID())) {
+      Seen.set(Next->getBlockID());
+      Path.emplace_back(Next, Next->succ_size());
+    }
+  }
+  std::reverse(Order.begin(), Order.end());
+  return Order;
+}
+
+/// False if a cycle has two entries. Outer headers come first, so the region
+/// that claims a block last is its innermost.
+static bool findLoops(LoopTree &Loops, ArrayRef<const CFGBlock *> Order,
+                      CFGDomTree &Dominators) {
+  std::vector<unsigned> Position(Loops.Places.size());
+  for (const auto [I, B] : llvm::enumerate(Order)) {
+    Position[B->getBlockID()] = I;
+    Loops.Places[B->getBlockID()].In = &Loops.Regions.front();
+  }
+  for (const CFGBlock *Header : Order) {
+    SmallVector<const CFGBlock *> Pending;
+    for (const CFGBlock *From : Header->preds())
+      if (From && Loops.placeOf(From).In &&
+          Position[From->getBlockID()] >= Position[Header->getBlockID()]) {
+        if (!Dominators.dominates(Header, From))
+          return false;
+        Pending.push_back(From);
+      }
+    LoopTree::Region *&In = Loops.Places[Header->getBlockID()].In;
+    In->Blocks.push_back(Header);
+    if (Pending.empty())
+      continue;
+    LoopTree::Region &Loop = Loops.Regions.emplace_back();
+    Loop.Outer = std::exchange(In, &Loop);
+    Loop.Blocks.push_back(Header);
+    while (!Pending.empty())
+      if (const CFGBlock *B = Pending.pop_back_val();
+          B && Loops.placeOf(B).In && Loops.placeOf(B).In != &Loop) {
+        Loops.Places[B->getBlockID()].In = &Loop;
+        Pending.append(B->pred_begin(), B->pred_end());
+      }
+  }
+  return true;
+}
+
+static void findTouched(LoopTree &Loops, const Function &F, const CFGBlock &B) {
+  for (const CFGElement &Element : B) {
+    const auto S = Element.getAs<CFGStmt>();
+    const auto *Name = S ? dyn_cast<DeclRefExpr>(S->getStmt()) : nullptr;
+    const auto *Variable = Name ? dyn_cast<VarDecl>(Name->getDecl()) : nullptr;
+    if (!Variable || !Variable->hasLocalStorage() || isOnlyRead(F, *Name))
+      continue;
+    for (auto *R = Loops.placeOf(&B).In; R->Outer; R = R->Outer)
+      R->Touched.insert(Variable);
+  }
+}
+
+static std::unique_ptr<LoopTree> build(Unit &U, const Function &F) {
+  CFG::BuildOptions Options;
+  Options.setAllAlwaysAdd();
+  Options.AddInitializers = Options.AddCXXDefaultInitExprInCtors = true;
+  Options.AddImplicitDtors = true;
+  // Lowering folds conditions itself, and knows more.
+  Options.PruneTriviallyFalseEdges = false;
+  auto Loops = std::make_unique<LoopTree>();
+  Loops->Graph =
+      CFG::buildCFG(&F.decl(), F.decl().getBody(), &U.context(), Options);
+  if (!Loops->Graph)
+    return nullptr;
+  Loops->Variation = U.conditionals().touching(F.decl().getSourceRange());
+  Loops->Regions.emplace_back();
+  Loops->Places.resize(Loops->Graph->getNumBlockIDs());
+  const std::vector<const CFGBlock *> Order = inOrder(*Loops->Graph);
+  CFGDomTree Before(Loops->Graph.get());
+  CFGPostDomTree After(Loops->Graph.get());
+  if (!findLoops(*Loops, Order, Before))
+    return nullptr;
+  for (const CFGBlock *B : Order) {
+    LoopTree::Place &Here = Loops->Places[B->getBlockID()];
+    if (Here.In->Outer)
+      findTouched(*Loops, F, *B);
+    if (Here.In->header() == B)
+      continue;
+    const auto *Earlier = Before.getBase().getNode(B)->getIDom();
+    while (Loops->placeOf(Earlier->getBlock()).In != Here.In)
+      Earlier = Earlier->getIDom();
+    if (After.dominates(B, Earlier->getBlock()))
+      Here.ControlEquivalent = Earlier->getBlock();
+  }
+  return Loops;
+}
+
+std::pair<const LoopTree *, GapCause> LoopTrees::of(const Function &F) {
+  const auto [Entry, IsNew] = Known.try_emplace(&F);
+  if (IsNew && !F.isTooDeepForCfg())
+    Entry->second = build(U, F);
+  return {Entry->second.get(), Entry->second         ? GapCause::None
+                               : F.isTooDeepForCfg() ? GapCause::Nesting
+                                                     : GapCause::JumpIntoLoop};
+}
+
+} // namespace cuda_tidy

@@ -1,0 +1,417 @@
+#include "LlvmCompat.h"
+#include "analysis/code/Names.h"
+#include "analysis/code/Syntax.h"
+#include "analysis/device/Cooperation.h"
+#include "analysis/device/InlinePtx.h"
+#include "analysis/device/Lowering.h"
+#include "clang/AST/DeclTemplate.h"
+#include "llvm/ADT/StringSwitch.h"
+
+using namespace clang;
+
+namespace cuda_tidy {
+
+const Term *Lowering::launchIndex(StringRef Name, int64_t Axis,
+                                  const Expr &At) {
+  const Op Kind = llvm::StringSwitch<Op>(Name)
+                      .Case("threadIdx", Op::ThreadIndex)
+                      .Case("blockIdx", Op::BlockIndex)
+                      .Case("blockDim", Op::BlockSize)
+                      .Case("gridDim", Op::GridSize)
+                      .Default(Op::Unknown);
+  if (Kind == Op::Unknown || Axis < 0 || Axis > 2)
+    return nullptr;
+  Term *Value = Pool.make(Kind, IndexWidth, {}, Axis);
+  Value->Origin = &At;
+  return Value;
+}
+
+/// Leaves the origin off the higher axes, which the code may not know of.
+const Term *Lowering::threadRank(const Expr &At) {
+  const Term *Rank = Pool.make(Op::ThreadIndex, IndexWidth, {}, 2);
+  for (const int64_t Axis : {1, 0})
+    Rank = Pool.binary(
+        Op::Add,
+        Axis == 0 ? launchIndex("threadIdx", 0, At)
+                  : Pool.make(Op::ThreadIndex, IndexWidth, {}, Axis),
+        Pool.binary(Op::Multiply, Rank,
+                    Pool.make(Op::BlockSize, IndexWidth, {}, Axis)));
+  return Rank;
+}
+
+const Term *Lowering::opaque(const Expr &Call, bool MayWait,
+                             ArrayRef<const Expr *> Arguments) {
+  // A library's floating-point result varies with its input, as fabsf's does.
+  const Op Kind = Call.getType()->isRealFloatingType() ? Op::Derived : Op::Part;
+  const Term *Inputs = Pool.constant(0, IndexWidth);
+  for (const Expr *Argument : Arguments) {
+    const Term *Value = valueOf(Argument);
+    const QualType Type = Argument->getType();
+    const QualType Pointee =
+        Argument->isGLValue() ? Type : Type->getPointeeType();
+    if (Argument->isGLValue() && Type.isConstQualified() && !MayWait) {
+      Value = load(Value, Type, *Argument);
+    } else if (!Pointee.isNull() && !Pointee.isConstQualified()) {
+      forget(Value);
+      MayWait |= Value->MayBeShared;
+    }
+    Inputs = Pool.make(Kind, {}, {Inputs, Value});
+  }
+  if (MayWait)
+    addStep(Step::Unseen, &Call);
+  // With no arguments, it reads some state: a clock, or the lane's number.
+  if (MayWait || Arguments.empty() || Call.isGLValue() ||
+      !Call.getType()->isScalarType() || Call.getType()->isPointerType())
+    return unknown(Call);
+  return Pool.make(Kind, widthOf(Call.getType()), {Inputs}, Pool.all().size());
+}
+
+bool Lowering::isRunning(const Function &F) const {
+  for (const Frame *Outer = &Active->Self; Outer; Outer = Outer->Caller)
+    if (Outer->Runs == &F)
+      return true;
+  return false;
+}
+
+/// The parameters of \p Callee are bound already.
+const Term *Lowering::enter(const Function &Callee, const Stmt &Call,
+                            const Term *This) {
+  // Calls are inlined by recursion.
+  constexpr unsigned MostDepth = 128;
+  if (isRunning(Callee))
+    return skipCall(Callee, Call, This, GapCause::Recursion);
+  if (Active->Self.Depth == MostDepth)
+    return skipCall(Callee, Call, This, GapCause::CallDepth);
+  if (Pool.all().size() > ManyTerms)
+    return skipCall(Callee, Call, This, GapCause::Size);
+  const auto [Loops, Cause] = U.get<LoopTrees>().of(Callee);
+  return Loops ? runFunction(Callee, *Loops, &Call, This)
+               : skipCall(Callee, Call, This, Cause);
+}
+
+void Lowering::destroy(const Term *Object, QualType Type, const Stmt &At) {
+  const CXXRecordDecl *Class =
+      Context.getBaseElementType(Type)->getAsCXXRecordDecl();
+  if (!Class || !Class->hasDefinition() || Class->hasTrivialDestructor() ||
+      !U.toolkit().isUserCode(Class->getLocation()))
+    return;
+  // One element stands for an array.
+  if (Type->isArrayType())
+    Object = Pool.binary(Op::Add, Object, Pool.unknown(PointerWidth));
+  const CXXDestructorDecl *Own = Class->getDestructor();
+  if (const Function *Body = U.code().find(Own))
+    enter(*Body, At, Object);
+  else if (Own && Own->isUserProvided())
+    addStep(Step::Unseen, &At);
+  if (Class->isUnion())
+    return;
+  for (const FieldDecl *Field : llvm::reverse(llvm::to_vector(Class->fields())))
+    destroy(fieldOf(Object, *Field), Field->getType(), At);
+  for (const CXXBaseSpecifier &Base : llvm::reverse(Class->bases()))
+    destroy(Pool.binary(Op::Add, Object, Pool.unknown(PointerWidth)),
+            Base.getType(), At);
+}
+
+static bool isEmptyClass(QualType Type) {
+  const CXXRecordDecl *Class = Type->getAsCXXRecordDecl();
+  return Class && Class->hasDefinition() && Class->isEmpty();
+}
+
+/// Whether all that \p Callee computes is in the type of its result, as in
+/// `constexpr Int<8> size(const Tile &)`. Most calls in CuTe are such.
+static bool computesOnlyType(const FunctionDecl &Callee) {
+  const auto IsWritable = [](QualType Pointee) {
+    return !Pointee.isNull() && !Pointee.isConstQualified() &&
+           !isEmptyClass(Pointee);
+  };
+  const auto *Method = dyn_cast<CXXMethodDecl>(&Callee);
+  const QualType Object = Method && Method->isImplicitObjectMemberFunction()
+                              ? Method->getThisType()->getPointeeType()
+                              : QualType();
+  return Callee.isConstexpr() &&
+         isEmptyClass(isa<CXXConstructorDecl>(Callee)
+                          ? Object
+                          : Callee.getReturnType().getNonReferenceType()) &&
+         !IsWritable(Object) &&
+         llvm::none_of(Callee.parameters(), [&](const ParmVarDecl *Parameter) {
+           return IsWritable(Parameter->getType()->getPointeeType());
+         });
+}
+
+const Term *Lowering::follow(const FunctionDecl *Callee, const Expr &Call,
+                             const Term *This,
+                             ArrayRef<const Expr *> Arguments) {
+  const Function *Body = U.code().find(Callee);
+  const auto *Method = dyn_cast_or_null<CXXMethodDecl>(Callee);
+  if (!Body || (Method && Method->isVirtual()))
+    return nullptr;
+  if (computesOnlyType(*Callee) && !Body->enclosing() &&
+      !U.get<Cooperation>().isSeenIn(*Body))
+    return newLocal();
+  if (This && Method && !Method->isConst())
+    escape(This);
+  // A recursive call must leave the caller its own parameters.
+  SmallVector<const Term *> Shadowed;
+  for (const auto [Parameter, Argument] :
+       llvm::zip(Body->decl().parameters(), Arguments)) {
+    Shadowed.push_back(Addresses.lookup(Parameter));
+    bind(*Parameter, valueOf(Argument));
+  }
+  auto Captured = Copies.lookup(Method ? Method->getParent() : nullptr);
+  const auto SwapCaptured = [&] {
+    for (auto &[Variable, Place] : Captured)
+      std::swap(Addresses[Variable], Place);
+  };
+  SwapCaptured();
+  const Term *Result =
+      enter(*Body, Call, This ? This : Pool.unknown(PointerWidth));
+  SwapCaptured();
+  if (isRunning(*Body))
+    for (const auto [Parameter, Place] :
+         llvm::zip(Body->decl().parameters(), Shadowed))
+      Addresses[Parameter] = Place;
+  return Result;
+}
+
+/// For a constructor that the compiler wrote, only the steps of those of the
+/// bases and members count. What they store is unknown.
+void Lowering::constructParts(const CXXConstructorDecl &Whole, const Expr &At) {
+  for (const CXXCtorInitializer *Part : Whole.inits()) {
+    const auto *Made =
+        dyn_cast<CXXConstructExpr>(Part->getInit()->IgnoreImplicit());
+    const CXXConstructorDecl *Own = Made ? Made->getConstructor() : nullptr;
+    if (!Own || !U.toolkit().isUserCode(Own->getLocation()))
+      continue;
+    if (!follow(Own, At, newLocal(), {Made->getArgs(), Made->getNumArgs()}))
+      constructParts(*Own, At);
+  }
+}
+
+const Term *Lowering::construct(const CXXConstructExpr &E) {
+  const CXXConstructorDecl &Constructor = *E.getConstructor();
+  const ArrayRef Arguments(E.getArgs(), E.getNumArgs());
+  if (E.isElidable())
+    return valueOf(Arguments[0]);
+  const Term *From = Arguments.empty() ? nullptr : valueOf(Arguments[0]);
+  const Term *Object = newLocal();
+  const bool IsLibrarys = !U.toolkit().isUserCode(Constructor.getLocation());
+  if (Constructor.isCopyOrMoveConstructor() &&
+      (Constructor.isDefaulted() || IsLibrarys))
+    copyObject(Object, From, E.getType(), E, *Arguments[0]);
+  else if (Constructor.isDefaulted() && !Constructor.isTrivial() &&
+           !IsLibrarys && !U.code().find(&Constructor))
+    constructParts(Constructor, E);
+  else if (!Constructor.isTrivial() &&
+           !follow(&Constructor, E, Object, Arguments))
+    opaque(E, !IsLibrarys && !Constructor.isDefaulted(), Arguments);
+  return Object;
+}
+
+/// Null for a function that is none of the toolkit's built-in ones.
+const Term *Lowering::intrinsic(const CallExpr &Call, StringRef Name) {
+  const Width Type = widthOf(Call.getType());
+  const unsigned Count = Call.getNumArgs();
+  const auto Argument = [&](unsigned I) { return valueOf(Call.getArg(I)); };
+  if (Name.starts_with("__syncthreads") || Name.starts_with("__nvvm_bar0")) {
+    addStep(Step::Barrier, &Call);
+    return Pool.make(Op::Uniform, Type);
+  }
+  if (Name == "__syncwarp" ||
+      (Name.starts_with("__") && Name.ends_with("_sync") && Count >= 2)) {
+    const Term *Mask = Count > 0 ? Argument(0) : Pool.constant(-1, IndexWidth);
+    const Term *Sent = Count > 1 ? Argument(1) : nullptr;
+    Step &Added = addStep(Step::WarpCall, &Call);
+    Added.Subject = Mask;
+    Added.Value = Sent;
+    if (llvm::is_contained({"__any_sync", "__all_sync", "__ballot_sync"}, Name))
+      return Pool.make(Op::Vote, Type, {Sent});
+    if (Name == "__shfl_sync" && Count == 4 && Argument(2)->constant() &&
+        Argument(3)->constant() == WarpSize)
+      return Pool.make(Op::Broadcast, Type, {Sent});
+    return Sent && Name.starts_with("__shfl") && Type.Bits > 0
+               ? Pool.make(Op::Part, Type, {Sent}, Pool.all().size())
+               : unknown(Call);
+  }
+  const QualType Pointee =
+      Count > 0 ? Call.getArg(0)->getType()->getPointeeType() : QualType();
+  if (Name.starts_with("atomic") && !Pointee.isNull()) {
+    access(Step::Atomic, Argument(0), Pointee, Call);
+    if (!Name.starts_with("atomicAdd") && !Name.starts_with("atomicInc"))
+      return unknown(Call);
+    Term *AtomicResult = Pool.make(Op::AtomicResult, Type);
+    AtomicResult->Origin = &Call;
+    return Type.Bits > 0 ? AtomicResult : unknown(Call);
+  }
+  if (Name == "__ldg" && Call.getType()->isScalarType())
+    return load(Argument(0), Pointee, Call);
+  if (Name == "__builtin_expect")
+    return Argument(0);
+  const Op Kind = llvm::StringSwitch<Op>(Name)
+                      .Case("min", Op::Minimum)
+                      .Case("umin", Op::Minimum)
+                      .Case("max", Op::Maximum)
+                      .Case("umax", Op::Maximum)
+                      .Case("__mul24", Op::Multiply)
+                      .Case("__umul24", Op::Multiply)
+                      .Default(Op::Unknown);
+  if (Kind == Op::Unknown || Count != 2 || !Call.isPRValue() || Type.Bits == 0)
+    return nullptr;
+  return Pool.binary(Kind, Pool.cast(Argument(0), Type),
+                     Pool.cast(Argument(1), Type));
+}
+
+/// A function of cooperative groups. Only the type tells what \p Group is.
+const Term *Lowering::groupCall(const CallExpr &Call, StringRef Name,
+                                const Expr *Group) {
+  const CXXRecordDecl *Class =
+      Group ? Group->IgnoreParenImpCasts()->getType()->getAsCXXRecordDecl()
+            : nullptr;
+  const bool IsBlock = nameOf(Class) == "thread_block";
+  const auto *Tile = dyn_cast_or_null<ClassTemplateSpecializationDecl>(Class);
+  const int64_t TileSize =
+      nameOf(Tile) == "thread_block_tile"
+          ? Tile->getTemplateArgs()[0].getAsIntegral().getExtValue()
+          : 0;
+  const Term *Size = Pool.constant(TileSize, IndexWidth);
+  const auto Threads = [&] {
+    const Term *All = launchIndex("blockDim", 0, Call);
+    for (const int64_t Axis : {1, 2})
+      All = Pool.binary(Op::Multiply, All,
+                        Pool.make(Op::BlockSize, IndexWidth, {}, Axis));
+    return All;
+  };
+  const Term *Value = nullptr;
+  if (Name == "thread_rank" && (IsBlock || TileSize))
+    Value = IsBlock ? threadRank(Call)
+                    : Pool.binary(Op::Remainder, threadRank(Call), Size);
+  else if ((Name == "size" || Name == "num_threads") && (IsBlock || TileSize))
+    Value = IsBlock ? Threads() : Size;
+  else if (Name.starts_with("meta_group_") && TileSize >= WarpSize)
+    Value = Pool.binary(Op::Divide,
+                        Name.ends_with("rank") ? threadRank(Call) : Threads(),
+                        Size);
+  if (Value)
+    return Pool.cast(Value, widthOf(Call.getType()));
+
+  const StringRef Vector = llvm::StringSwitch<StringRef>(Name)
+                               .Case("thread_index", "threadIdx")
+                               .Case("group_index", "blockIdx")
+                               .Case("group_dim", "blockDim")
+                               .Case("dim_threads", "blockDim")
+                               .Default("");
+  if (IsBlock && !Vector.empty()) {
+    const Term *Object = newLocal();
+    for (const int Axis : {0, 1, 2})
+      set({Object->Value, Axis * 4}, launchIndex(Vector, Axis, Call));
+    return Object;
+  }
+  const bool OnlyAsks =
+      Name.starts_with("this_") || Name.starts_with("meta_group_") ||
+      Name.ends_with("_rank") || Name.starts_with("num_") || Name.empty() ||
+      llvm::is_contained({"size", "tiled_partition", "coalesced_threads"},
+                         Name);
+  if (OnlyAsks)
+    return unknown(Call);
+  if (Name == "sync" && IsBlock) {
+    addStep(Step::Barrier, &Call);
+    return unknown(Call);
+  }
+  const bool IsInWarp = (TileSize > 0 && TileSize <= WarpSize) ||
+                        nameOf(Class) == "coalesced_group";
+  opaque(Call, !IsInWarp, ArrayRef(Call.getArgs(), Call.getNumArgs()));
+  if (IsInWarp)
+    addStep(Step::WarpCall, &Call);
+  return unknown(Call);
+}
+
+const Term *Lowering::call(const CallExpr &Call) {
+  const FunctionDecl *Callee = Call.getDirectCallee();
+  const auto *Method = dyn_cast_or_null<CXXMethodDecl>(Callee);
+  const StringRef Name = nameOf(Callee);
+  const ArrayRef<const Expr *> Arguments = explicitArguments(Call);
+  const Expr *Object = nullptr;
+  if (const auto *Member =
+          dyn_cast<MemberExpr>(Call.getCallee()->IgnoreParenImpCasts());
+      Member && Method)
+    Object = Member->getBase();
+  else if (Arguments.size() < Call.getNumArgs())
+    Object = Call.getArg(0);
+  // Clang's own threadIdx.x.
+  if (Method && Name.starts_with("__fetch_builtin_"))
+    if (const Term *Builtin = launchIndex(
+            nameOf(Method->getParent()).rsplit('_').first.rsplit('_').second,
+            Name.back() - 'x', Call))
+      return Builtin;
+
+  const bool IsLibrarys =
+      Callee && (Callee->getBuiltinID() != 0 ||
+                 !U.toolkit().isUserCode(Callee->getLocation()));
+  if (Object && Call.isGLValue() && Arguments.size() == 1 &&
+      (Method->isCopyAssignmentOperator() ||
+       Method->isMoveAssignmentOperator()) &&
+      (IsLibrarys || Method->isDefaulted())) {
+    copyObject(valueOf(Object), valueOf(Arguments[0]), Call.getType(), *Object,
+               *Arguments[0]);
+    return valueOf(Object);
+  }
+  if (Callee && Callee->isConstexpr() &&
+      llvm::all_of(Arguments, [&](const Expr *Argument) {
+        return Argument->isGLValue() || valueOf(Argument)->constant();
+      }))
+    if (const Term *Constant = constantOf(Call))
+      return Constant;
+  if (isa<CUDAKernelCallExpr>(Call))
+    return unknown(Call);
+  if (const Term *Result =
+          follow(Callee, Call, Object ? valueOf(Object) : nullptr, Arguments))
+    return Result;
+
+  const StringRef Library = IsLibrarys ? outermostNamespace(*Callee) : "";
+  if (Library == "cooperative_groups")
+    return groupCall(Call, Name,
+                     Object || Arguments.empty() ? Object : Arguments[0]);
+  if (Library == "nvcuda" && Name.ends_with("_sync")) {
+    // Of a matrix, the first element stands for all.
+    for (const Expr *Argument : Arguments)
+      if (const QualType Element = Argument->getType()->getPointeeType();
+          !Element.isNull())
+        access(Name.starts_with("load") ? Step::Read : Step::Write,
+               valueOf(Argument), Element, Call);
+    addStep(Step::WarpCall, &Call);
+    return unknown(Call);
+  }
+  if (IsLibrarys && Library.empty() && !Method)
+    if (const Term *Result = intrinsic(Call, Name))
+      return Result;
+  if (Library == "std" && Arguments.size() == 1 &&
+      (Name == "move" || Name == "forward"))
+    return valueOf(Arguments[0]);
+
+  SmallVector<const Expr *> All(Arguments);
+  if (Object && Method->isInstance())
+    All.push_back(Object);
+  return opaque(Call, mayWaitUnseen(U, Callee), All);
+}
+
+void Lowering::assembly(const AsmStmt &Asm) {
+  const auto *Gnu = dyn_cast<GCCAsmStmt>(&Asm);
+  const std::string Text = Gnu ? compat::asmText(*Gnu) : "bar";
+  for (const Expr *Output : Asm.outputs()) {
+    const Term *Value = Pool.unknown(widthOf(Output->getType()));
+    if (StringRef(Text).contains("%laneid") && Asm.getNumOutputs() == 1 &&
+        StringRef(Text).ltrim().starts_with("mov"))
+      Value = Pool.binary(Op::Remainder, threadRank(*Output),
+                          Pool.constant(WarpSize, IndexWidth));
+    store(valueOf(Output), Output->getType(), Value, *Output);
+  }
+  const auto MayWaitOrExit = [](const PtxInstruction &Instruction) {
+    return llvm::is_contained({"bar", "barrier", "mbarrier", "exit", "call"},
+                              Instruction.Opcode);
+  };
+  if (llvm::any_of(ptxInstructions(Text), MayWaitOrExit))
+    addStep(Step::Unseen, &Asm);
+  else if (StringRef(Text).contains(".sync"))
+    addStep(Step::WarpCall, &Asm);
+}
+
+} // namespace cuda_tidy

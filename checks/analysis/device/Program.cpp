@@ -1,0 +1,65 @@
+#include "analysis/device/Program.h"
+#include "analysis/device/Cooperation.h"
+#include "analysis/device/Lowering.h"
+#include "clang/AST/Attr.h"
+
+using namespace clang;
+
+namespace cuda_tidy {
+
+const Stmt *Step::siteIn(const Frame *Outer) const {
+  const Stmt *Site = At;
+  for (const Frame *F = In; F; Site = F->Call, F = F->Caller)
+    if (F == Outer)
+      return Site;
+  return nullptr;
+}
+
+bool Program::has(Step::Kind What) const {
+  return llvm::any_of(Steps, [&](const Step &S) { return S.What == What; });
+}
+
+SmallVector<const Step *> Program::controlsOf(const Step &S) const {
+  SmallVector<const Term *> Pending{S.Guard};
+  for (auto Loop = S.Around; Loop; Loop = Steps[*Loop].Around)
+    Pending.push_back(Steps[*Loop].Guard);
+  SmallVector<const Step *> Found;
+  llvm::SmallPtrSet<const Term *, 16> Seen;
+  while (!Pending.empty()) {
+    const Term *T = Pending.pop_back_val();
+    if (!T || !Seen.insert(T).second)
+      continue;
+    if (T->Kind == Op::Branch)
+      Found.push_back(&Steps[T->Value]);
+    else
+      llvm::append_range(Pending, T->Operands);
+  }
+  llvm::sort(Found);
+  return Found;
+}
+
+const Program *Programs::of(const Function &F) {
+  const auto [Entry, IsNew] = Known.try_emplace(&F);
+  auto &[Code, Cause] = Entry->second;
+  if (IsNew)
+    std::tie(Code, Cause) = Lowering(U).lower(F);
+  U.get<Gaps>().add({{&F, Cause}});
+  return Code.get();
+}
+
+std::vector<const Program *> Programs::cooperative() {
+  std::vector<const Program *> Found;
+  for (const Function &F : U.code().functions()) {
+    const bool IsRoot = F.decl().hasAttr<CUDAGlobalAttr>() ||
+                        (F.uses().empty() && !F.enclosing() &&
+                         !isa<CXXDestructorDecl>(F.decl()));
+    if (const Program *Code =
+            IsRoot && U.get<Cooperation>().isSeenIn(F) ? of(F) : nullptr) {
+      U.get<Gaps>().add({{&F, Code->Unfinished}});
+      Found.push_back(Code);
+    }
+  }
+  return Found;
+}
+
+} // namespace cuda_tidy

@@ -1,0 +1,101 @@
+// A device function with its calls inlined, reduced to what threads do to each
+// other: shared accesses, barriers and warp functions, each under a condition.
+
+#ifndef CUDA_TIDY_ANALYSIS_DEVICE_PROGRAM_H
+#define CUDA_TIDY_ANALYSIS_DEVICE_PROGRAM_H
+
+#include "analysis/code/Unit.h"
+#include "analysis/value/Term.h"
+#include <map>
+
+namespace cuda_tidy {
+
+/// One inlined call, or the function that the program starts in.
+struct Frame {
+  const Function *Runs;
+  const Frame *Caller;
+  const clang::Stmt *Call;
+  unsigned Depth = Caller ? Caller->Depth + 1 : 0;
+};
+
+struct Step {
+  enum Kind : uint8_t {
+    Read,
+    Write,
+    Atomic,
+    Branch,
+    Barrier,
+    /// Code that is not seen, and may hold a barrier or write shared memory.
+    Unseen,
+    /// Brings the lanes of a warp together.
+    WarpCall,
+    /// Repeats the steps up to End.
+    Loop
+  };
+
+  Kind What;
+  const Frame *In;
+  /// For a branch, the whole `if`, loop, `switch` or `?:`.
+  const clang::Stmt *At;
+  /// Whether a thread that runs the loop around it gets here in this iteration.
+  const Term *Guard;
+  /// The address, the branch's condition, a warp call's mask if it has one, or
+  /// whether a thread is in the loop's iteration.
+  const Term *Subject = nullptr;
+  /// What is written, or what a shuffle sends.
+  const Term *Value = nullptr;
+  /// The loop step around it.
+  std::optional<unsigned> Around = std::nullopt;
+
+  unsigned Bytes = 0;
+  bool IsVolatile = false;
+  /// A branch's condition as it is written.
+  const clang::Expr *Condition = nullptr;
+
+  unsigned End = 0;
+  std::vector<const Term *> Phis = {}, Results = {};
+
+  bool isAccess() const { return What <= Atomic; }
+  /// The statement of \p Outer's function that leads to this step, or null.
+  const clang::Stmt *siteIn(const Frame *Outer) const;
+};
+
+struct Program {
+  const Function &root() const { return *Frames.front().Runs; }
+  bool has(Step::Kind What) const;
+
+  /// The branches that decide whether, and how often, a thread runs \p S.
+  llvm::SmallVector<const Step *> controlsOf(const Step &S) const;
+
+  Terms Pool;
+  std::deque<Frame> Frames;
+  std::vector<Step> Steps;
+  /// The value of each expression of the root function that can be reached.
+  llvm::DenseMap<const clang::Expr *, const Term *> Values;
+  /// What the text of its functions depends on.
+  Varies Variation = Varies::Never;
+  /// Why steps may be missing, or one's place or condition is unknown.
+  GapCause Unfinished = GapCause::None;
+};
+
+class Programs {
+public:
+  explicit Programs(Unit &U) : U(U) {}
+
+  /// Null, with a gap on record, if \p F cannot be lowered. A kernel's
+  /// parameters are uniform, and any other function's unknown.
+  const Program *of(const Function &F);
+
+  /// Those of the kernels, and of the device functions that nothing calls, that
+  /// have shared memory, a barrier or a warp function.
+  std::vector<const Program *> cooperative();
+
+private:
+  Unit &U;
+  std::map<const Function *, std::pair<std::unique_ptr<Program>, GapCause>>
+      Known;
+};
+
+} // namespace cuda_tidy
+
+#endif

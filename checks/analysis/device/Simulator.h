@@ -1,0 +1,82 @@
+// Runs a program for the first block of a grid, all threads in step, with what
+// is not known left open. What it shows has a thread and an iteration to its
+// name.
+
+#ifndef CUDA_TIDY_ANALYSIS_DEVICE_SIMULATOR_H
+#define CUDA_TIDY_ANALYSIS_DEVICE_SIMULATOR_H
+
+#include "analysis/device/Lanes.h"
+#include "analysis/device/Slice.h"
+
+namespace cuda_tidy {
+
+struct BlockShape {
+  std::array<unsigned, 3> Size{1, 1, 1};
+  /// Whether a launch says so.
+  bool IsKnown = false;
+
+  /// The parameters that the launches agree on: a constant, or none for the
+  /// block's width.
+  using Arguments = std::map<const clang::VarDecl *, std::optional<int64_t>>;
+  Arguments Given = {};
+  /// What each of the others is a multiple of, in every launch.
+  using Multiples = std::map<const clang::VarDecl *, int64_t>;
+  Multiples Factors = {};
+  /// Whether every launch computes a grid that grows with the data.
+  bool GridFollowsData = false;
+
+  unsigned threads() const { return Size[0] * Size[1] * Size[2]; }
+};
+
+class Simulator {
+public:
+  virtual ~Simulator() = default;
+
+  /// Simulation if it ran out of its budget before the end, else none.
+  [[nodiscard]] GapCause run();
+
+protected:
+  Simulator(const Program &Code, const BlockShape &Shape);
+
+  /// Only what these steps depend on is computed.
+  virtual bool watches(const Step &S) const = 0;
+  /// Called for those steps and the branches that they depend on, unless no
+  /// thread can run them.
+  virtual void visit(const Step &S, const Lanes &Active) = 0;
+  /// Called when the later iterations of \p Loop are left out.
+  virtual void cut(const Step & /*Loop*/) {}
+
+  const Lanes &valueOf(const Term &T);
+  /// Whether some open loop may have ended by now, with smaller sizes.
+  bool isInAssumedIteration() const { return AssumedLoops > 0; }
+  bool hasEnded() const;
+  void spend(size_t Work) { Compute.Work += Work; }
+  void stop() { HasStopped = true; }
+
+  const Program &Code;
+  const BlockShape &Shape;
+
+private:
+  struct Cached {
+    Lanes Value;
+    unsigned Iteration = 0;
+  };
+
+  void runSteps(unsigned Begin, unsigned End, const Lanes &Outer);
+  void runLoop(unsigned Number, const Lanes &Entering);
+  Lanes evaluate(const Term &T);
+  Lanes ofOperands(const Term &T);
+
+  std::optional<Slice> Needed;
+  LaneArithmetic Compute;
+  std::vector<Cached> Cache;
+  /// A number for the present iteration of each open loop, that none had
+  /// before.
+  llvm::SmallVector<unsigned> Iterations{1};
+  unsigned LastIteration = 1, AssumedLoops = 0;
+  bool HasStopped = false;
+};
+
+} // namespace cuda_tidy
+
+#endif

@@ -1,0 +1,115 @@
+// cuda-intrinsic-arch-support: an intrinsic, attribute or PTX instruction that
+// some target lacks.
+
+#include "CudaCheck.h"
+#include "Protocol.h"
+#include "portability/intrinsics/WarpSyncFix.h"
+#include "portability/intrinsics/WholeWarp.h"
+#include "llvm/ADT/MapVector.h"
+
+using namespace clang;
+
+namespace cuda_tidy {
+namespace {
+
+/// Every instantiation of one use in the source.
+struct Site {
+  SmallVector<const FeatureUse *, 1> Uses;
+  /// The one to report, if any target lacks it.
+  const FeatureUse *Fault = nullptr;
+  TargetList Lacking;
+};
+
+class IntrinsicArchSupportCheck : public CudaCheck {
+public:
+  using CudaCheck::CudaCheck;
+
+private:
+  void checkUnit(Unit &U, const Pass &P) override;
+  void reportRemoved(Unit &U, const Pass &P, const Site &S, StringRef Message);
+};
+
+} // namespace
+
+static std::string describe(const Feature &What, const Pass &P,
+                            ArrayRef<Target> Lacking) {
+  const bool IsMistaken = What.Name == "__hadd" && What.Type == "__half";
+  return What.displayName() + " " + What.requirement(P.toolkit()) +
+         (IsMistaken ? ", so the integer function is called instead"
+                     : ", so it will not compile") +
+         onTargets(Lacking);
+}
+
+void IntrinsicArchSupportCheck::reportRemoved(Unit &U, const Pass &P,
+                                              const Site &S,
+                                              StringRef Message) {
+  const FeatureUse &Call = *S.Fault;
+  Fix Whole = warpSyncFix(U, P, Call, "0xffffffffu");
+  if (Whole.isDeclined() || llvm::all_of(S.Uses, [&](const FeatureUse *Use) {
+        return Use->In && isRunByWholeWarp(U, *Use->In, *Use->At);
+      }))
+    return report(Call.Loc, Message, Whole);
+  Whole.decline("only part of the warp may take part");
+  report(Call.Loc, Message, Whole);
+  suggest(Call.Loc,
+          "call " + Call.What->Name +
+              "_sync with the lanes that take part; '__activemask()' names "
+              "those that happen to arrive together",
+          warpSyncFix(U, P, Call, "__activemask()"));
+}
+
+void IntrinsicArchSupportCheck::checkUnit(Unit &U, const Pass &P) {
+  const SourceManager &SM = U.sources();
+  const FeatureUses &Features = U.get<FeatureUses>();
+  llvm::MapVector<std::pair<SourceLocation, const Feature *>, Site> Sites;
+  for (const FeatureUse &Use : Features.uses()) {
+    const Feature *What = Use.What;
+    if (What->lackingAmong(P.allTargets(), P.toolkit()).empty())
+      continue;
+    // A line of wmma names it many times, and draws one finding.
+    SourceLocation Key = SM.getFileLoc(Use.Loc);
+    const bool IsWmma = What->Kind == FeatureKind::Fragment;
+    if (IsWmma)
+      Key = Key.getLocWithOffset(
+          1 - static_cast<int>(SM.getSpellingColumnNumber(Key)));
+    const bool IsTypedWmma = IsWmma && !What->Type.empty();
+    Site &S = Sites[{Key, IsTypedWmma ? nullptr : What}];
+    S.Uses.push_back(&Use);
+
+    const std::optional<Varies> Reason = Features.variation(Use);
+    if (!Reason)
+      continue;
+    TargetList Lacking =
+        What->lackingAmong(P.targetsWhere(*Reason), P.toolkit());
+    // A pass without wmma cannot see the type, and all passes must agree.
+    if (IsTypedWmma)
+      llvm::erase_if(Lacking, [&](Target T) {
+        return !findFeature("wmma")->existsOn(T, P.toolkit());
+      });
+    if (!Lacking.empty() &&
+        (!S.Fault || S.Fault->What->Where.Lowest < What->Where.Lowest))
+      S.Fault = &Use;
+    addTargets(S.Lacking, Lacking);
+  }
+
+  for (const Site &S : llvm::make_second_range(Sites)) {
+    if (!S.Fault)
+      continue;
+    const Feature &What = *S.Fault->What;
+    const std::string Message = describe(What, P, S.Lacking);
+    if (What.Kind == FeatureKind::Function && What.Where.Removed)
+      reportRemoved(U, P, S, Message);
+    else
+      report(S.Fault->Loc, Message);
+    if (S.Fault->Caller)
+      noteInstantiation(*S.Fault->Caller);
+  }
+}
+
+std::unique_ptr<tidy::ClangTidyCheck>
+createIntrinsicArchSupportCheck(StringRef Name,
+                                tidy::ClangTidyContext *Context) {
+  return std::make_unique<IntrinsicArchSupportCheck>(Name, Context);
+}
+
+} // namespace cuda_tidy

@@ -1,0 +1,346 @@
+#include "threads/Races.h"
+#include "analysis/device/BlockShapes.h"
+#include "threads/Divergence.h"
+#include "clang/AST/Attr.h"
+
+using namespace clang;
+
+namespace cuda_tidy {
+namespace {
+
+constexpr int64_t WordBytes = 4, MostSharedBytes = 256 << 10;
+
+struct Access {
+  const Step *By;
+  /// Which visit of the step it was, and how many warp calls came before.
+  unsigned Visit, WarpCalls;
+  uint16_t Thread;
+  /// A bit for each byte of the word.
+  uint8_t Bytes;
+  /// Not under a condition on data, which may pick just one thread.
+  bool IsCertain;
+};
+
+struct SharedWord {
+  /// The accesses count only until the next barrier.
+  unsigned Phase = 0;
+  bool WasRead = false, WasWritten = false;
+  SmallVector<Access, 2> Accesses;
+};
+
+class RaceFinder : public Simulator {
+public:
+  RaceFinder(const Program &Code, const BlockShape &Shape, bool RunsToEnd)
+      : Simulator(Code, Shape), RunsToEnd(RunsToEnd) {}
+
+  std::vector<Race> Found;
+
+  /// A kernel that leaves its arrays, or reads much that it never writes, is
+  /// meant for a block of another shape.
+  bool isPlausible() const;
+
+private:
+  bool watches(const Step &S) const override {
+    return S.What != Step::Branch && S.What != Step::Loop;
+  }
+  void visit(const Step &S, const Lanes &Active) override;
+  void cut(const Step &Loop) override;
+  bool isUnderLocalBound(const Step &S);
+  void visitAccess(const Step &S, const Lanes &Active);
+  void touch(SharedWord &W, const Access &Now, const VarDecl &Variable);
+  bool conflicts(const SharedWord &W, const Access &Old,
+                 const Access &Now) const;
+
+  /// Addresses with another unknown part are another region, never compared.
+  std::map<std::pair<const VarDecl *, uint64_t>,
+           llvm::DenseMap<int, SharedWord>>
+      Regions;
+  /// Steps whose accesses before this visit no longer count.
+  llvm::DenseMap<const Step *, unsigned> Forgotten;
+  llvm::DenseMap<const Step *, bool> LocallyBounded;
+  unsigned Phase = 1, Visits = 0, WarpCalls = 0;
+  bool SawEveryWrite = true, LeavesArray = false;
+  /// Even after the shape has proved wrong.
+  bool RunsToEnd;
+  std::optional<Race> Best;
+};
+
+} // namespace
+
+bool RaceFinder::isPlausible() const {
+  size_t Read = 0, Unwritten = 0;
+  for (const auto &[Start, Words] : Regions)
+    for (const auto &[Number, W] : Words) {
+      Read += W.WasRead;
+      Unwritten += W.WasRead && !W.WasWritten;
+    }
+  return !LeavesArray &&
+         (Unwritten * 8 <= Read || !SawEveryWrite || hasEnded());
+}
+
+bool RaceFinder::conflicts(const SharedWord &W, const Access &Old,
+                           const Access &Now) const {
+  const Step &A = *Old.By, &B = *Now.By;
+  const bool IsSameWarp = Old.Thread / WarpSize == Now.Thread / WarpSize;
+  if (Old.Thread == Now.Thread || !(Old.Bytes & Now.Bytes) ||
+      (A.What != Step::Write && B.What != Step::Write) ||
+      (!Old.IsCertain && !Now.IsCertain) ||
+      (IsSameWarp && Old.WarpCalls != Now.WarpCalls) ||
+      Old.Visit < Forgotten.lookup(&A))
+    return false;
+  // Threads that store the same thing are taken to mean it.
+  if (A.What == Step::Write && B.What == Step::Write)
+    return A.At != B.At && !(A.Value && B.Value && A.Value->constant() &&
+                             A.Value->constant() == B.Value->constant());
+  if (A.What != Step::Write)
+    return true;
+  // So is a read of what the thread has just stored itself, along with others.
+  const auto IsFromOtherSide = [&](const Access &Other) {
+    return Other.Visit == Old.Visit &&
+           std::min(Other.Thread, Old.Thread) <= Now.Thread &&
+           std::max(Other.Thread, Old.Thread) >= Now.Thread;
+  };
+  return B.What != Step::Read || llvm::none_of(W.Accesses, IsFromOtherSide);
+}
+
+void RaceFinder::touch(SharedWord &W, const Access &Now,
+                       const VarDecl &Variable) {
+  if (std::exchange(W.Phase, Phase) != Phase)
+    W.Accesses.clear();
+  for (const Access &Old : W.Accesses) {
+    // Rows that overlap are narrower than the block that was guessed.
+    const unsigned Row = Shape.Size[0];
+    LeavesArray |= Old.Visit == Now.Visit && Now.By->What == Step::Write &&
+                   Now.IsCertain && Old.Thread / Row != Now.Thread / Row &&
+                   Old.Thread % Row > Now.Thread % Row;
+    if (!conflicts(W, Old, Now))
+      continue;
+    const bool IsLockstep = Old.Thread / WarpSize == Now.Thread / WarpSize &&
+                            (Old.By->IsVolatile || Now.By->IsVolatile);
+    if (!Best || (Best->AssumesLockstep && !IsLockstep))
+      Best = {&Code,      Old.By,    Now.By, Old.Thread,
+              Now.Thread, &Variable, Shape,  IsLockstep};
+  }
+  // Two threads stand for all that make one access: the first and the last.
+  Access *Last = nullptr;
+  unsigned Count = 0;
+  for (Access &Old : W.Accesses)
+    if (Old.By == Now.By && Old.Bytes == Now.Bytes) {
+      if (Old.Thread == Now.Thread) {
+        Old = Now;
+        return;
+      }
+      Last = &Old;
+      ++Count;
+    }
+  if (Count < 2)
+    W.Accesses.push_back(Now);
+  else
+    *Last = Now;
+  spend(W.Accesses.size());
+}
+
+/// In `threadIdx.x < radius` the bound may be small, so only the first thread
+/// is sure to pass. A bound on an index in the grid lets whole blocks pass.
+bool RaceFinder::isUnderLocalBound(const Step &S) {
+  const auto [Known, IsNew] = LocallyBounded.try_emplace(&S);
+  if (IsNew)
+    Known->second = llvm::any_of(Code.controlsOf(S), [&](const Step *Branch) {
+      const Term &Condition = *Branch->Subject;
+      return valueOf(Condition).Hidden == Uniformity::Thread &&
+             valueOf(Condition).highest() == Likely &&
+             !findIn(Condition,
+                     [](const Term &T) { return T.Kind == Op::BlockIndex; });
+    });
+  return Known->second;
+}
+
+void RaceFinder::visitAccess(const Step &S, const Lanes &Active) {
+  const Lanes &Place = valueOf(*S.Subject);
+  const bool Writes = S.What != Step::Read;
+  if (!Place.Base || Place.isUnknown() || Place.Symbol != 0)
+    SawEveryWrite &= !Writes;
+  if (!Place.Base || Place.isUnknown())
+    return;
+  const VarDecl &Variable = *Place.Base;
+  const std::optional<CharUnits> Size =
+      Variable.getType()->isIncompleteArrayType()
+          ? std::nullopt
+          : Variable.getASTContext().getTypeSizeInCharsIfKnown(
+                Variable.getType());
+  const int64_t Lowest = Place.Symbol ? -MostSharedBytes : 0;
+  const int64_t End =
+      Size && !Place.Symbol ? Size->getQuantity() : MostSharedBytes;
+  llvm::DenseMap<int, SharedWord> &Words = Regions[{&Variable, Place.Symbol}];
+  ++Visits;
+  const bool IsForSome =
+      Active.Hidden == Uniformity::Thread && isUnderLocalBound(S);
+  bool HasOne = false;
+  for (unsigned T = 0; T < Shape.threads(); ++T) {
+    const int64_t Start = Place[T];
+    if (Active[T] < Maybe)
+      continue;
+    if (IsForSome && Active[T] == Likely && std::exchange(HasOne, true)) {
+      SawEveryWrite &= !Writes;
+      continue;
+    }
+    const bool IsDefinite = Active[T] > Maybe && !Place.Symbol &&
+                            !Place.IsAssumed && !isInAssumedIteration();
+    if (Start == Lanes::Unknown) {
+      SawEveryWrite &= !Writes;
+      continue;
+    }
+    if (Start < Lowest || Start > End - S.Bytes) {
+      LeavesArray |= IsDefinite;
+      continue;
+    }
+    for (int64_t At = Start; At < Start + S.Bytes;) {
+      const int64_t Number = llvm::divideFloorSigned(At, WordBytes);
+      const int64_t Stop = std::min((Number + 1) * WordBytes, Start + S.Bytes);
+      const unsigned Bytes = ((1U << (Stop - At)) - 1)
+                             << (At - Number * WordBytes);
+      SharedWord &W = Words[static_cast<int>(Number)];
+      W.WasRead |= !Writes && IsDefinite;
+      W.WasWritten |= Writes;
+      touch(W,
+            {&S, Visits, WarpCalls, static_cast<uint16_t>(T),
+             static_cast<uint8_t>(Bytes), Active[T] > Maybe},
+            Variable);
+      At = Stop;
+      spend(2);
+    }
+  }
+  if (!Best)
+    return;
+  // Go on as if the barrier were there.
+  ++(Best->AssumesLockstep ? WarpCalls : Phase);
+  Found.push_back(*std::exchange(Best, std::nullopt));
+  for (auto &[Number, W] : Words)
+    W.Accesses.clear();
+}
+
+void RaceFinder::visit(const Step &S, const Lanes &Active) {
+  if (S.isAccess())
+    visitAccess(S, Active);
+  else if (S.What == Step::WarpCall)
+    ++WarpCalls;
+  else if (S.What != Step::Branch)
+    ++Phase;
+  SawEveryWrite &= S.What != Step::Unseen;
+  if (LeavesArray && !RunsToEnd)
+    stop();
+}
+
+/// The last iteration may take other branches, and use the other buffer.
+void RaceFinder::cut(const Step &Loop) {
+  const unsigned Level = Loop.Subject->Level;
+  const auto ChangesByIteration = [&](const Term *T) {
+    return T && findIn(*T, [&](const Term &Part) {
+             return Part.Level == Level && &Part != Loop.Subject &&
+                    (Part.Kind == Op::Phi || Part.Kind == Op::Load);
+           });
+  };
+  const auto IsConditional = [&](const Step &S) {
+    return llvm::any_of(Code.controlsOf(S), [&](const Step *Branch) {
+      return Branch > &Loop && Branch->At != Loop.At &&
+             controlOf(*Branch, S) == Control::Encloses &&
+             ChangesByIteration(Branch->Subject);
+    });
+  };
+  const ArrayRef<Step> Body(&Loop + 1, Code.Steps.data() + Loop.End);
+  const auto IsBarrier = [](const Step &S) { return S.What == Step::Barrier; };
+  if (llvm::none_of(Body, IsBarrier)) {
+    // It may be filling an array. A loop with a barrier reuses its tile.
+    SawEveryWrite &= llvm::none_of(Body, [&](const Step &S) {
+      return S.What == Step::Write && ChangesByIteration(S.Subject);
+    });
+    return;
+  }
+  spend(Body.size() * 100);
+  for (const Step &S : Body)
+    if (IsBarrier(S) && IsConditional(S))
+      ++Phase;
+    else if (S.isAccess() &&
+             (ChangesByIteration(S.Subject) || IsConditional(S)))
+      Forgotten[&S] = Visits + 1;
+}
+
+std::vector<Race> Races::racesOf(const Program &Code) {
+  const SmallVector<BlockShape> Shapes = U.get<BlockShapes>().of(Code);
+  const auto GiveUp = [&](GapCause Cause) {
+    if (Cause != GapCause::None)
+      Unfinished.push_back({&Code.root(), Cause});
+  };
+  std::vector<Race> Found;
+  for (const BlockShape &Shape : Shapes) {
+    RaceFinder Finder(Code, Shape, /*RunsToEnd=*/Shape.IsKnown);
+    const GapCause Cause = Finder.run();
+    if (!Shape.IsKnown && !Finder.isPlausible())
+      continue;
+    GiveUp(Cause);
+    llvm::append_range(Found, Finder.Found);
+    if (!Shape.IsKnown)
+      return Found;
+  }
+  if (Shapes.front().IsKnown)
+    return Found;
+
+  // No guess fits, so a race would prove nothing. But to find none still
+  // counts.
+  const BlockShape *SeveralWarps = llvm::find_if(
+      Shapes, [](const BlockShape &S) { return S.threads() > WarpSize; });
+  RaceFinder Finder(
+      Code, SeveralWarps == Shapes.end() ? Shapes.back() : *SeveralWarps,
+      /*RunsToEnd=*/true);
+  GiveUp(Finder.run());
+  if (!Finder.Found.empty())
+    GiveUp(GapCause::BlockSize);
+  return {};
+}
+
+ArrayRef<Race> Races::all() const {
+  U.get<Gaps>().add(Unfinished);
+  // For the gaps of the programs themselves.
+  U.get<Programs>().cooperative();
+  return All;
+}
+
+Races::Races(Unit &U) : U(U) {
+  for (const Program *Code : U.get<Programs>().cooperative()) {
+    if (!Code->has(Step::Write) ||
+        !Code->root().decl().hasAttr<CUDAGlobalAttr>())
+      continue;
+    llvm::DenseSet<const void *> Reported;
+    for (const Race &R : racesOf(*Code)) {
+      // An unrolled tail of a reduction is one fault.
+      const void *Place = R.Later->In->Runs->statementAround(R.Later->At);
+      if (R.AssumesLockstep)
+        Place = R.Later->In->Runs;
+      else if (isa_and_nonnull<CompoundStmt>(static_cast<const Stmt *>(Place)))
+        Place = R.Later->At;
+      if (Reported.insert(Place).second)
+        All.push_back(R);
+    }
+  }
+}
+
+const Stmt *placeForBarrier(const Race &R) {
+  const Frame &Kernel = R.In->Frames.front();
+  const Function &F = *Kernel.Runs;
+  const Stmt *Place = R.Later->siteIn(&Kernel);
+  for (const Step *Branch : R.In->controlsOf(*R.Later)) {
+    if (Branch->In != &Kernel ||
+        Branch->Subject->UniformIn == Uniformity::Block)
+      continue;
+    if (controlOf(*Branch, *R.Later) != Control::Encloses)
+      return nullptr;
+    if (F.encloses(Branch->At, Place))
+      Place = Branch->At;
+  }
+  while (Place && !isa_and_nonnull<CompoundStmt>(F.parent(Place)))
+    Place = F.parent(Place);
+  return Place && !F.encloses(Place, R.Earlier->siteIn(&Kernel)) ? Place
+                                                                 : nullptr;
+}
+
+} // namespace cuda_tidy

@@ -1,0 +1,22 @@
+// Masks of warp functions that do not name the lanes which take part.
+
+#ifndef CUDA_TIDY_THREADS_WARPMASKS_H
+#define CUDA_TIDY_THREADS_WARPMASKS_H
+
+#include "analysis/device/Program.h"
+
+namespace cuda_tidy {
+
+struct WrongMask {
+  const Step *Call;
+  /// A lane that calls and is not in the mask. Else the mask names too many.
+  std::optional<unsigned> OmittedLane;
+  /// What keeps lanes from the call, and where they wait instead.
+  const Step *Branch = nullptr, *Elsewhere = nullptr;
+};
+
+std::vector<WrongMask> wrongMasks(Unit &U, const Program &Code);
+
+} // namespace cuda_tidy
+
+#endif
