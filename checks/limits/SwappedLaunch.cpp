@@ -1,4 +1,5 @@
 #include "limits/SwappedLaunch.h"
+#include "analysis/value/Facts.h"
 #include "analysis/value/FixedBlock.h"
 #include "arch/Limits.h"
 
@@ -6,48 +7,46 @@ using namespace clang;
 
 namespace cuda_tidy {
 
-/// The `d` in `(n + d - 1) / d`, `n / d + 1`, `ceil(n / d)` or `divideUp(n,
-/// d)`.
-static const Expr *divisorOf(Unit &U, const Function &F, const Operand &Count,
+/// The `d` in `(n + d - 1) / d`, `n / d + 1`, `ceil(n / d)`, `divideUp(n, d)`
+/// and `min(n / d, 65535)`. Null if \p Count is none of them.
+static const Term *divisorOf(Unit &U, const Term &Count,
                              bool MayEnterHelper = true) {
-  Values &Known = U.get<Values>();
-  const Expr *Source = Known.source(F, Count);
-  if (const auto *Binary = dyn_cast_or_null<BinaryOperator>(Source)) {
-    if (Binary->getOpcode() == BO_Div)
-      return Binary->getRHS();
-    if (Binary->getOpcode() != BO_Add)
+  const Term &T = Count.uncast();
+  const auto [A, B, C] = T.Operands;
+  switch (T.Kind) {
+  case Op::Divide:
+    return &B->uncast();
+  case Op::Add:
+    return divisorOf(U, A->constant() ? *B : *A, MayEnterHelper);
+  case Op::Minimum:
+    // A cap that a block can hold makes it a block's size.
+    if (std::max(A->constant(), B->constant()) <=
+        int64_t(commonLimits().ThreadsPerBlock))
       return nullptr;
-    const bool IsOneFirst = Known.integer(F, {Binary->getLHS(), {}}) == 1;
-    return divisorOf(U, F,
-                     {IsOneFirst ? Binary->getRHS() : Binary->getLHS(), {}},
-                     MayEnterHelper);
+    return divisorOf(U, A->constant() ? *B : *A, MayEnterHelper);
+  case Op::Select:
+    // `n % d ? n / d + 1 : n / d`
+    return divisorOf(U, *B, MayEnterHelper) ? divisorOf(U, *C, MayEnterHelper)
+                                            : nullptr;
+  default:
+    break;
   }
-  const auto *Call = dyn_cast_or_null<CallExpr>(Source);
-  const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr;
-  if (!Callee || !Callee->getIdentifier())
-    return nullptr;
-  const Function *Helper = U.code().find(Callee);
+  const Function *Helper =
+      T.Kind == Op::Call && MayEnterHelper ? helperOf(U, T) : nullptr;
   if (!Helper)
-    return Callee->getName().starts_with("ceil") && Call->getNumArgs() == 1
-               ? divisorOf(U, F, {Call->getArg(0), {}}, MayEnterHelper)
-               : nullptr;
-
-  const auto *Body = dyn_cast<CompoundStmt>(Helper->decl().getBody());
-  const auto *Return = Body && Body->size() == 1 && MayEnterHelper
-                           ? dyn_cast<ReturnStmt>(Body->body_front())
-                           : nullptr;
-  const Expr *Result = Return ? Return->getRetValue() : nullptr;
-  // `n % d ? n / d + 1 : n / d`
-  if (const auto *Choice = dyn_cast_or_null<ConditionalOperator>(
-          Known.source(*Helper, {Result, {}})))
-    Result = Choice->getFalseExpr();
-  const auto *Name = dyn_cast_or_null<DeclRefExpr>(
-      Known.source(*Helper, {divisorOf(U, *Helper, {Result, {}}, false), {}}));
-  const auto *Parameter =
-      Name ? dyn_cast<ParmVarDecl>(Name->getDecl()) : nullptr;
-  return Parameter && Parameter->getFunctionScopeIndex() < Call->getNumArgs()
-             ? Call->getArg(Parameter->getFunctionScopeIndex())
-             : nullptr;
+    return nullptr;
+  const Term *Divisor = nullptr;
+  for (const Stmt *S : Helper->statementsOf<ReturnStmt>()) {
+    const Operand Result{cast<ReturnStmt>(S)->getRetValue(), {}};
+    Divisor = divisorOf(U, U.get<Values>().term(*Helper, Result), false);
+    if (!Divisor)
+      return nullptr;
+  }
+  for (const auto [Parameter, Argument] :
+       llvm::zip(Helper->decl().parameters(), argumentsOf(T)))
+    if (Divisor && Divisor->Variable == Parameter)
+      return &Argument->uncast();
+  return Divisor;
 }
 
 bool isSwapped(Unit &U, const Launch &L) {
@@ -66,13 +65,8 @@ bool isSwapped(Unit &U, const Launch &L) {
   }
   if (GridSize % WarpSize != 0 || GridSize > LargestBlock)
     return false;
-  const Expr *Divisor =
-      Known.source(F, {divisorOf(U, F, L.Block.field("x")), {}});
-  const auto *Real = dyn_cast_or_null<FloatingLiteral>(Divisor);
-  const std::optional<int64_t> Blocks = Known.integer(F, L.Grid.field("x"));
-  return Real ? Real->getValueAsApproximateDouble() ==
-                    static_cast<double>(Blocks.value_or(0))
-              : Known.integer(F, {Divisor, {}}) == Blocks;
+  const Term *Divisor = divisorOf(U, Known.term(F, L.Block.field("x")));
+  return Divisor && Divisor->constant() == Known.integer(F, L.Grid.field("x"));
 }
 
 Fix swapFix(Unit &U, const Launch &L) {

@@ -68,6 +68,14 @@ const ApiFunction *findApi(StringRef Name, std::optional<unsigned> Parameters) {
   return nullptr;
 }
 
+std::optional<int64_t> mostReportedAs(StringRef Name) {
+#define CUDA_REPORT(Reporter, Most)                                            \
+  if (Name == #Reporter)                                                       \
+    return Most;
+#include "models/Api.def"
+  return std::nullopt;
+}
+
 ArrayRef<StringRef> callsThatMayFail() {
   static const auto Names = [] {
     SmallVector<StringRef> All;

@@ -109,6 +109,9 @@ struct ApiFunction {
 const ApiFunction *findApi(llvm::StringRef Name,
                            std::optional<unsigned> Parameters = std::nullopt);
 
+/// The most that the runtime reports in a field, an attribute or a function.
+std::optional<int64_t> mostReportedAs(llvm::StringRef Name);
+
 /// The probes and the hints: functions that fail in programs that work well.
 llvm::ArrayRef<llvm::StringRef> callsThatMayFail();
 

@@ -133,6 +133,35 @@ static bool isVector(QualType Type) {
   return Class && Class->isInStdNamespace() && Class->getName() == "vector";
 }
 
+/// Whether the host's buffer was made for wider records on purpose, as in
+/// `unsigned *words = (unsigned *)calloc(n, sizeof(State))`: the same function
+/// allocates numbers like \p Element with the size of \p Measured.
+static bool holdsWiderRecords(Unit &U, const Function &F, QualType Element,
+                              QualType Measured) {
+  const ASTContext &Context = U.context();
+  // `sizeof(double)` for floats is what a change of precision leaves behind.
+  if (!Element->isIntegerType() || !Measured->getAs<TypedefType>() ||
+      !U.toolkit().isUserCode(
+          Measured->getAs<TypedefType>()->getDecl()->getLocation()) ||
+      sizeOf(Measured, Context) <= sizeOf(Element, Context))
+    return false;
+  return llvm::any_of(F.statementsOf<ExplicitCastExpr>(), [&](const Stmt *S) {
+    const auto &Cast = *cast<ExplicitCastExpr>(S);
+    const auto *Call =
+        dyn_cast<CallExpr>(Cast.getSubExpr()->IgnoreParenImpCasts());
+    return Call && Call->getType()->isVoidPointerType() &&
+           Cast.getType()->isPointerType() &&
+           Context.hasSameUnqualifiedType(Cast.getType()->getPointeeType(),
+                                          Element) &&
+           llvm::any_of(Call->arguments(), [&](const Expr *Argument) {
+             const Product Parts(U, F, *Argument);
+             return Parts.Sizes.size() == 1 &&
+                    Context.hasSameType(Parts.Sizes[0]->getTypeOfArgument(),
+                                        Measured);
+           });
+  });
+}
+
 void ByteCountCheck::checkSize(Unit &U, const Amount &Bytes) {
   const Event &Call = Bytes.Call;
   const ASTContext &Context = U.context();
@@ -160,6 +189,8 @@ void ByteCountCheck::checkSize(Unit &U, const Amount &Bytes) {
       return true;
     // `n / 2 * sizeof(uint64_t)` for pairs of words.
     if (*Own > Wanted && llvm::any_of(Bytes.Parts.Counts, isQuotient))
+      return true;
+    if (holdsWiderRecords(U, *Call.In, Element, Measured))
       return true;
     if ((isNumber(Element) && isNumber(Measured)) || Element->isPointerType() ||
         Measured->isPointerType() || isVector(Measured))

@@ -1,4 +1,5 @@
 #include "runtime/LostStatuses.h"
+#include "analysis/code/Cfgs.h"
 #include "analysis/code/Names.h"
 #include "analysis/host/ApiCalls.h"
 #include "fix/CheckingMacros.h"
@@ -115,10 +116,7 @@ static llvm::DenseSet<const Decl *> readOutOfSight(const Function &F) {
 
 static void keepUnread(Unit &U, const Function &F,
                        std::vector<LostStatus> &Lost) {
-  AnalysisDeclContextManager Manager(U.context());
-  AnalysisDeclContext &Analyses = *Manager.getContext(&F.decl());
-  Analyses.getCFGBuildOptions().setAllAlwaysAdd();
-  LiveVariables *Liveness = Analyses.getAnalysis<LiveVariables>();
+  auto *Liveness = U.get<Cfgs>().analysesOf(F).getAnalysis<LiveVariables>();
   LiveStores Live;
   if (Liveness)
     Liveness->runOnAllBlocks(Live);

@@ -1,6 +1,6 @@
 #include "threads/Divergence.h"
 #include "analysis/device/BlockShapes.h"
-#include "llvm/ADT/SetOperations.h"
+#include "analysis/value/FieldFacts.h"
 
 using namespace clang;
 
@@ -44,25 +44,30 @@ const Term *sourceOfDifference(const Term &Value) {
 
 namespace {
 
-class SplitFinder : public Simulator {
+class SplitFinder : public Observer {
 public:
   SplitFinder(const Program &Code, const BlockShape &Shape,
               const llvm::DenseSet<const Step *> &Suspects)
-      : Simulator(Code, Shape), Suspects(Suspects) {}
+      : Shape(Shape), Run(Code, Shape), Suspects(Suspects) {}
 
   llvm::DenseSet<const Step *> Splitting;
 
+  [[nodiscard]] GapCause run() { return Run.run(*this); }
+
 private:
+  const BlockShape &Shape;
+  Simulator Run;
+
   bool watches(const Step &S) const override { return Suspects.contains(&S); }
 
   void visit(const Step &S, const Lanes &Active) override {
     if (!Suspects.contains(&S) || Splitting.contains(&S))
       return;
-    const Lanes &Condition = valueOf(*S.Subject);
+    const Lanes &Condition = Run.valueOf(*S.Subject);
     std::array<unsigned, Yes + 1> Threads{};
     for (unsigned T = 0; T < Shape.threads(); ++T)
       Threads[Condition[T]] += Active[T] > No;
-    spend(Shape.threads());
+    Run.spend(Shape.threads());
     const unsigned Open = Threads[Unlikely] + Threads[Maybe] + Threads[Likely];
     if ((Threads[Yes] > 0 && Threads[No] > 0) ||
         (Open > 1 && Condition.Hidden != Uniformity::Block))
@@ -74,30 +79,45 @@ private:
 
 } // namespace
 
-static llvm::DenseSet<const Step *>
+/// Those of \p Suspects that part the threads, each with a block that shows it.
+static std::map<const Step *, BlockShape>
 splitting(Unit &U, const Program &Code,
           const llvm::DenseSet<const Step *> &Suspects) {
+  SmallVector<BlockShape> Shapes = blockShapesOf(U, Code);
+  // `i < config.count` is even if the host has padded the count.
+  for (const Step *Branch : Suspects)
+    findIn(*Branch->Subject, [&](const Term &T) {
+      if (const auto *Field = dyn_cast_or_null<FieldDecl>(T.holder());
+          Field && T.UniformIn == Uniformity::Block && T.Kind > Op::GridSize)
+        for (BlockShape &Shape : Shapes)
+          Shape.Known[Field].Stride =
+              std::max<int64_t>(U.get<FieldFacts>().strideOf(*Field), 1);
+      return false;
+    });
   const auto With = [&](const BlockShape &Shape) {
     SplitFinder Finder(Code, Shape, Suspects);
     U.get<Gaps>().add({{&Code.root(), Finder.run()}});
     return std::move(Finder.Splitting);
   };
-  const SmallVector<BlockShape> Shapes = U.get<BlockShapes>().of(Code);
-  llvm::DenseSet<const Step *> Found;
+  std::map<const Step *, BlockShape> Found;
   if (Shapes.front().IsKnown) {
     for (const BlockShape &Shape : Shapes)
-      llvm::set_union(Found, With(Shape));
+      for (const Step *Branch : With(Shape))
+        Found.try_emplace(Branch, Shape);
     return Found;
   }
-  // Nobody tests the thread's index for nothing, so the largest block decides.
-  // But a loop that strides by the block is even for the block it is meant for.
+  // `if (threadIdx.x < 64)` would be pointless in a block of 64, so the largest
+  // block that the code allows decides. But `for (i = threadIdx.x; i < 256; i
+  // += blockDim.x)` is even in each block up to 256, and has to part the
+  // smallest.
   const llvm::DenseSet<const Step *> InSmallest = With(Shapes.front());
   for (const Step *Branch : With(Shapes.back()))
     if (InSmallest.contains(Branch) ||
         !findIn(*Branch->Subject, [](const Term &T) {
-          return T.Kind == Op::Phi || T.Kind == Op::BlockSize;
+          return (T.Kind == Op::Phi && T.UniformIn != Uniformity::Block) ||
+                 T.Kind == Op::BlockSize;
         }))
-      Found.insert(Branch);
+      Found.try_emplace(Branch, Shapes.back());
   return Found;
 }
 
@@ -114,11 +134,13 @@ std::vector<DivergentBarrier> divergentBarriers(Unit &U, const Program &Code) {
         }
   if (Candidates.empty())
     return {};
-  const llvm::DenseSet<const Step *> Splitting = splitting(U, Code, Suspects);
+  const auto Splitting = splitting(U, Code, Suspects);
   std::vector<DivergentBarrier> Found;
-  for (const DivergentBarrier &Each : Candidates) {
-    if (!Splitting.contains(Each.Branch))
+  for (DivergentBarrier &Each : Candidates) {
+    const auto Witness = Splitting.find(Each.Branch);
+    if (Witness == Splitting.end())
       continue;
+    Each.Shape = Witness->second;
     if (Found.empty() || Found.back().Barrier != Each.Barrier)
       Found.push_back(Each);
     else if (Found.back().How == Control::Returns)

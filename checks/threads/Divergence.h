@@ -3,7 +3,7 @@
 #ifndef CUDA_TIDY_THREADS_DIVERGENCE_H
 #define CUDA_TIDY_THREADS_DIVERGENCE_H
 
-#include "analysis/device/Program.h"
+#include "analysis/device/Simulator.h"
 
 namespace cuda_tidy {
 
@@ -22,6 +22,7 @@ Control controlOf(const Step &Branch, const Step &Controlled);
 struct DivergentBarrier {
   const Step *Barrier, *Branch;
   Control How;
+  BlockShape Shape = {};
 };
 
 /// One for each barrier, with the outermost branch that is not a return if

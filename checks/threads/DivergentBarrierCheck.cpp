@@ -27,7 +27,8 @@ private:
 
 void DivergentBarrierCheck::checkThreads(Unit &U, const Pass &P) {
   for (const Program *Code : U.get<Programs>().cooperative())
-    for (const auto &[Barrier, Branch, How] : divergentBarriers(U, *Code)) {
+    for (const auto &[Barrier, Branch, How, Shape] :
+         divergentBarriers(U, *Code)) {
       const Stmt *Site = Barrier->siteIn(Branch->In);
       if (!Site || (How == Control::Returns && !FlagEarlyReturn) ||
           targetsOf(P, *Code, *Barrier).empty())
@@ -41,6 +42,7 @@ void DivergentBarrierCheck::checkThreads(Unit &U, const Pass &P) {
       if (Site != Barrier->At)
         note(Barrier->At->getBeginLoc(), "the barrier is here");
       noteCalls(*Branch->In);
+      noteAssumptions(*Code, Shape);
     }
 }
 

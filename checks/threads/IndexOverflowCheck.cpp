@@ -1,9 +1,14 @@
 // cuda-index-overflow: a product of launch indices that can wrap in 32 bits
 // before it is widened.
+//
+//   size_t i = blockIdx.x * blockDim.x + threadIdx.x;
 
-#include "analysis/device/LaunchRanges.h"
+#include "analysis/value/Facts.h"
+#include "analysis/value/LaunchFacts.h"
 #include "threads/ThreadCheck.h"
 #include "threads/WideningFix.h"
+#include "clang/AST/Attr.h"
+#include "llvm/ADT/SetVector.h"
 
 using namespace clang;
 
@@ -26,8 +31,12 @@ public:
   /// Whether \p E is computed in 64 bits once the products are.
   bool visit(const Expr &E, unsigned Depth = 0);
 
+  /// A function that leads to a product, and whose launches are out of sight.
+  const Function *Unlaunched = nullptr;
+
 private:
   bool canWrap(const BinaryOperator &Product);
+  bool fitsInAllLaunches(const Term &Product);
   void noteNarrow(const Expr &Operand);
 
   Unit &U;
@@ -52,6 +61,41 @@ static bool countsBlocks(const Term &T, unsigned Depth = 0) {
 
 static bool isLost(const Term &T) { return T.Lost != GapCause::None; }
 
+static bool fits(const Term &Product, const Fact &Left, const Fact &Right) {
+  return transfer(Op::Multiply, Left, Right, Product.Type).Range.Highest <=
+         rangeOf(Product.Type).Highest;
+}
+
+bool Widening::fitsInAllLaunches(const Term &Product) {
+  const auto Fits = [&](const LaunchFacts &L) {
+    const auto InLaunch = [&](const Term &T) { return L.of(T); };
+    Facts Question(U, Facts::AsSize);
+    Question.InLaunch = InLaunch;
+    return L.IsSizedElsewhere ||
+           fits(Product, Question.of(*Product.Operands[0]),
+                Question.of(*Product.Operands[1]));
+  };
+  llvm::SmallSetVector<const Function *, 4> Reaching;
+  Reaching.insert(&F);
+  for (size_t At = 0; At < Reaching.size(); ++At) {
+    const Function &Next = *Reaching[At];
+    const bool IsKernel = Next.decl().hasAttr<CUDAGlobalAttr>();
+    const ArrayRef<LaunchFacts> Known =
+        IsKernel ? U.get<KernelLaunches>().of(Next) : ArrayRef<LaunchFacts>();
+    if (IsKernel ? Known.empty()
+                 : Next.uses().empty() || !Next.runsOnDevice()) {
+      Unlaunched = &Next;
+      return false;
+    }
+    if (!llvm::all_of(Known, Fits))
+      return false;
+    if (!IsKernel)
+      for (const Use &Place : Next.uses())
+        Reaching.insert(Place.In);
+  }
+  return true;
+}
+
 bool Widening::canWrap(const BinaryOperator &Product) {
   const Program *Code = U.get<Programs>().of(F);
   const Term *Value = Code ? Code->Values.lookup(&Product) : nullptr;
@@ -64,10 +108,8 @@ bool Widening::canWrap(const BinaryOperator &Product) {
   constexpr int64_t LargestStride = 1 << 24;
   const auto [Left, Right, None] = Value->Operands;
   return Left->constant() <= LargestStride &&
-         Right->constant() <= LargestStride &&
-         rangeOf(Op::Multiply, Left->Range, Right->Range).Highest >
-             rangeOf(Value->Type).Highest &&
-         !U.get<LaunchRanges>().fits(F, *Value);
+         Right->constant() <= LargestStride && !fits(*Value, *Left, *Right) &&
+         !fitsInAllLaunches(*Value);
 }
 
 static bool mayBeNegative(const Term &T, unsigned Depth = 0) {
@@ -188,6 +230,9 @@ void IndexOverflowCheck::checkThreads(Unit &U, const Pass &P) {
              "widened",
              wideningFix(U, F, Cast, Found));
       noteInstantiation(F.decl());
+      if (Found.Unlaunched)
+        note(Found.Unlaunched->decl().getLocation(),
+             "assuming a grid of any size, as no launch of this is in sight");
     }
   }
 }

@@ -1,7 +1,9 @@
 #include "threads/Races.h"
+#include "analysis/device/Accesses.h"
 #include "analysis/device/BlockShapes.h"
 #include "threads/Divergence.h"
 #include "clang/AST/Attr.h"
+#include <set>
 
 using namespace clang;
 
@@ -10,7 +12,7 @@ namespace {
 
 constexpr int64_t WordBytes = 4, MostSharedBytes = 256 << 10;
 
-struct Access {
+struct Touch {
   const Step *By;
   /// Which visit of the step it was, and how many warp calls came before.
   unsigned Visit, WarpCalls;
@@ -25,13 +27,15 @@ struct SharedWord {
   /// The accesses count only until the next barrier.
   unsigned Phase = 0;
   bool WasRead = false, WasWritten = false;
-  SmallVector<Access, 2> Accesses;
+  SmallVector<Touch, 2> Accesses;
 };
 
-class RaceFinder : public Simulator {
+class RaceFinder : public Observer {
 public:
   RaceFinder(const Program &Code, const BlockShape &Shape, bool RunsToEnd)
-      : Simulator(Code, Shape), RunsToEnd(RunsToEnd) {}
+      : Code(Code), Shape(Shape), Run(Code, Shape), RunsToEnd(RunsToEnd) {
+    findSlices();
+  }
 
   std::vector<Race> Found;
 
@@ -39,17 +43,23 @@ public:
   /// meant for a block of another shape.
   bool isPlausible() const;
 
+  [[nodiscard]] GapCause run() { return Run.run(*this); }
+
 private:
+  const Program &Code;
+  const BlockShape &Shape;
+  Simulator Run;
+
   bool watches(const Step &S) const override {
-    return S.What != Step::Branch && S.What != Step::Loop;
+    return S.concernsOthers() || S.What == Step::Unseen;
   }
   void visit(const Step &S, const Lanes &Active) override;
   void cut(const Step &Loop) override;
+  void findSlices();
   bool isUnderLocalBound(const Step &S);
   void visitAccess(const Step &S, const Lanes &Active);
-  void touch(SharedWord &W, const Access &Now, const VarDecl &Variable);
-  bool conflicts(const SharedWord &W, const Access &Old,
-                 const Access &Now) const;
+  void touch(SharedWord &W, const Touch &Now, const VarDecl &Variable);
+  bool conflicts(const SharedWord &W, const Touch &Old, const Touch &Now) const;
 
   /// Addresses with another unknown part are another region, never compared.
   std::map<std::pair<const VarDecl *, uint64_t>,
@@ -58,6 +68,8 @@ private:
   /// Steps whose accesses before this visit no longer count.
   llvm::DenseMap<const Step *, unsigned> Forgotten;
   llvm::DenseMap<const Step *, bool> LocallyBounded;
+  /// Where the next slice of its array starts, for an access to one.
+  llvm::DenseMap<const Step *, int64_t> SliceEnds;
   unsigned Phase = 1, Visits = 0, WarpCalls = 0;
   bool SawEveryWrite = true, LeavesArray = false;
   /// Even after the shape has proved wrong.
@@ -67,6 +79,27 @@ private:
 
 } // namespace
 
+/// `float *a = pool, *b = pool + 60;` cuts an array into slices. A count that
+/// is not known is taken to be large, but not to run from one into the next.
+void RaceFinder::findSlices() {
+  std::vector<Access> Indexed = accessesOf(Code);
+  llvm::erase_if(Indexed, [](const Access &A) {
+    return A.Base->Kind != Op::Shared || A.Indices.empty();
+  });
+  std::map<const VarDecl *, std::set<int64_t>> Starts;
+  for (const Access &A : Indexed)
+    Starts[A.Base->Variable].insert(A.Offset);
+  for (const Access &A : Indexed) {
+    const std::set<int64_t> &All = Starts[A.Base->Variable];
+    // In `s[i].x` and `s[i].y` the offsets are those of fields.
+    const auto Factors = operandsOf(Op::Multiply, *A.Indices.front());
+    const int64_t Element = Factors.back()->constant().value_or(1);
+    if (const auto Next = All.upper_bound(A.Offset + Element);
+        Next != All.end())
+      SliceEnds[A.By] = *Next;
+  }
+}
+
 bool RaceFinder::isPlausible() const {
   size_t Read = 0, Unwritten = 0;
   for (const auto &[Start, Words] : Regions)
@@ -75,11 +108,11 @@ bool RaceFinder::isPlausible() const {
       Unwritten += W.WasRead && !W.WasWritten;
     }
   return !LeavesArray &&
-         (Unwritten * 8 <= Read || !SawEveryWrite || hasEnded());
+         (Unwritten * 8 <= Read || !SawEveryWrite || Run.hasEnded());
 }
 
-bool RaceFinder::conflicts(const SharedWord &W, const Access &Old,
-                           const Access &Now) const {
+bool RaceFinder::conflicts(const SharedWord &W, const Touch &Old,
+                           const Touch &Now) const {
   const Step &A = *Old.By, &B = *Now.By;
   const bool IsSameWarp = Old.Thread / WarpSize == Now.Thread / WarpSize;
   if (Old.Thread == Now.Thread || !(Old.Bytes & Now.Bytes) ||
@@ -88,14 +121,14 @@ bool RaceFinder::conflicts(const SharedWord &W, const Access &Old,
       (IsSameWarp && Old.WarpCalls != Now.WarpCalls) ||
       Old.Visit < Forgotten.lookup(&A))
     return false;
-  // Threads that store the same thing are taken to mean it.
+  // `found = true;` in several threads is meant: they store the same thing.
   if (A.What == Step::Write && B.What == Step::Write)
     return A.At != B.At && !(A.Value && B.Value && A.Value->constant() &&
                              A.Value->constant() == B.Value->constant());
   if (A.What != Step::Write)
     return true;
-  // So is a read of what the thread has just stored itself, along with others.
-  const auto IsFromOtherSide = [&](const Access &Other) {
+  // So is `s[0] = x; y = s[0];`, where the reader is one of those that stored.
+  const auto IsFromOtherSide = [&](const Touch &Other) {
     return Other.Visit == Old.Visit &&
            std::min(Other.Thread, Old.Thread) <= Now.Thread &&
            std::max(Other.Thread, Old.Thread) >= Now.Thread;
@@ -103,11 +136,11 @@ bool RaceFinder::conflicts(const SharedWord &W, const Access &Old,
   return B.What != Step::Read || llvm::none_of(W.Accesses, IsFromOtherSide);
 }
 
-void RaceFinder::touch(SharedWord &W, const Access &Now,
+void RaceFinder::touch(SharedWord &W, const Touch &Now,
                        const VarDecl &Variable) {
   if (std::exchange(W.Phase, Phase) != Phase)
     W.Accesses.clear();
-  for (const Access &Old : W.Accesses) {
+  for (const Touch &Old : W.Accesses) {
     // Rows that overlap are narrower than the block that was guessed.
     const unsigned Row = Shape.Size[0];
     LeavesArray |= Old.Visit == Now.Visit && Now.By->What == Step::Write &&
@@ -122,9 +155,9 @@ void RaceFinder::touch(SharedWord &W, const Access &Now,
               Now.Thread, &Variable, Shape,  IsLockstep};
   }
   // Two threads stand for all that make one access: the first and the last.
-  Access *Last = nullptr;
+  Touch *Last = nullptr;
   unsigned Count = 0;
-  for (Access &Old : W.Accesses)
+  for (Touch &Old : W.Accesses)
     if (Old.By == Now.By && Old.Bytes == Now.Bytes) {
       if (Old.Thread == Now.Thread) {
         Old = Now;
@@ -137,7 +170,7 @@ void RaceFinder::touch(SharedWord &W, const Access &Now,
     W.Accesses.push_back(Now);
   else
     *Last = Now;
-  spend(W.Accesses.size());
+  Run.spend(W.Accesses.size());
 }
 
 /// In `threadIdx.x < radius` the bound may be small, so only the first thread
@@ -147,8 +180,8 @@ bool RaceFinder::isUnderLocalBound(const Step &S) {
   if (IsNew)
     Known->second = llvm::any_of(Code.controlsOf(S), [&](const Step *Branch) {
       const Term &Condition = *Branch->Subject;
-      return valueOf(Condition).Hidden == Uniformity::Thread &&
-             valueOf(Condition).highest() == Likely &&
+      return Run.valueOf(Condition).Hidden == Uniformity::Thread &&
+             Run.valueOf(Condition).highest() == Likely &&
              !findIn(Condition,
                      [](const Term &T) { return T.Kind == Op::BlockIndex; });
     });
@@ -156,7 +189,7 @@ bool RaceFinder::isUnderLocalBound(const Step &S) {
 }
 
 void RaceFinder::visitAccess(const Step &S, const Lanes &Active) {
-  const Lanes &Place = valueOf(*S.Subject);
+  const Lanes &Place = Run.valueOf(*S.Subject);
   const bool Writes = S.What != Step::Read;
   if (!Place.Base || Place.isUnknown() || Place.Symbol != 0)
     SawEveryWrite &= !Writes;
@@ -173,6 +206,7 @@ void RaceFinder::visitAccess(const Step &S, const Lanes &Active) {
       Size && !Place.Symbol ? Size->getQuantity() : MostSharedBytes;
   llvm::DenseMap<int, SharedWord> &Words = Regions[{&Variable, Place.Symbol}];
   ++Visits;
+  const int64_t SliceEnd = SliceEnds.lookup_or(&S, INT64_MAX);
   const bool IsForSome =
       Active.Hidden == Uniformity::Thread && isUnderLocalBound(S);
   bool HasOne = false;
@@ -185,11 +219,13 @@ void RaceFinder::visitAccess(const Step &S, const Lanes &Active) {
       continue;
     }
     const bool IsDefinite = Active[T] > Maybe && !Place.Symbol &&
-                            !Place.IsAssumed && !isInAssumedIteration();
+                            !Place.IsAssumed && !Run.isInAssumedIteration();
     if (Start == Lanes::Unknown) {
       SawEveryWrite &= !Writes;
       continue;
     }
+    if (Active[T] < Yes && !Place.Symbol && Start >= SliceEnd)
+      continue;
     if (Start < Lowest || Start > End - S.Bytes) {
       LeavesArray |= IsDefinite;
       continue;
@@ -207,7 +243,7 @@ void RaceFinder::visitAccess(const Step &S, const Lanes &Active) {
              static_cast<uint8_t>(Bytes), Active[T] > Maybe},
             Variable);
       At = Stop;
-      spend(2);
+      Run.spend(2);
     }
   }
   if (!Best)
@@ -220,7 +256,7 @@ void RaceFinder::visitAccess(const Step &S, const Lanes &Active) {
 }
 
 void RaceFinder::visit(const Step &S, const Lanes &Active) {
-  if (S.isAccess())
+  if (S.isSharedAccess())
     visitAccess(S, Active);
   else if (S.What == Step::WarpCall)
     ++WarpCalls;
@@ -228,7 +264,7 @@ void RaceFinder::visit(const Step &S, const Lanes &Active) {
     ++Phase;
   SawEveryWrite &= S.What != Step::Unseen;
   if (LeavesArray && !RunsToEnd)
-    stop();
+    Run.stop();
 }
 
 /// The last iteration may take other branches, and use the other buffer.
@@ -252,21 +288,23 @@ void RaceFinder::cut(const Step &Loop) {
   if (llvm::none_of(Body, IsBarrier)) {
     // It may be filling an array. A loop with a barrier reuses its tile.
     SawEveryWrite &= llvm::none_of(Body, [&](const Step &S) {
-      return S.What == Step::Write && ChangesByIteration(S.Subject);
+      return S.isSharedAccess() && S.What == Step::Write &&
+             ChangesByIteration(S.Subject);
     });
     return;
   }
-  spend(Body.size() * 100);
+  Run.spend(llvm::count_if(Body, [&](const Step &S) { return watches(S); }) *
+            100);
   for (const Step &S : Body)
     if (IsBarrier(S) && IsConditional(S))
       ++Phase;
-    else if (S.isAccess() &&
+    else if (S.isSharedAccess() &&
              (ChangesByIteration(S.Subject) || IsConditional(S)))
       Forgotten[&S] = Visits + 1;
 }
 
 std::vector<Race> Races::racesOf(const Program &Code) {
-  const SmallVector<BlockShape> Shapes = U.get<BlockShapes>().of(Code);
+  const SmallVector<BlockShape> Shapes = blockShapesOf(U, Code);
   const auto GiveUp = [&](GapCause Cause) {
     if (Cause != GapCause::None)
       Unfinished.push_back({&Code.root(), Cause});
@@ -279,14 +317,26 @@ std::vector<Race> Races::racesOf(const Program &Code) {
       continue;
     GiveUp(Cause);
     llvm::append_range(Found, Finder.Found);
+    for (const BlockShape &Arm : otherArmsOf(Code, Shape)) {
+      RaceFinder InArm(Code, Arm, /*RunsToEnd=*/Arm.IsKnown);
+      const GapCause OfArm = InArm.run();
+      if (!Arm.IsKnown && !InArm.isPlausible())
+        continue;
+      GiveUp(OfArm);
+      // Elsewhere, a value such as a width of 0 may only be degenerate.
+      llvm::copy_if(InArm.Found, std::back_inserter(Found), [&](const Race &R) {
+        return isInChosenArm(Code, Arm, *R.Earlier) ||
+               isInChosenArm(Code, Arm, *R.Later);
+      });
+    }
     if (!Shape.IsKnown)
       return Found;
   }
   if (Shapes.front().IsKnown)
     return Found;
 
-  // No guess fits, so a race would prove nothing. But to find none still
-  // counts.
+  // No guess fits, so a race would have no witness, and is only a gap. A kernel
+  // that has none even then is clean.
   const BlockShape *SeveralWarps = llvm::find_if(
       Shapes, [](const BlockShape &S) { return S.threads() > WarpSize; });
   RaceFinder Finder(
@@ -307,7 +357,10 @@ ArrayRef<Race> Races::all() const {
 
 Races::Races(Unit &U) : U(U) {
   for (const Program *Code : U.get<Programs>().cooperative()) {
-    if (!Code->has(Step::Write) ||
+    if (llvm::none_of(Code->Steps,
+                      [](const Step &S) {
+                        return S.isSharedAccess() && S.What == Step::Write;
+                      }) ||
         !Code->root().decl().hasAttr<CUDAGlobalAttr>())
       continue;
     llvm::DenseSet<const void *> Reported;

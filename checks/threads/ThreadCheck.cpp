@@ -59,6 +59,26 @@ void ThreadCheck::noteOtherAccess(const Race &R) {
            " what thread " + threadName(R.LaterThread, R.Shape) + " then " +
            Verb(*R.Later));
   noteCalls(*R.Later->In);
+  noteAssumptions(*R.In, R.Shape);
+}
+
+void ThreadCheck::noteAssumptions(const Program &Code,
+                                  const BlockShape &Shape) {
+  const auto [X, Y, Z] = Shape.Size;
+  if (!Shape.IsKnown)
+    note(Code.root().decl().getLocation(),
+         "assuming a block of " + Twine(X) +
+             (Y * Z > 1 ? " x " + Twine(Y) : Twine()) +
+             (Z > 1 ? " x " + Twine(Z) : Twine()) +
+             " threads, as no launch in sight gives its size");
+  if (!Shape.Chosen)
+    return;
+  const int64_t Value = *Shape.Given.at(Shape.Chosen);
+  note(Shape.Chosen->getLocation(),
+       "assuming that '" + Shape.Chosen->getName() + "' is " +
+           (!Shape.Chosen->getType()->isBooleanType() ? std::to_string(Value)
+            : Value                                   ? "true"
+                                                      : "false"));
 }
 
 } // namespace cuda_tidy

@@ -25,6 +25,9 @@ protected:
   /// Points at the condition of \p Branch, and at why it differs.
   void noteDifference(const Step &Branch, llvm::StringRef Among);
 
+  /// Says what of \p Shape no launch has given.
+  void noteAssumptions(const Program &Code, const BlockShape &Shape);
+
   /// Points at the earlier access, and names two threads that collide.
   void noteOtherAccess(const Race &R);
 

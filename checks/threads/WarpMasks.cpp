@@ -7,14 +7,20 @@ using namespace clang;
 namespace cuda_tidy {
 namespace {
 
-class MaskFinder : public Simulator {
+class MaskFinder : public Observer {
 public:
   MaskFinder(const Program &Code, const BlockShape &Shape)
-      : Simulator(Code, Shape) {}
+      : Code(Code), Shape(Shape), Run(Code, Shape) {}
 
   std::vector<WrongMask> Found;
 
+  [[nodiscard]] GapCause run() { return Run.run(*this); }
+
 private:
+  const Program &Code;
+  const BlockShape &Shape;
+  Simulator Run;
+
   /// A call that lanes of its mask have passed by. That is no fault if they
   /// exit, or make the same call in another branch.
   struct Waiting {
@@ -56,7 +62,7 @@ void MaskFinder::findWaiting(const Step &S, std::optional<unsigned> Absent) {
 }
 
 void MaskFinder::visitCall(const Step &S, const Lanes &Active) {
-  const Lanes &Mask = valueOf(*S.Subject);
+  const Lanes &Mask = Run.valueOf(*S.Subject);
   if (!Mask.isNumber() || Mask.IsAssumed)
     return;
   std::optional<unsigned> Absent;
@@ -80,14 +86,14 @@ void MaskFinder::visitCall(const Step &S, const Lanes &Active) {
         if ((Bits >> (Other - First) & 1) && Active[Other] == No)
           Absent = Other;
   }
-  spend(Shape.threads());
+  Run.spend(Shape.threads());
   if (Absent || (IsFull && !PartsByData.empty()))
     findWaiting(S, Absent);
 }
 
 void MaskFinder::visit(const Step &S, const Lanes &Active) {
   if (S.What == Step::Branch && S.Subject->UniformIn == Uniformity::Thread) {
-    const Lanes &Condition = valueOf(*S.Subject);
+    const Lanes &Condition = Run.valueOf(*S.Subject);
     Parts[&S] = Condition.visibleUniformity() == Uniformity::Thread;
     if (Condition.Hidden == Uniformity::Thread)
       PartsByData.insert(&S);
@@ -125,13 +131,18 @@ std::vector<WrongMask> wrongMasks(Unit &U, const Program &Code) {
   if (llvm::none_of(Code.Steps, IsSuspect))
     return {};
   std::vector<WrongMask> Found;
-  for (const BlockShape &Shape : U.get<BlockShapes>().of(Code)) {
-    MaskFinder Finder(Code, Shape);
-    U.get<Gaps>().add({{&Code.root(), Finder.run()}});
-    for (const WrongMask &Wrong : Finder.Found)
-      if (llvm::none_of(Found,
-                        [&](auto &Old) { return Old.Call == Wrong.Call; }))
-        Found.push_back(Wrong);
+  for (const BlockShape &Shape : blockShapesOf(U, Code)) {
+    std::vector<BlockShape> Arms = otherArmsOf(Code, Shape);
+    Arms.insert(Arms.begin(), Shape);
+    for (const BlockShape &Arm : Arms) {
+      MaskFinder Finder(Code, Arm);
+      U.get<Gaps>().add({{&Code.root(), Finder.run()}});
+      for (const WrongMask &Wrong : Finder.Found)
+        if ((!Arm.Chosen || isInChosenArm(Code, Arm, *Wrong.Call)) &&
+            llvm::none_of(Found,
+                          [&](auto &Old) { return Old.Call == Wrong.Call; }))
+          Found.push_back(Wrong);
+    }
     if (!Shape.IsKnown)
       break;
   }

@@ -27,6 +27,7 @@ void cuda_tidy::writeFile(StringRef Name, StringRef Text) {
 int main(int Argc, char **Argv) {
   const auto Try = StringSwitch<void (*)(Trial &)>(Argc == 3 ? Argv[1] : "")
                        .Case("command", tryCommand)
+                       .Case("facts", tryFacts)
                        .Case("fixes", tryFixes)
                        .Case("merging", tryMerging)
                        .Case("targets", tryTargets)

@@ -45,6 +45,7 @@ void writeFile(llvm::StringRef Name, llvm::StringRef Text);
 
 // Each may write files in the current folder.
 void tryCommand(Trial &T);
+void tryFacts(Trial &T);
 void tryFixes(Trial &T);
 void tryMerging(Trial &T);
 void tryTargets(Trial &T);

@@ -1,9 +1,14 @@
-// A check for tests alone: prints what the thread analysis knows of the
-// argument of each call to `probe`.
+// A check for tests alone. It prints what the analyses know: of the argument of
+// `probe` in a kernel, of that of `size` anywhere, and of the memory that a
+// kernel uses if it calls `accesses`.
 
 #include "CudaCheck.h"
 #include "LlvmCompat.h"
+#include "analysis/code/Names.h"
+#include "analysis/device/Accesses.h"
 #include "analysis/device/Simulator.h"
+#include "analysis/value/Facts.h"
+#include "analysis/value/Print.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace clang;
@@ -11,25 +16,22 @@ using namespace cuda_tidy;
 
 namespace {
 
-class FirstThreads : public Simulator {
-public:
-  FirstThreads(const Program &Code, const BlockShape &Shape)
-      : Simulator(Code, Shape) {
-    std::ignore = run();
-  }
-
-  std::string describe(const Term &T) {
-    const Lanes &Value = valueOf(T);
-    std::string Text = Value.Symbol ? " N +" : "";
-    for (const int64_t Number : Value.Values)
-      Text += Number == Lanes::Unknown ? " ?" : " " + std::to_string(Number);
-    return Text;
-  }
-
-private:
+struct EveryStep : Observer {
   bool watches(const Step &) const override { return true; }
   void visit(const Step &, const Lanes &) override {}
 };
+
+std::string inFirstThreads(const Program &Code, const Term &T) {
+  const BlockShape Shape{{4, 1, 1}};
+  Simulator Run(Code, Shape);
+  EveryStep All;
+  std::ignore = Run.run(All);
+  const Lanes &Value = Run.valueOf(T);
+  std::string Text = Value.Symbol ? " N +" : "";
+  for (const int64_t Number : Value.Values)
+    Text += Number == Lanes::Unknown ? " ?" : " " + std::to_string(Number);
+  return Text;
+}
 
 class ThreadFacts : public CudaCheck {
 public:
@@ -42,7 +44,16 @@ private:
       for (const Stmt *S : F.statementsOf<CallExpr>()) {
         const auto &Call = *cast<CallExpr>(S);
         const FunctionDecl *Callee = Call.getDirectCallee();
-        if (!Callee || Callee->getNameAsString() != "probe")
+        if (nameOf(Callee) == "size") {
+          const Operand Value{Call.getArg(0), {}};
+          report(Call.getBeginLoc(),
+                 print(U.get<Values>().term(F, Value)) + " is " +
+                     print(Facts(U, Facts::AsSize).of(F, Value)) + ";");
+        }
+        if (nameOf(Callee) == "accesses")
+          for (const Access &A : accessesOf(*U.get<Programs>().of(F)))
+            report(A.By->At->getBeginLoc(), print(A) + ";");
+        if (nameOf(Callee) != "probe")
           continue;
         const Program *Code = U.get<Programs>().of(F);
         const Term *T =
@@ -53,7 +64,7 @@ private:
                   : llvm::formatv("{0}; {1} to {2};{3};",
                                   Names[static_cast<int>(T->UniformIn)],
                                   T->Range.Lowest, T->Range.Highest,
-                                  FirstThreads(*Code, {{4, 1, 1}}).describe(*T))
+                                  inFirstThreads(*Code, *T))
                         .str());
       }
   }

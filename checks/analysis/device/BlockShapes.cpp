@@ -1,105 +1,57 @@
 #include "analysis/device/BlockShapes.h"
-#include "analysis/device/LaunchRanges.h"
-#include "analysis/value/Launches.h"
-#include "analysis/value/Multiples.h"
-#include "arch/Limits.h"
-#include "clang/AST/Attr.h"
-#include <numeric>
+#include "analysis/device/BlockEvidence.h"
+#include "analysis/value/LaunchFacts.h"
 
 using namespace clang;
 
 namespace cuda_tidy {
 
+/// Zero where a size is not known.
+using BlockSize = std::array<unsigned, 3>;
+
 static unsigned mostThreads() { return commonLimits().ThreadsPerBlock; }
 
-static BlockShape::Arguments argumentsOf(Unit &U, const Launch &L,
-                                         const Function &Kernel) {
-  const Operand Width = L.Block.field("x");
-  const ValueDecl *Variable = U.get<Values>().variable(*L.In, Width);
-  BlockShape::Arguments Found;
-  if (!isa<CUDAKernelCallExpr>(L.Call))
-    return Found;
-  for (const auto [Parameter, Argument] :
-       llvm::zip(Kernel.decl().parameters(), L.Call->arguments())) {
-    if (!Parameter->getType()->isIntegerType() ||
-        Parameter->getType()->isBooleanType())
+/// What all of \p All agree on, but for the block.
+static BlockShape commonTo(ArrayRef<LaunchFacts> All, const Function &Kernel) {
+  BlockShape Shape;
+  if (All.empty())
+    return Shape;
+  Shape.GridFollowsData =
+      llvm::all_of(All, [](const LaunchFacts &L) { return L.GridFollowsData; });
+  for (const ParmVarDecl *Parameter : Kernel.decl().parameters()) {
+    const unsigned Index = Parameter->getFunctionScopeIndex();
+    if (!Parameter->getType()->isIntegralOrEnumerationType())
       continue;
-    if (Variable && U.get<Values>().variable(*L.In, {Argument, {}}) == Variable)
-      Found[Parameter] = std::nullopt;
-    else if (const std::optional<int64_t> Value =
-                 U.get<Values>().integer(*L.In, {Argument, {}});
-             Value > 0 && Value <= mostThreads())
-      Found[Parameter] = Value;
+    Fact Value = All.front().Arguments[Index];
+    for (const LaunchFacts &L : All)
+      Value = joinFacts(Value, L.Arguments[Index]);
+    Shape.Known[Parameter] = Value;
+    if (llvm::all_of(All, [&](const LaunchFacts &L) {
+          return llvm::is_contained(L.BlockWidths, Index);
+        }))
+      Shape.Given[Parameter] = std::nullopt;
+    // A loop up to a larger one would not be run to its end anyway.
+    else if (Value.exact() &&
+             (Parameter->getType()->isBooleanType() ||
+              (Value.exact() > 0 && Value.exact() <= mostThreads())))
+      Shape.Given[Parameter] = Value.exact();
   }
-  return Found;
+  return Shape;
 }
 
-BlockShapes::BlockShapes(Unit &U) : U(U) {
-  for (const Launch &L : U.get<Launches>().all()) {
-    const Function *Kernel = U.code().find(L.Kernel);
-    if (!Kernel)
-      continue;
-    const BlockShape::Arguments Given = argumentsOf(U, L, *Kernel);
-    BlockShape::Arguments &Agreed =
-        Arguments.try_emplace(Kernel, Given).first->second;
-    for (const auto &Argument : std::exchange(Agreed, {}))
-      if (llvm::is_contained(Given, Argument))
-        Agreed.insert(Argument);
-    for (const ParmVarDecl *Parameter : Kernel->decl().parameters())
-      if (Parameter->getType()->isIntegerType()) {
-        int64_t &Factor = Factors[Kernel][Parameter];
-        Factor = std::gcd(Factor, factorOf(U, *L.In, L.argument(*Parameter)));
-      }
-    Sizes Found{};
-    for (const auto [Size, Axis] :
-         llvm::zip(Found, std::array<StringRef, 3>{"x", "y", "z"}))
-      if (const std::optional<int64_t> Known =
-              U.get<Values>().integer(*L.In, L.Block.field(Axis));
-          Known > 0 && Known <= mostThreads())
-        Size = *Known;
-    if (auto &Seen = Launched[Kernel]; !llvm::is_contained(Seen, Found))
-      Seen.push_back(Found);
-  }
+static BlockSize blockOf(const LaunchFacts &L) {
+  BlockSize Size{};
+  for (const auto [Side, Given] : llvm::zip(Size, L.Block))
+    if (Given.exact() > 0 && Given.exact() <= mostThreads())
+      Side = *Given.exact();
+  return Size;
 }
 
-static unsigned mostThreadsOf(const FunctionDecl &Kernel) {
-  const auto *Bounds = Kernel.getAttr<CUDALaunchBoundsAttr>();
-  if (!Bounds || Bounds->getMaxThreads()->isValueDependent())
-    return mostThreads();
-  const std::optional<llvm::APSInt> Most =
-      Bounds->getMaxThreads()->getIntegerConstantExpr(Kernel.getASTContext());
-  return Most && *Most > 0 ? Most->getLimitedValue(mostThreads())
-                           : mostThreads();
-}
-
-SmallVector<BlockShape> BlockShapes::of(const Program &Code) const {
-  SmallVector<BlockShape> Shapes = sizesOf(Code);
-  const bool FollowsData =
-      llvm::any_of(Code.Pool.all(),
-                   [](const Term &T) { return T.Kind == Op::GridSize; }) &&
-      U.get<LaunchRanges>().gridFollowsData(Code.root());
-  for (BlockShape &Shape : Shapes) {
-    Shape.GridFollowsData = FollowsData;
-    Shape.Given = Arguments.lookup(&Code.root());
-    Shape.Factors = Factors.lookup(&Code.root());
-  }
-  return Shapes;
-}
-
-SmallVector<BlockShape> BlockShapes::sizesOf(const Program &Code) const {
-  const SmallVector<Sizes, 2> Given = Launched.lookup(&Code.root());
-  SmallVector<BlockShape> Shapes;
-  for (const Sizes &Launch : Given)
-    if (const BlockShape Shape{Launch, true};
-        Shape.threads() > 0 && Shape.threads() <= mostThreads())
-      Shapes.push_back(Shape);
-  if (!Shapes.empty())
-    return Shapes;
-
+/// \p Partial has the sides that a launch gives.
+static SmallVector<BlockSize> guessBlocks(const Program &Code,
+                                          BlockSize Partial, bool IsToldWidth) {
   std::array<bool, 3> Reads{};
-  const BlockShape::Arguments Passed = Arguments.lookup(&Code.root());
-  bool KnowsOfWarps = llvm::any_of(
-      Passed, [](const auto &Argument) { return !Argument.second; });
+  bool KnowsOfWarps = IsToldWidth;
   for (const Term &T : Code.Pool.all()) {
     if (T.Kind == Op::ThreadIndex && T.Origin)
       Reads[T.Value] = true;
@@ -107,31 +59,108 @@ SmallVector<BlockShape> BlockShapes::sizesOf(const Program &Code) const {
                     (T.UniformIn == Uniformity::Warp && T.Kind > Op::Select) ||
                     (T.Kind == Op::Divide && T.UniformIn == Uniformity::Thread);
   }
-  static constexpr Sizes Usual[] = {
+  static constexpr BlockSize Usual[] = {
       {32, 1, 1},   {64, 1, 1}, {128, 1, 1}, {256, 1, 1}, {512, 1, 1},
       {1024, 1, 1}, {32, 2, 1}, {8, 8, 1},   {32, 4, 1},  {16, 8, 1},
       {16, 16, 1},  {32, 8, 1}, {32, 16, 1}, {32, 32, 1}, {32, 2, 2},
       {4, 4, 4},    {8, 8, 8}};
-  const unsigned Most = mostThreadsOf(Code.root().decl());
-  for (const Sizes &Guess : Usual) {
+  const BlockEvidence Evidence(Code);
+  SmallVector<BlockSize> Guesses;
+  for (BlockSize Guess : Usual) {
     if ((Guess[2] > 1) != Reads[2] || (Guess[1] > 1) != (Reads[1] || Reads[2]))
       continue;
-    BlockShape Shape{Guess};
     for (const unsigned Axis : {0, 1, 2})
-      if (!Given.empty() && Given.front()[Axis] > 0)
-        Shape.Size[Axis] = Given.front()[Axis];
-    if (Shape.threads() <= Most && llvm::none_of(Shapes, [&](auto &Other) {
-          return Other.Size == Shape.Size;
-        }))
-      Shapes.push_back(Shape);
+      if (const unsigned Side =
+              Partial[Axis] ? Partial[Axis] : Evidence.Stride[Axis])
+        Guess[Axis] = Side;
+    if (Evidence.allows(Guess) && !llvm::is_contained(Guesses, Guess))
+      Guesses.push_back(Guess);
   }
   // `__launch_bounds__(16)` allows none of them.
-  if (Shapes.empty())
-    Shapes.push_back({{Most, 1, 1}});
+  if (Guesses.empty())
+    Guesses.push_back({Evidence.Longest[0], 1, 1});
   // One warp would hide what goes on between warps.
-  if (KnowsOfWarps && Shapes.size() > 1 && Shapes.front().threads() == WarpSize)
-    Shapes.erase(Shapes.begin());
+  if (KnowsOfWarps && Guesses.size() > 1 &&
+      Guesses.front() == BlockSize{WarpSize, 1, 1})
+    Guesses.erase(Guesses.begin());
+  return Guesses;
+}
+
+SmallVector<BlockShape> blockShapesOf(Unit &U, const Program &Code) {
+  const ArrayRef<LaunchFacts> All = U.get<KernelLaunches>().of(Code.root());
+  BlockShape Shape = commonTo(All, Code.root());
+  SmallVector<BlockSize> Sizes;
+  for (const LaunchFacts &L : All)
+    if (Shape.Size = blockOf(L); Shape.threads() > 0 &&
+                                 Shape.threads() <= mostThreads() &&
+                                 !llvm::is_contained(Sizes, Shape.Size))
+      Sizes.push_back(Shape.Size);
+  Shape.IsKnown = !Sizes.empty();
+  if (!Shape.IsKnown)
+    Sizes = guessBlocks(
+        Code, All.empty() ? BlockSize{} : blockOf(All.front()),
+        llvm::any_of(Shape.Given, [](auto &Entry) { return !Entry.second; }));
+  SmallVector<BlockShape> Shapes;
+  for (const BlockSize &Size : Sizes)
+    Shapes.emplace_back(Shape).Size = Size;
   return Shapes;
+}
+
+/// The parameter that \p Branch tests, and a value that the simulator takes to
+/// be unlikely there.
+static std::optional<std::pair<const VarDecl *, int64_t>>
+unlikelyIn(const Step &Branch) {
+  if (Branch.What != Step::Branch || isLoop(Branch.At))
+    return std::nullopt;
+  const Term *Test = &Branch.Subject->Operands[0]->uncast();
+  while (Test->Kind == Op::Xor && Test->Operands[1]->constant())
+    Test = &Test->Operands[0]->uncast();
+  const Term *Subject = Test;
+  std::optional<int64_t> Value = 0;
+  if (Test->Kind == Op::Equal || Test->Kind == Op::Less) {
+    const bool IsLeft = Test->Operands[1]->constant().has_value();
+    Subject = &Test->Operands[!IsLeft]->uncast();
+    Value = Test->Operands[IsLeft]->constant();
+    if (Test->Kind == Op::Less)
+      Value = Value > IsLeft ? std::optional(*Value - IsLeft) : std::nullopt;
+  }
+  if (!Value || Subject->Kind != Op::Uniform ||
+      !isa_and_nonnull<ParmVarDecl>(Subject->Variable) ||
+      !Subject->Variable->getType()->isIntegralOrEnumerationType())
+    return std::nullopt;
+  return std::pair(Subject->Variable, *Value);
+}
+
+std::vector<BlockShape> otherArmsOf(const Program &Code,
+                                    const BlockShape &Shape) {
+  // Each costs a simulation.
+  constexpr size_t MostArms = 16;
+  const Slice Deciding(Code, [](const Step &S) { return S.concernsOthers(); });
+  std::vector<BlockShape> Arms;
+  for (const Step &Branch : Code.Steps) {
+    const auto Choice =
+        Deciding.contains(Branch) ? unlikelyIn(Branch) : std::nullopt;
+    if (!Choice || Shape.Given.count(Choice->first) || Arms.size() == MostArms)
+      continue;
+    const auto Known = Shape.Known.find(Choice->first);
+    if ((Known != Shape.Known.end() && !Known->second.allows(Choice->second)) ||
+        llvm::any_of(Arms, [&](const BlockShape &Arm) {
+          return Arm.Chosen == Choice->first &&
+                 Arm.Given.at(Arm.Chosen) == Choice->second;
+        }))
+      continue;
+    Arms.emplace_back(Shape).Chosen = Choice->first;
+    Arms.back().Given[Choice->first] = Choice->second;
+  }
+  return Arms;
+}
+
+bool isInChosenArm(const Program &Code, const BlockShape &Shape,
+                   const Step &S) {
+  return llvm::any_of(Code.controlsOf(S), [&](const Step *Branch) {
+    const auto Choice = unlikelyIn(*Branch);
+    return Choice && Choice->first == Shape.Chosen;
+  });
 }
 
 } // namespace cuda_tidy

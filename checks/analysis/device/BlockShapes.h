@@ -1,4 +1,4 @@
-// The blocks that a program is, or may be, launched with.
+// The launches that a kernel is simulated with.
 
 #ifndef CUDA_TIDY_ANALYSIS_DEVICE_BLOCKSHAPES_H
 #define CUDA_TIDY_ANALYSIS_DEVICE_BLOCKSHAPES_H
@@ -7,25 +7,19 @@
 
 namespace cuda_tidy {
 
-class BlockShapes {
-public:
-  explicit BlockShapes(Unit &U);
+/// Those of its launches, if any is known. Otherwise guesses that its own code
+/// allows, smallest first, with one thread along each axis that it does not
+/// read.
+llvm::SmallVector<BlockShape> blockShapesOf(Unit &U, const Program &Code);
 
-  /// Those of its launches, if any is known. Otherwise guesses, smallest first,
-  /// with one thread along each axis that the code does not read.
-  llvm::SmallVector<BlockShape> of(const Program &Code) const;
+/// \p Shape again for each value of a parameter that leads into the other arm
+/// of a branch: 0 for `if (flag)`, 3 for `if (mode == 3)`, 31 for `if (n <
+/// 32)`.
+std::vector<BlockShape> otherArmsOf(const Program &Code,
+                                    const BlockShape &Shape);
 
-private:
-  /// Zero where a size is not known.
-  using Sizes = std::array<unsigned, 3>;
-
-  llvm::SmallVector<BlockShape> sizesOf(const Program &Code) const;
-
-  Unit &U;
-  llvm::DenseMap<const Function *, llvm::SmallVector<Sizes, 2>> Launched;
-  llvm::DenseMap<const Function *, BlockShape::Arguments> Arguments;
-  llvm::DenseMap<const Function *, BlockShape::Multiples> Factors;
-};
+/// Whether \p S is under a test of the parameter that \p Shape has chosen.
+bool isInChosenArm(const Program &Code, const BlockShape &Shape, const Step &S);
 
 } // namespace cuda_tidy
 

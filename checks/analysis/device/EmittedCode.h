@@ -3,7 +3,7 @@
 #ifndef CUDA_TIDY_ANALYSIS_DEVICE_EMITTEDCODE_H
 #define CUDA_TIDY_ANALYSIS_DEVICE_EMITTEDCODE_H
 
-#include "analysis/code/Unit.h"
+#include "analysis/code/Callers.h"
 #include <map>
 
 namespace cuda_tidy {
@@ -34,16 +34,6 @@ private:
 /// A template's statements, less lambdas and all that `if constexpr` decides.
 std::vector<const clang::Stmt *>
 statementsOfEveryInstantiation(const clang::FunctionDecl &Pattern);
-
-/// Whether another translation unit may call \p F on the device.
-bool isExported(Unit &U, const Function &F);
-
-/// The call that \p Place is the callee of, or null.
-const clang::CallExpr *callAt(const Use &Place);
-
-/// What each direct call of \p F passes for \p Parameter, if that is its own.
-llvm::SmallVector<Use> argumentsFor(const Function &F,
-                                    const clang::ParmVarDecl &Parameter);
 
 } // namespace cuda_tidy
 

@@ -1,4 +1,5 @@
 #include "analysis/device/LoopTree.h"
+#include "analysis/code/Cfgs.h"
 #include "analysis/code/Reads.h"
 #include "clang/Analysis/Analyses/Dominators.h"
 
@@ -82,23 +83,16 @@ static void findTouched(LoopTree &Loops, const Function &F, const CFGBlock &B) {
 }
 
 static std::unique_ptr<LoopTree> build(Unit &U, const Function &F) {
-  CFG::BuildOptions Options;
-  Options.setAllAlwaysAdd();
-  Options.AddInitializers = Options.AddCXXDefaultInitExprInCtors = true;
-  Options.AddImplicitDtors = true;
-  // Lowering folds conditions itself, and knows more.
-  Options.PruneTriviallyFalseEdges = false;
   auto Loops = std::make_unique<LoopTree>();
-  Loops->Graph =
-      CFG::buildCFG(&F.decl(), F.decl().getBody(), &U.context(), Options);
+  Loops->Graph = U.get<Cfgs>().of(F);
   if (!Loops->Graph)
     return nullptr;
   Loops->Variation = U.conditionals().touching(F.decl().getSourceRange());
   Loops->Regions.emplace_back();
   Loops->Places.resize(Loops->Graph->getNumBlockIDs());
   const std::vector<const CFGBlock *> Order = inOrder(*Loops->Graph);
-  CFGDomTree Before(Loops->Graph.get());
-  CFGPostDomTree After(Loops->Graph.get());
+  CFGDomTree Before(Loops->Graph);
+  CFGPostDomTree After(Loops->Graph);
   if (!findLoops(*Loops, Order, Before))
     return nullptr;
   for (const CFGBlock *B : Order) {
@@ -118,7 +112,7 @@ static std::unique_ptr<LoopTree> build(Unit &U, const Function &F) {
 
 std::pair<const LoopTree *, GapCause> LoopTrees::of(const Function &F) {
   const auto [Entry, IsNew] = Known.try_emplace(&F);
-  if (IsNew && !F.isTooDeepForCfg())
+  if (IsNew)
     Entry->second = build(U, F);
   return {Entry->second.get(), Entry->second         ? GapCause::None
                                : F.isTooDeepForCfg() ? GapCause::Nesting

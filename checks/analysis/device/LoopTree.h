@@ -31,7 +31,7 @@ struct LoopTree {
   }
   bool contains(const Region &R, const clang::CFGBlock *B) const;
 
-  std::unique_ptr<clang::CFG> Graph;
+  clang::CFG *Graph = nullptr;
   /// The whole function comes first.
   std::deque<Region> Regions;
   std::vector<Place> Places;

@@ -13,15 +13,10 @@ namespace cuda_tidy {
 
 const Term *Lowering::launchIndex(StringRef Name, int64_t Axis,
                                   const Expr &At) {
-  const Op Kind = llvm::StringSwitch<Op>(Name)
-                      .Case("threadIdx", Op::ThreadIndex)
-                      .Case("blockIdx", Op::BlockIndex)
-                      .Case("blockDim", Op::BlockSize)
-                      .Case("gridDim", Op::GridSize)
-                      .Default(Op::Unknown);
-  if (Kind == Op::Unknown || Axis < 0 || Axis > 2)
+  const std::optional<Op> Kind = launchIndexNamed(Name);
+  if (!Kind || Axis < 0 || Axis > 2)
     return nullptr;
-  Term *Value = Pool.make(Kind, IndexWidth, {}, Axis);
+  Term *Value = Pool.make(*Kind, IndexWidth, {}, Axis);
   Value->Origin = &At;
   return Value;
 }
@@ -76,13 +71,11 @@ bool Lowering::isRunning(const Function &F) const {
 /// The parameters of \p Callee are bound already.
 const Term *Lowering::enter(const Function &Callee, const Stmt &Call,
                             const Term *This) {
-  // Calls are inlined by recursion.
-  constexpr unsigned MostDepth = 128;
   if (isRunning(Callee))
     return skipCall(Callee, Call, This, GapCause::Recursion);
-  if (Active->Self.Depth == MostDepth)
+  if (Active->Self.Depth == budget::InlineDepth)
     return skipCall(Callee, Call, This, GapCause::CallDepth);
-  if (Pool.all().size() > ManyTerms)
+  if (Pool.all().size() > budget::InlinedTerms)
     return skipCall(Callee, Call, This, GapCause::Size);
   const auto [Loops, Cause] = U.get<LoopTrees>().of(Callee);
   return Loops ? runFunction(Callee, *Loops, &Call, This)

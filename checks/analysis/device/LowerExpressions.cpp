@@ -137,21 +137,7 @@ const Term *Lowering::compute(BinaryOperatorKind Kind, const Term *Left,
                                    Pool.constant(Kind == BO_Add ? Size : -Size,
                                                  PointerWidth)));
   }
-  if (Kind == BO_GT || Kind == BO_LE)
-    std::swap(Left, Right);
-  static const std::map<BinaryOperatorKind, Op> Operators{
-      {BO_Add, Op::Add},       {BO_Sub, Op::Subtract},   {BO_Mul, Op::Multiply},
-      {BO_Div, Op::Divide},    {BO_Rem, Op::Remainder},  {BO_Xor, Op::Xor},
-      {BO_Shl, Op::ShiftLeft}, {BO_Shr, Op::ShiftRight}, {BO_And, Op::And},
-      {BO_LAnd, Op::And},      {BO_Or, Op::Or},          {BO_LOr, Op::Or},
-      {BO_LT, Op::Less},       {BO_GT, Op::Less},        {BO_LE, Op::Less},
-      {BO_GE, Op::Less},       {BO_EQ, Op::Equal},       {BO_NE, Op::Equal}};
-  const auto Known = Operators.find(Kind);
-  if (Known == Operators.end())
-    return Pool.unknown({});
-  const Term *Result = Pool.binary(Known->second, Left, Right);
-  return Kind == BO_LE || Kind == BO_GE || Kind == BO_NE ? Pool.negate(Result)
-                                                         : Result;
+  return Pool.binary(Kind, Left, Right);
 }
 
 const Term *Lowering::binary(const BinaryOperator &E) {
@@ -189,21 +175,10 @@ const Term *Lowering::unary(const UnaryOperator &E) {
           Target);
     return E.isPrefix() ? Value : Old;
   }
-  switch (E.getOpcode()) {
-  case UO_AddrOf:
-  case UO_Deref:
-  case UO_Plus:
-  case UO_Extension:
+  if (E.getOpcode() == UO_AddrOf || E.getOpcode() == UO_Deref)
     return Value;
-  case UO_Minus:
-    return Pool.binary(Op::Subtract, Pool.constant(0, Value->Type), Value);
-  case UO_Not:
-    return Pool.binary(Op::Xor, Value, Pool.constant(-1, Value->Type));
-  case UO_LNot:
-    return Pool.negate(Pool.cast(Value, BoolWidth));
-  default:
-    return unknown(E);
-  }
+  const Term *Result = Pool.unary(E.getOpcode(), Value);
+  return Result ? Result : unknown(E);
 }
 
 /// The body names the variables themselves, so a copy stands in for its

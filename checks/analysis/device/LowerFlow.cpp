@@ -26,14 +26,12 @@ Lowering::lower(const Function &Root) {
     bind(*Parameter, Value);
   }
   runFunction(Root, *Loops, nullptr, Pool.unknown(PointerWidth));
-  if (Pool.all().size() > TooManyTerms)
+  if (Pool.all().size() > budget::KernelTerms)
     return {nullptr, GapCause::Size};
   Pool.finish();
   if (Out->Unfinished == GapCause::None)
-    Out->Unfinished = Slice(*Out, [](const Step &S) {
-                        return S.isAccess() || S.What == Step::Barrier ||
-                               S.What == Step::WarpCall;
-                      }).lost();
+    Out->Unfinished =
+        Slice(*Out, [](const Step &S) { return S.concernsOthers(); }).lost();
   return {std::move(Out), GapCause::None};
 }
 
@@ -163,7 +161,7 @@ void Lowering::runBlocks(const LoopTree::Region &Region) {
   Active->Region = &Region;
   for (const CFGBlock *B : Region.Blocks) {
     const SmallVector<State, 2> &Waiting = Active->Arrivals[B->getBlockID()];
-    if (Waiting.empty() || Pool.all().size() > TooManyTerms)
+    if (Waiting.empty() || Pool.all().size() > budget::KernelTerms)
       continue;
     auto Arrived = std::exchange(Active->Arrivals[B->getBlockID()], {});
     Now = merge(Arrived);

@@ -6,19 +6,6 @@ using namespace clang;
 
 namespace cuda_tidy {
 
-Width Lowering::widthOf(QualType Type) const {
-  if (Type.isNull() || Type->isDependentType())
-    return {};
-  if (Type->isBooleanType())
-    return BoolWidth;
-  if (Type->isPointerType() || Type->isReferenceType() || Type->isNullPtrType())
-    return PointerWidth;
-  if (!Type->isIntegralOrEnumerationType() || Context.getIntWidth(Type) > 64)
-    return {};
-  return {static_cast<uint8_t>(Context.getTypeSize(Type)),
-          Type->isSignedIntegerOrEnumerationType()};
-}
-
 int64_t Lowering::sizeOf(QualType Type) const {
   return cuda_tidy::sizeOf(Type, Context).value_or(1);
 }
@@ -158,9 +145,12 @@ void Lowering::initialise(const Term *Place, QualType Type, const Term *Value,
 
 void Lowering::access(Step::Kind What, const Term *Place, QualType Type,
                       const Expr &At, const Term *Value) {
-  if (!Place->MayBeShared)
+  if (Place->MayBeLocal && !Place->MayBeShared && inLocal(Place).second)
     return;
   Step &Added = addStep(What, &At);
+  Added.Memory = Place->MayBeShared  ? Step::Shared
+                 : Place->MayBeLocal ? Step::Local
+                                     : Step::Global;
   Added.Subject = Place;
   Added.Value = Value;
   Added.Bytes = sizeOf(Type);
@@ -171,16 +161,22 @@ const Term *Lowering::load(const Term *From, QualType Type, const Expr &At) {
   const Width Loaded = widthOf(Type);
   if (From->MayBeLocal) {
     const auto [Local, Offset] = inLocal(From);
-    if (!Local || !Offset)
+    if (!Local || !Offset) {
+      if (!From->MayBeShared)
+        access(Step::Read, From, Type, At);
       return Pool.unknown(Loaded);
+    }
     if (const Term *Known = find({Local->Value, *Offset}))
       return Known->Type.Bits == Loaded.Bits ? Pool.cast(Known, Loaded)
                                              : Pool.unknown(Loaded);
     const Term *Whole = find({Local->Value, Rest});
     if (Whole && Whole->Kind == Op::Load && !Whole->Operands[0]->MayBeShared)
       return load(offset(Whole->Operands[0], *Offset), Type, At);
-    return Whole ? Pool.make(Op::Part, Loaded, {Whole}, *Offset)
-                 : Pool.unknown(Loaded);
+    if (!Whole)
+      return Pool.unknown(Loaded);
+    Term *Field = Pool.make(Op::Part, Loaded, {Whole}, *Offset);
+    Field->Origin = &At;
+    return Field;
   }
   // The driver declares the launch indices as plain variables.
   const bool IsField = From->Kind == Op::Add && From->Operands[1]->constant();
@@ -191,7 +187,9 @@ const Term *Lowering::load(const Term *From, QualType Type, const Expr &At) {
             Global->getName(), IsField ? From->Operands[1]->Value / 4 : 0, At))
       return Builtin;
   access(Step::Read, From, Type, At);
-  return Pool.make(Op::Load, Loaded, {From});
+  Term *Value = Pool.make(Op::Load, Loaded, {From});
+  Value->Origin = &At;
+  return Value;
 }
 
 void Lowering::store(const Term *To, QualType Type, const Term *Value,

@@ -5,6 +5,7 @@
 #ifndef CUDA_TIDY_ANALYSIS_DEVICE_LOWERING_H
 #define CUDA_TIDY_ANALYSIS_DEVICE_LOWERING_H
 
+#include "analysis/code/Budgets.h"
 #include "analysis/device/LoopTree.h"
 #include "analysis/device/Program.h"
 
@@ -73,7 +74,9 @@ private:
   Step &addStep(Step::Kind What, const clang::Stmt *At);
 
   // LowerMemory.cpp
-  Width widthOf(clang::QualType Type) const;
+  Width widthOf(clang::QualType Type) const {
+    return cuda_tidy::widthOf(Type, Context);
+  }
   int64_t sizeOf(clang::QualType Type) const;
   const Term *offset(const Term *Base, int64_t Bytes);
   const Term *fieldOf(const Term *Object, const clang::ValueDecl &Field);
@@ -139,10 +142,6 @@ private:
   const Term *skipCall(const Function &Callee, const clang::Stmt &Call,
                        const Term *This, GapCause Cause);
   const Term *erroneous(const clang::Expr &E);
-
-  /// Past the first, calls are no longer followed. Past the second, all is
-  /// given up.
-  static constexpr size_t ManyTerms = 300'000, TooManyTerms = 500'000;
 
   Unit &U;
   clang::ASTContext &Context;

@@ -15,10 +15,6 @@ const Stmt *Step::siteIn(const Frame *Outer) const {
   return nullptr;
 }
 
-bool Program::has(Step::Kind What) const {
-  return llvm::any_of(Steps, [&](const Step &S) { return S.What == What; });
-}
-
 SmallVector<const Step *> Program::controlsOf(const Step &S) const {
   SmallVector<const Term *> Pending{S.Guard};
   for (auto Loop = S.Around; Loop; Loop = Steps[*Loop].Around)

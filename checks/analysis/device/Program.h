@@ -1,5 +1,5 @@
-// A device function with its calls inlined, reduced to what threads do to each
-// other: shared accesses, barriers and warp functions, each under a condition.
+// A device function with its calls inlined, reduced to its accesses to memory,
+// its barriers and its warp functions, each under a condition.
 
 #ifndef CUDA_TIDY_ANALYSIS_DEVICE_PROGRAM_H
 #define CUDA_TIDY_ANALYSIS_DEVICE_PROGRAM_H
@@ -32,6 +32,8 @@ struct Step {
     /// Repeats the steps up to End.
     Loop
   };
+  /// A local counts as memory only where its index is not constant.
+  enum Space : uint8_t { Shared, Global, Local };
 
   Kind What;
   const Frame *In;
@@ -48,6 +50,7 @@ struct Step {
   std::optional<unsigned> Around = std::nullopt;
 
   unsigned Bytes = 0;
+  Space Memory = Shared;
   bool IsVolatile = false;
   /// A branch's condition as it is written.
   const clang::Expr *Condition = nullptr;
@@ -56,13 +59,17 @@ struct Step {
   std::vector<const Term *> Phis = {}, Results = {};
 
   bool isAccess() const { return What <= Atomic; }
+  bool isSharedAccess() const { return isAccess() && Memory == Shared; }
+  /// Whether other threads of the block can tell that it has been run.
+  bool concernsOthers() const {
+    return isSharedAccess() || What == Barrier || What == WarpCall;
+  }
   /// The statement of \p Outer's function that leads to this step, or null.
   const clang::Stmt *siteIn(const Frame *Outer) const;
 };
 
 struct Program {
   const Function &root() const { return *Frames.front().Runs; }
-  bool has(Step::Kind What) const;
 
   /// The branches that decide whether, and how often, a thread runs \p S.
   llvm::SmallVector<const Step *> controlsOf(const Step &S) const;

@@ -1,10 +1,10 @@
 #include "analysis/device/Simulator.h"
+#include "analysis/code/Budgets.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include <numeric>
 
 namespace cuda_tidy {
 
-constexpr size_t MostWork = 200'000'000;
 /// Two buffers in turn recur in the third.
 constexpr unsigned MostAssumedIterations = 3;
 /// Loops of unknown length repeat this many at a time, or a nest of them would
@@ -20,14 +20,16 @@ Simulator::Simulator(const Program &Code, const BlockShape &Shape)
     : Code(Code), Shape(Shape), Compute(Shape.threads()),
       Cache(Code.Pool.all().size()) {}
 
-GapCause Simulator::run() {
-  Needed.emplace(Code, [this](const Step &S) { return watches(S); });
+GapCause Simulator::run(Observer &By) {
+  Watcher = &By;
+  Needed.emplace(Code, [&](const Step &S) { return By.watches(S); });
   runSteps(0, Code.Steps.size(), Lanes::of(Yes));
-  return Compute.Work > MostWork ? GapCause::Simulation : GapCause::None;
+  return Compute.Work > budget::SimulationSteps ? GapCause::Simulation
+                                                : GapCause::None;
 }
 
 bool Simulator::hasEnded() const {
-  return HasStopped || Compute.Work > MostWork;
+  return HasStopped || Compute.Work > budget::SimulationSteps;
 }
 
 const Lanes &Simulator::valueOf(const Term &T) {
@@ -105,20 +107,22 @@ Lanes Simulator::evaluate(const Term &T) {
   }
   case Op::Uniform:
     if (const auto Known = Shape.Given.find(T.Variable);
-        Known != Shape.Given.end())
-      return Lanes::of(Known->second.value_or(Shape.Size[0]));
-    if (const auto Known = Shape.Factors.find(T.Variable);
-        Known != Shape.Factors.end()) {
-      Lanes Multiple = ofOperands(T);
-      // A loop is not run far enough to meet a larger factor.
-      Multiple.Factor =
-          std::gcd<int64_t, int64_t>(Known->second, Shape.threads());
-      return Multiple;
+        Known != Shape.Given.end()) {
+      const int64_t Value = Known->second.value_or(Shape.Size[0]);
+      return Lanes::of(T.Type.isBool() ? Value * Yes : Value);
     }
-    return ofOperands(T);
+    [[fallthrough]];
   case Op::Load:
+  case Op::Part: {
+    Lanes Value = ofOperands(T);
+    // A loop is not run far enough to meet a larger factor.
+    if (const auto Known = Shape.Known.find(T.holder());
+        Known != Shape.Known.end())
+      Value.Factor =
+          std::gcd<int64_t, int64_t>(Known->second.Stride, Shape.threads());
+    return Value;
+  }
   case Op::Derived:
-  case Op::Part:
   case Op::Vote:
     return ofOperands(T);
   case Op::Broadcast:
@@ -146,7 +150,7 @@ void Simulator::runSteps(unsigned Begin, unsigned End, const Lanes &Outer) {
     const Step &S = Code.Steps[I];
     const unsigned Number =
         std::exchange(I, S.What == Step::Loop ? S.End : I + 1);
-    spend(4);
+    spend(1);
     if (!Needed->contains(S))
       continue;
     if (std::exchange(Guard, S.Guard) != S.Guard)
@@ -154,7 +158,7 @@ void Simulator::runSteps(unsigned Begin, unsigned End, const Lanes &Outer) {
     if (S.What == Step::Loop)
       runLoop(Number, Active);
     else if (Active.highest() > No)
-      visit(S, Active);
+      Watcher->visit(S, Active);
   }
 }
 
@@ -245,7 +249,7 @@ void Simulator::runLoop(unsigned Number, const Lanes &Entering) {
     Cache[Register->Number] = {std::move(*Value), Iterations.back()};
   }
   if (IsCut)
-    cut(Loop);
+    Watcher->cut(Loop);
 }
 
 } // namespace cuda_tidy

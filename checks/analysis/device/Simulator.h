@@ -17,26 +17,21 @@ struct BlockShape {
 
   /// The parameters that the launches agree on: a constant, or none for the
   /// block's width.
-  using Arguments = std::map<const clang::VarDecl *, std::optional<int64_t>>;
-  Arguments Given = {};
-  /// What each of the others is a multiple of, in every launch.
-  using Multiples = std::map<const clang::VarDecl *, int64_t>;
-  Multiples Factors = {};
+  std::map<const clang::VarDecl *, std::optional<int64_t>> Given = {};
+  /// The one of those that is set only to reach the other arm of a branch.
+  const clang::VarDecl *Chosen = nullptr;
+  /// What holds of a parameter or a field in every launch.
+  std::map<const clang::ValueDecl *, Fact> Known = {};
   /// Whether every launch computes a grid that grows with the data.
   bool GridFollowsData = false;
 
   unsigned threads() const { return Size[0] * Size[1] * Size[2]; }
 };
 
-class Simulator {
+/// What an analysis looks at in a simulation.
+class Observer {
 public:
-  virtual ~Simulator() = default;
-
-  /// Simulation if it ran out of its budget before the end, else none.
-  [[nodiscard]] GapCause run();
-
-protected:
-  Simulator(const Program &Code, const BlockShape &Shape);
+  virtual ~Observer() = default;
 
   /// Only what these steps depend on is computed.
   virtual bool watches(const Step &S) const = 0;
@@ -45,7 +40,16 @@ protected:
   virtual void visit(const Step &S, const Lanes &Active) = 0;
   /// Called when the later iterations of \p Loop are left out.
   virtual void cut(const Step & /*Loop*/) {}
+};
 
+class Simulator {
+public:
+  Simulator(const Program &Code, const BlockShape &Shape);
+
+  /// Simulation if it ran out of its budget before the end, else none.
+  [[nodiscard]] GapCause run(Observer &By);
+
+  // For the observer.
   const Lanes &valueOf(const Term &T);
   /// Whether some open loop may have ended by now, with smaller sizes.
   bool isInAssumedIteration() const { return AssumedLoops > 0; }
@@ -67,6 +71,7 @@ private:
   Lanes evaluate(const Term &T);
   Lanes ofOperands(const Term &T);
 
+  Observer *Watcher = nullptr;
   std::optional<Slice> Needed;
   LaneArithmetic Compute;
   std::vector<Cached> Cache;

@@ -1,4 +1,5 @@
 #include "analysis/host/EventGraphs.h"
+#include "analysis/code/Budgets.h"
 #include "analysis/host/ApiCalls.h"
 #include "analysis/host/Interpreter.h"
 #include "clang/AST/Attr.h"
@@ -40,15 +41,13 @@ bool EventGraphs::reachesCuda(const Function &F) {
 }
 
 const EventGraph *EventGraphs::of(const Function &F) {
-  constexpr unsigned MostDepth = 256;
   if (const auto Found = Known.find(&F); Found != Known.end())
     return Found->second.get();
-  if (Depth == MostDepth || !F.decl().getBody())
+  if (Depth == budget::CallDepth || !F.decl().getBody())
     return nullptr;
   Known[&F] = nullptr;
   ++Depth;
-  std::unique_ptr<EventGraph> Result =
-      F.isTooDeepForCfg() ? nullptr : Interpreter(U, *this, F).run();
+  std::unique_ptr<EventGraph> Result = Interpreter(U, *this, F).run();
   --Depth;
   if (!Result) {
     Failed.insert(&F);

@@ -1,4 +1,6 @@
 #include "analysis/host/Interpreter.h"
+#include "analysis/code/Budgets.h"
+#include "analysis/code/Cfgs.h"
 #include <set>
 
 using namespace clang;
@@ -26,12 +28,7 @@ static bool comesFirst(const CFGBlock *A, const CFGBlock *B) {
 }
 
 std::unique_ptr<EventGraph> Interpreter::run() {
-  CFG::BuildOptions Options;
-  Options.setAllAlwaysAdd();
-  Options.AddInitializers = Options.AddImplicitDtors = true;
-  Options.AddCXXDefaultInitExprInCtors = true;
-  const std::unique_ptr<CFG> Graph =
-      CFG::buildCFG(&F.decl(), F.decl().getBody(), &Context, Options);
+  const CFG *Graph = U.get<Cfgs>().of(F);
   if (!Graph)
     return nullptr;
   size_t Escaped = 0;
@@ -52,8 +49,7 @@ std::unique_ptr<EventGraph> Interpreter::run() {
 }
 
 bool Interpreter::runToFixpoint(const CFG &Graph) {
-  // In statements run and pointers copied.
-  size_t Budget = 20'000'000;
+  size_t Budget = budget::HostSteps;
   Now = PointerStore(Own);
   for (const ParmVarDecl *Parameter : F.decl().parameters())
     if (const Address Place = All.variable(*Parameter);

@@ -1,145 +1,56 @@
 #include "analysis/value/Term.h"
+#include "analysis/code/Budgets.h"
 #include "arch/Limits.h"
+#include "clang/AST/ASTContext.h"
+
+using namespace clang;
 
 namespace cuda_tidy {
 
-/// Terms are walked by recursion. One that is higher becomes unknown.
-constexpr unsigned HighestTerm = 1000;
-
-int64_t Width::wrap(uint64_t Value) const {
-  if (Bits == 0 || Bits >= 64)
-    return static_cast<int64_t>(Value);
-  return IsSigned ? llvm::SignExtend64(Value, Bits)
-                  : static_cast<int64_t>(
-                        Value & llvm::maskTrailingOnes<uint64_t>(Bits));
+Width widthOf(QualType Type, const ASTContext &Context) {
+  if (Type.isNull() || Type->isDependentType())
+    return {};
+  if (Type->isBooleanType())
+    return BoolWidth;
+  if (Type->isPointerType() || Type->isReferenceType() || Type->isNullPtrType())
+    return PointerWidth;
+  if (!Type->isIntegralOrEnumerationType() || Context.getIntWidth(Type) > 64)
+    return {};
+  return {static_cast<uint8_t>(Context.getTypeSize(Type)),
+          Type->isSignedIntegerOrEnumerationType()};
 }
 
-std::optional<int64_t> fold(Op Kind, int64_t Left, int64_t Right, Width Of) {
-  const auto A = static_cast<uint64_t>(Left), B = static_cast<uint64_t>(Right);
-  const bool IsLess = Of.IsSigned ? Left < Right : A < B;
-  switch (Kind) {
-  case Op::Add:
-    return Of.wrap(A + B);
-  case Op::Subtract:
-    return Of.wrap(A - B);
-  case Op::Multiply:
-    return Of.wrap(A * B);
-  case Op::Divide:
-  case Op::Remainder:
-    if (Right == 0 || (Left == INT64_MIN && Right == -1))
-      return std::nullopt;
-    if (Kind == Op::Divide)
-      return Of.wrap(Of.IsSigned ? Left / Right : A / B);
-    return Of.wrap(Of.IsSigned ? Left % Right : A % B);
-  case Op::ShiftLeft:
-  case Op::ShiftRight:
-    if (B >= Of.Bits)
-      return std::nullopt;
-    if (Kind == Op::ShiftLeft)
-      return Of.wrap(A << B);
-    return Of.wrap(Of.IsSigned ? Left >> B : A >> B);
-  case Op::And:
-    return Left & Right;
-  case Op::Or:
-    return Left | Right;
-  case Op::Xor:
-    return Left ^ Right;
-  case Op::Minimum:
-    return IsLess ? Left : Right;
-  case Op::Maximum:
-    return IsLess ? Right : Left;
-  case Op::Less:
-    return IsLess;
-  case Op::Equal:
-    return Left == Right;
-  default:
-    return std::nullopt;
-  }
+std::optional<Op> launchIndexNamed(StringRef Variable) {
+  return llvm::StringSwitch<std::optional<Op>>(Variable)
+      .Case("threadIdx", Op::ThreadIndex)
+      .Case("blockIdx", Op::BlockIndex)
+      .Case("blockDim", Op::BlockSize)
+      .Case("gridDim", Op::GridSize)
+      .Default(std::nullopt);
 }
 
-Interval rangeOf(Width Type) {
-  if (Type.Bits == 0 || Type.Bits >= 64)
-    return {INT64_MIN, INT64_MAX};
-  if (Type.IsSigned)
-    return {llvm::minIntN(Type.Bits), llvm::maxIntN(Type.Bits)};
-  return {0, static_cast<int64_t>(llvm::maxUIntN(Type.Bits))};
-}
-
-Interval rangeOf(Op Kind, Interval Left, Interval Right) {
-  const auto AtCorners = [&](auto Saturating) {
-    Interval Result{INT64_MAX, INT64_MIN};
-    for (const int64_t A : {Left.Lowest, Left.Highest})
-      for (const int64_t B : {Right.Lowest, Right.Highest}) {
-        const int64_t Corner =
-            (llvm::APInt(64, A, true).*Saturating)(llvm::APInt(64, B, true))
-                .getSExtValue();
-        Result = {std::min(Result.Lowest, Corner),
-                  std::max(Result.Highest, Corner)};
-      }
-    return Result;
-  };
-  const bool IsShift = Right.Lowest >= 0 && Right.Highest < 63;
-  switch (Kind) {
-  case Op::Add:
-    return AtCorners(&llvm::APInt::sadd_sat);
-  case Op::Subtract:
-    return AtCorners(&llvm::APInt::ssub_sat);
-  case Op::Multiply:
-    return AtCorners(&llvm::APInt::smul_sat);
-  case Op::ShiftLeft:
-  case Op::ShiftRight:
-    if (IsShift)
-      return rangeOf(Kind == Op::ShiftLeft ? Op::Multiply : Op::Divide, Left,
-                     {int64_t(1) << Right.Lowest, int64_t(1) << Right.Highest});
-    break;
-  case Op::Divide:
-    if (Left.Lowest >= 0 && Right.Lowest >= 0)
-      return {0, Left.Highest / std::max<int64_t>(Right.Lowest, 1)};
-    break;
-  case Op::Remainder:
-    if (Right.Lowest >= 0 && Right.Highest > 0)
-      return {Left.Lowest < 0 ? 1 - Right.Highest : 0,
-              std::min(std::max<int64_t>(Left.Highest, 0), Right.Highest - 1)};
-    break;
-  case Op::And:
-    if (Left.Lowest >= 0 || Right.Lowest >= 0)
-      return {0, std::min(Left.Lowest < 0 ? INT64_MAX : Left.Highest,
-                          Right.Lowest < 0 ? INT64_MAX : Right.Highest)};
-    break;
-  case Op::Minimum:
-    return {std::min(Left.Lowest, Right.Lowest),
-            std::min(Left.Highest, Right.Highest)};
-  case Op::Maximum:
-    return {std::max(Left.Lowest, Right.Lowest),
-            std::max(Left.Highest, Right.Highest)};
-  default:
-    break;
-  }
-  return rangeOf(PointerWidth);
-}
-
-static Interval rangeOfNew(const Term &T) {
+static Fact factOfNew(const Term &T) {
   const auto [A, B, C] = T.Operands;
-  const auto Along = [&](const Extent &Most) { return int64_t(Most[T.Value]); };
+  const auto Along = [&](const Extent &Most, int64_t From) {
+    return Fact{{From, int64_t(Most[T.Value]) - 1 + From}};
+  };
   switch (T.Kind) {
   case Op::Constant:
-    return {T.Value, T.Value};
+    return Fact::of(T.Value);
   case Op::ThreadIndex:
-    return {0, Along(commonLimits().Block) - 1};
   case Op::BlockSize:
-    return {1, Along(commonLimits().Block)};
+    return Along(commonLimits().Block, T.Kind == Op::BlockSize);
   case Op::BlockIndex:
-    return {0, Along(commonLimits().Grid) - 1};
   case Op::GridSize:
-    return {1, Along(commonLimits().Grid)};
+    return Along(commonLimits().Grid, T.Kind == Op::GridSize);
   case Op::Cast:
-    return A->Range;
+    return wrapped(*A, T.Type);
   case Op::Select:
-    return {std::min(B->Range.Lowest, C->Range.Lowest),
-            std::max(B->Range.Highest, C->Range.Highest)};
+    return wrapped(joinFacts(*B, *C), T.Type);
   default:
-    return T.Kind > Op::Select ? rangeOf(T.Kind, A->Range, B->Range)
-                               : rangeOf(T.Type);
+    return T.Kind > Op::Select
+               ? wrapped(transfer(T.Kind, *A, *B, A->Type), T.Type)
+               : Fact::any(T.Type);
   }
 }
 
@@ -160,7 +71,7 @@ Term *Terms::make(Op Kind, Width Type, std::array<const Term *, 3> Operands,
   }
   if (Kind == Op::Phi || Kind == Op::Result) {
     T.Height = 0;
-  } else if (T.Height > HighestTerm) {
+  } else if (T.Height > budget::TermHeight) {
     T.Height = 0;
     T.Lost = GapCause::ValueDepth;
     return &T;
@@ -172,10 +83,19 @@ Term *Terms::make(Op Kind, Width Type, std::array<const Term *, 3> Operands,
   T.MayBeShared |= Kind == Op::Shared;
   if (llvm::is_contained({Op::Uniform, Op::Load, Op::Phi, Op::Result}, Kind))
     T.Level = Level;
-  if (const Interval Exact = rangeOfNew(T);
-      Exact.Lowest >= T.Range.Lowest && Exact.Highest <= T.Range.Highest)
-    T.Range = Exact;
+  static_cast<Fact &>(T) = factOfNew(T);
   return &T;
+}
+
+const Term *Terms::restingOn(const Term *T, const Fact &Source) {
+  Fact Both = *T;
+  Both.inherit(Source);
+  if (Both.RestsOn == T->RestsOn && Both.Variation == T->Variation)
+    return T;
+  Term &Copy = All.emplace_back(*T);
+  Copy.Number = All.size() - 1;
+  Copy.inherit(Source);
+  return &Copy;
 }
 
 const Term *Terms::constant(int64_t Value, Width Type) {
@@ -194,11 +114,46 @@ const Term *Terms::binary(Op Kind, const Term *Left, const Term *Right) {
   if (Type.isBool() && (Kind == Op::And || Kind == Op::Or) && (A || B))
     return ((A ? *A : *B) != 0) == (Kind == Op::And) ? (A ? Right : Left)
                                                      : (A ? Left : Right);
-  if (Kind == Op::Add && B == 0)
+  if ((Kind == Op::Add && B == 0) || (Kind == Op::Multiply && B == 1))
     return Left;
   if (Kind == Op::Multiply && (A == 0 || B == 0))
     return constant(0, Type);
   return make(Kind, Type, {Left, Right});
+}
+
+const Term *Terms::binary(BinaryOperatorKind Kind, const Term *Left,
+                          const Term *Right) {
+  static const std::map<BinaryOperatorKind, Op> Operators{
+      {BO_Add, Op::Add},       {BO_Sub, Op::Subtract},   {BO_Mul, Op::Multiply},
+      {BO_Div, Op::Divide},    {BO_Rem, Op::Remainder},  {BO_Xor, Op::Xor},
+      {BO_Shl, Op::ShiftLeft}, {BO_Shr, Op::ShiftRight}, {BO_And, Op::And},
+      {BO_LAnd, Op::And},      {BO_Or, Op::Or},          {BO_LOr, Op::Or},
+      {BO_LT, Op::Less},       {BO_GT, Op::Less},        {BO_LE, Op::Less},
+      {BO_GE, Op::Less},       {BO_EQ, Op::Equal},       {BO_NE, Op::Equal}};
+  const auto Known = Operators.find(Kind);
+  if (Known == Operators.end())
+    return unknown({});
+  if (Kind == BO_GT || Kind == BO_LE)
+    std::swap(Left, Right);
+  const Term *Result = binary(Known->second, Left, Right);
+  return Kind == BO_LE || Kind == BO_GE || Kind == BO_NE ? negate(Result)
+                                                         : Result;
+}
+
+const Term *Terms::unary(UnaryOperatorKind Kind, const Term *Operand) {
+  switch (Kind) {
+  case UO_Plus:
+  case UO_Extension:
+    return Operand;
+  case UO_Minus:
+    return binary(Op::Subtract, constant(0, Operand->Type), Operand);
+  case UO_Not:
+    return binary(Op::Xor, Operand, constant(-1, Operand->Type));
+  case UO_LNot:
+    return negate(cast(Operand, BoolWidth));
+  default:
+    return nullptr;
+  }
 }
 
 const Term *Terms::negate(const Term *Condition) {
@@ -231,12 +186,8 @@ const Term *Terms::cast(const Term *From, Width To) {
 /// Whether \p T is the same for the lanes of a warp, though it is computed from
 /// threadIdx.x. Blocks are taken to be whole warps wide.
 static bool dropsLane(const Term &T) {
-  const auto IsThreadIndex = [](const Term *X) {
-    while (X->Kind == Op::Cast)
-      X = X->Operands[0];
-    return X->Kind == Op::ThreadIndex && X->Value == 0;
-  };
-  if (T.Kind <= Op::Select || !IsThreadIndex(T.Operands[0]))
+  if (T.Kind <= Op::Select || T.Operands[0]->uncast().Kind != Op::ThreadIndex ||
+      T.Operands[0]->uncast().Value != 0)
     return false;
   const std::optional<int64_t> By = T.Operands[1]->constant();
   if (T.Kind == Op::ShiftRight)
@@ -295,6 +246,19 @@ const Term *findIn(const Term &Root,
     llvm::append_range(Pending, llvm::reverse(T->Operands));
   }
   return nullptr;
+}
+
+SmallVector<const Term *, 4> operandsOf(Op Kind, const Term &Chain) {
+  SmallVector<const Term *, 4> Found, Pending{&Chain};
+  while (!Pending.empty()) {
+    const Term &T = Pending.pop_back_val()->uncast();
+    // A term that doubles another may stand for any number of operands.
+    if (T.Kind == Kind && Found.size() + Pending.size() < budget::ValueDepth)
+      Pending.append({T.Operands[1], T.Operands[0]});
+    else
+      Found.push_back(&T);
+  }
+  return Found;
 }
 
 } // namespace cuda_tidy

@@ -1,17 +1,14 @@
 #include "analysis/value/Values.h"
+#include "analysis/code/Budgets.h"
 #include "analysis/code/Gaps.h"
 #include "analysis/code/Names.h"
 #include "analysis/code/Syntax.h"
 #include "clang/AST/Attr.h"
-#include "llvm/Support/SaveAndRestore.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 
 using namespace clang;
-using llvm::APSInt;
 
 namespace cuda_tidy {
-/// A chain of variables may be as long as the file, which the stack is not. And
-/// `const int n = n;` never ends.
-constexpr unsigned MostDepth = 256;
 
 Values::Values(Unit &U)
     : U(U), Failing([this](const Function &F, const Guard &G) {
@@ -105,7 +102,7 @@ std::optional<Operand> Values::throughVariable(const Function &F,
 Values::Origin Values::trace(const Function &F, Operand Of, bool ThroughCasts) {
   bool IsZero = false;
   for (unsigned Step = 0; Of.E && !Of.E->containsErrors(); ++Step) {
-    if (Step == MostDepth) {
+    if (Step == budget::ValueDepth) {
       U.get<Gaps>().add({{&F, GapCause::ValueDepth}});
       break;
     }
@@ -141,150 +138,29 @@ const ValueDecl *Values::variable(const Function &F, const Operand &Of) {
   return Name ? Name->getDecl() : nullptr;
 }
 
-/// None where C++ leaves the result undefined.
-static std::optional<APSInt> apply(BinaryOperatorKind Op, const APSInt &A,
-                                   const APSInt &B) {
-  const auto Truth = [](bool Value) { return APSInt::getUnsigned(Value); };
-  const int Sign = APSInt::compareValues(A, B);
-  if (Op == BO_Shl || Op == BO_Shr) {
-    if (B.isNegative() || B >= A.getBitWidth())
-      return std::nullopt;
-    return Op == BO_Shl ? A << B.getZExtValue() : A >> B.getZExtValue();
-  }
-  if (A.getBitWidth() != B.getBitWidth() || A.isSigned() != B.isSigned())
-    return std::nullopt;
-  switch (Op) {
-  case BO_Add:
-    return A + B;
-  case BO_Sub:
-    return A - B;
-  case BO_Mul:
-    return A * B;
-  case BO_Div:
-    return B.isZero() ? std::nullopt : std::optional(A / B);
-  case BO_Rem:
-    return B.isZero() ? std::nullopt : std::optional(A % B);
-  case BO_And:
-    return A & B;
-  case BO_Or:
-    return A | B;
-  case BO_LT:
-    return Truth(Sign < 0);
-  case BO_LE:
-    return Truth(Sign <= 0);
-  case BO_GT:
-    return Truth(Sign > 0);
-  case BO_GE:
-    return Truth(Sign >= 0);
-  case BO_EQ:
-    return Truth(Sign == 0);
-  case BO_NE:
-    return Truth(Sign != 0);
-  default:
-    return std::nullopt;
-  }
+const Function *Values::ownerOf(const VarDecl &Variable) {
+  return Variable.hasLocalStorage()
+             ? U.code().find(dyn_cast_or_null<FunctionDecl>(
+                   Variable.getParentFunctionOrMethod()))
+             : nullptr;
 }
 
-std::optional<APSInt> Values::computeBinary(const Function &F,
-                                            const BinaryOperator &E) {
-  const std::optional<APSInt> A = evaluate(F, {E.getLHS(), {}});
-  const bool IsLeftTooDeep = IsTooDeep;
-  const std::optional<APSInt> B = evaluate(F, {E.getRHS(), {}});
-  // Depth is not to blame if the other side is unknown anyway.
-  IsTooDeep =
-      (IsLeftTooDeep || IsTooDeep) && (A || IsLeftTooDeep) && (B || IsTooDeep);
-  if (!E.isLogicalOp())
-    return A && B ? apply(E.getOpcode(), *A, *B) : std::nullopt;
-  // One side can decide.
-  const bool Deciding = E.getOpcode() == BO_LOr;
-  if ((A && A->getBoolValue() == Deciding) ||
-      (B && B->getBoolValue() == Deciding))
-    return APSInt::getUnsigned(Deciding);
-  return A && B ? std::optional(APSInt::getUnsigned(!Deciding)) : std::nullopt;
-}
-
-/// `typeid(T) == typeid(float)`, the older way to write `if constexpr`.
-static std::optional<APSInt> compareTypes(const CXXOperatorCallExpr &Test,
-                                          ASTContext &Context) {
-  const OverloadedOperatorKind Op = Test.getOperator();
-  if (Op != OO_EqualEqual && Op != OO_ExclaimEqual)
-    return std::nullopt;
-  const auto *A =
-      dyn_cast<CXXTypeidExpr>(Test.getArg(0)->IgnoreParenImpCasts());
-  const auto *B =
-      dyn_cast<CXXTypeidExpr>(Test.getArg(1)->IgnoreParenImpCasts());
-  if (!A || !B || !A->isTypeOperand() || !B->isTypeOperand())
-    return std::nullopt;
-  return APSInt::getUnsigned(Context.hasSameType(A->getTypeOperand(Context),
-                                                 B->getTypeOperand(Context)) ==
-                             (Op == OO_EqualEqual));
-}
-
-std::optional<APSInt> Values::compute(const Function &F, const Expr &E) {
-  const auto *Binary = dyn_cast<BinaryOperator>(&E);
-  // Each link of a chain of && is asked for, and clang would walk all before
-  // it.
-  if (Expr::EvalResult Folded; !(Binary && Binary->isLogicalOp()) &&
-                               E.EvaluateAsInt(Folded, U.context()))
-    return Folded.Val.getInt();
-  if (Binary)
-    return computeBinary(F, *Binary);
-  if (const auto *Operator = dyn_cast<CXXOperatorCallExpr>(&E))
-    return compareTypes(*Operator, U.context());
-  if (const auto *Cast = dyn_cast<CastExpr>(&E))
-    return evaluate(F, {Cast->getSubExpr(), {}});
-  if (const auto *Not = dyn_cast<UnaryOperator>(&E);
-      Not && Not->getOpcode() == UO_LNot)
-    if (const std::optional<APSInt> Value =
-            evaluate(F, {Not->getSubExpr(), {}}))
-      return APSInt::getUnsigned(Value->isZero());
-  if (const auto *Choice = dyn_cast<ConditionalOperator>(&E))
-    if (const std::optional<APSInt> Which =
-            evaluate(F, {Choice->getCond(), {}}))
-      return evaluate(
-          F, {Which->isZero() ? Choice->getFalseExpr() : Choice->getTrueExpr(),
-              {}});
-  return std::nullopt;
-}
-
-std::optional<APSInt> Values::evaluate(const Function &F, const Operand &Of) {
-  IsTooDeep = false;
-  const auto [E, IsZero] = trace(F, Of, /*ThroughCasts=*/false);
-  const Expr *Typed = E ? E : Of.E;
-  if (IsZero &&
-      (!Of.Path.empty() || !Typed->getType()->isIntegralOrEnumerationType()))
-    return APSInt::get(0);
-  if (IsZero)
-    return U.context().MakeIntValue(0, Typed->getType());
-  if (!E || E->isValueDependent() ||
-      !E->getType()->isIntegralOrEnumerationType())
-    return std::nullopt;
-  IsTooDeep = Depth == MostDepth;
-  if (IsTooDeep)
-    return std::nullopt;
-  if (const auto [Entry, IsNew] = Known.try_emplace({&F, E}); !IsNew) {
-    IsTooDeep = Entry->second.IsTooDeep;
-    return Entry->second.Value;
-  }
-
-  const llvm::SaveAndRestore Deeper(Depth, Depth + 1);
-  std::optional<APSInt> Value = compute(F, *E);
-  if (Value && E->getType()->isBooleanType())
-    Value = APSInt::getUnsigned(Value->getBoolValue());
-  if (Value) {
-    Value = Value->extOrTrunc(U.context().getIntWidth(E->getType()));
-    Value->setIsSigned(E->getType()->isSignedIntegerOrEnumerationType());
-  }
-  IsTooDeep &= !Value;
-  Known[{&F, E}] = {Value, IsTooDeep};
-  return Value;
+SmallVector<const Stmt *> Values::changesOf(const VarDecl &Variable) {
+  return llvm::filter_to_vector<6>(
+      writesIn(*ownerOf(Variable)).usesBeyondReading(Variable),
+      [](const Stmt *Use) {
+        // A reference to const, as std::min takes, writes nothing.
+        const auto *Cast = dyn_cast_or_null<ImplicitCastExpr>(Use);
+        return !Cast || !Cast->getType().isConstQualified();
+      });
 }
 
 std::optional<int64_t> Values::integer(const Function &F, const Operand &Of) {
-  const std::optional<APSInt> Value = evaluate(F, Of);
-  if (IsTooDeep)
-    U.get<Gaps>().add({{&F, GapCause::ValueDepth}});
-  return Value ? Value->tryExtValue() : std::nullopt;
+  const Term &Value = term(F, Of);
+  U.get<Gaps>().add({{&F, Value.Lost}});
+  const bool IsTooLarge = !Value.Type.IsSigned && Value.Value < 0;
+  return IsTooLarge || Value.RestsOn != Assumption::None ? std::nullopt
+                                                         : Value.constant();
 }
 
 /// The label that \p Switch jumps to for \p Value; null if it runs none.

@@ -1,11 +1,12 @@
-// What a value is known to be, through locals, struct fields and arithmetic.
+// The value of one expression, through locals, struct fields and arithmetic.
+// Values.cpp follows the copies, and ValueTerms.cpp builds the terms.
 
 #ifndef CUDA_TIDY_ANALYSIS_VALUE_VALUES_H
 #define CUDA_TIDY_ANALYSIS_VALUE_VALUES_H
 
 #include "analysis/code/GuardSearch.h"
 #include "analysis/code/LocalWrites.h"
-#include "analysis/code/Unit.h"
+#include "analysis/value/Term.h"
 
 namespace cuda_tidy {
 
@@ -26,6 +27,10 @@ class Values {
 public:
   explicit Values(Unit &U);
 
+  /// Built on first use. Two sizes that are computed alike from the same values
+  /// have the same term.
+  const Term &term(const Function &F, const Operand &Of);
+
   std::optional<int64_t> integer(const Function &F, const Operand &Of);
 
   /// The expression that computed \p Of, behind copies and casts. Null if it
@@ -37,6 +42,13 @@ public:
 
   const LocalWrites &writesIn(const Function &F);
 
+  /// Where its own function may change \p Variable, after its initialiser.
+  llvm::SmallVector<const clang::Stmt *>
+  changesOf(const clang::VarDecl &Variable);
+
+  /// The function whose local or parameter \p Variable is, or null.
+  const Function *ownerOf(const clang::VarDecl &Variable);
+
   /// Whether a known condition keeps \p S from running.
   bool isDead(const Function &F, const clang::Stmt &S);
 
@@ -46,29 +58,47 @@ private:
     bool IsZero = false;
   };
 
-  struct Evaluated {
-    std::optional<llvm::APSInt> Value;
-    bool IsTooDeep = false;
+  /// A real number that is a quotient of integers.
+  struct Ratio {
+    const Term *Dividend, *Divisor;
   };
 
   Origin trace(const Function &F, Operand Of, bool ThroughCasts);
   std::optional<Operand> throughVariable(const Function &F,
                                          const clang::DeclRefExpr &Use,
                                          const FieldPath &Path, bool &IsZero);
-  std::optional<llvm::APSInt> evaluate(const Function &F, const Operand &Of);
-  std::optional<llvm::APSInt> compute(const Function &F, const clang::Expr &E);
-  std::optional<llvm::APSInt> computeBinary(const Function &F,
-                                            const clang::BinaryOperator &E);
+
+  const Term *build(const Function &F, const clang::Expr &E);
+  const Term *ofCast(const Function &F, const clang::CastExpr &E);
+  const Term *ofName(const Function &F, const clang::DeclRefExpr &Name);
+  const Term *ofCall(const Function &F, const clang::CallExpr &Call);
+  const Term *opaque(const Function &F, const clang::Expr &E);
+  std::optional<Ratio> ratioOf(const Function &F, const clang::Expr &E);
+  const Term *combine(const Term *Result,
+                      llvm::ArrayRef<const Term *> Operands);
+  const Term *apply(Op Kind, const Term *Left, const Term *Right) {
+    return combine(Pool.binary(Kind, Left, Right), {Left, Right});
+  }
+  const Term *convert(const Term *From, Width To) {
+    return combine(Pool.cast(From, To), From);
+  }
+  const Term *number(int64_t Value) {
+    return combine(Pool.constant(Value, PointerWidth), {});
+  }
 
   Unit &U;
   GuardSearch Failing;
   llvm::DenseMap<const Function *, std::unique_ptr<LocalWrites>> Writes;
-  llvm::DenseMap<std::pair<const Function *, const clang::Expr *>, Evaluated>
+  Terms Pool;
+  llvm::DenseMap<std::pair<const Function *, const clang::Expr *>, const Term *>
       Known;
-  /// How many evaluations wait for an operand.
+  /// The first term of each form.
+  std::map<std::tuple<Op, unsigned, int64_t, const void *, Assumption, Varies,
+                      std::array<const Term *, 3>>,
+           const Term *>
+      Shared;
+  /// How many terms wait for an operand.
   unsigned Depth = 0;
-  /// Whether only the limit on that keeps the latest value unknown.
-  bool IsTooDeep = false;
 };
 
 } // namespace cuda_tidy

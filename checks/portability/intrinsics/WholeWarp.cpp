@@ -1,8 +1,9 @@
 #include "portability/intrinsics/WholeWarp.h"
 #include "analysis/builds/InactiveCode.h"
+#include "analysis/code/Budgets.h"
+#include "analysis/code/Callers.h"
 #include "analysis/code/Names.h"
-#include "analysis/device/EmittedCode.h"
-#include "analysis/value/Values.h"
+#include "analysis/value/Facts.h"
 #include "clang/AST/Attr.h"
 
 using namespace clang;
@@ -38,75 +39,28 @@ public:
 
 private:
   bool enters(const Function &F);
-  bool isUniform(const Function &F, const Stmt *S);
-  bool isUniform(const Function &F, const VarDecl &Variable);
 
-  /// Also ends recursion, through functions and through initialisers.
-  bool isExhausted() { return ++Steps > 2000; }
+  /// Also ends recursion through callers.
+  bool isExhausted() { return ++Steps > budget::FactSteps; }
 
   Unit &U;
-  llvm::SmallPtrSet<const VarDecl *, 4> Assumed;
   unsigned Steps = 0;
 };
 
 } // namespace
 
-bool WholeWarp::isUniform(const Function &F, const VarDecl &Variable) {
-  if (U.toolkit().contains(Variable.getLocation()) ||
-      U.sources().isInSystemHeader(Variable.getLocation()))
-    return llvm::is_contained({"warpSize", "blockIdx", "blockDim", "gridDim"},
-                              Variable.getName());
-  if (!Variable.hasLocalStorage() || !Variable.getType()->isArithmeticType())
-    return false;
-  if (Assumed.contains(&Variable))
+static bool isUniform(Unit &U, const Function &F, const Expr *Condition) {
+  if (!Condition)
     return true;
-  if (isa<ParmVarDecl>(Variable) ? !F.decl().hasAttr<CUDAGlobalAttr>()
-                                 : !Variable.getInit())
-    return false;
-  Assumed.insert(&Variable);
-  const ArrayRef<const Stmt *> Writes =
-      U.get<Values>().writesIn(F).usesBeyondReading(Variable);
-  const bool Result =
-      isUniform(F, Variable.getInit()) &&
-      llvm::all_of(Writes, [&](const Stmt *Write) {
-        // Only the step of a loop that declares it.
-        const auto *Loop = dyn_cast_or_null<ForStmt>(F.parent(Write));
-        const auto *Counters =
-            Loop ? dyn_cast_or_null<DeclStmt>(Loop->getInit()) : nullptr;
-        return Counters && Loop->getInc() == Write &&
-               llvm::is_contained(Counters->decls(), &Variable) &&
-               isUniform(F, Write);
-      });
-  Assumed.erase(&Variable);
-  return Result;
-}
-
-bool WholeWarp::isUniform(const Function &F, const Stmt *S) {
-  if (!S)
-    return true;
-  const auto *E = dyn_cast<Expr>(S);
-  if (!E || E->isValueDependent() || isExhausted())
-    return false;
-  if (E->isPRValue() && E->isEvaluatable(U.context()))
-    return true;
-  if (const auto *Name = dyn_cast<DeclRefExpr>(E))
-    return isa<VarDecl>(Name->getDecl()) &&
-           isUniform(F, *cast<VarDecl>(Name->getDecl()));
-  // Clang's own blockDim.x.
-  if (const auto *Property = dyn_cast<PseudoObjectExpr>(E))
-    return isUniform(F, Property->getSyntacticForm());
-  if (const auto *Base = dyn_cast<OpaqueValueExpr>(E))
-    return Base->getSourceExpr() && isUniform(F, Base->getSourceExpr());
-  return isa<ParenExpr, CastExpr, UnaryOperator, BinaryOperator, MemberExpr,
-             MSPropertyRefExpr, ConditionalOperator>(E) &&
-         llvm::all_of(E->children(),
-                      [&](const Stmt *Child) { return isUniform(F, Child); });
+  const Fact Value = Facts(U, Facts::AsCompiled).of(F, {Condition, {}});
+  return Value.UniformIn == Uniformity::Block &&
+         Value.RestsOn == Assumption::None;
 }
 
 bool WholeWarp::isUnderUniformBranches(const Function &F, const Stmt &S) {
   for (const Stmt *Inner = &S, *Outer = F.parent(Inner); Outer;
        Inner = Outer, Outer = F.parent(Inner)) {
-    const Stmt *Condition = nullptr;
+    const Expr *Condition = nullptr;
     if (const auto *If = dyn_cast<IfStmt>(Outer))
       Condition = If->getCond();
     else if (const auto *For = dyn_cast<ForStmt>(Outer))
@@ -121,7 +75,7 @@ bool WholeWarp::isUnderUniformBranches(const Function &F, const Stmt &S) {
       Condition = Both->isLogicalOp() ? Both->getLHS() : nullptr;
     else if (isa<SwitchStmt, CXXForRangeStmt, BinaryConditionalOperator>(Outer))
       return false;
-    if ((Condition != Inner || isLoop(Outer)) && !isUniform(F, Condition))
+    if ((Condition != Inner || isLoop(Outer)) && !isUniform(U, F, Condition))
       return false;
   }
   return true;

@@ -1,6 +1,5 @@
-// Proves that a warp stays together. The thread analysis cannot stand in: it
-// looks for faults and assumes the best of what it does not see, and it needs
-// code that compiles.
+// Proves that a warp stays together. It asks for proved facts, and not the
+// simulator, which guesses what it does not see.
 
 #ifndef CUDA_TIDY_PORTABILITY_INTRINSICS_WHOLEWARP_H
 #define CUDA_TIDY_PORTABILITY_INTRINSICS_WHOLEWARP_H

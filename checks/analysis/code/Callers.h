@@ -1,0 +1,22 @@
+// Who calls a function, and with what.
+
+#ifndef CUDA_TIDY_ANALYSIS_CODE_CALLERS_H
+#define CUDA_TIDY_ANALYSIS_CODE_CALLERS_H
+
+#include "analysis/code/Unit.h"
+
+namespace cuda_tidy {
+
+/// Whether another translation unit may call \p F on the device.
+bool isExported(Unit &U, const Function &F);
+
+/// The call that \p Place is the callee of, or null.
+const clang::CallExpr *callAt(const Use &Place);
+
+/// What each direct call of \p F passes for \p Parameter, if that is its own.
+llvm::SmallVector<Use> argumentsFor(const Function &F,
+                                    const clang::ParmVarDecl &Parameter);
+
+} // namespace cuda_tidy
+
+#endif

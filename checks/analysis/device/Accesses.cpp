@@ -1,0 +1,37 @@
+#include "analysis/device/Accesses.h"
+#include "analysis/value/Print.h"
+#include "llvm/Support/FormatVariadic.h"
+
+namespace cuda_tidy {
+
+std::vector<Access> accessesOf(const Program &Code) {
+  std::vector<Access> All;
+  unsigned Phase = 0;
+  for (const Step &S : Code.Steps) {
+    Phase += S.What == Step::Barrier;
+    if (!S.isAccess())
+      continue;
+    Access &A = All.emplace_back(Access{&S, S.Subject, 0, {}, Phase});
+    for (; A.Base->Kind == Op::Add; A.Base = A.Base->Operands[0])
+      if (const Term *Part = A.Base->Operands[1]; Part->constant())
+        A.Offset = *fold(Op::Add, A.Offset, Part->Value, PointerWidth);
+      else
+        A.Indices.insert(A.Indices.begin(), Part);
+  }
+  return All;
+}
+
+std::string print(const Access &A) {
+  static constexpr llvm::StringRef Spaces[] = {"shared", "global", "local"},
+                                   Verbs[] = {"read", "write", "atomic"};
+  const Step &S = *A.By;
+  std::string Text =
+      llvm::formatv("{0} {1} {2} at {3} + {4}", Spaces[S.Memory], Verbs[S.What],
+                    S.Bytes, print(*A.Base), A.Offset);
+  for (const Term *Index : A.Indices)
+    Text += " + " + print(*Index);
+  return llvm::formatv("{0} if {1}, phase {2}{3}", Text, print(*S.Guard),
+                       A.Phase, S.Around ? ", in a loop" : "");
+}
+
+} // namespace cuda_tidy

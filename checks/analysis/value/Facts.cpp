@@ -1,0 +1,337 @@
+#include "analysis/value/Facts.h"
+#include "analysis/code/Budgets.h"
+#include "analysis/code/Callers.h"
+#include "analysis/code/Names.h"
+#include "analysis/value/Launches.h"
+#include "models/Api.h"
+#include "clang/AST/Attr.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+using namespace clang;
+
+namespace cuda_tidy {
+
+SmallVector<const Term *> argumentsOf(const Term &Call) {
+  SmallVector<const Term *> Arguments;
+  for (const Term *List = Call.Operands[0]; List && List->Kind == Op::Part;
+       List = List->Operands[0])
+    Arguments.insert(Arguments.begin(), List->Operands[1]);
+  return Arguments;
+}
+
+const Function *helperOf(Unit &U, const Term &Call) {
+  const FunctionDecl *Callee = cast<CallExpr>(Call.Origin)->getDirectCallee();
+  const auto *Method = dyn_cast_or_null<CXXMethodDecl>(Callee);
+  return Method && Method->isVirtual() ? nullptr : U.code().find(Callee);
+}
+
+const void *Facts::keyOf(const Term &T) {
+  const Term &Plain = T.uncast();
+  return Plain.Kind == Op::Variable ? static_cast<const void *>(Plain.Variable)
+                                    : &Plain;
+}
+
+static Fact nothingOf(Width Type, Folding Folds = Folding::Never) {
+  Fact Value = Fact::any(Type);
+  Value.UniformIn = Uniformity::Unknown;
+  Value.Folds = Folds;
+  return Value;
+}
+
+/// \p Value, if it is what the runtime reports under \p Name.
+static Fact asReported(Fact Value, StringRef Name) {
+  if (const std::optional<int64_t> Most = mostReportedAs(Name)) {
+    Value.Range = {0, *Most};
+    Value.RestsOn |= Assumption::Hardware;
+  }
+  return Value;
+}
+
+Fact Facts::ofUnknown(const Term &T) {
+  Fact Value = nothingOf(T.Type);
+  const Term *Inputs = T.Operands[0];
+  if (Mode == AsSize) {
+    const auto *Field = dyn_cast_or_null<MemberExpr>(T.Origin);
+    return asReported(Value, Field ? nameOf(Field->getMemberDecl()) : "");
+  }
+  if (Inputs) {
+    const Fact Given = of(*Inputs);
+    Value.Folds = std::max(Given.Folds, Folding::Perhaps);
+    Value.inherit(Given);
+  } else if (T.Origin && !isa<CXXThisExpr, CallExpr>(T.Origin)) {
+    Value.Folds = Folding::Perhaps;
+  }
+  return Value;
+}
+
+Fact Facts::ofQuotient(const Term &T) {
+  const auto [Dividend, Divisor, None] = T.Operands;
+  const Fact By = of(*Divisor);
+  if (Mode != AsSize || By.exact())
+    return transfer(Op::Divide, of(*Dividend), By, T.Type);
+  // `(n + d - 1) / d` is largest where d is smallest.
+  const llvm::SaveAndRestore Outer(Bound);
+  const Fact Least = Fact::of(std::max<int64_t>(By.Range.Lowest, 1));
+  bind(*Divisor, Least);
+  Fact Quotient = transfer(Op::Divide, of(*Dividend), Least, T.Type);
+  Quotient.Range.Lowest = 0;
+  Quotient.Stride = 1;
+  Quotient.RestsOn |= Assumption::SizesFit;
+  Quotient.inherit(By);
+  return Quotient;
+}
+
+Fact Facts::ofCall(const Term &T) {
+  const Function *Helper = helperOf(U, T);
+  if (!Helper || Helper->statementsOf<ReturnStmt>().empty())
+    return ofUnknown(T);
+  auto Inside = Bound;
+  for (const auto [Parameter, Argument] :
+       llvm::zip(Helper->decl().parameters(), argumentsOf(T)))
+    if (Known.changesOf(*Parameter).empty())
+      Inside[Parameter] = of(*Argument);
+  const llvm::SaveAndRestore Outer(Bound, std::move(Inside));
+  std::optional<Fact> Result;
+  for (const Stmt *S : Helper->statementsOf<ReturnStmt>()) {
+    const Fact Returned = of(*Helper, {cast<ReturnStmt>(S)->getRetValue(), {}});
+    const bool IsFirst = !Result;
+    Result = joinFacts(Result.value_or(Returned), Returned);
+    // The conditions that choose between them are not followed.
+    if (!IsFirst) {
+      Result->UniformIn = Uniformity::Unknown;
+      Result->Folds = Mode == AsSize ? Folding::Perhaps : ofUnknown(T).Folds;
+    }
+  }
+  Result->Variation |=
+      U.conditionals().touching(Helper->decl().getSourceRange());
+  return *Result;
+}
+
+Fact Facts::ofParameter(const Function &F, const ParmVarDecl &Parameter) {
+  const Width Type =
+      widthOf(Parameter.getType().getNonReferenceType(), U.context());
+  if (F.decl().hasAttr<CUDAGlobalAttr>())
+    return Fact::any(Type);
+  if (Mode == AsCompiled && isExported(U, F))
+    return nothingOf(Type);
+  std::optional<Fact> Given;
+  for (const auto [Caller, Argument] : argumentsFor(F, Parameter)) {
+    const Fact Value = of(*Caller, {Argument, {}});
+    Given = joinFacts(Given.value_or(Value), Value);
+  }
+  if (!Given)
+    return nothingOf(Type, Folding::Perhaps);
+  Given->RestsOn |= Assumption::CallersInSight;
+  return *Given;
+}
+
+/// Whether \p Change is the step of a `for` that declares \p Counter.
+static bool isStepOf(const Function &F, const Stmt *Change,
+                     const VarDecl &Counter) {
+  const auto *Loop =
+      Change ? dyn_cast_or_null<ForStmt>(F.parent(Change)) : nullptr;
+  const auto *Declared =
+      Loop ? dyn_cast_or_null<DeclStmt>(Loop->getInit()) : nullptr;
+  return Declared && Loop->getInc() == Change &&
+         llvm::is_contained(Declared->decls(), &Counter);
+}
+
+/// The variable \p T may still be \p Before, or be what \p Change makes of it.
+Fact Facts::afterChange(const Function &F, const Term &T, const Stmt *Change,
+                        Fact Before) {
+  const auto *Operator = dyn_cast_or_null<BinaryOperator>(Change);
+  Fact After = nothingOf(T.Type);
+  if (isStepOf(F, Change, *T.Variable))
+    After.UniformIn = Operator ? of(F, {Operator->getRHS(), {}}).UniformIn
+                               : Uniformity::Block;
+  if (Mode == AsCompiled || !Change)
+    return joinFacts(Before, After);
+
+  // `cudaDeviceGetAttribute(&n, cudaDevAttrMultiProcessorCount, 0)`
+  if (const auto *Call = dyn_cast_or_null<CallExpr>(F.parent(Change));
+      Call && isa<UnaryOperator>(Change)) {
+    const StringRef Api = apiName(*Call, U.toolkit());
+    After =
+        asReported(After, Api == "cudaDeviceGetAttribute"
+                              ? nameOf(Known.variable(F, {Call->getArg(1), {}}))
+                              : Api);
+  }
+  if (!Operator || Operator->getOpcode() != BO_Assign)
+    return joinFacts(Before, After);
+  const Fact Assigned = of(F, {Operator->getRHS(), {}});
+  After.Range = Assigned.Range;
+  After.inherit(Assigned);
+  // `if (n > limit) n = limit;`
+  const Stmt *Around = F.statementAround(Change);
+  const auto *If = dyn_cast_or_null<IfStmt>(
+      isa_and_nonnull<CompoundStmt>(Around) ? F.parent(Around) : Around);
+  const auto *Test = If && !If->getElse()
+                         ? dyn_cast_or_null<BinaryOperator>(If->getCond())
+                         : nullptr;
+  if (Test && (Test->getOpcode() == BO_GT || Test->getOpcode() == BO_GE) &&
+      Test->getLHS()->IgnoreParenImpCasts()->getReferencedDeclOfCallee() ==
+          T.Variable) {
+    const Fact Limit = of(F, {Test->getRHS(), {}});
+    Before.Range = {std::min(Before.Range.Lowest, Limit.Range.Lowest),
+                    std::min(Before.Range.Highest, Limit.Range.Highest)};
+    Before.inherit(Limit);
+  }
+  return joinFacts(Before, After);
+}
+
+/// Whether \p F computes `n * n`, as in `sizeof(float) * n * n`.
+bool Facts::isSquared(const Function &F, const Term &T) {
+  return llvm::any_of(F.statementsOf<BinaryOperator>(), [&](const Stmt *S) {
+    const auto *Product = cast<BinaryOperator>(S);
+    return Product->getOpcode() == BO_Mul &&
+           Product->getRHS()->IgnoreParenCasts()->getReferencedDeclOfCallee() ==
+               T.Variable &&
+           llvm::count(operandsOf(Op::Multiply, Known.term(F, {Product, {}})),
+                       &T) > 1;
+  });
+}
+
+Fact Facts::ofVariable(const Term &T) {
+  const VarDecl &Variable = *T.Variable;
+  const Function *F = Known.ownerOf(Variable);
+  if (!F) {
+    Fact Global = nothingOf(T.Type, Variable.isConstexpr() ? Folding::Perhaps
+                                                           : Folding::Never);
+    if (nameOf(&Variable) == "warpSize" &&
+        !U.toolkit().isUserCode(Variable.getLocation()))
+      Global.UniformIn = Uniformity::Block;
+    return Global;
+  }
+  const auto *Parameter = dyn_cast<ParmVarDecl>(&Variable);
+  const SmallVector<const Stmt *> Changes = Known.changesOf(Variable);
+  const llvm::SaveAndRestore Outer(Bound);
+  // Recursion may lead back here.
+  bind(T, nothingOf(T.Type));
+  Fact Value = nothingOf(T.Type);
+  if (Parameter)
+    Value = ofParameter(*F, *Parameter);
+  else if (Variable.getInit())
+    Value = of(*F, {Variable.getInit(), {}});
+  else if (Mode == AsSize && !Changes.empty())
+    Value = Fact::of(0);
+  // What it refers to may change elsewhere.
+  if (Variable.getType()->isReferenceType())
+    Value = joinFacts(Value, nothingOf(T.Type, Folding::Perhaps));
+  // Each change counts once.
+  for (const Stmt *Change : Changes) {
+    bind(T, Value);
+    Value = afterChange(*F, T, Change, Value);
+  }
+  // No memory holds a larger square.
+  constexpr int64_t LongestSide = 1 << 24;
+  if (Mode == AsSize && Value.Range.Highest > LongestSide && isSquared(*F, T)) {
+    Value.Range = {0, LongestSide};
+    Value.RestsOn |= Assumption::Hardware;
+  }
+  return Value;
+}
+
+void Facts::addCaps(const Term &Condition, bool Holds) {
+  const Term &Test = Condition.uncast();
+  const auto [Left, Right, None] = Test.Operands;
+  if (!Test.Type.isBool() || Mode != AsSize || ++Steps > budget::FactSteps / 2)
+    return;
+  if ((Test.Kind == Op::Xor && Right->constant() == 1) ||
+      (Test.Kind == Op::Equal && Right->constant() == 0)) {
+    addCaps(*Left, !Holds);
+  } else if (Test.Kind == (Holds ? Op::And : Op::Or)) {
+    addCaps(*Left, Holds);
+    addCaps(*Right, Holds);
+  } else if (Test.Kind == Op::Less) {
+    Caps.emplace_back(&(Holds ? Left : Right)->uncast(), Holds ? Right : Left);
+  }
+}
+
+Fact Facts::under(const Term &Condition, bool Holds, const Term &T) {
+  const llvm::SaveAndRestore Outer(Caps);
+  addCaps(Condition, Holds);
+  return of(T);
+}
+
+Fact Facts::compute(const Term &T) {
+  const auto [A, B, C] = T.Operands;
+  switch (T.Kind) {
+  case Op::Unknown:
+    return ofUnknown(T);
+  case Op::Variable:
+    return ofVariable(T);
+  case Op::Call:
+    return ofCall(T);
+  case Op::Cast:
+    return of(*A);
+  case Op::Divide:
+    return ofQuotient(T);
+  case Op::Select: {
+    const Fact Test = of(*A);
+    Fact Value = Test.exact()
+                     ? of(*(*Test.exact() ? B : C))
+                     : joinFacts(under(*A, true, *B), under(*A, false, *C));
+    Value.UniformIn = std::max(Value.UniformIn, Test.UniformIn);
+    Value.Folds = std::max({Value.Folds, Test.Folds, Folding::Perhaps});
+    Value.inherit(Test);
+    return Value;
+  }
+  case Op::Derived:
+  case Op::Part: {
+    Fact Value = Fact::any(T.Type);
+    Value.Folds = Folding::Perhaps;
+    for (const Term *Operand : T.Operands)
+      if (Operand && Mode == AsCompiled)
+        Value = joinFacts(Value, of(*Operand));
+    return Value;
+  }
+  default:
+    if (T.Kind > Op::Select)
+      return transfer(T.Kind, of(*A), of(*B), A->Type);
+    Fact Value = T;
+    if (T.Kind == Op::ThreadIndex)
+      Value.UniformIn = Uniformity::Thread;
+    return Value;
+  }
+}
+
+Fact Facts::of(const Term &T) {
+  if (T.Kind == Op::Constant)
+    return T;
+  const llvm::SaveAndRestore Deeper(Depth, Depth + 1);
+  std::optional<Fact> Value = InLaunch ? InLaunch(T) : std::nullopt;
+  if (const auto Given = Bound.find(keyOf(T)); Given != Bound.end())
+    Value = Given->second;
+  if (!Value)
+    Value = ++Steps > budget::FactSteps || Depth > budget::ValueDepth
+                ? nothingOf(T.Type, Folding::Perhaps)
+                : compute(T);
+  Value->inherit(T);
+  Value = Mode == AsSize ? asSize(*Value, T.Type) : wrapped(*Value, T.Type);
+  // Each cap is used once, as its own size may be capped by this term.
+  for (size_t I = 0; I < Caps.size(); ++I)
+    if (Caps[I].first == &T) {
+      Caps[I].first = nullptr;
+      const Fact Cap = of(*Caps[I].second);
+      Caps[I].first = &T;
+      Value->Range.Highest = std::clamp(Cap.Range.Highest, Value->Range.Lowest,
+                                        Value->Range.Highest);
+      Value->inherit(Cap);
+    }
+  return *Value;
+}
+
+Fact Facts::of(const Function &F, const Operand &Value) {
+  const llvm::SaveAndRestore Outer(Caps);
+  const Term &T = Known.term(F, Value);
+  if (Value.E && Mode == AsSize && !T.constant() && Steps < budget::FactSteps)
+    GuardSearch([&](const Function &, const Guard &G) {
+      // The search reads whole blocks, later exits included.
+      if (F.position(G.Condition) < F.position(Value.E))
+        addCaps(Known.term(F, {G.Condition, {}}), G.MustBe);
+      return false;
+    }).finds(F, *Value.E);
+  return of(T);
+}
+
+} // namespace cuda_tidy

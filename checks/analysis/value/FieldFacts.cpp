@@ -1,0 +1,53 @@
+#include "analysis/value/FieldFacts.h"
+#include "analysis/code/Reads.h"
+#include "analysis/value/Facts.h"
+#include <numeric>
+
+using namespace clang;
+
+namespace cuda_tidy {
+
+FieldFacts::FieldFacts(Unit &U) : U(U) {
+  for (const Function &F : U.code().functions()) {
+    const auto Add = [&](const Decl *Member, const Expr *Value) {
+      if (const auto *Field = dyn_cast_or_null<FieldDecl>(Member);
+          Field && Field->getType()->isIntegerType() &&
+          U.toolkit().isUserCode(Field->getLocation()))
+        Stores[Field].push_back({&F, Value});
+    };
+    if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(&F.decl()))
+      for (const CXXCtorInitializer *Given : Constructor->inits())
+        Add(Given->getMember(), Given->getInit());
+    for (const Stmt *S : F.statementsOf<MemberExpr, InitListExpr>()) {
+      const auto &E = *cast<Expr>(S);
+      if (const auto *Member = dyn_cast<MemberExpr>(S)) {
+        if (!E.isGLValue() || !E.getType()->isIntegerType() || isOnlyRead(F, E))
+          continue;
+        const auto *Store = dyn_cast_or_null<BinaryOperator>(F.parent(S));
+        Add(Member->getMemberDecl(), Store && Store->getOpcode() == BO_Assign
+                                         ? Store->getRHS()
+                                         : nullptr);
+      } else if (const RecordDecl *Record = E.getType()->getAsRecordDecl()) {
+        const auto *Class = dyn_cast<CXXRecordDecl>(Record);
+        const ArrayRef<Expr *> Parts = cast<InitListExpr>(E).inits();
+        const size_t Bases =
+            Class && Class->hasDefinition() ? Class->getNumBases() : 0;
+        for (const auto [Field, Value] :
+             llvm::zip(Record->fields(),
+                       Parts.drop_front(std::min(Bases, Parts.size()))))
+          Add(Field, Value);
+      }
+    }
+  }
+}
+
+int64_t FieldFacts::strideOf(const FieldDecl &Field) {
+  int64_t Common = 0;
+  for (const auto [In, Value] : Stores.lookup(&Field))
+    if (Common != 1)
+      Common =
+          std::gcd(Common, Facts(U, Facts::AsSize).of(*In, {Value, {}}).Stride);
+  return Common;
+}
+
+} // namespace cuda_tidy

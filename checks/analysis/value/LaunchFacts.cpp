@@ -1,0 +1,99 @@
+#include "analysis/value/LaunchFacts.h"
+#include "analysis/value/Facts.h"
+
+using namespace clang;
+
+namespace cuda_tidy {
+
+std::optional<Fact> LaunchFacts::of(const Term &T) const {
+  if (const auto *Parameter = dyn_cast_or_null<ParmVarDecl>(T.Variable);
+      Parameter && T.Kind == Op::Uniform &&
+      Parameter->getFunctionScopeIndex() < Arguments.size())
+    return Arguments[Parameter->getFunctionScopeIndex()];
+  if (T.Kind < Op::ThreadIndex || T.Kind > Op::GridSize)
+    return std::nullopt;
+  const bool IsOfBlock = T.Kind == Op::ThreadIndex || T.Kind == Op::BlockSize;
+  const Fact &Size = (IsOfBlock ? Block : Grid)[T.Value];
+  Fact Value = T;
+  Value.Range.Highest =
+      std::clamp(Size.Range.Highest - (T.Kind <= Op::BlockIndex),
+                 T.Range.Lowest, T.Range.Highest);
+  Value.inherit(Size);
+  return Value;
+}
+
+static bool isSizedElsewhere(Unit &U, const Launch &L) {
+  return llvm::any_of(
+      ArrayRef{L.Grid, L.Grid.field("x")}, [&](const Operand &Size) {
+        const auto *Call =
+            dyn_cast_or_null<CallExpr>(U.get<Values>().source(*L.In, Size));
+        const FunctionDecl *Helper = Call ? Call->getDirectCallee() : nullptr;
+        return Helper && !Helper->isDefined() && !Helper->getBuiltinID() &&
+               U.toolkit().isUserCode(Helper->getLocation());
+      });
+}
+
+static Fact gridAlong(Unit &U, const Launch &L, StringRef Axis, Fact Side) {
+  Values &Known = U.get<Values>();
+  Facts Question(U, Facts::AsSize);
+  // `(n + side - 1) / side` blocks have most threads where the side is longest.
+  if (!Side.exact()) {
+    Side = Fact::of(
+        std::min<int64_t>(Side.Range.Highest, commonLimits().ThreadsPerBlock));
+    Side.RestsOn = Assumption::LargestBlock;
+    Question.bind(Known.term(*L.In, L.Block.field(Axis)), Side);
+  }
+  Fact Blocks = Question.of(*L.In, L.Grid.field(Axis));
+  // A square grid is held to the limit of its rows.
+  if (&Known.term(*L.In, L.Grid.field(Axis)) ==
+      &Known.term(*L.In, L.Grid.field("y")))
+    Blocks.Range.Highest =
+        std::min<int64_t>(Blocks.Range.Highest, commonLimits().Grid[1]);
+  return Blocks;
+}
+
+LaunchFacts factsOf(Unit &U, const Launch &L) {
+  Values &Known = U.get<Values>();
+  const auto SizeOf = [&](const Operand &Value) {
+    return Facts(U, Facts::AsSize).of(*L.In, Value);
+  };
+  LaunchFacts Found;
+  for (const StringRef Axis : {"x", "y", "z"}) {
+    Found.Block.push_back(SizeOf(L.Block.field(Axis)));
+    Found.Grid.push_back(gridAlong(U, L, Axis, Found.Block.back()));
+  }
+  const Term &Width = Known.term(*L.In, L.Block.field("x")).uncast();
+  for (const auto [Index, Parameter] :
+       llvm::enumerate(L.Kernel->parameters())) {
+    const Operand Given{Parameter->getType()->isIntegralOrEnumerationType()
+                            ? L.argument(*Parameter)
+                            : nullptr,
+                        {}};
+    Found.Arguments.push_back(SizeOf(Given));
+    if (!Width.constant() && &Known.term(*L.In, Given).uncast() == &Width)
+      Found.BlockWidths.push_back(Index);
+  }
+  // More than any grid that is capped, or sized by what the GPU holds at once.
+  constexpr int64_t ManyBlocks = 1 << 17;
+  Found.GridFollowsData =
+      isa_and_nonnull<BinaryOperator, ConditionalOperator, CallExpr>(
+          Known.source(*L.In, L.Grid.field("x"))) &&
+      Found.Grid[0].Range.Highest > ManyBlocks;
+  Found.IsSizedElsewhere = isSizedElsewhere(U, L);
+  return Found;
+}
+
+KernelLaunches::KernelLaunches(Unit &U) : U(U) {
+  for (const Launch &L : U.get<Launches>().all())
+    Written[U.code().find(L.Kernel)].push_back(&L);
+}
+
+ArrayRef<LaunchFacts> KernelLaunches::of(const Function &Kernel) {
+  const auto [Entry, IsNew] = Known.try_emplace(&Kernel);
+  if (IsNew)
+    for (const Launch *L : Written.lookup(&Kernel))
+      Entry->second.push_back(factsOf(U, *L));
+  return Entry->second;
+}
+
+} // namespace cuda_tidy
