@@ -3,6 +3,8 @@
 #include "Protocol.h"
 #include "analysis/builds/FixConditions.h"
 #include "analysis/code/Gaps.h"
+#include "analysis/host/Wrappers.h"
+#include "models/Rows.h"
 #include "clang/AST/ASTLambda.h"
 #include "llvm/Support/YAMLParser.h"
 
@@ -27,16 +29,22 @@ CudaCheck::CudaCheck(StringRef Name, tidy::ClangTidyContext *Context)
       WarnsOfGaps(!Context->isCheckEnabled(NotAnalysedCheckName) &&
                   wantsGapsReported(Context->getOptions().Checks.value_or(""))),
       Architectures(Options.getLocalOrGlobal(ArchitecturesOption)),
+      Models(Options.getLocalOrGlobal(ModelsOption)),
       Known(coverageFromDriver(Context->getOptions().CheckOptions)) {
   if (llvm::Error Failure =
           TargetSpec::parse(Architectures.value_or("")).moveInto(Spec))
     configurationDiag("invalid configuration value for option '%0': %1")
         << ArchitecturesOption << toString(std::move(Failure));
+  if (llvm::Error Failure = parseRows(Models.value_or("")).moveInto(Rows))
+    configurationDiag("invalid configuration value for option '%0': %1")
+        << ModelsOption << toString(std::move(Failure));
 }
 
 void CudaCheck::storeOptions(tidy::ClangTidyOptions::OptionMap &Map) {
   if (Architectures)
     Options.store(Map, ArchitecturesOption, *Architectures);
+  if (Models)
+    Options.store(Map, ModelsOption, *Models);
 }
 
 bool CudaCheck::flag(StringRef Name) const {
@@ -59,6 +67,8 @@ void CudaCheck::storeFlag(tidy::ClangTidyOptions::OptionMap &Map,
 void CudaCheck::registerPPCallbacks(const SourceManager &, Preprocessor *PP,
                                     Preprocessor *) {
   Shared = Unit::of(*PP);
+  if (!Rows.empty())
+    Shared->get<Wrappers>().OfUser = Rows;
   watch(*PP);
 }
 

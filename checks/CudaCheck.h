@@ -5,6 +5,7 @@
 
 #include "analysis/preprocessor/Pass.h"
 #include "clang-tidy/ClangTidyCheck.h"
+#include "models/Api.h"
 
 namespace cuda_tidy {
 
@@ -59,8 +60,9 @@ protected:
   /// Called when every check has run.
   virtual void reportGaps(Gaps &Record);
 
-private:
   llvm::StringRef name() const;
+
+private:
   void tellCondition(const Fix &F);
 
   /// Stock clang-tidy, unlike our programs, does not turn on the check that
@@ -68,7 +70,8 @@ private:
   bool WarnsOfGaps;
   /// The place of the latest warning.
   clang::SourceLocation Reported;
-  std::optional<llvm::StringRef> Architectures;
+  std::optional<llvm::StringRef> Architectures, Models;
+  std::vector<ApiFunction> Rows;
   TargetSpec Spec;
   std::optional<Coverage> Known;
   std::shared_ptr<Unit> Shared;

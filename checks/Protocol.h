@@ -10,6 +10,9 @@ namespace cuda_tidy {
 /// The user's list of targets.
 constexpr llvm::StringLiteral ArchitecturesOption = "CudaArchitectures";
 
+/// The rows that the user adds to the models table.
+constexpr llvm::StringLiteral ModelsOption = "CudaModels";
+
 /// Set by the driver alone: the targets that see exactly what the pass sees,
 /// and whether the host does.
 constexpr llvm::StringLiteral CoveredTargetsOption = "CudaTidy.CoveredTargets";

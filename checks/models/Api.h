@@ -52,7 +52,14 @@ enum class Action : uint8_t {
   /// Fails in programs that go on to work well.
   Probes,
   /// Neither waits nor touches the user's memory.
-  Returns
+  Returns,
+
+  // Only for the user's own functions.
+  Launches,
+  /// Reads the last error, and acts on it.
+  ChecksLastError,
+  /// Acts on its own failure, so that its result need not be read.
+  ChecksStatus
 };
 
 enum class Role : uint8_t {
@@ -87,6 +94,10 @@ struct ApiFunction {
   Action Does;
   Allocator Memory;
   llvm::SmallVector<Role, 10> Roles;
+  /// Whether it is the user's function, and not the toolkit's.
+  bool IsWrapper = false;
+  /// Whether the row tells only a part of what the function does.
+  bool MayDoMore = false;
 
   /// The first parameter whose role is from \p First to \p Last.
   std::optional<unsigned> find(Role First, Role Last) const;

@@ -2,6 +2,7 @@
 #include "analysis/code/Cfgs.h"
 #include "analysis/code/Names.h"
 #include "analysis/host/ApiCalls.h"
+#include "analysis/host/Wrappers.h"
 #include "fix/CheckingMacros.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/StmtCXX.h"
@@ -58,6 +59,9 @@ static bool callsForStatus(const Function &F) {
 
 static bool canFail(Unit &U, const CallExpr &Call) {
   if (!statusReturnedBy(Call.getDirectCallee()))
+    return false;
+  if (const ApiFunction *Row = U.get<Wrappers>().of(Call);
+      Row && Row->Does == Action::ChecksStatus)
     return false;
   if (const Function *Own = U.code().find(Call.getDirectCallee()))
     return callsForStatus(*Own) && !reportsErrors(*Own);
@@ -137,8 +141,7 @@ static bool isCleared(const EventGraph &Own, const Event &End) {
 }
 
 std::vector<LostStatus> lostStatuses(Unit &U, const Function &F,
-                                     const EventGraph &Own,
-                                     LastError::Unseen Assumed) {
+                                     const EventGraph &Own, LastError &Reads) {
   std::vector<LostStatus> Lost;
   for (const Stmt *S : F.statementsOf<CallExpr>()) {
     const auto &Call = *cast<CallExpr>(S);
@@ -149,12 +152,12 @@ std::vector<LostStatus> lostStatuses(Unit &U, const Function &F,
     // A macro that only passes a call on is a check that this build turns off.
     if (!Variable && (!isDropped(F, Call) || !macroAround(Call, U).empty()))
       continue;
-    if (libraryOf(Call)->isRuntime() &&
-        ((End->At == &Call && End->Has.LastError == Effects::Clears) ||
-         isCleared(Own, *End) ||
-         U.get<LastError>().isReadAfter(F, Call, Assumed)))
-      continue;
-    Lost.push_back({&Call, Variable});
+    if (!libraryOf(Call)->isRuntime())
+      Lost.push_back({&Call, Variable});
+    else if ((End->At != &Call || End->Has.LastError != Effects::Clears) &&
+             !isCleared(Own, *End))
+      if (std::optional<Clause> Doubt = Reads.doubtAfter(F, Call))
+        Lost.push_back({&Call, Variable, std::move(*Doubt)});
   }
   if (llvm::any_of(Lost, [](const LostStatus &L) { return L.Variable; }))
     keepUnread(U, F, Lost);

@@ -2,6 +2,7 @@
 #include "analysis/builds/SplitStatements.h"
 #include "analysis/builds/TypeVariation.h"
 #include "analysis/host/ApiCalls.h"
+#include "analysis/host/Wrappers.h"
 #include "analysis/value/Launches.h"
 #include "fix/CheckingMacros.h"
 #include "fix/Scopes.h"
@@ -99,8 +100,12 @@ Fix rightRelease(Unit &U, const Event &E, const Region &Origin,
   const StringRef Right = releaseOf(Origin.By);
   const Address &Pointer = E.Uses.front().Where;
   const Region &Made = Origin.original();
-  if (E.Inner)
+  const auto *Allocation = dyn_cast<CallExpr>(Made.Site);
+  if (E.Inner || (E.Api && E.Api->IsWrapper))
     Edits.decline("the function may free other memory for other callers");
+  else if (Allocation && U.get<Wrappers>().of(*Allocation))
+    Edits.decline(
+        "the function that allocates it may have its own way to free it");
   else if (E.In->isInstantiated() &&
            (&Made != &Origin || isInBranch(*Made.In, *Made.Site)))
     Edits.decline("another instantiation may allocate in another way");
@@ -127,7 +132,6 @@ Fix rightRelease(Unit &U, const Event &E, const Region &Origin,
 
   requireLibraryName(U, *E.In, *E.At, Right, Edits);
   requireOwnStatement(U, *E.In, *E.At, Edits);
-  const auto *Allocation = dyn_cast<CallExpr>(Made.Site);
   const InactiveCode &Inactive = U.get<InactiveCode>();
   if (mayHaveOtherAllocator(U, *E.In, E.Uses.front(), Origin) ||
       (Allocation && Inactive.lacks(Right, apiName(*Allocation, U.toolkit()))))

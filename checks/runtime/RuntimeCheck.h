@@ -5,6 +5,7 @@
 
 #include "CudaCheck.h"
 #include "analysis/host/Origins.h"
+#include "analysis/link/Link.h"
 
 namespace cuda_tidy {
 
@@ -37,6 +38,11 @@ protected:
   /// The same, with a note inside the helper that hides \p E.
   bool reportOnce(const Event &E, const llvm::Twine &Message,
                   const Fix &Edits = {});
+
+  /// Has the link step drop the finding at \p At if \p Unless holds, and the
+  /// same of each other instantiation.
+  void takeBackIf(const Function &F, const clang::Expr &At,
+                  const Clause &Unless);
 
   /// EventGraph::following, with a gap on record if it gives up.
   llvm::SmallVector<const Event *> following(const EventGraph &Own,

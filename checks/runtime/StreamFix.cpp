@@ -56,7 +56,7 @@ static Fix passStream(Unit &U, const Event &Stray, StringRef Stream) {
     return Edits;
   }
   // The host may rely on a copy that waits.
-  if (!Written && (!Stray.does(Action::Fills) ||
+  if (!Written && (!Stray.does(Action::Fills) || Stray.Api->IsWrapper ||
                    U.edits().text(Call.getBeginLoc()) != Stray.Api->Name))
     return Edits;
   U.edits().requireOneBranch(Edits, Stray.At->getSourceRange());

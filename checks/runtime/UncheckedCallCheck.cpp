@@ -1,4 +1,6 @@
 // cuda-unchecked-call: a status that is dropped, or overwritten unread.
+//
+//   cudaMemcpy(host, device, bytes, cudaMemcpyDeviceToHost);
 
 #include "analysis/builds/InactiveCode.h"
 #include "analysis/host/ApiCalls.h"
@@ -23,17 +25,26 @@ public:
   }
 
 private:
+  void checkUnit(Unit &U, const Pass &P) override;
   void checkFunction(Unit &U, const Function &F,
                      const EventGraph &Own) override;
-  void reportDropped(Unit &U, const Function &F, const EventGraph &Own,
+  bool reportDropped(Unit &U, const Function &F, const EventGraph &Own,
                      const CallExpr &Call, const std::string &Subject);
 
   const bool RequireCheckInFile = flag("RequireCheckInFile");
+  std::optional<LastError> Reads;
 };
 
 } // namespace
 
-void UncheckedCallCheck::reportDropped(Unit &U, const Function &F,
+void UncheckedCallCheck::checkUnit(Unit &U, const Pass &P) {
+  Reads.emplace(U, RequireCheckInFile ? LastError::DoesNotRead
+                                      : LastError::CallsLikeThisFile);
+  MacroUsingCheck::checkUnit(U, P);
+  Reads->tellOtherFiles();
+}
+
+bool UncheckedCallCheck::reportDropped(Unit &U, const Function &F,
                                        const EventGraph &Own,
                                        const CallExpr &Call,
                                        const std::string &Subject) {
@@ -52,18 +63,17 @@ void UncheckedCallCheck::reportDropped(Unit &U, const Function &F,
     Edits.decline("the call frees the wrong kind of memory, and would fail");
   const char *Doubt =
       Edits.isDeclined() ? nullptr : doubtAboutChecking(U, F, Call);
-  if (reportOnce(F, Call, Subject + " is dropped", Doubt ? Fix() : Edits) &&
-      Doubt)
+  if (!reportOnce(F, Call, Subject + " is dropped", Doubt ? Fix() : Edits))
+    return false;
+  if (Doubt)
     suggest(Call.getBeginLoc(), Twine("check it, or cast it to void: ") + Doubt,
             Edits);
+  return true;
 }
 
 void UncheckedCallCheck::checkFunction(Unit &U, const Function &F,
                                        const EventGraph &Own) {
-  const LastError::Unseen Assumed = RequireCheckInFile
-                                        ? LastError::DoesNotRead
-                                        : LastError::CallsLikeThisFile;
-  for (const auto [Call, Variable] : lostStatuses(U, F, Own, Assumed)) {
+  for (const auto &[Call, Variable, Unless] : lostStatuses(U, F, Own, *Reads)) {
     const ApiFunction *Api = apiOf(*Call, U.toolkit());
     // As written, where a header renames the function with a macro.
     StringRef Written = Api ? Api->Name : "";
@@ -74,12 +84,15 @@ void UncheckedCallCheck::checkFunction(Unit &U, const Function &F,
         (Written.empty() ? Call->getDirectCallee()->getNameAsString()
                          : Written.str()) +
         "'";
-    if (Variable)
-      reportOnce(F, *Call,
-                 Subject + " is put in '" + Variable->getName() +
-                     "' and never read");
-    else
-      reportDropped(U, F, Own, *Call, Subject);
+    takeBackIf(F, *Call, Unless);
+    const bool IsReported =
+        Variable ? reportOnce(F, *Call,
+                              Subject + " is put in '" + Variable->getName() +
+                                  "' and never read")
+                 : reportDropped(U, F, Own, *Call, Subject);
+    if (const std::string Taken = Reads->assumptionOf(Unless);
+        IsReported && !Taken.empty())
+      note(Call->getBeginLoc(), Taken);
   }
 }
 

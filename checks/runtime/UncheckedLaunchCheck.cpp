@@ -1,4 +1,7 @@
 // cuda-unchecked-launch: a launch that no check of the last error follows.
+//
+//   kernel<<<grid, block>>>(v);
+//   cudaDeviceSynchronize();
 
 #include "analysis/host/LastError.h"
 #include "runtime/CheckFixes.h"
@@ -28,6 +31,7 @@ private:
   const bool RequireCheckInFile = flag("RequireCheckInFile");
   /// Why a new check of the last error may meet an old one; empty if it cannot.
   std::string StaleError;
+  std::optional<LastError> Reads;
 };
 
 } // namespace
@@ -42,20 +46,24 @@ void UncheckedLaunchCheck::checkUnit(Unit &U, const Pass &P) {
                      .str();
     objectToFixes(StaleError);
   }
+  // CUDA 12 leaves a launch with a bad grid or block out of the graph, and the
+  // capture succeeds.
+  Reads.emplace(
+      U, RequireCheckInFile ? LastError::DoesNotRead : LastError::MayRead,
+      /*FailsCapture=*/P.toolkit() >= ToolkitVersion(13, 0));
   MacroUsingCheck::checkUnit(U, P);
+  Reads->tellOtherFiles();
 }
 
 void UncheckedLaunchCheck::checkEvent(Unit &U, const EventGraph &Own,
                                       const Event &E) {
-  // CUDA 12 leaves a launch with a bad grid or block out of the graph, and the
-  // capture succeeds.
-  const bool FailsCapture = pass().toolkit() >= ToolkitVersion(13, 0);
-  if (E.What != Event::Launch || E.Inner ||
-      U.get<LastError>().isReadAfter(*E.In, *E.At,
-                                     RequireCheckInFile ? LastError::DoesNotRead
-                                                        : LastError::MayRead,
-                                     FailsCapture))
+  // A launch in a helper is judged there, once.
+  if (E.What != Event::Launch || E.Inner)
     return;
+  const std::optional<Clause> Unless = Reads->doubtAfter(*E.In, *E.At);
+  if (!Unless)
+    return;
+  takeBackIf(*E.In, *E.At, *Unless);
   const Fix Edits = checkLaunch(U, *E.In, E.call(), namedMacros());
   const char *OwnDoubt = doubtAboutChecking(U, *E.In, *E.At);
   const StringRef Doubt = OwnDoubt ? StringRef(OwnDoubt) : StaleError;

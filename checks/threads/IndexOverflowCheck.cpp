@@ -68,7 +68,7 @@ static bool fits(const Term &Product, const Fact &Left, const Fact &Right) {
 
 bool Widening::fitsInAllLaunches(const Term &Product) {
   const auto Fits = [&](const LaunchFacts &L) {
-    const auto InLaunch = [&](const Term &T) { return L.of(T); };
+    const auto InLaunch = [&](const Term &T) { return factIn(L, T); };
     Facts Question(U, Facts::AsSize);
     Question.InLaunch = InLaunch;
     return L.IsSizedElsewhere ||

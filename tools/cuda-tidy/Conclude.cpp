@@ -3,14 +3,12 @@
 #include "Log.h"
 #include "baseline/Match.h"
 #include "baseline/Update.h"
-#include "fix/Agreement.h"
 #include "fix/FixOutput.h"
 #include "fix/Patch.h"
 #include "fix/Verify.h"
 #include "formats/Report.h"
 #include "report/Failures.h"
 #include "report/Print.h"
-#include "run/Merge.h"
 
 using namespace llvm;
 
@@ -21,7 +19,7 @@ namespace {
 class Conclusion {
 public:
   Conclusion(const Options &Given, const Configuration &Config,
-             ArrayRef<Outcome> Outcomes, StringRef Project);
+             ArrayRef<Outcome> Outcomes, std::vector<Finding> Linked);
 
   int run(const Baseline &Known);
 
@@ -64,17 +62,15 @@ private:
 } // namespace
 
 Conclusion::Conclusion(const Options &Given, const Configuration &Config,
-                       ArrayRef<Outcome> Outcomes, StringRef Project)
-    : Given(Given), Config(Config), Outcomes(Outcomes) {
+                       ArrayRef<Outcome> Outcomes, std::vector<Finding> Linked)
+    : Given(Given), Config(Config), Outcomes(Outcomes),
+      Findings(std::move(Linked)) {
   StringSet<> Files;
   for (const Outcome &O : Outcomes) {
-    append_range(Findings, O.Result.Findings);
     append_range(Read, O.Result.Read);
     Files.insert(identityOf(O.File));
   }
   AnalysedCount = Files.size() - Failures.size();
-  Findings = mergeFindings(std::move(Findings));
-  requireAgreement(Findings, Outcomes, Project);
   // Messages at one place are numbered before the baseline takes some out.
   if (Given.Format != OutputFormat::Text)
     Fingerprints = fingerprintsOf(Findings, absolutePath("."), Sources);
@@ -240,8 +236,8 @@ int Conclusion::run(const Baseline &Known) {
 
 int conclude(const Options &Given, const Configuration &Config,
              const Baseline &Known, ArrayRef<Outcome> Outcomes,
-             StringRef Project) {
-  return Conclusion(Given, Config, Outcomes, Project).run(Known);
+             std::vector<Finding> Findings) {
+  return Conclusion(Given, Config, Outcomes, std::move(Findings)).run(Known);
 }
 
 } // namespace cuda_tidy

@@ -11,7 +11,7 @@ namespace cuda_tidy {
 /// Returns the exit status. \p Known holds the entries of --baseline.
 int conclude(const Options &Given, const Configuration &Config,
              const Baseline &Known, llvm::ArrayRef<Outcome> Outcomes,
-             llvm::StringRef Project);
+             std::vector<Finding> Findings);
 
 } // namespace cuda_tidy
 

@@ -6,6 +6,7 @@
 #include "Log.h"
 #include "LowestTarget.h"
 #include "Queries.h"
+#include "link/LinkStep.h"
 #include "manual/Explain.h"
 #include "manual/Help.h"
 #include "report/BuildStamp.h"
@@ -70,11 +71,14 @@ static int lint(const Options &Given, const Configuration &Config,
       return fail(std::move(Failure));
 
   const auto Start = std::chrono::system_clock::now();
-  const std::vector<Outcome> Outcomes =
-      Given.Part ? runShard(*Given.Part, Given, Config, Found)
-                 : Session(Given, Config).runAll(Found);
+  Session Run(Given, Config);
+  auto [Outcomes, Informants] =
+      Given.Part ? runShard(*Given.Part, Run, Given, Config, Found)
+                 : ShardOutcomes{Run.runAll(Found), {}};
+  std::vector<Finding> Findings =
+      linkOutcomes(Run, Outcomes, Informants, Given.Part ? "" : Found.Project);
   const int Status =
-      conclude(Given, Config, Known, Outcomes, Given.Part ? "" : Found.Project);
+      conclude(Given, Config, Known, Outcomes, std::move(Findings));
   if (Status == Analysed && !Given.Stamp.empty())
     if (Error Failure = writeBuildStamp(Given, Outcomes, Start))
       return fail(createStringError("cannot record the run: " +

@@ -105,6 +105,8 @@ Expected<Task> Session::prepare(CompileCommand Entry) {
   T.Settings.IgnoresLibraries = !Tidy.SystemHeaders.value_or(false) &&
                                 !T.Settings.AllowCustomChecks &&
                                 all_of(Enabled->second, isOurCheck);
+  T.Settings.IsLinked =
+      !Given.OnlyChecks && any_of(Enabled->second, isOurCheck);
 
   for (const std::string &Removed : Tidy.RemovedArgs.value_or(Strings()))
     erase(Entry.CommandLine, Removed);
@@ -217,12 +219,9 @@ Session::OutcomeList Session::work(ArrayRef<Outcome *> Pending,
   return Crashed;
 }
 
-void Session::complete(MutableArrayRef<Outcome> Outcomes,
-                       const FileSystem &Files) {
-  OutcomeList Left;
-  for (Outcome &O : Outcomes)
-    if (O.Of)
-      Left.push_back(&O);
+void Session::complete(ArrayRef<Outcome *> Outcomes, const FileSystem &Files) {
+  OutcomeList Left(Outcomes);
+  erase_if(Left, [](const Outcome *O) { return !O->Of; });
   const bool IsAlone = Left.size() == 1;
   if (const std::optional<Store> Cache =
           Left.empty() ? std::nullopt : openCache()) {
@@ -266,7 +265,7 @@ std::vector<Outcome> Session::run(ArrayRef<CompileCommand> Commands) {
     if (O.Of)
       Jobs.push_back(&O.Of->Work);
   shareTargetsWithHostCode(TargetsElsewhere, Jobs);
-  complete(Outcomes, Config.files());
+  complete(to_vector(make_pointer_range(Outcomes)));
   return Outcomes;
 }
 
@@ -278,10 +277,10 @@ std::vector<Outcome> Session::parseAgain(ArrayRef<const Outcome *> Earlier,
         Outcomes.emplace_back(Outcome{Old->File, {}, "", Old->Of}).Of->Settings;
     Settings.Options.Checks =
         checksThatExplainErrors(Settings.Options.Checks.value_or(""));
-    Settings.Profile = Settings.AllowCustomChecks = false;
+    Settings.Profile = Settings.AllowCustomChecks = Settings.IsLinked = false;
     Settings.IgnoresLibraries = !Settings.Options.SystemHeaders.value_or(false);
   }
-  complete(Outcomes, Files);
+  complete(to_vector(make_pointer_range(Outcomes)), Files);
   return Outcomes;
 }
 

@@ -48,6 +48,11 @@ public:
   std::vector<Outcome> parseAgain(llvm::ArrayRef<const Outcome *> Earlier,
                                   const FileSystem &Files);
 
+  /// Fills in, or replaces, the results of those that have a task.
+  void complete(llvm::ArrayRef<Outcome *> Outcomes) {
+    complete(Outcomes, Config.files());
+  }
+
   /// How \p Entry would be parsed. Host code that names no targets has none.
   llvm::Expected<Job> jobFor(const clang::tooling::CompileCommand &Entry);
 
@@ -64,9 +69,7 @@ private:
   llvm::Expected<Task> prepare(clang::tooling::CompileCommand Entry);
   llvm::Expected<TargetList> targetsFor(const Task &T);
   std::optional<Store> openCache();
-  /// Fills in the results of those that have a task.
-  void complete(llvm::MutableArrayRef<Outcome> Outcomes,
-                const FileSystem &Files);
+  void complete(llvm::ArrayRef<Outcome *> Outcomes, const FileSystem &Files);
   /// Returns those whose worker crashed.
   OutcomeList work(llvm::ArrayRef<Outcome *> Pending, const FileSystem &Files,
                    const Store *Cache, bool ShowsStack);

@@ -12,6 +12,14 @@ bool isExported(Unit &U, const Function &F) {
           U.preprocessor().isMacroDefined("__CUDACC_RDC__"));
 }
 
+bool isCalledByDeclaration(const Function &F) {
+  const FunctionDecl &Decl = F.decl();
+  return Decl.isExternallyVisible() && !Decl.isInlined() && !F.enclosing() &&
+         (Decl.getPreviousDecl() ||
+          Decl.getASTContext().getSourceManager().isInMainFile(
+              Decl.getBody()->getBeginLoc()));
+}
+
 const CallExpr *callAt(const Use &Place) {
   const Stmt *S = Place.In->parent(Place.At);
   while (isa_and_nonnull<ImplicitCastExpr, ParenExpr>(S))

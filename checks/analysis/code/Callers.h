@@ -10,6 +10,9 @@ namespace cuda_tidy {
 /// Whether another translation unit may call \p F on the device.
 bool isExported(Unit &U, const Function &F);
 
+/// Whether another file may call \p F and see only its declaration.
+bool isCalledByDeclaration(const Function &F);
+
 /// The call that \p Place is the callee of, or null.
 const clang::CallExpr *callAt(const Use &Place);
 

@@ -102,6 +102,26 @@ bool EventGraph::reachesLastError(const Event &From,
   return Reaches[indexOf(From)];
 }
 
+EventGraph::Search EventGraph::mayReadLastError(const Event *From,
+                                                size_t Most) const {
+  Search Result;
+  const auto Ends = [&](unsigned At) {
+    const Effects::LastErrorUse Use = Events[At].Has.LastError;
+    if (Use == Effects::MayRead && Result.Found.size() == Most)
+      Result.IsComplete = false;
+    else if (Use == Effects::MayRead)
+      Result.Found.push_back(&Events[At]);
+    return !Result.IsComplete || (From && Use == Effects::Clears) ||
+           (From && !reachesLastError(Events[At], Effects::MayRead));
+  };
+  if (!From)
+    for (const Event &E : Events)
+      Ends(indexOf(E));
+  else if (!explore(Next, indexOf(*From), Ends))
+    Result.IsComplete = false;
+  return Result;
+}
+
 bool EventGraph::reachesCheckedCaptureEnd(const Event &From) const {
   if (BeforeCaptureEnd.empty())
     BeforeCaptureEnd = allBefore(

@@ -120,6 +120,10 @@ public:
   /// it is cleared.
   bool reachesLastError(const Event &From, Effects::LastErrorUse AtLeast) const;
 
+  /// The nearest events after \p From that may read the last error before it is
+  /// cleared. \p From is null for the start of the function.
+  Search mayReadLastError(const Event *From, size_t Most) const;
+
   /// Whether on some path \p From lies in a stream capture whose end is
   /// checked.
   bool reachesCheckedCaptureEnd(const Event &From) const;

@@ -2,6 +2,8 @@
 #include "analysis/host/ApiCalls.h"
 #include "analysis/host/Interpreter.h"
 #include "analysis/host/LastError.h"
+#include "analysis/host/Wrappers.h"
+#include "analysis/link/Link.h"
 #include "arch/RemovedApis.h"
 #include "clang/AST/DeclTemplate.h"
 
@@ -103,16 +105,6 @@ Address Interpreter::evaluateErroneous(const Expr &E) {
   return {};
 }
 
-/// A function of another file is believed if its name says that it checks.
-static bool isNamedAsCheck(const FunctionDecl *Callee) {
-  if (!Callee || !Callee->getIdentifier())
-    return false;
-  const std::string Name = Callee->getName().lower();
-  return (StringRef(Name).contains("err") ||
-          StringRef(Name).contains("check")) &&
-         !takesStatus(*Callee);
-}
-
 Address Interpreter::invoke(const Invocation &Call, bool IsVirtual) {
   const Function *Helper = IsVirtual ? nullptr : U.code().find(Call.Callee);
   if (Helper == &F) {
@@ -137,10 +129,21 @@ Address Interpreter::invoke(const Invocation &Call, bool IsVirtual) {
        Call.Callee->getBuiltinID() ||
        !U.toolkit().isUserCode(Call.Callee->getLocation())))
     return callLibrary(Call);
-  Effects Has = Effects::ofUnknownCode();
-  if (isNamedAsCheck(Call.Callee))
-    Has.LastError = Effects::Reads;
-  return callUnknown(Call, Has);
+  if (Recorded && Call.Callee && !Helper && !IsVirtual)
+    askForRow(Call);
+  return callUnknown(Call, Effects::ofUnknownCode());
+}
+
+/// If it matters whether a function of another file allocates or frees.
+void Interpreter::askForRow(const Invocation &Call) {
+  const auto MayBeSetOrFreed = [&](const Expr *Argument) {
+    const Expr *Place = placePassedIn(*Argument);
+    const Region *Base = valueOf(Argument).Base;
+    return (Place && Place->getType()->isPointerType()) ||
+           (Base && Base->What == Region::Allocation);
+  };
+  if (llvm::any_of(Call.Arguments, MayBeSetOrFreed))
+    U.get<Link>().Wanted.insert(Call.Callee);
 }
 
 void Interpreter::launch(const CUDAKernelCallExpr &Call) {
@@ -171,11 +174,34 @@ void Interpreter::launch(const CUDAKernelCallExpr &Call) {
   emit(std::move(Launch));
 }
 
-static bool isResultUsed(const Function &F, const CallExpr &Call) {
-  return !isDropped(F, Call) && !voidCastOf(F, Call);
+/// Not in `[[maybe_unused]] auto ignored = cudaGetLastError();`.
+static bool isResultUsed(Unit &U, const Function &F, const CallExpr &Call) {
+  const auto *Locals = dyn_cast_or_null<DeclStmt>(userOf(F, Call));
+  const auto *Kept = Locals && Locals->isSingleDecl()
+                         ? dyn_cast<VarDecl>(Locals->getSingleDecl())
+                         : nullptr;
+  if (!Kept || !Kept->getType()->isIntegralOrEnumerationType())
+    return !isDropped(F, Call) && !voidCastOf(F, Call);
+  return isNamedInOtherBuilds(U, F, Call.getEndLoc(), Kept->getName()) ||
+         (Kept->isReferenced() &&
+          llvm::any_of(
+              F.statementsOf<DeclRefExpr, LambdaExpr>(), [&](const Stmt *S) {
+                const auto *Name = dyn_cast<DeclRefExpr>(S);
+                return !Name ||
+                       (Name->getDecl() == Kept && !voidCastOf(F, *Name));
+              }));
 }
 
-void Interpreter::callApi(const CallExpr &Call, const ApiFunction &Api) {
+Address Interpreter::callWrapper(const Invocation &Call,
+                                 const ApiFunction &Row) {
+  const Address Returned =
+      callUnknown(Call, Row.MayDoMore ? Effects::ofUnknownCode() : Effects());
+  const Address Allocated = callApi(cast<CallExpr>(Call.At), Row);
+  return Allocated.Base ? Allocated : Returned;
+}
+
+/// Returns what is allocated, if no parameter takes it.
+Address Interpreter::callApi(const CallExpr &Call, const ApiFunction &Api) {
   Event E{Event::ApiCall, &Call};
   E.Api = &Api;
   const Expr *Stream = E.argument(Role::Stream);
@@ -184,12 +210,14 @@ void Interpreter::callApi(const CallExpr &Call, const ApiFunction &Api) {
       E.Uses.push_back(
           {valueOf(Call.getArg(*Index)), Call.getArg(*Index), MayWrite});
   };
+  Address Allocated;
   switch (Api.Does) {
   case Action::Allocates:
-    access(valueOf(E.argument(Role::Result)), *E.argument(Role::Result),
-           /*Writes=*/true);
-    store(valueOf(E.argument(Role::Result)),
-          allocate(Call, Api.Memory, integer(E.argument(Role::Bytes))));
+    if (const Expr *Result = E.argument(Role::Result))
+      access(valueOf(Result), *Result, /*Writes=*/true);
+    Allocated = allocate(Call, Api.Memory, integer(E.argument(Role::Bytes)));
+    if (const Expr *Result = E.argument(Role::Result))
+      store(valueOf(Result), std::exchange(Allocated, {}));
     E.Has.MayWait = !Stream;
     break;
   case Action::Frees:
@@ -233,23 +261,35 @@ void Interpreter::callApi(const CallExpr &Call, const ApiFunction &Api) {
     // Captured work does not run here, so nothing is ordered against it.
     E.Has.MayWait = true;
     E.Has.Capture = Api.Does == Action::BeginsCapture ? Effects::Begins
-                    : isResultUsed(F, Call)           ? Effects::EndsChecked
+                    : isResultUsed(U, F, Call)        ? Effects::EndsChecked
                                                       : Effects::EndsUnchecked;
     callUnknown({Call, nullptr, {Call.getArgs(), Call.getNumArgs()}}, E.Has);
-    return;
+    return {};
   case Action::TakesLastError:
   case Action::PeeksAtLastError:
-    if (isResultUsed(F, Call))
+    if (isResultUsed(U, F, Call))
       E.Has.LastError = Effects::Reads;
     else if (Api.Does == Action::TakesLastError)
       E.Has.LastError = Effects::Clears;
     break;
+  case Action::Launches:
+    E.What = Event::Launch;
+    // With no parameter for it, any stream may be meant.
+    E.Stream = Stream ? valueOf(Stream) : All.get({Region::Opaque, &Call});
+    break;
+  case Action::ChecksLastError:
+    E.Has = {/*MayWait=*/true, false, Effects::Reads};
+    break;
+  case Action::ChecksStatus:
+    E.Has = Effects::ofUnknownCode();
+    break;
   case Action::Probes:
   case Action::Returns:
     callUnknown({Call, nullptr, {Call.getArgs(), Call.getNumArgs()}}, {});
-    return;
+    return {};
   }
   emit(std::move(E));
+  return Allocated;
 }
 
 Address Interpreter::evaluateCall(const CallExpr &Call) {
@@ -274,6 +314,8 @@ Address Interpreter::evaluateCall(const CallExpr &Call) {
   Address Result;
   if (const ApiFunction *Api = apiOf(Call, U.toolkit()))
     callApi(Call, *Api);
+  else if (const ApiFunction *Row = U.get<Wrappers>().of(Call))
+    Result = callWrapper(Bound, *Row);
   else
     Result = invoke(Bound, Method && Method->isVirtual());
   for (const Expr *Argument : Bound.Arguments)
@@ -332,6 +374,12 @@ Effects Interpreter::effectsOfDestroying(QualType Type, unsigned Depth) {
       return Effects::ofUnknownCode();
     for (const Event &E : Seen->summary().Events)
       Has.add(E.Has);
+    // A guard that throws the last error away is not there to report it.
+    if (Has.LastError < Effects::Reads &&
+        llvm::any_of(
+            Seen->events(),
+            [](const Event &E) { return E.Has.LastError == Effects::Clears; }))
+      Has.LastError = Effects::Leaves;
   }
   for (const FieldDecl *Field : Class->fields())
     Has.add(effectsOfDestroying(Field->getType(), Depth + 1));

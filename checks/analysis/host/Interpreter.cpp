@@ -1,6 +1,7 @@
 #include "analysis/host/Interpreter.h"
 #include "analysis/code/Budgets.h"
 #include "analysis/code/Cfgs.h"
+#include "analysis/link/Link.h"
 #include <set>
 
 using namespace clang;
@@ -105,8 +106,18 @@ void Interpreter::record(const CFG &Graph) {
 
 void Interpreter::emit(Event E) {
   E.In = &F;
-  if (Recorded)
-    Recorded->Events.push_back(std::move(E));
+  if (!Recorded)
+    return;
+  // It would matter if a function of another file had allocated that memory.
+  for (const MemoryUse &Use : E.Uses)
+    if (const Region *Base = Use.Where.Base;
+        Base && Base->What == Region::Opaque)
+      if (const auto *Call = dyn_cast_or_null<CallExpr>(Base->original().Site))
+        if (const FunctionDecl *Callee = Call->getDirectCallee();
+            Callee && !Callee->isDefined() &&
+            U.toolkit().isUserCode(Callee->getLocation()))
+          U.get<Link>().Wanted.insert(Callee);
+  Recorded->Events.push_back(std::move(E));
 }
 
 void Interpreter::runBlock(const CFGBlock &Block) {

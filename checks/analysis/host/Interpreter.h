@@ -72,8 +72,10 @@ private:
   void destroy(const clang::VarDecl &Variable);
   Effects effectsOfDestroying(clang::QualType Type, unsigned Depth = 0);
   Address invoke(const Invocation &Call, bool IsVirtual);
+  void askForRow(const Invocation &Call);
+  Address callWrapper(const Invocation &Call, const ApiFunction &Row);
   void launch(const clang::CUDAKernelCallExpr &Call);
-  void callApi(const clang::CallExpr &Call, const ApiFunction &Api);
+  Address callApi(const clang::CallExpr &Call, const ApiFunction &Api);
   Address callUnknown(const Invocation &Call, Effects Has);
   Address evaluateErroneous(const clang::Expr &E);
   void forgetArgument(const clang::Expr &Argument);

@@ -1,6 +1,8 @@
 #include "analysis/host/LastError.h"
+#include "analysis/code/Callers.h"
+#include "analysis/code/Names.h"
+#include "analysis/host/ApiCalls.h"
 #include "analysis/preprocessor/RawTokens.h"
-#include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
 
@@ -127,47 +129,180 @@ static bool isReadByUnseenCallers(Unit &U, const Function &F,
          U.get<MainFileHabits>().ReadsLastError;
 }
 
-bool LastError::isReadByCallers(const Function &F, Unseen Assumed,
-                                bool FailsCapture) {
-  constexpr unsigned MostDepth = 64;
-  const auto [Entry, IsNew] =
-      ByCallers.try_emplace({&F, Assumed, FailsCapture}, true);
-  if (!IsNew || Depth == MostDepth)
-    return Entry->second;
-  const llvm::SaveAndRestore Deeper(Depth, Depth + 1);
-  const bool IsCalled = llvm::any_of(
-      F.uses(), [](const Use &Place) { return !isa<LambdaExpr>(Place.At); });
-  const auto IsRead = [&](const Use &Place) {
-    // A library that is given a lambda calls it about where it is written.
-    if (isa<LambdaExpr>(Place.At) && IsCalled)
-      return true;
-    const Stmt *Call = Place.At;
-    while (
-        isa_and_nonnull<DeclRefExpr, MemberExpr, ImplicitCastExpr, ParenExpr>(
-            Call))
-      Call = Place.In->parent(Call);
-    const auto *Direct = dyn_cast_or_null<CallExpr>(Call);
-    if (Direct ? U.code().find(Direct->getDirectCallee()) != &F
-               : Call != Place.At)
-      return Assumed == MayRead;
-    return isReadAfter(*Place.In, *cast<Expr>(Call), Assumed, FailsCapture);
-  };
-  const bool Result = F.uses().empty() ? isReadByUnseenCallers(U, F, Assumed) ||
-                                             servesOtherBuilds(U, F)
-                                       : llvm::all_of(F.uses(), IsRead);
-  return Entry->second = Result;
+LastError::LastError(Unit &U, Unseen Assumed, bool FailsCapture)
+    : U(U), Others(U.get<Link>()), Assumed(Assumed), FailsCapture(FailsCapture),
+      Known(/*Assumes=*/!isLinked()) {}
+
+Premise LastError::premise(const FunctionDecl &About, bool IsOfCallers,
+                           bool IsAssumed) {
+  Premise P{(IsOfCallers ? "callers" : "body") + std::to_string(Assumed) +
+                Others.symbolOf(About),
+            "", IsAssumed, IsOfCallers};
+  const auto *Member = dyn_cast<CXXMethodDecl>(&About);
+  const Function *F = U.code().find(&About);
+  // The name is for asking other files, which know no more of a body in sight.
+  if (!F || (IsOfCallers && isCalledByDeclaration(*F)))
+    P.Name = Member && !About.getIdentifier() ? nameOf(Member->getParent())
+                                              : nameOf(&About);
+  if (F && Defined.insert(P.Key).second)
+    Pending.emplace_back(F, P);
+  return P;
 }
 
-bool LastError::isReadAfter(const Function &F, const Expr &Call, Unseen Assumed,
-                            bool FailsCapture) {
-  const EventGraph *Own = U.get<EventGraphs>().of(F);
-  const Event *End = Own ? Own->endOf(Call) : nullptr;
-  return !End ||
-         Own->reachesLastError(*End, Assumed == MayRead ? Effects::MayRead
-                                                        : Effects::Reads) ||
-         (FailsCapture && Own->reachesCheckedCaptureEnd(*End)) ||
-         readsLastErrorInOtherBuilds(U, F, Call.getEndLoc()) ||
-         isReadByCallers(F, Assumed, FailsCapture);
+/// Null for a call through a pointer or of a virtual function.
+static const FunctionDecl *certainCalleeOf(const Stmt *Call) {
+  if (const auto *Made = dyn_cast_or_null<CXXConstructExpr>(Call))
+    return Made->getConstructor();
+  const auto *Direct = dyn_cast_or_null<CallExpr>(Call);
+  const FunctionDecl *Callee = Direct ? Direct->getDirectCallee() : nullptr;
+  const auto *Method = dyn_cast_or_null<CXXMethodDecl>(Callee);
+  return Method && Method->isVirtual() ? nullptr : Callee;
+}
+
+/// The calls of the user's code that may run after \p After, if that is given.
+/// This is for a file that has nothing to do with CUDA, and so has no graphs.
+/// Null stands for a destructor.
+static SmallVector<const Stmt *> callsInText(Unit &U, const Function &F,
+                                             const Expr *After, size_t Most) {
+  const Stmt *Start = After;
+  for (const Stmt *Outer = After; Outer; Outer = F.statementAround(Outer))
+    Start = isLoop(Outer) ? Outer : Start;
+  SmallVector<const Stmt *> Found;
+  for (const Stmt *S : F.statementsOf<CallExpr, CXXConstructExpr>()) {
+    const FunctionDecl *Callee = certainCalleeOf(S);
+    if (Found.size() > Most)
+      break;
+    if (Callee && (Callee->getBuiltinID() ||
+                   !U.toolkit().isUserCode(Callee->getLocation())))
+      continue;
+    const auto *Constructor = dyn_cast_or_null<CXXConstructorDecl>(Callee);
+    if (Constructor && !Constructor->getParent()->hasTrivialDestructor())
+      Found.push_back(nullptr);
+    else if (!(Callee && Callee->isTrivial()) &&
+             (!After || (S != After && (F.position(S) > F.position(Start) ||
+                                        F.encloses(S, After)))))
+      Found.push_back(S);
+  }
+  return Found;
+}
+
+/// Whether a callee reads it: one after \p After, or any if that is null.
+Clause LastError::readAmong(const Function &F, const Expr *After) {
+  constexpr size_t MostCallees = 16;
+  SmallVector<const Stmt *> Calls;
+  if (U.get<EventGraphs>().onHost().empty()) {
+    Calls = callsInText(U, F, After, MostCallees);
+  } else if (const EventGraph *Own = U.get<EventGraphs>().of(F)) {
+    const Event *End = After ? Own->endOf(*After) : nullptr;
+    const auto Reads = [](const Event &E) {
+      return E.Has.LastError == Effects::Reads;
+    };
+    if (After ? !End || Own->reachesLastError(*End, Effects::Reads) ||
+                    (FailsCapture && Own->reachesCheckedCaptureEnd(*End))
+              : llvm::any_of(Own->events(), Reads))
+      return {"", true};
+    const EventGraph::Search Later = Own->mayReadLastError(End, MostCallees);
+    for (const Event *E : Later.Found)
+      Calls.push_back(E->At);
+    if (!Later.IsComplete)
+      Calls.push_back(nullptr);
+  } else {
+    return {"", true};
+  }
+  if (readsLastErrorInOtherBuilds(
+          U, F, After ? After->getEndLoc() : F.decl().getBeginLoc()))
+    return {"", true};
+  Clause Result;
+  for (const Stmt *Call : Calls) {
+    const FunctionDecl *Callee = certainCalleeOf(Call);
+    if (Assumed == MayRead && (!Callee || Calls.size() > MostCallees))
+      return {"", true};
+    // One that is given a status checks that one.
+    if (Callee && Assumed != DoesNotRead &&
+        (Assumed == MayRead || !takesStatus(*Callee)))
+      Result.AnyOf.push_back(
+          premise(*Callee, /*IsOfCallers=*/false, Assumed == MayRead));
+  }
+  return Result;
+}
+
+Clause LastError::readAfter(const Function &F, const Expr &Call) {
+  Clause Result = readAmong(F, &Call);
+  if (Result.Holds || (F.uses().empty() && servesOtherBuilds(U, F)))
+    return {"", true};
+  Result.AnyOf.push_back(
+      premise(F.decl(), /*IsOfCallers=*/true,
+              F.uses().empty() && isReadByUnseenCallers(U, F, Assumed)));
+  return Result;
+}
+
+Clause LastError::afterUse(const Function &F, const Use &Place) {
+  // A library that is given a lambda calls it about where it is written.
+  if (isa<LambdaExpr>(Place.At) &&
+      !llvm::all_of(F.uses(),
+                    [](const Use &Other) { return isa<LambdaExpr>(Other.At); }))
+    return {"", true};
+  const Stmt *Call = Place.At;
+  while (isa_and_nonnull<DeclRefExpr, MemberExpr, ImplicitCastExpr, ParenExpr>(
+      Call))
+    Call = Place.In->parent(Call);
+  const auto *Direct = dyn_cast_or_null<CallExpr>(Call);
+  // Its address is taken.
+  if (Direct ? U.code().find(Direct->getDirectCallee()) != &F
+             : Call != Place.At)
+    return {"", Assumed == MayRead};
+  return readAfter(*Place.In, *cast<Expr>(Call));
+}
+
+void LastError::define(Clause C, const Premise &Of) {
+  C.Key = Of.Key;
+  Known.add(Others.Clauses.emplace_back(std::move(C)));
+}
+
+void LastError::definePending() {
+  while (!Pending.empty()) {
+    const auto [F, Of] = std::move(Pending.back());
+    Pending.pop_back();
+    if (!Of.IsOfCallers)
+      define(readAmong(*F, nullptr), Of);
+    else
+      for (const Use &Place : F->uses())
+        define(afterUse(*F, Place), Of);
+  }
+}
+
+std::optional<Clause> LastError::doubtAfter(const Function &F,
+                                            const Expr &Call) {
+  Clause Result = readAfter(F, Call);
+  definePending();
+  if (Known.holds(Result))
+    return std::nullopt;
+  if (Assumed == DoesNotRead)
+    Result.AnyOf.clear();
+  return Result;
+}
+
+std::string LastError::assumptionOf(const Clause &Doubt) const {
+  return isLinked() ? "" : Known.assumptionOf(Doubt);
+}
+
+void LastError::tellOtherFiles() {
+  if (!isLinked())
+    return;
+  for (const Function &F : U.code().functions()) {
+    if (!F.runsOnHost() || F.runsOnDevice())
+      continue;
+    if (isCalledByDeclaration(F))
+      premise(F.decl(), /*IsOfCallers=*/false, false);
+    for (const Stmt *S : F.statementsOf<CallExpr, CXXConstructExpr>())
+      if (const FunctionDecl *Callee = certainCalleeOf(S);
+          Callee && !Callee->isDefined() && !Callee->isImplicit() &&
+          !isa<CUDAKernelCallExpr>(S) &&
+          U.toolkit().isUserCode(Callee->getLocation()))
+        define(readAfter(F, *cast<Expr>(S)),
+               premise(*Callee, /*IsOfCallers=*/true, false));
+    definePending();
+  }
 }
 
 } // namespace cuda_tidy

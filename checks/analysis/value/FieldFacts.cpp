@@ -1,5 +1,6 @@
 #include "analysis/value/FieldFacts.h"
 #include "analysis/code/Reads.h"
+#include "analysis/link/Link.h"
 #include "analysis/value/Facts.h"
 #include <numeric>
 
@@ -42,6 +43,15 @@ FieldFacts::FieldFacts(Unit &U) : U(U) {
 }
 
 int64_t FieldFacts::strideOf(const FieldDecl &Field) {
+  Link &Others = U.get<Link>();
+  Others.Wanted.insert(&Field);
+  for (const auto &[Key, Stride] : Others.Given.Fields)
+    if (Key == Others.symbolOf(Field))
+      return Stride;
+  return strideHere(Field);
+}
+
+int64_t FieldFacts::strideHere(const FieldDecl &Field) {
   int64_t Common = 0;
   for (const auto [In, Value] : Stores.lookup(&Field))
     if (Common != 1)

@@ -15,6 +15,9 @@ public:
 
   /// What each value that this unit gives \p Field is a multiple of. Zero if it
   /// gives none but zero.
+  int64_t strideHere(const clang::FieldDecl &Field);
+
+  /// The same for all files, if the link step has told.
   int64_t strideOf(const clang::FieldDecl &Field);
 
   auto written() const { return llvm::make_first_range(Stores); }

@@ -1,19 +1,21 @@
 #include "analysis/value/LaunchFacts.h"
+#include "analysis/code/Callers.h"
+#include "analysis/link/Link.h"
 #include "analysis/value/Facts.h"
 
 using namespace clang;
 
 namespace cuda_tidy {
 
-std::optional<Fact> LaunchFacts::of(const Term &T) const {
+std::optional<Fact> factIn(const LaunchFacts &L, const Term &T) {
   if (const auto *Parameter = dyn_cast_or_null<ParmVarDecl>(T.Variable);
       Parameter && T.Kind == Op::Uniform &&
-      Parameter->getFunctionScopeIndex() < Arguments.size())
-    return Arguments[Parameter->getFunctionScopeIndex()];
+      Parameter->getFunctionScopeIndex() < L.Arguments.size())
+    return L.Arguments[Parameter->getFunctionScopeIndex()];
   if (T.Kind < Op::ThreadIndex || T.Kind > Op::GridSize)
     return std::nullopt;
   const bool IsOfBlock = T.Kind == Op::ThreadIndex || T.Kind == Op::BlockSize;
-  const Fact &Size = (IsOfBlock ? Block : Grid)[T.Value];
+  const Fact &Size = (IsOfBlock ? L.Block : L.Grid)[T.Value];
   Fact Value = T;
   Value.Range.Highest =
       std::clamp(Size.Range.Highest - (T.Kind <= Op::BlockIndex),
@@ -90,9 +92,18 @@ KernelLaunches::KernelLaunches(Unit &U) : U(U) {
 
 ArrayRef<LaunchFacts> KernelLaunches::of(const Function &Kernel) {
   const auto [Entry, IsNew] = Known.try_emplace(&Kernel);
-  if (IsNew)
-    for (const Launch *L : Written.lookup(&Kernel))
-      Entry->second.push_back(factsOf(U, *L));
+  if (!IsNew)
+    return Entry->second;
+  for (const Launch *L : Written.lookup(&Kernel))
+    Entry->second.push_back(factsOf(U, *L));
+  Link &Others = U.get<Link>();
+  if (isCalledByDeclaration(Kernel))
+    Others.Wanted.insert(&Kernel.decl());
+  for (const ForeignLaunch &L : Others.Given.Launches)
+    // Two C functions of one name may differ in their parameters.
+    if (L.Kernel == Others.symbolOf(Kernel.decl()) &&
+        L.Known.Arguments.size() == Kernel.decl().getNumParams())
+      Entry->second.push_back(L.Known);
   return Entry->second;
 }
 

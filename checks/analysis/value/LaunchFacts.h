@@ -3,27 +3,13 @@
 #ifndef CUDA_TIDY_ANALYSIS_VALUE_LAUNCHFACTS_H
 #define CUDA_TIDY_ANALYSIS_VALUE_LAUNCHFACTS_H
 
+#include "analysis/link/UnitSummary.h"
 #include "analysis/value/Launches.h"
 
 namespace cuda_tidy {
 
-/// Plain data, so that it can cross files.
-struct LaunchFacts {
-  /// One for each axis.
-  std::vector<Fact> Grid, Block;
-  /// One for each parameter.
-  std::vector<Fact> Arguments;
-  /// The parameters that are given the block's width.
-  std::vector<unsigned> BlockWidths;
-  /// Whether the grid is computed, and may be large.
-  bool GridFollowsData = false;
-  /// Whether a function of another file returns it. Such a helper often caps
-  /// it.
-  bool IsSizedElsewhere = false;
-
-  /// For a launch index or a parameter.
-  std::optional<Fact> of(const Term &T) const;
-};
+/// What \p L makes of \p T, if that is a launch index or a parameter.
+std::optional<Fact> factIn(const LaunchFacts &L, const Term &T);
 
 /// \p L has a kernel.
 LaunchFacts factsOf(Unit &U, const Launch &L);
@@ -32,7 +18,7 @@ class KernelLaunches {
 public:
   explicit KernelLaunches(Unit &U);
 
-  /// Empty if none is in sight.
+  /// Those of other files too, if the link step has given them.
   llvm::ArrayRef<LaunchFacts> of(const Function &Kernel);
 
 private:

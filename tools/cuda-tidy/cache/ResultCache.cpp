@@ -26,7 +26,8 @@ static std::string keyOf(const Job &J, const TidySettings &Settings,
                             configurationAsText(Settings.Options),
                             Settings.GivenOptions, Lines,
                             Settings.AllowAlphaCheckers,
-                            Settings.AllowCustomChecks, Settings.EveryPass);
+                            Settings.AllowCustomChecks, Settings.EveryPass,
+                            Settings.IsLinked, serialize(Settings.Linked));
 }
 
 std::optional<JobResult> ResultCache::find(const Job &J,

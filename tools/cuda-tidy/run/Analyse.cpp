@@ -114,6 +114,10 @@ static void addPass(JobResult &Total, JobResult Pass, Side S) {
   }
   append_range(Total.Read, Pass.Read);
   append_range(Total.Objections, Pass.Objections);
+  for (UnitSummary &Unit : Pass.Summaries)
+    if (Total.Summaries.empty() ||
+        serialize(Total.Summaries.back()) != serialize(Unit))
+      Total.Summaries.push_back(std::move(Unit));
   for (UsesInFile &Uses : Pass.Uses)
     if (!is_contained(Total.Uses, Uses))
       Total.Uses.push_back(std::move(Uses));

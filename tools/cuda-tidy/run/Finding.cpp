@@ -17,12 +17,36 @@ static auto fields(Objection &O) { return std::tie(O.Check, O.Reason); }
 static auto fields(FixCondition &C) {
   return std::tie(C.RestsOnTypes, C.Precision, C.UnseenUses);
 }
+static auto fields(Premise &P) {
+  return std::tie(P.Key, P.Name, P.IsAssumed, P.IsOfCallers);
+}
+static auto fields(Clause &C) { return std::tie(C.Key, C.Holds, C.AnyOf); }
+static auto fields(Fact &F) {
+  return std::tie(F.Range.Lowest, F.Range.Highest, F.Stride, F.RestsOn);
+}
+static auto fields(ForeignLaunch &L) {
+  LaunchFacts &Of = L.Known;
+  return std::tie(L.Kernel, Of.Grid, Of.Block, Of.Arguments, Of.BlockWidths,
+                  Of.GridFollowsData, Of.IsSizedElsewhere);
+}
+static auto fields(FieldStride &F) { return std::tie(F.Field, F.Stride); }
+static auto fields(DerivedRow &R) {
+  return std::tie(R.Function, R.Does, R.Memory, R.Roles);
+}
+static auto fields(SharedFacts &S) {
+  return std::tie(S.Launches, S.Fields, S.Models);
+}
+static auto fields(Symbol &S) { return std::tie(S.Key, S.Name); }
+static auto fields(UnitSummary &U) {
+  return std::tie(U.Gives, U.Wants, U.Clauses);
+}
 static auto fields(Finding &F) {
   return std::tie(F.Check, F.Level, F.Main, F.Notes, F.Targets, F.NamesTargets,
-                  F.IsTrusted, F.Condition, F.JudgedTypes);
+                  F.IsTrusted, F.Condition, F.JudgedTypes, F.Unless);
 }
 static auto fields(JobResult &R) {
-  return std::tie(R.Findings, R.Read, R.Failure, R.Uses, R.Objections);
+  return std::tie(R.Findings, R.Read, R.Failure, R.Uses, R.Objections,
+                  R.Summaries);
 }
 
 std::vector<Edit> allEdits(const Finding &F) {
@@ -52,6 +76,8 @@ void declineFix(Finding &F, const Twine &Why) {
 }
 
 std::string serialize(const JobResult &Result) { return toBytes(Result); }
+std::string serialize(const SharedFacts &Linked) { return toBytes(Linked); }
+std::string serialize(const UnitSummary &Unit) { return toBytes(Unit); }
 
 std::optional<JobResult> deserialize(StringRef Bytes) {
   JobResult Result;

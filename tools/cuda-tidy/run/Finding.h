@@ -5,6 +5,7 @@
 
 #include "Files.h"
 #include "Protocol.h"
+#include "analysis/link/UnitSummary.h"
 #include <optional>
 #include <vector>
 
@@ -55,6 +56,9 @@ struct Finding {
   /// The types of each use of the edited text in the passes that offer the fix.
   std::vector<uint64_t> JudgedTypes;
 
+  /// The link step takes it back if there are any, and all hold.
+  std::vector<Clause> Unless;
+
   bool isConfigurationProblem() const { return Check == "clang-tidy-config"; }
 };
 
@@ -103,12 +107,16 @@ struct JobResult {
   std::string Failure;
   std::vector<UsesInFile> Uses = {};
   std::vector<Objection> Objections = {};
+  /// One for each pass that has one of its own.
+  std::vector<UnitSummary> Summaries = {};
   /// For one pass: whether the user's declarations might break a library that
   /// was precompiled without them.
   bool MayHideLibraryError = false;
 };
 
 std::string serialize(const JobResult &Result);
+std::string serialize(const SharedFacts &Linked);
+std::string serialize(const UnitSummary &Unit);
 
 /// None if \p Bytes are cut short or damaged.
 std::optional<JobResult> deserialize(llvm::StringRef Bytes);

@@ -110,6 +110,10 @@ static void joinFixes(Finding &Into, const Finding &Copy) {
 static void absorb(Finding &Into, const Finding &Copy) {
   addTargets(Into.Targets, Copy.Targets);
   Into.NamesTargets |= Copy.NamesTargets;
+  if (Into.Unless.empty() || Copy.Unless.empty())
+    Into.Unless.clear();
+  else
+    append_range(Into.Unless, Copy.Unless);
   Into.Level = std::max(Into.Level, Copy.Level);
   if (isCompileError(Into))
     return;

@@ -10,6 +10,7 @@
 #include "precompile/DeferredErrors.h"
 #include "precompile/MovedIncludes.h"
 #include "run/FixFacts.h"
+#include "run/LinkFacts.h"
 #include "run/Spans.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/MultiplexConsumer.h"
@@ -117,6 +118,7 @@ private:
 struct Parsed {
   JobResult Result;
   FixFacts Fixes;
+  LinkFacts ForLink;
   MovedIncludes::Order Order = MovedIncludes::Order::Same;
   RejectedExpressions Rejected;
 };
@@ -140,6 +142,8 @@ private:
     Preprocessor &PP = Compiler.getPreprocessor();
     Shared = Unit::of(PP);
     Shared->get<FixConditions>().AreReadByDriver = true;
+    if (Settings.IsLinked)
+      LinkFacts::prepare(*Shared, Settings.Linked);
     auto Listener =
         std::make_unique<MovedIncludes>(PP, Shared->toolkit(), Layers);
     Moved = Listener.get();
@@ -171,6 +175,8 @@ private:
     Out.Order = Moved->compareOrder(Compiler.getASTContext());
     Shared->setContext(Compiler.getASTContext());
     Out.Fixes.read(*Shared, Clang, !Settings.IgnoresLibraries);
+    if (Settings.IsLinked)
+      Out.ForLink.read(*Shared, Clang);
   }
 
   /// Only the files recorded here can be fixed.
@@ -310,6 +316,7 @@ std::optional<JobResult> runTidyPass(Frontend &Clang,
     if (!isAboutPrelude(Clang.job(), Error) && !isAboutPatch(Clang, Error))
       Result.Findings.push_back(toFinding(Clang, Error, Covered));
   Out.Fixes.moveInto(Result);
+  Out.ForLink.moveInto(Result);
   return std::move(Result);
 }
 

@@ -29,6 +29,9 @@ struct TidySettings {
   bool EveryPass = false;
   /// Whether no enabled check looks into libraries, as stock ones may.
   bool IgnoresLibraries = false;
+  /// Whether a link step follows, and what an earlier one has found.
+  bool IsLinked = false;
+  SharedFacts Linked;
 };
 
 /// Parses as \p S, and speaks for all of \p Covered. Compile errors are among

@@ -1,5 +1,6 @@
 #include "shard/RunShard.h"
 #include "shard/Includes.h"
+#include "shard/Informants.h"
 #include "shard/Split.h"
 
 using namespace llvm;
@@ -7,13 +8,12 @@ using clang::tooling::CompileCommand;
 
 namespace cuda_tidy {
 
-std::vector<Outcome> runShard(Shard Part, const Options &Given,
-                              const Configuration &Config, const Inputs &All) {
+ShardOutcomes runShard(Shard Part, Session &Run, const Options &Given,
+                       const Configuration &Config, const Inputs &All) {
   const StringSet<> Own = filesOf(Part, All);
   const auto IsOwn = [&](const CompileCommand &C) {
     return Own.contains(identityOf(C.Filename));
   };
-  Session Run(Given, Config);
   Inputs Sources, Headers;
   Sources.Remarks = All.Remarks;
   Sources.Unlisted = All.Unlisted;
@@ -31,12 +31,19 @@ std::vector<Outcome> runShard(Shard Part, const Options &Given,
   // A header that any shard's source includes is not analysed alone.
   copy_if(All.Loose, std::back_inserter(Headers.Loose), IsOwn);
   dropIncluded(Headers.Loose, filesReadBy(Outcomes));
-  if (Headers.Loose.empty())
-    return Outcomes;
-  dropIncluded(Headers.Loose,
-               filesReadBy(Others, Config.files(), Given.Limits));
-  append_range(Outcomes, Run.runAll(std::move(Headers)));
-  return Outcomes;
+  if (!Headers.Loose.empty()) {
+    dropIncluded(Headers.Loose,
+                 filesReadBy(Others, Config.files(), Given.Limits));
+    append_range(Outcomes, Run.runAll(std::move(Headers)));
+  }
+  std::vector<CompileCommand> Rest = All.Commands;
+  erase_if(Rest, IsOwn);
+  for (const Outcome &O : Outcomes)
+    if (O.Of && O.Of->Work.isCuda())
+      addTargets(Run.TargetsElsewhere, O.Of->Work.Targets);
+  std::vector<Outcome> Informants = runInformants(
+      Run, Outcomes, std::move(Rest), Config.files(), Given.Limits);
+  return {std::move(Outcomes), std::move(Informants)};
 }
 
 } // namespace cuda_tidy

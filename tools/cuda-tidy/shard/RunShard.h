@@ -7,8 +7,14 @@
 
 namespace cuda_tidy {
 
-std::vector<Outcome> runShard(Shard Part, const Options &Given,
-                              const Configuration &Config, const Inputs &All);
+struct ShardOutcomes {
+  std::vector<Outcome> Own;
+  /// Files of other shards, for the link step alone.
+  std::vector<Outcome> Informants;
+};
+
+ShardOutcomes runShard(Shard Part, Session &Run, const Options &Given,
+                       const Configuration &Config, const Inputs &All);
 
 } // namespace cuda_tidy
 

@@ -1,6 +1,6 @@
-#include "fix/Agreement.h"
+#include "link/Agreement.h"
 #include "analysis/builds/TypedUses.h"
-#include "fix/Includers.h"
+#include "link/Includers.h"
 #include "run/Merge.h"
 #include "run/TextUses.h"
 #include "llvm/Support/Path.h"

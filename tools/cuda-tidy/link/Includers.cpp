@@ -1,4 +1,4 @@
-#include "fix/Includers.h"
+#include "link/Includers.h"
 #include "command/Sources.h"
 #include "clang/Lex/DependencyDirectivesScanner.h"
 #include "llvm/ADT/StringSet.h"

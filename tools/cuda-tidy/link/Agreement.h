@@ -1,7 +1,7 @@
 // Lets every analysed use of a text decide whether a fix may change it.
 
-#ifndef CUDA_TIDY_FIX_AGREEMENT_H
-#define CUDA_TIDY_FIX_AGREEMENT_H
+#ifndef CUDA_TIDY_LINK_AGREEMENT_H
+#define CUDA_TIDY_LINK_AGREEMENT_H
 
 #include "Session.h"
 

@@ -1,7 +1,7 @@
 // Who includes a header, by the text of the project's files and in any branch.
 
-#ifndef CUDA_TIDY_FIX_INCLUDERS_H
-#define CUDA_TIDY_FIX_INCLUDERS_H
+#ifndef CUDA_TIDY_LINK_INCLUDERS_H
+#define CUDA_TIDY_LINK_INCLUDERS_H
 
 #include "command/Command.h"
 #include "llvm/ADT/StringMap.h"

@@ -1,0 +1,51 @@
+#include "analysis/link/Clauses.h"
+#include "analysis/code/Budgets.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+namespace cuda_tidy {
+
+bool Solver::holds(const Clause &C) {
+  return C.Holds ||
+         llvm::any_of(C.AnyOf, [&](const Premise &P) { return holds(P); });
+}
+
+bool Solver::holds(const Premise &P) {
+  const auto Found = ByKey.find(P.Key);
+  if (Found == ByKey.end() || Found->second.Clauses.empty())
+    return Assumes && P.IsAssumed;
+  Statement &Known = Found->second;
+  if (Depth == budget::CallDepth)
+    return true;
+  if (!Known.Answer) {
+    const llvm::SaveAndRestore Deeper(Depth, Depth + 1);
+    // A recursive call adds no caller, and no way to read.
+    Known.Answer = P.IsOfCallers;
+    Known.Answer =
+        llvm::all_of(Known.Clauses, [&](auto *C) { return holds(*C); });
+  }
+  return *Known.Answer;
+}
+
+std::string Solver::assumptionOf(const Clause &C) const {
+  for (const Premise &P : C.AnyOf)
+    if (const auto Found = ByKey.find(P.Key);
+        !P.IsOfCallers &&
+        (Found == ByKey.end() || Found->second.Clauses.empty()))
+      return "assuming that '" + P.Name +
+             "', whose body is not in sight, does not read the last error";
+  return "";
+}
+
+void Solver::forEachPremise(const Clause &C,
+                            llvm::function_ref<void(const Premise &)> Visit) {
+  for (llvm::SmallVector<const Clause *> Pending{&C}; !Pending.empty();)
+    for (const Premise &P : Pending.pop_back_val()->AnyOf)
+      if (Statement &Known = ByKey[P.Key];
+          !std::exchange(Known.IsVisited, true)) {
+        Visit(P);
+        llvm::append_range(Pending, Known.Clauses);
+      }
+}
+
+} // namespace cuda_tidy

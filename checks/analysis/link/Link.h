@@ -1,0 +1,52 @@
+// What the analyses of a unit exchange with the driver's link step. In stock
+// clang-tidy and in the editor there is none, and assumptions stand in for it.
+
+#ifndef CUDA_TIDY_ANALYSIS_LINK_LINK_H
+#define CUDA_TIDY_ANALYSIS_LINK_LINK_H
+
+#include "analysis/code/Unit.h"
+#include "analysis/link/UnitSummary.h"
+#include "llvm/ADT/SetVector.h"
+
+namespace cuda_tidy {
+
+class Link {
+public:
+  explicit Link(Unit &) {}
+
+  /// Set by the driver alone, as stock clang-tidy may lack clang's USRs.
+  std::string (*NameAcrossFiles)(const clang::NamedDecl &) = nullptr;
+  /// What other files say about the things that this one has asked for.
+  SharedFacts Given;
+
+  bool exists() const { return NameAcrossFiles; }
+
+  const std::string &symbolOf(const clang::NamedDecl &D) {
+    std::string &Key = Symbols[D.getCanonicalDecl()];
+    if (Key.empty())
+      Key = exists() ? NameAcrossFiles(D) : std::to_string(Symbols.size());
+    return Key;
+  }
+
+  /// Those whose facts in other files would change an analysis.
+  llvm::SetVector<const clang::NamedDecl *> Wanted;
+  std::deque<Clause> Clauses;
+
+  /// A finding that is taken back if a clause holds.
+  struct Conditional {
+    std::string Check;
+    clang::SourceLocation Loc;
+    Clause Unless;
+  };
+  std::vector<Conditional> Conditionals;
+
+private:
+  std::map<const clang::Decl *, std::string> Symbols;
+};
+
+/// Call when the checks have run.
+UnitSummary summarise(Unit &U);
+
+} // namespace cuda_tidy
+
+#endif

@@ -1,0 +1,71 @@
+// What one translation unit tells the others, and what it asks of them. It is
+// plain data, keyed by clang's USRs.
+
+#ifndef CUDA_TIDY_ANALYSIS_LINK_UNITSUMMARY_H
+#define CUDA_TIDY_ANALYSIS_LINK_UNITSUMMARY_H
+
+#include "analysis/link/Clauses.h"
+#include "analysis/value/Fact.h"
+#include "models/Api.h"
+
+namespace cuda_tidy {
+
+struct LaunchFacts {
+  /// One for each axis.
+  std::vector<Fact> Grid, Block;
+  /// One for each parameter.
+  std::vector<Fact> Arguments;
+  /// The parameters that are given the block's width.
+  std::vector<unsigned> BlockWidths;
+  /// Whether the grid is computed, and may be large.
+  bool GridFollowsData = false;
+  /// Whether a function of another file returns it. Such a helper often caps
+  /// it.
+  bool IsSizedElsewhere = false;
+};
+
+struct ForeignLaunch {
+  std::string Kernel;
+  LaunchFacts Known;
+};
+
+struct FieldStride {
+  std::string Field;
+  int64_t Stride = 0;
+};
+
+/// A row of the models table, for a function that allocates or frees.
+struct DerivedRow {
+  std::string Function;
+  Action Does = Action::Allocates;
+  Allocator Memory = Allocator::None;
+  std::vector<Role> Roles;
+};
+
+/// What changes the analysis of a file that asks for it.
+struct SharedFacts {
+  std::vector<ForeignLaunch> Launches;
+  std::vector<FieldStride> Fields;
+  std::vector<DerivedRow> Models;
+
+  bool empty() const {
+    return Launches.empty() && Fields.empty() && Models.empty();
+  }
+};
+
+struct Symbol {
+  std::string Key;
+  /// As files spell it.
+  std::string Name;
+};
+
+struct UnitSummary {
+  SharedFacts Gives;
+  /// The kernels, fields and functions whose facts it could use.
+  std::vector<Symbol> Wants;
+  std::vector<Clause> Clauses;
+};
+
+} // namespace cuda_tidy
+
+#endif

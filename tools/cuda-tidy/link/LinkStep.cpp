@@ -1,0 +1,138 @@
+#include "link/LinkStep.h"
+#include "link/Agreement.h"
+#include "run/Merge.h"
+#include <numeric>
+
+using namespace llvm;
+
+namespace cuda_tidy {
+
+/// Those of files that compile. An error may have hidden any statement.
+static SmallVector<const UnitSummary *> summariesOf(ArrayRef<Outcome> Outcomes,
+                                                    ArrayRef<Outcome> Others) {
+  SmallVector<const UnitSummary *> All;
+  for (const Outcome &O : concat<const Outcome>(Outcomes, Others))
+    if (O.Result.Failure.empty())
+      append_range(All, make_pointer_range(O.Result.Summaries));
+  return All;
+}
+
+static Solver solverFor(ArrayRef<Outcome> Outcomes, ArrayRef<Outcome> Others) {
+  Solver Project(/*Assumes=*/true);
+  for (const UnitSummary *Unit : summariesOf(Outcomes, Others))
+    for (const Clause &C : Unit->Clauses)
+      Project.add(C);
+  // A broken file's own findings still rest on its own functions.
+  for (const Outcome &O : Outcomes)
+    if (!O.Result.Failure.empty())
+      for (const UnitSummary &Unit : O.Result.Summaries)
+        for (const Clause &C : Unit.Clauses)
+          Project.add(C);
+  return Project;
+}
+
+namespace {
+
+/// What all files give, by symbol.
+class FactIndex {
+public:
+  explicit FactIndex(ArrayRef<const UnitSummary *> Units) {
+    for (const UnitSummary *Unit : Units) {
+      for (const ForeignLaunch &L : Unit->Gives.Launches)
+        Launches[L.Kernel].push_back(&L);
+      for (const auto &[Field, Stride] : Unit->Gives.Fields)
+        Strides[Field] = std::gcd(Strides[Field], Stride);
+      for (const DerivedRow &Row : Unit->Gives.Models)
+        if (const auto [Entry, IsNew] = Rows.try_emplace(Row.Function, &Row);
+            !IsNew && Entry->second && !isSame(*Entry->second, Row))
+          Entry->second = nullptr;
+    }
+  }
+
+  /// What is new to the file of \p Result, of the things that it wants.
+  SharedFacts newsFor(const JobResult &Result) const;
+
+private:
+  static bool isSame(const DerivedRow &A, const DerivedRow &B) {
+    return std::tie(A.Does, A.Memory, A.Roles) ==
+           std::tie(B.Does, B.Memory, B.Roles);
+  }
+
+  StringMap<SmallVector<const ForeignLaunch *, 1>> Launches;
+  StringMap<int64_t> Strides;
+  /// Null where two builds disagree.
+  StringMap<const DerivedRow *> Rows;
+};
+
+} // namespace
+
+SharedFacts FactIndex::newsFor(const JobResult &Result) const {
+  std::set<StringRef> Keys;
+  StringMap<int64_t> Own;
+  for (const UnitSummary &Unit : Result.Summaries) {
+    for (const Symbol &Wanted : Unit.Wants)
+      Keys.insert(Wanted.Key);
+    for (const auto &[Field, Stride] : Unit.Gives.Fields)
+      Own[Field] = Stride;
+  }
+  SharedFacts News;
+  for (const StringRef Key : Keys) {
+    for (const ForeignLaunch *L : Launches.lookup(Key))
+      News.Launches.push_back(*L);
+    if (const int64_t Stride = Strides.lookup(Key);
+        std::max<int64_t>(Stride, 1) != std::max<int64_t>(Own.lookup(Key), 1))
+      News.Fields.push_back({Key.str(), Stride});
+    if (const DerivedRow *Row = Rows.lookup(Key))
+      News.Models.push_back(*Row);
+  }
+  return News;
+}
+
+std::vector<Finding> linkOutcomes(Session &Run,
+                                  MutableArrayRef<Outcome> Outcomes,
+                                  ArrayRef<Outcome> Others, StringRef Project) {
+  const FactIndex Index(summariesOf(Outcomes, Others));
+  SmallVector<Outcome *> Changed;
+  for (Outcome &O : Outcomes)
+    if (O.Of && !(O.Of->Settings.Linked = Index.newsFor(O.Result)).empty())
+      Changed.push_back(&O);
+  Run.complete(Changed);
+
+  Solver Statements = solverFor(Outcomes, Others);
+  std::vector<Finding> Findings;
+  for (const Outcome &O : Outcomes)
+    for (const Finding &F : O.Result.Findings) {
+      const auto Open =
+          find_if(F.Unless, [&](auto &C) { return !Statements.holds(C); });
+      if (!F.Unless.empty() && Open == F.Unless.end())
+        continue;
+      Finding &Kept = Findings.emplace_back(F);
+      if (std::string Note =
+              F.Unless.empty() ? "" : Statements.assumptionOf(*Open);
+          !Note.empty())
+        Kept.Notes.push_back({std::move(Note), F.Main.Where, {}, {}});
+      Kept.Unless.clear();
+    }
+  Findings = mergeFindings(std::move(Findings));
+  requireAgreement(Findings, Outcomes, Project);
+  return Findings;
+}
+
+StringSet<> openQuestions(ArrayRef<Outcome> Outcomes,
+                          ArrayRef<Outcome> Others) {
+  StringSet<> Names;
+  Solver Statements = solverFor(Outcomes, Others);
+  for (const Outcome &O : Outcomes) {
+    for (const UnitSummary &Unit : O.Result.Summaries)
+      for (const Symbol &Wanted : Unit.Wants)
+        Names.insert(Wanted.Name);
+    for (const Finding &F : O.Result.Findings)
+      for (const Clause &C : F.Unless)
+        Statements.forEachPremise(
+            C, [&](const Premise &P) { Names.insert(P.Name); });
+  }
+  Names.erase("");
+  return Names;
+}
+
+} // namespace cuda_tidy
