@@ -1,4 +1,7 @@
-// cuda-launch-limits: a launch that some target refuses.
+// cuda-launch-limits: a launch whose grid, block or parameters exceed the
+// limits of some target, or whose grid and block are swapped.
+//
+//   kernel<<<blocks, dim3(64, 32)>>>(v); // 2048 threads in a block
 
 #include "limits/LimitCheck.h"
 #include "limits/SwappedLaunch.h"
@@ -30,6 +33,7 @@ void LaunchLimitsCheck::checkParameters(Unit &U, const Pass &P,
                                         const Function &Kernel) {
   uint64_t Bytes = 0;
   for (const ParmVarDecl *Parameter : Kernel.decl().parameters()) {
+    // Such a parameter has no layout, so the total is unknown.
     if (Parameter->isInvalidDecl() || Parameter->getType()->isIncompleteType())
       return;
     const TypeInfoChars Layout =
@@ -37,7 +41,8 @@ void LaunchLimitsCheck::checkParameters(Unit &U, const Pass &P,
     Bytes = llvm::alignTo(Bytes, Layout.Align.getAsAlign()) +
             Layout.Width.getQuantity();
   }
-  // An empty statement has the body's place and none of its names.
+  // Stands for the kernel's entry, so that the targets do not depend on the
+  // names that the body uses.
   const NullStmt Entry(Kernel.decl().getBody()->getBeginLoc());
   if (reportExcess(P, Kernel.decl().getLocation(),
                    "the kernel's parameters take " + Twine(Bytes) + " bytes",
@@ -94,6 +99,8 @@ void LaunchLimitsCheck::checkLaunch(Unit &U, const Pass &P, const Launch &L) {
   TargetList Targets = targetsOfCall(U, P, *L.In, *L.Call);
   if (Targets.empty())
     return;
+  // Code that reads the device's limits may choose the launch by them, so it
+  // has to suit only the most generous target.
   if (asksTheDevice(U, *L.In))
     Targets = {Targets.back()};
   // A side that is not known is at least 1.

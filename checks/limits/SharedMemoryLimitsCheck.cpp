@@ -1,5 +1,7 @@
-// cuda-shared-memory-limits: more shared memory than a target has or a launch
-// asks for.
+// cuda-shared-memory-limits: a kernel or launch that uses more shared memory
+// than a target has, or than the launch asks for.
+//
+//   stage<<<1, 256, 64 * 1024>>>(v); // over 48 KiB with no opt-in
 
 #include "Protocol.h"
 #include "analysis/builds/SplitStatements.h"
@@ -33,7 +35,7 @@ private:
   void checkOptIn(Unit &U, const Pass &P, const SharedOptIn &OptIn);
 };
 
-/// What the opt-ins come to for each kernel.
+/// The largest dynamic size that each kernel opts in to.
 struct Grants {
   explicit Grants(Unit &U) {
     for (const SharedOptIn &OptIn : U.get<Launches>().optIns()) {
@@ -147,7 +149,8 @@ void SharedMemoryLimitsCheck::checkDynamicSize(Unit &U, const Pass &P,
     break;
   }
   const Grants &OptIns = U.get<Grants>();
-  // An opt-in that cannot be read may well be this kernel's.
+  // An opt-in whose kernel or size is unknown may cover this launch, so only
+  // the target's maximum applies.
   const bool IsAllowed = !L.Kernel || OptIns.Unreadable.contains(nullptr) ||
                          OptIns.Unreadable.contains(L.Kernel);
   const std::optional<int64_t> Granted = OptIns.Largest.lookup(L.Kernel);
@@ -157,6 +160,8 @@ void SharedMemoryLimitsCheck::checkDynamicSize(Unit &U, const Pass &P,
                    [](const Limits &Most) { return Most.OptInShared; }) ||
       IsAllowed)
     return;
+  // A missing opt-in is reported only for a kernel that is defined here, as
+  // another translation unit may hold the opt-in.
   if (Granted)
     report(Loc, Subject + ", but the kernel has opted in to only " +
                     Twine(*Granted));
@@ -180,6 +185,7 @@ void SharedMemoryLimitsCheck::checkLaunch(Unit &U, const Pass &P,
   const Function *Kernel = U.code().find(L.Kernel);
   const SharedUse Use =
       Kernel ? U.get<SharedMemory>().of(*Kernel) : SharedUse();
+  // A size of 0 is wrong only if the kernel is sure to access the memory.
   if (!Use.DynamicAccess || P.targetsWhere(Use.Variation).empty())
     return;
   report(L.Call->getBeginLoc(), "the kernel uses 'extern __shared__' memory, "

@@ -54,7 +54,7 @@ std::optional<SharedMode> SharedModes::ofKernel(const Launch &L) const {
     if (Kernel && L.Kernel && Kernel != L.Kernel)
       continue;
     for (const Setting &Set : Settings) {
-      // A mode takes memory away only if it is in force at the launch.
+      // A mode lowers the limit only if it is sure to be set before the launch.
       const bool IsInForce =
           Kernel && Kernel == L.Kernel && Set.In == L.In &&
           L.In->position(Set.Call) < L.In->position(L.Call) &&

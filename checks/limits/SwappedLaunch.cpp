@@ -19,7 +19,7 @@ static const Term *divisorOf(Unit &U, const Term &Count,
   case Op::Add:
     return divisorOf(U, A->constant() ? *B : *A, MayEnterHelper);
   case Op::Minimum:
-    // A cap that a block can hold makes it a block's size.
+    // `min(n / d, 1024)` is capped to fit a block, so it is a block size.
     if (std::max(A->constant(), B->constant()) <=
         int64_t(commonLimits().ThreadsPerBlock))
       return nullptr;

@@ -1,4 +1,6 @@
 // cuda-texture-limits: a CUDA array that is too large for some target.
+//
+//   cudaMalloc3DArray(&a, &format, make_cudaExtent(512, 512, 30000));
 
 #include "Protocol.h"
 #include "analysis/value/Launches.h"
@@ -80,6 +82,7 @@ static ArrayRequest requestOf(Unit &U, const Function &F,
                      IsFlat ? 0 : Value(Shape.field("Depth"))};
     Flags = IsFlat ? 0 : Value(Shape.field("Flags"));
   }
+  // Unknown flags leave the kind of array, and so its limits, unknown.
   if (Flags)
     Request.Kinds = kindsOf(Request, *Flags);
   return Request;
@@ -108,6 +111,7 @@ void TextureLimitsCheck::checkCall(Unit &U, const Pass &P, const Function &F,
     return !arrayEnvelopes({Row.CC}, Kind).empty() && fits(Request, {Row.CC});
   });
   const bool FitsSomewhere = First != allGpus().end();
+  // Code that reads the device's limits may make this call only where it fits.
   if (FitsSomewhere && asksTheDevice(U, F))
     return;
 

@@ -7,7 +7,7 @@ using namespace llvm;
 
 namespace cuda_tidy {
 
-/// Beside 1, float keeps fewer than five digits of anything smaller.
+/// Added to 1, anything smaller keeps fewer than five digits in float.
 constexpr double SmallShare = 0x1p-10;
 
 Bound Bound::constant(double Value, double Error) {
@@ -115,7 +115,7 @@ Bound sum(const Bound &Left, const Bound &Right) {
     Result.IsDifference = Result.HidesSign = true;
   if (isOne(Left) || isOne(Right))
     Result.MadeBy = "1+";
-  // Next to a constant, floats lie a rounding apart.
+  // A nonzero `x + c` is at least one rounding step of the constant `c`.
   for (const Bound *Term : {&Left, &Right})
     if (Term->isConstant() && Term->Min != 0) {
       Result.Tiny = Term->Tiny * FLT_EPSILON / 2;
@@ -219,7 +219,7 @@ Bound comparison(const Bound &Left, const Bound &Right) {
   };
   if (IsLost(Left, Right) || IsLost(Right, Left))
     Result.failOnRange();
-  // `a < b + 1e-9` is written for the very ties that float would turn.
+  // `a < b + 1e-9` exists to decide near ties, and float loses the tolerance.
   const auto HasTolerance = [](const Bound &Side, const Bound &Other) {
     return Side.Offset > 0 &&
            (Side.Offset < SmallShare ||

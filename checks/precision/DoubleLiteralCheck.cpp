@@ -1,4 +1,7 @@
-// cuda-double-literal: a double constant drags float arithmetic into FP64.
+// cuda-double-literal: a double constant that moves float arithmetic to FP64 in
+// device code.
+//
+//   __device__ float decay(float x) { return x * 0.9; }
 
 #include "precision/Fp64Check.h"
 #include "precision/Optimiser.h"
@@ -20,6 +23,7 @@ public:
 
 private:
   bool reports(Unit &U, const Occurrence &O) const override {
+    // cuda-double-math reports what a call makes double, as in `pow(x, 2)`.
     return !O.Expression.startsAtCall() &&
            !(IgnoreFoldable && losesItsFp64(U, *O.In, O.Expression));
   }

@@ -1,4 +1,7 @@
-// cuda-double-math: a math call computes in FP64 with no double in sight.
+// cuda-double-math: a math call that computes in FP64 in device code although
+// no double is written.
+//
+//   __device__ float square(float x) { return pow(x, 2); }
 
 #include "analysis/value/MathCalls.h"
 #include "precision/Fp64Check.h"
@@ -22,6 +25,7 @@ public:
 private:
   void checkUnit(Unit &U, const Pass &P) override;
   bool reports(Unit &, const Occurrence &O) const override {
+    // cuda-double-literal reports what a constant makes double.
     return O.Expression.startsAtCall();
   }
   std::string describe(Unit &U, const DoubleExpression &E) const override;
@@ -65,6 +69,7 @@ void DoubleMathCheck::checkUnit(Unit &U, const Pass &P) {
   Fp64Check::checkUnit(U, P);
   if (!Strict)
     return;
+  // Strict adds intended FP64, and skips what either check reports anyway.
   const auto IsReported = [&](const DoubleExpression &E) {
     return isAccident(U, E);
   };

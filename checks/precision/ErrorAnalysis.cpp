@@ -39,7 +39,8 @@ private:
 } // namespace
 
 static Bound ofConstant(const Estimate &Value) {
-  // Constants that would lose more than this are converted as one.
+  // The fix casts a constant expression as a whole if it would lose more
+  // roundings than this.
   constexpr double Most = 9;
   const double Lost = std::fabs(Value.InDouble - Value.InFloat);
   return Bound::constant(

@@ -78,7 +78,7 @@ static void checkValue(const Estimate &V, Fix &F) {
         "a constant or a product of them is outside the range of float");
   if (!V.IsKnown || isExactFloat(Value))
     return;
-  // 1e10 is a magnitude, but whoever writes 16777217.0 means each digit.
+  // 1e10 may be rounded, but 16777217.0 is written to be exact.
   const bool EveryDigitCounts = isWhole(Value) &&
                                 std::fabs(Value) < 1 / DBL_EPSILON &&
                                 std::fmod(Value, 10) != 0;
@@ -149,7 +149,7 @@ static void checkMathCall(Unit &U, const DoubleExpression &E, const Node &N,
                           ArrayRef<Estimate> Values, Fix &F) {
   const auto &Call = *cast<CallExpr>(N.E);
   const StringRef Name = libraryName(Call, U.toolkit());
-  // `ceil(n / 32.0)` counts, even if the count is then held in a float.
+  // `ceil(n / 32.0)` is a count, even if it is then held in a float.
   if (isRounding(Call, U.toolkit()))
     F.decline("the result is rounded to a whole number, which could differ in "
               "float");
@@ -165,7 +165,7 @@ static void checkMathCall(Unit &U, const DoubleExpression &E, const Node &N,
     else if ((IsPeriodic && At == N.Operands[0]) || Name == "fdim")
       F.decline("'" + Name + "' needs every digit of its integer argument");
   }
-  // These have a fixed absolute error there, and no relative one.
+  // Under fast math these bound only their absolute error, not the relative.
   if (usesFastMath(U) &&
       llvm::is_contained<StringRef>(
           {"sin", "cos", "tan", "log", "log2", "log10"}, Name))

@@ -51,7 +51,7 @@ std::optional<FloatSinks::End> FloatSinks::endAtCall(const CallExpr &Call,
   return End{};
 }
 
-/// None if the user of \p Value hands a float on.
+/// None if the parent of \p Value yields a float, which must be followed too.
 std::optional<FloatSinks::End> FloatSinks::endAt(const Function &F,
                                                  const Expr &Value) {
   const Stmt *User = F.parent(&Value);
@@ -77,7 +77,7 @@ std::optional<FloatSinks::End> FloatSinks::endAt(const Function &F,
   if (isa<CastExpr, CompoundAssignOperator>(User) && Type->isIntegerType() &&
       !Type->isBooleanType())
     return End{Sink::Integer, WholeNumber};
-  // The variable's own name carries it on, as in `u = g = 0.3 * x`.
+  // Stop at the local, whose uses are followed separately: `u = g = 0.3 * x`.
   if (Binary && Binary->isAssignmentOp() && Binary->getRHS() == &Value)
     if (const VarDecl *Local = localOf(*Binary->getLHS()))
       return End{Sink::Float, "", Local};

@@ -24,7 +24,7 @@ static const FunctionDecl *patternOf(const Function &F) {
 
 namespace {
 
-/// Kept between findings, which would each read the same code again.
+/// Caches lookups in scopes and templates, which findings would repeat.
 class Surroundings {
 public:
   explicit Surroundings(Unit &) {}

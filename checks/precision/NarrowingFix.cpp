@@ -27,8 +27,8 @@ struct Beginnings {
 
 } // namespace
 
-/// Holds for a macro, and for constants that need their digits: `1.0 - 0.999`
-/// has few right ones when each side is rounded first.
+/// Whether \p N is cast as a whole. That holds for a macro, and for constants
+/// such as `1.0 - 0.999`, which loses digits if each side is rounded first.
 static bool isNarrowedAsOne(Unit &U, const Node &N, const Estimate &Value) {
   if (!N.IsFolded || N.What == Node::Widened ||
       !U.edits().isInFile(N.E->getSourceRange()))

@@ -59,7 +59,7 @@ static bool comesFromConstants(Unit &U, const Function &F, const Expr &Root) {
 }
 
 bool losesItsFp64(Unit &U, const Function &F, const DoubleExpression &E) {
-  // An accumulator starts as a constant, and meets its floats later.
+  // An accumulator is only initialised by a constant; floats are added later.
   return isNarrowed(E, U.context()) ||
          (!E.Accumulator && comesFromConstants(U, F, *E.Nodes[0].E));
 }

@@ -27,7 +27,8 @@ void AssertedCalls::MacroExpands(const Token &Name, const MacroDefinition &,
   }
 }
 
-/// Headers choose a version of a function with a macro that adds a suffix.
+/// Whether \p Name returns a status. Headers may rename it with a macro that
+/// adds a suffix, as in cuMemAlloc_v2.
 static bool returnsStatus(Unit &U, StringRef Name) {
   const auto IsCall = [&](const Twine &Declared) {
     return llvm::any_of(U.context().getTranslationUnitDecl()->lookup(

@@ -1,4 +1,8 @@
-// cuda-async-copy: the host reads what a copy has yet to write.
+// cuda-async-copy: the host reads the pinned destination of an asynchronous
+// copy before any wait.
+//
+//   cudaMemcpyAsync(pinned, dev, bytes, cudaMemcpyDeviceToHost, stream);
+//   return pinned[0];
 
 #include "runtime/ByteCounts.h"
 #include "runtime/RuntimeCheck.h"
@@ -59,7 +63,8 @@ void AsyncCopyCheck::checkEvent(Unit &U, const EventGraph &Own,
     if (E.What != Event::Access)
       return false;
     const auto &[Where, Written, MayWrite, Parameter, Offset] = E.Uses.front();
-    // To poll a volatile flag is a way to wait.
+    // A volatile read is polling, which is a way to wait. The element must lie
+    // within the copy, so that double buffering is not reported.
     return !MayWrite && Where.Base == To.Base &&
            !Written->getType().isVolatileQualified() &&
            (IsWhole ||
@@ -72,11 +77,14 @@ void AsyncCopyCheck::checkEvent(Unit &U, const EventGraph &Own,
             E.Uses.front().Written->getType().isVolatileQualified());
   };
   for (const Event *Read : following(Own, Copy, ReadsDestination, Waits)) {
-    // A helper that holds both has been told, if it knows the memory.
+    // If one helper holds the copy and the read, and the memory is known to be
+    // pinned there, the finding is reported in the helper.
     if (Read->At == Copy.At &&
         U.get<Origins>().spaceOf(Copy.Inner->Uses.front().Where) ==
             Space::Pinned)
       return;
+    // Skip a copy and a read under separate conditions, which may exclude each
+    // other.
     if (U.get<EventGraphs>().runTogether(*Copy.In, *Copy.At, *Read->At) &&
         !U.get<Values>().isDead(*Copy.In, *Copy.At)) {
       if (reportOnce(*Read, "the host reads the destination of " +

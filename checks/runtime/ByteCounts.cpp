@@ -93,7 +93,7 @@ Product::Product(Unit &U, const Function &F, const Expr &E) {
   for (size_t Step = 0; !Pending.empty(); ++Step) {
     const Expr *Written = Pending.pop_back_val()->IgnoreParenCasts();
     const Expr *Factor = U.get<Values>().source(F, {Written, {}});
-    // A constant is known by its name.
+    // Keep a named constant as written, so that counts are matched by name.
     if (!Factor || isa<IntegerLiteral>(Factor))
       Factor = Written;
     const auto *Size = dyn_cast<UnaryExprOrTypeTraitExpr>(Factor);

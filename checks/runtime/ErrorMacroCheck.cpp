@@ -1,5 +1,9 @@
-// cuda-error-macro: a check that runs its call twice or not at all, or that
-// tests the wrong library's status.
+// cuda-error-macro: error handling that runs its call twice or not at all, or
+// that tests the wrong library's status.
+//
+//   #define CHECK(call) if (call) puts(cudaGetErrorString(call))
+//   CHECK(cudaGetLastError());
+//   assert(cudaMalloc(&p, bytes) == cudaSuccess);
 
 #include "analysis/host/ApiCalls.h"
 #include "runtime/AssertedCalls.h"
@@ -55,6 +59,7 @@ void ErrorMacroCheck::checkRepeats(Unit &U, const Function &F,
     const auto &Call = *cast<CallExpr>(S);
     const SourceLocation End = Call.getRParenLoc();
     const ApiFunction *Api = apiOf(Call, U.toolkit());
+    // A query such as cudaPeekAtLastError changes nothing, so it may run twice.
     if (!SM.isMacroArgExpansion(End) || !Own.endOf(Call) ||
         !statusReturnedBy(Call.getDirectCallee()) || (Api && Api->isQuery()))
       continue;
@@ -62,7 +67,8 @@ void ErrorMacroCheck::checkRepeats(Unit &U, const Function &F,
         {SM.getSpellingLoc(End), SM.getExpansionLoc(End)}, &Call);
     const CallExpr &First = *Entry->second;
     const StringRef Macro = U.edits().text(SM.getExpansionLoc(End));
-    // A benchmark repeats a whole statement, and a retry says so.
+    // The repeat is intended if the macro repeats a whole statement, as a
+    // benchmark does, or has "retry" in its name.
     const Stmt *UserA = userOf(F, First), *UserB = userOf(F, Call);
     if (IsNew || (isDropped(F, First) && isDropped(F, Call)) || !UserA ||
         !UserB || isSameText(*UserA, *UserB, SM) ||
@@ -88,7 +94,8 @@ void ErrorMacroCheck::checkLibraries(Unit &U, const Function &F) {
     const Expr *Source =
         libraryOf(Value) ? &Value : U.get<Values>().source(F, {&Value, {}});
     const Library *Is = Source ? libraryOf(*Source) : nullptr;
-    // The driver's and the runtime's codes agree, so that a cast translates.
+    // An explicit cast between CUresult and cudaError_t is valid, as their
+    // codes agree.
     if (!Is || Is == As ||
         (IsCast && (Is->isDriver() || Is->isRuntime()) &&
          (As->isDriver() || As->isRuntime())))

@@ -1,4 +1,6 @@
 // cuda-memcpy-direction: a copy whose kind contradicts its pointers.
+//
+//   cudaMemcpy(device, host, bytes, cudaMemcpyDeviceToHost);
 
 #include "fix/Scopes.h"
 #include "runtime/Ownership.h"
@@ -55,7 +57,7 @@ static std::array<End, 2> endsOf(Unit &U, const Event &Copy) {
                             R == Role::ToArray || R == Role::FromArray;
     E.Memory = IsOnDevice ? Space::Device
                           : U.get<Origins>().spaceOf(Copy.Uses[Index].Where);
-    // The GPU reaches pinned memory, so that may stand for its own.
+    // Pinned and managed memory are valid on either side of a copy.
     if (E.Memory == Space::Device || E.Memory == Space::Pageable)
       E.Is = E.Memory == Space::Device ? Device : Host;
   }
@@ -64,6 +66,7 @@ static std::array<End, 2> endsOf(Unit &U, const Event &Copy) {
 
 void MemcpyDirectionCheck::checkEvent(Unit &U, const EventGraph &,
                                       const Event &E) {
+  // A helper that is wrong whatever its arguments is reported in its body.
   if (!E.does(Action::Copies) || !isOwnFault(E, [&](const Event &Copy) {
         return llvm::any_of(endsOf(U, Copy), std::mem_fn(&End::isWrong));
       }))

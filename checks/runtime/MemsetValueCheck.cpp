@@ -1,4 +1,6 @@
 // cuda-memset-value: a fill value that the elements will not hold.
+//
+//   cudaMemset(counts, 1, n * sizeof(int)); // each int becomes 0x01010101
 
 #include "analysis/code/Syntax.h"
 #include "runtime/ByteCounts.h"
@@ -60,10 +62,12 @@ void MemsetValueCheck::checkEvent(Unit &U, const EventGraph &, const Event &E) {
   const ASTContext &Context = U.context();
   const SmallVector<QualType, 2> Types = elementTypes(E);
   const Expr *Written = U.get<Values>().source(*E.In, {Argument, {}});
+  // Behind `void *` the elements are unknown, and byte elements hold the value.
   if (Types.empty() || !Written || Written->isValueDependent() ||
       llvm::any_of(Types, [&](QualType T) { return holdsBytes(T, Context); }))
     return;
   const int64_t Size = *sizeOf(Types.back(), Context);
+  // A fill of one byte repeats nothing.
   if (U.get<Values>().integer(*E.In, {E.argument(Role::Bytes), {}}) == 1)
     return;
 
@@ -79,6 +83,7 @@ void MemsetValueCheck::checkEvent(Unit &U, const EventGraph &, const Event &E) {
   } else {
     const std::optional<int64_t> Value =
         U.get<Values>().integer(*E.In, {Written, {}});
+    // 0 and -1 survive the repetition, and `0x3f` is meant as a byte pattern.
     if (!Value || repeatsOneByte(*Value, Size) ||
         isBytePattern(U, *Written, *Value))
       return;

@@ -1,4 +1,7 @@
 // cuda-mismatched-free: memory that goes back to the wrong allocator.
+//
+//   cudaMallocHost(&p, bytes);
+//   cudaFree(p); // needs cudaFreeHost
 
 #include "runtime/ReleaseFix.h"
 #include "runtime/Releases.h"
@@ -21,6 +24,7 @@ private:
 
 void MismatchedFreeCheck::checkEvent(Unit &U, const EventGraph &,
                                      const Event &E) {
+  // A helper that is wrong whatever its arguments is reported in its body.
   if (!isOwnFault(E, [&](const Event &Seen) {
         return wronglyReleasedBy(U, Seen) != nullptr;
       }))

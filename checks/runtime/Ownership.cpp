@@ -165,7 +165,7 @@ bool SoleOwner::holds(const ValueDecl &Pointer) {
              });
 }
 
-/// Whether \p Loop comes round to the same \p Pointer.
+/// Whether \p Loop can run another iteration with the same \p Pointer.
 static bool comesRound(Unit &U, const Stmt &Loop, const ValueDecl &Pointer) {
   if (const auto *Do = dyn_cast<DoStmt>(&Loop))
     if (const auto Again = Do->getCond()->getIntegerConstantExpr(U.context());
@@ -198,7 +198,8 @@ static bool isNamedAfter(Unit &U, const Event &Release,
              });
 }
 
-/// Whether \p Release ends the one object that has the pointer in \p Field.
+/// Whether \p Release is in the destructor of the only object that holds the
+/// pointer in \p Field.
 static bool endsOnlyHolder(Unit &U, const Event &Release,
                            const FieldDecl &Field) {
   const auto *Destructor = dyn_cast<CXXDestructorDecl>(&Release.In->decl());

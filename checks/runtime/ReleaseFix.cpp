@@ -15,8 +15,8 @@ using namespace clang;
 
 namespace cuda_tidy {
 
-/// The wrong call was left unchecked because it fails. The right one is
-/// checked.
+/// Renames the call to \p Right, and checks its status where that is safe, as
+/// the right call no longer fails.
 static void renameApiRelease(Unit &U, const Event &E, StringRef Right,
                              ArrayRef<StringRef> Named, Fix &Edits) {
   const Fix Checked = checkCall(U, *E.In, E.call(), Named);

@@ -31,7 +31,8 @@ const Region *wronglyReleasedBy(Unit &U, const Event &E) {
   if (!Origin || (!isCudas(Origin->By) && !isCudas(E.Releases)) ||
       (Origin->By == Allocator::None && Origin->Memory == Space::Unknown))
     return nullptr;
-  // Beside the right call, a branch may be meant for a null pointer.
+  // If the function also has the right release, a wrong one in a branch may be
+  // meant for a null pointer.
   if (releaseOf(Origin->By) == releaseOf(E.Releases) ||
       ((isInBranch(*E.In, *E.At) ||
         isInBranch(*E.source().In, *E.source().At)) &&

@@ -25,7 +25,7 @@ bool RuntimeCheck::reportOnce(const Function &F, const Expr &At,
   if (!CurrentPass->isOnHost(F, At) || Current->get<Values>().isDead(F, At) ||
       !Reported.insert(Current->sources().getFileLoc(At.getBeginLoc())).second)
     return false;
-  // Clang may have dropped a statement that speaks against the fix.
+  // After an error, the AST may lack a statement that makes the fix unsafe.
   Fix Offered = Edits;
   if (!Edits.edits().empty() && F.hasErrors())
     Offered.decline("the function has a compile error");

@@ -51,7 +51,8 @@ static bool fallsBack(Unit &U, const Function &F, const CallExpr &Call) {
   return Handler && !givesUp(U, F, *Handler);
 }
 
-/// These fail where there is no GPU, and then nothing is launched.
+/// Whether \p Name fails only without a GPU, where no launch follows to see the
+/// error.
 static bool needsNoGpu(StringRef Name) {
   return Name == "cudaGetDeviceCount" || Name == "cudaDeviceReset";
 }

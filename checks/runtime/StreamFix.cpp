@@ -25,14 +25,14 @@ static bool meansTheSameAt(Unit &U, const Event &Stray, const Expr &Stream) {
     if (!Variable || Name->hasQualifier())
       return true;
     Result &= resolvesTo(U, F, *Stray.At, Variable->getName(), *Variable);
-    // A call between the two may create it, or an index may move on.
+    // A write between the two may create the stream, or change an index.
     for (const Stmt *Change :
          U.get<Values>().writesIn(F).usesBeyondReading(*Variable))
       Result &= F.position(Change) < First || F.position(Change) > Last ||
                 F.encloses(&Stream, Change);
     return true;
   });
-  // It may be gone by then.
+  // The stream may be destroyed between the two.
   for (const Stmt *S : F.statementsOf<CallExpr>())
     if (F.position(S) > First && F.position(S) < Last &&
         llvm::is_contained<StringRef>({"cudaStreamDestroy", "cuStreamDestroy"},
@@ -55,7 +55,7 @@ static Fix passStream(Unit &U, const Event &Stray, StringRef Stream) {
     U.edits().replace(Edits, Written->getSourceRange(), Stream);
     return Edits;
   }
-  // The host may rely on a copy that waits.
+  // Only a fill is made asynchronous, as the host may rely on a blocking copy.
   if (!Written && (!Stray.does(Action::Fills) || Stray.Api->IsWrapper ||
                    U.edits().text(Call.getBeginLoc()) != Stray.Api->Name))
     return Edits;

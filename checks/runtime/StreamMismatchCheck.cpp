@@ -1,4 +1,8 @@
-// cuda-stream-mismatch: work on the default stream, among work on another.
+// cuda-stream-mismatch: work on the default stream that shares memory with work
+// on another stream, with no wait between them.
+//
+//   cudaMemsetAsync(n, 0, sizeof(int));
+//   count<<<1, 32, 0, stream>>>(n);
 
 #include "analysis/host/ApiCalls.h"
 #include "runtime/KernelAccess.h"
@@ -58,9 +62,11 @@ bool StreamMismatchCheck::isOnOwnStream(Unit &U, const Event &E) const {
     return false;
   if (IsPerThread)
     return true;
+  // The legacy default stream waits for a stream from cudaStreamCreate.
   if (const Region *Made = U.get<Origins>().of(*E.Stream))
     return !Made->IsBlocking;
-  // Callers in other files may pass any stream.
+  // A stream of unknown origin is assumed to be blocking if this file creates
+  // such streams, unless only callers in other files supply it.
   const Region *Root = E.Stream->Base;
   while (Root->What == Region::Given)
     Root = Root->Parent;
@@ -68,7 +74,8 @@ bool StreamMismatchCheck::isOnOwnStream(Unit &U, const Event &E) const {
          (E.In->uses().empty() && isa_and_nonnull<ParmVarDecl>(Root->Decl));
 }
 
-/// One kernel with other numbers may well work on another part of the memory.
+/// Whether \p A and \p B launch one kernel with different integers, which may
+/// select disjoint parts of the memory: `k(v, 0)` and `k(v, half)`.
 static bool splitWork(Unit &U, const Event &A, const Event &B) {
   if (A.What != Event::Launch ||
       A.call().getCalleeDecl() != B.call().getCalleeDecl())
@@ -102,7 +109,7 @@ bool StreamMismatchCheck::areUnordered(Unit &U, const Event &A,
 
 void StreamMismatchCheck::reportPair(Unit &U, const Event &Stray,
                                      const Event &Other) {
-  // The code may have found that the stream is the default one.
+  // Under a test such as `if (stream == 0)`, both may be the default stream.
   if (StreamTests.finds(*Stray.In, *Stray.At) ||
       !reportOnce(Stray,
                   describe(Stray) +
@@ -135,7 +142,9 @@ void StreamMismatchCheck::checkEvent(Unit &U, const EventGraph &Own,
            [&](const Event &E) {
              return mayWait(U, E) || E.Has.OrdersStreams;
            })) {
-    // A helper that holds both has been told, unless its arguments decide.
+    // A pair inside one helper is reported there, unless it takes the arguments
+    // of this call to show it. Calls under separate conditions may exclude each
+    // other.
     if ((Second->At == First.At && First.Inner &&
          areUnordered(U, *First.Inner, *Second->Inner)) ||
         !U.get<EventGraphs>().runTogether(*First.In, *First.At, *Second->At) ||

@@ -182,7 +182,8 @@ static bool mayFollow(const Function &F, const Stmt &Later, const Expr &Call) {
   return F.position(&Later) > F.position(&Call) && !F.encloses(&Call, &Later);
 }
 
-/// With no \p Parameter, it is the returned value that they test.
+/// Whether a caller of \p F tests what it passed for \p Parameter, or the
+/// return value if \p Parameter is null.
 bool Handling::callersTest(const Function &F, const ParmVarDecl *Parameter,
                            int Depth) {
   return llvm::any_of(F.uses(), [&](const Use &By) {
@@ -260,7 +261,7 @@ bool Handling::copes(const Function &F, const Expr &Call, Place Result) {
   bool IsSet = false;
   if (HasDefault)
     Preset->EvaluateAsBooleanCondition(IsSet, U.context());
-  // `cudaDeviceProp properties{};` is zeroed for the sake of a failure.
+  // `cudaDeviceProp properties{};` provides defaults in case the call fails.
   if (isa_and_nonnull<InitListExpr>(Preset) &&
       Preset->getType()->isRecordType())
     return true;
@@ -270,7 +271,7 @@ bool Handling::copes(const Function &F, const Expr &Call, Place Result) {
     return HasDefault && (IsSet || IsTested);
   if (!IsPointer && !Parameter)
     return false;
-  // `*out = nullptr; cudaMalloc(out, n);` tells of a failure by that null.
+  // `*out = nullptr; cudaMalloc(out, n);` signals a failure by leaving null.
   const bool IsHandedOut =
       IsReturned ||
       (IsAssigned && (Parameter || !Variable || !Variable->hasLocalStorage()));

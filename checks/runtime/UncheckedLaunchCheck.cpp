@@ -29,7 +29,7 @@ private:
   void checkEvent(Unit &U, const EventGraph &Own, const Event &E) override;
 
   const bool RequireCheckInFile = flag("RequireCheckInFile");
-  /// Why a new check of the last error may meet an old one; empty if it cannot.
+  /// Why an added check may report an earlier error; empty if it cannot.
   std::string StaleError;
   std::optional<LastError> Reads;
 };
@@ -61,6 +61,7 @@ void UncheckedLaunchCheck::checkEvent(Unit &U, const EventGraph &Own,
   if (E.What != Event::Launch || E.Inner)
     return;
   const std::optional<Clause> Unless = Reads->doubtAfter(*E.In, *E.At);
+  // Some path after the launch reads the last error.
   if (!Unless)
     return;
   takeBackIf(*E.In, *E.At, *Unless);

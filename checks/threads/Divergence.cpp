@@ -79,12 +79,12 @@ private:
 
 } // namespace
 
-/// Those of \p Suspects that part the threads, each with a block that shows it.
+/// Those of \p Suspects that diverge, each with a block shape that shows it.
 static std::map<const Step *, BlockShape>
 splitting(Unit &U, const Program &Code,
           const llvm::DenseSet<const Step *> &Suspects) {
   SmallVector<BlockShape> Shapes = blockShapesOf(U, Code);
-  // `i < config.count` is even if the host has padded the count.
+  // `i < config.count` is uniform if the host has padded the count.
   for (const Step *Branch : Suspects)
     findIn(*Branch->Subject, [&](const Term &T) {
       if (const auto *Field = dyn_cast_or_null<FieldDecl>(T.holder());
@@ -106,10 +106,11 @@ splitting(Unit &U, const Program &Code,
         Found.try_emplace(Branch, Shape);
     return Found;
   }
-  // `if (threadIdx.x < 64)` would be pointless in a block of 64, so the largest
-  // block that the code allows decides. But `for (i = threadIdx.x; i < 256; i
-  // += blockDim.x)` is even in each block up to 256, and has to part the
-  // smallest.
+  // The block size is unknown. `if (threadIdx.x < 64)` implies more than 64
+  // threads, so simulate the largest block that the code allows. But
+  // `for (i = threadIdx.x; i < 256; i += blockDim.x)` is uniform in blocks up
+  // to 256, so a condition on a non-uniform phi or on blockDim must also
+  // diverge in the smallest block.
   const llvm::DenseSet<const Step *> InSmallest = With(Shapes.front());
   for (const Step *Branch : With(Shapes.back()))
     if (InSmallest.contains(Branch) ||

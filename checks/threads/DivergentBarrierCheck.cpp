@@ -1,4 +1,7 @@
 // cuda-divergent-barrier: a barrier that only some threads of a block reach.
+//
+//   if (threadIdx.x < n)
+//     __syncthreads();
 
 #include "threads/Divergence.h"
 #include "threads/ThreadCheck.h"
@@ -30,6 +33,8 @@ void DivergentBarrierCheck::checkThreads(Unit &U, const Pass &P) {
     for (const auto &[Barrier, Branch, How, Shape] :
          divergentBarriers(U, *Code)) {
       const Stmt *Site = Barrier->siteIn(Branch->In);
+      // The GPU does not wait for threads that have exited, so a barrier after
+      // `if (i >= n) return;` is reported only with FlagEarlyReturn.
       if (!Site || (How == Control::Returns && !FlagEarlyReturn) ||
           targetsOf(P, *Code, *Barrier).empty())
         continue;

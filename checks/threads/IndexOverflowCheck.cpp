@@ -31,7 +31,8 @@ public:
   /// Whether \p E is computed in 64 bits once the products are.
   bool visit(const Expr &E, unsigned Depth = 0);
 
-  /// A function that leads to a product, and whose launches are out of sight.
+  /// A function that reaches a product, and has no known launch or device
+  /// caller.
   const Function *Unlaunched = nullptr;
 
 private:
@@ -71,6 +72,7 @@ bool Widening::fitsInAllLaunches(const Term &Product) {
     const auto InLaunch = [&](const Term &T) { return factIn(L, T); };
     Facts Question(U, Facts::AsSize);
     Question.InLaunch = InLaunch;
+    // A grid that another file computes is assumed to be in range.
     return L.IsSizedElsewhere ||
            fits(Product, Question.of(*Product.Operands[0]),
                 Question.of(*Product.Operands[1]));
@@ -185,8 +187,9 @@ bool Widening::visit(const Expr &E, unsigned Depth) {
   return true;
 }
 
-/// Not if it is narrowed again, as in `int i = product * sizeof(T)`. What the
-/// toolkit takes in 64 bits is a seed or a count, and no index.
+/// Whether the result of \p Cast is used in 64 bits. It is not if it is
+/// narrowed again, as in `int i = product * sizeof(T)`. A 64-bit argument of a
+/// toolkit function is a seed or a count, not an index.
 static bool needsItsWidth(Unit &U, const Function &F, const CastExpr &Cast) {
   const Stmt *User = F.parent(&Cast);
   if (const auto *Call = dyn_cast_or_null<CallExpr>(User))

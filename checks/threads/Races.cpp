@@ -61,7 +61,8 @@ private:
   void touch(SharedWord &W, const Touch &Now, const VarDecl &Variable);
   bool conflicts(const SharedWord &W, const Touch &Old, const Touch &Now) const;
 
-  /// Addresses with another unknown part are another region, never compared.
+  /// Keyed by variable and symbolic offset. Addresses whose symbolic parts
+  /// differ are never compared.
   std::map<std::pair<const VarDecl *, uint64_t>,
            llvm::DenseMap<int, SharedWord>>
       Regions;
@@ -72,7 +73,7 @@ private:
   llvm::DenseMap<const Step *, int64_t> SliceEnds;
   unsigned Phase = 1, Visits = 0, WarpCalls = 0;
   bool SawEveryWrite = true, LeavesArray = false;
-  /// Even after the shape has proved wrong.
+  /// Whether to go on simulating after the block shape has proved implausible.
   bool RunsToEnd;
   std::optional<Race> Best;
 };
@@ -121,7 +122,7 @@ bool RaceFinder::conflicts(const SharedWord &W, const Touch &Old,
       (IsSameWarp && Old.WarpCalls != Now.WarpCalls) ||
       Old.Visit < Forgotten.lookup(&A))
     return false;
-  // `found = true;` in several threads is meant: they store the same thing.
+  // `found = true;` in several threads is benign: they store the same value.
   if (A.What == Step::Write && B.What == Step::Write)
     return A.At != B.At && !(A.Value && B.Value && A.Value->constant() &&
                              A.Value->constant() == B.Value->constant());
@@ -141,7 +142,8 @@ void RaceFinder::touch(SharedWord &W, const Touch &Now,
   if (std::exchange(W.Phase, Phase) != Phase)
     W.Accesses.clear();
   for (const Touch &Old : W.Accesses) {
-    // Rows that overlap are narrower than the block that was guessed.
+    // If rows write the same element, the guessed block is too wide for the
+    // array.
     const unsigned Row = Shape.Size[0];
     LeavesArray |= Old.Visit == Now.Visit && Now.By->What == Step::Write &&
                    Now.IsCertain && Old.Thread / Row != Now.Thread / Row &&
@@ -323,7 +325,8 @@ std::vector<Race> Races::racesOf(const Program &Code) {
       if (!Arm.IsKnown && !InArm.isPlausible())
         continue;
       GiveUp(OfArm);
-      // Elsewhere, a value such as a width of 0 may only be degenerate.
+      // Keep only races in the branch that the chosen value selects. Elsewhere
+      // a value such as a width of 0 may just be degenerate.
       llvm::copy_if(InArm.Found, std::back_inserter(Found), [&](const Race &R) {
         return isInChosenArm(Code, Arm, *R.Earlier) ||
                isInChosenArm(Code, Arm, *R.Later);
@@ -335,8 +338,8 @@ std::vector<Race> Races::racesOf(const Program &Code) {
   if (Shapes.front().IsKnown)
     return Found;
 
-  // No guess fits, so a race would have no witness, and is only a gap. A kernel
-  // that has none even then is clean.
+  // No guessed block shape is plausible, so a race has no witness and is
+  // recorded as a gap. A kernel with no race even then is clean.
   const BlockShape *SeveralWarps = llvm::find_if(
       Shapes, [](const BlockShape &S) { return S.threads() > WarpSize; });
   RaceFinder Finder(

@@ -1,4 +1,8 @@
-// cuda-shared-alignment: a shared byte array that is used as a wider type.
+// cuda-shared-alignment: a shared byte array that is cast to a type which needs
+// more alignment than the array has.
+//
+//   __shared__ char raw[32 * sizeof(double)];
+//   double *s = reinterpret_cast<double *>(raw);
 
 #include "CudaCheck.h"
 #include "analysis/device/SharedMemory.h"
@@ -62,8 +66,8 @@ static std::optional<WideUse> wideUse(Unit &U, const Function &F,
       !Context.getBaseElementType(Array->getType())->isScalarType() ||
       Context.getTypeSize(Context.getBaseElementType(Array->getType())) != 8)
     return std::nullopt;
-  // Dynamic memory starts the block's window, unless static memory comes first.
-  // Then nvcc aligns it by itself, up to a point.
+  // Without static shared memory, `extern __shared__` memory starts at a
+  // multiple of 1024. After static memory, nvcc aligns it to 16 bytes.
   if (Array->hasExternalStorage() && U.get<SharedMemory>().of(F).Static.empty())
     return std::nullopt;
   constexpr int64_t DynamicAlignment = 16;

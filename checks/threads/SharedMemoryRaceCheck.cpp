@@ -1,5 +1,8 @@
 // cuda-shared-memory-race: two threads use an element of shared memory with no
 // barrier between them.
+//
+//   s[threadIdx.x] = v[i];
+//   v[i] = s[255 - threadIdx.x];
 
 #include "analysis/builds/InactiveCode.h"
 #include "fix/InsertionPoint.h"
@@ -21,7 +24,8 @@ private:
 
 } // namespace
 
-/// An operator's body is not where its reader would look for the access.
+/// Where to report \p Access: for one inside an overloaded operator, at the use
+/// of the operator.
 static SourceLocation writtenAt(const Step &Access) {
   const Frame *In = Access.In;
   while (In->Caller && In->Runs->decl().isOverloadedOperator() &&
@@ -51,6 +55,7 @@ void SharedMemoryRaceCheck::suggestBarrier(Unit &U, const Function &Kernel,
 
 void SharedMemoryRaceCheck::checkThreads(Unit &U, const Pass &P) {
   for (const Race &R : U.get<Races>().all()) {
+    // cuda-warp-sync reports races within a warp through `volatile`.
     if (R.AssumesLockstep || targetsOf(P, *R.In, *R.Later).empty())
       continue;
     report(writtenAt(*R.Later),

@@ -21,7 +21,7 @@ private:
   const BlockShape &Shape;
   Simulator Run;
 
-  /// A call that lanes of its mask have passed by. That is no fault if they
+  /// A call that some lanes of its mask have skipped. That is no fault if they
   /// exit, or make the same call in another branch.
   struct Waiting {
     const Step *Call, *Branch;
@@ -37,7 +37,7 @@ private:
   void findWaiting(const Step &S, std::optional<unsigned> Absent);
 
   std::vector<Waiting> Open;
-  /// Whether each branch parted the lanes of a warp, the last time it was run.
+  /// Whether each branch diverged within a warp, the last time it was run.
   llvm::DenseMap<const Step *, bool> Parts;
   llvm::DenseSet<const Step *> PartsByData;
 };

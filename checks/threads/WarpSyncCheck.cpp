@@ -1,5 +1,9 @@
 // cuda-warp-sync: a warp function with the wrong mask or width, and code that
 // expects a warp to move in lockstep.
+//
+//   if (threadIdx.x < 8)
+//     x += __shfl_xor_sync(0xffffffff, x, 4); // lanes 8 to 31 never call
+//   __syncthreads();
 
 #include "Protocol.h"
 #include "analysis/value/Launches.h"
@@ -28,9 +32,11 @@ static std::string nameOf(const Step &Call) {
   return cast<CallExpr>(Call.At)->getDirectCallee()->getNameAsString();
 }
 
-/// `__shfl_down_sync(value, offset, 32)` compiles, and sends the offset.
+/// Whether the data is in the place of the mask.
+/// `__shfl_down_sync(value, offset, 32)` compiles, and shuffles the offset.
 static bool isMaskLeftOut(const CallExpr &Call, const Step &S) {
   const QualType First = Call.getArg(0)->IgnoreParenImpCasts()->getType();
+  // A call with all four arguments, or with a constant first, has its mask.
   if (!isa<CXXDefaultArgExpr>(Call.getArg(3)) || S.Subject->constant())
     return false;
   return First->isFloatingType() ||
@@ -74,6 +80,7 @@ void WarpSyncCheck::reportMask(const WrongMask &Wrong) {
 }
 
 void WarpSyncCheck::reportLockstep(const Pass &P, const Race &R) {
+  // Before 7.0 the lanes of a warp do run in lockstep.
   constexpr unsigned FirstWithoutLockstep = 70;
   TargetList Targets = targetsOf(P, *R.In, *R.Later);
   llvm::erase_if(Targets, [](Target T) { return T.CC < FirstWithoutLockstep; });

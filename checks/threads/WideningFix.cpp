@@ -74,7 +74,7 @@ static std::string spellingOf(Unit &U, const Function &F, const Stmt &At,
       return Name.str();
     IsAlias = true;
   }
-  // What is `long` behind a name has 32 bits on Windows.
+  // An alias may hide `long`, which has 32 bits on Windows.
   if (IsAlias)
     return Type->isSignedIntegerType() ? "long long" : "unsigned long long";
   return Type.getCanonicalType().getUnqualifiedType().getAsString();

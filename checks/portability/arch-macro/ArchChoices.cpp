@@ -158,7 +158,8 @@ bool ArchChoices::isInHostCode(SourceRange Range) const {
   return !Around.empty() && isHostOnly(*Around.back());
 }
 
-/// What keeps the device pass quiet in place of host code: `(void)x; return 0;`
+/// Whether \p Code is a stub that replaces host code in the device pass, such
+/// as `(void)x; return 0;`.
 static bool isStub(ArrayRef<TextToken> Code) {
   return llvm::all_of(splitAt(Code, ";"), [](ArrayRef<TextToken> Statement) {
     return (Statement.size() > 2 && Statement[1].is("void")) ||
@@ -311,7 +312,7 @@ void ArchChoices::follow(QualType Type, const NamedDecl &Subject,
   bool IsBehindPointer = false;
   while (!Type.isNull()) {
     if (const auto *Alias = Type->getAs<TypedefType>()) {
-      // A pointer is as large whatever it points to.
+      // A pointer's size does not depend on what it points to.
       const bool OfLayout = !isa<FunctionDecl>(Subject);
       if (!(OfLayout && IsBehindPointer) && W.isNew(Alias->getDecl(), OfLayout))
         W.add(disagreements(*Alias->getDecl(), OfLayout), Subject);

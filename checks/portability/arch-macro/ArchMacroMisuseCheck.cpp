@@ -1,5 +1,8 @@
-// cuda-arch-macro-misuse: `__CUDA_ARCH__` where the host cannot follow it, or
-// compared on the wrong scale.
+// cuda-arch-macro-misuse: `__CUDA_ARCH__` that selects host code, that makes
+// the host and the device disagree on a layout or a kernel's signature, or that
+// is compared on the wrong scale.
+//
+//   #if __CUDA_ARCH__ >= 80 // 8.0 is 800, so every GPU passes
 
 #include "CudaCheck.h"
 #include "analysis/preprocessor/Condition.h"

@@ -237,7 +237,7 @@ bool haveSameTypes(const Parts &A, const Parts &B) {
 }
 
 bool differInLayout(const Parts &A, const Parts &B) {
-  // What both have at either end is no difference.
+  // Ignore the parts that both have at the start or at the end.
   const auto IsSame = [](const Part &X, const Part &Y) {
     return X.Name == Y.Name && X.Type == Y.Type && X.Size == Y.Size &&
            X.Count == Y.Count;

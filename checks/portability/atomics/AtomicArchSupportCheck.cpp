@@ -1,5 +1,7 @@
 // cuda-atomic-arch-support: an atomic that some target lacks, and a fallback
 // that collides with the toolkit's.
+//
+//   atomicAdd(total, 1.0); // for double, needs compute capability 6.0
 
 #include "CudaCheck.h"
 #include "Protocol.h"
@@ -54,6 +56,8 @@ void AtomicArchSupportCheck::checkSite(Unit &U, const Pass &P,
                   llvm::StringMap<unsigned>>
       ByOverload;
   for (const AtomicCall *Call : Site) {
+    // An overload of the user's or of a library's takes the call, or the caller
+    // is not device code.
     if (Call->ServedBy || (Call->In && !Call->In->runsOnDevice()))
       continue;
     const TargetList Lacking = Call->Overload.lackingAmong(
@@ -71,7 +75,8 @@ void AtomicArchSupportCheck::checkSite(Unit &U, const Pass &P,
   SmallVector<const AtomicCall *> Faults;
   for (const auto &Entry : ByOverload)
     Faults.push_back(Entry.second.first);
-  // Clang-tidy drops fixes that overlap, so the first finding mends them all.
+  // Clang-tidy drops fixes that overlap, so the first finding carries one fix
+  // for the whole site.
   Fix F = atomicFix(U, P, Site, Faults);
   for (const auto &[Name, Fault] : ByOverload) {
     const auto &[Call, Lacking] = Fault;
@@ -90,6 +95,8 @@ void AtomicArchSupportCheck::checkFallback(Unit &U, const Pass &P,
       Overload.lowestCapability(P.toolkit());
   const SourceLocation Loc = Fallback.Definition->getLocation();
   const Varies Guard = U.conditionals().touching(Loc);
+  // A fallback for an old nvcc is active only because clang defines no nvcc
+  // version, as under `#if __CUDACC_VER_MAJOR__ < 8`.
   if (U.isOnlyForClang(Guard))
     return;
   const bool Collides = P.isSeenByHost(Guard) ||

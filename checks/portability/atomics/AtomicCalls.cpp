@@ -148,8 +148,9 @@ void AtomicCalls::addCall(const Function &F, const Stmt &S) {
   Calls.push_back(std::move(Call));
 }
 
-/// `auto old = atomicAdd(p, v)` with a missing overload costs the whole body.
-/// The parameters are left, and tell the type of an address taken from them.
+/// Clang drops the body of an instantiation in which
+/// `auto old = atomicAdd(p, v)` has no overload. The parameters remain, and
+/// give the type of an address that is taken from them.
 void AtomicCalls::addCallsOfFailed(const FunctionDecl &Instantiation) {
   const FunctionDecl *Pattern = Instantiation.getTemplateInstantiationPattern();
   if (!Pattern || Pattern->getNumParams() != Instantiation.getNumParams())
@@ -261,7 +262,7 @@ AtomicCalls::AtomicCalls(Unit &U) : U(U) {
 }
 
 Varies AtomicCalls::variation(const AtomicCall &Call) const {
-  // What led to a failed instantiation is lost, and may have been guarded.
+  // The callers of a failed instantiation are unknown, and may be guarded.
   if (!Call.In && Call.Overload.firstToolkit())
     return Varies::ByPass;
   const SourceManager &SM = U.sources();

@@ -175,8 +175,9 @@ static bool isReachedByForwarder(const AtomicCall &Call) {
          IsPointee(Overload.parameters().back()->getType());
 }
 
-/// Holds for more than the faults: a fallback in text that this pass skipped
-/// may serve \p Call now, and be out of the forwarder's reach.
+/// Whether \p Call needs a helper, even if it is not reported: a fallback in
+/// text that this pass skipped may serve it now, and be out of the forwarder's
+/// reach.
 static bool needsHelper(Unit &U, const Pass &P, const AtomicCall &Call) {
   const std::optional<AtomicOverload> Foundation =
       helperFoundation(Call.Overload, longBits(U));

@@ -238,7 +238,8 @@ static std::optional<NativeCall> nativeCall(AtomicOverload Overload,
       Overload.firstToolkit()
           ? Overload.Type
           : exactStandIn(Overload, LongBits).value_or(Overload.Type)};
-  // The earliest toolkit is the strictest, and the helper may meet any.
+  // The helper may be compiled with any toolkit, so use the strictest, which is
+  // the earliest.
   const std::optional<ToolkitVersion> Since = Native.firstToolkit();
   const std::optional<Capability> Lowest =
       Since ? Native.lowestCapability(*Since) : std::nullopt;

@@ -136,7 +136,8 @@ void FeatureUses::addStatement(FeatureUse Use) {
   }
 }
 
-/// An error in an instantiation costs its whole body, but the template is left.
+/// Clang drops the body of an instantiation that has an error, so this reads
+/// the template instead.
 void FeatureUses::addFailed(const FunctionDecl &Instantiation) {
   const FunctionDecl *Pattern = Instantiation.getTemplateInstantiationPattern();
   if (!Pattern || !(Pattern->hasAttr<CUDAGlobalAttr>() ||

@@ -1,5 +1,7 @@
 // cuda-intrinsic-arch-support: an intrinsic, attribute or PTX instruction that
 // some target lacks.
+//
+//   v = __reduce_add_sync(mask, v); // needs compute capability 8.0
 
 #include "CudaCheck.h"
 #include "Protocol.h"
@@ -66,7 +68,7 @@ void IntrinsicArchSupportCheck::checkUnit(Unit &U, const Pass &P) {
     const Feature *What = Use.What;
     if (What->lackingAmong(P.allTargets(), P.toolkit()).empty())
       continue;
-    // A line of wmma names it many times, and draws one finding.
+    // One line often names wmma several times, so findings are merged by line.
     SourceLocation Key = SM.getFileLoc(Use.Loc);
     const bool IsWmma = What->Kind == FeatureKind::Fragment;
     if (IsWmma)

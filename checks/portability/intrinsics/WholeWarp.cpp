@@ -11,14 +11,14 @@ using namespace clang;
 namespace cuda_tidy {
 namespace {
 
-/// The statements of a function that may take only some threads with them.
+/// The jumps of a function that only some threads may take.
 class Jumps {
 public:
   explicit Jumps(Unit &U) : U(U) {}
 
   struct Summary {
     bool HasGoto = false;
-    /// The position of the first `return` that may part the warp.
+    /// The position of the first `return` that may be divergent.
     std::optional<unsigned> FirstReturn;
     llvm::DenseSet<const Stmt *> PartedLoops;
   };
@@ -29,7 +29,7 @@ private:
   std::map<const Function *, Summary> Known;
 };
 
-/// Says no wherever it has no proof.
+/// Proves that all lanes of a warp reach a statement; false without a proof.
 class WholeWarp {
 public:
   explicit WholeWarp(Unit &U) : U(U) {}
@@ -81,7 +81,7 @@ bool WholeWarp::isUnderUniformBranches(const Function &F, const Stmt &S) {
   return true;
 }
 
-/// Every caller must be in sight.
+/// Whether the whole warp enters \p F. All its callers must be known.
 bool WholeWarp::enters(const Function &F) {
   if (F.decl().hasAttr<CUDAGlobalAttr>())
     return true;

@@ -1,5 +1,7 @@
 // cuda-printf-format: a format that device printf reads differently from how
 // its arguments are passed.
+//
+//   printf("%d items\n", n); // n is a size_t
 
 #include "CudaCheck.h"
 #include "analysis/value/Values.h"
@@ -45,13 +47,15 @@ static std::optional<Fault> findFault(const FormatCall &Call) {
                        "' and corrupts every argument after it",
                    "the precision has to be written in the format"};
   }
+  // The arguments cannot be compared with the format, as behind a va_list.
   if (!Call.IsComplete)
     return std::nullopt;
   const size_t Given = Call.Arguments.size();
   const size_t Read = Call.Conversions.empty()
                           ? 0
                           : Call.Conversions.back().Specifier.getArgIndex() + 1;
-  // The other side of a `?:` may read what this format leaves.
+  // Spare arguments are no fault in `printf(c ? "%d" : "%d %d", a, b)`, or
+  // where the caller cannot leave them out.
   const bool HasSpare =
       Given > Read && !Call.IsFormatShared && Call.Arguments.back().IsOptional;
   if (Given < Read || HasSpare)
@@ -106,7 +110,8 @@ void PrintfFormatCheck::reportMismatches(Unit &U, const FormatCall &Call,
   }
 }
 
-/// After a declaration that clang refused, a name may stand for another thing.
+/// After an invalid declaration, a name may resolve to another variable, so the
+/// types of the arguments are unreliable.
 static bool hasInvalidLocal(const Function &F) {
   return llvm::any_of(F.decl().decls(),
                       [](const Decl *D) { return D->isInvalidDecl(); });

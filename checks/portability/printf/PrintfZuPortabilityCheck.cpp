@@ -1,5 +1,7 @@
 // cuda-printf-zu-portability: length modifiers that device printf and old
 // Microsoft runtimes do not know.
+//
+//   printf("%zu items\n", n);
 
 #include "CudaCheck.h"
 #include "portability/printf/PrintfFix.h"
@@ -52,11 +54,13 @@ bool PrintfZuPortabilityCheck::reachesLegacyHost(Unit &U, const Pass &P,
     return false;
   if (compilesForLegacyRuntime(U.preprocessor()))
     return true;
-  // Another compiler took these branches; the old one may have its own.
+  // Skip code under a test such as `#ifdef _MSC_VER`, as the old compiler may
+  // take another branch.
   const Varies Reason =
       Call.InWrappers | U.conditionals().touching(Call.Call->getBeginLoc()) |
       U.conditionals().touching(Call.Format->getSourceRange());
-  // So it has its own PRIu8 and PRIdMAX.
+  // Skip a modifier from a system macro such as PRIu8 or PRIdMAX, which the old
+  // runtime defines in its own way.
   const auto IsUsersOwn = [&](const FormatCall::Conversion &C) {
     return isUnportable(C) &&
            !U.sources().isInSystemMacro(U.get<FormatCalls>().locationOf(

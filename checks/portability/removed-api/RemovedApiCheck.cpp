@@ -1,5 +1,7 @@
 // cuda-removed-api: a part of the runtime or driver API that CUDA 12 or 13
 // removed.
+//
+//   cudaThreadSynchronize(); // removed in CUDA 13
 
 #include "CudaCheck.h"
 #include "analysis/builds/InactiveCode.h"

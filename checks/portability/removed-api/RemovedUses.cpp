@@ -90,7 +90,8 @@ public:
     const ArrayRef<const Expr *> Parts = E->subExpressions();
     if (Parts.empty())
       return true;
-    // A missing member leaves its object behind, a bad call its callee first.
+    // The recovery expression of a missing member holds its object, and that of
+    // a bad call starts with its callee.
     if (Parts.size() == 1 && isDeviceProp(Parts[0]->getType()))
       IsToolkits[written(E->getEndLoc())] = true;
     addCall(Parts[0], Parts.drop_front(), true);
@@ -142,7 +143,8 @@ static Build buildWith(ToolkitVersion Version) {
   return B;
 }
 
-/// Whether a test of the build system's own idea of the version is around.
+/// Whether \p W is under a test of a build system's version macro, such as
+/// MY_CUDA_VERSION.
 static bool isFencedByOtherMacro(const TextToken &W, const Variants &Text) {
   const auto IsVersion = [&](const TextToken &Name) {
     const auto Says = [&](StringRef Part) {
