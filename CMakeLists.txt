@@ -8,6 +8,10 @@ option(CUDA_TIDY_CLANGD "Build cuda-clangd, where clangd's libraries are there" 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
 endif()
+# Clang's headers take longer to compile than our code does, so sources are
+# compiled in batches. A larger one would slow the build after an edit.
+option(CMAKE_UNITY_BUILD "Compile the sources in batches" ON)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 16)
 set(CMAKE_CXX_STANDARD 17)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
@@ -22,8 +26,9 @@ endif()
 set(CMAKE_INSTALL_DOCDIR share/doc/cuda-tidy CACHE STRING "Folder of the manual")
 include(GNUInstallDirs)
 include(cmake/Llvm.cmake)
-include(cmake/Unity.cmake)
 add_subdirectory(checks)
+# Outside the checks, a run spends its time in clang's libraries.
+string(REPLACE -O3 -O1 CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
 
 if(NOT CUDA_TIDY_PLUGIN_ONLY)
   # The programs prefer an LLVM that is installed in the same prefix.

@@ -14,8 +14,6 @@ target_link_libraries(arch-tool PRIVATE CudaTidyArch ${LLVM_LIBRARY})
 
 add_library(ThreadFacts MODULE support/ThreadFacts.cpp)
 target_link_libraries(ThreadFacts PRIVATE CudaTidyChecks CudaTidyArch)
-target_precompile_headers(ThreadFacts REUSE_FROM CudaTidyChecks)
-set_target_properties(ThreadFacts PROPERTIES DEFINE_SYMBOL "")
 
 if(has_driver)
   # An archive, so that a test program links only the objects that it needs.

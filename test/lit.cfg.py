@@ -42,6 +42,7 @@ def configure() -> None:
     tools, llvm = Path(config.build_dir, "bin"), Path(config.llvm_bin)
     # Conda keeps FileCheck in libexec.
     path = [tools, llvm, llvm.parent / "libexec" / "llvm", config.environment["PATH"]]
+    config.environment["CUDA_TIDY_ASSERTIONS"] = "1"
     config.environment.update(
         PATH=os.pathsep.join(map(str, path)),
         PYTHONPATH=str(TESTS / "support"),

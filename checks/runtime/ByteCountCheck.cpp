@@ -1,4 +1,6 @@
 // cuda-byte-count: something else than a number of bytes, or too many.
+//
+//   cudaMemcpy(device, floats.data(), floats.size(), cudaMemcpyHostToDevice);
 
 #include "analysis/code/Syntax.h"
 #include "runtime/ByteCounts.h"
@@ -69,10 +71,6 @@ void ByteCountCheck::checkCount(Unit &U, const Amount &Bytes) {
   const Event &Call = Bytes.Call;
   const ASTContext &Context = U.context();
   const QualType Element = Bytes.Elements.back();
-  if (U.edits()
-          .text(Bytes.Written.getSourceRange())
-          .contains_insensitive("byte"))
-    return;
   const std::optional<int64_t> Value =
       U.get<Values>().integer(*Call.In, {&Bytes.Written, {}});
   const Expr *Evidence =

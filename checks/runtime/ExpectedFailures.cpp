@@ -67,16 +67,21 @@ static bool followsFailure(const Function &F, const Stmt &S) {
   return false;
 }
 
-/// Other files call such a function from their destructors.
-static bool isExportedCleanUp(const FunctionDecl &Decl) {
-  static constexpr StringRef Words[] = {"cleanup", "clean_up", "destroy",
-                                        "free",    "release",  "shutdown"};
-  const std::string Name = nameOf(&Decl).lower();
-  return !Decl.getASTContext().getSourceManager().isInMainFile(
-             Decl.getFirstDecl()->getLocation()) &&
-         llvm::any_of(Words, [&](StringRef Word) {
-           return StringRef(Name).contains(Word);
-         });
+/// Whether a header declares \p F, and it frees something and allocates
+/// nothing, or gives the GPU no work. Other files call such a function from
+/// destructors.
+static bool isExportedCleanUp(Unit &U, const Function &F) {
+  const EventGraph *Own = U.get<EventGraphs>().of(F);
+  if (U.sources().isInMainFile(F.decl().getFirstDecl()->getLocation()))
+    return false;
+  bool Frees = false, Allocates = false, Works = false;
+  for (const Event &E : Own ? Own->events() : ArrayRef<Event>()) {
+    Frees |= E.Releases != Allocator::None;
+    Allocates |= E.does(Action::Allocates);
+    Works |= E.What == Event::Launch || E.does(Action::Copies) ||
+             E.does(Action::Fills);
+  }
+  return !Allocates && (Frees || !Works);
 }
 
 /// Whether a library or another build may call \p F, at a time of its choosing:
@@ -104,7 +109,7 @@ static bool mayRunAtExit(Unit &U, const Function &F, bool IsRelease,
                          llvm::all_of(F.uses(), [](const Use &By) {
                            return isa<LambdaExpr>(By.At);
                          });
-  return isa<CXXDestructorDecl>(Decl) || IsDeleter || isExportedCleanUp(Decl) ||
+  return isa<CXXDestructorDecl>(Decl) || IsDeleter || isExportedCleanUp(U, F) ||
          (IsRelease && hasUnseenCaller(U, F)) ||
          (Depth < MostDepth && llvm::any_of(
                                    F.uses(),

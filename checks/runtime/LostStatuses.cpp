@@ -44,9 +44,8 @@ static bool reportsErrors(const Function &F) {
     if (!Callee)
       return !Call;
     const StringRef Name = nameOf(Callee);
-    return Callee->isNoReturn() || Name.ends_with("printf") ||
-           Name.ends_with("puts") ||
-           Callee->getOverloadedOperator() == OO_LessLess ||
+    return Callee->isNoReturn() || Callee->isVariadic() || Name == "puts" ||
+           Name == "fputs" || Callee->getOverloadedOperator() == OO_LessLess ||
            takesStatus(*Callee);
   });
 }

@@ -1,4 +1,7 @@
 // cuda-memory-space: memory that is used from the side that cannot reach it.
+//
+//   cudaMalloc(&device, bytes);
+//   device[0] = 1;
 
 #include "analysis/code/Names.h"
 #include "analysis/preprocessor/RawTokens.h"
@@ -39,9 +42,13 @@ static bool asksForPageableAccess(const Function &F) {
     const auto *Member = dyn_cast<MemberExpr>(S);
     const ValueDecl *Named =
         Member ? Member->getMemberDecl() : cast<DeclRefExpr>(S)->getDecl();
-    const StringRef Name = nameOf(Named);
-    return Name.contains("ageableMemoryAccess") ||
-           Name.contains("PAGEABLE_MEMORY_ACCESS");
+    return llvm::is_contained(
+        {"pageableMemoryAccess", "pageableMemoryAccessUsesHostPageTables",
+         "cudaDevAttrPageableMemoryAccess",
+         "cudaDevAttrPageableMemoryAccessUsesHostPageTables",
+         "CU_DEVICE_ATTRIBUTE_PAGEABLE_MEMORY_ACCESS",
+         "CU_DEVICE_ATTRIBUTE_PAGEABLE_MEMORY_ACCESS_USES_HOST_PAGE_TABLES"},
+        nameOf(Named));
   });
 }
 

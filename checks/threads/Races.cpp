@@ -89,8 +89,15 @@ void RaceFinder::findSlices() {
   });
   std::map<const VarDecl *, std::set<int64_t>> Starts;
   for (const Access &A : Indexed)
-    Starts[A.Base->Variable].insert(A.Offset);
+    if (A.By->What == Step::Write)
+      Starts[A.Base->Variable].insert(A.Offset);
   for (const Access &A : Indexed) {
+    // `s[threadIdx.x]` is bounded by the block, and no count is guessed for it.
+    if (llvm::none_of(A.Indices, [](const Term *Index) {
+          return findIn(*Index,
+                        [](const Term &T) { return T.Kind == Op::Phi; });
+        }))
+      continue;
     const std::set<int64_t> &All = Starts[A.Base->Variable];
     // In `s[i].x` and `s[i].y` the offsets are those of fields.
     const auto Factors = operandsOf(Op::Multiply, *A.Indices.front());

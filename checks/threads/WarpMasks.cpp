@@ -141,7 +141,7 @@ std::vector<WrongMask> wrongMasks(Unit &U, const Program &Code) {
         if ((!Arm.Chosen || isInChosenArm(Code, Arm, *Wrong.Call)) &&
             llvm::none_of(Found,
                           [&](auto &Old) { return Old.Call == Wrong.Call; }))
-          Found.push_back(Wrong);
+          Found.emplace_back(Wrong).Shape = Arm;
     }
     if (!Shape.IsKnown)
       break;

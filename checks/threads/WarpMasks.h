@@ -3,7 +3,7 @@
 #ifndef CUDA_TIDY_THREADS_WARPMASKS_H
 #define CUDA_TIDY_THREADS_WARPMASKS_H
 
-#include "analysis/device/Program.h"
+#include "analysis/device/Simulator.h"
 
 namespace cuda_tidy {
 
@@ -13,6 +13,7 @@ struct WrongMask {
   std::optional<unsigned> OmittedLane;
   /// What keeps lanes from the call, and where they wait instead.
   const Step *Branch = nullptr, *Elsewhere = nullptr;
+  BlockShape Shape = {};
 };
 
 std::vector<WrongMask> wrongMasks(Unit &U, const Program &Code);

@@ -22,7 +22,7 @@ public:
 private:
   void checkThreads(Unit &U, const Pass &P) override;
   void checkShuffle(Unit &U, const Step &S);
-  void reportMask(const WrongMask &Wrong);
+  void reportMask(const Program &Code, const WrongMask &Wrong);
   void reportLockstep(const Pass &P, const Race &R);
 };
 
@@ -65,7 +65,7 @@ void WarpSyncCheck::checkShuffle(Unit &U, const Step &S) {
   noteInstantiation(S.In->Runs->decl());
 }
 
-void WarpSyncCheck::reportMask(const WrongMask &Wrong) {
+void WarpSyncCheck::reportMask(const Program &Code, const WrongMask &Wrong) {
   const SourceLocation At = Wrong.Call->At->getBeginLoc();
   const std::string Mask = "the mask of " + nameOf(*Wrong.Call);
   if (Wrong.OmittedLane) {
@@ -77,6 +77,7 @@ void WarpSyncCheck::reportMask(const WrongMask &Wrong) {
     note(Wrong.Elsewhere->At->getBeginLoc(), "the other lanes wait here");
   }
   noteCalls(*Wrong.Call->In);
+  noteAssumptions(Code, Wrong.Shape);
 }
 
 void WarpSyncCheck::reportLockstep(const Pass &P, const Race &R) {
@@ -101,7 +102,7 @@ void WarpSyncCheck::checkThreads(Unit &U, const Pass &P) {
         checkShuffle(U, S);
     for (const WrongMask &Wrong : wrongMasks(U, *Code))
       if (!targetsOf(P, *Code, *Wrong.Call).empty())
-        reportMask(Wrong);
+        reportMask(*Code, Wrong);
   }
   for (const Race &R : U.get<Races>().all())
     if (R.AssumesLockstep)

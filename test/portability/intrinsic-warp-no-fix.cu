@@ -43,3 +43,15 @@ __global__ void leaves(int *p, int n) {
   *p = __ballot(*p);
   // CHECK-MESSAGES: :[[@LINE-1]]:{{[0-9]+}}: warning: __ballot was removed
 }
+
+// The one `return` is reached in another iteration by each thread.
+__device__ int firstAbove(int n) {
+  for (int i = 0;; ++i)
+    if (i * n >= threadIdx.x)
+      return i;
+}
+__global__ void searched(int *p, int n) {
+  if (firstAbove(n) < 4)
+    p[0] = __shfl(p[1], 0);
+  // CHECK-MESSAGES: :[[@LINE-1]]:{{[0-9]+}}: warning: __shfl was removed
+}

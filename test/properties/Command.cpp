@@ -142,7 +142,7 @@ static void tryIndirectly(ArrayRef<Setting> Settings, Trial &T) {
 
   Strings Line{T.pick({"@a.rsp", "--options-file=a.rsp", "-optf=a.rsp"})};
   // In nvcc's own files, a single quote needs no quoting.
-  writeFile("a.rsp", quoted(Front, /*Always=*/Line[0] == "@a.rsp"));
+  replaceFile("a.rsp", quoted(Front, /*Always=*/Line[0] == "@a.rsp"));
   append_range(Line, Back);
   T.expectSame("a response file stands for its flags", Expected, meaning(Line));
 

@@ -90,7 +90,7 @@ static std::string fixedText(ArrayRef<Finding> Findings, const ReadFile &Read) {
 }
 
 void tryFixes(Trial &T) {
-  writeFile(File, Original);
+  replaceFile(File, Original);
   const ReadFile Read{File, xxh3_64bits(Original)};
 
   std::vector<Finding> Findings;

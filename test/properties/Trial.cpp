@@ -18,7 +18,7 @@ void Trial::expectSame(StringRef Property, StringRef Expected,
   std::exit(1);
 }
 
-void cuda_tidy::writeFile(StringRef Name, StringRef Text) {
+void cuda_tidy::replaceFile(StringRef Name, StringRef Text) {
   // Some file systems wait for the disk when a file is truncated.
   std::error_code Failure = sys::fs::remove(Name);
   raw_fd_ostream(Name, Failure) << Text;

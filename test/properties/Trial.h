@@ -41,7 +41,7 @@ private:
 };
 
 /// Replaces the file \p Name.
-void writeFile(llvm::StringRef Name, llvm::StringRef Text);
+void replaceFile(llvm::StringRef Name, llvm::StringRef Text);
 
 // Each may write files in the current folder.
 void tryCommand(Trial &T);

@@ -78,3 +78,43 @@ void launch(float *f, int *v, bool raw, int mode, unsigned char n) {
   slices<<<1, 64>>>(f, mode);
   arms<0><<<1, 64>>>(v, raw, mode, n + 32);
 }
+
+// Pointers into one array hide no race where the block alone bounds the index.
+__global__ void halo(float *v, int n) {
+  __shared__ float s[68];
+  float *middle = s + 2;
+  const int t = threadIdx.x, i = blockIdx.x * 64 + t;
+  if (i < n) {
+    middle[t] = v[i];
+    v[i] = s[t] + s[t + 4];
+    // CHECK: :[[@LINE-1]]:12: warning: read of shared 's' races
+  }
+}
+
+// An arm is tried only with the blocks that can take it.
+template <int> __global__ void oneWarp(int *v, int warps) {
+  __shared__ int s[1024];
+  s[threadIdx.x] = 1;
+  if (warps == 1) {
+    __syncwarp();
+    *v = s[31 - threadIdx.x % 32];
+  }
+  __syncthreads();
+  v[1] = s[threadIdx.x / 32];
+}
+
+__global__ void smokeTested(int *v) {
+  __shared__ int s[64];
+  s[threadIdx.x] = 1;
+  *v = s[63 - threadIdx.x];
+  // CHECK: :[[@LINE-1]]:8: warning: read of shared 's' races
+}
+
+void launchMore(float *f, int *v, int n) {
+  halo<<<n, 64>>>(f, n);
+  oneWarp<0><<<1, 32>>>(v, 1);
+  oneWarp<0><<<1, 256>>>(v, 8);
+  oneWarp<1><<<1, n * 32>>>(v, n);
+  smokeTested<<<1, 1>>>(v);
+  smokeTested<<<1, n>>>(v);
+}

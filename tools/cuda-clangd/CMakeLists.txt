@@ -10,7 +10,7 @@ endforeach()
 
 file(GLOB clangd_sources CONFIGURE_DEPENDS *.cpp)
 add_executable(cuda-clangd ${clangd_sources})
-target_precompile_headers(cuda-clangd REUSE_FROM CudaTidyChecks)
+target_precompile_headers(cuda-clangd REUSE_FROM CudaTidyNvcc)
 # Nothing refers to clangd's refactorings; they register themselves.
 target_link_libraries(cuda-clangd PRIVATE CudaTidyNvcc CudaTidyChecks CudaTidyArch
   ${clangdMain_library}

@@ -16,9 +16,16 @@ endforeach()
 # What cuda-clangd shares: nvcc's commands and dialect.
 file(GLOB nvcc_sources CONFIGURE_DEPENDS command/*.cpp parse/*.cpp stock/StockPrelude.cpp Files.cpp)
 add_library(CudaTidyNvcc OBJECT ${nvcc_sources})
-cuda_tidy_group_by_folder(CudaTidyNvcc)
 target_include_directories(CudaTidyNvcc PUBLIC . ${CMAKE_CURRENT_BINARY_DIR})
-target_precompile_headers(CudaTidyNvcc REUSE_FROM CudaTidyChecks)
+target_precompile_headers(CudaTidyNvcc PRIVATE
+  <clang-tidy/ClangTidy.h>
+  <clang-tidy/ClangTidyCheck.h>
+  <clang/AST/Attr.h>
+  <clang/Frontend/CompilerInstance.h>
+  <clang/Lex/Preprocessor.h>
+  <clang/Sema/Sema.h>
+  <clang/Tooling/Tooling.h>
+  <llvm/Support/JSON.h>)
 find_package(Threads REQUIRED)
 target_link_libraries(CudaTidyNvcc PUBLIC CudaTidyChecks CudaTidyArch
   INTERFACE Threads::Threads)
@@ -29,10 +36,9 @@ set(CUDA_TIDY_CLANG_LIBRARIES -Wl,--start-group ${tidy_libraries} -Wl,--end-grou
 file(GLOB_RECURSE driver_sources CONFIGURE_DEPENDS *.cpp)
 list(REMOVE_ITEM driver_sources ${nvcc_sources})
 add_executable(cuda-tidy ${driver_sources})
-cuda_tidy_group_by_folder(cuda-tidy)
 # The test programs link the other objects.
 set_source_files_properties(Main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
-target_precompile_headers(cuda-tidy REUSE_FROM CudaTidyChecks)
+target_precompile_headers(cuda-tidy REUSE_FROM CudaTidyNvcc)
 set_source_files_properties(parse/Job.cpp PROPERTIES
   COMPILE_DEFINITIONS "CUDA_TIDY_CLANG_RESOURCE_DIR=\"${CLANG_RESOURCE_DIR}\"")
 # LLVM's interval tree sorts stably, and libstdc++ 12 warns of its own helper for that.

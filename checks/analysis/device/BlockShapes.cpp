@@ -1,6 +1,7 @@
 #include "analysis/device/BlockShapes.h"
 #include "analysis/device/BlockEvidence.h"
 #include "analysis/value/LaunchFacts.h"
+#include "llvm/ADT/MapVector.h"
 
 using namespace clang;
 
@@ -26,6 +27,10 @@ static BlockShape commonTo(ArrayRef<LaunchFacts> All, const Function &Kernel) {
     for (const LaunchFacts &L : All)
       Value = joinFacts(Value, L.Arguments[Index]);
     Shape.Known[Parameter] = Value;
+    if (llvm::any_of(All, [&](const LaunchFacts &L) {
+          return llvm::is_contained(L.BlockParts, Index);
+        }))
+      Shape.SizeBlock.push_back(Parameter);
     if (llvm::all_of(All, [&](const LaunchFacts &L) {
           return llvm::is_contained(L.BlockWidths, Index);
         }))
@@ -87,22 +92,36 @@ static SmallVector<BlockSize> guessBlocks(const Program &Code,
 }
 
 SmallVector<BlockShape> blockShapesOf(Unit &U, const Program &Code) {
-  const ArrayRef<LaunchFacts> All = U.get<KernelLaunches>().of(Code.root());
-  BlockShape Shape = commonTo(All, Code.root());
-  SmallVector<BlockSize> Sizes;
-  for (const LaunchFacts &L : All)
-    if (Shape.Size = blockOf(L); Shape.threads() > 0 &&
-                                 Shape.threads() <= mostThreads() &&
-                                 !llvm::is_contained(Sizes, Shape.Size))
-      Sizes.push_back(Shape.Size);
-  Shape.IsKnown = !Sizes.empty();
-  if (!Shape.IsKnown)
-    Sizes = guessBlocks(
-        Code, All.empty() ? BlockSize{} : blockOf(All.front()),
-        llvm::any_of(Shape.Given, [](auto &Entry) { return !Entry.second; }));
+  llvm::MapVector<BlockSize, std::vector<LaunchFacts>,
+                  std::map<BlockSize, unsigned>>
+      BySize;
+  std::vector<LaunchFacts> Others;
+  for (const LaunchFacts &L : U.get<KernelLaunches>().of(Code.root())) {
+    const BlockShape Block{blockOf(L)};
+    const bool IsKnown =
+        Block.threads() > 0 && Block.threads() <= mostThreads();
+    (IsKnown ? BySize[Block.Size] : Others).push_back(L);
+  }
   SmallVector<BlockShape> Shapes;
-  for (const BlockSize &Size : Sizes)
-    Shapes.emplace_back(Shape).Size = Size;
+  for (const auto &[Size, Alike] : BySize) {
+    BlockShape &Shape = Shapes.emplace_back(commonTo(Alike, Code.root()));
+    Shape.Size = Size;
+    Shape.IsKnown = true;
+  }
+  // The known blocks stand for the others, but not a test's `<<<1, 1>>>`.
+  if (Others.empty() ? !Shapes.empty()
+                     : llvm::any_of(Shapes, [](const BlockShape &S) {
+                         return S.threads() >= WarpSize;
+                       }))
+    return Shapes;
+  Shapes.clear();
+  const BlockShape Common = commonTo(Others, Code.root());
+  const bool IsToldWidth =
+      llvm::any_of(Common.Given, [](auto &Entry) { return !Entry.second; });
+  for (const BlockSize &Size :
+       guessBlocks(Code, Others.empty() ? BlockSize{} : blockOf(Others.front()),
+                   IsToldWidth))
+    Shapes.emplace_back(Common).Size = Size;
   return Shapes;
 }
 
@@ -140,7 +159,9 @@ std::vector<BlockShape> otherArmsOf(const Program &Code,
   for (const Step &Branch : Code.Steps) {
     const auto Choice =
         Deciding.contains(Branch) ? unlikelyIn(Branch) : std::nullopt;
-    if (!Choice || Shape.Given.count(Choice->first) || Arms.size() == MostArms)
+    if (!Choice || Shape.Given.count(Choice->first) ||
+        llvm::is_contained(Shape.SizeBlock, Choice->first) ||
+        Arms.size() == MostArms)
       continue;
     const auto Known = Shape.Known.find(Choice->first);
     if ((Known != Shape.Known.end() && !Known->second.allows(Choice->second)) ||

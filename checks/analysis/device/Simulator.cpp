@@ -1,4 +1,5 @@
 #include "analysis/device/Simulator.h"
+#include "analysis/code/Assertions.h"
 #include "analysis/code/Budgets.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include <numeric>
@@ -24,6 +25,8 @@ GapCause Simulator::run(Observer &By) {
   Watcher = &By;
   Needed.emplace(Code, [&](const Step &S) { return By.watches(S); });
   runSteps(0, Code.Steps.size(), Lanes::of(Yes));
+  assertThat(Iterations.size() == 1 && AssumedLoops == 0,
+             "each loop has been left");
   return Compute.Work > budget::SimulationSteps ? GapCause::Simulation
                                                 : GapCause::None;
 }
@@ -41,6 +44,9 @@ const Lanes &Simulator::valueOf(const Term &T) {
     Known = {T.Level < Iterations.size() ? evaluate(T) : Lanes::unknown(T.Type),
              Iteration};
     spend(8);
+    assertThat(Known.Value.isScalar() ||
+                   Known.Value.Values.size() == Shape.threads(),
+               "a value is one for all threads, or one for each");
   }
   return Known.Value;
 }

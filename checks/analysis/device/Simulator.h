@@ -20,6 +20,8 @@ struct BlockShape {
   std::map<const clang::VarDecl *, std::optional<int64_t>> Given = {};
   /// The one of those that is set only to reach the other arm of a branch.
   const clang::VarDecl *Chosen = nullptr;
+  /// Those that decide the block too, and so cannot be chosen freely.
+  llvm::SmallVector<const clang::VarDecl *, 1> SizeBlock = {};
   /// What holds of a parameter or a field in every launch.
   std::map<const clang::ValueDecl *, Fact> Known = {};
   /// Whether every launch computes a grid that grows with the data.

@@ -15,8 +15,9 @@ struct LaunchFacts {
   std::vector<Fact> Grid, Block;
   /// One for each parameter.
   std::vector<Fact> Arguments;
-  /// The parameters that are given the block's width.
-  std::vector<unsigned> BlockWidths;
+  /// The parameters that are given the block's width, and those that are given
+  /// something that the block is computed from.
+  std::vector<unsigned> BlockWidths, BlockParts;
   /// Whether the grid is computed, and may be large.
   bool GridFollowsData = false;
   /// Whether a function of another file returns it. Such a helper often caps

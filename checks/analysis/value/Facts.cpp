@@ -1,4 +1,5 @@
 #include "analysis/value/Facts.h"
+#include "analysis/code/Assertions.h"
 #include "analysis/code/Budgets.h"
 #include "analysis/code/Callers.h"
 #include "analysis/code/Names.h"
@@ -94,10 +95,11 @@ Fact Facts::ofCall(const Term &T) {
   std::optional<Fact> Result;
   for (const Stmt *S : Helper->statementsOf<ReturnStmt>()) {
     const Fact Returned = of(*Helper, {cast<ReturnStmt>(S)->getRetValue(), {}});
-    const bool IsFirst = !Result;
+    const bool IsOnly =
+        !Result && Helper->parent(S) == Helper->decl().getBody();
     Result = joinFacts(Result.value_or(Returned), Returned);
-    // The conditions that choose between them are not followed.
-    if (!IsFirst) {
+    // The conditions that lead to a `return` are not followed.
+    if (!IsOnly) {
       Result->UniformIn = Uniformity::Unknown;
       Result->Folds = Mode == AsSize ? Folding::Perhaps : ofUnknown(T).Folds;
     }
@@ -318,6 +320,8 @@ Fact Facts::of(const Term &T) {
                                         Value->Range.Highest);
       Value->inherit(Cap);
     }
+  assertThat(Value->Range.Lowest <= Value->Range.Highest && Value->Stride >= 0,
+             "a fact allows some value");
   return *Value;
 }
 

@@ -74,6 +74,13 @@ LaunchFacts factsOf(Unit &U, const Launch &L) {
     Found.Arguments.push_back(SizeOf(Given));
     if (!Width.constant() && &Known.term(*L.In, Given).uncast() == &Width)
       Found.BlockWidths.push_back(Index);
+    const Term *Value = &Known.term(*L.In, Given).uncast();
+    if (!Value->constant() &&
+        llvm::any_of(std::array{"x", "y", "z"}, [&](StringRef Axis) {
+          return findIn(Known.term(*L.In, L.Block.field(Axis)),
+                        [&](const Term &T) { return &T == Value; });
+        }))
+      Found.BlockParts.push_back(Index);
   }
   // More than any grid that is capped, or sized by what the GPU holds at once.
   constexpr int64_t ManyBlocks = 1 << 17;

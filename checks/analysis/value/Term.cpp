@@ -1,4 +1,5 @@
 #include "analysis/value/Term.h"
+#include "analysis/code/Assertions.h"
 #include "analysis/code/Budgets.h"
 #include "arch/Limits.h"
 #include "clang/AST/ASTContext.h"
@@ -83,7 +84,12 @@ Term *Terms::make(Op Kind, Width Type, std::array<const Term *, 3> Operands,
   T.MayBeShared |= Kind == Op::Shared;
   if (llvm::is_contained({Op::Uniform, Op::Load, Op::Phi, Op::Result}, Kind))
     T.Level = Level;
+  assertThat(Kind <= Op::Select || (Operands[0] && Operands[1]),
+             "an operator has two operands");
   static_cast<Fact &>(T) = factOfNew(T);
+  assertThat(rangeOf(Type).contains(T.Range) &&
+                 T.Range.Lowest <= T.Range.Highest,
+             "the range of a term lies within its type");
   return &T;
 }
 

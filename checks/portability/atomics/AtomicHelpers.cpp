@@ -8,72 +8,73 @@ using llvm::StringRef;
 
 namespace cuda_tidy {
 
-using Op = AtomicOp;
-using Type = AtomicType;
-
-static bool isInteger(Type T) { return T <= Type::ULongLong; }
-static bool isFloatVector(Type T) {
-  return T == Type::Float2 || T == Type::Float4;
+static bool isInteger(AtomicType T) { return T <= AtomicType::ULongLong; }
+static bool isFloatVector(AtomicType T) {
+  return T == AtomicType::Float2 || T == AtomicType::Float4;
 }
-static bool isUnsigned(Type T) { return typeName(T).starts_with("unsigned"); }
+static bool isUnsigned(AtomicType T) {
+  return typeName(T).starts_with("unsigned");
+}
 
-static unsigned bitsOf(Type T, unsigned LongBits) {
+static unsigned bitsOf(AtomicType T, unsigned LongBits) {
   switch (T) {
-  case Type::Char:
-  case Type::SChar:
-  case Type::UChar:
+  case AtomicType::Char:
+  case AtomicType::SChar:
+  case AtomicType::UChar:
     return 8;
-  case Type::Short:
-  case Type::UShort:
-  case Type::Half:
-  case Type::Bfloat:
+  case AtomicType::Short:
+  case AtomicType::UShort:
+  case AtomicType::Half:
+  case AtomicType::Bfloat:
     return 16;
-  case Type::Int:
-  case Type::UInt:
-  case Type::Float:
-  case Type::Half2:
-  case Type::Bfloat2:
+  case AtomicType::Int:
+  case AtomicType::UInt:
+  case AtomicType::Float:
+  case AtomicType::Half2:
+  case AtomicType::Bfloat2:
     return 32;
-  case Type::Long:
-  case Type::ULong:
+  case AtomicType::Long:
+  case AtomicType::ULong:
     return LongBits;
-  case Type::LongLong:
-  case Type::ULongLong:
-  case Type::Double:
-  case Type::Float2:
+  case AtomicType::LongLong:
+  case AtomicType::ULongLong:
+  case AtomicType::Double:
+  case AtomicType::Float2:
     return 64;
-  case Type::Float4:
-  case Type::Bits128:
-  case Type::Other:
+  case AtomicType::Float4:
+  case AtomicType::Bits128:
+  case AtomicType::Other:
     break;
   }
   return 128;
 }
 
-static Type unsignedOfSize(unsigned Bits) {
-  return Bits == 8    ? Type::UChar
-         : Bits == 16 ? Type::UShort
-         : Bits == 32 ? Type::UInt
-                      : Type::ULongLong;
+static AtomicType unsignedOfSize(unsigned Bits) {
+  return Bits == 8    ? AtomicType::UChar
+         : Bits == 16 ? AtomicType::UShort
+         : Bits == 32 ? AtomicType::UInt
+                      : AtomicType::ULongLong;
 }
 
 std::string helperName(AtomicFunction Function) {
   return "portableA" + Function.name().substr(1);
 }
 
-std::optional<Type> exactStandIn(AtomicOverload Overload, unsigned LongBits) {
+std::optional<AtomicType> exactStandIn(AtomicOverload Overload,
+                                       unsigned LongBits) {
   const unsigned Bits = bitsOf(Overload.Type, LongBits);
-  const Op Operation = Overload.Function.Op;
+  const AtomicOp Operation = Overload.Function.Op;
   if (!isInteger(Overload.Type) || Bits == 8)
     return std::nullopt;
   // Only comparisons can tell signed from unsigned.
-  const bool Compares = Operation == Op::Min || Operation == Op::Max ||
-                        Operation == Op::Inc || Operation == Op::Dec;
-  Type StandIn = unsignedOfSize(Bits);
+  const bool Compares =
+      Operation == AtomicOp::Min || Operation == AtomicOp::Max ||
+      Operation == AtomicOp::Inc || Operation == AtomicOp::Dec;
+  AtomicType StandIn = unsignedOfSize(Bits);
   if (Compares && !isUnsigned(Overload.Type))
-    StandIn = Bits == 64   ? Type::LongLong
-              : Bits == 32 ? Type::Int
-                           : Type::Other;
+    StandIn = Bits == 64   ? AtomicType::LongLong
+              : Bits == 32 ? AtomicType::Int
+                           : AtomicType::Other;
   if (StandIn == Overload.Type ||
       !AtomicOverload{Overload.Function, StandIn}.firstToolkit())
     return std::nullopt;
@@ -82,7 +83,7 @@ std::optional<Type> exactStandIn(AtomicOverload Overload, unsigned LongBits) {
 
 /// Arithmetic on halves goes through float, which rounds the same and needs
 /// neither a recent GPU nor the operators that some projects switch off.
-static std::string inFloat(Type T, StringRef Pattern) {
+static std::string inFloat(AtomicType T, StringRef Pattern) {
   const auto Apply = [&](StringRef ToFloat) {
     return formatv(Pattern.data(), (ToFloat + "(old)").str(),
                    (ToFloat + "(value)").str())
@@ -94,13 +95,13 @@ static std::string inFloat(Type T, StringRef Pattern) {
         .str();
   };
   switch (T) {
-  case Type::Half:
+  case AtomicType::Half:
     return "__float2half(" + Apply("__half2float") + ")";
-  case Type::Bfloat:
+  case AtomicType::Bfloat:
     return "__float2bfloat16(" + Apply("__bfloat162float") + ")";
-  case Type::Half2:
+  case AtomicType::Half2:
     return OnPair("__floats2half2_rn");
-  case Type::Bfloat2:
+  case AtomicType::Bfloat2:
     return OnPair("__floats2bfloat162_rn");
   default:
     return formatv(Pattern.data(), "old", "value");
@@ -108,33 +109,33 @@ static std::string inFloat(Type T, StringRef Pattern) {
 }
 
 /// The new value, from `old` and `value`; empty if \p T has no such operation.
-static std::string nextValue(Op Operation, Type T) {
+static std::string nextValue(AtomicOp Operation, AtomicType T) {
   const bool Integer = isInteger(T);
-  if (Operation == Op::Exch || Operation == Op::CAS)
+  if (Operation == AtomicOp::Exch || Operation == AtomicOp::CAS)
     return "value";
   if (isFloatVector(T))
     return "";
   switch (Operation) {
   // Unsigned, since a signed overflow would be undefined.
-  case Op::Add:
+  case AtomicOp::Add:
     return Integer ? "bits + value" : inFloat(T, "{0} + {1}");
-  case Op::Sub:
+  case AtomicOp::Sub:
     return Integer ? "bits - value" : inFloat(T, "{0} - {1}");
-  case Op::Min:
+  case AtomicOp::Min:
     return Integer ? "value < old ? value : old"
-                   : inFloat(T, T == Type::Double ? "fmin({0}, {1})"
-                                                  : "fminf({0}, {1})");
-  case Op::Max:
+                   : inFloat(T, T == AtomicType::Double ? "fmin({0}, {1})"
+                                                        : "fminf({0}, {1})");
+  case AtomicOp::Max:
     return Integer ? "value > old ? value : old"
-                   : inFloat(T, T == Type::Double ? "fmax({0}, {1})"
-                                                  : "fmaxf({0}, {1})");
-  case Op::Inc:
+                   : inFloat(T, T == AtomicType::Double ? "fmax({0}, {1})"
+                                                        : "fmaxf({0}, {1})");
+  case AtomicOp::Inc:
     return isUnsigned(T) ? "old >= value ? 0 : old + 1" : "";
-  case Op::Dec:
+  case AtomicOp::Dec:
     return isUnsigned(T) ? "old == 0 || old > value ? value : old - 1" : "";
-  case Op::And:
+  case AtomicOp::And:
     return Integer ? "old & value" : "";
-  case Op::Or:
+  case AtomicOp::Or:
     return Integer ? "old | value" : "";
   default:
     return Integer ? "old ^ value" : "";
@@ -143,7 +144,7 @@ static std::string nextValue(Op Operation, Type T) {
 
 /// The toolkit's vector additions are atomic for each element alone.
 static bool isElementwise(AtomicOverload Overload) {
-  return isFloatVector(Overload.Type) && Overload.Function.Op == Op::Add;
+  return isFloatVector(Overload.Type) && Overload.Function.Op == AtomicOp::Add;
 }
 
 std::optional<AtomicOverload> helperFoundation(AtomicOverload Overload,
@@ -154,22 +155,22 @@ std::optional<AtomicOverload> helperFoundation(AtomicOverload Overload,
                                 : AtomicScope::Device;
   if (isElementwise(Overload))
     return AtomicOverload{
-        {Op::Add, Scope}, Type::Float, Overload.OnSharedMemory};
+        {AtomicOp::Add, Scope}, AtomicType::Float, Overload.OnSharedMemory};
   const unsigned Bits = bitsOf(Overload.Type, LongBits);
   if (Bits > 64 || nextValue(Overload.Function.Op, Overload.Type).empty())
     return std::nullopt;
-  return AtomicOverload{{Op::CAS, Scope},
+  return AtomicOverload{{AtomicOp::CAS, Scope},
                         unsignedOfSize(std::max(Bits, 32U)),
                         Overload.OnSharedMemory};
 }
 
 static StringRef valueNames(AtomicFunction Function) {
-  return Function.Op == Op::CAS ? "compare, value" : "value";
+  return Function.Op == AtomicOp::CAS ? "compare, value" : "value";
 }
 
-static std::string elementwiseBody(Type T, AtomicFunction Add) {
+static std::string elementwiseBody(AtomicType T, AtomicFunction Add) {
   std::string Body = formatv("  {0} old;\n", typeName(T));
-  for (const char Field : StringRef(T == Type::Float2 ? "xy" : "xyzw"))
+  for (const char Field : StringRef(T == AtomicType::Float2 ? "xy" : "xyzw"))
     Body += formatv("  old.{0} = {1}(&address->{0}, value.{0});\n", Field,
                     Add.name());
   return Body + "  return old;\n";
@@ -193,7 +194,7 @@ static std::string swapLoopBody(AtomicOverload Overload, AtomicOverload Swap,
            "      reinterpret_cast<char *>(address) - offset);\n";
   else
     Out << formatv("  {0} *word = reinterpret_cast<{0} *>(address);\n", Word);
-  if (Overload.Function.Op == Op::CAS)
+  if (Overload.Function.Op == AtomicOp::CAS)
     Out << formatv("  {0} wanted;\n", Raw)
         << "  memcpy(&wanted, &compare, sizeof wanted);\n";
   Out << formatv("  {0} seen = *word, expected;\n  {1} old;\n", Word, Value)
@@ -203,7 +204,7 @@ static std::string swapLoopBody(AtomicOverload Overload, AtomicOverload Swap,
                         Raw)
               : formatv("    {0} bits = seen;\n", Raw))
       << "    memcpy(&old, &bits, sizeof old);\n";
-  if (Overload.Function.Op == Op::CAS)
+  if (Overload.Function.Op == AtomicOp::CAS)
     Out << "    if (bits == wanted)\n      memcpy(&bits, &value, sizeof "
            "bits);\n";
   else
@@ -303,8 +304,9 @@ static std::string guarded(AtomicFunction Function, StringRef Tag,
 
 static std::string parameters(AtomicFunction Function, StringRef Pointee,
                               StringRef Value) {
-  return formatv(Function.Op == Op::CAS ? "{0} *address, {1} compare, {1} value"
-                                        : "{0} *address, {1} value",
+  return formatv(Function.Op == AtomicOp::CAS
+                     ? "{0} *address, {1} compare, {1} value"
+                     : "{0} *address, {1} value",
                  Pointee, Value);
 }
 
@@ -326,7 +328,7 @@ std::string helperSource(AtomicOverload Overload, unsigned LongBits) {
                   parameters(Overload.Function, Name, Name));
   Text += helperBody(Overload, *Foundation, LongBits) + "}\n";
   // Where a long has another size, size_t and int64_t are other types.
-  if (Overload.Type == Type::Long || Overload.Type == Type::ULong)
+  if (Overload.Type == AtomicType::Long || Overload.Type == AtomicType::ULong)
     Text = (LongBits == 64 ? "#ifdef" : "#ifndef") + (" __LP64__\n" + Text) +
            "#endif\n";
   return guarded(Overload.Function, Name, Text);

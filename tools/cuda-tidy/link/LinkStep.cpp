@@ -17,18 +17,12 @@ static SmallVector<const UnitSummary *> summariesOf(ArrayRef<Outcome> Outcomes,
   return All;
 }
 
-static Solver solverFor(ArrayRef<Outcome> Outcomes, ArrayRef<Outcome> Others) {
-  Solver Project(/*Assumes=*/true);
-  for (const UnitSummary *Unit : summariesOf(Outcomes, Others))
+static Solver solverFor(ArrayRef<const UnitSummary *> Units) {
+  Solver Statements(/*Assumes=*/true);
+  for (const UnitSummary *Unit : Units)
     for (const Clause &C : Unit->Clauses)
-      Project.add(C);
-  // A broken file's own findings still rest on its own functions.
-  for (const Outcome &O : Outcomes)
-    if (!O.Result.Failure.empty())
-      for (const UnitSummary &Unit : O.Result.Summaries)
-        for (const Clause &C : Unit.Clauses)
-          Project.add(C);
-  return Project;
+      Statements.add(C);
+  return Statements;
 }
 
 namespace {
@@ -98,9 +92,14 @@ std::vector<Finding> linkOutcomes(Session &Run,
       Changed.push_back(&O);
   Run.complete(Changed);
 
-  Solver Statements = solverFor(Outcomes, Others);
+  Solver OfProject = solverFor(summariesOf(Outcomes, Others));
   std::vector<Finding> Findings;
-  for (const Outcome &O : Outcomes)
+  for (const Outcome &O : Outcomes) {
+    // A broken file has no say in others, but its findings rest on its clauses.
+    std::optional<Solver> Alone;
+    if (!O.Result.Failure.empty())
+      Alone = solverFor(to_vector(make_pointer_range(O.Result.Summaries)));
+    Solver &Statements = Alone ? *Alone : OfProject;
     for (const Finding &F : O.Result.Findings) {
       const auto Open =
           find_if(F.Unless, [&](auto &C) { return !Statements.holds(C); });
@@ -113,6 +112,7 @@ std::vector<Finding> linkOutcomes(Session &Run,
         Kept.Notes.push_back({std::move(Note), F.Main.Where, {}, {}});
       Kept.Unless.clear();
     }
+  }
   Findings = mergeFindings(std::move(Findings));
   requireAgreement(Findings, Outcomes, Project);
   return Findings;
@@ -121,7 +121,7 @@ std::vector<Finding> linkOutcomes(Session &Run,
 StringSet<> openQuestions(ArrayRef<Outcome> Outcomes,
                           ArrayRef<Outcome> Others) {
   StringSet<> Names;
-  Solver Statements = solverFor(Outcomes, Others);
+  Solver Statements = solverFor(summariesOf(Outcomes, Others));
   for (const Outcome &O : Outcomes) {
     for (const UnitSummary &Unit : O.Result.Summaries)
       for (const Symbol &Wanted : Unit.Wants)

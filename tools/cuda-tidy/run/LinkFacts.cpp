@@ -10,13 +10,18 @@ namespace cuda_tidy {
 static std::string usrOf(const NamedDecl &D) {
   SmallString<128> Usr;
   index::generateUSRForDecl(&D, Usr);
+  const SourceManager &SM = D.getASTContext().getSourceManager();
+  // Two programs in one project may each have a `struct Params`.
+  if (const auto File =
+          SM.getFileEntryRefForID(SM.getFileID(SM.getFileLoc(D.getLocation())));
+      File && isa<FieldDecl>(D))
+    return (Usr + SM.getFileManager().getCanonicalName(*File)).str();
   // A USR tells apart neither the lambdas of one macro, nor the `main` of two
   // programs, nor the static functions of two files of one name.
   const auto *Function = dyn_cast<FunctionDecl>(&D);
   if (!Function || (Function->isExternallyVisible() && !Function->isMain() &&
                     !Function->getParentFunctionOrMethod()))
     return std::string(Usr);
-  const SourceManager &SM = D.getASTContext().getSourceManager();
   return (Usr + SM.getFileEntryRefForID(SM.getMainFileID())->getName() + ":" +
           Twine(D.getCanonicalDecl()->getLocation().getRawEncoding()))
       .str();

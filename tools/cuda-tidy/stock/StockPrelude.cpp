@@ -13,10 +13,10 @@ using namespace llvm;
 
 namespace cuda_tidy {
 
-constexpr StringLiteral Wrapper = "__clang_cuda_runtime_wrapper.h";
-constexpr StringLiteral Header = "prelude.h";
+constexpr llvm::StringLiteral Wrapper = "__clang_cuda_runtime_wrapper.h";
+constexpr llvm::StringLiteral Header = "prelude.h";
 /// Keeps the pinned headers off the include path.
-constexpr StringLiteral Private = "private/";
+constexpr llvm::StringLiteral Private = "private/";
 
 StockPrelude::StockPrelude(const Job &J, StringRef Parent) {
   vfs::InMemoryFileSystem Memory;
