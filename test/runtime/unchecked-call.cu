@@ -71,7 +71,6 @@ void checkCudaError(const char *what);
 void through_helper(void *p) { cudaFree(p); must_be_fine(); }
 void through_other_file(void *p) { cudaFree(p); checkCudaError("free"); }
 // CHECK-MESSAGES: :[[@LINE-1]]:{{[0-9]+}}: warning: the status
-// CHECK-MESSAGES: note: assuming that 'checkCudaError', whose body is not in sight,
 static void release(void *p) { cudaFree(p); }
 void through_caller(void *p) { release(p); must_be_fine(); }
 

@@ -28,6 +28,9 @@ std::optional<StringRef> calleeAsWritten(const Expr &E) {
     return std::nullopt;
   // Both hold the callee first. A missing member leaves only its object.
   const Expr *First = cast<Expr>(*E.child_begin())->IgnoreParenImpCasts();
+  // The arguments of a constructor that clang has rejected.
+  if (First->getType().isNull())
+    return "";
   const IdentifierInfo *Name = nullptr;
   if (const auto *Lookup = dyn_cast<UnresolvedLookupExpr>(First))
     Name = Lookup->getName().getAsIdentifierInfo();
