@@ -77,7 +77,7 @@ static bool isRescaled(Unit &U, const Function &F, const Expr &E) {
   const auto *Name = dyn_cast<DeclRefExpr>(&E);
   const auto *Variable = Name ? dyn_cast<VarDecl>(Name->getDecl()) : nullptr;
   return Variable &&
-         llvm::any_of(U.get<Values>().writesIn(F).usesBeyondReading(*Variable),
+         llvm::any_of(U.get<Values>().writesIn(F).changesOf(*Variable),
                       [](const Stmt *S) {
                         const auto *Write = dyn_cast_or_null<BinaryOperator>(S);
                         return Write &&

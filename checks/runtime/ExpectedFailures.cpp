@@ -235,7 +235,7 @@ static bool isVainDestruction(Unit &U, const Function &F, const EventGraph &Own,
     return true;
   const auto *Handle = cast_or_null<VarDecl>(handleOf(Call).second);
   const auto IsRenewedAfter = [&](const CallExpr *Earlier) {
-    return llvm::any_of(U.get<Values>().writesIn(F).usesBeyondReading(*Handle),
+    return llvm::any_of(U.get<Values>().writesIn(F).changesOf(*Handle),
                         [&](const Stmt *Change) {
                           return F.position(Change) > F.position(Earlier) &&
                                  F.position(Change) < F.position(&Call);

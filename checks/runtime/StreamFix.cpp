@@ -26,8 +26,7 @@ static bool meansTheSameAt(Unit &U, const Event &Stray, const Expr &Stream) {
       return true;
     Result &= resolvesTo(U, F, *Stray.At, Variable->getName(), *Variable);
     // A write between the two may create the stream, or change an index.
-    for (const Stmt *Change :
-         U.get<Values>().writesIn(F).usesBeyondReading(*Variable))
+    for (const Stmt *Change : U.get<Values>().writesIn(F).changesOf(*Variable))
       Result &= F.position(Change) < First || F.position(Change) > Last ||
                 F.encloses(&Stream, Change);
     return true;

@@ -1,4 +1,5 @@
 #include "analysis/code/LocalWrites.h"
+#include "analysis/code/Reads.h"
 #include "clang/AST/StmtCXX.h"
 #include "clang/Basic/Builtins.h"
 
@@ -36,13 +37,8 @@ static bool isZeroingCall(const Stmt *S) {
 }
 
 void LocalWrites::addUse(const DeclRefExpr &Use, Local &Variable) {
-  const Stmt *User = F.parent(&Use);
-  while (isa_and_nonnull<ParenExpr, MemberExpr>(User))
-    User = F.parent(User);
-  if (const auto *Read = dyn_cast_or_null<ImplicitCastExpr>(User);
-      !Read || Read->getCastKind() != CK_LValueToRValue)
-    Variable.BeyondReading.push_back(User);
-
+  if (isOnlyRead(F, Use))
+    return;
   FieldPath Path;
   const Expr *Place = &Use;
   const Stmt *Outer = F.parent(Place);
@@ -57,19 +53,14 @@ void LocalWrites::addUse(const DeclRefExpr &Use, Local &Variable) {
     }
     Place = cast<Expr>(Outer);
   }
-  if (Place->getType().isConstQualified())
-    return;
+  Variable.Changes.push_back(Outer);
 
   const auto Add = [&](Write::Kind What, const Stmt *At, const Expr *Value) {
     Variable.Writes.push_back({What, At, Path, Value});
   };
-  const auto *Cast = dyn_cast_or_null<ImplicitCastExpr>(Outer);
   const auto *Binary = dyn_cast_or_null<BinaryOperator>(Outer);
   const auto *Unary = dyn_cast_or_null<UnaryOperator>(Outer);
   const auto *Operator = dyn_cast_or_null<CXXOperatorCallExpr>(Outer);
-  if (Cast && (Cast->getCastKind() == CK_LValueToRValue ||
-               Cast->getType().isConstQualified()))
-    return;
   if (Binary && Binary->getOpcode() == BO_Assign)
     return Add(Write::Assigns, Outer, Binary->getRHS());
   if ((Binary && Binary->isCompoundAssignmentOp()) ||
@@ -90,12 +81,11 @@ void LocalWrites::addUse(const DeclRefExpr &Use, Local &Variable) {
   Add(Write::Escapes, Place, nullptr);
 }
 
-ArrayRef<const Stmt *>
-LocalWrites::usesBeyondReading(const VarDecl &Variable) const {
+ArrayRef<const Stmt *> LocalWrites::changesOf(const VarDecl &Variable) const {
   const auto Found = ByVariable.find(&Variable);
   if (Found == ByVariable.end() || Variable.getType().isConstQualified())
     return {};
-  return Found->second.BeyondReading;
+  return Found->second.Changes;
 }
 
 /// Whether \p W is a statement of its own in a block that holds \p Use.

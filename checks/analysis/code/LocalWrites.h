@@ -36,10 +36,9 @@ public:
   const Write *reaching(const clang::DeclRefExpr &Use,
                         const FieldPath &Path) const;
 
-  /// Every use of \p Variable but a plain read: a stricter count of what may
-  /// change it, by which even a reference to const does.
+  /// The statements that do more with \p Variable than to read it.
   llvm::ArrayRef<const clang::Stmt *>
-  usesBeyondReading(const clang::VarDecl &Variable) const;
+  changesOf(const clang::VarDecl &Variable) const;
 
 private:
   /// The writes that bear on one field, in the order of the statements.
@@ -48,7 +47,7 @@ private:
   };
   struct Local {
     std::vector<Write> Writes;
-    llvm::SmallVector<const clang::Stmt *, 2> BeyondReading;
+    llvm::SmallVector<const clang::Stmt *, 2> Changes;
     mutable std::map<FieldPath, History> ByPath;
   };
 

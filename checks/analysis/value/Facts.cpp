@@ -205,7 +205,7 @@ Fact Facts::ofVariable(const Term &T) {
     return Global;
   }
   const auto *Parameter = dyn_cast<ParmVarDecl>(&Variable);
-  const SmallVector<const Stmt *> Changes = Known.changesOf(Variable);
+  const ArrayRef<const Stmt *> Changes = Known.changesOf(Variable);
   const llvm::SaveAndRestore Outer(Bound);
   // Recursion may lead back here.
   bind(T, nothingOf(T.Type));

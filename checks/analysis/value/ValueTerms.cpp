@@ -138,7 +138,7 @@ const Term *Values::ofName(const Function &F, const DeclRefExpr &Name) {
     return opaque(F, Name);
   const Function *Owner = ownerOf(*Variable);
   // A lambda may change its copy.
-  if (Owner && Owner != &F && !writesIn(F).usesBeyondReading(*Variable).empty())
+  if (Owner && Owner != &F && !writesIn(F).changesOf(*Variable).empty())
     return Pool.unknown(Type);
   const bool Stays = Owner && changesOf(*Variable).empty() &&
                      !Variable->getType()->isReferenceType();

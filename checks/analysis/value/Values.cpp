@@ -4,7 +4,6 @@
 #include "analysis/code/Names.h"
 #include "analysis/code/Syntax.h"
 #include "clang/AST/Attr.h"
-#include "llvm/ADT/SmallVectorExtras.h"
 
 using namespace clang;
 
@@ -143,16 +142,6 @@ const Function *Values::ownerOf(const VarDecl &Variable) {
              ? U.code().find(dyn_cast_or_null<FunctionDecl>(
                    Variable.getParentFunctionOrMethod()))
              : nullptr;
-}
-
-SmallVector<const Stmt *> Values::changesOf(const VarDecl &Variable) {
-  return llvm::filter_to_vector<6>(
-      writesIn(*ownerOf(Variable)).usesBeyondReading(Variable),
-      [](const Stmt *Use) {
-        // A reference to const, as std::min takes, writes nothing.
-        const auto *Cast = dyn_cast_or_null<ImplicitCastExpr>(Use);
-        return !Cast || !Cast->getType().isConstQualified();
-      });
 }
 
 std::optional<int64_t> Values::integer(const Function &F, const Operand &Of) {

@@ -43,8 +43,10 @@ public:
   const LocalWrites &writesIn(const Function &F);
 
   /// Where its own function may change \p Variable, after its initialiser.
-  llvm::SmallVector<const clang::Stmt *>
-  changesOf(const clang::VarDecl &Variable);
+  llvm::ArrayRef<const clang::Stmt *>
+  changesOf(const clang::VarDecl &Variable) {
+    return writesIn(*ownerOf(Variable)).changesOf(Variable);
+  }
 
   /// The function whose local or parameter \p Variable is, or null.
   const Function *ownerOf(const clang::VarDecl &Variable);

@@ -23,7 +23,7 @@ public:
 private:
   const Store &Entries;
   llvm::vfs::FileSystem &Disk;
-  Observer Files;
+  DiskObserver Files;
 };
 
 } // namespace cuda_tidy

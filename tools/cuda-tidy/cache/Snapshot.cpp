@@ -120,14 +120,14 @@ std::vector<Observation> Snapshot::observations() const {
   return All;
 }
 
-const ErrorOr<vfs::Status> &Observer::statusOf(const std::string &Path) {
+const ErrorOr<vfs::Status> &DiskObserver::statusOf(const std::string &Path) {
   const auto Known = Statuses.find(Path);
   return Known != Statuses.end()
              ? Known->second
              : Statuses.try_emplace(Path, Disk.status(Path)).first->second;
 }
 
-uint64_t Observer::answerTo(const Observation &O) {
+uint64_t DiskObserver::answerTo(const Observation &O) {
   const auto [Known, IsNew] =
       Answers[static_cast<size_t>(O.Asked)].try_emplace(O.Path);
   if (IsNew && O.Asked == Question::Listing)
@@ -139,7 +139,7 @@ uint64_t Observer::answerTo(const Observation &O) {
   return Known->second;
 }
 
-bool Observer::confirms(ArrayRef<Observation> All) {
+bool DiskObserver::confirms(ArrayRef<Observation> All) {
   FileNumbers Files;
   return all_of(All, [&](const Observation &O) {
     return answerTo(O) == O.Answer &&

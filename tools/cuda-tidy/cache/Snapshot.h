@@ -57,9 +57,9 @@ private:
 };
 
 /// Repeats observations, each once however many jobs made it.
-class Observer {
+class DiskObserver {
 public:
-  explicit Observer(llvm::vfs::FileSystem &Disk) : Disk(Disk) {}
+  explicit DiskObserver(llvm::vfs::FileSystem &Disk) : Disk(Disk) {}
 
   bool confirms(llvm::ArrayRef<Observation> All);
 

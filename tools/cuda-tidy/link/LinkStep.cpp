@@ -88,8 +88,10 @@ std::vector<Finding> linkOutcomes(Session &Run,
   const FactIndex Index(summariesOf(Outcomes, Others));
   SmallVector<Outcome *> Changed;
   for (Outcome &O : Outcomes)
-    if (O.Of && !(O.Of->Settings.Linked = Index.newsFor(O.Result)).empty())
+    if (SharedFacts News = Index.newsFor(O.Result); !News.empty()) {
+      O.Of->Settings.Linked = std::move(News);
       Changed.push_back(&O);
+    }
   Run.complete(Changed);
 
   Solver OfProject = solverFor(summariesOf(Outcomes, Others));
