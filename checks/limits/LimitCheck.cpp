@@ -41,7 +41,9 @@ static bool readsDeviceLimits(Unit &U, const Function &F) {
   return llvm::any_of(
       F.statementsOf<CallExpr, MemberExpr>(), [&](const Stmt *S) {
         if (const auto *Call = dyn_cast<CallExpr>(S))
-          return apiName(*Call, U.toolkit()).ends_with("DeviceGetAttribute");
+          return llvm::is_contained(
+              {"cudaDeviceGetAttribute", "cuDeviceGetAttribute"},
+              apiName(*Call, U.toolkit()));
         const auto *Member = dyn_cast<MemberExpr>(S);
         const auto *Field =
             Member ? dyn_cast<FieldDecl>(Member->getMemberDecl()) : nullptr;

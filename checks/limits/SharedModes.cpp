@@ -145,7 +145,8 @@ modesWrittenTo(const Function &F, const DeclRefExpr *Given) {
 
 std::optional<SharedMode> SharedModes::ofAttributes(const Launch &L) const {
   if (!ToolkitHasModes ||
-      !apiName(*L.Call, U.toolkit()).starts_with("cudaLaunchKernelEx"))
+      !llvm::is_contained({"cudaLaunchKernelEx", "cudaLaunchKernelExC"},
+                          apiName(*L.Call, U.toolkit())))
     return std::nullopt;
   Values &Known = U.get<Values>();
   const Operand Config = pointee(*L.Call->getArg(0));

@@ -1,5 +1,6 @@
 // The range of each math function, and how it magnifies an argument's error.
 
+#include "models/Builtins.h"
 #include "precision/Bound.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/Twine.h"
@@ -168,7 +169,7 @@ static Bound ofOneArgument(StringRef Name, const Bound &X) {
       return power(Name, X, Bound::constant(Exponent, 0));
   if (isAmong(Name, {"fabs", "abs"}))
     return absolute(X);
-  if (Name.starts_with("__shfl"))
+  if (isShuffle(builtinNamed(Name)))
     return either(X, X);
   if (isAmong(Name, {"exp", "expm1", "sinh", "cosh"}))
     return exponential(Name, X, 1);

@@ -67,7 +67,10 @@ std::vector<AssertedCalls::Call> AssertedCalls::withEffects(Unit &U) const {
   for (const Call &C : All) {
     const ApiFunction *Api = findApi(C.Name.split('_').first);
     if (U.toolkit().isUserCode(C.Loc) && !(Api && Api->isQuery()) &&
-        !C.Name.contains("PointerGetAttribute") && returnsStatus(U, C.Name))
+        !llvm::is_contained({"cudaPointerGetAttributes",
+                             "cuPointerGetAttribute", "cuPointerGetAttributes"},
+                            C.Name) &&
+        returnsStatus(U, C.Name))
       Found.push_back(C);
   }
   if (!Found.empty())

@@ -8,6 +8,7 @@
 #include "analysis/host/ApiCalls.h"
 #include "runtime/AssertedCalls.h"
 #include "runtime/RuntimeCheck.h"
+#include "runtime/TestedResults.h"
 
 using namespace clang;
 
@@ -50,6 +51,26 @@ static bool isSameText(const Stmt &A, const Stmt &B, const SourceManager &SM) {
   return Spelling(A) == Spelling(B);
 }
 
+/// Holds for `if (call != cudaSuccess) { if (call != cudaSuccess) abort(); }`:
+/// the second status is tested in its own right, and not just printed.
+static bool isRetry(const Function &F, const CallExpr &First,
+                    const CallExpr &Second) {
+  const auto IsTested = [&](const CallExpr &Call) {
+    const ValueDecl *Status = receiverOf(F, Call);
+    return testOf(F, Call) ||
+           (Status &&
+            llvm::any_of(F.statementsOf<DeclRefExpr>(), [&](const Stmt *S) {
+              const auto &Name = *cast<DeclRefExpr>(S);
+              return Name.getDecl() == Status &&
+                     F.position(S) > F.position(&Call) && testOf(F, Name);
+            }));
+  };
+  // `call != cudaSuccess && call != cudaErrorNotReady` means one status.
+  return IsTested(First) && IsTested(Second) &&
+         F.statementAround(&First) != F.statementAround(&Second) &&
+         !isa_and_nonnull<SwitchStmt>(F.statementAround(&Second));
+}
+
 void ErrorMacroCheck::checkRepeats(Unit &U, const Function &F,
                                    const EventGraph &Own) {
   const SourceManager &SM = U.sources();
@@ -68,11 +89,10 @@ void ErrorMacroCheck::checkRepeats(Unit &U, const Function &F,
     const CallExpr &First = *Entry->second;
     const StringRef Macro = U.edits().text(SM.getExpansionLoc(End));
     // The repeat is intended if the macro repeats a whole statement, as a
-    // benchmark does, or has "retry" in its name.
+    // benchmark does, or retries.
     const Stmt *UserA = userOf(F, First), *UserB = userOf(F, Call);
     if (IsNew || (isDropped(F, First) && isDropped(F, Call)) || !UserA ||
-        !UserB || isSameText(*UserA, *UserB, SM) ||
-        Macro.contains_insensitive("retry") ||
+        !UserB || isSameText(*UserA, *UserB, SM) || isRetry(F, First, Call) ||
         !Own.leadsTo(*Own.endOf(First), *Own.endOf(Call)))
       continue;
     if (reportOnce(F, First,

@@ -71,14 +71,14 @@ void ThreadCheck::noteAssumptions(const Program &Code,
              (Y * Z > 1 ? " x " + Twine(Y) : Twine()) +
              (Z > 1 ? " x " + Twine(Z) : Twine()) +
              " threads, as no launch in sight gives its size");
-  if (!Shape.Chosen)
-    return;
-  const int64_t Value = *Shape.Given.at(Shape.Chosen);
-  note(Shape.Chosen->getLocation(),
-       "assuming that '" + Shape.Chosen->getName() + "' is " +
-           (!Shape.Chosen->getType()->isBooleanType() ? std::to_string(Value)
-            : Value                                   ? "true"
-                                                      : "false"));
+  for (const VarDecl *Parameter : llvm::reverse(Shape.Chosen)) {
+    const int64_t Value = *Shape.Given.at(Parameter);
+    note(Parameter->getLocation(),
+         "assuming that '" + Parameter->getName() + "' is " +
+             (!Parameter->getType()->isBooleanType() ? std::to_string(Value)
+              : Value                                ? "true"
+                                                     : "false"));
+  }
 }
 
 } // namespace cuda_tidy

@@ -138,7 +138,7 @@ std::vector<WrongMask> wrongMasks(Unit &U, const Program &Code) {
       MaskFinder Finder(Code, Arm);
       U.get<Gaps>().add({{&Code.root(), Finder.run()}});
       for (const WrongMask &Wrong : Finder.Found)
-        if ((!Arm.Chosen || isInChosenArm(Code, Arm, *Wrong.Call)) &&
+        if (isInChosenArm(Code, Arm, *Wrong.Call) &&
             llvm::none_of(Found,
                           [&](auto &Old) { return Old.Call == Wrong.Call; }))
           Found.emplace_back(Wrong).Shape = Arm;

@@ -7,6 +7,7 @@
 
 #include "Protocol.h"
 #include "analysis/value/Launches.h"
+#include "models/Builtins.h"
 #include "threads/ThreadCheck.h"
 #include "threads/WarpMasks.h"
 
@@ -50,7 +51,7 @@ static bool isMaskLeftOut(const CallExpr &Call, const Step &S) {
 
 void WarpSyncCheck::checkShuffle(Unit &U, const Step &S) {
   const auto &Call = *cast<CallExpr>(S.At);
-  if (!StringRef(nameOf(S)).starts_with("__shfl") || Call.getNumArgs() != 4)
+  if (!isShuffle(builtinNamed(nameOf(S))) || Call.getNumArgs() != 4)
     return;
   const std::optional<int64_t> Lanes =
       U.get<Values>().integer(*S.In->Runs, {Call.getArg(3), {}});

@@ -80,6 +80,15 @@ int fenced(cudaDeviceProp p) {
 #ifndef PROJECT_HAS_CUDA_13
   return p.memoryClockRate;
 #endif
+#if KIT < 130
+  p.major = 0;
+  return p.clockRate;
+#endif
+#ifndef NO_CUDA_VERBOSITY
+  p.major = 0;
+  return p.clockRate;
+// CHECK-MESSAGES: :[[@LINE-1]]:12: warning: {{.*}}clockRate
+#endif
 }
 
 #if CUDART_VERSION >= 13000

@@ -118,3 +118,24 @@ void launchMore(float *f, int *v, int n) {
   smokeTested<<<1, 1>>>(v);
   smokeTested<<<1, n>>>(v);
 }
+
+// Only two chosen values together lead to the race.
+__global__ void both(int *v, int a, int b) {
+  __shared__ int s[64];
+  s[threadIdx.x] = v[threadIdx.x];
+  if (a == 1 && b == 2)
+    v[threadIdx.x] = s[threadIdx.x ^ 1];
+  // CHECK: :[[@LINE-1]]:22: warning: read of shared 's' races
+  // CHECK: note: assuming that 'a' is 1
+  // CHECK: note: assuming that 'b' is 2
+}
+
+// The same value of 'a' leads through the barrier.
+__global__ void guarded(int *v, int a, int b) {
+  __shared__ int s[64];
+  s[threadIdx.x] = v[threadIdx.x];
+  if (a == 1)
+    __syncthreads();
+  if (a == 1 && b == 2)
+    v[threadIdx.x] = s[threadIdx.x ^ 1];
+}

@@ -19,7 +19,7 @@ namespace {
 class Conclusion {
 public:
   Conclusion(const Options &Given, const Configuration &Config,
-             ArrayRef<Outcome> Outcomes, std::vector<Finding> Linked);
+             ArrayRef<Outcome> Outcomes, Linked Whole);
 
   int run(const Baseline &Known);
 
@@ -52,6 +52,7 @@ private:
   SourceLines Sources{Config.files()};
 
   std::vector<Finding> Findings;
+  const std::vector<KernelTemplate> Uninstantiated;
   /// One for each finding, unless the format is text.
   std::vector<Fingerprint> Fingerprints;
   std::vector<ReadFile> Read;
@@ -62,9 +63,10 @@ private:
 } // namespace
 
 Conclusion::Conclusion(const Options &Given, const Configuration &Config,
-                       ArrayRef<Outcome> Outcomes, std::vector<Finding> Linked)
+                       ArrayRef<Outcome> Outcomes, Linked Whole)
     : Given(Given), Config(Config), Outcomes(Outcomes),
-      Findings(std::move(Linked)) {
+      Findings(std::move(Whole.Findings)),
+      Uninstantiated(std::move(Whole.Uninstantiated)) {
   StringSet<> Files;
   for (const Outcome &O : Outcomes) {
     append_range(Read, O.Result.Read);
@@ -199,6 +201,9 @@ void Conclusion::printSummary() const {
   if (!Unfinished.empty())
     errs() << "; " << counted(Unfinished.size(), "function")
            << " not analysed in full";
+  if (!Uninstantiated.empty())
+    errs() << "; " << counted(Uninstantiated.size(), "kernel template")
+           << " that no analysed file instantiates";
   errs() << "\n";
 }
 
@@ -235,9 +240,8 @@ int Conclusion::run(const Baseline &Known) {
 }
 
 int conclude(const Options &Given, const Configuration &Config,
-             const Baseline &Known, ArrayRef<Outcome> Outcomes,
-             std::vector<Finding> Findings) {
-  return Conclusion(Given, Config, Outcomes, std::move(Findings)).run(Known);
+             const Baseline &Known, ArrayRef<Outcome> Outcomes, Linked Whole) {
+  return Conclusion(Given, Config, Outcomes, std::move(Whole)).run(Known);
 }
 
 } // namespace cuda_tidy

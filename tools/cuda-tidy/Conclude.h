@@ -5,13 +5,14 @@
 
 #include "Session.h"
 #include "baseline/Baseline.h"
+#include "link/LinkStep.h"
 
 namespace cuda_tidy {
 
 /// Returns the exit status. \p Known holds the entries of --baseline.
 int conclude(const Options &Given, const Configuration &Config,
              const Baseline &Known, llvm::ArrayRef<Outcome> Outcomes,
-             std::vector<Finding> Findings);
+             Linked Whole);
 
 } // namespace cuda_tidy
 

@@ -15,7 +15,10 @@
 #include "report/Print.h"
 #include "shard/RunShard.h"
 #include "stock/StockDatabase.h"
+#include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/InitLLVM.h"
+#include <sys/times.h>
+#include <unistd.h>
 
 using namespace llvm;
 using namespace cuda_tidy;
@@ -59,6 +62,15 @@ static int describe(const Options &Given) {
   return Analysed;
 }
 
+/// Of this process and the workers that have ended.
+static double cpuSeconds() {
+  tms Used{};
+  times(&Used);
+  return double(Used.tms_utime + Used.tms_stime + Used.tms_cutime +
+                Used.tms_cstime) /
+         sysconf(_SC_CLK_TCK);
+}
+
 static int lint(const Options &Given, const Configuration &Config,
                 const Inputs &Found) {
   // Before the analysis, so that a bad baseline costs no time.
@@ -75,10 +87,14 @@ static int lint(const Options &Given, const Configuration &Config,
   auto [Outcomes, Informants] =
       Given.Part ? runShard(*Given.Part, Run, Given, Config, Found)
                  : ShardOutcomes{Run.runAll(Found), {}};
-  std::vector<Finding> Findings =
+  const double BeforeLink = cpuSeconds();
+  Linked Whole =
       linkOutcomes(Run, Outcomes, Informants, Given.Part ? "" : Found.Project);
-  const int Status =
-      conclude(Given, Config, Known, Outcomes, std::move(Findings));
+  if (tidyFlag("enable-check-profile"))
+    errs() << formatv(
+        "cuda-tidy: the link step took {0:f2} of {1:f2} CPU seconds\n",
+        cpuSeconds() - BeforeLink, cpuSeconds());
+  const int Status = conclude(Given, Config, Known, Outcomes, std::move(Whole));
   if (Status == Analysed && !Given.Stamp.empty())
     if (Error Failure = writeBuildStamp(Given, Outcomes, Start))
       return fail(createStringError("cannot record the run: " +

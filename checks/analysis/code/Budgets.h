@@ -20,6 +20,8 @@ constexpr unsigned InlineDepth = 128;
 /// Terms of a kernel: past the first no call is inlined, and past the second
 /// the kernel is given up.
 constexpr size_t InlinedTerms = 300'000, KernelTerms = 500'000;
+/// Sets of parameter values that a kernel is simulated with, beside the usual.
+constexpr size_t OtherArms = 24;
 /// Numbers that one simulation computes.
 constexpr size_t SimulationSteps = 200'000'000;
 

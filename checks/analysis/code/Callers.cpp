@@ -16,6 +16,8 @@ bool isCalledByDeclaration(const Function &F) {
   const FunctionDecl &Decl = F.decl();
   return Decl.isExternallyVisible() && !Decl.isInlined() && !F.enclosing() &&
          (Decl.getPreviousDecl() ||
+          Decl.getTemplateSpecializationKind() ==
+              TSK_ExplicitInstantiationDefinition ||
           Decl.getASTContext().getSourceManager().isInMainFile(
               Decl.getBody()->getBeginLoc()));
 }

@@ -3,6 +3,7 @@
 #ifndef CUDA_TIDY_ANALYSIS_CODE_NAMES_H
 #define CUDA_TIDY_ANALYSIS_CODE_NAMES_H
 
+#include "models/Builtins.h"
 #include "clang/AST/Decl.h"
 
 namespace cuda_tidy {
@@ -19,6 +20,11 @@ inline llvm::StringRef outermostNamespace(const clang::Decl &D) {
     if (const auto *Space = llvm::dyn_cast<clang::NamespaceDecl>(In))
       Name = Space->getName();
   return Name;
+}
+
+/// What \p D does, if it is a library's function.
+inline BuiltinRole builtinOf(const clang::NamedDecl &D) {
+  return builtinNamed(nameOf(&D), outermostNamespace(D));
 }
 
 } // namespace cuda_tidy

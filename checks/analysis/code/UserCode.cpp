@@ -152,6 +152,9 @@ void UserCode::addDecl(const Decl *D, const Function *Enclosing) {
     for (const Decl *S : Class->specializations())
       addDecl(S);
   } else if (const auto *Template = dyn_cast<FunctionTemplateDecl>(D)) {
+    if (Template->isThisDeclarationADefinition() &&
+        Template->getTemplatedDecl()->hasAttr<CUDAGlobalAttr>())
+      KernelTemplates.push_back(Template->getTemplatedDecl());
     for (const Decl *S : Template->specializations())
       addDecl(S, Enclosing);
   } else if (const auto *Plain = dyn_cast<FunctionDecl>(D)) {

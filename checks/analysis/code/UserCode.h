@@ -136,6 +136,11 @@ public:
     return Failed;
   }
 
+  /// The kernels that are templates, whether or not anything instantiates them.
+  llvm::ArrayRef<const clang::FunctionDecl *> kernelTemplates() const {
+    return KernelTemplates;
+  }
+
 private:
   void addDecl(const clang::Decl *D, const Function *Enclosing = nullptr);
   void addFunction(const clang::FunctionDecl &Decl, const Function *Enclosing);
@@ -149,7 +154,7 @@ private:
   llvm::DenseMap<const clang::FunctionDecl *, Function *> ByDecl;
   llvm::DenseSet<const clang::Decl *> Visited;
   std::vector<const clang::Decl *> TopLevel;
-  std::vector<const clang::FunctionDecl *> Failed;
+  std::vector<const clang::FunctionDecl *> Failed, KernelTemplates;
   /// Each place that names a function, until all functions are known.
   std::vector<std::pair<const clang::FunctionDecl *, Use>> Mentions;
   mutable std::optional<RangeMap<const Function *>> Bodies;

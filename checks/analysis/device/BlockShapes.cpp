@@ -1,4 +1,5 @@
 #include "analysis/device/BlockShapes.h"
+#include "analysis/code/Budgets.h"
 #include "analysis/device/BlockEvidence.h"
 #include "analysis/value/LaunchFacts.h"
 #include "llvm/ADT/MapVector.h"
@@ -150,37 +151,61 @@ unlikelyIn(const Step &Branch) {
   return std::pair(Subject->Variable, *Value);
 }
 
+/// Sets the parameter that \p Branch tests, if the launches leave it free.
+static bool choose(BlockShape &Arm, const Step &Branch) {
+  const auto Choice = unlikelyIn(Branch);
+  if (!Choice || Arm.Given.count(Choice->first) ||
+      llvm::is_contained(Arm.SizeBlock, Choice->first))
+    return false;
+  const auto Known = Arm.Known.find(Choice->first);
+  if (Known != Arm.Known.end() && !Known->second.allows(Choice->second))
+    return false;
+  Arm.Chosen.push_back(Choice->first);
+  Arm.Given[Choice->first] = Choice->second;
+  return true;
+}
+
 std::vector<BlockShape> otherArmsOf(const Program &Code,
                                     const BlockShape &Shape) {
-  // Each costs a simulation.
-  constexpr size_t MostArms = 16;
   const Slice Deciding(Code, [](const Step &S) { return S.concernsOthers(); });
   std::vector<BlockShape> Arms;
-  for (const Step &Branch : Code.Steps) {
-    const auto Choice =
-        Deciding.contains(Branch) ? unlikelyIn(Branch) : std::nullopt;
-    if (!Choice || Shape.Given.count(Choice->first) ||
-        llvm::is_contained(Shape.SizeBlock, Choice->first) ||
-        Arms.size() == MostArms)
-      continue;
-    const auto Known = Shape.Known.find(Choice->first);
-    if ((Known != Shape.Known.end() && !Known->second.allows(Choice->second)) ||
-        llvm::any_of(Arms, [&](const BlockShape &Arm) {
-          return Arm.Chosen == Choice->first &&
-                 Arm.Given.at(Arm.Chosen) == Choice->second;
-        }))
-      continue;
-    Arms.emplace_back(Shape).Chosen = Choice->first;
-    Arms.back().Given[Choice->first] = Choice->second;
+  const auto Add = [&](ArrayRef<const Step *> Outer, const Step &Branch) {
+    if (Arms.size() == budget::OtherArms)
+      return;
+    BlockShape Arm = Shape;
+    if (!choose(Arm, Branch))
+      return;
+    for (const Step *Around : llvm::reverse(Outer))
+      choose(Arm, *Around);
+    if (llvm::none_of(Arms, [&](auto &Old) { return Old.Given == Arm.Given; }))
+      Arms.push_back(std::move(Arm));
+  };
+  SmallVector<const Step *> Tests;
+  for (const Step &Branch : Code.Steps)
+    if (Deciding.contains(Branch) && unlikelyIn(Branch))
+      Tests.push_back(&Branch);
+  for (const Step *Branch : Tests)
+    Add({}, *Branch);
+  // `if (a == 1 && b == 2)` is reached only if both are set.
+  for (const Step *Branch : Tests) {
+    if (Arms.size() == budget::OtherArms)
+      break;
+    const SmallVector<const Step *> Outer = Code.controlsOf(*Branch);
+    for (const Step *Around : Outer)
+      Add(Around, *Branch);
+    Add(Outer, *Branch);
   }
   return Arms;
 }
 
 bool isInChosenArm(const Program &Code, const BlockShape &Shape,
                    const Step &S) {
-  return llvm::any_of(Code.controlsOf(S), [&](const Step *Branch) {
-    const auto Choice = unlikelyIn(*Branch);
-    return Choice && Choice->first == Shape.Chosen;
+  const SmallVector<const Step *> Controls = Code.controlsOf(S);
+  return llvm::all_of(Shape.Chosen, [&](const VarDecl *Parameter) {
+    return llvm::any_of(Controls, [&](const Step *Branch) {
+      const auto Choice = unlikelyIn(*Branch);
+      return Choice && Choice->first == Parameter;
+    });
   });
 }
 

@@ -14,11 +14,11 @@ llvm::SmallVector<BlockShape> blockShapesOf(Unit &U, const Program &Code);
 
 /// \p Shape again for each value of a parameter that leads into the other arm
 /// of a branch: 0 for `if (flag)`, 3 for `if (mode == 3)`, 31 for `if (n <
-/// 32)`.
+/// 32)`. Nested tests are also set together.
 std::vector<BlockShape> otherArmsOf(const Program &Code,
                                     const BlockShape &Shape);
 
-/// Whether \p S is under a test of the parameter that \p Shape has chosen.
+/// Whether \p S is under a test of each parameter that \p Shape has chosen.
 bool isInChosenArm(const Program &Code, const BlockShape &Shape, const Step &S);
 
 } // namespace cuda_tidy

@@ -1,6 +1,7 @@
 #include "analysis/device/Cooperation.h"
 #include "analysis/code/Names.h"
 #include "analysis/device/SharedMemory.h"
+#include "clang/Basic/Builtins.h"
 
 using namespace clang;
 
@@ -10,11 +11,19 @@ bool mayWaitUnseen(const Unit &U, const FunctionDecl *Callee) {
   if (!Callee || (Callee->getBuiltinID() == 0 &&
                   U.toolkit().isUserCode(Callee->getLocation())))
     return true;
-  const StringRef Name = nameOf(Callee), Library = outermostNamespace(*Callee);
-  return (!Library.empty() && Library != "std") || Name.contains("sync") ||
-         Name.contains("barrier") || Name.contains("pipeline") ||
-         (!U.toolkit().contains(Callee->getLocation()) && Library.empty() &&
-          !Callee->isExternC() && Callee->getBuiltinID() == 0);
+  const BuiltinRole Does = builtinOf(*Callee);
+  if (involvesOtherThreads(Does))
+    return Does != BuiltinRole::MasklessShuffle &&
+           Does != BuiltinRole::MasklessVote;
+  // Clang's own `__nvvm_bar_sync` and its like.
+  if (const unsigned ID = Callee->getBuiltinID()) {
+    const Builtin::Context &Clangs = U.context().BuiltinInfo;
+    return Clangs.isTSBuiltin(ID) && !Clangs.isConst(ID) && !Clangs.isPure(ID);
+  }
+  const StringRef Library = outermostNamespace(*Callee);
+  return Library.empty() ? !U.toolkit().contains(Callee->getLocation()) &&
+                               !Callee->isExternC()
+                         : Library != "std";
 }
 
 static bool cooperatesItself(const Function &F) {
@@ -27,7 +36,7 @@ static bool cooperatesItself(const Function &F) {
         Name ? Name->getDecl() : cast<MemberExpr>(S)->getMemberDecl();
     if (const auto *Variable = dyn_cast<VarDecl>(Named))
       return isShared(*Variable);
-    return nameOf(Named).contains("sync");
+    return involvesOtherThreads(builtinOf(*Named));
   });
 }
 

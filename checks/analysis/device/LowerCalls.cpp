@@ -4,6 +4,7 @@
 #include "analysis/device/Cooperation.h"
 #include "analysis/device/InlinePtx.h"
 #include "analysis/device/Lowering.h"
+#include "arch/Atomics.h"
 #include "clang/AST/DeclTemplate.h"
 #include "llvm/ADT/StringSwitch.h"
 
@@ -205,48 +206,45 @@ const Term *Lowering::intrinsic(const CallExpr &Call, StringRef Name) {
   const Width Type = widthOf(Call.getType());
   const unsigned Count = Call.getNumArgs();
   const auto Argument = [&](unsigned I) { return valueOf(Call.getArg(I)); };
-  if (Name.starts_with("__syncthreads") || Name.starts_with("__nvvm_bar0")) {
+  const BuiltinRole Does = builtinNamed(Name);
+  if (Does == BuiltinRole::Barrier) {
     addStep(Step::Barrier, &Call);
     return Pool.make(Op::Uniform, Type);
   }
-  if (Name == "__syncwarp" ||
-      (Name.starts_with("__") && Name.ends_with("_sync") && Count >= 2)) {
+  if (takesMask(Does)) {
     const Term *Mask = Count > 0 ? Argument(0) : Pool.constant(-1, IndexWidth);
     const Term *Sent = Count > 1 ? Argument(1) : nullptr;
     Step &Added = addStep(Step::WarpCall, &Call);
     Added.Subject = Mask;
     Added.Value = Sent;
-    if (llvm::is_contained({"__any_sync", "__all_sync", "__ballot_sync"}, Name))
+    if (Does == BuiltinRole::Vote)
       return Pool.make(Op::Vote, Type, {Sent});
     if (Name == "__shfl_sync" && Count == 4 && Argument(2)->constant() &&
         Argument(3)->constant() == WarpSize)
       return Pool.make(Op::Broadcast, Type, {Sent});
-    return Sent && Name.starts_with("__shfl") && Type.Bits > 0
+    return Sent && isShuffle(Does) && Type.Bits > 0
                ? Pool.make(Op::Part, Type, {Sent}, Pool.all().size())
                : unknown(Call);
   }
   const QualType Pointee =
       Count > 0 ? Call.getArg(0)->getType()->getPointeeType() : QualType();
-  if (Name.starts_with("atomic") && !Pointee.isNull()) {
+  if (const auto Atomic = AtomicFunction::named(Name);
+      Atomic && !Pointee.isNull()) {
     access(Step::Atomic, Argument(0), Pointee, Call);
-    if (!Name.starts_with("atomicAdd") && !Name.starts_with("atomicInc"))
+    if (Atomic->Op != AtomicOp::Add && Atomic->Op != AtomicOp::Inc)
       return unknown(Call);
     Term *AtomicResult = Pool.make(Op::AtomicResult, Type);
     AtomicResult->Origin = &Call;
     return Type.Bits > 0 ? AtomicResult : unknown(Call);
   }
-  if (Name == "__ldg" && Call.getType()->isScalarType())
+  if (Does == BuiltinRole::Load && Call.getType()->isScalarType())
     return load(Argument(0), Pointee, Call);
   if (Name == "__builtin_expect")
     return Argument(0);
-  const Op Kind = llvm::StringSwitch<Op>(Name)
-                      .Case("min", Op::Minimum)
-                      .Case("umin", Op::Minimum)
-                      .Case("max", Op::Maximum)
-                      .Case("umax", Op::Maximum)
-                      .Case("__mul24", Op::Multiply)
-                      .Case("__umul24", Op::Multiply)
-                      .Default(Op::Unknown);
+  const Op Kind = Does == BuiltinRole::Minimum    ? Op::Minimum
+                  : Does == BuiltinRole::Maximum  ? Op::Maximum
+                  : Does == BuiltinRole::Multiply ? Op::Multiply
+                                                  : Op::Unknown;
   if (Kind == Op::Unknown || Count != 2 || !Call.isPRValue() || Type.Bits == 0)
     return nullptr;
   return Pool.binary(Kind, Pool.cast(Argument(0), Type),
@@ -279,10 +277,11 @@ const Term *Lowering::groupCall(const CallExpr &Call, StringRef Name,
                     : Pool.binary(Op::Remainder, threadRank(Call), Size);
   else if ((Name == "size" || Name == "num_threads") && (IsBlock || TileSize))
     Value = IsBlock ? Threads() : Size;
-  else if (Name.starts_with("meta_group_") && TileSize >= WarpSize)
-    Value = Pool.binary(Op::Divide,
-                        Name.ends_with("rank") ? threadRank(Call) : Threads(),
-                        Size);
+  else if ((Name == "meta_group_rank" || Name == "meta_group_size") &&
+           TileSize >= WarpSize)
+    Value = Pool.binary(
+        Op::Divide, Name == "meta_group_rank" ? threadRank(Call) : Threads(),
+        Size);
   if (Value)
     return Pool.cast(Value, widthOf(Call.getType()));
 
@@ -298,14 +297,11 @@ const Term *Lowering::groupCall(const CallExpr &Call, StringRef Name,
       set({Object->Value, Axis * 4}, launchIndex(Vector, Axis, Call));
     return Object;
   }
-  const bool OnlyAsks =
-      Name.starts_with("this_") || Name.starts_with("meta_group_") ||
-      Name.ends_with("_rank") || Name.starts_with("num_") || Name.empty() ||
-      llvm::is_contained({"size", "tiled_partition", "coalesced_threads"},
-                         Name);
-  if (OnlyAsks)
+  const BuiltinRole Does = builtinNamed(Name, "cooperative_groups");
+  // One with no name is an operator, such as a conversion to `thread_group`.
+  if (Does == BuiltinRole::GroupQuery || Name.empty())
     return unknown(Call);
-  if (Name == "sync" && IsBlock) {
+  if (Does == BuiltinRole::GroupWait && IsBlock) {
     addStep(Step::Barrier, &Call);
     return unknown(Call);
   }
@@ -363,12 +359,13 @@ const Term *Lowering::call(const CallExpr &Call) {
   if (Library == "cooperative_groups")
     return groupCall(Call, Name,
                      Object || Arguments.empty() ? Object : Arguments[0]);
-  if (Library == "nvcuda" && Name.ends_with("_sync")) {
+  if (const BuiltinRole Does = builtinNamed(Name, Library);
+      IsLibrarys && isMatrixCall(Does)) {
     // Of a matrix, the first element stands for all.
     for (const Expr *Argument : Arguments)
       if (const QualType Element = Argument->getType()->getPointeeType();
           !Element.isNull())
-        access(Name.starts_with("load") ? Step::Read : Step::Write,
+        access(Does == BuiltinRole::MatrixLoad ? Step::Read : Step::Write,
                valueOf(Argument), Element, Call);
     addStep(Step::WarpCall, &Call);
     return unknown(Call);

@@ -6,6 +6,7 @@
 #include "analysis/device/Lowering.h"
 #include "arch/Atomics.h"
 #include "arch/Features.h"
+#include "models/Builtins.h"
 
 using namespace clang;
 
@@ -62,15 +63,13 @@ static SmallVector<const NamedDecl *> candidatesOf(const Expr &Call) {
 /// meant. None for nothing.
 static std::optional<Step::Kind> stepOfCall(Unit &U, const Expr &E,
                                             StringRef Name) {
-  if (Name.starts_with("__syncthreads"))
+  const BuiltinRole Does = builtinNamed(Name);
+  if (Does == BuiltinRole::Barrier)
     return Step::Barrier;
-  if (AtomicFunction::named(Name))
+  if (involvesOtherThreads(Does))
+    return Does == BuiltinRole::OtherWait ? Step::Unseen : Step::WarpCall;
+  if (AtomicFunction::named(Name) || !featuresNamed(Name).empty())
     return std::nullopt;
-  // The removed ones are the shuffles and the votes without a mask.
-  if (const auto Rows = featuresNamed(Name); !Rows.empty())
-    return Name.contains("sync") || Rows.front()->Where.Removed
-               ? std::optional(Step::WarpCall)
-               : std::nullopt;
   if (Name.empty())
     return Step::Unseen;
   const SmallVector<const NamedDecl *> Candidates = candidatesOf(E);

@@ -18,8 +18,8 @@ struct BlockShape {
   /// The parameters that the launches agree on: a constant, or none for the
   /// block's width.
   std::map<const clang::VarDecl *, std::optional<int64_t>> Given = {};
-  /// The one of those that is set only to reach the other arm of a branch.
-  const clang::VarDecl *Chosen = nullptr;
+  /// Those of them that are set only to reach the other arm of a branch.
+  llvm::SmallVector<const clang::VarDecl *, 2> Chosen = {};
   /// Those that decide the block too, and so cannot be chosen freely.
   llvm::SmallVector<const clang::VarDecl *, 1> SizeBlock = {};
   /// What holds of a parameter or a field in every launch.

@@ -9,7 +9,7 @@ using namespace clang;
 namespace cuda_tidy {
 
 EventGraphs::EventGraphs(Unit &U)
-    : U(U), Memory(U.context()),
+    : U(U), Memory(U.context(), U.preprocessor()),
       Choices([this](const Function &F, const Guard &G) {
         return isChoice(F, *G.Condition);
       }) {}

@@ -4,6 +4,7 @@
 #include "analysis/code/Syntax.h"
 #include "analysis/host/ApiCalls.h"
 #include "analysis/host/Interpreter.h"
+#include "arch/Atomics.h"
 #include "clang/AST/DeclTemplate.h"
 #include "llvm/Support/CheckedArithmetic.h"
 
@@ -65,8 +66,9 @@ std::optional<Address> Interpreter::callCLibrary(const Invocation &Call) {
   static constexpr StringRef Readers[] = {"memcpy", "memmove", "memcmp",
                                           "memset", "fwrite",  "fread",
                                           "strlen", "strcmp",  "strcpy"};
-  const bool OnDevice = Name.starts_with("atomic") ||
-                        Name.starts_with("__ld") || Name.starts_with("__st");
+  const BuiltinRole Does = builtinNamed(Name);
+  const bool OnDevice = AtomicFunction::named(Name) ||
+                        Does == BuiltinRole::Load || Does == BuiltinRole::Store;
   if (!OnDevice && !llvm::is_contained(Readers, Name))
     return std::nullopt;
   for (const Expr *Argument : Arguments.take_front(OnDevice ? 1 : 2))
@@ -172,9 +174,10 @@ void Interpreter::accessForStd(const Invocation &Call) {
   const bool Writes = llvm::is_contained(Writers, Name);
   if ((Writes || llvm::is_contained(Readers, Name)) && Arguments.size() >= 2 &&
       Arguments[0]->isPRValue() && Arguments[0]->getType()->isPointerType() &&
-      (Name.ends_with("_n") || Arguments[1]->getType()->isPointerType())) {
+      (Arguments[1]->getType()->isIntegerType() ||
+       Arguments[1]->getType()->isPointerType())) {
     access(valueOf(Arguments[0]), *Arguments[0], Writes);
-    if (Name.starts_with("copy") &&
+    if ((Name == "copy" || Name == "copy_n") &&
         Arguments.back()->getType()->isPointerType())
       access(valueOf(Arguments.back()), *Arguments.back(), /*Writes=*/true);
   }
@@ -228,12 +231,15 @@ Address Interpreter::callLibrary(const Invocation &Call) {
     return callUnknown(Call, Effects::ofUnknownCode());
 
   // A thread may be told that the work is done, or hope so after a pause.
-  static constexpr StringRef Waiting[] = {"wait", "join", "sleep", "acquire",
-                                          "lock", "sync", "Sync",  "MPI_"};
-  const bool MayWait =
-      !IsPlain || libraryOf(Callee.getReturnType()) || Name == "get" ||
-      llvm::any_of(Waiting,
-                   [&](StringRef Part) { return Name.contains(Part); });
+  // The C library marks what cannot block as nothrow, and MPI marks nothing.
+  const bool MayBlock =
+      Callee.isExternC() && !Callee.getBuiltinID() &&
+      !Callee.hasAttr<NoThrowAttr>() &&
+      !isNoexceptExceptionSpec(Callee.getExceptionSpecType()) &&
+      Callee.getExceptionSpecType() != EST_DynamicNone &&
+      !U.toolkit().contains(Callee.getLocation());
+  const bool MayWait = !IsPlain || libraryOf(Callee.getReturnType()) ||
+                       MayBlock || builtinOf(Callee) == BuiltinRole::HostWait;
   return callUnknown(Call, {MayWait});
 }
 

@@ -3,6 +3,8 @@
 #include "analysis/preprocessor/RawTokens.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/RecordLayout.h"
+#include "clang/Lex/Preprocessor.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/Support/CheckedArithmetic.h"
 
 using namespace clang;
@@ -54,8 +56,23 @@ Address Regions::get(const Region &Wanted) {
   return {&Entry->second};
 }
 
+/// Whether \p Name is `__managed__`, or a macro that leads to it.
+static bool spellsManaged(StringRef Name, Preprocessor &PP) {
+  llvm::SmallSetVector<const IdentifierInfo *, 4> Names;
+  Names.insert(PP.getIdentifierInfo(Name));
+  for (size_t I = 0; I < Names.size(); ++I) {
+    if (Names[I]->isStr("__managed__"))
+      return true;
+    if (const MacroInfo *Macro = PP.getMacroInfo(Names[I]))
+      for (const Token &Tok : Macro->tokens())
+        if (Tok.is(tok::identifier))
+          Names.insert(Tok.getIdentifierInfo());
+  }
+  return false;
+}
+
 /// Stock clang ignores the attribute, so only the text shows it.
-static bool isWrittenManaged(const VarDecl &Variable) {
+static bool isWrittenManaged(const VarDecl &Variable, Preprocessor &PP) {
   const ASTContext &Context = Variable.getASTContext();
   const SourceManager &SM = Context.getSourceManager();
   const SourceRange Head(SM.getExpansionLoc(Variable.getBeginLoc()),
@@ -65,7 +82,7 @@ static bool isWrittenManaged(const VarDecl &Variable) {
     return false;
   RawTokens Text(Head, SM, Context.getLangOpts());
   for (RawToken Tok = Text.next(); !Tok.isEnd(); Tok = Text.next())
-    if (Tok.name().contains_insensitive("managed"))
+    if (!Tok.name().empty() && spellsManaged(Tok.name(), PP))
       return true;
   return false;
 }
@@ -74,7 +91,7 @@ Address Regions::variable(const VarDecl &Variable) {
   Region Storage{Region::Variable, nullptr, Variable.getCanonicalDecl()};
   if (!Variable.hasAttr<CUDADeviceAttr>() &&
       !Variable.hasAttr<CUDAConstantAttr>() &&
-      !Variable.hasAttr<CUDASharedAttr>() && !isWrittenManaged(Variable))
+      !Variable.hasAttr<CUDASharedAttr>() && !isWrittenManaged(Variable, PP))
     Storage.Memory = Space::Pageable;
   Storage.Bytes = sizeOf(Variable.getType(), Context);
   return get(Storage);

@@ -5,6 +5,7 @@
 
 #include "analysis/code/UserCode.h"
 #include "models/Api.h"
+#include "clang/Lex/Preprocessor.h"
 #include <map>
 
 namespace cuda_tidy {
@@ -94,7 +95,8 @@ bool holdsAddress(clang::QualType Type);
 
 class Regions {
 public:
-  explicit Regions(const clang::ASTContext &Context) : Context(Context) {}
+  Regions(const clang::ASTContext &Context, clang::Preprocessor &PP)
+      : Context(Context), PP(PP) {}
 
   /// The start of the one region with the identity of \p Wanted.
   Address get(const Region &Wanted);
@@ -108,6 +110,7 @@ private:
   bool addSlots(clang::QualType Type, Slot At, std::vector<Slot> &Slots);
 
   const clang::ASTContext &Context;
+  clang::Preprocessor &PP;
   std::map<std::tuple<Region::Kind, const void *, const void *, const void *,
                       int64_t>,
            Region>

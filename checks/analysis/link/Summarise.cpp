@@ -1,3 +1,4 @@
+#include "analysis/code/Callers.h"
 #include "analysis/code/Names.h"
 #include "analysis/host/EventGraphs.h"
 #include "analysis/link/Link.h"
@@ -58,12 +59,33 @@ static std::optional<DerivedRow> rowOf(const Summary &Does) {
   return Rows.front();
 }
 
+static std::vector<KernelTemplate> templatesOf(Unit &U) {
+  const SourceManager &SM = U.sources();
+  std::vector<KernelTemplate> All;
+  for (const FunctionDecl *Pattern : U.code().kernelTemplates()) {
+    const SourceLocation Loc = SM.getFileLoc(Pattern->getLocation());
+    if (const auto File = SM.getFileEntryRefForID(SM.getFileID(Loc)))
+      All.push_back(
+          {nameOf(Pattern).str(),
+           SM.getFileManager().getCanonicalName(*File).str(),
+           SM.getSpellingLineNumber(Loc),
+           llvm::any_of(
+               Pattern->getDescribedFunctionTemplate()->specializations(),
+               [](const FunctionDecl *Made) {
+                 return Made->isTemplateInstantiation() &&
+                        (Made->isDefined() || Made->isInvalidDecl());
+               })});
+  }
+  return All;
+}
+
 UnitSummary summarise(Unit &U) {
   Link &Others = U.get<Link>();
   UnitSummary Result;
   for (const NamedDecl *D : Others.Wanted)
     Result.Wants.push_back({Others.symbolOf(*D), nameOf(D).str()});
   llvm::append_range(Result.Clauses, Others.Clauses);
+  Result.Templates = templatesOf(U);
 
   for (const Launch &L : U.get<Launches>().all())
     if (L.Kernel && !L.Kernel->isDefined())
@@ -74,10 +96,9 @@ UnitSummary summarise(Unit &U) {
     Result.Gives.Fields.push_back(
         {Others.symbolOf(*Field), Fields.strideHere(*Field)});
   for (const auto &[F, Own] : U.get<EventGraphs>().onHost())
-    if (const FunctionDecl &Decl = F->decl();
-        Decl.isExternallyVisible() && !Decl.isInlined())
+    if (isCalledByDeclaration(*F))
       if (std::optional<DerivedRow> Row = rowOf(Own->summary())) {
-        Row->Function = Others.symbolOf(Decl);
+        Row->Function = Others.symbolOf(F->decl());
         Result.Gives.Models.push_back(std::move(*Row));
       }
   return Result;

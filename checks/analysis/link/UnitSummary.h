@@ -60,11 +60,20 @@ struct Symbol {
   std::string Name;
 };
 
+struct KernelTemplate {
+  std::string Name;
+  /// Where it is defined. The path is the real one.
+  std::string File;
+  unsigned Line = 0;
+  bool IsInstantiated = false;
+};
+
 struct UnitSummary {
   SharedFacts Gives;
   /// The kernels, fields and functions whose facts it could use.
   std::vector<Symbol> Wants;
   std::vector<Clause> Clauses;
+  std::vector<KernelTemplate> Templates;
 };
 
 } // namespace cuda_tidy

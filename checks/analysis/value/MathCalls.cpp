@@ -1,4 +1,5 @@
 #include "analysis/value/MathCalls.h"
+#include "models/Builtins.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/ADT/StringSwitch.h"
@@ -97,7 +98,7 @@ std::optional<MathCall> asMathCall(const CallExpr &Call,
 
 bool isPureMath(const CallExpr &Call, const ToolkitHeaders &Toolkit) {
   StringRef Name = libraryName(Call, Toolkit);
-  if (Name.starts_with("__shfl"))
+  if (isShuffle(builtinNamed(Name)))
     return false;
   Name.consume_front("__");
   return signatures().contains(Name) ||

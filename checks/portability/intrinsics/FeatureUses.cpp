@@ -3,6 +3,7 @@
 #include "analysis/code/Syntax.h"
 #include "analysis/device/EmittedCode.h"
 #include "analysis/device/InlinePtx.h"
+#include "models/Builtins.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclTemplate.h"
 
@@ -81,8 +82,7 @@ static const Feature *calledFeature(Unit &U, StringRef Name,
     return U.preprocessor().isMacroDefined("_COOPERATIVE_GROUPS_H_")
                ? findFeature("cooperative_groups::this_cluster")
                : nullptr;
-  if (Name == "fill_fragment" || Name.ends_with("mma_sync") ||
-      Name.ends_with("_matrix_sync")) {
+  if (Name == "fill_fragment" || isMatrixCall(builtinNamed(Name, "nvcuda"))) {
     const Feature *Strictest = nullptr;
     for (const Expr *Argument : Arguments)
       if (const Feature *Row = fragmentOf(U, Argument->getType(), Caller))

@@ -2,6 +2,7 @@
 #include "LlvmCompat.h"
 #include "analysis/preprocessor/Variants.h"
 #include "analysis/preprocessor/WrittenTokens.h"
+#include "arch/Gpus.h"
 #include "llvm/ADT/StringSet.h"
 
 using namespace clang;
@@ -143,24 +144,53 @@ static Build buildWith(ToolkitVersion Version) {
   return B;
 }
 
-/// Whether \p W is under a test of a build system's version macro, such as
-/// MY_CUDA_VERSION.
-static bool isFencedByOtherMacro(const TextToken &W, const Variants &Text) {
-  const auto IsVersion = [&](const TextToken &Name) {
-    const auto Says = [&](StringRef Part) {
-      return Name.Text.contains_insensitive(Part);
-    };
-    return (Says("CUDA") || Says("CTK") || Says("NVCC")) &&
-           (Says("_VER") || Says("MAJOR") || Says("11") || Says("12") ||
-            Says("13")) &&
+/// Whether \p Number is a release of CUDA, as builds write it: 13, 130, 1300 or
+/// 13000.
+static bool isVersionNumber(const TextToken &Number) {
+  unsigned Major = 0, All = 0;
+  return !Number.Text.getAsInteger(10, All) && Number.Text.size() <= 5 &&
+         !Number.Text.take_front(2).getAsInteger(10, Major) && Major >= 10 &&
+         Major <= newestToolkit().getMajor();
+}
+
+/// Whether each statement of \p Code has a removed name.
+static bool isAllRemoved(ArrayRef<TextToken> Code) {
+  return llvm::all_of(splitAt(Code, ";"), [](ArrayRef<TextToken> Statement) {
+    return Statement.empty() || llvm::any_of(Statement, [](const TextToken &W) {
+             return findRemovedApi(W.Text);
+           });
+  });
+}
+
+/// Whether the build system keeps \p W from newer toolkits, with a macro that
+/// no file defines. Either that is compared with a version, as in
+/// `#if MY_CUDA < 13000`, or the branch exists only for the removed names.
+static bool isFencedByOtherMacro(Unit &U, const TextToken &W,
+                                 const Variants &Text) {
+  Preprocessor &PP = U.preprocessor();
+  const auto IsOfBuild = [&](const TextToken &Name) {
+    return Name.isName() && !Name.is("defined") &&
            !buildWith({}).contains(Name.Text) &&
-           !Text.macros().contains(Name.Text);
+           !Text.macros().contains(Name.Text) &&
+           PP.getIdentifierInfo(Name.Text)->isReserved(PP.getLangOpts()) ==
+               ReservedIdentifierStatus::NotReserved;
   };
-  for (const Chain *Start : {W.In, W.UsedIn})
-    for (const Chain *C = Start; C; C = C->Outer)
-      for (const Chain::Branch &B : C->Branches)
-        if (llvm::any_of(B.Condition, IsVersion))
+  for (const auto &[Start, Loc] : {std::pair(W.In, W.Loc), {W.UsedIn, W.Use}})
+    for (const Chain *C = Start; C; C = C->Outer) {
+      bool TestsBuild = false;
+      const Chain::Branch *Own = nullptr;
+      for (const Chain::Branch &B : C->Branches) {
+        const bool Tests =
+            llvm::any_of(llvm::drop_begin(B.Condition), IsOfBuild);
+        if (Tests && llvm::any_of(B.Condition, isVersionNumber))
           return true;
+        TestsBuild |= Tests;
+        if (U.sources().isBeforeInTranslationUnit(B.Loc, Loc))
+          Own = &B;
+      }
+      if (TestsBuild && Own && isAllRemoved(Text.code(*Own)))
+        return true;
+    }
   return false;
 }
 
@@ -324,7 +354,7 @@ std::vector<RemovedUse> findRemovedUses(Unit &U) {
     const auto Candidate = [&](const TextToken &W) {
       const RemovedApi *Api = W.IsRead ? findRemovedApi(W.Text) : nullptr;
       return Api && Api->Release == Releases[B] &&
-                     !isFencedByOtherMacro(W, Source)
+                     !isFencedByOtherMacro(U, W, Source)
                  ? Api
                  : nullptr;
     };

@@ -82,9 +82,24 @@ SharedFacts FactIndex::newsFor(const JobResult &Result) const {
   return News;
 }
 
-std::vector<Finding> linkOutcomes(Session &Run,
-                                  MutableArrayRef<Outcome> Outcomes,
-                                  ArrayRef<Outcome> Others, StringRef Project) {
+static std::vector<KernelTemplate> uninstantiatedIn(ArrayRef<Outcome> Outcomes,
+                                                    ArrayRef<Outcome> Others) {
+  std::map<std::pair<StringRef, unsigned>, const KernelTemplate *> Left;
+  for (const UnitSummary *Unit : summariesOf(Outcomes, {}))
+    for (const KernelTemplate &T : Unit->Templates)
+      Left[{T.File, T.Line}] = &T;
+  for (const UnitSummary *Unit : summariesOf(Outcomes, Others))
+    for (const KernelTemplate &T : Unit->Templates)
+      if (T.IsInstantiated)
+        Left.erase({T.File, T.Line});
+  std::vector<KernelTemplate> All;
+  for (const KernelTemplate *T : make_second_range(Left))
+    All.push_back(*T);
+  return All;
+}
+
+Linked linkOutcomes(Session &Run, MutableArrayRef<Outcome> Outcomes,
+                    ArrayRef<Outcome> Others, StringRef Project) {
   const FactIndex Index(summariesOf(Outcomes, Others));
   SmallVector<Outcome *> Changed;
   for (Outcome &O : Outcomes)
@@ -117,7 +132,7 @@ std::vector<Finding> linkOutcomes(Session &Run,
   }
   Findings = mergeFindings(std::move(Findings));
   requireAgreement(Findings, Outcomes, Project);
-  return Findings;
+  return {std::move(Findings), uninstantiatedIn(Outcomes, Others)};
 }
 
 StringSet<> openQuestions(ArrayRef<Outcome> Outcomes,

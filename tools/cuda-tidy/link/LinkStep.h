@@ -8,12 +8,17 @@
 
 namespace cuda_tidy {
 
-/// The findings of \p Outcomes, merged. \p Others lend their summaries and no
+struct Linked {
+  /// Merged, and in the order of their places.
+  std::vector<Finding> Findings;
+  /// No check has seen the code of these.
+  std::vector<KernelTemplate> Uninstantiated;
+};
+
+/// \p Others lend their summaries and no
 /// findings. \p Project is where to look for other users of a header.
-std::vector<Finding> linkOutcomes(Session &Run,
-                                  llvm::MutableArrayRef<Outcome> Outcomes,
-                                  llvm::ArrayRef<Outcome> Others,
-                                  llvm::StringRef Project);
+Linked linkOutcomes(Session &Run, llvm::MutableArrayRef<Outcome> Outcomes,
+                    llvm::ArrayRef<Outcome> Others, llvm::StringRef Project);
 
 /// The names of all that other files could tell \p Outcomes about, given
 /// \p Others.

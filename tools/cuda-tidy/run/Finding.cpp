@@ -37,8 +37,11 @@ static auto fields(SharedFacts &S) {
   return std::tie(S.Launches, S.Fields, S.Models);
 }
 static auto fields(Symbol &S) { return std::tie(S.Key, S.Name); }
+static auto fields(KernelTemplate &T) {
+  return std::tie(T.Name, T.File, T.Line, T.IsInstantiated);
+}
 static auto fields(UnitSummary &U) {
-  return std::tie(U.Gives, U.Wants, U.Clauses);
+  return std::tie(U.Gives, U.Wants, U.Clauses, U.Templates);
 }
 static auto fields(Finding &F) {
   return std::tie(F.Check, F.Level, F.Main, F.Notes, F.Targets, F.NamesTargets,

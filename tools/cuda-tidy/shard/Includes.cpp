@@ -17,8 +17,9 @@ private:
   void EndSourceFileAction() override {
     const SourceManager &SM = getCompilerInstance().getSourceManager();
     for (const SrcMgr::ContentCache *File : filesEntered(SM))
-      Paths +=
-          absolutePath(File->OrigEntry->getName(), J.Compile.Directory) + '\0';
+      if (File->OrigEntry != SM.getFileEntryRefForID(SM.getMainFileID()))
+        Paths += absolutePath(File->OrigEntry->getName(), J.Compile.Directory) +
+                 '\0';
   }
 
   const Job &J;
@@ -42,8 +43,8 @@ static std::string listFiles(const Job &J, const FileSystem &Files) {
   return Paths;
 }
 
-llvm::StringSet<> filesReadBy(ArrayRef<Job> Jobs, const FileSystem &Files,
-                              WorkerLimits Limits) {
+llvm::StringSet<> filesIncludedBy(ArrayRef<Job> Jobs, const FileSystem &Files,
+                                  WorkerLimits Limits) {
   llvm::StringSet<> Read;
   runInWorkers(
       Jobs.size(), Limits,

@@ -9,9 +9,9 @@
 
 namespace cuda_tidy {
 
-/// The identities of the user's files that any pass of any job reads.
-llvm::StringSet<> filesReadBy(llvm::ArrayRef<Job> Jobs, const FileSystem &Files,
-                              WorkerLimits Limits);
+/// The identities of the user's files that any pass of any job includes.
+llvm::StringSet<> filesIncludedBy(llvm::ArrayRef<Job> Jobs,
+                                  const FileSystem &Files, WorkerLimits Limits);
 
 } // namespace cuda_tidy
 

@@ -1,6 +1,5 @@
 #include "shard/Informants.h"
 #include "link/LinkStep.h"
-#include "shard/Includes.h"
 #include "clang/Lex/Lexer.h"
 
 using namespace llvm;
@@ -25,24 +24,19 @@ static void countNames(const FileSystem &Files, StringRef File,
       ++Counts[Tok.getRawIdentifier()];
 }
 
-std::vector<Outcome> runInformants(Session &Run, ArrayRef<Outcome> Own,
-                                   std::vector<CompileCommand> Others,
-                                   const FileSystem &Files,
-                                   WorkerLimits Limits) {
+std::vector<Outcome>
+runInformants(Session &Run, ArrayRef<Outcome> Own,
+              std::vector<CompileCommand> Others, const FileSystem &Files,
+              function_ref<const StringSet<> &()> Included) {
   std::vector<Outcome> Informants;
   if (Others.empty() || openQuestions(Own, {}).empty())
     return Informants;
-  std::vector<Job> Jobs;
   StringMap<StringMap<unsigned>> InSource;
-  for (const CompileCommand &C : Others) {
+  for (const CompileCommand &C : Others)
     countNames(Files, C.Filename, InSource[identityOf(C.Filename)]);
-    if (std::optional<Job> J = expectedToOptional(Run.jobFor(C)))
-      Jobs.push_back(std::move(*J));
-  }
   StringMap<unsigned> InHeaders;
-  for (const auto &File : filesReadBy(Jobs, Files, Limits))
-    if (!InSource.contains(File.getKey()))
-      countNames(Files, File.getKey(), InHeaders);
+  for (const StringRef File : Included().keys())
+    countNames(Files, File, InHeaders);
 
   while (true) {
     const StringSet<> Names = openQuestions(Own, Informants);

@@ -31,9 +31,14 @@ ShardOutcomes runShard(Shard Part, Session &Run, const Options &Given,
   // A header that any shard's source includes is not analysed alone.
   copy_if(All.Loose, std::back_inserter(Headers.Loose), IsOwn);
   dropIncluded(Headers.Loose, filesReadBy(Outcomes));
+  std::optional<StringSet<>> Included;
+  const auto IncludedByOthers = [&]() -> const StringSet<> & {
+    if (!Included)
+      Included = filesIncludedBy(Others, Config.files(), Given.Limits);
+    return *Included;
+  };
   if (!Headers.Loose.empty()) {
-    dropIncluded(Headers.Loose,
-                 filesReadBy(Others, Config.files(), Given.Limits));
+    dropIncluded(Headers.Loose, IncludedByOthers());
     append_range(Outcomes, Run.runAll(std::move(Headers)));
   }
   std::vector<CompileCommand> Rest = All.Commands;
@@ -42,7 +47,7 @@ ShardOutcomes runShard(Shard Part, Session &Run, const Options &Given,
     if (O.Of && O.Of->Work.isCuda())
       addTargets(Run.TargetsElsewhere, O.Of->Work.Targets);
   std::vector<Outcome> Informants = runInformants(
-      Run, Outcomes, std::move(Rest), Config.files(), Given.Limits);
+      Run, Outcomes, std::move(Rest), Config.files(), IncludedByOthers);
   return {std::move(Outcomes), std::move(Informants)};
 }
 
