@@ -12,6 +12,7 @@ installer=${CUDA_TIDY_INSTALLER:-auto}
 PATH=$deps/tools/bin:$deps/neovim/bin:$PATH:$deps/actionlint/bin
 
 readonly cuda_parts="cuda-nvcc-impl cuda-cudart-dev libcurand-dev cuda-cccl"
+readonly biome_version=2.4.10 tsc_version=5.9.3
 # GCC 14 is the newest that nvcc 12.9 accepts.
 declare -rA conda_packages=(
   [llvm]="clangdev=$llvm_major clang-tools=$llvm_major llvm-tools=$llvm_major
@@ -20,7 +21,8 @@ declare -rA conda_packages=(
   [cuda]="cuda-version=13.0 $cuda_parts"
   [cuda12]="cuda-version=12.9 $cuda_parts" [cuda135]=""
   [clients]="pre-commit jsonschema" [actionlint]="actionlint" [neovim]="nvim>=0.11"
-  [dpkg]="" [fuzzer]="compiler-rt=$llvm_major"
+  [dpkg]="" [fuzzer]="compiler-rt=$llvm_major" [browser]=""
+  [web]="biome=$biome_version typescript=$tsc_version"
 )
 declare -rA debian_packages=(
   [llvm]="clang-$llvm_major clang-tidy-$llvm_major clang-format-$llvm_major
@@ -30,6 +32,7 @@ declare -rA debian_packages=(
   [bear]="bear git patch" [cuda]="nvidia-cuda-toolkit" [cuda12]="" [cuda135]=""
   [clients]="pre-commit python3-jsonschema" [actionlint]="" [neovim]="neovim"
   [dpkg]="dpkg-dev file" [fuzzer]="libclang-rt-$llvm_major-dev"
+  [browser]="chromium-headless-shell fonts-dejavu-core" [web]=""
 )
 # NVIDIA's own wheels have a toolkit before anybody else does.
 declare -rA pypi_packages=(
@@ -48,6 +51,7 @@ declare -rA descriptions=(
   [clients]="pre-commit and jsonschema" [actionlint]="actionlint"
   [neovim]="Neovim 0.11 or newer" [dpkg]="dpkg-shlibdeps and file, to build the .deb"
   [fuzzer]="libFuzzer and the sanitizers of clang $llvm_major"
+  [browser]="Chromium or Chrome" [web]="Biome $biome_version and TypeScript $tsc_version"
 )
 
 say() { printf 'cuda-tidy: %s\n' "$*" >&2; }
@@ -146,6 +150,15 @@ find_gcc() { have g++; }
 find_bear() { have bear && have git && have patch; }
 find_clients() { have pre-commit && have jsonschema; }
 find_actionlint() { have actionlint; }
+find_browser() { have chromium-headless-shell || have chromium || have google-chrome; }
+
+# Runs a linter of the report page. Its Node.js stays off the PATH of all else.
+web() { CONDA_PREFIX=$deps/web PATH=$deps/web/bin:$PATH "$@"; }
+
+find_web() {
+  [[ $(web biome --version) == *" $biome_version" &&
+    $(web tsc --version) == *" $tsc_version" ]]
+} 2>/dev/null
 
 find_neovim() {
   have nvim && at_least 0.11 "$(nvim --version | sed -n '1s/^NVIM v//p')"
@@ -203,7 +216,7 @@ install_with_conda() {
   client=$(command -v micromamba || command -v mamba || command -v conda) ||
     client=${MAMBA_EXE:-${CONDA_EXE:-}}
   [[ -n $client ]] || return
-  [[ ! $1 =~ ^(cuda.*|actionlint|neovim)$ ]] || prefix=$deps/$1
+  [[ ! $1 =~ ^(cuda.*|actionlint|neovim|web)$ ]] || prefix=$deps/$1
   [[ ! -d $prefix/conda-meta ]] || verb=install
   split_packages "${conda_packages[$1]}"
   ((${#packages[@]})) || return
@@ -278,11 +291,17 @@ provide_all() {
     needs+=(python bear clients actionlint neovim dpkg cuda12 cuda135)
     llvm_tools+=(FileCheck not count split-file)
   fi
-  [[ $purpose != lint ]] || llvm_tools+=(clang++ clang-format)
+  if [[ $purpose == lint ]]; then
+    needs+=(web)
+    llvm_tools+=(clang++ clang-format)
+  fi
   for need in "${needs[@]}"; do
     provide "$need" || missing+=("$need")
   done
   ((${#missing[@]} == 0)) || explain_missing "${missing[@]}"
+  # Only Debian packages one, and the other tests are worth running elsewhere.
+  [[ $purpose != test ]] || provide browser ||
+    say "found no ${descriptions[browser]}, so the HTML report is not tested"
 }
 
 # Silent when there is nothing to do. Arguments go to `cmake --build`.

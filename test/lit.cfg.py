@@ -84,6 +84,10 @@ def configure() -> None:
     for program in ("actionlint", "jsonschema", "make", "pre-commit"):
         if shutil.which(program):
             config.available_features.add(program)
+    browsers = ("chromium-headless-shell", "chromium", "google-chrome")
+    if browser := next(filter(None, map(shutil.which, browsers)), None):
+        substitute("browser", browser)
+        config.available_features.add("browser")
     if has_gpu():
         config.available_features.add("gpu")
 
