@@ -9,7 +9,7 @@ namespace cuda_tidy {
 
 static bool enablesCudaCheck(const GlobList &Globs) {
   static constexpr StringRef Names[] = {
-#define CUDA_CHECK(Class, Name) Name,
+#define CUDA_CHECK(Class, Name, Kind) Name,
 #include "Checks.def"
   };
   return any_of(Names, [&](StringRef Name) {

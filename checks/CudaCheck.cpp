@@ -1,9 +1,11 @@
 #include "CudaCheck.h"
+#include "Category.h"
 #include "CheckGlobs.h"
 #include "Protocol.h"
 #include "analysis/builds/FixConditions.h"
 #include "analysis/code/Gaps.h"
 #include "analysis/host/Wrappers.h"
+#include "analysis/link/Link.h"
 #include "models/Rows.h"
 #include "clang/AST/ASTLambda.h"
 #include "llvm/Support/YAMLParser.h"
@@ -28,6 +30,8 @@ CudaCheck::CudaCheck(StringRef Name, tidy::ClangTidyContext *Context)
     : ClangTidyCheck(Name, Context),
       WarnsOfGaps(!Context->isCheckEnabled(NotAnalysedCheckName) &&
                   wantsGapsReported(Context->getOptions().Checks.value_or(""))),
+      Strict(parseFlag(StrictOption,
+                       Options.getLocalOrGlobal(StrictOption, "false"))),
       Architectures(Options.getLocalOrGlobal(ArchitecturesOption)),
       Models(Options.getLocalOrGlobal(ModelsOption)),
       Known(coverageFromDriver(Context->getOptions().CheckOptions)) {
@@ -41,6 +45,7 @@ CudaCheck::CudaCheck(StringRef Name, tidy::ClangTidyContext *Context)
 }
 
 void CudaCheck::storeOptions(tidy::ClangTidyOptions::OptionMap &Map) {
+  storeFlag(Map, StrictOption, Strict);
   if (Architectures)
     Options.store(Map, ArchitecturesOption, *Architectures);
   if (Models)
@@ -48,7 +53,10 @@ void CudaCheck::storeOptions(tidy::ClangTidyOptions::OptionMap &Map) {
 }
 
 bool CudaCheck::flag(StringRef Name) const {
-  const StringRef Text = Options.get(Name, "false");
+  return parseFlag(Name, Options.get(Name, "false"));
+}
+
+bool CudaCheck::parseFlag(StringRef Name, StringRef Text) const {
   if (const std::optional<bool> Value = llvm::yaml::parseBool(Text))
     return *Value;
   if (long long Number = 0; !Text.getAsInteger(10, Number))
@@ -98,6 +106,7 @@ void CudaCheck::reportGaps(Gaps &Record) {
 
 void CudaCheck::report(SourceLocation Loc, const Twine &Message, const Fix &F) {
   Reported = Shared->sources().getFileLoc(Loc);
+  Shared->get<Link>().Warnings.push_back({name().str(), Reported, Strict});
   const StringRef Doubt = F.condition().UnseenUses;
   if (!F.edits().empty() && !Doubt.empty() &&
       !Shared->get<FixConditions>().AreReadByDriver) {
@@ -126,6 +135,27 @@ void CudaCheck::objectToFixes(const Twine &Why) {
 
 void CudaCheck::note(SourceLocation Loc, const Twine &Message) {
   suggest(Loc, Message, {});
+}
+
+void CudaCheck::notePedantic(const Twine &Why) {
+  note(Reported, PedanticPrefix + Why);
+}
+
+void CudaCheck::blame(SourceLocation Cause) {
+  const SourceManager &SM = Shared->sources();
+  // The argument of a macro is written where the macro is used.
+  if (SM.getSpellingLoc(Cause) != SM.getFileLoc(Cause))
+    blameSpelling(SM.getSpellingLoc(Cause));
+}
+
+void CudaCheck::blameSpelling(SourceLocation Spelled) {
+  if (Spelled != Reported && !Shared->sources().getFilename(Spelled).empty() &&
+      Shared->toolkit().isUserCode(Spelled))
+    Shared->get<Link>().Warnings.back().Cause = Spelled;
+}
+
+void CudaCheck::limitTo(const Function &Root) {
+  Shared->get<Link>().Warnings.back().Root = &Root;
 }
 
 void CudaCheck::suggest(SourceLocation Loc, const Twine &Message,

@@ -35,6 +35,9 @@ protected:
   void storeFlag(clang::tidy::ClangTidyOptions::OptionMap &Map,
                  llvm::StringRef Name, bool Value) const;
 
+  /// Whether the user asks for the findings that are true but pedantic.
+  bool isStrict() const { return Strict; }
+
   /// Called before preprocessing, for a check of what never reaches the AST.
   virtual void watch(clang::Preprocessor &) {}
 
@@ -46,6 +49,18 @@ protected:
   void report(clang::SourceLocation Loc, const llvm::Twine &Message,
               const Fix &F = {});
   void note(clang::SourceLocation Loc, const llvm::Twine &Message);
+
+  /// Ranks the latest warning as pedantic.
+  void notePedantic(const llvm::Twine &Why);
+
+  /// Names the token that causes the latest warning. If a macro of the user's
+  /// spells it, the driver makes one finding of all that macro's uses.
+  void blame(clang::SourceLocation Cause);
+  /// The same for a place in a file, as the text of a macro has it.
+  void blameSpelling(clang::SourceLocation Spelled);
+
+  /// Says that the latest warning holds only where \p Root runs the code.
+  void limitTo(const Function &Root);
 
   /// Offers a fix that only the user can judge. `-fix-notes` applies it.
   void suggest(clang::SourceLocation Loc, const llvm::Twine &Message,
@@ -63,11 +78,13 @@ protected:
   llvm::StringRef name() const;
 
 private:
+  bool parseFlag(llvm::StringRef Name, llvm::StringRef Text) const;
   void tellCondition(const Fix &F);
 
   /// Stock clang-tidy, unlike our programs, does not turn on the check that
   /// reports gaps together with the others.
   bool WarnsOfGaps;
+  bool Strict;
   /// The place of the latest warning.
   clang::SourceLocation Reported;
   std::optional<llvm::StringRef> Architectures, Models;
@@ -77,7 +94,7 @@ private:
   std::shared_ptr<Unit> Shared;
 };
 
-#define CUDA_CHECK(Class, Name)                                                \
+#define CUDA_CHECK(Class, Name, Kind)                                          \
   std::unique_ptr<clang::tidy::ClangTidyCheck> create##Class##Check(           \
       llvm::StringRef CheckName, clang::tidy::ClangTidyContext *Context);
 #include "Checks.def"

@@ -12,7 +12,7 @@ namespace {
 class CudaTidyModule : public ClangTidyModule {
 public:
   void addCheckFactories(ClangTidyCheckFactories &Factories) override {
-#define CUDA_CHECK(Class, Name)                                                \
+#define CUDA_CHECK(Class, Name, Kind)                                          \
   Factories.registerCheckFactory(Name, create##Class##Check);
 #include "Checks.def"
   }

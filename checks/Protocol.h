@@ -13,6 +13,9 @@ constexpr llvm::StringLiteral ArchitecturesOption = "CudaArchitectures";
 /// The rows that the user adds to the models table.
 constexpr llvm::StringLiteral ModelsOption = "CudaModels";
 
+/// Asks for the findings that are true but pedantic.
+constexpr llvm::StringLiteral StrictOption = "Strict";
+
 /// Set by the driver alone: the targets that see exactly what the pass sees,
 /// and whether the host does.
 constexpr llvm::StringLiteral CoveredTargetsOption = "CudaTidy.CoveredTargets";
@@ -20,6 +23,10 @@ constexpr llvm::StringLiteral CoversHostOption = "CudaTidy.CoversHost";
 
 /// The check for a file or a function that was not analysed.
 constexpr llvm::StringLiteral NotAnalysedCheckName = "cuda-tidy-not-analysed";
+
+/// The driver's own, for `--report-unused-suppressions`.
+constexpr llvm::StringLiteral UnusedSuppressionName =
+    "cuda-tidy-unused-suppression";
 
 /// Ends its message for a function that another pass may be able to compile.
 constexpr llvm::StringLiteral CompileErrorCause =

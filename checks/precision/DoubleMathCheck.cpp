@@ -14,13 +14,7 @@ namespace {
 
 class DoubleMathCheck : public Fp64Check {
 public:
-  DoubleMathCheck(StringRef Name, tidy::ClangTidyContext *Context)
-      : Fp64Check(Name, Context), Strict(flag("Strict")) {}
-
-  void storeOptions(tidy::ClangTidyOptions::OptionMap &Map) override {
-    CudaCheck::storeOptions(Map);
-    storeFlag(Map, "Strict", Strict);
-  }
+  using Fp64Check::Fp64Check;
 
 private:
   void checkUnit(Unit &U, const Pass &P) override;
@@ -30,8 +24,6 @@ private:
   }
   std::string describe(Unit &U, const DoubleExpression &E) const override;
   void reportUse(Unit &U, const Function &F, const Fp64Use &Found);
-
-  const bool Strict;
 };
 
 } // namespace
@@ -62,12 +54,13 @@ void DoubleMathCheck::reportUse(Unit &U, const Function &F,
              (Callee ? "to return '" : "as '") +
              Type.getAsString(U.context().getPrintingPolicy()) + "'");
   }
+  notePedantic("a declaration or a cast asks for double");
   noteInstantiation(F.decl());
 }
 
 void DoubleMathCheck::checkUnit(Unit &U, const Pass &P) {
   Fp64Check::checkUnit(U, P);
-  if (!Strict)
+  if (!isStrict())
     return;
   // Strict adds intended FP64, and skips what either check reports anyway.
   const auto IsReported = [&](const DoubleExpression &E) {

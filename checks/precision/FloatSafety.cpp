@@ -125,7 +125,7 @@ static void checkComparison(Unit &U, const DoubleExpression &E,
     F.decline("float cannot hold every value of the integer that is compared");
 }
 
-static bool usesFastMath(Unit &U) {
+bool usesFastMath(Unit &U) {
   const LangOptions &Language = U.context().getLangOpts();
   return Language.FastMath || Language.GPUDeviceApproxTranscendentals;
 }

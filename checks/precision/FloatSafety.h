@@ -23,6 +23,8 @@ std::vector<Estimate> estimate(Unit &U, const DoubleExpression &E);
 void declineIfUnsafeInFloat(Unit &U, const Occurrence &O,
                             llvm::ArrayRef<Estimate> Values, Fix &F);
 
+bool usesFastMath(Unit &U);
+
 } // namespace cuda_tidy
 
 #endif

@@ -1,5 +1,6 @@
 #include "precision/Fp64Check.h"
 #include "precision/NarrowingFix.h"
+#include "precision/Optimiser.h"
 #include "llvm/ADT/MapVector.h"
 
 using namespace clang;
@@ -53,10 +54,11 @@ void Fp64Check::noteCost(SourceLocation Loc, ArrayRef<Target> Targets) {
 
 void Fp64Check::checkUnit(Unit &U, const Pass &P) {
   for (const auto &[Origin, Site] : U.get<Sites>().ByOrigin) {
-    const auto Fault = llvm::find_if(Site, [&](const Occurrence &O) {
+    const auto IsFault = [&](const Occurrence &O) {
       return isAccident(U, O.Expression) && reports(U, O) &&
              !P.targetsAt(*O.In, *O.Expression.Nodes[0].E).empty();
-    });
+    };
+    const auto Fault = llvm::find_if(Site, IsFault);
     if (Fault == Site.end())
       continue;
     const SourceLocation Loc = Origin.first;
@@ -65,7 +67,14 @@ void Fp64Check::checkUnit(Unit &U, const Pass &P) {
     const Expr &Root = *Fault->Expression.Nodes[0].E;
     const bool IsGuarded =
         any(U.dependence().of(*Fault->In, Root) & Varies::ByTarget);
-    noteCost(Loc, IsGuarded ? P.targetsAt(*Fault->In, Root) : P.allTargets());
+    blame(Fault->Expression.Origin->getExprLoc());
+    if (llvm::all_of(Site, [&](const Occurrence &O) {
+          return !IsFault(O) || losesItsFp64(U, *O.In, O.Expression);
+        }))
+      notePedantic(
+          "an optimised build folds it, so this is FP64 under -G only");
+    else
+      noteCost(Loc, IsGuarded ? P.targetsAt(*Fault->In, Root) : P.allTargets());
     noteInstantiation(Fault->In->decl());
   }
 }

@@ -1,6 +1,7 @@
 #include "precision/Optimiser.h"
 #include "analysis/value/MathCalls.h"
 #include "analysis/value/Values.h"
+#include "precision/FloatSafety.h"
 #include <cfloat>
 #include <cmath>
 
@@ -12,7 +13,8 @@ using Node = DoubleExpression::Node;
 using Sink = DoubleExpression::Sink;
 
 /// LLVM narrows one operation whose operands are all exact floats.
-static bool isNarrowed(const DoubleExpression &E, const ASTContext &Context) {
+static bool isNarrowed(Unit &U, const DoubleExpression &E) {
+  const ASTContext &Context = U.context();
   const auto Skip = [&](unsigned At) -> const Node & {
     while (E.Nodes[At].What == Node::Transparent)
       At = E.Nodes[At].Operands[0];
@@ -23,6 +25,12 @@ static bool isNarrowed(const DoubleExpression &E, const ASTContext &Context) {
   if ((Top.What != Node::Arithmetic && !IsSelect) ||
       (E.Result != Sink::Float && E.Result != Sink::Ordering &&
        E.Result != Sink::Equality))
+    return false;
+  // A float division is approximate there, so it is not the same operation.
+  if (const auto *Operator = dyn_cast<BinaryOperator>(Top.E);
+      Operator && usesFastMath(U) &&
+      (Operator->getOpcode() == BO_Div ||
+       Operator->getOpcode() == BO_DivAssign))
     return false;
   return llvm::all_of(Top.Operands, [&](unsigned At) {
     const Node &Operand = Skip(At);
@@ -60,7 +68,7 @@ static bool comesFromConstants(Unit &U, const Function &F, const Expr &Root) {
 
 bool losesItsFp64(Unit &U, const Function &F, const DoubleExpression &E) {
   // An accumulator is only initialised by a constant; floats are added later.
-  return isNarrowed(E, U.context()) ||
+  return isNarrowed(U, E) ||
          (!E.Accumulator && comesFromConstants(U, F, *E.Nodes[0].E));
 }
 

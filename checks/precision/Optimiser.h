@@ -7,7 +7,7 @@
 
 namespace cuda_tidy {
 
-/// Whether a build without `-G` and fast math narrows \p E to float, or
+/// Whether a build without `-G` narrows \p E to float, or
 /// computes it while compiling.
 bool losesItsFp64(Unit &U, const Function &F, const DoubleExpression &E);
 

@@ -7,6 +7,7 @@
 
 #include "analysis/host/ApiCalls.h"
 #include "runtime/AssertedCalls.h"
+#include "runtime/Consequences.h"
 #include "runtime/RuntimeCheck.h"
 #include "runtime/TestedResults.h"
 
@@ -95,13 +96,21 @@ void ErrorMacroCheck::checkRepeats(Unit &U, const Function &F,
         !UserB || isSameText(*UserA, *UserB, SM) || isRetry(F, First, Call) ||
         !Own.leadsTo(*Own.endOf(First), *Own.endOf(Call)))
       continue;
-    if (reportOnce(F, First,
-                   "'" + Macro + "' evaluates its argument twice, so '" +
-                       (Api ? Api->Name.str()
-                            : Call.getDirectCallee()->getNameAsString()) +
-                       "' runs again"))
-      note(SM.getSpellingLoc(SM.getImmediateExpansionRange(End).getBegin()),
-           "the second evaluation; keep the status in a variable");
+    // To ask for the device's properties again changes nothing.
+    const bool IsPedantic = harmlessKindOf(U, Call) == Harmless::Query;
+    if ((IsPedantic && !isStrict()) ||
+        !reportOnce(F, First,
+                    "'" + Macro + "' evaluates its argument twice, so '" +
+                        (Api ? Api->Name.str()
+                             : Call.getDirectCallee()->getNameAsString()) +
+                        "' runs again"))
+      continue;
+    const SourceLocation Second =
+        SM.getSpellingLoc(SM.getImmediateExpansionRange(End).getBegin());
+    note(Second, "the second evaluation; keep the status in a variable");
+    blameSpelling(Second);
+    if (IsPedantic)
+      notePedantic("the call only asks, and changes nothing");
   }
 }
 

@@ -47,8 +47,7 @@ private:
 
 } // namespace
 
-/// Whether \p S runs because something has failed.
-static bool followsFailure(const Function &F, const Stmt &S) {
+bool followsFailure(const Function &F, const Stmt &S) {
   for (const Stmt *Inner = &S, *Outer; (Outer = F.parent(Inner));
        Inner = Outer) {
     if (isa<CXXCatchStmt>(Outer))

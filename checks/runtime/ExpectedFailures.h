@@ -8,6 +8,9 @@
 
 namespace cuda_tidy {
 
+/// Whether \p S runs because something has failed.
+bool followsFailure(const Function &F, const clang::Stmt &S);
+
 /// Why a failure of \p Call may be harmless today, and fatal once checked; or
 /// null.
 const char *doubtAboutChecking(Unit &U, const Function &F,

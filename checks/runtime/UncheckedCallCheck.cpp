@@ -5,6 +5,7 @@
 #include "analysis/builds/InactiveCode.h"
 #include "analysis/host/ApiCalls.h"
 #include "runtime/CheckFixes.h"
+#include "runtime/Consequences.h"
 #include "runtime/ExpectedFailures.h"
 #include "runtime/LostStatuses.h"
 #include "runtime/Releases.h"
@@ -74,6 +75,10 @@ bool UncheckedCallCheck::reportDropped(Unit &U, const Function &F,
 void UncheckedCallCheck::checkFunction(Unit &U, const Function &F,
                                        const EventGraph &Own) {
   for (const auto &[Call, Variable, Unless] : lostStatuses(U, F, Own, *Reads)) {
+    // A failed `cudaFree(p);` leaves every result as it is.
+    const char *WhyPedantic = whyLossIsHarmless(U, F, *Call);
+    if (WhyPedantic && !isStrict())
+      continue;
     const ApiFunction *Api = apiOf(*Call, U.toolkit());
     // As written, where a header renames the function with a macro.
     StringRef Written = Api ? Api->Name : "";
@@ -90,8 +95,12 @@ void UncheckedCallCheck::checkFunction(Unit &U, const Function &F,
                               Subject + " is put in '" + Variable->getName() +
                                   "' and never read")
                  : reportDropped(U, F, Own, *Call, Subject);
-    if (const std::string Taken = Reads->assumptionOf(Unless);
-        IsReported && !Taken.empty())
+    if (!IsReported)
+      continue;
+    blame(Call->getRParenLoc());
+    if (WhyPedantic)
+      notePedantic(WhyPedantic);
+    if (const std::string Taken = Reads->assumptionOf(Unless); !Taken.empty())
       note(Call->getBeginLoc(), Taken);
   }
 }

@@ -72,6 +72,7 @@ void UncheckedLaunchCheck::checkEvent(Unit &U, const EventGraph &Own,
   if (!reportOnce(E, "nothing checks whether this launch was refused",
                   IsOnNote ? Fix() : Edits))
     return;
+  blame(E.call().getRParenLoc());
   if (IsOnNote)
     suggest(E.At->getBeginLoc(), NoFixPrefix + Doubt, Edits);
   const auto Waits =

@@ -34,8 +34,9 @@ void DivergentBarrierCheck::checkThreads(Unit &U, const Pass &P) {
          divergentBarriers(U, *Code)) {
       const Stmt *Site = Barrier->siteIn(Branch->In);
       // The GPU does not wait for threads that have exited, so a barrier after
-      // `if (i >= n) return;` is reported only with FlagEarlyReturn.
-      if (!Site || (How == Control::Returns && !FlagEarlyReturn) ||
+      // `if (i >= n) return;` is reported only on request.
+      if (!Site ||
+          (How == Control::Returns && !FlagEarlyReturn && !isStrict()) ||
           targetsOf(P, *Code, *Barrier).empty())
         continue;
       report(Site->getBeginLoc(),
@@ -48,6 +49,8 @@ void DivergentBarrierCheck::checkThreads(Unit &U, const Pass &P) {
         note(Barrier->At->getBeginLoc(), "the barrier is here");
       noteCalls(*Branch->In);
       noteAssumptions(*Code, Shape);
+      if (How == Control::Returns)
+        notePedantic("the GPU does not wait for threads that have returned");
     }
 }
 

@@ -209,6 +209,23 @@ static bool needsItsWidth(Unit &U, const Function &F, const CastExpr &Cast) {
   return true;
 }
 
+/// Holds for the column `blockIdx.x * blockDim.x` in a kernel that also has a
+/// row. It wraps only if that one side has billions of elements.
+static bool isOneSideOfGrid(const Program &Code,
+                            const BinaryOperator &Product) {
+  const Term &Value = *Code.Values.lookup(&Product);
+  const Term *Index = &Value.Operands[0]->uncast(),
+             *Size = &Value.Operands[1]->uncast();
+  if (Index->Kind != Op::BlockIndex)
+    std::swap(Index, Size);
+  if (Index->Kind != Op::BlockIndex ||
+      (Size->Kind != Op::BlockSize && !Size->constant()))
+    return false;
+  return llvm::any_of(Code.Pool.all(), [&](const Term &T) {
+    return T.Kind == Op::BlockIndex && T.Origin && T.Value != Index->Value;
+  });
+}
+
 void IndexOverflowCheck::checkThreads(Unit &U, const Pass &P) {
   llvm::DenseSet<SourceLocation> Reported;
   for (const Function &F : U.code().functions()) {
@@ -227,11 +244,20 @@ void IndexOverflowCheck::checkThreads(Unit &U, const Pass &P) {
       Widening Found(U, F);
       if (!Found.visit(Narrow) || P.targetsAt(F, Cast).empty())
         continue;
+      const bool IsPedantic = llvm::all_of(Found.Products, [&](auto *Product) {
+        return isOneSideOfGrid(*U.get<Programs>().of(F), *Product);
+      });
+      if (IsPedantic && !isStrict())
+        continue;
       Reported.insert(Narrow.getExprLoc());
       report(Found.Products.front()->getBeginLoc(),
              "this product of launch indices can wrap in 32 bits before it is "
              "widened",
              wideningFix(U, F, Cast, Found));
+      blame(Found.Products.front()->getOperatorLoc());
+      if (IsPedantic)
+        notePedantic("one side of a grid of several dimensions would need "
+                     "billions of threads");
       noteInstantiation(F.decl());
       if (Found.Unlaunched)
         note(Found.Unlaunched->decl().getLocation(),

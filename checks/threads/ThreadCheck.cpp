@@ -24,6 +24,7 @@ void ThreadCheck::noteCalls(const Frame &In) {
   const Frame *F = &In;
   for (; F->Caller; F = F->Caller)
     note(F->Call->getBeginLoc(), "in the call here");
+  limitTo(*F->Runs);
   noteInstantiation(F->Runs->decl());
 }
 

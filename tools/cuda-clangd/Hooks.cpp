@@ -9,6 +9,7 @@
 #include "Dialect.h"
 #include "PreambleLog.h"
 #include "Protocol.h"
+#include "Severity.h"
 #include "Translation.h"
 #include "analysis/preprocessor/Preamble.h"
 #include "clang/Frontend/FrontendAction.h"
@@ -53,6 +54,9 @@ HOOK("_ZN5clang6clangd23prepareCompilerInstanceESt10unique_ptrINS_18CompilerInvo
 HOOK("_ZN5clang14FrontendAction15BeginSourceFileERNS_16CompilerInstanceERKNS_17FrontendInputFileE",
      bool, beginSourceFile, FrontendAction *, CompilerInstance &,
      const FrontendInputFile &)
+// toJSON for the parameters of textDocument/publishDiagnostics.
+HOOK("_ZN5clang6clangd6toJSONERKNS0_24PublishDiagnosticsParamsE",
+     llvm::json::Value, diagnosticsAsJson, const void *)
 // clang-format on
 
 namespace {
@@ -107,6 +111,12 @@ TidyProvider hook::combine(std::vector<TidyProvider> Providers) {
       Options.CheckOptions[ArchitecturesOption] =
           StringRef(targetNames(Current.Command->Work->Targets));
   };
+}
+
+llvm::json::Value hook::diagnosticsAsJson(const void *Parameters) {
+  llvm::json::Value Published = stock::diagnosticsAsJson(Parameters);
+  rankDiagnostics(Published);
+  return Published;
 }
 
 std::optional<bool> hook::isFastTidyCheck(StringRef Check) {

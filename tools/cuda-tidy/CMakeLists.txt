@@ -2,6 +2,13 @@
 file(READ parse/NvccPrelude.cuh nvcc_prelude)
 file(CONFIGURE OUTPUT NvccPrelude.inc CONTENT "R\"prelude(@nvcc_prelude@)prelude\"\n" @ONLY)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS parse/NvccPrelude.cuh)
+foreach(part html css js)
+  file(READ formats/page/Page.${part} page_${part})
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS formats/page/Page.${part})
+endforeach()
+string(REPLACE "/*STYLE*/" "${page_css}" page_html "${page_html}")
+string(REPLACE "/*SCRIPT*/" "${page_js}" page_html "${page_html}")
+file(CONFIGURE OUTPUT Page.inc CONTENT "R\"page(@page_html@)page\"\n" @ONLY)
 include(${PROJECT_SOURCE_DIR}/cmake/CheckPages.cmake)
 
 find_path(CLANG_RESOURCE_DIR include/__clang_cuda_runtime_wrapper.h

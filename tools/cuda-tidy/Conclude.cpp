@@ -7,8 +7,10 @@
 #include "fix/Patch.h"
 #include "fix/Verify.h"
 #include "formats/Report.h"
+#include "report/Causes.h"
 #include "report/Failures.h"
 #include "report/Print.h"
+#include "report/UnusedSuppressions.h"
 
 using namespace llvm;
 
@@ -19,7 +21,7 @@ namespace {
 class Conclusion {
 public:
   Conclusion(const Options &Given, const Configuration &Config,
-             ArrayRef<Outcome> Outcomes, Linked Whole);
+             ArrayRef<Outcome> Outcomes, Linked Found);
 
   int run(const Baseline &Known);
 
@@ -29,12 +31,23 @@ private:
     HadProblems = true;
   }
 
+  bool needsReport() const {
+    return Given.Format != OutputFormat::Text || Given.Statistics;
+  }
+
   bool fixes() const {
     return tidyFlag("fix") || Policy.UseNotes || Policy.DespiteErrors;
   }
 
+  size_t countFixable(ArrayRef<Finding> Among) const {
+    return count_if(
+        Among, [&](const Finding &F) { return !editsOf(F, Policy).empty(); });
+  }
+
   void writeBaseline();
   void leaveOut(const BitVector &IsBaselined);
+  void applyBaseline(const Baseline &Known);
+  void addFindings(const std::vector<Finding> &More);
   Report report();
   void print();
   FixPlan plan(ArrayRef<Finding> Chosen) const;
@@ -51,9 +64,11 @@ private:
   const std::string FirstFile = Outcomes.empty() ? "" : Outcomes.front().File;
   SourceLines Sources{Config.files()};
 
-  std::vector<Finding> Findings;
-  const std::vector<KernelTemplate> Uninstantiated;
-  /// One for each finding, unless the format is text.
+  Linked Whole;
+  std::vector<Finding> &Findings = Whole.Findings;
+  /// As they are shown: one for all the uses of a faulty macro.
+  std::vector<Finding> Shown;
+  /// One for each finding, if a Report is needed.
   std::vector<Fingerprint> Fingerprints;
   std::vector<ReadFile> Read;
   size_t AnalysedCount = 0, BaselinedCount = 0, FixedCount = 0;
@@ -63,10 +78,9 @@ private:
 } // namespace
 
 Conclusion::Conclusion(const Options &Given, const Configuration &Config,
-                       ArrayRef<Outcome> Outcomes, Linked Whole)
+                       ArrayRef<Outcome> Outcomes, Linked Found)
     : Given(Given), Config(Config), Outcomes(Outcomes),
-      Findings(std::move(Whole.Findings)),
-      Uninstantiated(std::move(Whole.Uninstantiated)) {
+      Whole(std::move(Found)) {
   StringSet<> Files;
   for (const Outcome &O : Outcomes) {
     append_range(Read, O.Result.Read);
@@ -74,7 +88,7 @@ Conclusion::Conclusion(const Options &Given, const Configuration &Config,
   }
   AnalysedCount = Files.size() - Failures.size();
   // Messages at one place are numbered before the baseline takes some out.
-  if (Given.Format != OutputFormat::Text)
+  if (needsReport())
     Fingerprints = fingerprintsOf(Findings, absolutePath("."), Sources);
 }
 
@@ -114,14 +128,39 @@ void Conclusion::leaveOut(const BitVector &IsBaselined) {
   eraseMarked(Fingerprints, IsBaselined);
 }
 
+void Conclusion::applyBaseline(const Baseline &Known) {
+  const BaselineMatch Match = findBaselined(Findings, Known, Sources);
+  leaveOut(Match.IsOld);
+  if (Given.ReportUnused)
+    addFindings(
+        unusedEntries(Known, Given.Baseline, Match.IsUsed, Outcomes, Config));
+}
+
+void Conclusion::addFindings(const std::vector<Finding> &More) {
+  append_range(Findings, More);
+  if (needsReport())
+    append_range(Fingerprints,
+                 fingerprintsOf(More, absolutePath("."), Sources));
+}
+
 Report Conclusion::report() {
   std::vector<Finding> Failed;
   for (const Outcome *O : Failures)
     Failed.push_back(notAnalysed(O->File, O->Result.Failure));
-  return {toItems(Failed, fingerprintsOf(Failed, absolutePath("."), Sources),
-                  Policy, Sources),
-          toItems(Findings, Fingerprints, Policy, Sources), AnalysedCount,
-          BaselinedCount};
+  const std::string Here = absolutePath(".");
+  Report R{
+      toItems(Failed, fingerprintsOf(Failed, Here, Sources), Policy, Sources),
+      toItems(Shown, Fingerprints, Policy, Sources),
+      AnalysedCount,
+      BaselinedCount,
+      Whole.Unlaunched,
+      Whole.Uninstantiated};
+  for (KernelTemplate &T : R.Uninstantiated)
+    T.File = reportedPath(T.File, Here);
+  for (const Outcome &O : Outcomes)
+    if (O.Of)
+      addTargets(R.Targets, O.Of->Work.Targets);
+  return R;
 }
 
 void Conclusion::print() {
@@ -134,12 +173,13 @@ void Conclusion::print() {
     return writeGitLab(report(), outs());
   case OutputFormat::Json:
     return writeJson(report(), outs());
+  case OutputFormat::Html:
+    return writeHtml(report(), Sources, outs());
   case OutputFormat::Text:
-    if (Outcomes.empty())
+    if (Outcomes.empty() || Given.Statistics)
       return;
     const auto Settings = expectedToOptional(Config.settingsFor(FirstFile));
-    printFindings(Findings,
-                  Settings ? Settings->Options.UseColor : std::nullopt,
+    printFindings(Shown, Settings ? Settings->Options.UseColor : std::nullopt,
                   Config.files());
   }
 }
@@ -178,22 +218,24 @@ void Conclusion::fixOrDiff() {
     if (Error Failure = writeChanges(Plan.Changes))
       problem("cannot write the fixes: " + toString(std::move(Failure)));
     else
-      FixedCount = Plan.FixCount;
+      FixedCount = Plan.FixCount -
+                   std::min<size_t>(Plan.FixCount, countFixable(Findings) -
+                                                       countFixable(Shown));
   });
 }
 
 void Conclusion::printSummary() const {
   errs() << "cuda-tidy: " << counted(AnalysedCount, "file") << " analysed, "
          << Failures.size() << " not analysed, "
-         << counted(count_if(Findings, isAboutCode), "finding") << ", "
-         << count_if(
-                Findings,
-                [&](const Finding &F) { return !editsOf(F, Policy).empty(); })
-         << " fixable";
+         << counted(count_if(Shown, isAboutCode), "finding") << ", "
+         << countFixable(Shown) << " fixable";
   if (fixes() && !Given.Diff)
     errs() << ", " << FixedCount << " fixed";
   if (!Given.Baseline.empty() || BaselinedCount > 0)
     errs() << ", " << BaselinedCount << " more in the baseline";
+  if (Whole.Unlaunched > 0)
+    errs() << ", " << Whole.Unlaunched
+           << " more in kernels that nothing launches";
   std::set<std::pair<StringRef, unsigned>> Unfinished;
   for (const Finding &F : Findings)
     if (F.Check == NotAnalysedCheckName)
@@ -201,8 +243,8 @@ void Conclusion::printSummary() const {
   if (!Unfinished.empty())
     errs() << "; " << counted(Unfinished.size(), "function")
            << " not analysed in full";
-  if (!Uninstantiated.empty())
-    errs() << "; " << counted(Uninstantiated.size(), "kernel template")
+  if (!Whole.Uninstantiated.empty())
+    errs() << "; " << counted(Whole.Uninstantiated.size(), "kernel template")
            << " that no analysed file instantiates";
   errs() << "\n";
 }
@@ -211,14 +253,23 @@ int Conclusion::run(const Baseline &Known) {
   if (!Given.BaselineToWrite.empty())
     writeBaseline();
   else if (!Given.Baseline.empty())
-    leaveOut(findBaselined(Findings, Known, Sources));
+    applyBaseline(Known);
+  if (Given.ReportUnused)
+    addFindings(unusedNoLints(Outcomes, Whole, Sources));
   const auto ExportPath = tidyOption<std::string>("export-fixes");
   if (fixes() || Given.Diff || ExportPath)
     verifyFixes();
   dropUnusableFixes(Findings, Read, Policy);
 
+  // Baselines and fixes go by each use, so that none depends on another.
+  Shown = Findings;
+  joinByCause(Shown, Fingerprints);
   if (!Given.Diff)
     print();
+  if (Given.Statistics)
+    writeStatistics(report(), Given.Format == OutputFormat::Text && !Given.Diff
+                                  ? outs()
+                                  : errs());
   outs().flush();
   if (ExportPath)
     if (Error Failure = exportFindings(withDistinctEdits(Findings, Policy),

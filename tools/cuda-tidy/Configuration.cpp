@@ -54,6 +54,8 @@ static ClangTidyOptions overrides() {
   Options.SystemHeaders = tidyOption<bool>("system-headers");
   Options.FormatStyle = tidyOption<std::string>("format-style");
   Options.UseColor = tidyOption<bool>("use-color");
+  if (const auto IsStrict = tidyOption<bool>("strict"))
+    Options.CheckOptions[StrictOption] = *IsStrict ? "true" : "false";
   if (const cl::Option *Removed =
           cl::getRegisteredOptions().lookup("removed-arg");
       Removed && Removed->getNumOccurrences() > 0) {

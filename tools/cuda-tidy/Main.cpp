@@ -89,7 +89,7 @@ static int lint(const Options &Given, const Configuration &Config,
                  : ShardOutcomes{Run.runAll(Found), {}};
   const double BeforeLink = cpuSeconds();
   Linked Whole =
-      linkOutcomes(Run, Outcomes, Informants, Given.Part ? "" : Found.Project);
+      linkOutcomes(Run, Outcomes, Informants, Found, Given.Part.has_value());
   if (tidyFlag("enable-check-profile"))
     errs() << formatv(
         "cuda-tidy: the link step took {0:f2} of {1:f2} CPU seconds\n",

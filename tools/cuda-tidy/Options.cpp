@@ -38,6 +38,18 @@ static cl::opt<double> Timeout(
 static cl::opt<bool>
     Diff("diff", cl::cat(OutputGroup),
          cl::desc("Print the fixes as a patch, in place of the findings"));
+static cl::opt<bool>
+    Statistics("statistics", cl::cat(OutputGroup),
+               cl::desc("Print counts by check, and what was not judged, in "
+                        "place of the findings"));
+static cl::opt<bool> StrictFlag(
+    "strict", cl::cat(OutputGroup),
+    cl::desc(
+        "Also report what is true but pedantic, as the option Strict does"));
+static cl::opt<bool>
+    ReportUnused("report-unused-suppressions", cl::cat(OutputGroup),
+                 cl::desc("Report each NOLINT for a CUDA check, and each "
+                          "baseline entry, that silences nothing"));
 static cl::opt<bool> MinArch("min-arch", cl::cat(AnswerGroup),
                              cl::desc("Print the lowest target that the code "
                                       "allows, and the lines that set it"));
@@ -80,7 +92,7 @@ static cl::opt<std::string>
 static cl::opt<std::string>
     Format("output-format", cl::cat(OutputGroup), cl::init("text"),
            cl::value_desc("format"),
-           cl::desc("text (default), sarif, github, gitlab or json"));
+           cl::desc("text (default), sarif, github, gitlab, json or html"));
 static cl::opt<std::string>
     Baseline("baseline", cl::cat(OutputGroup), cl::value_desc("file"),
              cl::desc("Leave out the findings that this file records"));
@@ -143,6 +155,7 @@ static std::optional<OutputFormat> parseFormat(StringRef Name) {
       .Case("github", OutputFormat::GitHub)
       .Case("gitlab", OutputFormat::GitLab)
       .Case("json", OutputFormat::Json)
+      .Case("html", OutputFormat::Html)
       .Default(std::nullopt);
 }
 
@@ -163,6 +176,12 @@ static std::optional<std::string> conflict() {
       {Format != "text",
        "--output-format prints findings",
        {"diff", "min-arch", "emit-compile-commands"}},
+      {Statistics,
+       "--statistics counts findings",
+       {"min-arch", "emit-compile-commands"}},
+      {ReportUnused,
+       "--report-unused-suppressions needs every finding",
+       {"line-filter", "min-arch", "emit-compile-commands", "write-baseline"}},
       {!BaselineToWrite.empty(),
        "--write-baseline records every finding as it is",
        {"baseline", "line-filter", "diff", "fix", "fix-notes", "fix-errors"}}};
@@ -184,7 +203,8 @@ static std::optional<std::string> usageProblem() {
     return "--shard needs I/N with I from 1 to N, such as 2/4, not '" + Part +
            "'";
   if (!parseFormat(Format))
-    return "--output-format needs text, sarif, github, gitlab or json, not '" +
+    return "--output-format needs text, sarif, github, gitlab, json or html, "
+           "not '" +
            Format + "'";
   for (const cl::opt<std::string> *File :
        {&Baseline, &BaselineToWrite, &Stamp, &Depfile})
@@ -240,6 +260,8 @@ std::optional<Options> parseOptions(int Argc, const char **Argv) {
   Result.Limits = {hardware_concurrency(Jobs).compute_thread_count(),
                    std::chrono::duration<double>(Timeout.getValue())};
   Result.Diff = Diff;
+  Result.Statistics = Statistics;
+  Result.ReportUnused = ReportUnused;
   Result.EveryPass = EveryPass;
   Result.NoCache = NoCache;
   Result.CacheFolder = CacheFolder;

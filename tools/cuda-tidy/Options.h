@@ -14,7 +14,7 @@ struct Shard {
   unsigned Index, Count;
 };
 
-enum class OutputFormat : uint8_t { Text, Sarif, GitHub, GitLab, Json };
+enum class OutputFormat : uint8_t { Text, Sarif, GitHub, GitLab, Json, Html };
 
 struct Options {
   InputRequest Input;
@@ -23,6 +23,7 @@ struct Options {
   Strings ExtraArgs, ExtraArgsBefore;
   WorkerLimits Limits;
   bool Diff = false;
+  bool Statistics = false, ReportUnused = false;
   bool EveryPass = false;
   bool NoCache = false;
   /// Empty for the user's cache folder.

@@ -27,6 +27,8 @@ constexpr size_t SimulationSteps = 200'000'000;
 
 /// Host functions that wait for the summary of a callee.
 constexpr unsigned CallDepth = 256;
+/// Callers or helpers that are asked, one inside another, about one call.
+constexpr unsigned CallerDepth = 3;
 /// Statements run and pointers copied for one host function.
 constexpr size_t HostSteps = 20'000'000;
 

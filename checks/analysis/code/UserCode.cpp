@@ -158,6 +158,9 @@ void UserCode::addDecl(const Decl *D, const Function *Enclosing) {
     for (const Decl *S : Template->specializations())
       addDecl(S, Enclosing);
   } else if (const auto *Plain = dyn_cast<FunctionDecl>(D)) {
+    if (Plain->hasAttr<CUDAGlobalAttr>() &&
+        Plain->getTemplatedKind() == FunctionDecl::TK_NonTemplate)
+      Kernels.push_back(Plain);
     addFunction(*Plain, Enclosing);
   } else if (const auto *Friend = dyn_cast<FriendDecl>(D)) {
     addDecl(Friend->getFriendDecl());

@@ -141,6 +141,11 @@ public:
     return KernelTemplates;
   }
 
+  /// Each declaration of a kernel that is no template, defined here or not.
+  llvm::ArrayRef<const clang::FunctionDecl *> kernels() const {
+    return Kernels;
+  }
+
 private:
   void addDecl(const clang::Decl *D, const Function *Enclosing = nullptr);
   void addFunction(const clang::FunctionDecl &Decl, const Function *Enclosing);
@@ -154,7 +159,7 @@ private:
   llvm::DenseMap<const clang::FunctionDecl *, Function *> ByDecl;
   llvm::DenseSet<const clang::Decl *> Visited;
   std::vector<const clang::Decl *> TopLevel;
-  std::vector<const clang::FunctionDecl *> Failed, KernelTemplates;
+  std::vector<const clang::FunctionDecl *> Failed, KernelTemplates, Kernels;
   /// Each place that names a function, until all functions are known.
   std::vector<std::pair<const clang::FunctionDecl *, Use>> Mentions;
   mutable std::optional<RangeMap<const Function *>> Bodies;

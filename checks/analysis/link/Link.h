@@ -40,6 +40,18 @@ public:
   };
   std::vector<Conditional> Conditionals;
 
+  /// What the driver needs of a warning, beside its text.
+  struct Warning {
+    std::string Check;
+    clang::SourceLocation Loc;
+    bool IsStrict;
+    /// In the body of a macro, if that causes it at each use.
+    clang::SourceLocation Cause = {};
+    /// Null if it holds whatever calls the code at Loc.
+    const Function *Root = nullptr;
+  };
+  std::vector<Warning> Warnings;
+
 private:
   std::map<const clang::Decl *, std::string> Symbols;
 };

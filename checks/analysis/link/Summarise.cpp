@@ -2,6 +2,7 @@
 #include "analysis/code/Names.h"
 #include "analysis/host/EventGraphs.h"
 #include "analysis/link/Link.h"
+#include "analysis/link/Reach.h"
 #include "analysis/value/FieldFacts.h"
 #include "analysis/value/LaunchFacts.h"
 
@@ -86,6 +87,15 @@ UnitSummary summarise(Unit &U) {
     Result.Wants.push_back({Others.symbolOf(*D), nameOf(D).str()});
   llvm::append_range(Result.Clauses, Others.Clauses);
   Result.Templates = templatesOf(U);
+  for (const FunctionDecl *Kernel : U.code().kernels())
+    if (isKernelUsed(U, *Kernel))
+      Result.UsedKernels.push_back(nameOf(Kernel).str());
+  // Python finds a module's start by that prefix.
+  Result.HasEntryPoint =
+      llvm::any_of(U.code().functions(), [](const Function &F) {
+        return F.decl().isMain() || (F.decl().isExternC() &&
+                                     nameOf(&F.decl()).starts_with("PyInit_"));
+      });
 
   for (const Launch &L : U.get<Launches>().all())
     if (L.Kernel && !L.Kernel->isDefined())

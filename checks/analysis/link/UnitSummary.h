@@ -68,12 +68,25 @@ struct KernelTemplate {
   bool IsInstantiated = false;
 };
 
+/// Whether device code ever runs, as far as its own unit can tell.
+struct Reach {
+  bool IsLive = true;
+  /// If not: the kernels that it runs in, none of which the unit launches.
+  std::vector<std::string> Kernels = {};
+  /// Whether a header declares any of them, or a function on the way.
+  bool IsInHeader = false;
+};
+
 struct UnitSummary {
   SharedFacts Gives;
   /// The kernels, fields and functions whose facts it could use.
   std::vector<Symbol> Wants;
   std::vector<Clause> Clauses;
   std::vector<KernelTemplate> Templates;
+  /// By plain name, so that a doubt counts as a launch.
+  std::vector<std::string> UsedKernels;
+  /// Whether it defines `main`, or the start of a Python module.
+  bool HasEntryPoint = false;
 };
 
 } // namespace cuda_tidy

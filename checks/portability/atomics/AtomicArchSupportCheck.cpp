@@ -82,6 +82,7 @@ void AtomicArchSupportCheck::checkSite(Unit &U, const Pass &P,
     const auto &[Call, Lacking] = Fault;
     report(Call->Callee->getBeginLoc(),
            Name + " " + requirement(Call->Overload, P.toolkit(), Lacking), F);
+    blame(Call->Callee->getBeginLoc());
     noteInstantiation(*Call->Caller);
     if (!F.isDeclined())
       F = {};

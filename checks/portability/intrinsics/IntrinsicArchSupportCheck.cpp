@@ -103,6 +103,7 @@ void IntrinsicArchSupportCheck::checkUnit(Unit &U, const Pass &P) {
       reportRemoved(U, P, S, Message);
     else
       report(S.Fault->Loc, Message);
+    blame(S.Fault->Loc);
     if (S.Fault->Caller)
       noteInstantiation(*S.Fault->Caller);
   }

@@ -153,6 +153,7 @@ void PrintfFormatCheck::checkUnit(Unit &U, const Pass &P) {
       Fix None;
       None.decline(Wrong->WhyNoFix);
       report(locationOf(U, Call, Wrong->At), Wrong->Message, None);
+      blame(locationOf(U, Call, Wrong->At));
     } else {
       reportMismatches(U, Call, Site);
     }

@@ -140,6 +140,7 @@ void PrintfZuPortabilityCheck::checkUnit(Unit &U, const Pass &P) {
             : "the printf of MSVC before 2015 and of msvcrt does not know '" +
                   Text.str() + "'",
         portableFormatFix(U, Site));
+    blame(Formats.locationOf(Call, Text.data()));
   }
 }
 

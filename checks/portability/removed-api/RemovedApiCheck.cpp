@@ -67,6 +67,7 @@ void RemovedApiCheck::checkUnit(Unit &U, const Pass &) {
            describe(Api) + " removed in CUDA " + Twine(Api.Release) +
                (Api.Advice.empty() ? "" : "; ") + Api.Advice,
            rename(U, Use));
+    blameSpelling(Use.Spelling);
     if (Use.Loc != Use.Spelling)
       note(Use.Spelling, "the macro names it here");
   }

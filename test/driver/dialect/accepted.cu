@@ -111,3 +111,7 @@ __device__ unsigned spin(unsigned x) { return __funnelshift_l(x, x, 3); }
 #define spin(x) ((x) << 3 | (x) >> 29)
 #endif
 unsigned spinOnHost(unsigned x) { return spin(x); }
+
+extern "C" static __constant__ float gain;
+__global__ void misplaced(float __restrict__ *x) { *x *= gain * 0.13; }
+// CHECK: :[[@LINE-1]]:65: warning: double literal '0.13'

@@ -72,8 +72,8 @@ std::vector<Baseline::Entry> entriesFor(ArrayRef<Finding> Findings,
                     Sources);
 }
 
-BitVector findBaselined(ArrayRef<Finding> Findings, const Baseline &Known,
-                        SourceLines &Sources) {
+BaselineMatch findBaselined(ArrayRef<Finding> Findings, const Baseline &Known,
+                            SourceLines &Sources) {
   using Entry = Baseline::Entry;
   const std::vector<Fingerprint> Prints =
       fingerprintsOf(Findings, Known.Folder, Sources);
@@ -104,7 +104,7 @@ BitVector findBaselined(ArrayRef<Finding> Findings, const Baseline &Known,
   for (size_t I = 0; I < Findings.size(); ++I)
     IsOld[I] = isAboutCode(Findings[I]) &&
                Matched.count({Prints[I].Hash, Prints[I].Copy}) > 0;
-  return IsOld;
+  return {IsOld, IsUsed};
 }
 
 } // namespace cuda_tidy

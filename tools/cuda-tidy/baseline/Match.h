@@ -18,9 +18,14 @@ std::vector<Baseline::Entry> entriesFor(llvm::ArrayRef<Finding> Findings,
                                         const std::string &Folder,
                                         SourceLines &Sources);
 
+struct BaselineMatch {
+  /// A bit for each finding, and one for each entry.
+  llvm::BitVector IsOld, IsUsed;
+};
+
 /// Which of \p Findings are in \p Known. An entry covers one place.
-llvm::BitVector findBaselined(llvm::ArrayRef<Finding> Findings,
-                              const Baseline &Known, SourceLines &Sources);
+BaselineMatch findBaselined(llvm::ArrayRef<Finding> Findings,
+                            const Baseline &Known, SourceLines &Sources);
 
 } // namespace cuda_tidy
 

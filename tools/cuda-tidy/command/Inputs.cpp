@@ -215,6 +215,7 @@ Error InputFinder::addDatabase(const Database &Known) {
   if (Top.empty())
     return Error::success();
   Found.Project = projectAround(Top);
+  Found.IsWholeProject = !Request.IsBuildStep;
   if (Request.IsBuildStep)
     return Error::success();
 
@@ -265,6 +266,7 @@ Expected<Inputs> InputFinder::run() {
     }
     Packages.claim(Path);
     Found.Project = projectAround(Path);
+    Found.IsWholeProject |= identityOf(Found.Project) == identityOf(Path);
     if (Error Failure = addFolder(Path, *Known))
       return Failure;
   }

@@ -34,6 +34,8 @@ struct Inputs {
   /// The top of the project, where the other users of a header are looked for.
   /// Empty if only files were named.
   std::string Project;
+  /// Whether these are all of its files.
+  bool IsWholeProject = false;
 };
 
 llvm::Expected<Inputs> findInputs(const InputRequest &Request);

@@ -8,18 +8,14 @@ using namespace llvm;
 
 namespace cuda_tidy {
 
-static StringRef severityName(Finding::Severity Level) {
-  switch (Level) {
-  case Finding::Severity::Remark:
-    return "info";
-  case Finding::Severity::Warning:
-    return "minor";
-  case Finding::Severity::WarningAsError:
-    return "major";
-  case Finding::Severity::CompileError:
-    return "blocker";
-  }
-  llvm_unreachable("every severity has a name");
+static StringRef severityName(const Report::Item &I) {
+  constexpr StringRef ByCategory[] = {"blocker", "critical", "major", "minor",
+                                      "info"};
+  if (I.isError())
+    return ByCategory[unsigned(std::min(I.Kind, Category::UnnoticedFailure))];
+  if (I.Kind != Category::Other)
+    return ByCategory[unsigned(I.Kind)];
+  return I.Level == Finding::Severity::Remark ? "info" : "minor";
 }
 
 void writeGitLab(const Report &R, raw_ostream &Out) {
@@ -32,7 +28,7 @@ void writeGitLab(const Report &R, raw_ostream &Out) {
         {"description", I.Main.Text},
         {"check_name", I.Check},
         {"fingerprint", I.Fingerprint},
-        {"severity", severityName(I.Level)},
+        {"severity", severityName(I)},
         // GitLab demands a place.
         {"location",
          json::Object{{"path", Where.Path.empty() ? "." : asUtf8(Where.Path)},

@@ -38,6 +38,7 @@ static void writeRemark(const Report::Remark &R, json::OStream &J) {
 static void writeFinding(const Report::Item &I, json::OStream &J) {
   J.attribute("check", I.Check);
   J.attribute("level", I.levelName());
+  J.attribute("category", namesOf(I.Kind).Id);
   writeRemark(I.Main, J);
   J.attribute("targets", I.Targets);
   J.attribute("fingerprint", I.Fingerprint);
@@ -47,25 +48,34 @@ static void writeFinding(const Report::Item &I, json::OStream &J) {
   });
 }
 
+void writeJsonFields(const Report &R, json::OStream &J) {
+  J.attribute("version", FormatVersion);
+  J.attribute("analysed", R.Analysed);
+  J.attribute("baselined", R.Baselined);
+  J.attributeArray("notAnalysed", [&] {
+    for (const Report::Item &I : R.Failures)
+      J.object([&] {
+        J.attribute("file", asUtf8(I.Main.Where.Path));
+        J.attribute("message", I.Main.Text);
+      });
+  });
+  J.attribute("unlaunched", R.Unlaunched);
+  J.attributeArray("uninstantiated", [&] {
+    for (const KernelTemplate &T : R.Uninstantiated)
+      J.value(json::Object{{"name", asUtf8(T.Name)},
+                           {"file", asUtf8(T.File)},
+                           {"line", T.Line}});
+  });
+  J.attributeArray("findings", [&] {
+    for (const Report::Item &I :
+         concat<const Report::Item>(R.Failures, R.Findings))
+      J.object([&] { writeFinding(I, J); });
+  });
+}
+
 void writeJson(const Report &R, raw_ostream &Out) {
   json::OStream J(Out, 2);
-  J.object([&] {
-    J.attribute("version", FormatVersion);
-    J.attribute("analysed", R.Analysed);
-    J.attribute("baselined", R.Baselined);
-    J.attributeArray("notAnalysed", [&] {
-      for (const Report::Item &I : R.Failures)
-        J.object([&] {
-          J.attribute("file", asUtf8(I.Main.Where.Path));
-          J.attribute("message", I.Main.Text);
-        });
-    });
-    J.attributeArray("findings", [&] {
-      for (const Report::Item &I :
-           concat<const Report::Item>(R.Failures, R.Findings))
-        J.object([&] { writeFinding(I, J); });
-    });
-  });
+  J.object([&] { writeJsonFields(R, J); });
   Out << "\n";
 }
 

@@ -20,6 +20,11 @@ StringRef Report::Item::levelName() const {
                                               : "warning";
 }
 
+std::string reportedPath(const std::string &File, const std::string &Here) {
+  const std::string Relative = relativePath(File, Here);
+  return StringRef(Relative).starts_with("../") ? File : Relative;
+}
+
 Finding notAnalysed(const std::string &File, StringRef Reason) {
   Finding F;
   F.Check = NotAnalysedCheckName;
@@ -34,9 +39,8 @@ struct Converter {
   TextRegion startOf(const Span &S) const {
     if (S.File.empty())
       return {};
-    const std::string Relative = relativePath(S.File, Here);
-    return {StringRef(Relative).starts_with("../") ? S.File : Relative,
-            Sources.positionOf(S.File, S.Offset), std::nullopt};
+    return {reportedPath(S.File, Here), Sources.positionOf(S.File, S.Offset),
+            std::nullopt};
   }
 
   Position endOf(const Span &S) const {
@@ -109,6 +113,7 @@ std::vector<Report::Item> toItems(ArrayRef<Finding> Findings,
     Report::Item &I = Items.emplace_back();
     I.Check = checkOf(F);
     I.Level = F.Level;
+    I.Kind = categoryOf(F);
     I.Main = Convert.remarkOf(F, F.Main);
     I.Main.Text += targetSuffix(F);
     for (const Message &Note : F.Notes)

@@ -6,6 +6,7 @@
 
 #include "fix/FixPlan.h"
 #include "formats/Fingerprint.h"
+#include "llvm/Support/JSON.h"
 
 namespace cuda_tidy {
 
@@ -37,6 +38,7 @@ struct Report {
   struct Item {
     std::string Check;
     Finding::Severity Level;
+    Category Kind;
     Remark Main;
     std::vector<Remark> Notes;
     std::vector<std::string> Targets;
@@ -53,7 +55,16 @@ struct Report {
   size_t Analysed = 0;
   /// How many findings the baseline took out.
   size_t Baselined = 0;
+  /// How many were left out, as nothing launches their kernels.
+  size_t Unlaunched = 0;
+  /// Their paths are in the form of the findings'.
+  std::vector<KernelTemplate> Uninstantiated = {};
+  /// Of all files.
+  TargetList Targets = {};
 };
+
+/// \p File as TextRegion has it. \p Here is the current folder.
+std::string reportedPath(const std::string &File, const std::string &Here);
 
 /// A finding that stands for \p File, so that no format shows it as clean.
 Finding notAnalysed(const std::string &File, llvm::StringRef Reason);
@@ -66,6 +77,9 @@ void writeSarif(const Report &R, llvm::raw_ostream &Out);
 void writeGitHub(const Report &R, llvm::raw_ostream &Out);
 void writeGitLab(const Report &R, llvm::raw_ostream &Out);
 void writeJson(const Report &R, llvm::raw_ostream &Out);
+void writeJsonFields(const Report &R, llvm::json::OStream &J);
+void writeHtml(const Report &R, SourceLines &Sources, llvm::raw_ostream &Out);
+void writeStatistics(const Report &R, llvm::raw_ostream &Out);
 
 } // namespace cuda_tidy
 

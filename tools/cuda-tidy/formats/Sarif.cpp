@@ -83,6 +83,14 @@ static Object fix(const Report::Remark &R, StringRef Description) {
                 {"artifactChanges", std::move(Changes)}};
 }
 
+static StringRef sarifLevel(const Report::Item &I) {
+  constexpr StringRef ByCategory[] = {"error", "error", "warning", "note",
+                                      "note"};
+  return I.isError() || I.Kind == Category::Other
+             ? I.levelName()
+             : ByCategory[unsigned(I.Kind)];
+}
+
 static Object result(const Report::Item &I, size_t RuleIndex) {
   Array Related, Fixes;
   if (!I.Main.Fix.empty())
@@ -101,7 +109,8 @@ static Object result(const Report::Item &I, size_t RuleIndex) {
   Object Result{
       {"ruleId", I.Check},
       {"ruleIndex", RuleIndex},
-      {"level", I.levelName()},
+      {"level", sarifLevel(I)},
+      {"properties", Object{{"category", namesOf(I.Kind).Id}}},
       {"message", message(I.Main.Text)},
       {"locations", Array{location(I.Main.Where)}},
       {"partialFingerprints", Object{{"cudaTidy/v1", I.Fingerprint}}}};

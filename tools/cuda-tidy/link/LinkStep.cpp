@@ -1,5 +1,6 @@
 #include "link/LinkStep.h"
 #include "link/Agreement.h"
+#include "link/Unlaunched.h"
 #include "run/Merge.h"
 #include <numeric>
 
@@ -98,8 +99,22 @@ static std::vector<KernelTemplate> uninstantiatedIn(ArrayRef<Outcome> Outcomes,
   return All;
 }
 
+/// False if other files take \p F back.
+static bool settle(Finding &F, Solver &Statements) {
+  if (F.Unless.empty())
+    return true;
+  const auto Open =
+      find_if(F.Unless, [&](auto &C) { return !Statements.holds(C); });
+  if (Open == F.Unless.end())
+    return false;
+  if (std::string Note = Statements.assumptionOf(*Open); !Note.empty())
+    F.Notes.push_back({std::move(Note), F.Main.Where, {}, {}});
+  F.Unless.clear();
+  return true;
+}
+
 Linked linkOutcomes(Session &Run, MutableArrayRef<Outcome> Outcomes,
-                    ArrayRef<Outcome> Others, StringRef Project) {
+                    ArrayRef<Outcome> Others, const Inputs &All, bool IsShard) {
   const FactIndex Index(summariesOf(Outcomes, Others));
   SmallVector<Outcome *> Changed;
   for (Outcome &O : Outcomes)
@@ -110,43 +125,62 @@ Linked linkOutcomes(Session &Run, MutableArrayRef<Outcome> Outcomes,
   Run.complete(Changed);
 
   Solver OfProject = solverFor(summariesOf(Outcomes, Others));
-  std::vector<Finding> Findings;
+  KernelUses Kernels(Outcomes, Others, All);
+  Linked Whole;
   for (const Outcome &O : Outcomes) {
     // A broken file has no say in others, but its findings rest on its clauses.
     std::optional<Solver> Alone;
     if (!O.Result.Failure.empty())
       Alone = solverFor(to_vector(make_pointer_range(O.Result.Summaries)));
-    Solver &Statements = Alone ? *Alone : OfProject;
-    for (const Finding &F : O.Result.Findings) {
-      const auto Open =
-          find_if(F.Unless, [&](auto &C) { return !Statements.holds(C); });
-      if (!F.Unless.empty() && Open == F.Unless.end())
-        continue;
-      Finding &Kept = Findings.emplace_back(F);
-      if (std::string Note =
-              F.Unless.empty() ? "" : Statements.assumptionOf(*Open);
-          !Note.empty())
-        Kept.Notes.push_back({std::move(Note), F.Main.Where, {}, {}});
-      Kept.Unless.clear();
-    }
+    const auto Add = [&](ArrayRef<Finding> From, std::vector<Finding> &To) {
+      for (Finding F : From)
+        if (settle(F, Alone ? *Alone : OfProject)) {
+          F.RunsIn.IsLive = !Kernels.isUnlaunched(F, O);
+          To.push_back(std::move(F));
+        }
+    };
+    Add(O.Result.Findings, Whole.Findings);
+    Add(O.Result.Silenced, Whole.Silenced);
   }
-  Findings = mergeFindings(std::move(Findings));
-  requireAgreement(Findings, Outcomes, Project);
-  return {std::move(Findings), uninstantiatedIn(Outcomes, Others)};
+  Whole.Findings = mergeFindings(std::move(Whole.Findings));
+
+  const auto IsLeftOut = [](const Finding &F) {
+    return !F.RunsIn.IsLive && !F.IsStrict;
+  };
+  Whole.Unlaunched = count_if(Whole.Findings, IsLeftOut);
+  erase_if(Whole.Findings, IsLeftOut);
+  erase_if(Whole.Silenced, IsLeftOut);
+  for (Finding &F : Whole.Findings)
+    if (!F.RunsIn.IsLive)
+      F.Notes.push_back({(PedanticPrefix + "nothing in the program launches '" +
+                          F.RunsIn.Kernels.front() + "'")
+                             .str(),
+                         F.Main.Where,
+                         {},
+                         {}});
+
+  requireAgreement(Whole.Findings, Outcomes, IsShard ? "" : All.Project);
+  Whole.Uninstantiated = uninstantiatedIn(Outcomes, Others);
+  Whole.CoversHeaders = All.IsWholeProject && !IsShard;
+  return Whole;
 }
 
-StringSet<> openQuestions(ArrayRef<Outcome> Outcomes,
-                          ArrayRef<Outcome> Others) {
+StringSet<> openQuestions(ArrayRef<Outcome> Outcomes, ArrayRef<Outcome> Others,
+                          const Inputs &All) {
+  const KernelUses Kernels(Outcomes, Others, All);
   StringSet<> Names;
   Solver Statements = solverFor(summariesOf(Outcomes, Others));
   for (const Outcome &O : Outcomes) {
     for (const UnitSummary &Unit : O.Result.Summaries)
       for (const Symbol &Wanted : Unit.Wants)
         Names.insert(Wanted.Name);
-    for (const Finding &F : O.Result.Findings)
+    for (const Finding &F :
+         concat<const Finding>(O.Result.Findings, O.Result.Silenced)) {
+      Kernels.addQuestions(F, Names);
       for (const Clause &C : F.Unless)
         Statements.forEachPremise(
             C, [&](const Premise &P) { Names.insert(P.Name); });
+    }
   }
   Names.erase("");
   return Names;

@@ -13,17 +13,25 @@ struct Linked {
   std::vector<Finding> Findings;
   /// No check has seen the code of these.
   std::vector<KernelTemplate> Uninstantiated;
+  /// What there would be as well, without NOLINT comments.
+  std::vector<Finding> Silenced;
+  /// How many findings were left out, as nothing launches their kernels.
+  size_t Unlaunched = 0;
+  /// Whether all files that include a header were analysed.
+  bool CoversHeaders = false;
 };
 
-/// \p Others lend their summaries and no
-/// findings. \p Project is where to look for other users of a header.
+/// \p Others are the files of other shards, which lend their summaries and no
+/// findings. \p All are the inputs of all shards together.
 Linked linkOutcomes(Session &Run, llvm::MutableArrayRef<Outcome> Outcomes,
-                    llvm::ArrayRef<Outcome> Others, llvm::StringRef Project);
+                    llvm::ArrayRef<Outcome> Others, const Inputs &All,
+                    bool IsShard);
 
 /// The names of all that other files could tell \p Outcomes about, given
 /// \p Others.
 llvm::StringSet<> openQuestions(llvm::ArrayRef<Outcome> Outcomes,
-                                llvm::ArrayRef<Outcome> Others);
+                                llvm::ArrayRef<Outcome> Others,
+                                const Inputs &All);
 
 } // namespace cuda_tidy
 

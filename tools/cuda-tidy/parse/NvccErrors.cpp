@@ -29,6 +29,26 @@ static bool isSpace(const Diagnostic &Error, unsigned Index,
   return integerArgument(Error, Index) == static_cast<int64_t>(Space);
 }
 
+namespace {
+
+/// The text of a file on both sides of a place in it.
+struct Surroundings {
+  Surroundings(const SourceManager &SM, SourceLocation Loc) : SM(SM) {
+    const auto [In, Offset] = SM.getDecomposedSpellingLoc(Loc);
+    File = In;
+    Before = SM.getBufferData(In).take_front(Offset);
+    After = SM.getBufferData(In).substr(Offset);
+  }
+  explicit Surroundings(const Diagnostic &Error)
+      : Surroundings(Error.getSourceManager(), Error.getLocation()) {}
+
+  const SourceManager &SM;
+  FileID File;
+  StringRef Before, After;
+};
+
+} // namespace
+
 bool isHarmlessForNvcc(const Diagnostic &Error) {
   switch (Error.getID()) {
   case diag::ext_register_storage_class:
@@ -40,7 +60,15 @@ bool isHarmlessForNvcc(const Diagnostic &Error) {
   case diag::err_alignas_underaligned:
   // PTX names its special registers with one percent sign.
   case diag::err_asm_invalid_escape:
+  // Both ignore the qualifier in `float __restrict__ *p`.
+  case diag::err_typecheck_invalid_restrict_not_pointer:
     return true;
+  // `extern "C" static int x;`
+  case diag::err_invalid_decl_spec_combination: {
+    const Surroundings Keyword(Error);
+    return Keyword.After.starts_with("static") &&
+           Keyword.Before.rtrim().ends_with("\"C\"");
+  }
   case diag::err_ref_bad_target:
     return isSpace(Error, 0, CUDAFunctionTarget::Host) &&
            integerArgument(Error, 1) == 0 /*a function*/ &&
@@ -63,26 +91,6 @@ static size_t startOfQualifiedName(StringRef Before) {
   }
   return Before.size();
 }
-
-namespace {
-
-/// The text of a file on both sides of a place in it.
-struct Surroundings {
-  Surroundings(const SourceManager &SM, SourceLocation Loc) : SM(SM) {
-    const auto [In, Offset] = SM.getDecomposedSpellingLoc(Loc);
-    File = In;
-    Before = SM.getBufferData(In).take_front(Offset);
-    After = SM.getBufferData(In).substr(Offset);
-  }
-  explicit Surroundings(const Diagnostic &Error)
-      : Surroundings(Error.getSourceManager(), Error.getLocation()) {}
-
-  const SourceManager &SM;
-  FileID File;
-  StringRef Before, After;
-};
-
-} // namespace
 
 static void addSpaces(const Surroundings &Name, StringRef Spaces,
                       Patches &Wanted) {

@@ -10,8 +10,8 @@ namespace cuda_tidy {
 
 static bool isAboutHostCode(const Finding &F) {
   static constexpr StringRef Names[] = {
-#define CUDA_CHECK(Class, Name)
-#define CUDA_HOST_CHECK(Class, Name) Name,
+#define CUDA_CHECK(Class, Name, Kind)
+#define CUDA_HOST_CHECK(Class, Name, Kind) Name,
 #include "Checks.def"
   };
   return is_contained(Names, F.Check);
@@ -113,6 +113,8 @@ static void addPass(JobResult &Total, JobResult Pass, Side S) {
     Total.Findings.push_back(std::move(F));
   }
   append_range(Total.Read, Pass.Read);
+  append_range(Total.NoLints, Pass.NoLints);
+  append_range(Total.Silenced, Pass.Silenced);
   append_range(Total.Objections, Pass.Objections);
   for (UnitSummary &Unit : Pass.Summaries)
     if (Total.Summaries.empty() ||

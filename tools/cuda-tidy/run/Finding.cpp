@@ -41,15 +41,33 @@ static auto fields(KernelTemplate &T) {
   return std::tie(T.Name, T.File, T.Line, T.IsInstantiated);
 }
 static auto fields(UnitSummary &U) {
-  return std::tie(U.Gives, U.Wants, U.Clauses, U.Templates);
+  return std::tie(U.Gives, U.Wants, U.Clauses, U.Templates, U.UsedKernels,
+                  U.HasEntryPoint);
+}
+static auto fields(Reach &R) {
+  return std::tie(R.IsLive, R.Kernels, R.IsInHeader);
+}
+static auto fields(NoLint &N) {
+  return std::tie(N.Where, N.Glob, N.FirstLine, N.LastLine);
 }
 static auto fields(Finding &F) {
   return std::tie(F.Check, F.Level, F.Main, F.Notes, F.Targets, F.NamesTargets,
-                  F.IsTrusted, F.Condition, F.JudgedTypes, F.Unless);
+                  F.IsTrusted, F.Condition, F.JudgedTypes, F.Unless, F.Cause,
+                  F.RunsIn, F.IsStrict);
 }
 static auto fields(JobResult &R) {
   return std::tie(R.Findings, R.Read, R.Failure, R.Uses, R.Objections,
-                  R.Summaries);
+                  R.Summaries, R.NoLints, R.Silenced);
+}
+
+Category categoryOf(const Finding &F) {
+  if (isCompileError(F))
+    return Category::Build;
+  const Category Usual = categoryOfCheck(F.Check);
+  return F.Check == UnusedSuppressionName ||
+                 (Usual != Category::Other && any_of(F.Notes, isPedanticNote))
+             ? Category::Pedantic
+             : Usual;
 }
 
 std::vector<Edit> allEdits(const Finding &F) {

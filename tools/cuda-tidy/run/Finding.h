@@ -3,6 +3,7 @@
 #ifndef CUDA_TIDY_RUN_FINDING_H
 #define CUDA_TIDY_RUN_FINDING_H
 
+#include "Category.h"
 #include "Files.h"
 #include "Protocol.h"
 #include "analysis/link/UnitSummary.h"
@@ -59,12 +60,24 @@ struct Finding {
   /// The link step takes it back if there are any, and all hold.
   std::vector<Clause> Unless;
 
+  /// The place in a macro that causes it at each use, if there is one.
+  Span Cause;
+  Reach RunsIn;
+  /// Whether it is wanted even if it is pedantic.
+  bool IsStrict = false;
+
   bool isConfigurationProblem() const { return Check == "clang-tidy-config"; }
 };
 
 inline bool isCompileError(const Finding &F) {
   return F.Level == Finding::Severity::CompileError;
 }
+
+inline bool isPedanticNote(const Message &Note) {
+  return llvm::StringRef(Note.Text).starts_with(PedanticPrefix);
+}
+
+Category categoryOf(const Finding &F);
 
 /// The edits of the finding itself and of its notes.
 std::vector<Edit> allEdits(const Finding &F);
@@ -100,6 +113,13 @@ struct Objection {
   std::string Reason;
 };
 
+/// One check, or one glob of checks, that a NOLINT comment names.
+struct NoLint {
+  Span Where;
+  std::string Glob;
+  unsigned FirstLine = 0, LastLine = 0;
+};
+
 struct JobResult {
   std::vector<Finding> Findings;
   std::vector<ReadFile> Read;
@@ -109,6 +129,9 @@ struct JobResult {
   std::vector<Objection> Objections = {};
   /// One for each pass that has one of its own.
   std::vector<UnitSummary> Summaries = {};
+  std::vector<NoLint> NoLints = {};
+  /// The findings of CUDA checks that those took out, without their text.
+  std::vector<Finding> Silenced = {};
   /// For one pass: whether the user's declarations might break a library that
   /// was precompiled without them.
   bool MayHideLibraryError = false;

@@ -1,5 +1,7 @@
 #include "run/LinkFacts.h"
 #include "analysis/link/Link.h"
+#include "analysis/link/Reach.h"
+#include "run/Merge.h"
 #include "run/Spans.h"
 #include "clang/Index/USRGeneration.h"
 
@@ -34,9 +36,25 @@ void LinkFacts::prepare(Unit &U, const SharedFacts &Linked) {
 
 void LinkFacts::read(Unit &U, Frontend &Clang) {
   Own = summarise(U);
-  for (const auto &[Check, Loc, Unless] : U.get<Link>().Conditionals) {
-    const Span At = toSpan(Clang, U.sources(), Loc);
-    Conditions[{Check, At.File, At.Offset}].push_back(Unless);
+  const auto At = [&](const std::string &Check,
+                      SourceLocation Loc) -> OfFinding & {
+    const Span Place = toSpan(Clang, U.sources(), Loc);
+    return ByPlace[{Check, Place.File, Place.Offset}];
+  };
+  for (const auto &[Check, Loc, Unless] : U.get<Link>().Conditionals)
+    At(Check, Loc).Unless.push_back(Unless);
+  for (const Link::Warning &W : U.get<Link>().Warnings) {
+    OfFinding &Facts = At(W.Check, W.Loc);
+    Facts.IsStrict = W.IsStrict;
+    if (W.Cause.isValid())
+      Facts.Cause = toSpan(Clang, U.sources(), W.Cause);
+    // What does not compile breaks the build whether or not it runs.
+    if (categoryOfCheck(W.Check) == Category::Build ||
+        W.Check == NotAnalysedCheckName)
+      continue;
+    const Reach Here = W.Root ? reachOf(U, W.Root)
+                              : reachOf(U, U.code().around({W.Loc, W.Loc}));
+    joinReach(Facts.RunsIn ? *Facts.RunsIn : Facts.RunsIn.emplace(Here), Here);
   }
 }
 
@@ -44,8 +62,14 @@ void LinkFacts::moveInto(JobResult &Result) {
   if (!Own)
     return;
   Result.Summaries.push_back(std::move(*Own));
-  for (Finding &F : Result.Findings)
-    F.Unless = Conditions[{F.Check, F.Main.Where.File, F.Main.Where.Offset}];
+  for (Finding &F : llvm::concat<Finding>(Result.Findings, Result.Silenced)) {
+    const OfFinding &Facts =
+        ByPlace[{F.Check, F.Main.Where.File, F.Main.Where.Offset}];
+    F.Unless = Facts.Unless;
+    F.Cause = Facts.Cause;
+    F.RunsIn = Facts.RunsIn.value_or(Reach());
+    F.IsStrict = Facts.IsStrict;
+  }
 }
 
 } // namespace cuda_tidy

@@ -22,9 +22,14 @@ public:
 
 private:
   std::optional<UnitSummary> Own;
+  struct OfFinding {
+    std::vector<Clause> Unless;
+    Span Cause;
+    std::optional<Reach> RunsIn;
+    bool IsStrict = false;
+  };
   /// By check, file and offset.
-  std::map<std::tuple<std::string, std::string, unsigned>, std::vector<Clause>>
-      Conditions;
+  std::map<std::tuple<std::string, std::string, unsigned>, OfFinding> ByPlace;
 };
 
 } // namespace cuda_tidy

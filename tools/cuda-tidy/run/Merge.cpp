@@ -107,7 +107,20 @@ static void joinFixes(Finding &Into, const Finding &Copy) {
     Into.Main.Edits.clear();
 }
 
-static void absorb(Finding &Into, const Finding &Copy) {
+void joinReach(Reach &Into, const Reach &More) {
+  Into.IsLive |= More.IsLive;
+  Into.IsInHeader |= More.IsInHeader;
+  for (const std::string &Kernel : More.Kernels)
+    if (!is_contained(Into.Kernels, Kernel))
+      Into.Kernels.push_back(Kernel);
+}
+
+static void absorb(Finding &Into, Finding &Copy) {
+  // It matters if it does in any build.
+  if (categoryOf(Into) != categoryOf(Copy))
+    for (Finding *Each : {&Into, &Copy})
+      erase_if(Each->Notes, isPedanticNote);
+  joinReach(Into.RunsIn, Copy.RunsIn);
   addTargets(Into.Targets, Copy.Targets);
   Into.NamesTargets |= Copy.NamesTargets;
   if (Into.Unless.empty() || Copy.Unless.empty())

@@ -34,6 +34,9 @@ private:
 /// Whether applying both could garble either.
 bool areInConflict(const Edit &A, const Edit &B);
 
+/// Code runs wherever either says.
+void joinReach(Reach &Into, const Reach &More);
+
 } // namespace cuda_tidy
 
 #endif

@@ -11,6 +11,7 @@
 #include "precompile/MovedIncludes.h"
 #include "run/FixFacts.h"
 #include "run/LinkFacts.h"
+#include "run/NoLints.h"
 #include "run/Spans.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/MultiplexConsumer.h"
@@ -30,7 +31,7 @@ public:
                 RejectedExpressions &Rejected)
       : ClangTidyDiagnosticConsumer(Context, nullptr,
                                     /*RemoveIncompatibleErrors=*/false),
-        Clang(Clang), Rejected(Rejected) {}
+        Tidy(Context), Clang(Clang), Rejected(Rejected) {}
 
   void HandleDiagnostic(DiagnosticsEngine::Level Level,
                         const Diagnostic &Info) override {
@@ -46,10 +47,23 @@ public:
       Rejected.record(Info);
     if (IsNvccError)
       patchForNvcc(Info, Clang.patches());
+    const unsigned Before = Tidy.getStats().ErrorsIgnoredNOLINT;
     ClangTidyDiagnosticConsumer::HandleDiagnostic(Level, Info);
+    if (Tidy.getStats().ErrorsIgnoredNOLINT == Before)
+      return;
+    if (const std::string Check = Tidy.getCheckName(Info.getID());
+        categoryOfCheck(Check) != Category::Other) {
+      Silenced.emplace_back().Check = Check;
+      Silenced.back().Main.Where =
+          toSpan(Clang, Info.getSourceManager(), Info.getLocation());
+    }
   }
 
+  /// What NOLINT comments have taken out of the CUDA checks' findings.
+  std::vector<Finding> Silenced;
+
 private:
+  ClangTidyContext &Tidy;
   Frontend &Clang;
   RejectedExpressions &Rejected;
   bool IsDropping = false, IsInError = false;
@@ -119,6 +133,7 @@ struct Parsed {
   JobResult Result;
   FixFacts Fixes;
   LinkFacts ForLink;
+  NoLints Comments;
   MovedIncludes::Order Order = MovedIncludes::Order::Same;
   RejectedExpressions Rejected;
 };
@@ -142,8 +157,10 @@ private:
     Preprocessor &PP = Compiler.getPreprocessor();
     Shared = Unit::of(PP);
     Shared->get<FixConditions>().AreReadByDriver = true;
-    if (Settings.IsLinked)
+    if (Settings.IsLinked) {
       LinkFacts::prepare(*Shared, Settings.Linked);
+      PP.addCommentHandler(&Out.Comments);
+    }
     auto Listener =
         std::make_unique<MovedIncludes>(PP, Shared->toolkit(), Layers);
     Moved = Listener.get();
@@ -177,6 +194,7 @@ private:
     Out.Fixes.read(*Shared, Clang, !Settings.IgnoresLibraries);
     if (Settings.IsLinked)
       Out.ForLink.read(*Shared, Clang);
+    Out.Result.NoLints = Out.Comments.take(*Shared, Clang);
   }
 
   /// Only the files recorded here can be fixed.
@@ -315,6 +333,7 @@ std::optional<JobResult> runTidyPass(Frontend &Clang,
   for (const ClangTidyError &Error : Collector.take())
     if (!isAboutPrelude(Clang.job(), Error) && !isAboutPatch(Clang, Error))
       Result.Findings.push_back(toFinding(Clang, Error, Covered));
+  Result.Silenced = std::move(Collector.Silenced);
   Out.Fixes.moveInto(Result);
   Out.ForLink.moveInto(Result);
   return std::move(Result);

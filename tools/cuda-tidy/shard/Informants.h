@@ -12,7 +12,7 @@ namespace cuda_tidy {
 std::vector<Outcome>
 runInformants(Session &Run, llvm::ArrayRef<Outcome> Own,
               std::vector<clang::tooling::CompileCommand> Others,
-              const FileSystem &Files,
+              const Inputs &All, const FileSystem &Files,
               llvm::function_ref<const llvm::StringSet<> &()> Included);
 
 } // namespace cuda_tidy

@@ -47,7 +47,7 @@ ShardOutcomes runShard(Shard Part, Session &Run, const Options &Given,
     if (O.Of && O.Of->Work.isCuda())
       addTargets(Run.TargetsElsewhere, O.Of->Work.Targets);
   std::vector<Outcome> Informants = runInformants(
-      Run, Outcomes, std::move(Rest), Config.files(), IncludedByOthers);
+      Run, Outcomes, std::move(Rest), All, Config.files(), IncludedByOthers);
   return {std::move(Outcomes), std::move(Informants)};
 }
 

@@ -1,0 +1,183 @@
+#include "runtime/Consequences.h"
+#include "analysis/code/Budgets.h"
+#include "analysis/code/Callers.h"
+#include "analysis/code/Names.h"
+#include "analysis/host/ApiCalls.h"
+#include "analysis/host/Origins.h"
+#include "runtime/ExpectedFailures.h"
+
+using namespace clang;
+
+namespace cuda_tidy {
+
+Harmless harmlessKindOf(Unit &U, const CallExpr &Call) {
+  const FunctionDecl *Callee = Call.getDirectCallee();
+  if (const ApiFunction *Api = apiOf(Call, U.toolkit());
+      Api && Api->Does == Action::Frees)
+    return Harmless::Release;
+  // A library such as cuDNN may lie outside the toolkit.
+  return Callee && !U.code().find(Callee) ? harmlessKindOf(nameOf(Callee))
+                                          : Harmless::No;
+}
+
+/// The variable or field in `e`, `&e` and `&timer.events[i]`.
+static const Decl *holderOf(const Expr &Handle) {
+  const Expr *E = Handle.IgnoreParenCasts();
+  if (const auto *Unary = dyn_cast<UnaryOperator>(E))
+    return holderOf(*Unary->getSubExpr());
+  if (const auto *Element = dyn_cast<ArraySubscriptExpr>(E))
+    return holderOf(*Element->getBase());
+  if (const auto *Element = dyn_cast<CXXOperatorCallExpr>(E))
+    return holderOf(*Element->getArg(0));
+  const Decl *Named = E->getReferencedDeclOfCallee();
+  return Named ? Named->getCanonicalDecl() : nullptr;
+}
+
+static bool isStatusUsed(const Function &F, const CallExpr &Call) {
+  return statusReturnedBy(Call.getDirectCallee()) && !isDropped(F, Call) &&
+         !voidCastOf(F, Call);
+}
+
+namespace {
+
+struct StatusHabits {
+  explicit StatusHabits(Unit &U) {
+    const SourceManager &SM = U.sources();
+    for (const auto &[F, Own] : U.get<EventGraphs>().onHost())
+      for (const Stmt *S : F->statementsOf<CallExpr>()) {
+        const auto &Call = *cast<CallExpr>(S);
+        if (harmlessKindOf(U, Call) == Harmless::Timer)
+          for (const Expr *Argument : Call.arguments())
+            if (const Decl *Holder = holderOf(*Argument))
+              TimedEvents.insert(Holder);
+        if (const SourceLocation End = Call.getRParenLoc();
+            End.isMacroID() && SM.getFileLoc(End) == SM.getSpellingLoc(End) &&
+            isStatusUsed(*F, Call))
+          Checks.insert(SM.getExpansionLoc(End));
+      }
+  }
+
+  llvm::DenseSet<const Decl *> TimedEvents;
+  /// The uses of macros that are given a call, and use its status.
+  llvm::DenseSet<SourceLocation> Checks;
+};
+
+} // namespace
+
+/// Holds for `throw`, `abort()` and `exit(1)`, but not for `exit(0)`.
+static bool failsTheProgram(const Stmt &S, const ASTContext &Context) {
+  const Expr *E = isa<Expr>(S) ? cast<Expr>(S).IgnoreImplicit() : nullptr;
+  const auto *Call = dyn_cast_or_null<CallExpr>(E);
+  if (!Call)
+    return isa_and_nonnull<CXXThrowExpr>(E);
+  if (!Call->getDirectCallee() || !Call->getDirectCallee()->isNoReturn())
+    return false;
+  return Call->getNumArgs() != 1 ||
+         !Call->getArg(0)->getType()->isIntegerType() ||
+         Call->getArg(0)->getIntegerConstantExpr(Context).value_or(
+             llvm::APSInt::get(0)) != 0;
+}
+
+static bool isOnFailingPath(Unit &U, const Function &F, const CallExpr &Call) {
+  for (const Stmt *S = F.statementAround(&Call); S; S = F.statementAround(S))
+    // `main` and loops may do all their work before they give up.
+    if (const auto *Block = dyn_cast<CompoundStmt>(S);
+        Block && isa_and_nonnull<IfStmt>(F.parent(Block)) &&
+        failsTheProgram(*Block->body_back(), U.context()))
+      return true;
+  if (F.decl().isNoReturn() &&
+      llvm::any_of(F.decl().getBody()->children(), [&](const Stmt *S) {
+        return S && failsTheProgram(*S, U.context());
+      }))
+    return true;
+  // The program goes on with the memory of a second try.
+  const ApiFunction *Api = apiOf(Call, U.toolkit());
+  return followsFailure(F, Call) && !(Api && Api->Does == Action::Allocates);
+}
+
+/// A kernel's fault makes each later call that uses the device fail.
+static bool isFaultReportedAfter(Unit &U, const Function &F, const Expr &Call,
+                                 unsigned Depth = 0) {
+  const EventGraph *Own = U.get<EventGraphs>().of(F);
+  const Event *End = Own ? Own->endOf(Call) : nullptr;
+  if (!End)
+    return false;
+  const auto Reports = [&](const Event &E) {
+    const Event &Source = E.source();
+    const auto *Later = dyn_cast_or_null<CallExpr>(Source.At);
+    return Later && Source.In && isStatusUsed(*Source.In, *Later) &&
+           !llvm::is_contained({Harmless::Query, Harmless::DeviceChoice},
+                               harmlessKindOf(U, *Later));
+  };
+  const auto UsesResult = [&](const Event &E) {
+    const Region *Memory = E.What == Event::Access && !E.Uses.front().MayWrite
+                               ? U.get<Origins>().of(E.Uses.front().Where)
+                               : nullptr;
+    return Memory && (Memory->Memory == Space::Managed ||
+                      Memory->Memory == Space::Pinned);
+  };
+  if (!Own->following(*End, Reports, UsesResult).Found.empty())
+    return true;
+  return Depth < budget::CallerDepth && !F.uses().empty() &&
+         Own->following(*End, UsesResult, Reports).Found.empty() &&
+         llvm::all_of(
+             F.uses(),
+             [&](const Use &Place) {
+               const CallExpr *Outer = callAt(Place);
+               return Outer &&
+                      isFaultReportedAfter(U, *Place.In, *Outer, Depth + 1);
+             });
+}
+
+static const char *whyKindIsHarmless(Unit &U, const CallExpr &Call,
+                                     unsigned Depth = 0) {
+  switch (harmlessKindOf(U, Call)) {
+  case Harmless::Release:
+    return "a failed release changes no result";
+  case Harmless::Hint:
+    return "the program works without this call";
+  case Harmless::Query:
+  case Harmless::DeviceChoice:
+    return "if the device cannot be used, the work that follows fails too";
+  case Harmless::EventUse:
+    if (!U.get<StatusHabits>().TimedEvents.contains(holderOf(*Call.getArg(0))))
+      return nullptr;
+    [[fallthrough]];
+  case Harmless::Timer:
+    return "a failed timer changes no result";
+  case Harmless::No:
+    break;
+  }
+  // A helper that returns a status is as harmless as all its calls.
+  const Function *Helper = U.code().find(Call.getDirectCallee());
+  if (!Helper || Depth == budget::CallerDepth)
+    return nullptr;
+  const char *Why = nullptr;
+  for (const Stmt *S : Helper->statementsOf<CallExpr>())
+    if (const auto &Inner = *cast<CallExpr>(S);
+        statusReturnedBy(Inner.getDirectCallee())) {
+      Why = whyKindIsHarmless(U, Inner, Depth + 1);
+      if (!Why)
+        break;
+    }
+  return Why;
+}
+
+const char *whyLossIsHarmless(Unit &U, const Function &F,
+                              const CallExpr &Call) {
+  if (const char *Why = whyKindIsHarmless(U, Call))
+    return Why;
+  if (isOnFailingPath(U, F, Call))
+    return "the program is already failing here";
+  const SourceManager &SM = U.sources();
+  if (const SourceLocation End = Call.getRParenLoc();
+      SM.getFileLoc(End) != SM.getSpellingLoc(End) &&
+      U.get<StatusHabits>().Checks.contains(SM.getExpansionLoc(End)))
+    return "the call is part of a checking macro";
+  if (const ApiFunction *Api = apiOf(Call, U.toolkit());
+      Api && Api->Does == Action::Waits && isFaultReportedAfter(U, F, Call))
+    return "a later checked call reports a kernel's fault";
+  return nullptr;
+}
+
+} // namespace cuda_tidy

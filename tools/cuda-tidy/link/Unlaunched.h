@@ -1,0 +1,34 @@
+// Tells the findings in kernels that nothing in the program launches.
+
+#ifndef CUDA_TIDY_LINK_UNLAUNCHED_H
+#define CUDA_TIDY_LINK_UNLAUNCHED_H
+
+#include "Session.h"
+
+namespace cuda_tidy {
+
+class KernelUses {
+public:
+  /// \p Given are the inputs of the whole run.
+  KernelUses(llvm::ArrayRef<Outcome> Outcomes, llvm::ArrayRef<Outcome> Others,
+             const Inputs &Given);
+
+  /// Whether only kernels that nothing launches run the code of \p F, which
+  /// \p From has found. Without a `main` the code may be a library, or a draft.
+  bool isUnlaunched(const Finding &F, const Outcome &From);
+
+  /// Adds the names that other files would have to spell to change that.
+  void addQuestions(const Finding &F, llvm::StringSet<> &Names) const;
+
+private:
+  bool isUnusedSoFar(const Reach &Of) const;
+
+  bool SeesProject, HasEntryPoint = false;
+  llvm::StringSet<> Used;
+  /// The files that have no summary to trust, until their names are in Used.
+  Strings Unread;
+};
+
+} // namespace cuda_tidy
+
+#endif
