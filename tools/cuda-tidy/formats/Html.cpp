@@ -30,7 +30,10 @@ static void writeSourceLines(const Report &R, SourceLines &Sources,
     for_each(I.Notes, AddRemark);
   }
   for (const auto &[Path, Numbers] : Wanted) {
-    const ArrayRef<StringRef> Lines = Sources.linesOf(absolutePath(Path));
+    ArrayRef<StringRef> Lines = Sources.linesOf(absolutePath(Path));
+    // What follows the last line end is no line.
+    if (!Lines.empty() && Lines.back().empty())
+      Lines = Lines.drop_back();
     J.attributeBegin(asUtf8(Path));
     J.objectBegin();
     for (const unsigned Number : Numbers)
