@@ -15,6 +15,8 @@ enum class Harmless : uint8_t {
   Query,
   Timer,
   DeviceChoice,
+  /// Stores a value in a library's handle.
+  Setting,
   EventUse
 };
 

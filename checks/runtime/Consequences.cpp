@@ -106,8 +106,9 @@ static bool isFaultReportedAfter(Unit &U, const Function &F, const Expr &Call,
     const Event &Source = E.source();
     const auto *Later = dyn_cast_or_null<CallExpr>(Source.At);
     return Later && Source.In && isStatusUsed(*Source.In, *Later) &&
-           !llvm::is_contained({Harmless::Query, Harmless::DeviceChoice},
-                               harmlessKindOf(U, *Later));
+           !llvm::is_contained(
+               {Harmless::Query, Harmless::DeviceChoice, Harmless::Setting},
+               harmlessKindOf(U, *Later));
   };
   const auto UsesResult = [&](const Event &E) {
     const Region *Memory = E.What == Event::Access && !E.Uses.front().MayWrite
@@ -139,6 +140,8 @@ static const char *whyKindIsHarmless(Unit &U, const CallExpr &Call,
   case Harmless::Query:
   case Harmless::DeviceChoice:
     return "if the device cannot be used, the work that follows fails too";
+  case Harmless::Setting:
+    return "if the handle is bad, the work that follows fails too";
   case Harmless::EventUse:
     if (!U.get<StatusHabits>().TimedEvents.contains(holderOf(*Call.getArg(0))))
       return nullptr;

@@ -226,6 +226,21 @@ static bool isOneSideOfGrid(const Program &Code,
   });
 }
 
+/// Holds for `(size_t)(z * height + y) * pitch`, where the author has widened a
+/// count of rows before the product that can be large.
+static bool isRowBeforePitch(Unit &U, const Function &F, const CastExpr &Cast) {
+  const auto *Implicit = dyn_cast<ImplicitCastExpr>(&Cast);
+  if (Implicit && !Implicit->isPartOfExplicitCast())
+    return false;
+  const Stmt *Row = &Cast;
+  while (isa_and_nonnull<ParenExpr, CastExpr>(F.parent(Row)))
+    Row = F.parent(Row);
+  const auto *Product = dyn_cast_or_null<BinaryOperator>(F.parent(Row));
+  return Product && Product->getOpcode() == BO_Mul &&
+         !(Product->getLHS() == Row ? Product->getRHS() : Product->getLHS())
+              ->isEvaluatable(U.context());
+}
+
 void IndexOverflowCheck::checkThreads(Unit &U, const Pass &P) {
   llvm::DenseSet<SourceLocation> Reported;
   for (const Function &F : U.code().functions()) {
@@ -244,9 +259,11 @@ void IndexOverflowCheck::checkThreads(Unit &U, const Pass &P) {
       Widening Found(U, F);
       if (!Found.visit(Narrow) || P.targetsAt(F, Cast).empty())
         continue;
-      const bool IsPedantic = llvm::all_of(Found.Products, [&](auto *Product) {
-        return isOneSideOfGrid(*U.get<Programs>().of(F), *Product);
-      });
+      const bool IsPedantic =
+          isRowBeforePitch(U, F, Cast) ||
+          llvm::all_of(Found.Products, [&](auto *Product) {
+            return isOneSideOfGrid(*U.get<Programs>().of(F), *Product);
+          });
       if (IsPedantic && !isStrict())
         continue;
       Reported.insert(Narrow.getExprLoc());
@@ -256,8 +273,8 @@ void IndexOverflowCheck::checkThreads(Unit &U, const Pass &P) {
              wideningFix(U, F, Cast, Found));
       blame(Found.Products.front()->getOperatorLoc());
       if (IsPedantic)
-        notePedantic("one side of a grid of several dimensions would need "
-                     "billions of threads");
+        notePedantic(
+            "it wraps only if one side of an array has billions of elements");
       noteInstantiation(F.decl());
       if (Found.Unlaunched)
         note(Found.Unlaunched->decl().getLocation(),

@@ -105,8 +105,12 @@ void WarpSyncCheck::checkThreads(Unit &U, const Pass &P) {
       if (!targetsOf(P, *Code, *Wrong.Call).empty())
         reportMask(*Code, Wrong);
   }
+  // Each instantiation of an unrolled reduction may start at another line.
+  llvm::DenseSet<SourceLocation> Templates;
   for (const Race &R : U.get<Races>().all())
-    if (R.AssumesLockstep)
+    if (R.AssumesLockstep &&
+        (!R.In->root().isInstantiated() ||
+         Templates.insert(R.Later->In->Runs->decl().getLocation()).second))
       reportLockstep(P, R);
 }
 

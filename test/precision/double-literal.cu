@@ -11,10 +11,11 @@ template <int N> constexpr double Inverse = 1.0 / N;
 __global__ void basics(float *o, __half *h, float y, int n) {
   o[0] = y * 2.0;
   // CHECK-MESSAGES: :[[@LINE-1]]:14: warning: double literal '2.0' moves this arithmetic to FP64 [cuda-double-literal]
-  // CHECK-MESSAGES-NEXT: note: FP64 runs at 1/64 of the FP32 rate on sm_86
+  // CHECK-MESSAGES-NEXT: note: pedantic: an optimised build folds it, so this is FP64 under -G only
   // CHECK-FIXES: o[0] = y * 2.0f;
   o[1] = y * Gain + Limits::Step;
   // CHECK-MESSAGES: :[[@LINE-1]]:14: warning: double constant 'Gain' moves this arithmetic to FP64
+  // CHECK-MESSAGES-NEXT: note: FP64 runs at 1/64 of the FP32 rate on sm_86
   // CHECK-FIXES: o[1] = y * static_cast<float>(Gain) + static_cast<float>(Limits::Step);
   const double local = 0.3;
   o[2] = local * y * Inverse<3>;

@@ -47,7 +47,7 @@ struct Timer {
   // CHECK-MESSAGES-STRICT: :[[@LINE-1]]:26: warning:
 };
 
-void ends(bool isBad, bool isDone, float *host, float *v) {
+void leaves(bool isBad, bool isDone, float *host, float *v) {
   if (isBad) {
     cudaMemcpy(host, v, 64, cudaMemcpyDeviceToHost);
     // CHECK-MESSAGES-STRICT: :[[@LINE-1]]:5: warning:

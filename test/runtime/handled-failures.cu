@@ -1,6 +1,6 @@
 // A call whose failure the program lives with is not wrapped by `-fix`.
 // RUN: rm -rf %t && mkdir %t && cp -r %s %S/Inputs %t && cd %t
-// RUN: %tidy -checks=-*,cuda-unchecked-call -fix handled-failures.cu -- %cuda_flags --cuda-host-only | grep 'note: check it' > notes
+// RUN: %tidy -config='{CheckOptions: {Strict: true}}' -checks=-*,cuda-unchecked-call -fix handled-failures.cu -- %cuda_flags --cuda-host-only | grep 'note: check it' > notes
 // RUN: FileCheck %s --input-file=notes --implicit-check-not=note:
 // RUN: grep -v '^//' handled-failures.cu | grep 'MUST(cuda.*// wrapped' | count 8
 #include "Inputs/must.h"

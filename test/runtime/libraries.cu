@@ -3,7 +3,7 @@
 // RUN: %python %S/Inputs/api_table.py %root/checks/models/Api.def %nvcc %t \
 // RUN:   cublas_v2.h cufft.h cusparse.h cusolverDn.h cudnn.h nccl.h | FileCheck %s
 // CHECK: functions and 9 status types
-// RUN: %check_tidy %s cuda-unchecked-call %t --arch sm_86
+// RUN: %check_tidy %s cuda-unchecked-call %t --arch sm_86 --option Strict=true
 #include <cublas_v2.h>
 #include <cudnn.h>
 #include <cufft.h>

@@ -1,7 +1,7 @@
 // Callers in other files are taken to treat the last error as this file does.
-// RUN: %check_tidy %s cuda-unchecked-call %t --arch sm_86 -- -DREADS
-// RUN: %check_tidy %s cuda-unchecked-call %t --arch sm_86 --prefix ,STRICT
-// RUN: %check_tidy %s cuda-unchecked-call %t --arch sm_86 --prefix ,STRICT --option RequireCheckInFile=true -- -DREADS
+// RUN: %check_tidy %s cuda-unchecked-call %t --arch sm_86 --option Strict=true -- -DREADS
+// RUN: %check_tidy %s cuda-unchecked-call %t --arch sm_86 --option Strict=true --prefix ,STRICT
+// RUN: %check_tidy %s cuda-unchecked-call %t --arch sm_86 --option Strict=true --prefix ,STRICT --option RequireCheckInFile=true -- -DREADS
 #include "Inputs/model.h"
 #include <cstdlib>
 

@@ -1,5 +1,5 @@
-// RUN: %check_tidy %s cuda-unchecked-call %t --arch sm_86
-// RUN: %check_tidy %s cuda-unchecked-call %t --arch sm_86 --prefix ,STRICT --option RequireCheckInFile=true
+// RUN: %check_tidy %s cuda-unchecked-call %t --arch sm_86 --option Strict=true
+// RUN: %check_tidy %s cuda-unchecked-call %t --arch sm_86 --option Strict=true --prefix ,STRICT --option RequireCheckInFile=true
 #include "Inputs/api.h"
 #include "Inputs/must.h"
 #include <cassert>

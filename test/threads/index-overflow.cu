@@ -1,4 +1,4 @@
-// RUN: %check_tidy %s cuda-index-overflow %t
+// RUN: %check_tidy %s cuda-index-overflow %t --option Strict=true
 #include <algorithm>
 #include <cstdint>
 

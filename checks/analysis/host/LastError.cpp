@@ -233,6 +233,9 @@ Clause LastError::readAfter(const Function &F, const Expr &Call) {
   Result.AnyOf.push_back(
       premise(F.decl(), /*IsOfCallers=*/true,
               F.uses().empty() && isReadByUnseenCallers(U, F, Assumed)));
+  Result.AnyOf.back().FollowsProgram = Assumed == CallsLikeThisFile &&
+                                       F.uses().empty() &&
+                                       isDeclaredInHeader(F, U.sources());
   return Result;
 }
 
@@ -289,9 +292,16 @@ std::string LastError::assumptionOf(const Clause &Doubt) const {
 void LastError::tellOtherFiles() {
   if (!isLinked())
     return;
+  // A shard asks for the files that spell either name.
+  const Premise AnyRead{"read", "cudaGetLastError"},
+      AnyPeek{"peek", "cudaPeekAtLastError"};
+  if (U.get<MainFileHabits>().ReadsLastError)
+    define({"", true}, AnyRead);
   for (const Function &F : U.code().functions()) {
     if (!F.runsOnHost() || F.runsOnDevice())
       continue;
+    if (F.decl().isMain())
+      define({"", false, {AnyRead, AnyPeek}}, programReads());
     if (isCalledByDeclaration(F))
       premise(F.decl(), /*IsOfCallers=*/false, false);
     for (const Stmt *S : F.statementsOf<CallExpr, CXXConstructExpr>())

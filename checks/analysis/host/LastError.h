@@ -16,7 +16,8 @@ public:
   enum Unseen : uint8_t {
     /// Other files have no say either.
     DoesNotRead,
-    /// The callers of what a header declares read it, if the main file does.
+    /// The callers of what a header declares read it, if the main file does,
+    /// or if the run is of a program that does.
     CallsLikeThisFile,
     MayRead
   };

@@ -5,6 +5,11 @@
 
 namespace cuda_tidy {
 
+const Premise &programReads() {
+  static const Premise OfMain{"program", "main"};
+  return OfMain;
+}
+
 bool Solver::holds(const Clause &C) {
   return C.Holds ||
          llvm::any_of(C.AnyOf, [&](const Premise &P) { return holds(P); });
@@ -13,7 +18,8 @@ bool Solver::holds(const Clause &C) {
 bool Solver::holds(const Premise &P) {
   const auto Found = ByKey.find(P.Key);
   if (Found == ByKey.end() || Found->second.Clauses.empty())
-    return Assumes && P.IsAssumed;
+    return Assumes &&
+           (P.IsAssumed || (P.FollowsProgram && holds(programReads())));
   Statement &Known = Found->second;
   if (Depth == budget::CallDepth)
     return true;
@@ -39,12 +45,15 @@ std::string Solver::assumptionOf(const Clause &C) const {
 
 void Solver::forEachPremise(const Clause &C,
                             llvm::function_ref<void(const Premise &)> Visit) {
+  const Clause OfProgram{"", false, {programReads()}};
   for (llvm::SmallVector<const Clause *> Pending{&C}; !Pending.empty();)
     for (const Premise &P : Pending.pop_back_val()->AnyOf)
       if (Statement &Known = ByKey[P.Key];
           !std::exchange(Known.IsVisited, true)) {
         Visit(P);
         llvm::append_range(Pending, Known.Clauses);
+        if (P.FollowsProgram)
+          Pending.push_back(&OfProgram);
       }
 }
 

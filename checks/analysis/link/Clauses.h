@@ -20,7 +20,12 @@ struct Premise {
   bool IsAssumed = false;
   /// Whether it is about the function's callers, and not about its body.
   bool IsOfCallers = false;
+  /// Whether it holds, if no file has a clause for it, where programReads does.
+  bool FollowsProgram = false;
 };
+
+/// That the run has a `main`, and some file of it reads the last error.
+const Premise &programReads();
 
 /// A statement holds if each of its clauses does: there is one for each call of
 /// the function, or one for its body.

@@ -88,8 +88,8 @@ UnitSummary summarise(Unit &U) {
   llvm::append_range(Result.Clauses, Others.Clauses);
   Result.Templates = templatesOf(U);
   for (const FunctionDecl *Kernel : U.code().kernels())
-    if (isKernelUsed(U, *Kernel))
-      Result.UsedKernels.push_back(nameOf(Kernel).str());
+    (isKernelUsed(U, *Kernel) ? Result.UsedKernels : Result.OtherKernels)
+        .push_back(nameOf(Kernel).str());
   // Python finds a module's start by that prefix.
   Result.HasEntryPoint =
       llvm::any_of(U.code().functions(), [](const Function &F) {

@@ -85,6 +85,8 @@ struct UnitSummary {
   std::vector<KernelTemplate> Templates;
   /// By plain name, so that a doubt counts as a launch.
   std::vector<std::string> UsedKernels;
+  /// Those that it declares and does not use.
+  std::vector<std::string> OtherKernels;
   /// Whether it defines `main`, or the start of a Python module.
   bool HasEntryPoint = false;
 };

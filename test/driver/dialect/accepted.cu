@@ -113,5 +113,6 @@ __device__ unsigned spin(unsigned x) { return __funnelshift_l(x, x, 3); }
 unsigned spinOnHost(unsigned x) { return spin(x); }
 
 extern "C" static __constant__ float gain;
-__global__ void misplaced(float __restrict__ *x) { *x *= gain * 0.13; }
-// CHECK: :[[@LINE-1]]:65: warning: double literal '0.13'
+typedef float scalar;
+__global__ void misplaced(scalar __restrict__ *x) { *x *= gain * 0.13; }
+// CHECK: :[[@LINE-1]]:66: warning: double literal '0.13'

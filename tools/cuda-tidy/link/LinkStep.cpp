@@ -176,7 +176,7 @@ StringSet<> openQuestions(ArrayRef<Outcome> Outcomes, ArrayRef<Outcome> Others,
         Names.insert(Wanted.Name);
     for (const Finding &F :
          concat<const Finding>(O.Result.Findings, O.Result.Silenced)) {
-      Kernels.addQuestions(F, Names);
+      Kernels.addQuestions(F, O, Names);
       for (const Clause &C : F.Unless)
         Statements.forEachPremise(
             C, [&](const Premise &P) { Names.insert(P.Name); });

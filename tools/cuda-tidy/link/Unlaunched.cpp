@@ -32,6 +32,14 @@ bool KernelUses::isUnusedSoFar(const Reach &Of) const {
   });
 }
 
+bool KernelUses::hasLaunchedKernel(const Outcome &O) const {
+  return any_of(O.Result.Summaries, [&](const UnitSummary &Unit) {
+    return !Unit.UsedKernels.empty() ||
+           any_of(Unit.Templates, [](auto &T) { return T.IsInstantiated; }) ||
+           any_of(Unit.OtherKernels, [&](auto &K) { return Used.contains(K); });
+  });
+}
+
 bool KernelUses::isUnlaunched(const Finding &F, const Outcome &From) {
   const bool SeesProgram = (SeesProject && HasEntryPoint) ||
                            (hasEntryPoint(From) && !F.RunsIn.IsInHeader);
@@ -41,13 +49,17 @@ bool KernelUses::isUnlaunched(const Finding &F, const Outcome &From) {
   for (const std::string &File : std::exchange(Unread, {}))
     countNames(vfs::getRealFileSystem(), File, Spelled);
   Used.insert_range(Spelled.keys());
-  return isUnusedSoFar(F.RunsIn);
+  return isUnusedSoFar(F.RunsIn) && hasLaunchedKernel(From);
 }
 
-void KernelUses::addQuestions(const Finding &F, StringSet<> &Names) const {
+void KernelUses::addQuestions(const Finding &F, const Outcome &From,
+                              StringSet<> &Names) const {
   if (!isUnusedSoFar(F.RunsIn))
     return;
   Names.insert_range(F.RunsIn.Kernels);
+  if (!hasLaunchedKernel(From))
+    for (const UnitSummary &Unit : From.Result.Summaries)
+      Names.insert_range(Unit.OtherKernels);
   if (SeesProject && !HasEntryPoint)
     Names.insert_range(
         std::array{"main", "PYBIND11_MODULE", "NB_MODULE", "PyMODINIT_FUNC"});

@@ -14,14 +14,17 @@ public:
              const Inputs &Given);
 
   /// Whether only kernels that nothing launches run the code of \p F, which
-  /// \p From has found. Without a `main` the code may be a library, or a draft.
+  /// \p From has found. Without a `main` the code may be a library, and a file
+  /// with no launched kernel at all may be a draft.
   bool isUnlaunched(const Finding &F, const Outcome &From);
 
   /// Adds the names that other files would have to spell to change that.
-  void addQuestions(const Finding &F, llvm::StringSet<> &Names) const;
+  void addQuestions(const Finding &F, const Outcome &From,
+                    llvm::StringSet<> &Names) const;
 
 private:
   bool isUnusedSoFar(const Reach &Of) const;
+  bool hasLaunchedKernel(const Outcome &O) const;
 
   bool SeesProject, HasEntryPoint = false;
   llvm::StringSet<> Used;

@@ -60,9 +60,12 @@ bool isHarmlessForNvcc(const Diagnostic &Error) {
   case diag::err_alignas_underaligned:
   // PTX names its special registers with one percent sign.
   case diag::err_asm_invalid_escape:
-  // Both ignore the qualifier in `float __restrict__ *p`.
-  case diag::err_typecheck_invalid_restrict_not_pointer:
     return true;
+  // nvcc ignores the qualifier after a typedef, as in `float4 __restrict__ *p`.
+  case diag::err_typecheck_invalid_restrict_not_pointer:
+    return QualType::getFromOpaquePtr(
+               reinterpret_cast<void *>(Error.getRawArg(0)))
+        ->getAs<TypedefType>();
   // `extern "C" static int x;`
   case diag::err_invalid_decl_spec_combination: {
     const Surroundings Keyword(Error);

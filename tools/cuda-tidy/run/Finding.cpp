@@ -18,7 +18,7 @@ static auto fields(FixCondition &C) {
   return std::tie(C.RestsOnTypes, C.Precision, C.UnseenUses);
 }
 static auto fields(Premise &P) {
-  return std::tie(P.Key, P.Name, P.IsAssumed, P.IsOfCallers);
+  return std::tie(P.Key, P.Name, P.IsAssumed, P.IsOfCallers, P.FollowsProgram);
 }
 static auto fields(Clause &C) { return std::tie(C.Key, C.Holds, C.AnyOf); }
 static auto fields(Fact &F) {
@@ -42,7 +42,7 @@ static auto fields(KernelTemplate &T) {
 }
 static auto fields(UnitSummary &U) {
   return std::tie(U.Gives, U.Wants, U.Clauses, U.Templates, U.UsedKernels,
-                  U.HasEntryPoint);
+                  U.OtherKernels, U.HasEntryPoint);
 }
 static auto fields(Reach &R) {
   return std::tie(R.IsLive, R.Kernels, R.IsInHeader);
