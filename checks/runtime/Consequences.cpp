@@ -78,21 +78,61 @@ static bool failsTheProgram(const Stmt &S, const ASTContext &Context) {
              llvm::APSInt::get(0)) != 0;
 }
 
+/// Whether \p Block runs only after an exception, or a status that is no
+/// success.
+static bool handlesFailure(const Function &F, const Stmt &Block,
+                           const ASTContext &Context) {
+  const Stmt *Outer = F.parent(&Block);
+  const std::optional<Guard> G =
+      Outer ? guardOfBranch(*Outer, Block) : std::nullopt;
+  if (!G)
+    return isa_and_nonnull<CXXCatchStmt>(Outer);
+  const auto *Test =
+      dyn_cast<BinaryOperator>(G->Condition->IgnoreParenImpCasts());
+  if (!Test)
+    return G->MustBe && libraryOf(*G->Condition);
+  const auto IsFailure = [&](const Expr *Status, const Expr *Code) {
+    const auto Value = Code->getIntegerConstantExpr(Context);
+    return libraryOf(*Status) && Value &&
+           (Test->getOpcode() == BO_EQ) == (G->MustBe != Value->isZero());
+  };
+  return Test->isEqualityOp() && (IsFailure(Test->getLHS(), Test->getRHS()) ||
+                                  IsFailure(Test->getRHS(), Test->getLHS()));
+}
+
+/// Whether \p Call is in a block that can only give up. A handler that goes on,
+/// as with a second try, needs its calls to work.
 static bool isOnFailingPath(Unit &U, const Function &F, const CallExpr &Call) {
-  for (const Stmt *S = F.statementAround(&Call); S; S = F.statementAround(S))
-    // `main` and loops may do all their work before they give up.
-    if (const auto *Block = dyn_cast<CompoundStmt>(S);
-        Block && isa_and_nonnull<IfStmt>(F.parent(Block)) &&
-        failsTheProgram(*Block->body_back(), U.context()))
+  const auto Jumps = F.statementsOf<ReturnStmt, GotoStmt>();
+  for (const Stmt *S = F.statementAround(&Call); S; S = F.statementAround(S)) {
+    const auto *Block = dyn_cast<CompoundStmt>(S);
+    if (!Block)
+      continue;
+    const Stmt &Last = *Block->body_back();
+    if (isa<ReturnStmt, GotoStmt>(Last) &&
+        handlesFailure(F, *Block, U.context()))
       return true;
-  if (F.decl().isNoReturn() &&
-      llvm::any_of(F.decl().getBody()->children(), [&](const Stmt *S) {
-        return S && failsTheProgram(*S, U.context());
-      }))
-    return true;
-  // The program goes on with the memory of a second try.
+    // `main` and loops may do all their work before they give up.
+    const Stmt *Outer = F.parent(Block);
+    if ((Outer ? isa<IfStmt, CXXCatchStmt>(Outer) : F.decl().isNoReturn()) &&
+        failsTheProgram(Last, U.context()) &&
+        llvm::none_of(Jumps,
+                      [&](auto *Jump) { return F.encloses(Block, Jump); }))
+      return true;
+  }
+  return false;
+}
+
+/// Holds for the calls with which a checking macro describes a failure.
+static bool servesCheckingMacro(Unit &U, const Function &F,
+                                const CallExpr &Call) {
+  const SourceManager &SM = U.sources();
+  const SourceLocation End = Call.getRParenLoc();
+  if (SM.getFileLoc(End) == SM.getSpellingLoc(End) ||
+      !U.get<StatusHabits>().Checks.contains(SM.getExpansionLoc(End)))
+    return false;
   const ApiFunction *Api = apiOf(Call, U.toolkit());
-  return followsFailure(F, Call) && !(Api && Api->Does == Action::Allocates);
+  return followsFailure(F, Call) || (Api && Api->Does == Action::Waits);
 }
 
 /// A kernel's fault makes each later call that uses the device fail.
@@ -137,8 +177,9 @@ static const char *whyKindIsHarmless(Unit &U, const CallExpr &Call,
     return "a failed release changes no result";
   case Harmless::Hint:
     return "the program works without this call";
-  case Harmless::Query:
   case Harmless::DeviceChoice:
+    return "the work that follows fails too, or stays on the current device";
+  case Harmless::Query:
     return "if the device cannot be used, the work that follows fails too";
   case Harmless::Setting:
     return "if the handle is bad, the work that follows fails too";
@@ -151,14 +192,19 @@ static const char *whyKindIsHarmless(Unit &U, const CallExpr &Call,
   case Harmless::No:
     break;
   }
-  // A helper that returns a status is as harmless as all its calls.
+  // A helper that returns a status is as harmless as all its calls, unless it
+  // has failures of its own.
   const Function *Helper = U.code().find(Call.getDirectCallee());
   if (!Helper || Depth == budget::CallerDepth)
     return nullptr;
+  for (const Stmt *S : Helper->statementsOf<DeclRefExpr>())
+    if (const auto *Code =
+            dyn_cast<EnumConstantDecl>(cast<DeclRefExpr>(S)->getDecl());
+        Code && libraryOf(*cast<Expr>(S)) && !Code->getInitVal().isZero())
+      return nullptr;
   const char *Why = nullptr;
   for (const Stmt *S : Helper->statementsOf<CallExpr>())
-    if (const auto &Inner = *cast<CallExpr>(S);
-        statusReturnedBy(Inner.getDirectCallee())) {
+    if (const auto &Inner = *cast<CallExpr>(S); libraryOf(Inner)) {
       Why = whyKindIsHarmless(U, Inner, Depth + 1);
       if (!Why)
         break;
@@ -172,10 +218,7 @@ const char *whyLossIsHarmless(Unit &U, const Function &F,
     return Why;
   if (isOnFailingPath(U, F, Call))
     return "the program is already failing here";
-  const SourceManager &SM = U.sources();
-  if (const SourceLocation End = Call.getRParenLoc();
-      SM.getFileLoc(End) != SM.getSpellingLoc(End) &&
-      U.get<StatusHabits>().Checks.contains(SM.getExpansionLoc(End)))
+  if (servesCheckingMacro(U, F, Call))
     return "the call is part of a checking macro";
   if (const ApiFunction *Api = apiOf(Call, U.toolkit());
       Api && Api->Does == Action::Waits && isFaultReportedAfter(U, F, Call))

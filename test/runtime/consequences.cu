@@ -88,3 +88,44 @@ void throughHelpers(float *a, float **b) {
   renew(b);
   // CHECK-MESSAGES: :[[@LINE-1]]:3: warning:
 }
+
+cudaError_t failing(cudaError_t e, cudaStream_t s, float *v) {
+  if (cudaStreamQuery(s) == cudaErrorNotReady) {
+    puts("busy");
+  } else {
+    cudaMemset(v, 0, 64);
+    // CHECK-MESSAGES: :[[@LINE-1]]:5: warning:
+    return cudaSuccess;
+  }
+  if (cudaSuccess != e) {
+    cudaMemset(v, 0, 64);
+    // CHECK-MESSAGES-STRICT: :[[@LINE-1]]:5: warning:
+    return e;
+  }
+  if (cudaMalloc(&v, 64) != cudaSuccess) {
+    require(cudaMallocManaged(&v, 64));
+    cudaMemset(v, 0, 64);
+    // CHECK-MESSAGES: :[[@LINE-1]]:5: warning:
+  }
+  if (v) {
+    cudaMemset(v, 0, 64);
+    // CHECK-MESSAGES: :[[@LINE-1]]:5: warning:
+    if (s)
+      return cudaSuccess;
+    throw 1;
+  }
+  return e;
+}
+
+#define THEN_CLEAR(call, v) do { require(call); cudaMemset(v, 0, 64); } while (0)
+static cudaError_t needGpu() {
+  int count = 0;
+  const cudaError_t e = cudaGetDeviceCount(&count);
+  return count ? e : cudaErrorNoDevice;
+}
+void lookAlikes(float *v) {
+  THEN_CLEAR(cudaMalloc(&v, 64), v);
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: the status of 'cudaMemset'
+  needGpu();
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: the status of 'needGpu'
+}

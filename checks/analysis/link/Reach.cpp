@@ -2,20 +2,34 @@
 #include "analysis/builds/InactiveCode.h"
 #include "analysis/code/Callers.h"
 #include "analysis/code/Names.h"
+#include "clang/AST/DynamicRecursiveASTVisitor.h"
 #include "llvm/ADT/SetVector.h"
 
 using namespace clang;
 
 namespace cuda_tidy {
 
-static bool isNamedInOtherBuild(Unit &U, const FunctionDecl &Decl) {
-  return !U.get<InactiveCode>().mentionsOf(nameOf(&Decl)).empty();
-}
+namespace {
 
-bool isKernelUsed(Unit &U, const FunctionDecl &Kernel) {
+/// The functions that tables, default arguments and initialisers name.
+struct NamedOutsideBodies : ConstDynamicRecursiveASTVisitor {
+  explicit NamedOutsideBodies(Unit &U) {
+    for (const Decl *D : U.code().topLevel())
+      TraverseDecl(D);
+  }
+  bool TraverseCompoundStmt(const CompoundStmt *) override { return true; }
+  bool VisitDeclRefExpr(const DeclRefExpr *Name) override {
+    Found.insert(Name->getDecl()->getCanonicalDecl());
+    return true;
+  }
+  llvm::DenseSet<const Decl *> Found;
+};
+
+} // namespace
+
+bool isKernelUsed(const FunctionDecl &Kernel) {
   return Kernel.isReferenced() || Kernel.isExternC() ||
-         Kernel.getTemplatedKind() != FunctionDecl::TK_NonTemplate ||
-         isNamedInOtherBuild(U, Kernel);
+         Kernel.getTemplatedKind() != FunctionDecl::TK_NonTemplate;
 }
 
 /// Whether a library's template, a table or another unit may call \p F.
@@ -24,7 +38,10 @@ static bool hasCallerOutOfSight(Unit &U, const Function &F) {
     return false;
   const FunctionDecl &Decl = F.decl();
   return isa<CXXMethodDecl>(Decl) || !Decl.getIdentifier() || F.runsOnHost() ||
-         isExported(U, F) || isNamedInOtherBuild(U, Decl) ||
+         (Decl.isExternallyVisible() && !Decl.isInlined() &&
+          U.preprocessor().isMacroDefined("__CUDACC_RDC__")) ||
+         !U.get<InactiveCode>().mentionsOf(nameOf(&Decl)).empty() ||
+         U.get<NamedOutsideBodies>().Found.contains(Decl.getCanonicalDecl()) ||
          (F.uses().empty() && (Decl.isReferenced() || F.isInstantiated())) ||
          llvm::any_of(F.uses(), [](const Use &By) { return !callAt(By); });
 }
@@ -36,7 +53,7 @@ Reach reachOf(Unit &U, ArrayRef<const Function *> Functions) {
   for (size_t I = 0; I < All.size(); ++I) {
     const Function &F = *All[I];
     const bool IsKernel = F.decl().hasAttr<CUDAGlobalAttr>();
-    if (IsKernel ? isKernelUsed(U, F.decl()) : hasCallerOutOfSight(U, F))
+    if (IsKernel ? isKernelUsed(F.decl()) : hasCallerOutOfSight(U, F))
       return {};
     Found.IsInHeader |=
         !U.sources().isInMainFile(F.decl().getFirstDecl()->getLocation());

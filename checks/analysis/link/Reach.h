@@ -8,9 +8,9 @@
 
 namespace cuda_tidy {
 
-/// Whether this unit launches \p Kernel, takes its address or may do so in
-/// another build, or whether the driver API could load it by its name.
-bool isKernelUsed(Unit &U, const clang::FunctionDecl &Kernel);
+/// Whether this unit launches \p Kernel or takes its address, or whether the
+/// driver API could load it by its name.
+bool isKernelUsed(const clang::FunctionDecl &Kernel);
 
 /// For the code of \p Functions.
 Reach reachOf(Unit &U, llvm::ArrayRef<const Function *> Functions);

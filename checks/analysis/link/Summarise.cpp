@@ -60,23 +60,28 @@ static std::optional<DerivedRow> rowOf(const Summary &Does) {
   return Rows.front();
 }
 
+static KernelDeclaration declarationOf(const FunctionDecl &Kernel,
+                                       const SourceManager &SM) {
+  const SourceLocation Loc = SM.getFileLoc(Kernel.getLocation());
+  const auto File = SM.getFileEntryRefForID(SM.getFileID(Loc));
+  return {nameOf(&Kernel).str(),
+          File ? SM.getFileManager().getCanonicalName(*File).str() : "",
+          SM.getSpellingLineNumber(Loc)};
+}
+
 static std::vector<KernelTemplate> templatesOf(Unit &U) {
-  const SourceManager &SM = U.sources();
   std::vector<KernelTemplate> All;
-  for (const FunctionDecl *Pattern : U.code().kernelTemplates()) {
-    const SourceLocation Loc = SM.getFileLoc(Pattern->getLocation());
-    if (const auto File = SM.getFileEntryRefForID(SM.getFileID(Loc)))
+  for (const FunctionDecl *Pattern : U.code().kernelTemplates())
+    if (const auto [Name, File, Line] = declarationOf(*Pattern, U.sources());
+        !File.empty())
       All.push_back(
-          {nameOf(Pattern).str(),
-           SM.getFileManager().getCanonicalName(*File).str(),
-           SM.getSpellingLineNumber(Loc),
+          {Name, File, Line,
            llvm::any_of(
                Pattern->getDescribedFunctionTemplate()->specializations(),
                [](const FunctionDecl *Made) {
                  return Made->isTemplateInstantiation() &&
                         (Made->isDefined() || Made->isInvalidDecl());
                })});
-  }
   return All;
 }
 
@@ -88,8 +93,10 @@ UnitSummary summarise(Unit &U) {
   llvm::append_range(Result.Clauses, Others.Clauses);
   Result.Templates = templatesOf(U);
   for (const FunctionDecl *Kernel : U.code().kernels())
-    (isKernelUsed(U, *Kernel) ? Result.UsedKernels : Result.OtherKernels)
-        .push_back(nameOf(Kernel).str());
+    if (isKernelUsed(*Kernel))
+      Result.UsedKernels.push_back(nameOf(Kernel).str());
+    else
+      Result.OtherKernels.push_back(declarationOf(*Kernel, U.sources()));
   // Python finds a module's start by that prefix.
   Result.HasEntryPoint =
       llvm::any_of(U.code().functions(), [](const Function &F) {

@@ -68,6 +68,11 @@ struct KernelTemplate {
   bool IsInstantiated = false;
 };
 
+struct KernelDeclaration {
+  std::string Name, File;
+  unsigned Line = 0;
+};
+
 /// Whether device code ever runs, as far as its own unit can tell.
 struct Reach {
   bool IsLive = true;
@@ -85,8 +90,8 @@ struct UnitSummary {
   std::vector<KernelTemplate> Templates;
   /// By plain name, so that a doubt counts as a launch.
   std::vector<std::string> UsedKernels;
-  /// Those that it declares and does not use.
-  std::vector<std::string> OtherKernels;
+  /// Each declaration of the kernels that it does not use.
+  std::vector<KernelDeclaration> OtherKernels;
   /// Whether it defines `main`, or the start of a Python module.
   bool HasEntryPoint = false;
 };

@@ -12,18 +12,32 @@ static bool hasEntryPoint(const Outcome &O) {
 
 KernelUses::KernelUses(ArrayRef<Outcome> Outcomes, ArrayRef<Outcome> Others,
                        const Inputs &Given)
-    : SeesProject(Given.IsWholeProject), Unread(Given.Unlisted) {
-  StringSet<> Read;
+    : SeesProject(Given.IsWholeProject) {
+  for (const std::string &File : Given.Unlisted)
+    Unsearched.insert(identityOf(File));
   for (const Outcome &O : concat<const Outcome>(Outcomes, Others)) {
     HasEntryPoint |= hasEntryPoint(O);
-    for (const UnitSummary &Unit : O.Result.Summaries)
+    for (const UnitSummary &Unit : O.Result.Summaries) {
       Used.insert_range(Unit.UsedKernels);
-    if (O.Result.Failure.empty())
-      Read.insert_range(filesReadBy(O).keys());
-    else
-      Unread.push_back(O.File);
+      for (const KernelDeclaration &K : Unit.OtherKernels)
+        Declared[K.Name].emplace(identityOf(K.File), K.Line);
+    }
+    Unsearched.insert(identityOf(O.File));
+    Unsearched.insert_range(filesReadBy(O).keys());
   }
-  erase_if(Unread, [&](auto &File) { return Read.contains(identityOf(File)); });
+}
+
+/// The text also shows launches in other builds, in host files and by name.
+void KernelUses::searchText() {
+  for (const StringRef File : Unsearched.keys())
+    if (const auto Text = MemoryBuffer::getFile(File))
+      forEachName((*Text)->getBuffer(), [&](StringRef Name, unsigned Line) {
+        if (const auto Places = Declared.find(Name);
+            Places != Declared.end() &&
+            !Places->second.count({File.str(), Line}))
+          Used.insert(Name);
+      });
+  Unsearched.clear();
 }
 
 bool KernelUses::isUnusedSoFar(const Reach &Of) const {
@@ -36,7 +50,8 @@ bool KernelUses::hasLaunchedKernel(const Outcome &O) const {
   return any_of(O.Result.Summaries, [&](const UnitSummary &Unit) {
     return !Unit.UsedKernels.empty() ||
            any_of(Unit.Templates, [](auto &T) { return T.IsInstantiated; }) ||
-           any_of(Unit.OtherKernels, [&](auto &K) { return Used.contains(K); });
+           any_of(Unit.OtherKernels,
+                  [&](auto &K) { return Used.contains(K.Name); });
   });
 }
 
@@ -45,10 +60,7 @@ bool KernelUses::isUnlaunched(const Finding &F, const Outcome &From) {
                            (hasEntryPoint(From) && !F.RunsIn.IsInHeader);
   if (!SeesProgram || !From.Result.Failure.empty() || !isUnusedSoFar(F.RunsIn))
     return false;
-  StringMap<unsigned> Spelled;
-  for (const std::string &File : std::exchange(Unread, {}))
-    countNames(vfs::getRealFileSystem(), File, Spelled);
-  Used.insert_range(Spelled.keys());
+  searchText();
   return isUnusedSoFar(F.RunsIn) && hasLaunchedKernel(From);
 }
 
@@ -59,7 +71,8 @@ void KernelUses::addQuestions(const Finding &F, const Outcome &From,
   Names.insert_range(F.RunsIn.Kernels);
   if (!hasLaunchedKernel(From))
     for (const UnitSummary &Unit : From.Result.Summaries)
-      Names.insert_range(Unit.OtherKernels);
+      for (const KernelDeclaration &K : Unit.OtherKernels)
+        Names.insert(K.Name);
   if (SeesProject && !HasEntryPoint)
     Names.insert_range(
         std::array{"main", "PYBIND11_MODULE", "NB_MODULE", "PyMODINIT_FUNC"});

@@ -4,6 +4,7 @@
 #define CUDA_TIDY_LINK_UNLAUNCHED_H
 
 #include "Session.h"
+#include <set>
 
 namespace cuda_tidy {
 
@@ -23,13 +24,15 @@ public:
                     llvm::StringSet<> &Names) const;
 
 private:
+  void searchText();
   bool isUnusedSoFar(const Reach &Of) const;
   bool hasLaunchedKernel(const Outcome &O) const;
 
   bool SeesProject, HasEntryPoint = false;
   llvm::StringSet<> Used;
-  /// The files that have no summary to trust, until their names are in Used.
-  Strings Unread;
+  /// The files and lines that declare each kernel.
+  llvm::StringMap<std::set<std::pair<std::string, unsigned>>> Declared;
+  llvm::StringSet<> Unsearched;
 };
 
 } // namespace cuda_tidy

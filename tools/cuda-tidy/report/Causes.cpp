@@ -31,15 +31,21 @@ void joinByCause(std::vector<Finding> &Findings,
     size_t Index;
     DistinctEdits Edits;
   };
-  std::map<std::tuple<std::string, std::string, unsigned, Category>, Group>
+  std::map<
+      std::tuple<std::string, std::string, unsigned, Category, std::string>,
+      Group>
       Groups;
   std::vector<Finding> Kept;
   std::vector<Fingerprint> KeptPrints;
   for (const auto &[Index, F] : enumerate(Findings)) {
     if (!F.Cause.File.empty()) {
-      const auto [Entry, IsNew] = Groups.try_emplace(
-          {F.Check, identityOf(F.Cause.File), F.Cause.Offset, categoryOf(F)},
-          Group{Kept.size(), DistinctEdits(F.Main.Edits)});
+      // A message names the fault, and after "so" what follows at this use.
+      const std::string Fault =
+          StringRef(F.Main.Text).split(", so ").first.str();
+      const auto [Entry, IsNew] =
+          Groups.try_emplace({F.Check, identityOf(F.Cause.File), F.Cause.Offset,
+                              categoryOf(F), Fault},
+                             Group{Kept.size(), DistinctEdits(F.Main.Edits)});
       if (!IsNew) {
         Finding &First = Kept[Entry->second.Index];
         addUse(First, F);

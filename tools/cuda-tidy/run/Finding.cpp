@@ -40,6 +40,9 @@ static auto fields(Symbol &S) { return std::tie(S.Key, S.Name); }
 static auto fields(KernelTemplate &T) {
   return std::tie(T.Name, T.File, T.Line, T.IsInstantiated);
 }
+static auto fields(KernelDeclaration &K) {
+  return std::tie(K.Name, K.File, K.Line);
+}
 static auto fields(UnitSummary &U) {
   return std::tie(U.Gives, U.Wants, U.Clauses, U.Templates, U.UsedKernels,
                   U.OtherKernels, U.HasEntryPoint);

@@ -23,7 +23,8 @@ bool NoLints::HandleComment(Preprocessor &PP, SourceRange Comment) {
     const StringRef Globs = Rest.split(')').first;
     if (Kind == "BEGIN")
       Open.push_back(All.size());
-    if (Kind == "END" && !Open.empty() && All[Open.back()].Globs == Globs)
+    // Clang-tidy itself refuses pairs that do not match.
+    if (Kind == "END" && !Open.empty())
       All[Open.pop_back_val()].LastLine = Line;
     else if (Kind.empty() || Kind == "NEXTLINE" || Kind == "BEGIN")
       All.push_back({Loc, Globs, Line, Line});
@@ -48,8 +49,19 @@ static bool isInTemplate(const Decl &D, SourceLocation Loc,
 std::vector<NoLint> NoLints::take(Unit &U, Frontend &Clang) {
   const SourceManager &SM = U.sources();
   std::vector<NoLint> Found;
+  const auto HoldsInactiveCode = [&](const Directive &Each) {
+    return llvm::any_of(U.conditionals().inactiveBranches(), [&](auto &Branch) {
+      const SourceLocation Start = Branch.Range.getBegin();
+      return SM.isWrittenInSameFile(Start, Each.Loc) && Each.Loc < Start &&
+             SM.getSpellingLineNumber(Start) < Each.LastLine;
+    });
+  };
+  // An end in an inactive branch is not seen.
+  for (const size_t Index : Open)
+    All[Index].Globs = "";
   for (const Directive &Each : All) {
     if (!Each.Globs.contains("cuda-") || !U.toolkit().isUserCode(Each.Loc) ||
+        HoldsInactiveCode(Each) ||
         (U.code().around({Each.Loc, Each.Loc}).empty() &&
          llvm::any_of(U.code().topLevel(), [&](const Decl *D) {
            return isInTemplate(*D, Each.Loc, SM);
