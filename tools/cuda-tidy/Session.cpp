@@ -193,7 +193,8 @@ Session::OutcomeList Session::work(ArrayRef<Outcome *> Pending,
     }
     const Task &T = *Pending[Index]->Of;
     const auto Seen = makeIntrusiveRefCnt<Snapshot>(Files);
-    const JobResult Result = analyse(T.Work, T.Settings, Seen, Cache);
+    const JobResult Result = analyse(T.Work, T.Settings, Seen, Cache,
+                                     Given.Limits.Processes / Pending.size());
     if (Cache)
       ResultCache(*Cache, *Seen).add(T.Work, T.Settings, *Seen, Result);
     return serialize(Result);

@@ -23,6 +23,7 @@ public:
   clang::Preprocessor &preprocessor() const { return PP; }
   const ToolkitHeaders &toolkit() const { return Toolkit; }
   const Conditionals &conditionals() const { return Text; }
+  Conditionals &conditionals() { return Text; }
   const SourceEdits &edits() const { return Edits; }
   const Headers &headers() const { return Includes; }
   Dependence &dependence() { return OnPass; }
@@ -52,7 +53,7 @@ private:
   clang::ASTContext *Context = nullptr;
   ToolkitHeaders Toolkit;
   // The preprocessor owns its callbacks.
-  const Conditionals &Text;
+  Conditionals &Text;
   const SourceEdits &Edits;
   const Headers &Includes;
   Dependence OnPass;

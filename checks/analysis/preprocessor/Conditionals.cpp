@@ -7,21 +7,20 @@ using namespace clang;
 
 namespace cuda_tidy {
 
+constexpr StringRef TargetMacros[] = {"__CUDA_ARCH__", "__CUDA_ARCH_SPECIFIC__",
+                                      "__CUDA_ARCH_FAMILY_SPECIFIC__"};
 /// The toolkit's own conditionals are not followed, so the macros that it
 /// derives from the target for its users are named here.
-constexpr StringRef TargetMacros[] = {"__CUDA_ARCH__",
-                                      "__CUDA_ARCH_SPECIFIC__",
-                                      "__CUDA_ARCH_FAMILY_SPECIFIC__",
-                                      "__CUDA_ARCH_HAS_FEATURE__",
-                                      "__CUDA_MINIMUM_ARCH__",
-                                      "NV_IF_TARGET",
-                                      "NV_IF_ELSE_TARGET",
-                                      "NV_DISPATCH_TARGET",
-                                      "NV_TARGET_MINIMUM_SM_INTEGER",
-                                      "CUB_PTX_ARCH",
-                                      "_CCCL_PTX_ARCH",
-                                      "_CCCL_DEVICE_COMPILATION",
-                                      "_CCCL_HOST_COMPILATION"};
+constexpr StringRef ToolkitMacros[] = {"__CUDA_ARCH_HAS_FEATURE__",
+                                       "__CUDA_MINIMUM_ARCH__",
+                                       "NV_IF_TARGET",
+                                       "NV_IF_ELSE_TARGET",
+                                       "NV_DISPATCH_TARGET",
+                                       "NV_TARGET_MINIMUM_SM_INTEGER",
+                                       "CUB_PTX_ARCH",
+                                       "_CCCL_PTX_ARCH",
+                                       "_CCCL_DEVICE_COMPILATION",
+                                       "_CCCL_HOST_COMPILATION"};
 constexpr StringRef FeatureMacroPrefix = "__CUDA_ARCH_FEAT_";
 
 constexpr StringRef PlatformMacros[] = {
@@ -37,6 +36,10 @@ Conditionals::Conditionals(Preprocessor &PP, const ToolkitHeaders &Toolkit)
       CudaArch(PP.getIdentifierInfo("__CUDA_ARCH__")) {
   for (const StringRef Name : TargetMacros)
     VaryingMacros[PP.getIdentifierInfo(Name)] = Varies::ByPass;
+  for (const StringRef Name : ToolkitMacros) {
+    VaryingMacros[PP.getIdentifierInfo(Name)] = Varies::ByPass;
+    LibraryMacros.insert(PP.getIdentifierInfo(Name));
+  }
   for (const StringRef Name : PlatformMacros)
     VaryingMacros[PP.getIdentifierInfo(Name)] = Varies::ByPlatform;
   for (const StringRef Name : CompilerMacros)
@@ -53,9 +56,34 @@ Varies Conditionals::openBranches() const {
                       : Open.back().Outer | Open.back().Current.Condition;
 }
 
-void Conditionals::addVaryingText(SourceRange Range, Varies Reason) {
+void Conditionals::addVaryingText(SourceRange Range, Varies Reason,
+                                  bool IsSkipped) {
   VaryingTexts[SM.getFileID(Range.getBegin())][Reason].add(Range);
-  PassDependentTexts += any(Reason & Varies::ByPass);
+  if (!any(Reason & Varies::ByPass))
+    return;
+  ++PassDependentTexts;
+  if (IsSkipped)
+    Skipped.push_back(Range);
+  if (SM.isInSystemHeader(Range.getBegin()))
+    LibraryTests.push_back({Range, nullptr, Reason, IsSkipped});
+  else
+    ++(any(Reason & Varies::ByTarget) ? Asked.OfTarget : Asked.OfSide);
+}
+
+void Conditionals::markMacro(IdentifierInfo *Name, SourceLocation Loc,
+                             Varies Reason) {
+  VaryingMacros[Name] |= Reason;
+  if (!any(Reason & Varies::ByPass) || !SM.isInSystemHeader(Loc))
+    return;
+  LibraryMacros.insert(Name);
+  LibraryTests.push_back({Loc, Name, Reason});
+}
+
+void Conditionals::restore(const LibraryTest &Test) {
+  if (Test.Macro)
+    markMacro(Test.Macro, Test.Text.getBegin(), Test.Reason);
+  else
+    addVaryingText(Test.Text, Test.Reason, Test.IsSkipped);
 }
 
 Varies Conditionals::touching(SourceRange Range) const {
@@ -85,33 +113,37 @@ Conditionals::branchesAround(SourceLocation Loc) const {
 }
 
 Varies Conditionals::ofName(const IdentifierInfo *Name, bool OnlyIfDefined,
-                            NameSet &Seen) const {
+                            NameSet &Seen, bool &UsesLibrary) const {
   if (Name == CudaArch && OnlyIfDefined)
     return Varies::BySide;
   if (Name->getName().starts_with(FeatureMacroPrefix))
     return Varies::ByPass;
   Varies Result = VaryingMacros.lookup(Name);
+  UsesLibrary |= LibraryMacros.contains(Name);
   const MacroInfo *Macro = PP.getMacroInfo(Name);
   if (OnlyIfDefined || !Macro || !Seen.insert(Name).second)
     return Result;
   for (const Token &Tok : Macro->tokens())
     if (Tok.is(tok::identifier))
-      Result |= ofName(Tok.getIdentifierInfo(), false, Seen);
+      Result |= ofName(Tok.getIdentifierInfo(), false, Seen, UsesLibrary);
   return Result;
 }
 
-Varies Conditionals::ofDirective(SourceLocation Loc) const {
+Varies Conditionals::ofDirective(SourceLocation Loc) {
   RawTokens Tokens(Loc, SM, PP.getLangOpts());
   bool OnlyIfDefined = Tokens.next().name().ends_with("def");
   Varies Result = Varies::Never;
   NameSet Seen;
+  bool UsesLibrary = false;
   for (RawToken Tok = Tokens.next(); !Tok.isAtStartOfLine() && !Tok.isEnd();
        Tok = Tokens.next()) {
     if (Tok.name().empty())
       continue;
-    Result |= ofName(PP.getIdentifierInfo(Tok.name()), OnlyIfDefined, Seen);
+    Result |= ofName(PP.getIdentifierInfo(Tok.name()), OnlyIfDefined, Seen,
+                     UsesLibrary);
     OnlyIfDefined = Tok.name() == "defined";
   }
+  Asked.UsesLibraryMacro |= UsesLibrary && !SM.isInSystemHeader(Loc);
   return Result & relevantAt(Loc, SM);
 }
 
@@ -155,12 +187,9 @@ void Conditionals::endBranch(SourceLocation Loc) {
     Inactive.push_back(Ended);
   if (!any(Ended.Condition))
     return;
-  addVaryingText(Ended.Range, Ended.Condition);
-  if (Ended.IsTaken)
-    return;
-  markMacrosDefinedIn(Ended.Range, Ended.Condition);
-  if (any(Ended.Condition & Varies::ByPass))
-    Skipped.push_back(Ended.Range);
+  addVaryingText(Ended.Range, Ended.Condition, !Ended.IsTaken);
+  if (!Ended.IsTaken)
+    markMacrosDefinedIn(Ended.Range, Ended.Condition);
 }
 
 void Conditionals::markMacrosDefinedIn(SourceRange Range, Varies Reason) {
@@ -174,7 +203,8 @@ void Conditionals::markMacrosDefinedIn(SourceRange Range, Varies Reason) {
     // Unread conditions nested in the skipped text may test the target too.
     if (any(Reason & Varies::ByPass))
       Reason |= Varies::ByPass;
-    VaryingMacros[PP.getIdentifierInfo(Tokens.next().name())] |= Reason;
+    markMacro(PP.getIdentifierInfo(Tokens.next().name()), Range.getBegin(),
+              Reason);
   }
 }
 
@@ -183,7 +213,7 @@ void Conditionals::inheritOpenChains(const Token &MacroName) {
   if (!any(openBranches()) || Toolkit.contains(Loc))
     return;
   if (const Varies Reason = openBranches() & relevantAt(Loc, SM); any(Reason))
-    VaryingMacros[MacroName.getIdentifierInfo()] |= Reason;
+    markMacro(MacroName.getIdentifierInfo(), Loc, Reason);
 }
 
 void Conditionals::If(SourceLocation Loc, SourceRange,
@@ -274,6 +304,8 @@ void Conditionals::MacroExpands(const Token &Name, const MacroDefinition &Macro,
   if (!any(Reason) || PP.isParsingIfOrElifDirective() ||
       Toolkit.contains(Range.getBegin()))
     return;
+  Asked.UsesLibraryMacro |= LibraryMacros.contains(Name.getIdentifierInfo()) &&
+                            !SM.isInSystemHeader(Range.getBegin());
   // The arguments count too: the macro may drop them on another target.
   addVaryingText(SM.getExpansionRange(Range).getAsRange(), Reason);
 }

@@ -54,8 +54,26 @@ public:
   /// Whether any text outside the toolkit depends on the side or the target.
   bool dependsOnPass() const { return PassDependentTexts > 0; }
 
-  /// How many such texts have been read so far.
-  unsigned passDependentTexts() const { return PassDependentTexts; }
+  /// What the user's own text has asked so far.
+  struct Questions {
+    /// How many branches and macro uses depend on the side, and on the target.
+    unsigned OfSide = 0, OfTarget = 0;
+    /// Whether any of them goes through a macro of the toolkit or a library.
+    bool UsesLibraryMacro = false;
+  };
+  const Questions &ofUser() const { return Asked; }
+
+  /// A text or a macro of a library that depends on the side or the target.
+  struct LibraryTest {
+    clang::SourceRange Text;
+    clang::IdentifierInfo *Macro;
+    Varies Reason;
+    bool IsSkipped = false;
+  };
+  llvm::ArrayRef<LibraryTest> libraryTests() const { return LibraryTests; }
+
+  /// Takes in one from a precompiled header.
+  void restore(const LibraryTest &Test);
 
   /// What the branches that the preprocessor is now inside depend on.
   Varies openBranches() const;
@@ -111,15 +129,18 @@ private:
   void nextBranch(clang::SourceLocation Loc, bool IsTaken);
   void startBranch(clang::SourceLocation Loc, bool IsTaken);
   void endBranch(clang::SourceLocation Loc);
-  void addVaryingText(clang::SourceRange Range, Varies Reason);
+  void addVaryingText(clang::SourceRange Range, Varies Reason,
+                      bool IsSkipped = false);
+  void markMacro(clang::IdentifierInfo *Name, clang::SourceLocation Loc,
+                 Varies Reason);
   void noteDroppedArguments(const clang::MacroInfo &Macro,
                             const clang::MacroArgs &Arguments,
                             clang::SourceLocation Use);
   void inheritOpenChains(const clang::Token &MacroName);
   void markMacrosDefinedIn(clang::SourceRange Range, Varies Reason);
-  Varies ofDirective(clang::SourceLocation Loc) const;
+  Varies ofDirective(clang::SourceLocation Loc);
   Varies ofName(const clang::IdentifierInfo *Name, bool OnlyIfDefined,
-                NameSet &Seen) const;
+                NameSet &Seen, bool &UsesLibrary) const;
 
   clang::Preprocessor &PP;
   const clang::SourceManager &SM;
@@ -132,6 +153,9 @@ private:
   llvm::DenseMap<clang::FileID, RangeMap<Branch>> TakenBranches;
   llvm::DenseMap<clang::FileID, std::map<Varies, RangeSet>> VaryingTexts;
   unsigned PassDependentTexts = 0;
+  Questions Asked;
+  std::vector<LibraryTest> LibraryTests;
+  NameSet LibraryMacros;
 };
 
 } // namespace cuda_tidy

@@ -6,28 +6,31 @@ using namespace llvm;
 
 namespace cuda_tidy {
 
+std::string commandKey(const Job &J, Side S) {
+  Strings Environment;
+  for (const StringRef Name : {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"})
+    Environment.push_back(sys::Process::GetEnv(Name).value_or(""));
+  return toBytes(clangArguments(J, S), J.Compile.Directory, dialectKey(J),
+                 Environment);
+}
+
 /// All that decides a result, apart from the headers that are read.
 static std::string keyOf(const Job &J, const TidySettings &Settings,
                          vfs::FileSystem &Disk) {
   // With the text in the key, an edit misses at once, and its undoing hits.
   const auto Text = Disk.getBufferForFile(J.Compile.File);
-  Strings Environment;
-  for (const StringRef Name : {"CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"})
-    Environment.push_back(sys::Process::GetEnv(Name).value_or(""));
   std::string Lines;
   for (const clang::tidy::FileFilter &Filter : Settings.Global.LineFilter) {
     Lines += toBytes(Filter.Name, Filter.LineRanges.size());
     for (const auto &[First, Last] : Filter.LineRanges)
       Lines += toBytes(First, Last);
   }
-  return "result" + toBytes(Text ? digestOf((*Text)->getBuffer()) : "",
-                            clangArguments(J, {}), J.Compile.Directory,
-                            dialectKey(J), targetNames(J.Targets), Environment,
-                            configurationAsText(Settings.Options),
-                            Settings.GivenOptions, Lines,
-                            Settings.AllowAlphaCheckers,
-                            Settings.AllowCustomChecks, Settings.EveryPass,
-                            Settings.IsLinked, serialize(Settings.Linked));
+  return "result" +
+         toBytes(Text ? digestOf((*Text)->getBuffer()) : "", commandKey(J, {}),
+                 targetNames(J.Targets), configurationAsText(Settings.Options),
+                 Settings.GivenOptions, Lines, Settings.AllowAlphaCheckers,
+                 Settings.AllowCustomChecks, Settings.EveryPass,
+                 Settings.IsLinked, serialize(Settings.Linked));
 }
 
 std::optional<JobResult> ResultCache::find(const Job &J,

@@ -9,6 +9,9 @@
 
 namespace cuda_tidy {
 
+/// All that decides how \p S is parsed, apart from the files.
+std::string commandKey(const Job &J, Side S);
+
 class ResultCache {
 public:
   ResultCache(const Store &Entries, llvm::vfs::FileSystem &Disk)

@@ -99,14 +99,14 @@ vfs::directory_iterator Snapshot::dir_begin(const Twine &Folder,
   return ProxyFileSystem::dir_begin(Folder, Failure);
 }
 
-std::vector<Observation> Snapshot::observations() const {
+std::vector<Observation> Snapshot::observations(StringRef Edited) const {
   std::vector<Observation> All;
   FileNumbers Files;
   for (const auto &[Name, Known] : Paths) {
     SmallString<256> Absolute(Name);
     std::ignore = makeAbsolute(Absolute);
     const std::string Path(Absolute);
-    if (Known.Contents)
+    if (Known.Contents && Path != Edited)
       All.push_back({Question::Contents, Path,
                      contentsOf(Known.Status, *Known.Contents),
                      Files.next(Known.Status)});
@@ -118,6 +118,10 @@ std::vector<Observation> Snapshot::observations() const {
           {Question::Listing, Path, *Known.Listing, Files.next(Known.Status)});
   }
   return All;
+}
+
+bool Snapshot::adopt(ArrayRef<Observation> All) {
+  return DiskObserver(*this).confirms(All);
 }
 
 const ErrorOr<vfs::Status> &DiskObserver::statusOf(const std::string &Path) {

@@ -41,7 +41,11 @@ public:
   llvm::vfs::directory_iterator dir_begin(const llvm::Twine &Folder,
                                           std::error_code &Failure) override;
 
-  std::vector<Observation> observations() const;
+  /// They say nothing of the contents of \p Edited.
+  std::vector<Observation> observations(llvm::StringRef Edited = "") const;
+
+  /// Repeats what another process has seen; false if an answer differs.
+  bool adopt(llvm::ArrayRef<Observation> All);
 
 private:
   class OpenFile;

@@ -6,6 +6,7 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/xxhash.h"
+#include <fcntl.h>
 #include <unistd.h>
 
 using namespace llvm;
@@ -102,6 +103,16 @@ void Store::save(StringRef Key, StringRef Bytes) const {
   Out.clear_error();
   if (!IsSaved)
     std::ignore = fs::remove(Partial);
+}
+
+void Store::runAlone(StringRef Key, function_ref<void()> Work) const {
+  // Each key has a byte of one empty file. The lock ends with its process.
+  const int Handle =
+      ::open((Folder + "/locks").c_str(), O_RDWR | O_CREAT, 0600);
+  lseek(Handle, off_t(xxh3_64bits(pathOf(Key)) >> 34), SEEK_SET);
+  std::ignore = lockf(Handle, F_LOCK, 1);
+  Work();
+  close(Handle);
 }
 
 bool Store::isWritable() const {

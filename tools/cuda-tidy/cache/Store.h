@@ -28,6 +28,9 @@ public:
   /// A reader sees the whole entry or none of it. A failure costs only time.
   void save(llvm::StringRef Key, llvm::StringRef Bytes) const;
 
+  /// Waits while another process does so for \p Key, so that it is done once.
+  void runAlone(llvm::StringRef Key, llvm::function_ref<void()> Work) const;
+
   bool isWritable() const;
 
   /// Removes the entries that were used least recently, until the rest fit.

@@ -1,8 +1,11 @@
 #include "precompile/Layers.h"
+#include "parse/LibraryCode.h"
 #include "precompile/DeferredErrors.h"
+#include "precompile/LibraryTests.h"
 #include "precompile/NamesUsed.h"
 #include "run/Serialize.h"
 #include "clang/Frontend/CompilerInstance.h"
+#include "clang/Frontend/MultiplexConsumer.h"
 #include "clang/Lex/ExternalPreprocessorSource.h"
 #include "clang/Serialization/ASTWriter.h"
 
@@ -12,9 +15,11 @@ namespace cuda_tidy {
 
 /// Less text than this is parsed sooner than a layer is loaded.
 constexpr size_t SmallestLayer = 24 << 10;
-/// A layer with others on top has this share of the text below it or more,
-/// which keeps chains short.
-constexpr size_t SmallestShare = 25;
+/// With more, clang merges their tables of names in each parse, and so loads
+/// every declaration.
+constexpr size_t MostLayers = 4;
+/// A layer with others on top has this share of the text below it or more.
+constexpr size_t SmallestShare = 4;
 
 constexpr StringRef LayerFolder = "/cuda-tidy-layers/";
 
@@ -69,6 +74,20 @@ void finishLoading(Preprocessor &PP) {
       Stale.push_back(Entry.second);
   for (IdentifierInfo *Name : Stale)
     PP.getExternalSource()->updateOutOfDateIdentifier(*Name);
+  restoreLibraryTests(*Unit::of(PP));
+}
+
+void switchSide(Preprocessor &PP, const Job &J, const Start &From, Side S) {
+  if (From.BuiltFor == S)
+    return;
+  std::string Text = PP.getPredefines();
+  if (From.BuiltFor)
+    for (const auto &[Name, Value] : macrosOf(*From.BuiltFor, J.Cuda->Version))
+      Text += "#undef " + Name + "\n";
+  if (S)
+    for (const auto &[Name, Value] : macrosOf(*S, J.Cuda->Version))
+      Text += "#define " + Name + " " + std::to_string(Value) + "\n";
+  PP.setPredefines(std::move(Text));
 }
 
 namespace {
@@ -96,6 +115,7 @@ private:
     // one for nvcc's macros has to restore them first.
     State->getPreprocessor().getPPCallbacks()->EndOfMainFile();
     listDeferredErrors(*State, IsNvcc);
+    storeLibraryTests(*Unit::of(State->getPreprocessor()));
     PCHGenerator::HandleTranslationUnit(Context);
   }
 
@@ -119,6 +139,7 @@ private:
     Compiler.getDiagnosticOpts().IgnoreWarnings = true;
     Compiler.getLangOpts().CompilingPCH = true;
     Compiler.getLangOpts().PCHInstantiateTemplates = true;
+    Compiler.getFrontendOpts().SkipFunctionBodies = New.SkipsBodies;
     addFiles(New, Compiler.getFileManager());
     startFrom(Below, Compiler);
     return true;
@@ -132,7 +153,10 @@ private:
         ArrayRef<std::shared_ptr<ModuleFileExtension>>(),
         /*AllowASTWithErrors=*/false, /*IncludeTimestamps=*/false);
     Writer->IsNvcc = IsNvcc;
-    return Writer;
+    std::vector<std::unique_ptr<ASTConsumer>> Consumers;
+    Consumers.push_back(skipLibraryCode(*Unit::of(Compiler.getPreprocessor())));
+    Consumers.push_back(std::move(Writer));
+    return std::make_unique<MultiplexConsumer>(std::move(Consumers));
   }
 
   void ExecuteAction() override {
@@ -204,20 +228,29 @@ bool Chain::extend(ArrayRef<MovableInclude> Includes) {
   for (const MovableInclude &Include : Includes) {
     New.Ordinals.push_back(Include.Ordinal);
     New.Text += Include.Directive;
+    New.FollowsTargetTest = Include.FollowsTargetTest;
     Files += Include.Files;
     CodeBefore += toBytes(Include.CodeBefore);
     llvm::append_range(UserMacros, Include.MacrosBefore);
   }
-  const std::string Key = digestOf(toBytes(Below, New.Text, Files));
+  New.SkipsBodies = Includes.front().CodeBefore == 0;
+  const std::string Key =
+      digestOf(toBytes(Below, New.Text, Files, New.SkipsBodies));
   New.Path = (LayerFolder + Key + ".h").str();
 
-  std::optional<Store::Entry> Header = Cache.load(Key),
-                              Names = Cache.load(Key + "names");
-  if (!(Header && Names) && Cache.isWritable()) {
-    build(New, Key);
+  std::optional<Store::Entry> Header, Names;
+  const auto Load = [&] {
     Header = Cache.load(Key);
     Names = Cache.load(Key + "names");
-  }
+    return Header && Names;
+  };
+  if (!Load() && Cache.isWritable())
+    Cache.runAlone(Key, [&] {
+      if (Load())
+        return;
+      build(New, Key);
+      Load();
+    });
   if (!Header || !Names || Header->Bytes.empty() ||
       llvm::any_of(UserMacros, [&](uint32_t Macro) {
         return usesMacro(Names->Bytes, Macro);
@@ -240,8 +273,14 @@ std::vector<Layer> precompile(Frontend &Clang, Side S, StringRef Flags,
   for (size_t I = 0; I < Includes.size(); ++I) {
     Bytes += Includes[I].Bytes;
     const bool IsLast = I + 1 == Includes.size();
-    if (Bytes < SmallestLayer ||
-        (!IsLast && Bytes < BytesBelow / SmallestShare))
+    // Bodies are skipped up to the user's first code, so a layer must end
+    // there.
+    const bool MustEndLater =
+        Includes[I].CodeBefore == 0 && Includes.back().CodeBefore != 0;
+    const bool MustEnd = MustEndLater && Includes[I + 1].CodeBefore != 0;
+    const bool MayEnd = Bytes >= BytesBelow / SmallestShare &&
+                        Result.Layers.size() + 1 + MustEndLater < MostLayers;
+    if (!MustEnd && (Bytes < SmallestLayer || !(IsLast || MayEnd)))
       continue;
     if (!Result.extend(Includes.slice(Start, I + 1 - Start)))
       break;

@@ -20,6 +20,16 @@ struct Layer {
   Store::Entry Names;
   /// Stands for the layers up to this one, and the user's code among them.
   std::string OrderKey;
+  /// Whether the user's code has asked about the target before any of it.
+  bool FollowsTargetTest = false;
+  /// Whether none of the user's code comes before it.
+  bool SkipsBodies = false;
+};
+
+/// Where a parse starts. The layers may have been built for another side.
+struct Start {
+  llvm::ArrayRef<Layer> Layers;
+  Side BuiltFor;
 };
 
 /// The flags of \p Invocation, less the file and the include folders. What
@@ -36,6 +46,10 @@ void startFrom(llvm::ArrayRef<Layer> Layers, clang::CompilerInstance &Compiler);
 
 /// To be called when parsing is about to start.
 void finishLoading(clang::Preprocessor &PP);
+
+/// Gives the user's code the macros of \p S, after layers of another side.
+void switchSide(clang::Preprocessor &PP, const Job &J, const Start &From,
+                Side S);
 
 } // namespace cuda_tidy
 

@@ -108,6 +108,8 @@ void MovableFinder::HasInclude(SourceLocation, StringRef, bool,
 void MovableFinder::readSkippedText() {
   for (const auto Skipped = Branches.skippedForOtherPasses();
        SkippedRead < Skipped.size(); ++SkippedRead) {
+    if (SM.isInSystemHeader(Skipped[SkippedRead].getBegin()))
+      continue;
     RawTokens Tokens(Skipped[SkippedRead], SM, PP.getLangOpts());
     for (RawToken Tok = Tokens.next(); !Tok.isEnd(); Tok = Tokens.next())
       if (!Tok.name().empty())
@@ -127,7 +129,12 @@ void MovableFinder::enteredLibrary(FileID) {
   Next = {
       Latest.Ordinal, Latest.Text, "", 0, std::move(Next.MacrosBefore), Code};
   OldDefinitions.clear();
-  PassDependentBefore = Branches.passDependentTexts();
+  Next.FollowsTargetTest =
+      Branches.ofUser().OfSide + Branches.ofUser().OfTarget > 0;
+  for (SourceLocation At = Latest.Hash; At.isValid();
+       At = SM.getIncludeLoc(SM.getFileID(At)))
+    if (SM.isWrittenInMainFile(At))
+      Next.Offset = SM.getFileOffset(At);
   ReadsNewFile = false;
 }
 
@@ -146,8 +153,6 @@ void MovableFinder::enteredFileOfLibrary(FileID File, bool IsLibrarysOwn) {
 }
 
 void MovableFinder::leftLibrary() {
-  // The checks follow a library's own tests of the target, so must see them.
-  HasStopped |= Branches.passDependentTexts() > PassDependentBefore;
   if (HasStopped)
     return;
   bool ChangesMacro = false;

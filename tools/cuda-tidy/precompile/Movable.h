@@ -21,7 +21,15 @@ struct MovableInclude {
   std::vector<uint32_t> MacrosBefore;
   /// A hash of all the user's tokens that come before it.
   uint64_t CodeBefore = 0;
+  bool FollowsTargetTest = false;
+  /// Where the main file has it, or the header that leads to it.
+  unsigned Offset = 0;
 };
+
+inline auto fields(MovableInclude &I) {
+  return std::tie(I.Ordinal, I.Directive, I.Files, I.Bytes, I.MacrosBefore,
+                  I.CodeBefore, I.FollowsTargetTest, I.Offset);
+}
 
 /// Stops at the first include that must stay, so libraries keep their order.
 class MovableFinder : public LibraryEntries {
@@ -85,7 +93,6 @@ private:
   MovableInclude Next;
   llvm::DenseMap<const clang::IdentifierInfo *, const clang::MacroInfo *>
       OldDefinitions;
-  unsigned PassDependentBefore = 0;
   bool ReadsNewFile = false;
   llvm::DenseSet<const clang::FileEntry *> Entered;
 };

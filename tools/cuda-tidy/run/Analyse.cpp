@@ -1,8 +1,11 @@
 #include "run/Analyse.h"
-#include "parse/RemovedNames.h"
 #include "run/ExplainedErrors.h"
 #include "run/Merge.h"
 #include "run/PassPlan.h"
+#include "run/PassRunner.h"
+#include "run/Serialize.h"
+#include "run/Workers.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 
 using namespace llvm;
 
@@ -17,101 +20,16 @@ static bool isAboutHostCode(const Finding &F) {
   return is_contained(Names, F.Check);
 }
 
-static bool compiles(const JobResult &Pass) {
-  return Pass.Failure.empty() && none_of(Pass.Findings, isCompileError);
+/// The rest of the group may well declare what one pass misses.
+static void nameTargetOfErrors(JobResult &Pass, Side S) {
+  for (Finding &F : make_filter_range(Pass.Findings, isCompileError))
+    F.Targets = S ? TargetList{*S} : TargetList();
 }
 
-namespace {
-
-/// Runs a job's passes, each by the quickest way that gives the same result.
-class PassRunner {
-public:
-  PassRunner(const Job &J, const TidySettings &Settings,
-             const FileSystem &Files, const Store *Cache)
-      : Clang(J, Files), Scans(Clang), Settings(Settings),
-        Cache(Settings.IgnoresLibraries ? Cache : nullptr) {}
-
-  std::vector<Coverage> plan() {
-    return planPasses(Clang.job(), Scans, Settings.EveryPass);
-  }
-
-  JobResult run(Side S, const Coverage &Covered) {
-    std::vector<Layer> Layers;
-    if (Cache) {
-      const Scan &Found = Scans.scan(S);
-      Layers = precompile(Clang, S, Found.LanguageFlags, Found.Movable, *Cache);
-    }
-    // An error may come from the changed order, or read otherwise in it.
-    if (!Layers.empty()) {
-      Patches Before = Clang.patches();
-      if (std::optional<JobResult> Quick = runPatched(S, Covered, Layers);
-          Quick && compiles(*Quick) &&
-          (!Quick->MayHideLibraryError || Cache->load(Layers.back().OrderKey)))
-        return std::move(*Quick);
-      // So may the patches that its errors led to.
-      Clang.patches() = std::move(Before);
-    }
-    JobResult Plain = runPlain(S, Covered);
-    // That settles it for all code that starts the same way.
-    if (!Layers.empty() && compiles(Plain))
-      Cache->save(Layers.back().OrderKey, "");
-    return Plain;
-  }
-
-private:
-  /// Parses again with the removed names that it misses. Their errors are kept,
-  /// for a finding to replace.
-  JobResult runPlain(Side S, const Coverage &Covered) {
-    SmallVector<const RemovedApi *> StandIns;
-    std::vector<Finding> Errors;
-    while (true) {
-      JobResult Result =
-          runPatched(S, Covered, {}, StandIns)
-              .value_or(JobResult{{}, {}, "it was read out of order"});
-      const size_t Known = StandIns.size();
-      for (const Finding &F : Result.Findings)
-        if (const RemovedApi *Api = findRemovedApi(missingName(F));
-            Api && canDeclare(*Api) &&
-            !is_contained(ArrayRef(StandIns).take_front(Known), Api)) {
-          Errors.push_back(F);
-          if (!is_contained(StandIns, Api))
-            StandIns.push_back(Api);
-        }
-      if (StandIns.size() == Known) {
-        append_range(Result.Findings, Errors);
-        return Result;
-      }
-    }
-  }
-
-  /// Parses again for as long as errors lead to new patches.
-  std::optional<JobResult>
-  runPatched(Side S, const Coverage &Covered, ArrayRef<Layer> Layers,
-             ArrayRef<const RemovedApi *> StandIns = {}) {
-    std::optional<JobResult> Result;
-    do
-      Result = runTidyPass(Clang, Settings, S, Covered, Layers, StandIns);
-    while (Clang.patches().commit());
-    if (Result && !Covered.Host)
-      erase_if(Result->Findings, isDeviceCallOnHost);
-    return Result;
-  }
-
-  Frontend Clang;
-  Scanner Scans;
-  const TidySettings &Settings;
-  const Store *Cache;
-};
-
-} // namespace
-
-static void addPass(JobResult &Total, JobResult Pass, Side S) {
-  for (Finding &F : Pass.Findings) {
-    // The rest of the group may well declare what this pass misses.
-    if (isCompileError(F))
-      F.Targets = S ? TargetList{*S} : TargetList();
-    Total.Findings.push_back(std::move(F));
-  }
+static void addPass(JobResult &Total, JobResult Pass) {
+  std::move(Pass.Findings.begin(), Pass.Findings.end(),
+            std::back_inserter(Total.Findings));
+  Total.Matters.add(Pass.Matters);
   append_range(Total.Read, Pass.Read);
   append_range(Total.NoLints, Pass.NoLints);
   append_range(Total.Silenced, Pass.Silenced);
@@ -141,28 +59,92 @@ static void dropGapsThatOtherFills(JobResult &Pass, const JobResult &Other) {
   });
 }
 
-JobResult analyse(const Job &J, const TidySettings &Settings,
-                  const FileSystem &Files, const Store *Cache) {
-  PassRunner Passes(J, Settings, Files, Cache);
-  JobResult Total;
-  for (const Coverage &Group : Passes.plan()) {
-    // The toolkit declares least for the lowest target, so that shows errors.
-    const Side First =
-        Group.Targets.empty() || !J.isCuda() ? Side() : Group.Targets.front();
-    JobResult Pass = Passes.run(First, Group);
-    // An error hides the code around it, which the last of the group may see.
-    const Side Last = Group.Host ? Side() : Group.Targets.back();
-    if (Last == First || none_of(Pass.Findings, isCompileError)) {
-      addPass(Total, std::move(Pass), First);
-      continue;
-    }
-    JobResult Again = Passes.run(Last, Group);
-    dropGapsThatOtherFills(Pass, Again);
-    dropGapsThatOtherFills(Again, Pass);
-    addPass(Total, std::move(Pass), First);
-    addPass(Total, std::move(Again), Last);
+static JobResult runGroup(const Job &J, PassRunner &Passes, const Group &G) {
+  const Coverage &Covered = G.Covered;
+  // The toolkit declares least for the lowest target, so that shows errors.
+  const Side First =
+      Covered.Targets.empty() || !J.isCuda() ? Side() : Covered.Targets.front();
+  JobResult Pass = Passes.run(First, Covered, G.SharesLibraries);
+  // An error hides the code around it, which the last of the group may see.
+  const Side Last = Covered.Host ? Side() : Covered.Targets.back();
+  if (Last == First || none_of(Pass.Findings, isCompileError)) {
+    nameTargetOfErrors(Pass, First);
+    return Pass;
   }
+  JobResult Again = Passes.run(Last, Covered, /*SharesLibraries=*/false);
+  dropGapsThatOtherFills(Pass, Again);
+  dropGapsThatOtherFills(Again, Pass);
+  nameTargetOfErrors(Pass, First);
+  nameTargetOfErrors(Again, Last);
+  addPass(Pass, std::move(Again));
+  return Pass;
+}
 
+/// Fills in the \p Results that are missing, on up to \p Cores at once.
+static void runGroups(MutableArrayRef<std::optional<JobResult> *> Results,
+                      unsigned Cores, Snapshot &Files,
+                      function_ref<JobResult(size_t)> Run) {
+  if (Cores > 1 && Results.size() > 1)
+    runInWorkers(
+        Results.size(), {Cores},
+        [&](size_t Index) {
+          const std::string Result = serialize(Run(Index));
+          return toBytes(Files.observations(), Result);
+        },
+        [&](size_t Index, Expected<std::string> Bytes) {
+          std::vector<Observation> Seen;
+          std::string Result;
+          if (fromBytes(expectedToOptional(std::move(Bytes)).value_or(""), Seen,
+                        Result) &&
+              Files.adopt(Seen))
+            *Results[Index] = deserialize(Result);
+        });
+  // A pass that has crashed does so again here, and is reported as the file's.
+  for (const auto [Index, Result] : enumerate(Results))
+    if (!*Result)
+      *Result = Run(Index);
+}
+
+static JobResult runPasses(const Job &J, const TidySettings &Settings,
+                           const IntrusiveRefCntPtr<Snapshot> &Files,
+                           const Store *Cache, unsigned Cores) {
+  Libraries Read(J, Files, Cache, /*WatchesAll=*/!Settings.IgnoresLibraries);
+  PassRunner Passes(J, Settings, Files, Read, Cache);
+  std::map<std::string, std::optional<JobResult>> ByGroup;
+  const auto ResultOf = [&](const Group &G) -> auto & {
+    return ByGroup[toBytes(G.Covered.Host, targetNames(G.Covered.Targets),
+                           G.SharesLibraries)];
+  };
+  for (Differences Known;;) {
+    const std::vector<Group> Plan =
+        Settings.EveryPass
+            ? everyPass(J)
+            : planPasses(J, Read, Known, Settings.IgnoresLibraries);
+    const auto New =
+        filter_to_vector(Plan, [&](const Group &G) { return !ResultOf(G); });
+    auto Results =
+        map_to_vector(New, [&](const Group &G) { return &ResultOf(G); });
+    runGroups(Results, Cores, *Files,
+              [&](size_t Index) { return runGroup(J, Passes, New[Index]); });
+    bool IsFinal = true;
+    for (const Group &G : Plan)
+      IsFinal &= !Known.add(ResultOf(G)->Matters);
+    if (!IsFinal)
+      continue;
+    JobResult Total;
+    for (const Group &G : Plan)
+      addPass(Total, std::move(*ResultOf(G)));
+    return Total;
+  }
+}
+
+JobResult analyse(const Job &J, const TidySettings &Settings,
+                  const IntrusiveRefCntPtr<Snapshot> &Files, const Store *Cache,
+                  unsigned Cores) {
+  // Profiles would mingle.
+  JobResult Total =
+      runPasses(J, Settings, Files, Settings.IgnoresLibraries ? Cache : nullptr,
+                Settings.Profile ? 1 : Cores);
   dropExplainedErrors(Total.Findings, *Files);
   // The first error in reading order is the likeliest cause of the others.
   if (const auto Error = find_if(Total.Findings, isCompileError);

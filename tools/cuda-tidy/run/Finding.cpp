@@ -60,7 +60,7 @@ static auto fields(Finding &F) {
 }
 static auto fields(JobResult &R) {
   return std::tie(R.Findings, R.Read, R.Failure, R.Uses, R.Objections,
-                  R.Summaries, R.NoLints, R.Silenced);
+                  R.Summaries, R.NoLints, R.Silenced, R.Matters);
 }
 
 Category categoryOf(const Finding &F) {

@@ -7,6 +7,7 @@
 #include "Files.h"
 #include "Protocol.h"
 #include "analysis/link/UnitSummary.h"
+#include "run/Differences.h"
 #include <optional>
 #include <vector>
 
@@ -135,6 +136,8 @@ struct JobResult {
   /// For one pass: whether the user's declarations might break a library that
   /// was precompiled without them.
   bool MayHideLibraryError = false;
+  /// For one pass: what would set the sides of its group apart.
+  Differences Matters = {};
 };
 
 std::string serialize(const JobResult &Result);

@@ -1,25 +1,24 @@
 #include "run/Scan.h"
-#include "analysis/code/Unit.h"
-#include "precompile/Layers.h"
+#include "precompile/MovedIncludes.h"
+#include "run/Differences.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendActions.h"
 #include "clang/Lex/HeaderSearch.h"
 
 using namespace clang;
-namespace scan = dependency_directives_scan;
 
 namespace cuda_tidy {
+
+namespace scan = dependency_directives_scan;
+
 namespace {
 
-using ScanCache = llvm::StringMap<Scanner::Header>;
-
-/// Lets the preprocessor skip all but the directives of the toolkit and of the
-/// C and C++ libraries, which makes it several times faster.
-class DirectivesOnly : public DependencyDirectivesGetter {
-public:
-  DirectivesOnly(ScanCache &Cache, Preprocessor &PP,
-                 const ToolkitHeaders &Toolkit)
-      : Cache(Cache), PP(PP), Toolkit(Toolkit) {}
+/// Lets the preprocessor skip all but the directives of libraries, which makes
+/// it several times faster.
+struct DirectivesOnly : DependencyDirectivesGetter {
+  DirectivesOnly(llvm::StringMap<Scanner::Header> &Cache,
+                 ArrayRef<std::string> Watched, bool WatchesAll)
+      : Cache(Cache), Watched(Watched), WatchesAll(WatchesAll) {}
 
   std::unique_ptr<DependencyDirectivesGetter> cloneFor(FileManager &) override {
     return std::make_unique<DirectivesOnly>(*this);
@@ -27,13 +26,21 @@ public:
 
   std::optional<ArrayRef<scan::Directive>>
   operator()(FileEntryRef File) override {
+    Preprocessor &PP = U->preprocessor();
+    if (llvm::any_of(Watched, [&](StringRef Path) {
+          return PP.getFileManager().getOptionalFileRef(Path) == File;
+        })) {
+      WatchedFiles.insert(File);
+      return std::nullopt;
+    }
     const auto [Entry, IsNew] = Cache.try_emplace(File.getName());
     Scanner::Header &Header = Entry->second;
     if (IsNew) {
       auto Text = PP.getFileManager().getBufferForFile(File);
       const bool IsSkippable =
-          Toolkit.contains(File) ||
-          (Text && !(*Text)->getBuffer().contains("__CUDA_ARCH") &&
+          U->toolkit().contains(File) ||
+          (Text &&
+           !(WatchesAll && (*Text)->getBuffer().contains("__CUDA_ARCH")) &&
            SrcMgr::isSystem(PP.getHeaderSearchInfo().getFileDirFlavor(File)));
       if (!Text || !IsSkippable ||
           scanSourceForDependencyDirectives((*Text)->getBuffer(), Header.Tokens,
@@ -45,56 +52,127 @@ public:
     return Header.Directives;
   }
 
-private:
-  ScanCache &Cache;
-  Preprocessor &PP;
-  const ToolkitHeaders &Toolkit;
-};
-
-class ScanAction : public PreprocessorFrontendAction {
-public:
-  ScanAction(ScanCache &Cache, Scan &Result) : Cache(Cache), Result(Result) {}
-
-private:
-  void ExecuteAction() override {
-    Preprocessor &PP = getCompilerInstance().getPreprocessor();
-    const SourceManager &SM = PP.getSourceManager();
-    const std::shared_ptr<Unit> U = Unit::of(PP);
-    DirectivesOnly Getter(Cache, PP, U->toolkit());
-    PP.setDependencyDirectivesGetter(Getter);
-    auto Owned = std::make_unique<MovableFinder>(
-        PP, U->toolkit(), U->conditionals(), Result.Movable);
-    MovableFinder &Includes = *Owned;
-    PP.addPPCallbacks(std::move(Owned));
-    PP.IgnorePragmas();
-    PP.EnterMainSourceFile();
-    Token Tok;
-    SmallString<64> Scratch;
-    for (PP.Lex(Tok); Tok.isNot(tok::eof); PP.Lex(Tok)) {
-      Includes.read(Tok);
-      if (!Tok.isAnnotation() && !U->toolkit().contains(Tok.getLocation()))
-        Result.Tokens = llvm::hash_combine(
-            Result.Tokens, PP.getSpelling(Tok, Scratch),
-            SM.getDecomposedExpansionLoc(Tok.getLocation()).second);
-    }
-    Result.Tokens = llvm::hash_combine(Result.Tokens,
-                                       PP.getDiagnostics().hasErrorOccurred());
-    Result.AsksForTarget = U->conditionals().dependsOnPass();
-    Result.LanguageFlags = languageFlags(getCompilerInstance().getInvocation());
+  bool watches(SourceLocation Loc) const {
+    const SourceManager &SM = U->sources();
+    const auto File =
+        SM.getFileEntryRefForID(SM.getFileID(SM.getExpansionLoc(Loc)));
+    return WatchesAll ? !U->toolkit().contains(Loc)
+                      : File && WatchedFiles.contains(*File);
   }
 
-  ScanCache &Cache;
+  llvm::StringMap<Scanner::Header> &Cache;
+  ArrayRef<std::string> Watched;
+  bool WatchesAll;
+  Unit *U = nullptr;
+  llvm::DenseSet<const FileEntry *> WatchedFiles;
+};
+
+/// It builds no AST, but clang loads a precompiled header only for one.
+class ScanAction : public ASTFrontendAction {
+public:
+  ScanAction(const Job &J, const Start &From, Side S, DirectivesOnly Libraries,
+             Scan &Result)
+      : J(J), From(From), S(S), Libraries(std::move(Libraries)),
+        Result(Result) {}
+
+private:
+  bool PrepareToExecuteAction(CompilerInstance &Compiler) override {
+    startFrom(From.Layers, Compiler);
+    return true;
+  }
+
+  std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &Compiler,
+                                                 StringRef) override {
+    Libraries.U = Unit::of(Compiler.getPreprocessor()).get();
+    return std::make_unique<ASTConsumer>();
+  }
+
+  void ExecuteAction() override;
+  void add(llvm::hash_code &Hash, const Token &Tok, bool IsTargetNumber) const;
+
+  const Job &J;
+  Start From;
+  Side S;
+  DirectivesOnly Libraries;
   Scan &Result;
 };
 
 } // namespace
 
-const Scan &Scanner::scan(Side S) {
-  const auto [Entry, IsNew] = Scans.try_emplace(S);
+void ScanAction::add(llvm::hash_code &Hash, const Token &Tok,
+                     bool IsTargetNumber) const {
+  SmallString<64> Scratch;
+  const Unit &U = *Libraries.U;
+  Hash = llvm::hash_combine(
+      Hash,
+      IsTargetNumber ? "__CUDA_ARCH__"
+                     : U.preprocessor().getSpelling(Tok, Scratch),
+      U.sources().getDecomposedExpansionLoc(Tok.getLocation()).second);
+}
+
+void ScanAction::ExecuteAction() {
+  Unit &U = *Libraries.U;
+  Preprocessor &PP = U.preprocessor();
+  finishLoading(PP);
+  switchSide(PP, J, From, S);
+  PP.setDependencyDirectivesGetter(Libraries);
+  MovableFinder *Includes = nullptr;
+  if (From.Layers.empty()) {
+    auto Owned = std::make_unique<MovableFinder>(
+        PP, U.toolkit(), U.conditionals(), Result.Movable);
+    Includes = Owned.get();
+    PP.addPPCallbacks(std::move(Owned));
+    Result.LanguageFlags = languageFlags(getCompilerInstance().getInvocation());
+  } else {
+    PP.addPPCallbacks(
+        std::make_unique<MovedIncludes>(PP, U.toolkit(), From.Layers));
+  }
+  PP.IgnorePragmas();
+  PP.EnterMainSourceFile();
+  TargetNumbers Numbers(U);
+  llvm::DenseSet<SourceLocation> Expansions;
+  Token Tok;
+  for (PP.Lex(Tok); Tok.isNot(tok::eof); PP.Lex(Tok)) {
+    if (Includes)
+      Includes->read(Tok);
+    if (Tok.isAnnotation())
+      continue;
+    if (U.toolkit().isUserCode(Tok.getLocation())) {
+      const bool IsNumber = Numbers.read(Tok);
+      add(Result.UserTokens, Tok, IsNumber);
+      if (IsNumber)
+        Expansions.insert(U.sources().getTopMacroCallerLoc(Tok.getLocation()));
+    } else if (Libraries.watches(Tok.getLocation())) {
+      add(Result.LibraryTokens, Tok, false);
+    }
+  }
+  Result.NumberArguments = Numbers.Arguments.size();
+  Result.NumberOperands = Numbers.Operands;
+  Result.HasErrors = PP.getDiagnostics().hasErrorOccurred();
+  Result.Asked = U.conditionals().ofUser();
+  // One that is quoted or pasted yields no token.
+  Result.OnlyUsesNumber = Result.Asked.OfTarget == Expansions.size();
+  Result.DependsOnPass = U.conditionals().dependsOnPass();
+}
+
+static Scan runScan(Frontend &Clang, const Start &From, Side S,
+                    DirectivesOnly Libraries) {
+  Scan Result;
   // The real parse reports whatever goes wrong.
-  if (IgnoringDiagConsumer Quiet; IsNew)
-    Clang.run(S, std::make_unique<ScanAction>(Headers, Entry->second), Quiet);
-  return Entry->second;
+  IgnoringDiagConsumer Quiet;
+  Clang.run(From.BuiltFor,
+            std::make_unique<ScanAction>(Clang.job(), From, S,
+                                         std::move(Libraries), Result),
+            Quiet);
+  return Result;
+}
+
+Scan Scanner::scan(Side S, ArrayRef<std::string> Watched) {
+  return runScan(Clang, {{}, S}, S, {Headers, Watched, WatchesAll});
+}
+
+Scan Scanner::scanFrom(const Start &From, Side S) {
+  return runScan(Clang, From, S, {Headers, {}, WatchesAll});
 }
 
 } // namespace cuda_tidy

@@ -4,6 +4,7 @@
 #include "clang-tidy/ClangTidy.h"
 #include "clang-tidy/ClangTidyModule.h"
 #include "clang-tidy/GlobList.h"
+#include "parse/LibraryCode.h"
 #include "parse/NvccErrors.h"
 #include "parse/RejectedExpressions.h"
 #include "parse/RemovedNames.h"
@@ -141,14 +142,15 @@ struct Parsed {
 class TidyAction : public ASTFrontendAction {
 public:
   TidyAction(ClangTidyASTConsumerFactory &Factory, Frontend &Clang,
-             const TidySettings &Settings, ArrayRef<Layer> Layers,
+             const TidySettings &Settings, const Start &From, Side S,
              ArrayRef<const RemovedApi *> StandIns, Parsed &Out)
-      : Factory(Factory), Clang(Clang), Settings(Settings), Layers(Layers),
+      : Factory(Factory), Clang(Clang), Settings(Settings), From(From), S(S),
         StandIns(StandIns), Out(Out) {}
 
 private:
   bool PrepareToExecuteAction(CompilerInstance &Compiler) override {
     startFrom(Layers, Compiler);
+    Compiler.getFrontendOpts().SkipFunctionBodies = Settings.IgnoresLibraries;
     return true;
   }
 
@@ -173,6 +175,7 @@ private:
       Consumers.push_back(declareRemovedNames(StandIns));
     if (Settings.IgnoresLibraries) {
       Consumers.push_back(std::make_unique<NoTraversal>());
+      Consumers.push_back(skipLibraryCode(*Shared));
       // Clang takes a tenth of its time to work out warnings.
       if (!mayShowWarnings(Settings.Options.Checks.value_or("")) &&
           llvm::none_of(
@@ -185,12 +188,19 @@ private:
   }
 
   void ExecuteAction() override {
-    finishLoading(getCompilerInstance().getPreprocessor());
-    ASTFrontendAction::ExecuteAction();
     CompilerInstance &Compiler = getCompilerInstance();
+    Preprocessor &PP = Compiler.getPreprocessor();
+    finishLoading(PP);
+    switchSide(PP, Clang.job(), From, S);
+    TargetNumbers Numbers(*Shared);
+    PP.setTokenWatcher([&](const Token &Tok) { Numbers.read(Tok); });
+    ASTFrontendAction::ExecuteAction();
+    PP.setTokenWatcher(nullptr);
     Out.Rejected.patch(Compiler.getASTContext(), Clang.patches());
     Out.Order = Moved->compareOrder(Compiler.getASTContext());
     Shared->setContext(Compiler.getASTContext());
+    if (Clang.job().isCuda() && !Settings.EveryPass)
+      Out.Result.Matters = differencesIn(*Shared, Numbers);
     Out.Fixes.read(*Shared, Clang, !Settings.IgnoresLibraries);
     if (Settings.IsLinked)
       Out.ForLink.read(*Shared, Clang);
@@ -215,7 +225,9 @@ private:
   ClangTidyASTConsumerFactory &Factory;
   Frontend &Clang;
   const TidySettings &Settings;
-  ArrayRef<Layer> Layers;
+  const Start &From;
+  ArrayRef<Layer> Layers = From.Layers;
+  Side S;
   ArrayRef<const RemovedApi *> StandIns;
   Parsed &Out;
   const MovedIncludes *Moved = nullptr;
@@ -303,8 +315,7 @@ static ClangTidyOptions optionsFor(const Job &J, ClangTidyOptions Options,
 
 std::optional<JobResult> runTidyPass(Frontend &Clang,
                                      const TidySettings &Settings, Side S,
-                                     const Coverage &Covered,
-                                     ArrayRef<Layer> Layers,
+                                     const Coverage &Covered, const Start &From,
                                      ArrayRef<const RemovedApi *> StandIns) {
   ClangTidyContext Context(
       std::make_unique<PassOptions>(
@@ -322,8 +333,8 @@ std::optional<JobResult> runTidyPass(Frontend &Clang,
   ClangTidyASTConsumerFactory Factory(Context);
 
   JobResult &Result = Out.Result;
-  if (!Clang.run(S,
-                 std::make_unique<TidyAction>(Factory, Clang, Settings, Layers,
+  if (!Clang.run(From.BuiltFor,
+                 std::make_unique<TidyAction>(Factory, Clang, Settings, From, S,
                                               StandIns, Out),
                  Collector))
     Result.Failure = "clang rejects its command";

@@ -35,11 +35,11 @@ struct TidySettings {
 };
 
 /// Parses as \p S, and speaks for all of \p Covered. Compile errors are among
-/// the findings. None if \p Layers may have changed what the code means. The
+/// the findings. None if the layers may have changed what the code means. The
 /// toolkit is given the removed names \p StandIns, if there are no layers.
 std::optional<JobResult>
 runTidyPass(Frontend &Clang, const TidySettings &Settings, Side S,
-            const Coverage &Covered, llvm::ArrayRef<Layer> Layers,
+            const Coverage &Covered, const Start &From,
             llvm::ArrayRef<const RemovedApi *> StandIns);
 
 } // namespace cuda_tidy
