@@ -105,13 +105,28 @@ class Comparisons:
             )
         for file, theirs, ours in runs:
             costs = ", ".join(
-                f"{name} failed" if cost.failed_files else f"{name} {cost.wall:.3f} s"
+                f"{name} failed" if cost.failed_files else f"{name} {cost.cpu:.3f} s"
                 for name, cost in (("baseline", theirs), ("cuda-tidy", ours))
             )
             print(f"  {costs}: {file}")
             if EDIT_NAME in theirs.output and EDIT_NAME not in ours.output:
                 print("  cuda-tidy missed the finding in that edit")
                 self.answers_agree = False
+
+    def floor(self) -> None:
+        ratios = []
+        for file in self.edited:
+            entries = self.entries_of([file])[:1]
+            theirs = self.tools.run_stock(entries, self.tools.edit(file))
+            least = self.tools.run_floor(entries[0])
+            if not theirs.failed_files + least.failed_files:
+                ratios.append(theirs.cpu / least.cpu)
+        show(
+            "floor of one pass",
+            f"median {statistics.median(ratios):.2f}x, worst {min(ratios):.2f}x CPU"
+            if ratios
+            else "no file that both tools parsed",
+        )
 
     def checks(self) -> None:
         baseline = self.baseline

@@ -13,7 +13,7 @@ from commands import Entry, nvcc_step, read_database, write_database
 from timing import Call, Cost, measure, measure_all
 
 # The project's own .clang-tidy plays no part.
-CHECKS = ("-config={}", "-checks=-*,cuda-*", "-header-filter=.*")
+OPTIONS = ("-config={}", "-header-filter=.*")
 
 # It has a finding, which shows that a tool did not answer from before the edit.
 EDIT_NAME = "cuda_tidy_bench_edit"
@@ -24,6 +24,17 @@ __global__ void {EDIT_NAME}(float *x) {{ *x = *x * 0.1; }}
 typedef int {EDIT_NAME};
 #endif
 """
+
+
+def end_of_top(text: bytes) -> int:
+    """Where the comments and directives end that a file starts with."""
+    item = re.compile(rb"\s*(?://[^\n]*|/\*.*?\*/|#\s*(\w*)(?:\\\r?\n|[^\n])*)", re.S)
+    at = end = depth = 0
+    while found := item.match(text, at):
+        name, at = found[1] or b"", found.end()
+        depth += name.startswith(b"if") - (name == b"endif")
+        end = end if depth else at
+    return end
 
 
 class BenchError(Exception):
@@ -38,6 +49,11 @@ class Contenders:
     database: Path
     jobs: int
     scratch: Path
+    checks: str
+
+    @property
+    def options(self) -> list[str]:
+        return [*OPTIONS, f"-checks=-*,{self.checks}"]
 
     def new_folder(self) -> Path:
         return Path(tempfile.mkdtemp(dir=self.scratch))
@@ -46,7 +62,7 @@ class Contenders:
         folder = self.new_folder()
         emit = f"--emit-compile-commands={folder}"
         _, errors = measure(
-            Call([self.cuda_tidy, *CHECKS, "--quiet", "-p", self.database, emit])
+            Call([self.cuda_tidy, *self.options, "--quiet", "-p", self.database, emit])
         )
         emitted = folder / "compile_commands.json"
         if not emitted.exists():
@@ -59,7 +75,7 @@ class Contenders:
         listing = self.new_folder() / "files"
         quoted = (re.sub(r"""([\\\s"'])""", r"\\\1", file) for file in files)
         listing.write_text("\n".join(quoted), "utf-8")
-        words = [self.cuda_tidy, *CHECKS, f"-j{self.jobs}", f"-p={self.database}"]
+        words = [self.cuda_tidy, *self.options, f"-j{self.jobs}", f"-p={self.database}"]
         cost, errors = measure(Call([*map(str, words), *options, f"@{listing}"]))
         summary = re.search(r"^cuda-tidy: .* (\d+) not analysed, ", errors, re.M)
         if not summary:
@@ -73,12 +89,29 @@ class Contenders:
         for number, entry in enumerate(entries):
             folder = self.new_folder()
             write_database(entry, folder)
-            words = [self.clang_tidy, f"-load={self.plugin}", *CHECKS, *options]
+            words = [self.clang_tidy, f"-load={self.plugin}", *self.options, *options]
             if profiles:
                 store = f"-store-check-profile={profiles / str(number)}"
                 words += ["-enable-check-profile", store]
             calls.append(Call([*words, f"-p={folder}", entry.file], file=entry.file))
         return measure_all(calls, self.jobs)
+
+    def run_floor(self, entry: Entry) -> Cost:
+        """One parse by clang, with the directives at the top precompiled."""
+        folder = self.new_folder()
+        text = Path(entry.file).read_bytes() + EDIT.encode()
+        end = end_of_top(text)
+        top, rest, header = folder / "top.cu", folder / "rest.cu", folder / "top.pch"
+        top.write_bytes(text[:end])
+        rest.write_bytes(text[end:])
+        clang = Path(shutil.which(self.clang_tidy) or "").resolve().with_name("clang++")
+        flags = [word for word in entry.arguments[1:] if word != entry.file]
+        words = [str(clang), *flags, "-w", f"-iquote{Path(entry.file).parent}"]
+        emit = ["-emit-pch", "-fpch-instantiate-templates", "-o", str(header)]
+        build = [f"-Xclang={word}" for word in emit]
+        measure(Call([*words, *build, top], entry.directory))
+        use = ["-Xclang=-include-pch", f"-Xclang={header}"]
+        return measure(Call([*words, *use, rest], entry.directory))[0]
 
     def nvcc_calls(self, files: Sequence[str]) -> list[Call]:
         steps = (nvcc_step(e) for e in read_database(self.database) if e.file in files)

@@ -25,6 +25,7 @@ COMPARISONS = {
     "cold": Comparisons.cold,
     "warm": Comparisons.warm,
     "edit": Comparisons.edit,
+    "floor": Comparisons.floor,
     "checks": Comparisons.checks,
     "memory": Comparisons.memory,
     "same": Comparisons.same,
@@ -67,6 +68,12 @@ def parse_arguments() -> argparse.Namespace:
         metavar="REGEX",
         help="the paths to measure (default: %(default)s)",
     )
+    add(
+        "--checks",
+        default="cuda-*",
+        metavar="GLOBS",
+        help="the checks that both tools run (default: %(default)s)",
+    )
     add("--sample", type=positive, metavar="N", help="measure only N of those files")
     add("--seed", type=int, default=0, help="chooses the samples (default: 0)")
     add(
@@ -88,7 +95,7 @@ def parse_arguments() -> argparse.Namespace:
         type=positive,
         default=9,
         metavar="N",
-        help="how many files `edit` changes, one at a time (default: 9)",
+        help="how many files `edit` and `floor` change, one at a time (default: 9)",
     )
     add(
         "--slow-sample",
@@ -140,7 +147,9 @@ def benchmark(args: argparse.Namespace, scratch: Path) -> bool:
     for product in (driver, plugin):
         if not product.exists():
             raise BenchError(f"{product} is missing; run scripts/setup")
-    tools = Contenders(driver, plugin, args.clang_tidy, database, args.jobs, scratch)
+    tools = Contenders(
+        driver, plugin, args.clang_tidy, database, args.jobs, scratch, args.checks
+    )
 
     entries = tools.translate()
     matching = sorted({e.file for e in entries if args.files.search(e.file)})

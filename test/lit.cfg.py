@@ -84,6 +84,8 @@ def configure() -> None:
     for program in ("actionlint", "jsonschema", "make", "pre-commit"):
         if shutil.which(program):
             config.available_features.add(program)
+    if shutil.which("unshare") and not subprocess.call(["unshare", "-rm", "true"]):
+        config.available_features.add("mount-namespace")
     browsers = ("chromium-headless-shell", "chromium", "google-chrome")
     if browser := next(filter(None, map(shutil.which, browsers)), None):
         substitute("browser", browser)

@@ -1,4 +1,5 @@
 #include "precision/Fp64Check.h"
+#include "precision/Fp64Cost.h"
 #include "precision/NarrowingFix.h"
 #include "precision/Optimiser.h"
 #include "llvm/ADT/MapVector.h"
@@ -42,14 +43,8 @@ bool Fp64Check::isAccident(Unit &U, const DoubleExpression &E) {
 }
 
 void Fp64Check::noteCost(SourceLocation Loc, ArrayRef<Target> Targets) {
-  const std::optional<Target> Worst = slowestAtFp64(Targets);
-  if (!Worst)
-    return;
-  if (const int Divisor = gpuOf(*Worst).Fp64Divisor; Divisor == Gpu::NoFp64)
-    note(Loc, Worst->name() + " has no FP64 and demotes double to float");
-  else
-    note(Loc, "FP64 runs at 1/" + Twine(Divisor) + " of the FP32 rate on " +
-                  Worst->name());
+  if (const std::string Cost = fp64CostOn(Targets); !Cost.empty())
+    note(Loc, Cost);
 }
 
 void Fp64Check::checkUnit(Unit &U, const Pass &P) {

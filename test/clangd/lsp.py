@@ -97,7 +97,7 @@ class Server:
 
 
 class Document:
-    """A file that is open in the editor. Nothing is written to disk."""
+    """A file that is open in the editor. Only `save` writes to disk."""
 
     def __init__(self, server: Server, path: Path) -> None:
         self.server = server
@@ -118,6 +118,23 @@ class Document:
                 "contentChanges": [{"text": text}],
             },
         )
+
+    def insert(self, line: int, text: str) -> None:
+        """Sends only the change, as most editors do."""
+        at = {"line": line, "character": 0}
+        self.text = self.text[: self.offset(at)] + text + self.text[self.offset(at) :]
+        self.version += 1
+        self.server.notify(
+            "textDocument/didChange",
+            {
+                "textDocument": {**self.name, "version": self.version},
+                "contentChanges": [{"range": {"start": at, "end": at}, "text": text}],
+            },
+        )
+
+    def save(self) -> None:
+        self.path.write_bytes(self.text.encode())
+        self.server.notify("textDocument/didSave", {"textDocument": self.name})
 
     def diagnostics(self) -> list[Json]:
         """Waits for the next that are published for the present text."""

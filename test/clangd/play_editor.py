@@ -50,6 +50,16 @@ class Editor:
         self.document.change(self.document.text.replace(old, new))
         self._show(self.document.diagnostics())
 
+    def insert(self, line: str, text: str) -> None:
+        self.document.insert(int(line) - 1, text + "\n")
+        self._show(self.document.diagnostics())
+
+    def save(self) -> None:
+        self.document.save()
+
+    def look(self) -> None:
+        self._show(self.document.diagnostics())
+
     def fix(self, check: str) -> None:
         """Applies the quick fix of that check's first finding."""
         finding = next(d for d in self.shown if d.get("code") == check)

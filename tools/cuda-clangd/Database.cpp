@@ -74,13 +74,13 @@ private:
 
 } // namespace
 
-DatabasePtr withBorrowedCommands(DatabasePtr Listed,
-                                 DatabasePtr (*Infer)(DatabasePtr)) {
-  const std::shared_ptr<CompilationDatabase> Shared = std::move(Listed);
+DatabasePtr
+withBorrowedCommands(const std::shared_ptr<CompilationDatabase> &Listed,
+                     DatabasePtr (*Infer)(DatabasePtr)) {
   return std::make_unique<Borrowing>(
       Infer(std::make_unique<CompileSteps>(
-          Shared, [](const CompileCommand &) { return true; })),
-      Infer(std::make_unique<CompileSteps>(Shared, compilesCuda)));
+          Listed, [](const CompileCommand &) { return true; })),
+      Infer(std::make_unique<CompileSteps>(Listed, compilesCuda)));
 }
 
 } // namespace cuda_tidy

@@ -12,8 +12,9 @@ using DatabasePtr = std::unique_ptr<clang::tooling::CompilationDatabase>;
 /// Gives a file that \p Listed lacks the command of a similar one. \p Infer,
 /// which is clang's own way, only chooses that file if the command is nvcc's,
 /// since it would drop `-gencode`'s value and the like.
-DatabasePtr withBorrowedCommands(DatabasePtr Listed,
-                                 DatabasePtr (*Infer)(DatabasePtr));
+DatabasePtr withBorrowedCommands(
+    const std::shared_ptr<clang::tooling::CompilationDatabase> &Listed,
+    DatabasePtr (*Infer)(DatabasePtr));
 
 } // namespace cuda_tidy
 

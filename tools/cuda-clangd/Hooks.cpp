@@ -1,15 +1,17 @@
 // Where clangd's libraries call into cuda-clangd.
 //
 // LLVM installs those libraries without their headers, so the linker redirects
-// a few calls (`--wrap`, for each HOOK below). Only clang's public types cross
-// them. If a signature changes, so does its symbol, and the link fails.
+// a few calls (`--wrap`, for each HOOK below). Only clang's public types and
+// Transport cross them. If a signature changes, so does its symbol, and the
+// link fails.
 
 #include "CheckGlobs.h"
 #include "Database.h"
 #include "Dialect.h"
 #include "PreambleLog.h"
 #include "Protocol.h"
-#include "Severity.h"
+#include "Relay.h"
+#include "SaveRuns.h"
 #include "Translation.h"
 #include "analysis/preprocessor/Preamble.h"
 #include "clang/Frontend/FrontendAction.h"
@@ -54,9 +56,9 @@ HOOK("_ZN5clang6clangd23prepareCompilerInstanceESt10unique_ptrINS_18CompilerInvo
 HOOK("_ZN5clang14FrontendAction15BeginSourceFileERNS_16CompilerInstanceERKNS_17FrontendInputFileE",
      bool, beginSourceFile, FrontendAction *, CompilerInstance &,
      const FrontendInputFile &)
-// toJSON for the parameters of textDocument/publishDiagnostics.
-HOOK("_ZN5clang6clangd6toJSONERKNS0_24PublishDiagnosticsParamsE",
-     llvm::json::Value, diagnosticsAsJson, const void *)
+HOOK("_ZN5clang6clangd16newJSONTransportEP8_IO_FILERN4llvm11raw_ostreamEPS4_bNS0_15JSONStreamStyleE",
+     std::unique_ptr<Transport>, newJSONTransport, std::FILE *,
+     llvm::raw_ostream &, llvm::raw_ostream *, bool, int)
 // clang-format on
 
 namespace {
@@ -77,18 +79,21 @@ static thread_local CurrentParse Current;
 static TidyProvider UsersOptions;
 
 DatabasePtr hook::inferMissingCompileCommands(DatabasePtr Listed) {
-  return withBorrowedCommands(std::move(Listed),
-                              stock::inferMissingCompileCommands);
+  const std::shared_ptr<tooling::CompilationDatabase> Shared =
+      std::move(Listed);
+  rememberDatabase(Shared);
+  return withBorrowedCommands(Shared, stock::inferMissingCompileCommands);
 }
 
 void hook::mangleCommand(const void *Mangler, CompileCommand &C,
                          StringRef File) {
+  CompileCommand Bare(C.Directory, File, {"clang++", File.str()}, "");
+  stock::mangleCommand(Mangler, Bare, File);
+  rememberCommand(C, Bare.CommandLine);
   if (needsTranslation(C)) {
     ClangTidyOptions Tidy;
     if (UsersOptions)
       UsersOptions(Tidy, File);
-    CompileCommand Bare(C.Directory, File, {"clang++", File.str()}, "");
-    stock::mangleCommand(Mangler, Bare, File);
     translateForClangd(C, {Tidy.CheckOptions.lookup(ArchitecturesOption).Value,
                            std::move(Bare.CommandLine)});
   }
@@ -104,8 +109,10 @@ TidyProvider hook::combine(std::vector<TidyProvider> Providers) {
       Options.ImplementationFileExtensions->emplace_back("cu");
     UsersOptions(Options, File);
     const std::string Globs = "cuda-*," + Options.Checks.value_or("");
-    Options.Checks =
-        Current.RunsChecks ? withGapsReported(Globs) : Globs + ",-cuda-*";
+    Options.Checks = withGapsReported(Globs);
+    rememberOptions(File, Options);
+    if (!Current.RunsChecks)
+      Options.Checks = Globs + ",-cuda-*";
     Current.LostCudaChecks = dropsCudaChecksUnawares(Globs);
     if (Current.Command && Current.Command->Work)
       Options.CheckOptions[ArchitecturesOption] =
@@ -113,10 +120,11 @@ TidyProvider hook::combine(std::vector<TidyProvider> Providers) {
   };
 }
 
-llvm::json::Value hook::diagnosticsAsJson(const void *Parameters) {
-  llvm::json::Value Published = stock::diagnosticsAsJson(Parameters);
-  rankDiagnostics(Published);
-  return Published;
+std::unique_ptr<Transport> hook::newJSONTransport(std::FILE *In,
+                                                  llvm::raw_ostream &Out,
+                                                  llvm::raw_ostream *Mirror,
+                                                  bool IsPretty, int Style) {
+  return relay(stock::newJSONTransport(In, Out, Mirror, IsPretty, Style));
 }
 
 std::optional<bool> hook::isFastTidyCheck(StringRef Check) {

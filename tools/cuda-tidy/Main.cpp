@@ -91,9 +91,10 @@ static int lint(const Options &Given, const Configuration &Config,
   Linked Whole =
       linkOutcomes(Run, Outcomes, Informants, Found, Given.Part.has_value());
   if (tidyFlag("enable-check-profile"))
-    errs() << formatv(
-        "cuda-tidy: the link step took {0:f2} of {1:f2} CPU seconds\n",
-        cpuSeconds() - BeforeLink, cpuSeconds());
+    errs() << formatv("cuda-tidy: the link step took {0:f2} of {1:f2} CPU "
+                      "seconds; up to {2} ran at once\n",
+                      cpuSeconds() - BeforeLink, cpuSeconds(),
+                      counted(Given.Limits.processes(), "worker"));
   const int Status = conclude(Given, Config, Known, Outcomes, std::move(Whole));
   if (Status == Analysed && !Given.Stamp.empty())
     if (Error Failure = writeBuildStamp(Given, Outcomes, Start))

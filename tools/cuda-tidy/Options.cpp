@@ -29,9 +29,10 @@ static cl::list<std::string>
 static cl::opt<std::string> CudaPath(
     "cuda-path", cl::cat(InputGroup), cl::value_desc("folder"),
     cl::desc("The toolkit for commands that do not name nvcc by its path"));
-static cl::opt<unsigned> Jobs(
-    "j", cl::cat(SpeedGroup), cl::Prefix, cl::value_desc("count"),
-    cl::desc("How many files to analyse at once (default: one for each core)"));
+static cl::opt<unsigned>
+    Jobs("j", cl::cat(SpeedGroup), cl::Prefix, cl::value_desc("count"),
+         cl::desc("How many parses to run at once (default: one for each core, "
+                  "if the free memory allows)"));
 static cl::opt<double> Timeout(
     "timeout", cl::cat(SpeedGroup), cl::init(600), cl::value_desc("seconds"),
     cl::desc("The time allowed for one file, 0 for no limit (default: 600)"));
@@ -258,7 +259,8 @@ std::optional<Options> parseOptions(int Argc, const char **Argv) {
   Result.ExtraArgs = ExtraArgs;
   Result.ExtraArgsBefore = ExtraArgsBefore;
   Result.Limits = {hardware_concurrency(Jobs).compute_thread_count(),
-                   std::chrono::duration<double>(Timeout.getValue())};
+                   std::chrono::duration<double>(Timeout.getValue()),
+                   Jobs == 0 ? freeMemory() : 0};
   Result.Diff = Diff;
   Result.Statistics = Statistics;
   Result.ReportUnused = ReportUnused;

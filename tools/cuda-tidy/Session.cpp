@@ -194,7 +194,7 @@ Session::OutcomeList Session::work(ArrayRef<Outcome *> Pending,
     const Task &T = *Pending[Index]->Of;
     const auto Seen = makeIntrusiveRefCnt<Snapshot>(Files);
     const JobResult Result = analyse(T.Work, T.Settings, Seen, Cache,
-                                     Given.Limits.Processes / Pending.size());
+                                     Given.Limits.processes() / Pending.size());
     if (Cache)
       ResultCache(*Cache, *Seen).add(T.Work, T.Settings, *Seen, Result);
     return serialize(Result);

@@ -156,6 +156,10 @@ JobResult analyse(const Job &J, const TidySettings &Settings,
   Total.Findings = mergeFindings(std::move(Total.Findings));
   for (Finding &F : Total.Findings) {
     F.IsTrusted = Total.Failure.empty();
+    // Host code serves every target, whichever of them its pass has covered.
+    if (!F.NamesTargets && !isCompileError(F) &&
+        (isAboutHostCode(F) || F.Targets.empty()))
+      F.Targets = J.Targets;
     // A finding in device code holds for all when it holds for every target.
     F.NamesTargets |= !isCompileError(F) && !F.isConfigurationProblem() &&
                       !isAboutHostCode(F) && F.Targets != J.Targets;

@@ -1,4 +1,5 @@
 #include "run/Merge.h"
+#include "precision/Fp64Cost.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/Twine.h"
 #include <map>
@@ -115,6 +116,21 @@ void joinReach(Reach &Into, const Reach &More) {
       Into.Kernels.push_back(Kernel);
 }
 
+/// Each pass names the worst of its own targets. One note names the worst of
+/// all.
+static void joinCosts(Finding &F) {
+  const auto IsCost = [&](const Message &Note) {
+    return any_of(F.Targets,
+                  [&](Target T) { return Note.Text == fp64CostOn(T); });
+  };
+  if (count_if(F.Notes, IsCost) < 2)
+    return;
+  const auto First = find_if(F.Notes, IsCost);
+  First->Text = fp64CostOn(F.Targets);
+  F.Notes.erase(std::remove_if(First + 1, F.Notes.end(), IsCost),
+                F.Notes.end());
+}
+
 static void absorb(Finding &Into, Finding &Copy) {
   // It matters if it does in any build.
   if (categoryOf(Into) != categoryOf(Copy))
@@ -150,7 +166,7 @@ std::vector<Finding> mergeFindings(std::vector<Finding> Copies) {
   std::vector<Finding> Merged;
   Merged.reserve(ByKey.size());
   for (const auto &Entry : ByKey)
-    Merged.push_back(std::move(*Entry.second));
+    joinCosts(Merged.emplace_back(std::move(*Entry.second)));
   return Merged;
 }
 

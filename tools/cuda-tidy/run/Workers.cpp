@@ -5,12 +5,14 @@
 #include "llvm/Support/Errno.h"
 #include "llvm/Support/Format.h"
 #include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Process.h"
 #include "llvm/Support/raw_ostream.h"
 #include "llvm/Support/thread.h"
 #include <csignal>
 #include <cstring>
 #include <poll.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 #include <vector>
@@ -36,6 +38,29 @@ struct Worker {
 };
 
 } // namespace
+
+unsigned WorkerLimits::processes(uint64_t Peak) const {
+  // What a PyTorch extension takes once its headers are precompiled.
+  constexpr uint64_t Usual = 1 << 30;
+  return Memory == 0 ? Processes
+                     : std::clamp<uint64_t>(Memory / std::max(Peak, Usual), 1,
+                                            Processes);
+}
+
+uint64_t freeMemory() {
+  const auto NumberIn = [](StringRef File, StringRef Label, uint64_t Unit) {
+    const auto Text = MemoryBuffer::getFileAsStream(File);
+    StringRef Rest = Text ? (*Text)->getBuffer() : "";
+    Rest = Rest.substr(Rest.find(Label)).substr(Label.size()).ltrim();
+    uint64_t Number = 0;
+    return Rest.consumeInteger(10, Number) ? UINT64_MAX : Number * Unit;
+  };
+  const uint64_t Bytes = std::min(
+      {NumberIn("/proc/meminfo", "MemAvailable:", 1024),
+       NumberIn("/sys/fs/cgroup/memory.max", "", 1),
+       NumberIn("/sys/fs/cgroup/memory/memory.limit_in_bytes", "", 1)});
+  return Bytes == UINT64_MAX ? 0 : Bytes;
+}
 
 [[noreturn]] static void runChild(pid_t Parent, int Pipe,
                                   function_ref<std::string()> Work) {
@@ -86,13 +111,15 @@ static bool receive(Worker &W) {
   return Size > 0;
 }
 
-static Expected<std::string> finish(Worker &W, bool IsLate,
-                                    WorkerLimits Limits) {
+static Expected<std::string> finish(Worker &W, bool IsLate, WorkerLimits Limits,
+                                    uint64_t &Peak) {
   if (IsLate)
     kill(W.Process, SIGKILL);
   close(W.Pipe);
   int Status = 0;
-  sys::RetryAfterSignal(-1, waitpid, W.Process, &Status, 0);
+  rusage Used{};
+  sys::RetryAfterSignal(-1, wait4, W.Process, &Status, 0, &Used);
+  Peak = std::max(Peak, uint64_t(Used.ru_maxrss) << 10);
   if (IsLate)
     return createStringError(formatv("it timed out after {0} s",
                                      format("%g", Limits.Timeout.count()))
@@ -111,8 +138,9 @@ void runInWorkers(size_t Count, WorkerLimits Limits,
                   function_ref<void(size_t, Expected<std::string>)> Done) {
   constexpr int TickMilliseconds = 20;
   std::vector<Worker> Running;
+  uint64_t Peak = 0;
   for (size_t Next = 0; Next < Count || !Running.empty();) {
-    for (; Next < Count && Running.size() < Limits.Processes; ++Next) {
+    for (; Next < Count && Running.size() < Limits.processes(Peak); ++Next) {
       if (Expected<Worker> W = start(Next, Work))
         Running.push_back(std::move(*W));
       else
@@ -130,7 +158,7 @@ void runInWorkers(size_t Count, WorkerLimits Limits,
                           Clock::now() - W.Start > Limits.Timeout;
       if (!HasEnded && !IsLate)
         continue;
-      Done(W.Task, finish(W, IsLate, Limits));
+      Done(W.Task, finish(W, IsLate, Limits, Peak));
       Running.erase(Running.begin() + static_cast<std::ptrdiff_t>(I));
     }
   }

@@ -13,7 +13,15 @@ struct WorkerLimits {
   unsigned Processes = 1;
   /// Zero for no limit.
   std::chrono::duration<double> Timeout{0};
+  /// How many bytes all may use together. Zero for no limit.
+  uint64_t Memory = 0;
+
+  /// How many may run at once, if one has been seen to take \p Peak bytes.
+  unsigned processes(uint64_t Peak = 0) const;
 };
+
+/// The bytes that this machine and container have free; zero if not known.
+uint64_t freeMemory();
 
 /// Starts the message about a child that died.
 constexpr llvm::StringLiteral CrashPrefix = "the analysis crashed (";
