@@ -213,6 +213,9 @@ Clause LastError::readAmong(const Function &F, const Expr *After) {
           U, F, After ? After->getEndLoc() : F.decl().getBeginLoc()))
     return {"", true};
   Clause Result;
+  // The callees that are not followed count as the rest of the program does.
+  if (Assumed == CallsLikeThisFile && After && Calls.size() > MostCallees)
+    Result.AnyOf.push_back(programReads());
   for (const Stmt *Call : Calls) {
     const FunctionDecl *Callee = certainCalleeOf(Call);
     if (Assumed == MayRead && (!Callee || Calls.size() > MostCallees))

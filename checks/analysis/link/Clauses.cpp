@@ -6,7 +6,7 @@
 namespace cuda_tidy {
 
 const Premise &programReads() {
-  static const Premise OfMain{"program", "main"};
+  static const Premise OfMain{"program", "main", false, /*IsOfCallers=*/true};
   return OfMain;
 }
 
