@@ -6,11 +6,37 @@ using namespace clang;
 
 namespace cuda_tidy {
 
+/// Whether \p F needs an object of a class of the user's, which no library has
+/// and nothing converts to.
+static bool needsUsersClass(const FunctionDecl &F) {
+  return llvm::any_of(F.parameters(), [](const ParmVarDecl *Parameter) {
+    const CXXRecordDecl *Class =
+        Parameter->getType().getNonReferenceType()->getAsCXXRecordDecl();
+    return !Parameter->hasDefaultArg() && Class && Class->hasDefinition() &&
+           !Class->getCanonicalDecl()->isFromASTFile() &&
+           !isa<ClassTemplateSpecializationDecl>(Class) &&
+           llvm::none_of(Class->decls(), [](const Decl *Member) {
+             const auto *Constructor =
+                 dyn_cast_or_null<CXXConstructorDecl>(Member->getAsFunction());
+             return isa<ConstructorUsingShadowDecl>(Member) ||
+                    (Constructor && !Constructor->isCopyOrMoveConstructor() &&
+                     Constructor->isConvertingConstructor(
+                         /*AllowExplicit=*/false) &&
+                     Constructor->getNumParams() > 0 &&
+                     Constructor->getMinRequiredArguments() < 2);
+           });
+  });
+}
+
 /// The libraries compile alone, so each name in them finds something. A lookup
 /// gets as far as the user's name only if it ends at a library's own in the
 /// same scope, or at none, as a call may that its arguments resolve.
 static bool mayMeetName(const NamedDecl &D, ArrayRef<Layer> Later) {
   if (!D.getDeclName())
+    return false;
+  const auto *Function = dyn_cast<FunctionDecl>(&D);
+  const bool IsOutOfReach = Function && needsUsersClass(*Function);
+  if (IsOutOfReach && !D.getIdentifier())
     return false;
   // An operator, a using-directive, or a member that is defined out of line.
   if (!D.getIdentifier() || D.getDeclContext() != D.getLexicalDeclContext())
@@ -25,7 +51,7 @@ static bool mayMeetName(const NamedDecl &D, ArrayRef<Layer> Later) {
     return Other->getCanonicalDecl()->isFromASTFile();
   };
   // A namespace of the library's may be opened again, under any name within.
-  return IsNamed(/*AsCallee=*/true) ||
+  return (IsNamed(/*AsCallee=*/true) && !IsOutOfReach && !isa<TagDecl>(D)) ||
          ((IsNamed(/*AsCallee=*/false) || isa<NamespaceDecl>(D)) &&
           llvm::any_of(D.getTranslationUnitDecl()->lookup(D.getDeclName()),
                        IsLibrarys));

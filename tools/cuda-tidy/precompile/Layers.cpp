@@ -193,6 +193,8 @@ public:
   std::vector<Layer> Layers;
 
 private:
+  Layer write(ArrayRef<MovableInclude> Includes) const;
+  bool load(Layer &New, StringRef Files);
   void build(const Layer &New, const std::string &Key);
 
   Frontend &Clang;
@@ -200,7 +202,9 @@ private:
   const Store &Cache;
   /// What the next layer is built on.
   std::string Below;
-  std::vector<uint32_t> UserMacros;
+  std::vector<UserMacro> UserMacros;
+  /// The names of those that a library uses.
+  llvm::StringSet<> Lent;
   std::string CodeBefore;
 };
 
@@ -222,22 +226,37 @@ void Chain::build(const Layer &New, const std::string &Key) {
     Cache.save(Key, IsUsable ? StringRef(Data.data(), Data.size()) : "");
 }
 
-bool Chain::extend(ArrayRef<MovableInclude> Includes) {
+/// The library sees each macro of \p Lent as the user's code has left it. That
+/// code itself starts without them.
+Layer Chain::write(ArrayRef<MovableInclude> Includes) const {
   Layer New;
-  std::string Files;
+  std::map<StringRef, StringRef> Directives;
+  const auto Take = [&](ArrayRef<UserMacro> Macros) {
+    for (const UserMacro &Macro : Macros)
+      if (Lent.contains(Macro.Name))
+        Directives[Macro.Name] = Macro.Directive;
+  };
+  Take(UserMacros);
   for (const MovableInclude &Include : Includes) {
+    Take(Include.MacrosBefore);
+    for (const auto &[Name, Directive] : Directives)
+      New.Text += ("#pragma push_macro(\"" + Name + "\")\n" + Directive).str();
     New.Ordinals.push_back(Include.Ordinal);
+    New.Offsets.push_back(New.Text.size());
     New.Text += Include.Directive;
-    New.FollowsTargetTest = Include.FollowsTargetTest;
-    Files += Include.Files;
-    CodeBefore += toBytes(Include.CodeBefore);
-    llvm::append_range(UserMacros, Include.MacrosBefore);
+    for (const auto &[Name, Directive] : Directives)
+      New.Text += ("#pragma pop_macro(\"" + Name + "\")\n").str();
   }
+  New.FollowsTargetTest = Includes.back().FollowsTargetTest;
   New.SkipsBodies = Includes.front().CodeBefore == 0;
-  const std::string Key =
-      digestOf(toBytes(Below, New.Text, Files, New.SkipsBodies));
-  New.Path = (LayerFolder + Key + ".h").str();
+  return New;
+}
 
+/// False if the cache has no place for it.
+bool Chain::load(Layer &New, StringRef Files) {
+  const std::string Key =
+      digestOf(toBytes(Below, New.Text, Files.str(), New.SkipsBodies));
+  New.Path = (LayerFolder + Key + ".h").str();
   std::optional<Store::Entry> Header, Names;
   const auto Load = [&] {
     Header = Cache.load(Key);
@@ -251,18 +270,43 @@ bool Chain::extend(ArrayRef<MovableInclude> Includes) {
       build(New, Key);
       Load();
     });
-  if (!Header || !Names || Header->Bytes.empty() ||
-      llvm::any_of(UserMacros, [&](uint32_t Macro) {
-        return usesMacro(Names->Bytes, Macro);
-      }))
+  if (!Header || !Names)
     return false;
-  // A layer refers to offsets in these very bytes.
-  Below = Header->Digest;
-  New.OrderKey = "order" + toBytes(Below, CodeBefore);
   New.Header = std::move(*Header);
   New.Names = std::move(*Names);
-  Layers.push_back(std::move(New));
   return true;
+}
+
+bool Chain::extend(ArrayRef<MovableInclude> Includes) {
+  std::string Files;
+  std::vector<UserMacro> AllMacros = UserMacros;
+  for (const MovableInclude &Include : Includes) {
+    Files += Include.Files;
+    CodeBefore += toBytes(Include.CodeBefore);
+    llvm::append_range(AllMacros, Include.MacrosBefore);
+  }
+  // Which macros a library needs shows when it has been built without them.
+  constexpr unsigned MostBuilds = 3;
+  for (unsigned Builds = 0; Builds < MostBuilds; ++Builds) {
+    Layer New = write(Includes);
+    if (!load(New, Files))
+      return false;
+    const size_t Before = Lent.size();
+    for (const UserMacro &Macro : AllMacros)
+      if (usesMacro(New.Names.Bytes, Macro.Key))
+        Lent.insert(Macro.Name);
+    if (Lent.size() > Before)
+      continue;
+    if (New.Header.Bytes.empty())
+      return false;
+    // A layer refers to offsets in these very bytes.
+    Below = New.Header.Digest;
+    New.OrderKey = "order" + toBytes(Below, CodeBefore);
+    UserMacros = std::move(AllMacros);
+    Layers.push_back(std::move(New));
+    return true;
+  }
+  return false;
 }
 
 std::vector<Layer> precompile(Frontend &Clang, Side S, StringRef Flags,

@@ -11,10 +11,10 @@
 namespace cuda_tidy {
 
 struct Layer {
-  /// One include a line, in a file that exists only in memory.
+  /// A file of includes that exists only in memory.
   std::string Text, Path;
-  /// Of the directives in the user's code that the lines stand for.
-  std::vector<unsigned> Ordinals;
+  /// For each include: that of the user's directive, and its own place in Text.
+  std::vector<unsigned> Ordinals, Offsets;
   Store::Entry Header;
   /// From NamesUsed.
   Store::Entry Names;

@@ -2,6 +2,7 @@
 #include "analysis/preprocessor/RawTokens.h"
 #include "precompile/NamesUsed.h"
 #include "run/Serialize.h"
+#include "clang/Basic/DiagnosticLex.h"
 #include "llvm/ADT/StableHashing.h"
 #include "llvm/Support/xxhash.h"
 
@@ -50,7 +51,8 @@ void MovableFinder::MacroExpands(const Token &Macro,
       Mentioned.insert(Tok.getIdentifierInfo());
 }
 
-void MovableFinder::setMacro(const Token &Macro, const MacroInfo *Old) {
+void MovableFinder::setMacro(const Token &Macro, const MacroInfo *Old,
+                             const MacroInfo *New) {
   const IdentifierInfo *Set = Macro.getIdentifierInfo();
   if (HasStopped)
     return;
@@ -58,24 +60,37 @@ void MovableFinder::setMacro(const Token &Macro, const MacroInfo *Old) {
     OldDefinitions.try_emplace(Set, Old);
   } else if (!isPredefined(Macro.getLocation())) {
     Mentioned.insert(Set);
-    // Called before an #undef takes effect, and after a #define.
-    const MacroInfo *Now = PP.getMacroInfo(Set);
-    Next.MacrosBefore.push_back(
-        macroKey(Set->getName(), Now && Now->isFunctionLike() &&
-                                     (!Old || Old->isFunctionLike())));
+    const MacroInfo *Either = New ? New : Old;
+    UserMacro &Own = Next.MacrosBefore.emplace_back();
+    Own.Name = Set->getName();
+    Own.Key = macroKey(Own.Name, Either && Either->isFunctionLike() &&
+                                     (!Old || Old->isFunctionLike()));
+    Own.Directive = "#undef " + Own.Name + "\n";
+    if (New)
+      Own.Directive += ("#define " +
+                        Lexer::getSourceText(CharSourceRange::getTokenRange(
+                                                 New->getDefinitionLoc(),
+                                                 New->getDefinitionEndLoc()),
+                                             SM, PP.getLangOpts()) +
+                        "\n")
+                           .str();
+    // Clang would not see that a library uses it.
+    HasStopped |= New && !PP.getDiagnostics().isIgnored(
+                             diag::pp_macro_not_used, New->getDefinitionLoc());
   }
 }
 
 void MovableFinder::MacroDefined(const Token &Macro,
                                  const MacroDirective *New) {
   const MacroDirective *Old = New->getPrevious();
-  setMacro(Macro, Old && Old->isDefined() ? Old->getMacroInfo() : nullptr);
+  setMacro(Macro, Old && Old->isDefined() ? Old->getMacroInfo() : nullptr,
+           New->getMacroInfo());
 }
 
 void MovableFinder::MacroUndefined(const Token &Macro,
                                    const MacroDefinition &Old,
                                    const MacroDirective *) {
-  setMacro(Macro, Old.getMacroInfo());
+  setMacro(Macro, Old.getMacroInfo(), nullptr);
 }
 
 void MovableFinder::PragmaDirective(SourceLocation At,
@@ -123,9 +138,9 @@ void MovableFinder::enteredLibrary(FileID) {
   readSkippedText();
   const bool IsInUsersSystemHeader =
       !isPredefined(Latest.Hash) && SM.isInSystemHeader(Latest.Hash);
-  HasStopped |= !Latest.IsPlain || IsInUsersSystemHeader ||
-                !IsBetweenDeclarations ||
-                any(Branches.openBranches() & Varies::ByPass);
+  MustStay = !Latest.IsPlain || IsInUsersSystemHeader ||
+             !IsBetweenDeclarations ||
+             any(Branches.openBranches() & Varies::ByPass);
   Next = {
       Latest.Ordinal, Latest.Text, "", 0, std::move(Next.MacrosBefore), Code};
   OldDefinitions.clear();
@@ -163,6 +178,7 @@ void MovableFinder::leftLibrary() {
     ChangesMacro = true;
     HasStopped |= Mentioned.contains(Macro);
   }
+  HasStopped |= MustStay && (ChangesMacro || ReadsNewFile);
   if (HasStopped)
     return;
   if (ChangesMacro || ReadsNewFile)

@@ -9,16 +9,26 @@
 
 namespace cuda_tidy {
 
+/// A `#define` or `#undef` of the user's.
+struct UserMacro {
+  std::string Name, Directive;
+  /// Its macroKey.
+  uint32_t Key = 0;
+};
+
+inline auto fields(UserMacro &M) {
+  return std::tie(M.Name, M.Directive, M.Key);
+}
+
 struct MovableInclude {
   unsigned Ordinal = 0;
   std::string Directive;
   /// Names each file that it reads, with a hash of its contents.
   std::string Files;
   size_t Bytes = 0;
-  /// The macroKey of each macro that the user's code set since the include
-  /// before. The library must not name them, which shows only when it is
-  /// compiled.
-  std::vector<uint32_t> MacrosBefore;
+  /// Since the include before. Whether the library names them shows only when
+  /// it is compiled.
+  std::vector<UserMacro> MacrosBefore;
   /// A hash of all the user's tokens that come before it.
   uint64_t CodeBefore = 0;
   bool FollowsTargetTest = false;
@@ -76,7 +86,8 @@ private:
   bool isPredefined(Loc At) const;
   void readCondition(Loc At);
   void readSkippedText();
-  void setMacro(Name Macro, const clang::MacroInfo *Old);
+  void setMacro(Name Macro, const clang::MacroInfo *Old,
+                const clang::MacroInfo *New);
 
   const Conditionals &Branches;
   std::vector<MovableInclude> &Found;
@@ -93,7 +104,7 @@ private:
   MovableInclude Next;
   llvm::DenseMap<const clang::IdentifierInfo *, const clang::MacroInfo *>
       OldDefinitions;
-  bool ReadsNewFile = false;
+  bool ReadsNewFile = false, MustStay = false;
   llvm::DenseSet<const clang::FileEntry *> Entered;
 };
 

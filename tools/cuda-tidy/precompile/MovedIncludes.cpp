@@ -3,6 +3,7 @@
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
 #include "clang/AST/ExprCXX.h"
 #include "clang/AST/TypeLoc.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
 
@@ -31,8 +32,20 @@ namespace {
 /// Stops at a reference to what an include from \c Reached on declares.
 class EarlyUseFinder : public DynamicRecursiveASTVisitor {
 public:
-  EarlyUseFinder(const SourceManager &SM, ArrayRef<Layer> Layers)
-      : SM(SM), Layers(Layers) {}
+  EarlyUseFinder(const SourceManager &SM, ArrayRef<Layer> Layers,
+                 ArrayRef<SourceLocation> Places)
+      : SM(SM), Layers(Layers), Places(Places) {}
+
+  /// How many of the includes come before \p Loc.
+  size_t reachedAt(SourceLocation Loc) const {
+    Loc = SM.getExpansionLoc(Loc);
+    return llvm::partition_point(Places,
+                                 [&](SourceLocation Place) {
+                                   return SM.isBeforeInTranslationUnit(Place,
+                                                                       Loc);
+                                 }) -
+           Places.begin();
+  }
 
   size_t Reached = 0;
 
@@ -101,7 +114,11 @@ private:
     size_t Before = 0;
     for (const Layer &Each : Layers) {
       if (SM.getFilename(From) == Each.Path)
-        return Includes[File] = Before + SM.getSpellingLineNumber(From) - 1;
+        return Includes[File] =
+                   Before +
+                   (llvm::upper_bound(Each.Offsets, SM.getFileOffset(From)) -
+                    Each.Offsets.begin()) -
+                   1;
       Before += Each.Ordinals.size();
     }
     const std::optional<size_t> Index = includeOf(SM.getFileID(From));
@@ -110,6 +127,7 @@ private:
 
   const SourceManager &SM;
   ArrayRef<Layer> Layers;
+  ArrayRef<SourceLocation> Places;
   llvm::DenseMap<FileID, std::optional<size_t>> Includes;
 };
 
@@ -117,8 +135,7 @@ private:
 /// argument of a class or an enumeration finds a function declared later.
 class EarlyOverloadFinder : public EarlyUseFinder {
 public:
-  EarlyOverloadFinder(const SourceManager &SM, ArrayRef<Layer> Layers)
-      : EarlyUseFinder(SM, Layers), Calls(*this) {}
+  using EarlyUseFinder::EarlyUseFinder;
 
   bool isInOrder(Decl *D) { return TraverseDecl(D) && Calls.TraverseDecl(D); }
 
@@ -138,12 +155,17 @@ private:
             ->getPointeeOrArrayElementType()
             ->isOverloadableType();
       };
-      return (!Name->hasQualifier() &&
-              llvm::any_of(Call->arguments(), HasNamespace)) ||
-             Owner.isKnown(Name->getFoundDecl());
+      if ((!Name->hasQualifier() &&
+           llvm::any_of(Call->arguments(), HasNamespace)) ||
+          Owner.isKnown(Name->getFoundDecl()))
+        return true;
+      // A template may be defined long after it is first declared.
+      const llvm::SaveAndRestore Later(Owner.Reached,
+                                       Owner.reachedAt(Name->getLocation()));
+      return Owner.isKnown(Name->getFoundDecl());
     }
     EarlyOverloadFinder &Owner;
-  } Calls;
+  } Calls{*this};
 };
 
 } // namespace
@@ -157,17 +179,12 @@ static ArrayRef<Layer> layersFrom(ArrayRef<Layer> Layers, size_t Index) {
 
 MovedIncludes::Order MovedIncludes::compareOrder(ASTContext &Context) const {
   Order Result = Order::Same;
-  EarlyOverloadFinder Finder(SM, Layers);
+  EarlyOverloadFinder Finder(SM, Layers, Places);
   for (Decl *D : Context.getTranslationUnitDecl()->noload_decls()) {
     const SourceLocation Loc = SM.getExpansionLoc(D->getLocation());
     if (D->isImplicit() || Loc.isInvalid() || SM.isLoadedSourceLocation(Loc))
       continue;
-    Finder.Reached =
-        llvm::partition_point(Places,
-                              [&](SourceLocation Place) {
-                                return SM.isBeforeInTranslationUnit(Place, Loc);
-                              }) -
-        Places.begin();
+    Finder.Reached = Finder.reachedAt(Loc);
     if (Finder.Reached == Places.size())
       continue;
     if (!Finder.isInOrder(D))
