@@ -11,6 +11,7 @@ static bool enablesCudaCheck(const GlobList &Globs) {
   static constexpr StringRef Names[] = {
 #define CUDA_CHECK(Class, Name, Kind) Name,
 #include "Checks.def"
+#include "llvm/ADT/Twine.h"
   };
   return any_of(Names, [&](StringRef Name) {
     return Name != NotAnalysedCheckName && Globs.contains(Name);

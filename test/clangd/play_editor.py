@@ -42,6 +42,10 @@ class Editor:
         self.document = self.documents[name] = Document(self.server, self.folder / name)
         self._show(self.document.diagnostics())
 
+    def open_and_save(self, name: str) -> None:
+        self.document = self.documents[name] = Document(self.server, self.folder / name)
+        self.document.save()
+
     def switch(self, name: str) -> None:
         self.document = self.documents[name]
 

@@ -71,7 +71,7 @@ SLOTS = {
             "__shared__ float s[Tile]; s[threadIdx.x] = *v; *v = s[threadIdx.x];",
             "\n#ifdef __CUDA_ARCH__\ntell(__CUDA_ARCH__);\n#endif\n*v = *v * 0.1;",
             "*v = __reduce_add_sync(~0u, 1);",
-            "\n#if __CUDA_ARCH__ >= 800\n*v = __reduce_add_sync(~0u, 1) * 0.1;\n#endif\n",
+            f"\n{TESTS[0]}\n*v = __reduce_add_sync(~0u, 1) * 0.1;\n#endif\n",
             *(f"\n{test}\n*v = *v * 0.1;\n#endif\n" for test in TESTS),
         ]
     ],
@@ -97,7 +97,7 @@ SLOTS = {
 }
 
 
-def answer(cuda_tidy, chosen, *options):
+def answer(cuda_tidy: str, chosen: dict[str, str], *options: str) -> list[str]:
     flags = ["nvcc", "-isystem", "lib", *chosen["flags"].split()]
     words = [cuda_tidy, "--config={}", f"--arch={chosen['targets']}", *options]
     run = subprocess.run(
@@ -108,7 +108,7 @@ def answer(cuda_tidy, chosen, *options):
     return json.dumps([run.returncode, json.loads(run.stdout)], indent=1).splitlines()
 
 
-def main():
+def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("cuda_tidy")
     parser.add_argument("--seed", type=int, required=True)

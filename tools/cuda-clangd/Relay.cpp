@@ -18,7 +18,7 @@ namespace {
 struct Document {
   /// The parameters of clangd's latest `publishDiagnostics`.
   json::Object Published;
-  bool AwaitsClangd = true;
+  bool AwaitsClangd = true, IsSavedEarly = false;
   SavedFindings Saved;
   /// The first save whose run reads the text as the editor has it.
   std::optional<unsigned> SameSince;
@@ -71,11 +71,11 @@ private:
 static const json::Value &at(const json::Value &Root,
                              ArrayRef<StringRef> Keys) {
   static const json::Value Null = nullptr;
-  if (Keys.empty())
-    return Root;
-  const json::Value *Next =
-      Root.getAsObject() ? Root.getAsObject()->get(Keys.front()) : nullptr;
-  return Next ? at(*Next, Keys.drop_front()) : Null;
+  const json::Value *Next = &Root;
+  for (const StringRef Key : Keys)
+    Next =
+        Next && Next->getAsObject() ? Next->getAsObject()->get(Key) : nullptr;
+  return Next ? *Next : Null;
 }
 
 static std::string pathOf(const json::Value &Uri) {
@@ -98,6 +98,9 @@ void Relay::notify(StringRef Method, json::Value Params) {
   const auto Open = Documents.find(pathOf(at(Params, {"uri"})));
   if (Method != "textDocument/publishDiagnostics" || Open == Documents.end())
     return Editor->notify(Method, std::move(Params));
+  // Only now is the file's command known.
+  if (std::exchange(Open->second.IsSavedEarly, false))
+    Runs.start(Open->first().str(), Saves);
   Open->second.Published = std::move(*Params.getAsObject());
   Open->second.AwaitsClangd = false;
   publish(Open->second);
@@ -125,9 +128,11 @@ void Relay::follow(StringRef Method, const json::Value &Params) {
   const std::scoped_lock Guard(Lock);
   if (Method == "textDocument/didOpen") {
     Document &Open = Documents[File] = {};
-    if (const auto Text = MemoryBuffer::getFile(File);
-        Text && at(Params, {"textDocument", "text"}).getAsString() ==
-                    (*Text)->getBuffer())
+    const auto Text = MemoryBuffer::getFile(File);
+    StringRef OnDisk = Text ? (*Text)->getBuffer() : "";
+    const auto Shown = at(Params, {"textDocument", "text"}).getAsString();
+    if (Shown == OnDisk ||
+        (OnDisk.consume_front("\xEF\xBB\xBF") && Shown == OnDisk))
       Open.SameSince = Saves;
     return;
   }
@@ -138,7 +143,9 @@ void Relay::follow(StringRef Method, const json::Value &Params) {
     Documents.erase(Open);
   } else if (Method == "textDocument/didSave" && CheckOnSave) {
     Open->second.SameSince = ++Saves;
-    Runs.start(File, Saves);
+    Open->second.IsSavedEarly = Open->second.Published.empty();
+    if (!Open->second.IsSavedEarly)
+      Runs.start(File, Saves);
   } else if (Method == "textDocument/didChange") {
     Open->second.SameSince.reset();
     Open->second.AwaitsClangd = true;

@@ -104,7 +104,10 @@ void SaveRuns::stopChild() const {
 
 void SaveRuns::start(std::string File, unsigned Save) {
   const std::scoped_lock Guard(Lock);
-  Next = {std::move(File), Save};
+  erase(Waiting, File);
+  Waiting.push_back(std::move(File));
+  LatestSave = Save;
+  HasNewSave = true;
   stopChild();
   Wake.notify_one();
 }
@@ -112,12 +115,16 @@ void SaveRuns::start(std::string File, unsigned Save) {
 void SaveRuns::work() {
   while (true) {
     std::unique_lock Guard(Lock);
-    Wake.wait(Guard, [&] { return IsEnding || Next; });
+    Wake.wait(Guard, [&] { return IsEnding || !Waiting.empty(); });
     if (IsEnding)
       return;
-    const Request Saved = *std::exchange(Next, std::nullopt);
+    const Request Saved{Waiting.back(), LatestSave};
+    HasNewSave = false;
     Guard.unlock();
     serve(Saved);
+    Guard.lock();
+    if (!HasNewSave)
+      Waiting.pop_back();
   }
 }
 
@@ -147,13 +154,15 @@ void SaveRuns::serve(const Request &Saved) {
   SmallString<128> Scratch;
   Error Failure =
       errorCodeToError(sys::fs::createUniqueDirectory("cuda-clangd", Scratch));
-  const scope_exit CleanUp([&] { sys::fs::remove_directories(Scratch); });
+  const scope_exit CleanUp(
+      [&] { std::ignore = sys::fs::remove_directories(Scratch); });
   if (!Failure)
     Failure =
         writeWholeFile((Scratch + "/compile_commands.json").str(),
                        formatv("{0}", json::Value(std::move(Entries))).str());
   if (Failure) {
-    Alone.Failure = toString(std::move(Failure));
+    Alone.Failure =
+        "cannot write to the temporary folder: " + toString(std::move(Failure));
     return Deliver(std::move(Alone));
   }
   Strings Arguments = Own.Options;
@@ -194,7 +203,7 @@ bool SaveRuns::run(RunResult Result, ArrayRef<std::string> Arguments,
                               "nice", Program, "--output-format=json"};
   append_range(Line, Arguments);
   std::unique_lock Guard(Lock);
-  if (IsEnding || Next)
+  if (IsEnding || HasNewSave)
     return false;
   for (const std::string &Old : {Out, Errors})
     std::ignore = sys::fs::remove(Old);
@@ -206,7 +215,7 @@ bool SaveRuns::run(RunResult Result, ArrayRef<std::string> Arguments,
     sys::Wait(Process, std::nullopt);
   Guard.lock();
   Child = 0;
-  if (IsEnding || Next)
+  if (IsEnding || HasNewSave)
     return false;
   Guard.unlock();
 

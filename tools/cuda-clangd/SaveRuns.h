@@ -59,8 +59,10 @@ private:
   std::function<void(RunResult)> Deliver;
   std::mutex Lock;
   std::condition_variable Wake;
-  std::optional<Request> Next;
-  bool IsEnding = false, HasSeenProject = false;
+  /// The files whose run has not come to its end, and the latest save.
+  std::vector<std::string> Waiting;
+  unsigned LatestSave = 0;
+  bool HasNewSave = false, IsEnding = false, HasSeenProject = false;
   int Child = 0;
   std::thread Worker;
 };

@@ -184,7 +184,7 @@ json::Array SavedFindings::fixesFor(const json::Array &Diagnostics,
   for (const json::Value &Each : Diagnostics)
     for (const Found &F : Findings)
       if (const json::Object *Asked = Each.getAsObject();
-          Asked && !F.Edits.empty() &&
+          Asked && Asked->get("range") && !F.Edits.empty() &&
           Asked->getString("source") == "cuda-tidy" &&
           Asked->getString("code") == F.Diagnostic.getString("code") &&
           *Asked->get("range") == *F.Diagnostic.get("range"))

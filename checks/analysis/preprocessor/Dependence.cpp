@@ -6,19 +6,12 @@ using namespace clang;
 
 namespace cuda_tidy {
 
-Varies Dependence::ofText(SourceRange Range) {
-  const Varies Reason = Text.touching(Range);
-  if (any(Reason & Varies::ByPass))
-    Causes.insert(Range.getBegin());
-  return Reason;
-}
-
 Varies Dependence::of(const Function &F, const Stmt &S) {
   return (ofPlace(F, S) | ofNamesIn(S)) & Varies::ByPass;
 }
 
 Varies Dependence::ofPlace(const Function &F, const Stmt &S) {
-  Varies Result = ofText(S.getBeginLoc()) | ofFunction(F);
+  Varies Result = Text.touching(S.getBeginLoc()) | ofFunction(F);
   for (const Stmt *Outer = &S; (Outer = F.statementAround(Outer));)
     if (const auto *If = dyn_cast<IfStmt>(Outer); If && If->isConstexpr())
       Result |= ofNamesIn(*If->getCond());
@@ -40,7 +33,7 @@ Varies Dependence::ofFunction(const Function &F) {
   Varies Result = Varies::ByPass;
   if (F.uses().empty() || Decl.getTemplateSpecializationKind() ==
                               TSK_ExplicitInstantiationDefinition)
-    Result &= ofText(Decl.getPointOfInstantiation());
+    Result &= Text.touching(Decl.getPointOfInstantiation());
   for (const Use &U : F.uses()) {
     if (!any(Result))
       break;
@@ -58,7 +51,7 @@ Varies Dependence::ofFunction(const Function &F) {
 }
 
 Varies Dependence::ofNamesIn(const Stmt &Root) {
-  Varies Result = ofText(Root.getSourceRange());
+  Varies Result = Text.touching(Root.getSourceRange());
   walk(&Root, [&](const Stmt &S) {
     if (const auto *Name = dyn_cast<DeclRefExpr>(&S)) {
       Result |= ofDecl(*Name->getDecl());
@@ -81,9 +74,10 @@ Varies Dependence::ofDecl(const Decl &D) {
       !IsNew)
     return Known->second;
 
-  Varies Result = ofText(D.getLocation());
+  Varies Result = Text.touching(D.getLocation());
   if (const auto *Alias = dyn_cast<TypedefNameDecl>(&D)) {
-    Result |= ofText(D.getSourceRange()) | ofType(Alias->getUnderlyingType());
+    Result |=
+        Text.touching(D.getSourceRange()) | ofType(Alias->getUnderlyingType());
   } else if (const auto *Callee = dyn_cast<FunctionDecl>(&D)) {
     Result |= ofType(Callee->getReturnType());
     if (const Stmt *Body = Callee->getBody(); Body && Callee->isConstexpr())
@@ -92,7 +86,7 @@ Varies Dependence::ofDecl(const Decl &D) {
     if (const Expr *Value = Enumerator->getInitExpr())
       Result |= ofNamesIn(*Value);
   } else if (const auto *Object = dyn_cast<DeclaratorDecl>(&D)) {
-    Result |= ofText({Object->getTypeSpecStartLoc(), D.getLocation()}) |
+    Result |= Text.touching({Object->getTypeSpecStartLoc(), D.getLocation()}) |
               ofType(Object->getType());
     const auto *Variable = dyn_cast<VarDecl>(&D);
     if (Variable && Variable->getInit() &&

@@ -22,23 +22,17 @@ public:
   /// What decides the meaning of the names in \p S.
   Varies ofNamesIn(const clang::Stmt &S);
 
-  Varies ofDecl(const clang::Decl &D);
-  Varies ofType(clang::QualType Type);
-
-  /// Where the texts start that have made any answer so far depend on the pass.
-  const llvm::DenseSet<clang::SourceLocation> &causes() const { return Causes; }
-
 private:
-  Varies ofText(clang::SourceRange Range);
   Varies ofPlace(const Function &F, const clang::Stmt &S);
   Varies ofFunction(const Function &F);
+  Varies ofDecl(const clang::Decl &D);
+  Varies ofType(clang::QualType Type);
   Varies ofArgument(const clang::TemplateArgument &Argument);
 
   const Conditionals &Text;
   const ToolkitHeaders &Toolkit;
   llvm::DenseMap<const Function *, Varies> KnownFunctions;
   llvm::DenseMap<const clang::Decl *, Varies> KnownDecls;
-  llvm::DenseSet<clang::SourceLocation> Causes;
 };
 
 } // namespace cuda_tidy

@@ -5,9 +5,21 @@ import subprocess
 import sys
 from pathlib import Path
 
-HEADERS = """cooperative_groups.h cooperative_groups/memcpy_async.h mma.h pthread.h
-cuda_awbarrier_primitives.h cuda_pipeline_primitives.h cuda/pipeline semaphore.h
-barrier future latch semaphore shared_mutex""".split()
+HEADERS = [
+    "cooperative_groups.h",
+    "cooperative_groups/memcpy_async.h",
+    "mma.h",
+    "pthread.h",
+    "cuda_awbarrier_primitives.h",
+    "cuda_pipeline_primitives.h",
+    "cuda/pipeline",
+    "semaphore.h",
+    "barrier",
+    "future",
+    "latch",
+    "semaphore",
+    "shared_mutex",
+]
 # The toolkit's own helpers, and two that only compute a number.
 INTERNAL = r"__nv.*|.*_impl|__match\d+_.*|__mbarrier_(maximum|token_pending)_count"
 

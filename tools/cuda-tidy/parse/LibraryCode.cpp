@@ -1,6 +1,6 @@
 #include "parse/LibraryCode.h"
+#include "parse/PureLibrary.h"
 #include "clang/AST/Attr.h"
-#include "clang/AST/DynamicRecursiveASTVisitor.h"
 #include "clang/Sema/Sema.h"
 #include "clang/Sema/SemaConsumer.h"
 
@@ -10,65 +10,22 @@ namespace cuda_tidy {
 
 namespace {
 
-/// Whether a library's declaration is made of the library's own alone, as
-/// `std::vector<int>::clear` is and `std::vector<Mine>::clear` is not.
-class PureLibrary : DynamicRecursiveASTVisitor {
-public:
-  explicit PureLibrary(const ToolkitHeaders &Toolkit) : Toolkit(Toolkit) {}
-
-  bool holdsFor(const Decl *D) {
-    if (!D || isa<TranslationUnitDecl, NamespaceDecl, LinkageSpecDecl>(D))
-      return true;
-    if (const auto Entry = Known.find(D); Entry != Known.end())
-      return Entry->second;
-    const TemplateArgumentList *Arguments = nullptr;
-    if (const auto *Class = dyn_cast<ClassTemplateSpecializationDecl>(D))
-      Arguments = &Class->getTemplateArgs();
-    else if (const auto *F = dyn_cast<FunctionDecl>(D))
-      Arguments = F->getTemplateSpecializationArgs();
-    const bool IsPure =
-        !Toolkit.isUserCode(D->getLocation()) &&
-        (!Arguments || TraverseTemplateArguments(Arguments->asArray())) &&
-        holdsFor(cast<Decl>(D->getDeclContext()));
-    return Known[D] = IsPure;
-  }
-
-private:
-  bool VisitTagType(TagType *T) override { return holdsFor(T->getDecl()); }
-  bool TraverseTemplateName(TemplateName Name) override {
-    return holdsFor(Name.getAsTemplateDecl());
-  }
-  bool TraverseTemplateArgument(const TemplateArgument &Argument) override {
-    switch (Argument.getKind()) {
-    case TemplateArgument::Declaration:
-      return holdsFor(Argument.getAsDecl());
-    case TemplateArgument::Integral:
-      return TraverseType(Argument.getIntegralType());
-    case TemplateArgument::StructuralValue:
-      return false;
-    default:
-      return DynamicRecursiveASTVisitor::TraverseTemplateArgument(Argument);
-    }
-  }
-
-  const ToolkitHeaders &Toolkit;
-  llvm::DenseMap<const Decl *, bool> Known;
-};
-
 class LibraryCodeSkipper : public SemaConsumer {
 public:
-  explicit LibraryCodeSkipper(const ToolkitHeaders &Toolkit)
-      : Toolkit(Toolkit), Pure(Toolkit) {}
+  LibraryCodeSkipper(const ToolkitHeaders &Toolkit, NameTest IsCalled)
+      : Toolkit(Toolkit), IsCalled(std::move(IsCalled)), Pure(Toolkit) {}
 
 private:
   void InitializeSema(Sema &S) override { State = &S; }
   void HandleInterestingDecl(DeclGroupRef) override {}
 
-  /// Sema has just put \p F on its list.
+  /// Sema has just put \p F on its list. What the user's code calls itself is
+  /// instantiated, so that a wrong argument is an error.
   void HandleCXXImplicitFunctionInstantiation(FunctionDecl *F) override {
     auto &Pending = State->PendingInstantiations;
     if (ExtendsLibrary || Pending.empty() || Pending.back().first != F ||
-        !isForHostAlone(*F) || !Pure.holdsFor(F))
+        Toolkit.isUserCode(Pending.back().second) || !isForHostAlone(*F) ||
+        !Pure.holdsFor(F))
       return;
     Skipped.push_back(Pending.back());
     Pending.pop_back();
@@ -95,8 +52,9 @@ private:
     return !F.hasAttr<CUDADeviceAttr>() && !F.hasAttr<CUDAGlobalAttr>();
   }
 
-  /// Whether \p D holds a template that a library may use for its own types: an
-  /// operator, or a specialisation of the library's.
+  /// Whether \p D holds a template that a library may use for its own types:
+  /// one that it declares or calls, an operator, or a specialisation of its
+  /// own.
   bool extendsLibrary(const Decl &D) const {
     if (isa<NamespaceDecl, LinkageSpecDecl>(D))
       return Toolkit.isUserCode(D.getLocation()) &&
@@ -109,11 +67,17 @@ private:
              !Toolkit.isUserCode(
                  Partial->getSpecializedTemplate()->getLocation());
     const auto *Template = dyn_cast<FunctionTemplateDecl>(&D);
-    return Template && !Template->getIdentifier() &&
-           !Template->isCXXClassMember() && Toolkit.isUserCode(D.getLocation());
+    if (!Template || !Toolkit.isUserCode(D.getLocation()))
+      return false;
+    if (!Toolkit.isUserCode(Template->getCanonicalDecl()->getLocation()))
+      return true;
+    return !Template->isCXXClassMember() &&
+           !Template->getTemplatedDecl()->hasAttr<CUDAGlobalAttr>() &&
+           (!Template->getIdentifier() || IsCalled(Template->getName()));
   }
 
   const ToolkitHeaders &Toolkit;
+  NameTest IsCalled;
   PureLibrary Pure;
   Sema *State = nullptr;
   bool HasUserCode = false, ExtendsLibrary = false;
@@ -122,8 +86,8 @@ private:
 
 } // namespace
 
-std::unique_ptr<ASTConsumer> skipLibraryCode(Unit &U) {
-  return std::make_unique<LibraryCodeSkipper>(U.toolkit());
+std::unique_ptr<ASTConsumer> skipLibraryCode(Unit &U, NameTest IsCalled) {
+  return std::make_unique<LibraryCodeSkipper>(U.toolkit(), std::move(IsCalled));
 }
 
 } // namespace cuda_tidy

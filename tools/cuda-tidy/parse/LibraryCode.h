@@ -8,11 +8,14 @@
 
 namespace cuda_tidy {
 
+using NameTest = std::function<bool(llvm::StringRef)>;
+
 /// Leaves a library's host templates uninstantiated, unless they may lead back
 /// to a template of the user's. Under `SkipFunctionBodies`, also skips a
 /// library's plain host functions, until there is code of the user's that might
 /// break them.
-std::unique_ptr<clang::ASTConsumer> skipLibraryCode(Unit &U);
+std::unique_ptr<clang::ASTConsumer> skipLibraryCode(Unit &U,
+                                                    NameTest IsCalledByLibrary);
 
 } // namespace cuda_tidy
 

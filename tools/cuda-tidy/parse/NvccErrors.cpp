@@ -64,7 +64,7 @@ bool isHarmlessForNvcc(const Diagnostic &Error) {
   // nvcc ignores the qualifier after a typedef, as in `float4 __restrict__ *p`.
   case diag::err_typecheck_invalid_restrict_not_pointer:
     return QualType::getFromOpaquePtr(
-               reinterpret_cast<void *>(Error.getRawArg(0)))
+               pointerArgument<void>(Error, DiagnosticsEngine::ak_qualtype))
         ->getAs<TypedefType>();
   // `extern "C" static int x;`
   case diag::err_invalid_decl_spec_combination: {

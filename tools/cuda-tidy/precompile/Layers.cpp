@@ -154,7 +154,8 @@ private:
         /*AllowASTWithErrors=*/false, /*IncludeTimestamps=*/false);
     Writer->IsNvcc = IsNvcc;
     std::vector<std::unique_ptr<ASTConsumer>> Consumers;
-    Consumers.push_back(skipLibraryCode(*Unit::of(Compiler.getPreprocessor())));
+    Consumers.push_back(skipLibraryCode(*Unit::of(Compiler.getPreprocessor()),
+                                        [](StringRef) { return false; }));
     Consumers.push_back(std::move(Writer));
     return std::make_unique<MultiplexConsumer>(std::move(Consumers));
   }

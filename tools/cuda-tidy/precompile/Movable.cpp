@@ -45,6 +45,8 @@ void MovableFinder::MacroExpands(const Token &Macro,
   if (!isInUserCode())
     return;
   Mentioned.insert(Macro.getIdentifierInfo());
+  // A library that moved ahead would take the first numbers.
+  HasStopped |= Macro.getIdentifierInfo()->isStr("__COUNTER__");
   // In a condition, no token comes out.
   if (PP.isParsingIfOrElifDirective())
     for (const Token &Tok : Body.getMacroInfo()->tokens())

@@ -1,6 +1,7 @@
 #include "run/Differences.h"
 #include "analysis/code/Budgets.h"
 #include "analysis/code/Names.h"
+#include "run/LibraryUses.h"
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
 
 using namespace clang;
@@ -106,58 +107,17 @@ private:
   unsigned Depth;
 };
 
-/// Asks what each name in the user's code depends on.
-struct NameVisitor : DynamicRecursiveASTVisitor {
-  explicit NameVisitor(Unit &U) : Meaning(U.conditionals(), U.toolkit()) {
-    ShouldVisitTemplateInstantiations = true;
-  }
-  bool VisitDeclRefExpr(DeclRefExpr *Name) override {
-    Meaning.ofDecl(*Name->getDecl());
-    return true;
-  }
-  bool VisitMemberExpr(MemberExpr *Member) override {
-    Meaning.ofDecl(*Member->getMemberDecl());
-    return true;
-  }
-  bool VisitTypeLoc(TypeLoc Written) override {
-    Meaning.ofType(Written.getType());
-    // A class, and its layout.
-    if (const RecordDecl *Class = Written.getType()->getAsRecordDecl();
-        Class && Classes.insert(Class).second) {
-      Meaning.ofDecl(*Class);
-      for (const FieldDecl *Field : Class->fields())
-        Meaning.ofDecl(*Field);
-    }
-    return true;
-  }
-  Dependence Meaning;
-  llvm::DenseSet<const Decl *> Classes;
-};
-
 } // namespace
 
-static void traverseUserCode(Unit &U, DynamicRecursiveASTVisitor &Visitor) {
-  for (const Decl *D : U.code().topLevel())
-    Visitor.TraverseDecl(const_cast<Decl *>(D));
-}
-
 Differences differencesIn(Unit &U, const TargetNumbers &Numbers) {
-  Differences Found;
+  Differences Found{headersThatMatter(U)};
   if (!Numbers.Arguments.empty()) {
     PrintedValues Printed(U);
     Printed.Open.insert_range(Numbers.Arguments);
-    traverseUserCode(U, Printed);
+    for (const Decl *D : U.code().topLevel())
+      Printed.TraverseDecl(const_cast<Decl *>(D));
     Found.ReadsTargetNumber = !Printed.Open.empty();
   }
-  if (U.conditionals().libraryTests().empty())
-    return Found;
-  NameVisitor Names(U);
-  traverseUserCode(U, Names);
-  for (const SourceLocation Cause : Names.Meaning.causes())
-    if (!U.toolkit().isUserCode(Cause))
-      Found.add({{U.sources()
-                      .getFilename(U.sources().getExpansionLoc(Cause))
-                      .str()}});
   return Found;
 }
 

@@ -46,8 +46,8 @@ std::vector<Group> planPasses(const Job &J, Libraries &Read,
     Group &Joined =
         Groups[hash_combine(Own.UserTokens, Own.LibraryTokens, Own.HasErrors,
                             S && NumberMatters ? S->archMacro() : 0)];
-    Joined.SharesLibraries =
-        Own.LibraryTokens == First.LibraryTokens && !Own.Asked.UsesLibraryMacro;
+    Joined.SharesLibraries = Own.LibraryTokens == First.LibraryTokens &&
+                             !Own.Asked.UsesLibraryMacro && !Own.HasErrors;
     if (S)
       Joined.Covered.Targets.push_back(*S);
     else

@@ -10,6 +10,7 @@
 #include "parse/RemovedNames.h"
 #include "precompile/DeferredErrors.h"
 #include "precompile/MovedIncludes.h"
+#include "precompile/NamesUsed.h"
 #include "run/FixFacts.h"
 #include "run/LinkFacts.h"
 #include "run/NoLints.h"
@@ -175,7 +176,8 @@ private:
       Consumers.push_back(declareRemovedNames(StandIns));
     if (Settings.IgnoresLibraries) {
       Consumers.push_back(std::make_unique<NoTraversal>());
-      Consumers.push_back(skipLibraryCode(*Shared));
+      Consumers.push_back(skipLibraryCode(
+          *Shared, [this](StringRef Name) { return isCalledByLibrary(Name); }));
       // Clang takes a tenth of its time to work out warnings.
       if (!mayShowWarnings(Settings.Options.Checks.value_or("")) &&
           llvm::none_of(
@@ -193,7 +195,14 @@ private:
     finishLoading(PP);
     switchSide(PP, Clang.job(), From, S);
     TargetNumbers Numbers(*Shared);
-    PP.setTokenWatcher([&](const Token &Tok) { Numbers.read(Tok); });
+    const IdentifierInfo *Previous = nullptr;
+    PP.setTokenWatcher([&](const Token &Tok) {
+      Numbers.read(Tok);
+      if (Previous && Tok.is(tok::l_paren) &&
+          !Shared->toolkit().isUserCode(Tok.getLocation()))
+        CalledByLibraries.insert(Previous->getName());
+      Previous = Tok.is(tok::identifier) ? Tok.getIdentifierInfo() : nullptr;
+    });
     ASTFrontendAction::ExecuteAction();
     PP.setTokenWatcher(nullptr);
     Out.Rejected.patch(Compiler.getASTContext(), Clang.patches());
@@ -205,6 +214,14 @@ private:
     if (Settings.IsLinked)
       Out.ForLink.read(*Shared, Clang);
     Out.Result.NoLints = Out.Comments.take(*Shared, Clang);
+  }
+
+  bool isCalledByLibrary(StringRef Name) const {
+    return CalledByLibraries.contains(Name) ||
+           llvm::any_of(Layers, [&](const Layer &Each) {
+             return usesMacro(Each.Names.Bytes,
+                              macroKey(Name, /*TakesArguments=*/true));
+           });
   }
 
   /// Only the files recorded here can be fixed.
@@ -231,6 +248,8 @@ private:
   ArrayRef<const RemovedApi *> StandIns;
   Parsed &Out;
   const MovedIncludes *Moved = nullptr;
+  /// By those that are not in a layer.
+  llvm::DenseSet<StringRef> CalledByLibraries;
   std::shared_ptr<Unit> Shared;
 };
 
