@@ -106,7 +106,8 @@ void CudaCheck::reportGaps(Gaps &Record) {
 
 void CudaCheck::report(SourceLocation Loc, const Twine &Message, const Fix &F) {
   Reported = Shared->sources().getFileLoc(Loc);
-  Shared->get<Link>().Warnings.push_back({name().str(), Reported, Strict});
+  Shared->get<Link>().Warnings.push_back(
+      {name().str(), Reported, Strict || !needsLaunch()});
   const StringRef Doubt = F.condition().UnseenUses;
   if (!F.edits().empty() && !Doubt.empty() &&
       !Shared->get<FixConditions>().AreReadByDriver) {

@@ -38,6 +38,9 @@ protected:
   /// Whether the user asks for the findings that are true but pedantic.
   bool isStrict() const { return Strict; }
 
+  /// Whether a finding in a kernel that nothing launches needs Strict.
+  virtual bool needsLaunch() const { return false; }
+
   /// Called before preprocessing, for a check of what never reaches the AST.
   virtual void watch(clang::Preprocessor &) {}
 

@@ -13,6 +13,8 @@ public:
   using CudaCheck::CudaCheck;
 
 protected:
+  bool needsLaunch() const override { return true; }
+
   virtual void checkThreads(Unit &U, const Pass &P) = 0;
 
   /// The targets that certainly run \p S as this pass sees its program.

@@ -44,7 +44,7 @@ public:
   struct Warning {
     std::string Check;
     clang::SourceLocation Loc;
-    bool IsStrict;
+    bool IsWantedUnlaunched;
     /// In the body of a macro, if that causes it at each use.
     clang::SourceLocation Cause = {};
     /// Null if it holds whatever calls the code at Loc.

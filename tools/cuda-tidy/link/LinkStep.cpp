@@ -145,7 +145,7 @@ Linked linkOutcomes(Session &Run, MutableArrayRef<Outcome> Outcomes,
   Whole.Findings = mergeFindings(std::move(Whole.Findings));
 
   const auto IsLeftOut = [](const Finding &F) {
-    return !F.RunsIn.IsLive && !F.IsStrict;
+    return !F.RunsIn.IsLive && !F.IsWantedUnlaunched;
   };
   Whole.Unlaunched = count_if(Whole.Findings, IsLeftOut);
   erase_if(Whole.Findings, IsLeftOut);

@@ -148,10 +148,6 @@ void MovableFinder::enteredLibrary(FileID) {
   OldDefinitions.clear();
   Next.FollowsTargetTest =
       Branches.ofUser().OfSide + Branches.ofUser().OfTarget > 0;
-  for (SourceLocation At = Latest.Hash; At.isValid();
-       At = SM.getIncludeLoc(SM.getFileID(At)))
-    if (SM.isWrittenInMainFile(At))
-      Next.Offset = SM.getFileOffset(At);
   ReadsNewFile = false;
 }
 

@@ -32,13 +32,11 @@ struct MovableInclude {
   /// A hash of all the user's tokens that come before it.
   uint64_t CodeBefore = 0;
   bool FollowsTargetTest = false;
-  /// Where the main file has it, or the header that leads to it.
-  unsigned Offset = 0;
 };
 
 inline auto fields(MovableInclude &I) {
   return std::tie(I.Ordinal, I.Directive, I.Files, I.Bytes, I.MacrosBefore,
-                  I.CodeBefore, I.FollowsTargetTest, I.Offset);
+                  I.CodeBefore, I.FollowsTargetTest);
 }
 
 /// Stops at the first include that must stay, so libraries keep their order.

@@ -64,8 +64,8 @@ struct Finding {
   /// The place in a macro that causes it at each use, if there is one.
   Span Cause;
   Reach RunsIn;
-  /// Whether it is wanted even if it is pedantic.
-  bool IsStrict = false;
+  /// Whether it is reported even if nothing launches its kernels.
+  bool IsWantedUnlaunched = false;
 
   bool isConfigurationProblem() const { return Check == "clang-tidy-config"; }
 };

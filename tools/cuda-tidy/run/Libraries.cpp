@@ -1,6 +1,7 @@
 #include "run/Libraries.h"
 #include "cache/ResultCache.h"
 #include "run/Serialize.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
 
@@ -33,16 +34,21 @@ std::optional<Start> Libraries::shared() {
   return Start{All, First};
 }
 
-/// An edit seldom touches the directives at the top of a file. While they and
-/// the headers stay the same, so do the includes that can be moved.
+static StringRef upToLastInclude(StringRef Text) {
+  StringRef Top;
+  for (const StringRef Line : split(Text, '\n'))
+    if (Line.contains('#') && Line.contains("include"))
+      Top = Text.take_front(Line.end() - Text.begin());
+  return Top;
+}
+
+/// An edit seldom touches the top of a file. While that and the headers stay
+/// the same, so do the includes that can be moved.
 std::pair<std::string, std::vector<MovableInclude>>
 Libraries::includesOf(Side S) {
   const Job &J = Clang.job();
   const auto Text = Files.getBufferForFile(J.Compile.File);
-  clang::LangOptions Language;
-  Language.CPlusPlus = Language.LineComment = true;
-  StringRef Top = Text ? (*Text)->getBuffer() : "";
-  Top = Top.take_front(clang::Lexer::ComputePreamble(Top, Language).Size);
+  const StringRef Top = upToLastInclude(Text ? (*Text)->getBuffer() : "");
   const std::string Key = "includes" + toBytes(commandKey(J, S), Top.str());
 
   std::vector<Observation> Seen;
@@ -52,7 +58,7 @@ Libraries::includesOf(Side S) {
       Files.adopt(Seen))
     return Stored;
   const Scan &Fresh = wholeScan(S);
-  if (!Fresh.Movable.empty() && Fresh.Movable.back().Offset < Top.size())
+  if (!Fresh.Movable.empty())
     Cache->save(Key, toBytes(Files.observations(J.Compile.File),
                              Fresh.LanguageFlags, Fresh.Movable));
   return {Fresh.LanguageFlags, Fresh.Movable};

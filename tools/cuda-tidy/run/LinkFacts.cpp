@@ -45,7 +45,7 @@ void LinkFacts::read(Unit &U, Frontend &Clang) {
     At(Check, Loc).Unless.push_back(Unless);
   for (const Link::Warning &W : U.get<Link>().Warnings) {
     OfFinding &Facts = At(W.Check, W.Loc);
-    Facts.IsStrict = W.IsStrict;
+    Facts.IsWantedUnlaunched = W.IsWantedUnlaunched;
     if (W.Cause.isValid())
       Facts.Cause = toSpan(Clang, U.sources(), W.Cause);
     // What does not compile breaks the build whether or not it runs.
@@ -68,7 +68,7 @@ void LinkFacts::moveInto(JobResult &Result) {
     F.Unless = Facts.Unless;
     F.Cause = Facts.Cause;
     F.RunsIn = Facts.RunsIn.value_or(Reach());
-    F.IsStrict = Facts.IsStrict;
+    F.IsWantedUnlaunched = Facts.IsWantedUnlaunched;
   }
 }
 

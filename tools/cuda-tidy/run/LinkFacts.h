@@ -26,7 +26,7 @@ private:
     std::vector<Clause> Unless;
     Span Cause;
     std::optional<Reach> RunsIn;
-    bool IsStrict = false;
+    bool IsWantedUnlaunched = false;
   };
   /// By check, file and offset.
   std::map<std::tuple<std::string, std::string, unsigned>, OfFinding> ByPlace;
