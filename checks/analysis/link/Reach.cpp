@@ -1,8 +1,8 @@
 #include "analysis/link/Reach.h"
+#include "LlvmCompat.h"
 #include "analysis/builds/InactiveCode.h"
 #include "analysis/code/Callers.h"
 #include "analysis/code/Names.h"
-#include "clang/AST/DynamicRecursiveASTVisitor.h"
 #include "llvm/ADT/SetVector.h"
 
 using namespace clang;
@@ -12,16 +12,18 @@ namespace cuda_tidy {
 namespace {
 
 /// The functions that tables, default arguments and initialisers name.
-struct NamedOutsideBodies : ConstDynamicRecursiveASTVisitor {
-  explicit NamedOutsideBodies(Unit &U) {
+struct NamedOutsideBodies : compat::ConstVisitor {
+  explicit NamedOutsideBodies(Unit &U) : U(U) {
     for (const Decl *D : U.code().topLevel())
       TraverseDecl(D);
   }
-  bool TraverseCompoundStmt(const CompoundStmt *) override { return true; }
   bool VisitDeclRefExpr(const DeclRefExpr *Name) override {
-    Found.insert(Name->getDecl()->getCanonicalDecl());
+    const SourceLocation Loc = U.sources().getExpansionLoc(Name->getLocation());
+    if (isa<FunctionDecl>(Name->getDecl()) && U.code().around(Loc).empty())
+      Found.insert(Name->getDecl()->getCanonicalDecl());
     return true;
   }
+  Unit &U;
   llvm::DenseSet<const Decl *> Found;
 };
 

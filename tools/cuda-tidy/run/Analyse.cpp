@@ -124,8 +124,11 @@ static JobResult runPasses(const Job &J, const TidySettings &Settings,
         filter_to_vector(Plan, [&](const Group &G) { return !ResultOf(G); });
     auto Results =
         map_to_vector(New, [&](const Group &G) { return &ResultOf(G); });
-    runGroups(Results, Cores, *Files,
-              [&](size_t Index) { return runGroup(J, Passes, New[Index]); });
+    runGroups(Results, Cores, *Files, [&](size_t Index) {
+      JobResult Result = runGroup(J, Passes, New[Index]);
+      Read.releaseOtherSides();
+      return Result;
+    });
     bool IsFinal = true;
     for (const Group &G : Plan)
       IsFinal &= !Known.add(ResultOf(G)->Matters);

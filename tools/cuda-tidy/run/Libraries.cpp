@@ -34,6 +34,12 @@ std::optional<Start> Libraries::shared() {
   return Start{All, First};
 }
 
+void Libraries::releaseOtherSides() {
+  for (auto &[S, Own] : make_early_inc_range(Layers))
+    if (!S || !(*S == Clang.job().Targets.front()))
+      Layers.erase(Side(S));
+}
+
 static StringRef upToLastInclude(StringRef Text) {
   StringRef Top;
   for (const StringRef Line : split(Text, '\n'))

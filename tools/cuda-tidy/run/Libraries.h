@@ -32,6 +32,9 @@ public:
   /// The first target's layers, if every side has the same includes.
   std::optional<Start> shared();
 
+  /// Frees the layers that are not the first target's.
+  void releaseOtherSides();
+
 private:
   std::pair<std::string, std::vector<MovableInclude>> includesOf(Side S);
 

@@ -1,9 +1,8 @@
 #include "run/LibraryUses.h"
-#include "analysis/preprocessor/RawTokens.h"
 #include "parse/PureLibrary.h"
+#include "run/SkippedText.h"
 #include "clang/AST/ExprCXX.h"
 #include "llvm/ADT/SetVector.h"
-#include "llvm/ADT/StringSet.h"
 #include <set>
 
 using namespace clang;
@@ -98,72 +97,7 @@ private:
   PureLibrary Pure;
 };
 
-/// What the branches of a header hold that this side has skipped. With no AST
-/// for them, it goes by the tokens.
-struct SkippedText {
-  SkippedText(Unit &U, FileID Header, const RangeSet &Skipped);
-
-  /// The functions and templates that they may declare, and the classes that
-  /// they may add to.
-  llvm::StringSet<> Names;
-  bool HasOperator = false, HasAssertion = false, HasError = false;
-};
-
 } // namespace
-
-SkippedText::SkippedText(Unit &U, FileID Header, const RangeSet &Skipped) {
-  struct Scope {
-    bool IsFunction = false;
-    StringRef Class;
-  };
-  SmallVector<Scope> Open(1);
-  // The declaration so far.
-  Scope Next;
-  bool HasClassKey = false, IsPastName = false, IsInDirective = false;
-  int Parentheses = 0;
-  RawTokens Tokens(U.sources().getLocForStartOfFile(Header), U.sources(),
-                   U.context().getLangOpts());
-  for (RawToken Previous{}, Tok = Tokens.next(); !Tok.isEnd();
-       Previous = std::exchange(Tok, Tokens.next())) {
-    IsInDirective =
-        Tok.isAtStartOfLine() ? Tok.startsDirective() : IsInDirective;
-    const bool IsSkipped = Skipped.overlaps(Tok.getLocation());
-    HasError |=
-        IsSkipped && Previous.startsDirective() && Tok.name() == "error";
-    if (IsInDirective)
-      continue;
-    HasAssertion |= IsSkipped && Tok.name() == "static_assert";
-    if (IsSkipped && !Open.back().IsFunction && Parentheses == 0) {
-      HasOperator |= Tok.name() == "operator";
-      if (Tok.isOneOf(tok::l_paren, tok::less))
-        Names.insert(Previous.name());
-      // A member function changes no layout.
-      if (Tok.is(tok::semi) && !Next.IsFunction)
-        Names.insert(Open.back().Class);
-    }
-    Parentheses += Tok.is(tok::l_paren) - Tok.is(tok::r_paren);
-    if (Parentheses > 0)
-      continue;
-    if (Tok.is(tok::l_brace))
-      Open.push_back({Open.back().IsFunction || Next.IsFunction, Next.Class});
-    else if (Tok.is(tok::r_brace) && Open.size() > 1)
-      Open.pop_back();
-    if (Tok.isOneOf(tok::semi, tok::l_brace, tok::r_brace)) {
-      Next = {};
-      HasClassKey = IsPastName = false;
-    } else if (llvm::is_contained({"struct", "class", "union", "namespace"},
-                                  Tok.name())) {
-      HasClassKey |= !Previous.isOneOf(tok::less, tok::comma);
-    } else if (HasClassKey &&
-               (Tok.isOneOf(tok::colon, tok::less) || Tok.name() == "final")) {
-      IsPastName = true;
-    } else if (HasClassKey && !IsPastName) {
-      Next.Class = Tok.name();
-    }
-    Next.IsFunction = !HasClassKey && (Next.IsFunction || Tok.is(tok::r_paren));
-  }
-  Names.erase("");
-}
 
 std::vector<std::string> headersThatMatter(Unit &U) {
   const SourceManager &SM = U.sources();
