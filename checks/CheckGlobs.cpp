@@ -1,6 +1,7 @@
 #include "CheckGlobs.h"
 #include "Protocol.h"
 #include "clang-tidy/GlobList.h"
+#include "llvm/ADT/Twine.h"
 
 using namespace llvm;
 using clang::tidy::GlobList;
@@ -11,7 +12,6 @@ static bool enablesCudaCheck(const GlobList &Globs) {
   static constexpr StringRef Names[] = {
 #define CUDA_CHECK(Class, Name, Kind) Name,
 #include "Checks.def"
-#include "llvm/ADT/Twine.h"
   };
   return any_of(Names, [&](StringRef Name) {
     return Name != NotAnalysedCheckName && Globs.contains(Name);

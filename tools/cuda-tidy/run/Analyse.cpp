@@ -160,8 +160,7 @@ JobResult analyse(const Job &J, const TidySettings &Settings,
   for (Finding &F : Total.Findings) {
     F.IsTrusted = Total.Failure.empty();
     // Host code serves every target, whichever of them its pass has covered.
-    if (!F.NamesTargets && !isCompileError(F) &&
-        (isAboutHostCode(F) || F.Targets.empty()))
+    if (!F.NamesTargets && isAboutHostCode(F))
       F.Targets = J.Targets;
     // A finding in device code holds for all when it holds for every target.
     F.NamesTargets |= !isCompileError(F) && !F.isConfigurationProblem() &&
