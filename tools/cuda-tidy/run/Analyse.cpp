@@ -6,6 +6,7 @@
 #include "run/Serialize.h"
 #include "run/Workers.h"
 #include "llvm/ADT/SmallVectorExtras.h"
+#include "llvm/ADT/StringSet.h"
 
 using namespace llvm;
 
@@ -43,6 +44,16 @@ static void addPass(JobResult &Total, JobResult Pass) {
       Total.Uses.push_back(std::move(Uses));
   if (Total.Failure.empty())
     Total.Failure = Pass.Failure;
+}
+
+/// The driver holds the clauses of all files at once, and each pass and each
+/// call of a function repeats most of them.
+static void dropRepeatedClauses(JobResult &Total) {
+  StringSet<> Seen;
+  for (UnitSummary &Unit : Total.Summaries)
+    erase_if(Unit.Clauses, [&](const Clause &C) {
+      return !Seen.insert(serialize(C)).second;
+    });
 }
 
 /// A function that one parse of a group loses is analysed if the other has it.
@@ -148,6 +159,7 @@ JobResult analyse(const Job &J, const TidySettings &Settings,
   JobResult Total =
       runPasses(J, Settings, Files, Settings.IgnoresLibraries ? Cache : nullptr,
                 Settings.Profile ? 1 : Cores);
+  dropRepeatedClauses(Total);
   dropExplainedErrors(Total.Findings, *Files);
   // The first error in reading order is the likeliest cause of the others.
   if (const auto Error = find_if(Total.Findings, isCompileError);

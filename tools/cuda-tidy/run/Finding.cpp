@@ -102,6 +102,7 @@ void declineFix(Finding &F, const Twine &Why) {
 std::string serialize(const JobResult &Result) { return toBytes(Result); }
 std::string serialize(const SharedFacts &Linked) { return toBytes(Linked); }
 std::string serialize(const UnitSummary &Unit) { return toBytes(Unit); }
+std::string serialize(const Clause &C) { return toBytes(C); }
 
 std::optional<JobResult> deserialize(StringRef Bytes) {
   JobResult Result;

@@ -143,6 +143,7 @@ struct JobResult {
 std::string serialize(const JobResult &Result);
 std::string serialize(const SharedFacts &Linked);
 std::string serialize(const UnitSummary &Unit);
+std::string serialize(const Clause &C);
 
 /// None if \p Bytes are cut short or damaged.
 std::optional<JobResult> deserialize(llvm::StringRef Bytes);
