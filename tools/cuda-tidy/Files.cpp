@@ -33,6 +33,16 @@ const std::string &identityOf(const std::string &Path) {
   return Entry->second;
 }
 
+std::vector<std::string> entriesOf(StringRef Folder) {
+  std::vector<std::string> Paths;
+  std::error_code Failure;
+  for (sys::fs::directory_iterator Next(Folder, Failure), End;
+       Next != End && !Failure; Next.increment(Failure))
+    Paths.push_back(Next->path());
+  sort(Paths);
+  return Paths;
+}
+
 Expected<sys::fs::TempFile> draftOf(StringRef Path, StringRef Text) {
   sys::fs::file_status Old;
   const bool Exists = !sys::fs::status(Path, Old);

@@ -17,6 +17,9 @@ std::string realPath(llvm::StringRef Path);
 /// not for a program that outlives a change of the links.
 const std::string &identityOf(const std::string &Path);
 
+/// The paths of all in \p Folder, sorted; none if it cannot be read.
+std::vector<std::string> entriesOf(llvm::StringRef Folder);
+
 /// A temporary file beside \p Path that holds \p Text, with the mode and the
 /// owner of a file that is there. LLVM deletes it if a signal ends the process.
 llvm::Expected<llvm::sys::fs::TempFile> draftOf(llvm::StringRef Path,

@@ -1,0 +1,19 @@
+// Where pip puts packages. It goes by the layout alone, and runs no Python.
+
+#ifndef CUDA_TIDY_COMMAND_PYTHONLAYOUT_H
+#define CUDA_TIDY_COMMAND_PYTHONLAYOUT_H
+
+#include "command/Command.h"
+
+namespace cuda_tidy {
+
+/// The folder above this program's own, which is the environment if pip has
+/// installed it.
+const std::string &programPrefix();
+
+/// The folders such as `lib/python3.12/site-packages` in \p Prefix.
+Strings packageFoldersOf(llvm::StringRef Prefix);
+
+} // namespace cuda_tidy
+
+#endif
