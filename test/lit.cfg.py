@@ -52,6 +52,7 @@ def configure() -> None:
     substitute("tidy", llvm / "clang-tidy", f"-load={config.plugin}")
     substitute("check_tidy", sys.executable, TESTS / "support" / "check_tidy.py")
     substitute("probe_toolkit", sys.executable, TESTS / "support" / "probe_toolkit.py")
+    substitute("show_flags", sys.executable, TESTS / "support" / "show_flags.py")
     substitute("example", sys.executable, TESTS / "docs" / "pages.py")
     substitute("cuda_tidy", tools / "cuda-tidy")
     substitute("plugin", config.plugin)

@@ -27,9 +27,13 @@ endfunction()
 add_fuzzer(baseline FuzzBaseline.cpp
   tools/cuda-tidy/baseline/Baseline.cpp tools/cuda-tidy/command/Json.cpp
   tools/cuda-tidy/formats/Text.cpp)
+file(GLOB readers RELATIVE ${PROJECT_SOURCE_DIR} CONFIGURE_DEPENDS
+  ${PROJECT_SOURCE_DIR}/tools/cuda-tidy/project/stated/*.cpp)
+add_fuzzer(builds FuzzBuilds.cpp ${readers} tools/cuda-tidy/project/BuildLog.cpp
+  tools/cuda-tidy/project/Ninja.cpp tools/cuda-tidy/project/Shell.cpp)
 add_fuzzer(command FuzzCommand.cpp
   tools/cuda-tidy/command/Command.cpp tools/cuda-tidy/command/GccFlags.cpp
-  tools/cuda-tidy/command/Inputs.cpp tools/cuda-tidy/command/NvccFlags.cpp
+  tools/cuda-tidy/command/CompileDatabase.cpp tools/cuda-tidy/command/NvccFlags.cpp
   tools/cuda-tidy/command/NvccTargets.cpp)
 add_fuzzer(guards FuzzGuards.cpp
   checks/analysis/preprocessor/Condition.cpp checks/analysis/preprocessor/Conditionals.cpp

@@ -2,26 +2,12 @@
 // response file `a.rsp`.
 
 #include "Harness.h"
-#include "command/Inputs.h"
-#include "llvm/Support/FileSystem.h"
-#include "llvm/Support/raw_ostream.h"
+#include "command/CompileDatabase.h"
+#include "llvm/Support/Path.h"
 
 using namespace llvm;
 
 namespace cuda_tidy {
-namespace {
-
-struct ScratchFolder {
-  ScratchFolder() {
-    require(!sys::fs::createUniqueDirectory("fuzz-command", Path),
-            "a temporary folder can be made");
-  }
-  ~ScratchFolder() { std::ignore = sys::fs::remove_directories(Path); }
-
-  SmallString<128> Path;
-};
-
-} // namespace
 
 /// A mutated path must not make the translator read the machine's own files.
 static bool mayReadElsewhere(StringRef Input) {
@@ -37,15 +23,11 @@ static bool mayReadElsewhere(StringRef Input) {
 bool parseInput(StringRef Input) {
   if (mayReadElsewhere(Input))
     return false;
-  static const ScratchFolder Folder;
   const auto [Line, Responses] = Input.split('\n');
-  const std::string File = (Folder.Path + "/a.rsp").str();
-  // Some file systems wait for the disk when a file is truncated.
-  std::error_code Failure = sys::fs::remove(File);
-  raw_fd_ostream(File, Failure) << Responses;
+  const std::string File = scratchFile("a.rsp", Responses);
 
-  const clang::tooling::CompileCommand Given(Folder.Path, "a.cu",
-                                             splitWords(Line), "");
+  const clang::tooling::CompileCommand Given(sys::path::parent_path(File),
+                                             "a.cu", splitWords(Line), "");
   if (auto Step = Given; reduceToCompileStep(Step))
     require(compilesCuda(Step) && !Step.CommandLine.empty(),
             "the step that is kept compiles the file");

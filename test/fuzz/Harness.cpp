@@ -2,6 +2,7 @@
 
 #include "Harness.h"
 #include "llvm/Support/Error.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 
@@ -10,6 +11,23 @@ using namespace llvm;
 void cuda_tidy::require(bool Holds, StringRef Property) {
   if (!Holds)
     report_fatal_error("it does not hold that " + Property);
+}
+
+std::string cuda_tidy::scratchFile(StringRef Name, StringRef Text) {
+  static const struct Folder {
+    Folder() {
+      require(!sys::fs::createUniqueDirectory("fuzz", Path),
+              "a temporary folder can be made");
+    }
+    ~Folder() { std::ignore = sys::fs::remove_directories(Path); }
+
+    SmallString<128> Path;
+  } Scratch;
+  const std::string File = (Scratch.Path + "/" + Name).str();
+  // Some file systems wait for the disk when a file is truncated.
+  std::error_code Failure = sys::fs::remove(File);
+  raw_fd_ostream(File, Failure) << Text;
+  return File;
 }
 
 #ifdef CUDA_TIDY_LIBFUZZER

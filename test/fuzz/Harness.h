@@ -10,6 +10,9 @@ namespace cuda_tidy {
 /// Each harness defines this. Returns whether the parser accepted \p Input.
 bool parseInput(llvm::StringRef Input);
 
+/// Writes a file in a folder that is removed at the end, and returns its path.
+std::string scratchFile(llvm::StringRef Name, llvm::StringRef Text);
+
 /// Aborts unless \p Holds.
 void require(bool Holds, llvm::StringRef Property);
 

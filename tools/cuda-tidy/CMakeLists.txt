@@ -43,6 +43,13 @@ set(CUDA_TIDY_CLANG_LIBRARIES -Wl,--start-group ${tidy_libraries} -Wl,--end-grou
 file(GLOB_RECURSE driver_sources CONFIGURE_DEPENDS *.cpp)
 list(REMOVE_ITEM driver_sources ${nvcc_sources})
 add_executable(cuda-tidy ${driver_sources})
+# A batch is one folder, so that a new file does not rebuild the others.
+set_target_properties(cuda-tidy PROPERTIES UNITY_BUILD_MODE GROUP)
+foreach(source IN LISTS driver_sources)
+  get_filename_component(folder ${source} DIRECTORY)
+  get_filename_component(folder ${folder} NAME)
+  set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${folder})
+endforeach()
 # The test programs link the other objects.
 set_source_files_properties(Main.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
 target_precompile_headers(cuda-tidy REUSE_FROM CudaTidyNvcc)

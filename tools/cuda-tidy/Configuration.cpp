@@ -131,6 +131,18 @@ Expected<Configuration> Configuration::create() {
   return Result;
 }
 
+void Configuration::addFiles(const StringMap<std::string> &Texts) {
+  if (Texts.empty())
+    return;
+  auto Memory = makeIntrusiveRefCnt<vfs::InMemoryFileSystem>();
+  for (const auto &[Path, Text] : Texts)
+    Memory->addFile(Path, 0, MemoryBuffer::getMemBufferCopy(Text, Path));
+  std::ignore = Memory->setCurrentWorkingDirectory(absolutePath("."));
+  auto Both = makeIntrusiveRefCnt<vfs::OverlayFileSystem>(Memory);
+  Both->pushOverlay(Files);
+  Files = Both;
+}
+
 Expected<TidySettings> Configuration::settingsFor(StringRef File) const {
   TidySettings Settings;
   Settings.Global = Provider->getGlobalOptions();

@@ -15,6 +15,9 @@ public:
   /// The real file system under any --vfsoverlay.
   const FileSystem &files() const { return Files; }
 
+  /// Makes files that are not on disk seem to be there. They are keyed by path.
+  void addFiles(const llvm::StringMap<std::string> &Texts);
+
   /// Fails if a .clang-tidy file that applies cannot be read.
   llvm::Expected<TidySettings> settingsFor(llvm::StringRef File) const;
 

@@ -11,6 +11,11 @@ std::string counted(size_t Count, StringRef Noun) {
   return (Twine(Count) + " " + Noun + (Count == 1 ? "" : "s")).str();
 }
 
+std::string firstAndCount(ArrayRef<std::string> Names) {
+  return "'" + Names.front() + "'" +
+         (Names.size() > 1 ? " and " + utostr(Names.size() - 1) + " more" : "");
+}
+
 std::string asLogText(const Twine &Text) {
   std::string Line;
   for (const char C : Text.str()) {

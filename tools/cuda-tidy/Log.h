@@ -11,6 +11,9 @@ namespace cuda_tidy {
 /// "1 file", "2 files".
 std::string counted(size_t Count, llvm::StringRef Noun);
 
+/// "'a'", or "'a' and 2 more".
+std::string firstAndCount(llvm::ArrayRef<std::string> Names);
+
 /// \p Text on one line, in which GitHub's runner finds no command: it looks for
 /// "::" at the start of a line and "##[" anywhere, on standard error too.
 std::string asLogText(const llvm::Twine &Text);

@@ -12,6 +12,7 @@
 #include "report/BuildStamp.h"
 #include "report/Describe.h"
 #include "report/Failures.h"
+#include "report/Missing.h"
 #include "report/Print.h"
 #include "shard/RunShard.h"
 #include "stock/StockDatabase.h"
@@ -87,6 +88,7 @@ static int lint(const Options &Given, const Configuration &Config,
   auto [Outcomes, Informants] =
       Given.Part ? runShard(*Given.Part, Run, Given, Config, Found)
                  : ShardOutcomes{Run.runAll(Found), {}};
+  explainWhatIsMissing(Outcomes, Found);
   const double BeforeLink = cpuSeconds();
   Linked Whole =
       linkOutcomes(Run, Outcomes, Informants, Found, Given.Part.has_value());
@@ -138,6 +140,9 @@ static int run(int Argc, const char **Argv) {
   Expected<Inputs> Found = findInputs(Given->Input);
   if (!Found)
     return fail(Found.takeError());
+  Config->addFiles(Found->Generated);
+  if (!Found->Origin.empty() && !tidyFlag("quiet"))
+    errs() << "cuda-tidy: " << asLogText(Found->Origin) << "\n";
   if (!Given->EmitFolder.empty())
     return emitCommands(*Given, *Config, *Found);
   if (Given->MinArch)

@@ -22,6 +22,10 @@ static cl::list<std::string>
 static cl::opt<std::string>
     BuildPath("p", cl::cat(InputGroup), cl::value_desc("folder"),
               cl::desc("The folder that holds compile_commands.json"));
+static cl::opt<std::string> BuildLog(
+    "build-log", cl::cat(InputGroup), cl::value_desc("file"),
+    cl::desc("Take the commands from the output of 'make -Bn' or of a verbose "
+             "build"));
 static cl::list<std::string>
     Architectures("arch", cl::cat(InputGroup), cl::value_desc("list"),
                   cl::desc("The GPUs to check for, such as sm_61,8.6,90a, in "
@@ -166,6 +170,7 @@ static std::optional<std::string> conflict() {
     StringRef Reason;
     SmallVector<StringRef> Excluded;
   } Rules[] = {
+      {isGiven("p"), "-p gives the commands", {"build-log"}},
       {MinArch, "--min-arch needs every file", {"shard"}},
       {MinArch,
        "--min-arch prints one answer",
@@ -208,7 +213,7 @@ static std::optional<std::string> usageProblem() {
            "not '" +
            Format + "'";
   for (const cl::opt<std::string> *File :
-       {&Baseline, &BaselineToWrite, &Stamp, &Depfile})
+       {&Baseline, &BaselineToWrite, &Stamp, &Depfile, &BuildLog})
     if (File->getNumOccurrences() > 0 && File->empty())
       return ("--" + File->ArgStr + " needs a file").str();
   if (!Depfile.empty() && Stamp.empty())
@@ -250,7 +255,8 @@ std::optional<Options> parseOptions(int Argc, const char **Argv) {
     return std::nullopt;
   }
 
-  Result.Input = {Paths, BuildPath, std::nullopt, !Stamp.empty()};
+  Result.Input = {Paths,          BuildPath, std::nullopt,
+                  !Stamp.empty(), BuildLog,  CudaPath};
   if (Own.size() < Line.size())
     Result.Input.Flags.emplace(Line.begin() + Own.size() + 1, Line.end());
   if (!Architectures.empty())

@@ -3,7 +3,7 @@
 #ifndef CUDA_TIDY_OPTIONS_H
 #define CUDA_TIDY_OPTIONS_H
 
-#include "command/Inputs.h"
+#include "project/Inputs.h"
 #include "run/Workers.h"
 #include "llvm/Support/CommandLine.h"
 

@@ -137,26 +137,32 @@ Expected<CompileDatabase> CompileDatabase::read(const std::string &Path,
   Expected<std::vector<CompileCommand>> Commands = commandsIn(Path);
   if (!Commands)
     return Commands.takeError();
+  return of(std::move(*Commands), Path, Hint);
+}
+
+Expected<CompileDatabase>
+CompileDatabase::of(std::vector<CompileCommand> Commands,
+                    const std::string &Path, StringRef Hint) {
   CompileDatabase Result;
   const StringRef Folder = sys::path::parent_path(Path);
-  Result.Move = findRelocation(*Commands, Folder, Hint);
+  Result.Move = findRelocation(Commands, Folder, Hint);
   if (Result.Move) {
-    for (CompileCommand &C : *Commands) {
+    for (CompileCommand &C : Commands) {
       relocate(C, *Result.Move);
       // Often the database was copied without the rest of the build.
       if (!sys::fs::exists(C.Directory))
         C.Directory = Folder;
     }
-  } else if (none_of(*Commands, [](const CompileCommand &C) {
+  } else if (none_of(Commands, [](const CompileCommand &C) {
                return sys::fs::exists(sys::path::parent_path(C.Filename));
              })) {
     return createStringError(
         "the compilation database '" + Path +
         "' was written for another machine or checkout: none of its files, "
         "such as '" +
-        Commands->front().Filename + "', is here; write it again");
+        Commands.front().Filename + "', is here; write it again");
   }
-  for (CompileCommand &C : *Commands)
+  for (CompileCommand &C : Commands)
     Result.Entries.push_back({realPath(C.Filename), std::move(C)});
   return Result;
 }

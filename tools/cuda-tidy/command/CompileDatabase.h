@@ -18,6 +18,11 @@ struct CompileDatabase {
   static llvm::Expected<CompileDatabase> read(const std::string &Path,
                                               llvm::StringRef Hint);
 
+  /// The same for \p Commands that were read from another kind of file.
+  static llvm::Expected<CompileDatabase>
+  of(std::vector<clang::tooling::CompileCommand> Commands,
+     const std::string &Path, llvm::StringRef Hint);
+
   /// The command of the same language whose file shares most of \p File's path.
   /// For a CUDA file, else a host file's.
   const Entry *nearestTo(llvm::StringRef File) const;

@@ -1,11 +1,9 @@
 #include "link/Includers.h"
-#include "command/Sources.h"
-#include "clang/Lex/DependencyDirectivesScanner.h"
+#include "project/Sources.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
-namespace scan = clang::dependency_directives_scan;
 
 namespace cuda_tidy {
 
@@ -22,26 +20,15 @@ Includers::Includers(StringRef Project) {
   const std::optional<Listing> All =
       expectedToOptional(sourcesIn(Project, Packages, mayInclude));
   IsComplete = All.has_value();
-  for (const std::string &File : All.value_or(Listing()).Files) {
-    // Opening a named pipe would wait for ever.
-    if (!sys::fs::is_regular_file(File))
-      continue;
-    const auto Contents = MemoryBuffer::getFile(File);
-    const StringRef Text = Contents ? (*Contents)->getBuffer() : "";
-    SmallVector<scan::Token> Tokens;
-    SmallVector<scan::Directive> Lines;
-    clang::scanSourceForDependencyDirectives(Text, Tokens, Lines);
-    for (const scan::Directive &Line : Lines) {
-      if (Line.Kind != scan::pp_include || Line.Tokens.size() < 3)
-        continue;
-      const scan::Token &Written = Line.Tokens[2];
-      StringRef Name = Text.substr(Written.Offset, Written.Length).trim("<>\"");
+  for (const std::string &File : All.value_or(Listing()).Files)
+    for (const IncludeLine &Line :
+         includeLinesOf(textOfFile(File).value_or(""))) {
+      StringRef Name = Line.Name;
       while (Name.consume_front("../") || Name.consume_front("./"))
         ;
       Directives[sys::path::filename(Name)].push_back(
           {identityOf(File), ("/" + Name).str()});
     }
-  }
 }
 
 const Strings &Includers::of(const std::string &Header) {

@@ -159,7 +159,9 @@ Linked linkOutcomes(Session &Run, MutableArrayRef<Outcome> Outcomes,
                          {},
                          {}});
 
-  requireAgreement(Whole.Findings, Outcomes, IsShard ? "" : All.Project);
+  // The true build may use a header in ways that inferred flags do not show.
+  requireAgreement(Whole.Findings, Outcomes,
+                   IsShard || All.AreFlagsInferred ? "" : All.Project);
   Whole.Uninstantiated = uninstantiatedIn(Outcomes, Others);
   Whole.CoversHeaders = All.IsWholeProject && !IsShard;
   return Whole;

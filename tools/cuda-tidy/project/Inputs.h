@@ -1,9 +1,10 @@
 // Decides which files are analysed, and with which commands.
 
-#ifndef CUDA_TIDY_COMMAND_INPUTS_H
-#define CUDA_TIDY_COMMAND_INPUTS_H
+#ifndef CUDA_TIDY_PROJECT_INPUTS_H
+#define CUDA_TIDY_PROJECT_INPUTS_H
 
 #include "command/CompileDatabase.h"
+#include "llvm/ADT/StringMap.h"
 
 namespace cuda_tidy {
 
@@ -16,6 +17,8 @@ struct InputRequest {
   std::optional<Strings> Flags;
   /// A step of a build gets a database of its own files, not of the project's.
   bool IsBuildStep = false;
+  /// The values of --build-log and --cuda-path, if any.
+  std::string BuildLog = {}, CudaPath = {};
 };
 
 struct Inputs {
@@ -36,6 +39,15 @@ struct Inputs {
   std::string Project;
   /// Whether these are all of its files.
   bool IsWholeProject = false;
+
+  /// Whether any command comes from the project's files, and not its build.
+  bool AreFlagsInferred = false;
+  /// One line on where the commands come from, if the user has not said.
+  std::string Origin;
+  /// Those that were read to infer flags.
+  Strings BuildFiles;
+  /// The text of the headers that they would generate, by path.
+  llvm::StringMap<std::string> Generated;
 };
 
 llvm::Expected<Inputs> findInputs(const InputRequest &Request);

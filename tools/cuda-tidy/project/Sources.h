@@ -1,7 +1,7 @@
 // The source files on disk, where no database lists them.
 
-#ifndef CUDA_TIDY_COMMAND_SOURCES_H
-#define CUDA_TIDY_COMMAND_SOURCES_H
+#ifndef CUDA_TIDY_PROJECT_SOURCES_H
+#define CUDA_TIDY_PROJECT_SOURCES_H
 
 #include "analysis/builds/InstalledPackages.h"
 #include "command/Command.h"
@@ -27,6 +27,31 @@ bool isCudaSource(llvm::StringRef Name);
 llvm::Expected<Listing> sourcesIn(llvm::StringRef Folder,
                                   InstalledPackages &Packages,
                                   bool (*IsWanted)(llvm::StringRef) = isSource);
+
+/// The paths that a shell in \p Directory gives for \p Pattern, absolute and
+/// sorted. With \p AtAnyDepth, its last part also matches in subfolders.
+Strings pathsMatching(llvm::StringRef Pattern, llvm::StringRef Directory,
+                      bool AtAnyDepth = false);
+
+/// How many folders the two absolute paths start with alike.
+size_t sharedFolders(llvm::StringRef A, llvm::StringRef B);
+
+/// None unless it is a regular file that can be read.
+std::optional<std::string> textOfFile(const std::string &Path);
+
+struct IncludeLine {
+  std::string Name;
+  bool IsAngled = false;
+};
+
+/// Those in all branches of \p Text.
+std::vector<IncludeLine> includeLinesOf(llvm::StringRef Text);
+
+/// The file that `make` reads in \p Folder, whether or not it is there.
+std::string makefileIn(const std::string &Folder);
+
+/// The setup.py, CMakeLists.txt and Makefile that \p Folder has, in that order.
+Strings buildFilesIn(const std::string &Folder);
 
 /// The top of the project that holds \p Folder: its git checkout, else the
 /// current folder if that is above it, else itself.

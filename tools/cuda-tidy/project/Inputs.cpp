@@ -1,5 +1,8 @@
-#include "command/Inputs.h"
-#include "command/Sources.h"
+#include "project/Inputs.h"
+#include "Log.h"
+#include "project/Databases.h"
+#include "project/Inference.h"
+#include "project/OwnFiles.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/LineIterator.h"
 #include "llvm/Support/MemoryBuffer.h"
@@ -10,7 +13,7 @@ using clang::tooling::CompileCommand;
 
 namespace cuda_tidy {
 
-constexpr StringLiteral DatabaseName = "compile_commands.json";
+constexpr StringRef DatabaseName = "compile_commands.json";
 
 namespace {
 
@@ -25,6 +28,7 @@ public:
 private:
   Expected<const Database *> load(const std::string &Path, StringRef Hint);
   Expected<const Database *> databaseFor(StringRef Path);
+  const Database *databaseLeftAround(const std::string &Path);
   Error addFolder(StringRef Folder, const Database *Known);
   Error addDatabase(const Database &Known);
   void addEntries(const Database &Known, StringRef Prefix,
@@ -33,6 +37,9 @@ private:
                    bool AnalysesCuda);
   void addFile(StringRef File, const Database *Known);
   CompileCommand bareCommand(StringRef File) const;
+  bool namesDatabase() const {
+    return !Request.BuildPath.empty() || !Request.BuildLog.empty();
+  }
 
   const InputRequest &Request;
   StringMap<Database> Loaded;
@@ -40,6 +47,7 @@ private:
   /// The files and folders of installed packages that were not taken.
   Strings LeftOut;
   Inputs Found;
+  Inference Inferred{Found, Request.CudaPath};
 };
 
 } // namespace
@@ -48,7 +56,8 @@ Expected<const Database *> InputFinder::load(const std::string &Path,
                                              StringRef Hint) {
   if (const auto Known = Loaded.find(Path); Known != Loaded.end())
     return &Known->second;
-  Expected<Database> Read = Database::read(Path, Hint);
+  Expected<Database> Read = Request.BuildLog.empty() ? readDatabase(Path, Hint)
+                                                     : readBuildLog(Path, Hint);
   if (!Read)
     return Read.takeError();
   if (Read->Move)
@@ -59,21 +68,62 @@ Expected<const Database *> InputFinder::load(const std::string &Path,
   return &(Loaded[Path] = std::move(*Read));
 }
 
+/// Whether \p Known, which \p Folder holds, has nothing to do with the project
+/// further down that the user works in, and that \p Path lies in.
+static bool isOfOuterProject(const Database &Known, StringRef Folder,
+                             StringRef Path) {
+  const auto Covers = [&](const std::string &Real) {
+    return any_of(Known.Entries,
+                  [&](const Entry &E) { return isWithin(E.RealPath, Real); });
+  };
+  if (Covers(realPath(Path)))
+    return false;
+  const std::string Top = topAround(Path.str());
+  return !isWithin(Folder, Top) && isWithin(absolutePath("."), Top) &&
+         (sys::fs::exists(Top + "/.git") || !buildFilesIn(Top).empty() ||
+          !databasesLeftIn(Top).empty()) &&
+         !Covers(realPath(Top));
+}
+
 Expected<const Database *> InputFinder::databaseFor(StringRef Path) {
   if (Request.Flags)
     return nullptr;
-  if (!Request.BuildPath.empty()) {
-    const std::string Given = absolutePath(Request.BuildPath);
-    return load(sys::fs::is_regular_file(Given)
-                    ? Given
-                    : (Given + "/" + DatabaseName).str(),
-                Path);
-  }
-  for (; !Path.empty(); Path = sys::path::parent_path(Path))
+  if (!Request.BuildLog.empty())
+    return load(absolutePath(Request.BuildLog), Path);
+  if (!Request.BuildPath.empty())
+    return load(databaseAt(absolutePath(Request.BuildPath)), Path);
+  for (StringRef Above = Path; !Above.empty();
+       Above = sys::path::parent_path(Above))
     for (const StringRef Folder : {"/", "/build/"})
-      if (const std::string Candidate = (Path + Folder + DatabaseName).str();
-          sys::fs::exists(Candidate))
-        return load(Candidate, Path);
+      if (const std::string Candidate = (Above + Folder + DatabaseName).str();
+          sys::fs::exists(Candidate)) {
+        Expected<const Database *> Known = load(Candidate, Above);
+        if (!Known || !isOfOuterProject(**Known, Above, Path))
+          return Known;
+        erase(Found.Databases, Candidate);
+        return databaseLeftAround(Path.str());
+      }
+  return databaseLeftAround(Path.str());
+}
+
+/// The newest that compiles CUDA code and is still of use, if there is one.
+const Database *InputFinder::databaseLeftAround(const std::string &Path) {
+  const std::string Top = topAround(Path);
+  for (const std::string &Candidate : databasesLeftIn(Top)) {
+    Expected<const Database *> Known = load(Candidate, Top);
+    const std::string Lost = Known ? lostPackageOf(**Known) : "";
+    if (!Known)
+      Found.Remarks.push_back(toString(Known.takeError()) + "; it is not used");
+    else if (!Lost.empty())
+      Found.Remarks.push_back("'" + Candidate + "' is not used, as '" + Lost +
+                              "' is gone");
+    else if (any_of((*Known)->Entries,
+                    [](const Entry &E) { return compilesCuda(E.Command); })) {
+      Found.Origin = "using the commands of '" + Candidate + "'";
+      return *Known;
+    }
+    erase(Found.Databases, Candidate);
+  }
   return nullptr;
 }
 
@@ -93,7 +143,9 @@ void InputFinder::addFile(StringRef File, const Database *Known) {
   const Entry *Nearest =
       Known && sys::fs::exists(File) ? Known->nearestTo(Real) : nullptr;
   if (!Nearest) {
-    if (Known && !Request.BuildPath.empty() && sys::fs::exists(File))
+    if (!namesDatabase() && !Request.Flags && sys::fs::exists(File))
+      return Inferred.addFile(File.str());
+    if (Known && sys::fs::exists(File))
       Found.Remarks.push_back(
           ("'" + File + "' is not in the database; using no flags").str());
     return Found.Commands.push_back(bareCommand(File));
@@ -147,6 +199,7 @@ Error InputFinder::addFolder(StringRef Folder, const Database *Known) {
   Expected<Listing> OnDisk = sourcesIn(Folder, Packages);
   if (!OnDisk)
     return OnDisk.takeError();
+  dropUntracked(OnDisk->Files, Folder.str());
   if (Known) {
     StringSet<> RealPaths;
     for (const std::string &File : OnDisk->Files)
@@ -160,9 +213,16 @@ Error InputFinder::addFolder(StringRef Folder, const Database *Known) {
   }
 
   append_range(LeftOut, OnDisk->Packages);
+  if (const Strings Others = dropSubmodules(OnDisk->Files, Folder.str());
+      !Others.empty())
+    Found.Remarks.push_back(
+        "submodules are not checked unless they are named: " +
+        firstAndCount(Others));
+  // A database that was only found nearby says nothing about this folder.
+  if (!namesDatabase() && !Request.Flags)
+    Inferred.addFolder(Folder.str(), std::exchange(OnDisk->Files, {}));
   for (const std::string &File : OnDisk->Files) {
-    // A database that was only found nearby says nothing about this folder.
-    addFile(File, Request.BuildPath.empty() ? nullptr : Known);
+    addFile(File, Known);
     if (sys::path::extension(File) == ".cuh") {
       Found.Loose.push_back(std::move(Found.Commands.back()));
       Found.Commands.pop_back();
@@ -272,11 +332,10 @@ Expected<Inputs> InputFinder::run() {
   }
   if (!LeftOut.empty())
     Found.Remarks.push_back(
-        "installed packages are not checked unless they are named: '" +
-        LeftOut.front() + "'" +
-        (LeftOut.size() > 1
-             ? " and " + std::to_string(LeftOut.size() - 1) + " more"
-             : ""));
+        "installed packages are not checked unless they are named: " +
+        firstAndCount(LeftOut));
+  if (std::string Summary = Inferred.summary(); !Summary.empty())
+    Found.Origin = std::move(Summary);
   return std::move(Found);
 }
 

@@ -1,0 +1,231 @@
+#include "project/Inference.h"
+#include "Log.h"
+#include "arch/TargetSpec.h"
+#include "project/OwnFiles.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Process.h"
+
+using namespace llvm;
+using clang::tooling::CompileCommand;
+
+namespace cuda_tidy {
+
+Toolkit Inference::toolkit() const {
+  return expectedToOptional(ToolkitFinder(CudaPath).find({}))
+      .value_or(Toolkit());
+}
+
+/// The outermost first.
+std::vector<const StatedBuild *> Inference::buildsAround(StringRef File,
+                                                         StringRef Top) {
+  Strings Paths;
+  for (StringRef Above = sys::path::parent_path(File); isWithin(Above, Top);
+       Above = sys::path::parent_path(Above))
+    append_range(Paths, reverse(buildFilesIn(Above.str())));
+  std::vector<const StatedBuild *> Around;
+  for (const std::string &Path : reverse(Paths)) {
+    // A subdirectory's CMakeLists.txt means little without its parent's.
+    if (any_of(Around, [&](const StatedBuild *Outer) {
+          return is_contained(Outer->Files, Path);
+        }))
+      continue;
+    const auto [Entry, IsNew] = Builds.try_emplace(Path);
+    if (const StringRef Name = sys::path::filename(Path); IsNew) {
+      Entry->second = Name == "setup.py"         ? readSetupPy(Path)
+                      : Name == "CMakeLists.txt" ? readCMakeLists(Path)
+                                                 : readMakefile(Path);
+      for (const auto &[Header, Text] : Entry->second.Generated)
+        Found.Generated[Header] = Text;
+      append_range(Found.BuildFiles, Entry->second.Files);
+    }
+    Around.push_back(&Entry->second);
+  }
+  return Around;
+}
+
+/// The compilation in \p Build that \p File, which it does not name, is most
+/// like.
+static const Compilation *nearestIn(const StatedBuild &Build, StringRef File) {
+  const Compilation *Best = nullptr;
+  std::tuple<size_t, bool, bool> BestRank;
+  for (const Compilation &C : Build.Compilations) {
+    const std::tuple Rank(sharedFolders(C.File, File) + 1,
+                          languageOfFile(C.File) == languageOfFile(File),
+                          !StringRef(C.File).contains('%'));
+    if (C.IsCuda == (languageOfFile(File) == Command::Language::Cuda) &&
+        Rank > BestRank)
+      std::tie(Best, BestRank) = std::pair(&C, Rank);
+  }
+  return Best;
+}
+
+Inference::Inferred Inference::infer(const std::string &File,
+                                     const std::string &Top) {
+  if (!Searches.count(Top))
+    Searches.try_emplace(Top, Top, toolkit().IncludeFolders, Found.Generated);
+  IncludeSearch &Search = Searches.at(Top);
+  const std::vector<const StatedBuild *> Around = buildsAround(File, Top);
+  StatedFlags None;
+  const bool HasTorch = Search.complete(File, None).HasTorch;
+
+  // An extension often has a CMakeLists.txt too, for editors or for libtorch.
+  Inferred Result{File, languageOfFile(File) == Command::Language::Cuda};
+  std::tuple<bool, bool, bool> BestRank;
+  for (const StatedBuild *Build : Around) {
+    std::vector<const Compilation *> Ways;
+    for (const Compilation &C : Build->Compilations)
+      if (C.File == File)
+        Ways.push_back(&C);
+    const std::tuple Rank(HasTorch && Build->IsTorchExtension, !Ways.empty(),
+                          true);
+    if (const Compilation *Near =
+            Ways.empty() ? nearestIn(*Build, File) : nullptr)
+      Ways.push_back(Near);
+    if (Ways.empty() || Rank <= BestRank)
+      continue;
+    BestRank = Rank;
+    Result = {File, Ways.front()->IsCuda, {}, {}, Build, std::get<1>(Rank)};
+    // A setup.py seldom lists its files plainly.
+    Result.IsOfBuild = Result.IsNamedByBuild || Build->IsTorchExtension;
+    for (const Compilation *C : Ways)
+      Result.Ways.push_back(C->Flags);
+  }
+  if (Result.Ways.empty())
+    Result.Ways.emplace_back();
+
+  for (StatedFlags &Flags : Result.Ways) {
+    Result.Includes = Search.complete(File, Flags);
+    // With no build file, torch.utils.cpp_extension.load compiles it.
+    if (Result.By ? Result.By->IsTorchExtension : HasTorch) {
+      addExtensionFlags(Result.IsCuda, Flags);
+      if (const std::string List =
+              sys::Process::GetEnv("TORCH_CUDA_ARCH_LIST").value_or("");
+          Result.IsCuda && Flags.Targets.empty() &&
+          !addTorchTargets(List, Flags))
+        Found.Remarks.push_back("TORCH_CUDA_ARCH_LIST is '" + List +
+                                "', which holds an unknown GPU architecture");
+    }
+    if (Result.Includes.HasTorch) {
+      Search.python().addTorchHeaders(Flags);
+      TorchVersion = Search.python().torchVersion();
+    }
+    // The toolkit here may be newer than the one that the build expects.
+    if (Result.Includes.HasCccl && Flags.Standard != 0)
+      Flags.Standard = std::max(Flags.Standard, 2017U);
+  }
+  return Result;
+}
+
+/// With no compiler before them, host code gets the toolkit's headers too.
+static Strings commandLineOf(const StatedFlags &Flags, bool IsCuda, bool IsC) {
+  Strings Line = IsCuda ? Strings{"nvcc", "-x", "cu"} : Strings();
+  const auto Escaped = [&](StringRef Path) {
+    return IsCuda ? join(split(Path, ','), "\\,") : Path.str();
+  };
+  for (const std::string &Folder : Flags.Folders)
+    Line.push_back("-I" + Escaped(Folder));
+  for (const std::string &Folder : Flags.SystemFolders)
+    append_values(Line, "-isystem", Escaped(Folder));
+  append_range(Line, Flags.Macros);
+  if (Flags.Standard != 0 && !IsC)
+    Line.push_back("-std=c++" + utostr(Flags.Standard).substr(2));
+  for (StringRef Switch : Flags.Switches)
+    if (Switch.consume_front("--pre-include="))
+      append_values(Line, "-include", Switch.str());
+    else if (Switch.starts_with("-m") || Switch == "-fopenmp")
+      append_range(Line, IsCuda ? Strings{"-Xcompiler", Switch.str()}
+                                : Strings{Switch.str()});
+    else if (IsCuda || Switch.starts_with("-O"))
+      Line.push_back(Switch.str());
+  for (const std::string &Name : IsCuda ? Flags.Targets : Strings())
+    Line.push_back("-gencode=arch=" + Name + ",code=" + Name);
+  return Line;
+}
+
+void Inference::add(const Inferred &What, std::vector<CompileCommand> &To) {
+  Found.AreFlagsInferred = true;
+  if (What.By)
+    BuildFiles.insert(What.By->Files.front());
+  for (const StatedFlags &Flags : What.Ways) {
+    To.emplace_back(absolutePath("."), What.File,
+                    commandLineOf(Flags, What.IsCuda,
+                                  sys::path::extension(What.File) == ".c"),
+                    "");
+    for (const std::string &Folder :
+         concat<const std::string>(Flags.Folders, Flags.SystemFolders))
+      Folders.insert(Folder);
+    for (const StringRef Macro : Flags.Macros)
+      Macros.emplace(Macro.drop_front(2).split('=').first);
+    if (!What.IsCuda)
+      continue;
+    Standards.insert(Flags.Standard);
+    append_range(Targets, Flags.Targets);
+  }
+}
+
+void Inference::addFile(const std::string &File) {
+  add(infer(File, topAround(File)), Found.Commands);
+}
+
+void Inference::addFolder(const std::string &Folder,
+                          ArrayRef<std::string> Files) {
+  const std::string Top = topAround(Folder);
+  std::vector<Inferred> All;
+  StringSet<> Included;
+  SmallPtrSet<const StatedBuild *, 4> OfCuda;
+  for (const std::string &File : Files) {
+    const Inferred &New = All.emplace_back(infer(File, Top));
+    Included.insert_range(New.Includes.Own.keys());
+    if (New.IsCuda && New.IsOfBuild)
+      OfCuda.insert(New.By);
+  }
+  Strings LeftOut;
+  for (const Inferred &Each : All) {
+    const bool IsPart = sys::path::extension(Each.File) == ".cuh" ||
+                        Included.contains(identityOf(Each.File));
+    // Such as bindings for MATLAB, or a port to OpenCL.
+    if (!Each.IsCuda && !IsPart && !Each.Includes.HasToolkit &&
+        !OfCuda.empty() && !(Each.IsOfBuild && OfCuda.contains(Each.By)))
+      LeftOut.push_back(Each.File);
+    else
+      add(Each, IsPart && !Each.IsNamedByBuild ? Found.Loose : Found.Commands);
+  }
+  if (!LeftOut.empty())
+    Found.Remarks.push_back(
+        "host code that uses no CUDA, and is not built with the CUDA files, is "
+        "not checked unless it is named: " +
+        firstAndCount(LeftOut));
+}
+
+std::string Inference::summary() const {
+  Strings Facts;
+  if (!TorchVersion.empty())
+    Facts.push_back("PyTorch " + TorchVersion);
+  for (const unsigned Year : Standards)
+    if (Year != 0)
+      Facts.push_back("C++" + utostr(Year).substr(2));
+  if (!Targets.empty())
+    Facts.push_back(targetNames(cantFail(TargetSpec::parse(join(Targets, ",")))
+                                    .resolve(toolkit().Version)));
+  if (!Folders.empty())
+    Facts.push_back(counted(Folders.size(), "include folder"));
+  if (!Macros.empty())
+    Facts.push_back(counted(Macros.size(), "macro"));
+  if (Facts.empty())
+    return "";
+  std::string Source = "the #include lines";
+  if (!BuildFiles.empty()) {
+    StringRef First = *BuildFiles.begin();
+    First.consume_front(absolutePath(".") + "/");
+    Source = First.str() +
+             (BuildFiles.size() > 1
+                  ? ", " + counted(BuildFiles.size() - 1, "more build file")
+                  : "") +
+             " and " + Source;
+  }
+  return "no compilation database; inferred from " + Source + ": " +
+         join(Facts, "; ");
+}
+
+} // namespace cuda_tidy
