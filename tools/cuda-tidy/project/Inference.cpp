@@ -87,7 +87,9 @@ Inference::Inferred Inference::infer(const std::string &File,
     BestRank = Rank;
     Result = {File, Ways.front()->IsCuda, {}, {}, Build, std::get<1>(Rank)};
     // A setup.py seldom lists its files plainly.
-    Result.IsOfBuild = Result.IsNamedByBuild || Build->IsTorchExtension;
+    Result.IsOfBuild =
+        Build->IsTorchExtension ||
+        (Result.IsNamedByBuild && (Result.IsCuda || !Ways.front()->IsOptional));
     for (const Compilation *C : Ways)
       Result.Ways.push_back(C->Flags);
   }

@@ -66,6 +66,8 @@ private:
   unsigned Made = 0, NumberOfHere = 0;
   /// Its value at the start of the innermost branch that may not be taken.
   unsigned DoubtSince = 0;
+  /// Whether a branch that may not be taken has left this directory.
+  bool MayHaveReturned = false;
   bool UsesCuda = false, HasReturned = false;
 };
 
@@ -183,7 +185,7 @@ void CMakeReader::runIf(CMakeBlock Commands) {
     const SaveAndRestore Within(DoubtSince,
                                 Chain.isInDoubt() ? Made : DoubtSince);
     run(Body);
-    HasReturned &= !Chain.isInDoubt();
+    MayHaveReturned |= Chain.isInDoubt() && std::exchange(HasReturned, false);
   }
   Chain.finish();
 }
@@ -220,6 +222,7 @@ void CMakeReader::call(StringRef Name, Arguments Words) {
   if (!HasScope)
     return run(Definition.drop_front());
   const SaveAndRestore Scope(ForParent, {});
+  const SaveAndRestore Reached(MayHaveReturned);
   run(Definition.drop_front());
   HasReturned = false;
   Variables = std::move(Outside);
@@ -347,6 +350,7 @@ void CMakeReader::addTarget(Arguments Words, bool IsOfFindCuda) {
   CMakeTarget &T = Targets[Words[0]];
   T.In = Here;
   T.Number = Made++;
+  T.IsOptional = DoubtSince > 0 || MayHaveReturned;
   T.IsOfFindCuda = IsOfFindCuda;
   append_range(T.Interface.Libraries, wordsAfter(Words, "ALIAS"));
   for (const std::string &Word : wordsBefore(Words.drop_front(), "OPTIONS"))
@@ -447,6 +451,7 @@ void CMakeReader::readDirectory(const std::string &Source,
   CMakeDirectory &New = Directories.emplace_back(
       CMakeDirectory{Source, Binary, Here ? Here->Usage : CMakeUsage(), {}});
   const SaveAndRestore Within(Here, &New);
+  const SaveAndRestore Reached(MayHaveReturned);
   const SaveAndRestore Numbered(NumberOfHere, Made++);
   const SaveAndRestore Scope(ForParent, {});
   BuildVariables Outside = Variables;
@@ -475,7 +480,9 @@ void CMakeReader::addCompilations(const CMakeTarget &T) {
                                                              : "CXX";
     if (!ByLanguage.contains(Language))
       ByLanguage[Language] = flagsOf(T, Language, Targets);
-    Result.Compilations.push_back({File, IsCuda, ByLanguage[Language]});
+    Result.Compilations.push_back(
+        {File, IsCuda, ByLanguage[Language],
+         T.IsOptional && none_of(T.Sources, isCudaSource)});
   }
 }
 

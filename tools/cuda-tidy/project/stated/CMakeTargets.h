@@ -30,6 +30,8 @@ struct CMakeTarget {
   BuildVariables Properties;
   /// Made by `cuda_add_library` and the like.
   bool IsOfFindCuda = false;
+  /// Whether only running CMake would tell if it is made.
+  bool IsOptional = false;
   /// A later target has a higher one.
   unsigned Number = 0;
 };

@@ -336,7 +336,7 @@ void MakeReader::readRecipe(const MakeRule &Rule) {
            compilationsOf(std::move(Step)))
         if (Run.Compiled.insert(C.Filename).second || !WantsOnlyNewFiles) {
           Compilation &New = Run.Result.Compilations.emplace_back(
-              Compilation{C.Filename, compilesCuda(C), {}});
+              Compilation{C.Filename, compilesCuda(C), {}, WantsOnlyNewFiles});
           New.Flags.read(C.CommandLine, C.Directory);
         }
     }

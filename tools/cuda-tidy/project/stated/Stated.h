@@ -34,6 +34,8 @@ struct Compilation {
   std::string File;
   bool IsCuda = false;
   StatedFlags Flags;
+  /// Whether a plain build with CUDA may well do without it.
+  bool IsOptional = false;
 };
 
 struct StatedBuild {
