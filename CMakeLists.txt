@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.20)
 project(CudaTidy VERSION 0.1.0 LANGUAGES CXX
   DESCRIPTION "Linter for CUDA, built on clang-tidy")
 
-option(CUDA_TIDY_PLUGIN_ONLY "Build the plugin alone, for LLVM 19 to 22" OFF)
+option(CUDA_TIDY_PLUGIN_ONLY "Build the plugin alone, without the programs and the tests" OFF)
 option(CUDA_TIDY_CLANGD "Build cuda-clangd, where clangd's libraries are there" ON)
 
 if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
@@ -40,8 +40,8 @@ if(NOT CUDA_TIDY_PLUGIN_ONLY)
   if(CUDA_TIDY_CLANGD)
     add_subdirectory(tools/cuda-clangd)
   endif()
+  add_subdirectory(test)
 endif()
 
-add_subdirectory(test)
 include(cmake/Install.cmake)
 include(cmake/Package.cmake)

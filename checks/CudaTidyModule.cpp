@@ -1,7 +1,6 @@
 // Registers the checks with clang-tidy.
 
 #include "CudaCheck.h"
-#include "LlvmCompat.h"
 #include "clang-tidy/ClangTidyModule.h"
 
 using namespace clang::tidy;

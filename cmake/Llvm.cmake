@@ -20,15 +20,11 @@ foreach(query version includedir libdir bindir has-rtti)
     OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
 endforeach()
 
-if(CUDA_TIDY_PLUGIN_ONLY AND LLVM_VERSION MATCHES "^(19|20|21)\\.")
-  set(CUDA_TIDY_LLVM_MAJOR ${CMAKE_MATCH_1})
-endif()
 if(NOT LLVM_VERSION MATCHES "^${CUDA_TIDY_LLVM_MAJOR}\\.")
   set(found "${LLVM_CONFIG}")
   unset(LLVM_CONFIG CACHE)
   message(FATAL_ERROR
-    "${found} is LLVM ${LLVM_VERSION}, not ${CUDA_TIDY_LLVM_MAJOR}. ${llvm_advice} "
-    "With -DCUDA_TIDY_PLUGIN_ONLY=ON, the plugin alone builds with LLVM 19 to 22.")
+    "${found} is LLVM ${LLVM_VERSION}, not ${CUDA_TIDY_LLVM_MAJOR}. ${llvm_advice}")
 endif()
 if(NOT EXISTS ${LLVM_INCLUDEDIR}/clang-tidy/ClangTidyCheck.h)
   message(FATAL_ERROR "${LLVM_INCLUDEDIR} lacks clang-tidy's headers "

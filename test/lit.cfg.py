@@ -61,8 +61,6 @@ def configure() -> None:
     substitute("root", TESTS.parent)
     substitute("build", config.build_dir)
     substitute("cxx", config.cxx)
-    if config.has_driver:
-        config.available_features.add("driver")
 
     try:
         default, cuda12 = toolkits.default(), toolkits.cuda12()

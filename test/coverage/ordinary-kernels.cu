@@ -1,5 +1,4 @@
 // Ordinary kernels are analysed to their end, in every instantiation and launch.
-// REQUIRES: driver
 // RUN: %cuda_tidy --config={} --checks=-cuda-unchecked-launch --arch=sm_86 %s -- | FileCheck %s --implicit-check-not=warning:
 
 template <int Tile> __global__ void product(const float *A, const float *B, float *C) {

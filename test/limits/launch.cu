@@ -1,6 +1,6 @@
 // RUN: %check_tidy %s cuda-launch-limits %t --arch sm_20,sm_86 --no-compile
-// RUN: %if driver %{ %cuda_tidy --config={} --checks=-*,cuda-launch-limits --arch=sm_20,sm_86 %s -- %nvcc \
-// RUN:   | FileCheck %s --check-prefix=CHECK-MESSAGES --implicit-check-not='{{[.]cu:[0-9:]+ (warning|error)}}' %}
+// RUN: %cuda_tidy --config={} --checks=-*,cuda-launch-limits --arch=sm_20,sm_86 %s -- %nvcc \
+// RUN:   | FileCheck %s --check-prefix=CHECK-MESSAGES --implicit-check-not='{{[.]cu:[0-9:]+ (warning|error)}}'
 
 #include <cstring>
 __global__ void k(int n) {}

@@ -1,6 +1,6 @@
 // RUN: %check_tidy %s cuda-shared-memory-limits %t --arch sm_80,sm_86 --no-compile
-// RUN: %if driver %{ %cuda_tidy --config={} --checks=-*,cuda-shared-memory-limits --arch=sm_80,sm_86 %s -- %nvcc \
-// RUN:   | FileCheck %s --check-prefix=CHECK-MESSAGES --implicit-check-not='{{[.]cu:[0-9:]+ (warning|error)}}' %}
+// RUN: %cuda_tidy --config={} --checks=-*,cuda-shared-memory-limits --arch=sm_80,sm_86 %s -- %nvcc \
+// RUN:   | FileCheck %s --check-prefix=CHECK-MESSAGES --implicit-check-not='{{[.]cu:[0-9:]+ (warning|error)}}'
 
 template <int N> __device__ float scratch(int i) {
   __shared__ float words[N];

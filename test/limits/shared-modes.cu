@@ -1,4 +1,4 @@
-// REQUIRES: cuda13.5, driver
+// REQUIRES: cuda13.5
 // RUN: %cuda_tidy --config={} --checks=-*,cuda-shared-memory-limits --arch=sm_107 %s -- %nvcc135 \
 // RUN:   | FileCheck %s --implicit-check-not='{{[.]cu:[0-9:]+ (warning|error)}}'
 

@@ -1,9 +1,9 @@
 // RUN: %tidy -config='{Checks: "-*,cuda-texture-limits", CheckOptions: {CudaArchitectures: "20,35,90"}}' %s -- %cuda_flags \
 // RUN:   | FileCheck %s --implicit-check-not='{{[.]cpp:[0-9:]+ (warning|error)}}'
-// RUN: %if driver %{ %cuda_tidy --config={} --checks=-*,cuda-texture-limits --arch=sm_20,sm_35,sm_90 %s -- %nvcc -x cu \
-// RUN:   | FileCheck %s --implicit-check-not='{{[.]cpp:[0-9:]+ (warning|error)}}' %}
-// RUN: %if driver %{ %cuda_tidy --config={} --checks=-*,cuda-texture-limits --arch=sm_20,sm_35,sm_90 %s -- %nvcc \
-// RUN:   | FileCheck %s --implicit-check-not='{{[.]cpp:[0-9:]+ (warning|error)}}' %}
+// RUN: %cuda_tidy --config={} --checks=-*,cuda-texture-limits --arch=sm_20,sm_35,sm_90 %s -- %nvcc -x cu \
+// RUN:   | FileCheck %s --implicit-check-not='{{[.]cpp:[0-9:]+ (warning|error)}}'
+// RUN: %cuda_tidy --config={} --checks=-*,cuda-texture-limits --arch=sm_20,sm_35,sm_90 %s -- %nvcc \
+// RUN:   | FileCheck %s --implicit-check-not='{{[.]cpp:[0-9:]+ (warning|error)}}'
 
 #include <cuda.h>
 #include <cuda_runtime.h>

@@ -1,7 +1,7 @@
 // RUN: %check_tidy %s cuda-arch-macro-misuse %t --arch 75,86 --no-compile
 // Every pass of the driver agrees, so no finding names targets.
-// RUN: %if driver %{ %cuda_tidy --config={} --checks=-*,cuda-arch-macro-misuse --arch=75,86 %s -- %nvcc \
-// RUN:   | FileCheck %s --check-prefix=CHECK-MESSAGES --implicit-check-not='{{[(]on |[0-9]: (warning|error)}}' %}
+// RUN: %cuda_tidy --config={} --checks=-*,cuda-arch-macro-misuse --arch=75,86 %s -- %nvcc \
+// RUN:   | FileCheck %s --check-prefix=CHECK-MESSAGES --implicit-check-not='{{[(]on |[0-9]: (warning|error)}}'
 #include <cuda_fp16.h>
 
 struct Inner {

@@ -3,8 +3,8 @@
 // RUN:   | FileCheck %s --check-prefixes=CHECK-MESSAGES,C --implicit-check-not='{{[.]c:[0-9:]+ (warning|error)}}'
 // RUN: %tidy -checks='-*,cuda-*' %s -- %cuda_flags -x c++ \
 // RUN:   | FileCheck %s --check-prefix=CHECK-MESSAGES --implicit-check-not='{{[.]c:[0-9:]+ (warning|error)}}'
-// RUN: %if driver %{ %cuda_tidy --config={} %s -- %nvcc \
-// RUN:   | FileCheck %s --check-prefixes=CHECK-MESSAGES,C --implicit-check-not='{{[.]c:[0-9:]+ (warning|error)}}' %}
+// RUN: %cuda_tidy --config={} %s -- %nvcc \
+// RUN:   | FileCheck %s --check-prefixes=CHECK-MESSAGES,C --implicit-check-not='{{[.]c:[0-9:]+ (warning|error)}}'
 #include "Inputs/must.h"
 #include <assert.h>
 #include <cuda.h>

@@ -1,8 +1,8 @@
 // RUN: %check_tidy %s cuda-mismatched-free %t --arch sm_86
 // Together, the two checks' fixes must still compile and converge.
-// RUN: %if driver %{ cp %s %t/both.cu && %cuda_tidy --config={} --checks=-*,cuda-mismatched-free,cuda-unchecked-call --fix %t/both.cu -- %nvcc -arch=sm_86 %}
-// RUN: %if driver %{ %nvcc -arch=sm_86 -c %t/both.cu -o %t/both.o %}
-// RUN: %if driver %{ cp %t/both.cu %t/once && %cuda_tidy --config={} --checks=-*,cuda-mismatched-free,cuda-unchecked-call --fix %t/both.cu -- %nvcc -arch=sm_86 && cmp %t/once %t/both.cu %}
+// RUN: cp %s %t/both.cu && %cuda_tidy --config={} --checks=-*,cuda-mismatched-free,cuda-unchecked-call --fix %t/both.cu -- %nvcc -arch=sm_86
+// RUN: %nvcc -arch=sm_86 -c %t/both.cu -o %t/both.o
+// RUN: cp %t/both.cu %t/once && %cuda_tidy --config={} --checks=-*,cuda-mismatched-free,cuda-unchecked-call --fix %t/both.cu -- %nvcc -arch=sm_86 && cmp %t/once %t/both.cu
 #include "Inputs/must.h"
 #include <cuda.h>
 

@@ -1,5 +1,4 @@
 // The user's rows say what their wrappers do, by qualified name.
-// REQUIRES: driver
 // RUN: %cuda_tidy --config-file=%S/Inputs/models.yaml %s -- | FileCheck %s --implicit-check-not='{{[.]cu:[0-9:]+ (warning|error)}}'
 
 // DEFINE: %{bad} =

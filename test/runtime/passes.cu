@@ -1,5 +1,4 @@
 // Host code is judged once, and names no target, however many passes there are.
-// REQUIRES: driver
 // RUN: %cuda_tidy --config={} --strict --arch=sm_75,sm_90 %s -- %nvcc | FileCheck %s --implicit-check-not=warning:
 __device__ int generation() {
 #if __CUDA_ARCH__ >= 900

@@ -3,12 +3,12 @@
 // kernel uses if it calls `accesses`.
 
 #include "CudaCheck.h"
-#include "LlvmCompat.h"
 #include "analysis/code/Names.h"
 #include "analysis/device/Accesses.h"
 #include "analysis/device/Simulator.h"
 #include "analysis/value/Facts.h"
 #include "analysis/value/Print.h"
+#include "clang-tidy/ClangTidyModule.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace clang;

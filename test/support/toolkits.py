@@ -26,7 +26,7 @@ class Toolkit:
     def clang_flags(self) -> list[str]:
         return [
             *("-x", "cuda", "-nocudalib", "--no-cuda-version-check"),
-            # <<<>>> fails with a toolkit that clang does not know; LLVM 19 knows this.
+            # <<<>>> fails with a toolkit that clang does not know.
             *("-Xclang", "-target-sdk-version=12.3"),
             "-Wno-unknown-cuda-version",
             f"--cuda-path={self.root}",

@@ -1,5 +1,5 @@
 // RUN: %check_tidy %s cuda-divergent-barrier %t --arch sm_86 --nvcc-flag=-rdc=true
-// RUN: %if driver %{ %cuda_tidy -checks='-*,cuda-divergent-barrier' %s -- nvcc | FileCheck %s --check-prefix=CHECK-MESSAGES --implicit-check-not=warning: %}
+// RUN: %cuda_tidy -checks='-*,cuda-divergent-barrier' %s -- nvcc | FileCheck %s --check-prefix=CHECK-MESSAGES --implicit-check-not=warning:
 #include <cooperative_groups.h>
 namespace cg = cooperative_groups;
 

@@ -1,5 +1,5 @@
 // RUN: %check_tidy %s cuda-shared-memory-race %t --arch sm_86
-// RUN: %if driver %{ %cuda_tidy -checks='-*,cuda-shared-memory-race' %s -- nvcc | FileCheck %s --check-prefix=CHECK-MESSAGES --implicit-check-not=warning: %}
+// RUN: %cuda_tidy -checks='-*,cuda-shared-memory-race' %s -- nvcc | FileCheck %s --check-prefix=CHECK-MESSAGES --implicit-check-not=warning:
 
 __global__ void reverse(float *v) {
   __shared__ float s[128];

@@ -1,5 +1,5 @@
 // RUN: %check_tidy %s cuda-warp-sync %t --arch sm_75,sm_86
-// RUN: %if driver %{ %cuda_tidy -checks='-*,cuda-warp-sync' --arch=sm_61 %s -- nvcc | not grep volatile.does %}
+// RUN: %cuda_tidy -checks='-*,cuda-warp-sync' --arch=sm_61 %s -- nvcc | not grep volatile.does
 
 constexpr unsigned Full = 0xffffffffu;
 

@@ -35,6 +35,11 @@ std::optional<int64_t> sizeOf(clang::QualType Type,
 /// Whether \p Variable is a constant that only its initialiser sets.
 bool keepsItsInitialValue(const clang::VarDecl &Variable);
 
+/// Empty if it depends on a template's argument.
+inline std::string asmText(const clang::GCCAsmStmt &Asm) {
+  return Asm.getAsmStringExpr()->isValueDependent() ? "" : Asm.getAsmString();
+}
+
 } // namespace cuda_tidy
 
 #endif

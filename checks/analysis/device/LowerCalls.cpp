@@ -1,4 +1,3 @@
-#include "LlvmCompat.h"
 #include "analysis/code/Names.h"
 #include "analysis/code/Syntax.h"
 #include "analysis/device/Cooperation.h"
@@ -385,7 +384,7 @@ const Term *Lowering::call(const CallExpr &Call) {
 
 void Lowering::assembly(const AsmStmt &Asm) {
   const auto *Gnu = dyn_cast<GCCAsmStmt>(&Asm);
-  const std::string Text = Gnu ? compat::asmText(*Gnu) : "bar";
+  const std::string Text = Gnu ? asmText(*Gnu) : "bar";
   for (const Expr *Output : Asm.outputs()) {
     const Term *Value = Pool.unknown(widthOf(Output->getType()));
     if (StringRef(Text).contains("%laneid") && Asm.getNumOutputs() == 1 &&

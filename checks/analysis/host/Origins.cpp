@@ -1,5 +1,4 @@
 #include "analysis/host/Origins.h"
-#include "LlvmCompat.h"
 #include "analysis/code/Reads.h"
 #include "analysis/code/Syntax.h"
 #include "analysis/host/Interpreter.h"
@@ -73,7 +72,7 @@ static bool isDefinedHere(const CXXMethodDecl *Method) {
 
 /// Whether an object of \p Class can come from, or go to, code in another file.
 static bool crossesFiles(const RecordDecl &Class, Unit &U) {
-  const QualType Own = compat::canonicalTypeOf(Class);
+  const QualType Own = Class.getASTContext().getCanonicalTagType(&Class);
   const auto Carries = [&](QualType Type) {
     while (!Type->getPointeeType().isNull())
       Type = Type->getPointeeType();

@@ -1,8 +1,8 @@
 #include "analysis/link/Reach.h"
-#include "LlvmCompat.h"
 #include "analysis/builds/InactiveCode.h"
 #include "analysis/code/Callers.h"
 #include "analysis/code/Names.h"
+#include "clang/AST/DynamicRecursiveASTVisitor.h"
 #include "llvm/ADT/SetVector.h"
 
 using namespace clang;
@@ -12,7 +12,7 @@ namespace cuda_tidy {
 namespace {
 
 /// The functions that tables, default arguments and initialisers name.
-struct NamedOutsideBodies : compat::ConstVisitor {
+struct NamedOutsideBodies : ConstDynamicRecursiveASTVisitor {
   explicit NamedOutsideBodies(Unit &U) : U(U) {
     for (const Decl *D : U.code().topLevel())
       TraverseDecl(D);

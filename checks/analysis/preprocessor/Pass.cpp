@@ -1,5 +1,4 @@
 #include "analysis/preprocessor/Pass.h"
-#include "LlvmCompat.h"
 
 using namespace clang;
 
@@ -7,7 +6,7 @@ namespace cuda_tidy {
 
 static TargetList targetsOfCommand(Preprocessor &PP, ToolkitVersion Toolkit) {
   TargetList Targets;
-  for (const unsigned Macro : macroIntegers(PP, compat::TargetsMacro))
+  for (const unsigned Macro : macroIntegers(PP, "__CUDA_ARCH_LIST__"))
     addTargets(Targets, Target{Macro / 10});
   // Clang passes its own default on as if the command had asked for it.
   constexpr Target ClangDefault{52};

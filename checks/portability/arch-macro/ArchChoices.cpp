@@ -1,9 +1,9 @@
 #include "portability/arch-macro/ArchChoices.h"
-#include "LlvmCompat.h"
 #include "analysis/preprocessor/Condition.h"
 #include "portability/arch-macro/DeclarationText.h"
 #include "clang/AST/ASTLambda.h"
 #include "clang/AST/Attr.h"
+#include "clang/AST/DynamicRecursiveASTVisitor.h"
 #include "llvm/ADT/StringSet.h"
 
 using namespace clang;
@@ -47,7 +47,7 @@ ArchChoices::ArchChoices(Unit &U, ArrayRef<Target> Targets)
   if (Varying.empty())
     return;
 
-  struct Collector : compat::ConstVisitor {
+  struct Collector : ConstDynamicRecursiveASTVisitor {
     std::vector<const FunctionDecl *> Found;
     bool VisitFunctionDecl(const FunctionDecl *F) override {
       Found.push_back(F);

@@ -1,5 +1,4 @@
 #include "portability/arch-macro/DeclarationText.h"
-#include "LlvmCompat.h"
 #include "analysis/preprocessor/Condition.h"
 #include "llvm/ADT/StringSwitch.h"
 
@@ -51,7 +50,7 @@ static QualType namedType(StringRef Name, const ASTContext &Context) {
   for (const NamedDecl *D :
        Context.getTranslationUnitDecl()->lookup(&Context.Idents.get(Name)))
     if (const auto *Type = dyn_cast<TypeDecl>(D); Type && !D->isInvalidDecl())
-      return compat::canonicalTypeOf(*Type);
+      return D->getASTContext().getCanonicalTypeDeclType(Type);
   return {};
 }
 

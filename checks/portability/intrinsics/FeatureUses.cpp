@@ -1,5 +1,4 @@
 #include "portability/intrinsics/FeatureUses.h"
-#include "LlvmCompat.h"
 #include "analysis/code/Syntax.h"
 #include "analysis/device/EmittedCode.h"
 #include "analysis/device/InlinePtx.h"
@@ -111,7 +110,7 @@ void FeatureUses::addStatement(FeatureUse Use) {
   if (const auto *Asm = dyn_cast<GCCAsmStmt>(Use.At)) {
     if (!Use.In)
       return;
-    const std::string Text = compat::asmText(*Asm);
+    const std::string Text = asmText(*Asm);
     for (const PtxInstruction &Instruction : ptxInstructions(Text))
       for (const Feature *Row :
            findPtxFeatures(Instruction, U.toolkit().version()))

@@ -1,5 +1,4 @@
 #include "portability/printf/PrintfMismatch.h"
-#include "LlvmCompat.h"
 #include "analysis/builds/TypeVariation.h"
 #include "analysis/code/Names.h"
 #include "analysis/value/DoubleExpressions.h"
@@ -137,7 +136,7 @@ static bool mayVary(Unit &U, const FormatCall::Argument &A) {
   if (!Type->isIntegerType() || U.context().getTypeSize(Type) <= Int.Bits)
     return false;
   // size_t and int64_t are long on Linux and long long on Windows.
-  if (compat::isPredefinedAlias(Type))
+  if (Type->getAs<PredefinedSugarType>())
     return true;
   for (const auto *Alias = Type->getAs<TypedefType>(); Alias;
        Alias = Alias->desugar()->getAs<TypedefType>())

@@ -1,8 +1,8 @@
 #include "portability/removed-api/RemovedUses.h"
-#include "LlvmCompat.h"
 #include "analysis/preprocessor/Variants.h"
 #include "analysis/preprocessor/WrittenTokens.h"
 #include "arch/Gpus.h"
+#include "clang/AST/DynamicRecursiveASTVisitor.h"
 #include "llvm/ADT/StringSet.h"
 
 using namespace clang;
@@ -28,7 +28,7 @@ static bool isDeviceProp(QualType Type) {
 namespace {
 
 /// What the parser made of the user's text, by where each name is written.
-class Evidence : public compat::ConstVisitor {
+class Evidence : public ConstDynamicRecursiveASTVisitor {
 public:
   explicit Evidence(Unit &U) : U(U) {
     ShouldVisitTemplateInstantiations = true;
