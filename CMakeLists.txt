@@ -1,4 +1,8 @@
 cmake_minimum_required(VERSION 3.20)
+# Pip's build backend sets this; see pyproject.toml.
+if(SKBUILD)
+  include(cmake/wheel/Toolchain.cmake)
+endif()
 project(CudaTidy VERSION 0.1.0 LANGUAGES CXX
   DESCRIPTION "Linter for CUDA, built on clang-tidy")
 
@@ -26,22 +30,31 @@ endif()
 set(CMAKE_INSTALL_DOCDIR share/doc/cuda-tidy CACHE STRING "Folder of the manual")
 include(GNUInstallDirs)
 include(cmake/Llvm.cmake)
+if(SKBUILD)
+  include(cmake/wheel/StaticLlvm.cmake)
+endif()
 add_subdirectory(checks)
 # Outside the checks, a run spends its time in clang's libraries.
 string(REPLACE -O3 -O1 CMAKE_CXX_FLAGS_RELEASE "${CMAKE_CXX_FLAGS_RELEASE}")
 
 if(NOT CUDA_TIDY_PLUGIN_ONLY)
-  # The programs prefer an LLVM that is installed in the same prefix.
-  file(RELATIVE_PATH libraries ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
-  list(APPEND CMAKE_INSTALL_RPATH $ORIGIN/${libraries} ${LLVM_LIBDIR})
+  if(NOT SKBUILD)
+    # The programs prefer an LLVM that is installed in the same prefix.
+    file(RELATIVE_PATH libraries ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
+    list(APPEND CMAKE_INSTALL_RPATH $ORIGIN/${libraries} ${LLVM_LIBDIR})
+  endif()
   # Otherwise CMake pads the path with empty entries, which name the current folder.
   set(CMAKE_BUILD_WITH_INSTALL_RPATH ON)
   add_subdirectory(tools/cuda-tidy)
   if(CUDA_TIDY_CLANGD)
     add_subdirectory(tools/cuda-clangd)
   endif()
-  add_subdirectory(test)
+  if(NOT SKBUILD)
+    add_subdirectory(test)
+  endif()
 endif()
 
 include(cmake/Install.cmake)
-include(cmake/Package.cmake)
+if(NOT SKBUILD)
+  include(cmake/Package.cmake)
+endif()

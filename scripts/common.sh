@@ -13,6 +13,7 @@ PATH=$deps/tools/bin:$deps/neovim/bin:$PATH:$deps/actionlint/bin
 
 readonly cuda_parts="cuda-nvcc-impl cuda-cudart-dev libcurand-dev cuda-cccl"
 readonly biome_version=2.4.10 tsc_version=5.9.3
+readonly wheel_glibc=2.28 conda_processor=${HOSTTYPE#x86_}
 # GCC 14 is the newest that nvcc 12.9 accepts.
 declare -rA conda_packages=(
   [llvm]="clangdev=$llvm_major clang-tools=$llvm_major llvm-tools=$llvm_major
@@ -23,6 +24,10 @@ declare -rA conda_packages=(
   [clients]="pre-commit jsonschema" [actionlint]="actionlint" [neovim]="nvim>=0.11"
   [dpkg]="" [fuzzer]="compiler-rt=$llvm_major" [browser]=""
   [web]="biome=$biome_version typescript=$tsc_version"
+  [wheel]="clangdev=$llvm_major llvmdev=$llvm_major clang-tools=$llvm_major
+           clangxx=$llvm_major lld=$llvm_major gxx=14 zlib zstd-static
+           sysroot_linux-$conda_processor=$wheel_glibc"
+  [packaging]="" [wheelhouse]=""
 )
 declare -rA debian_packages=(
   [llvm]="clang-$llvm_major clang-tidy-$llvm_major clang-format-$llvm_major
@@ -33,6 +38,7 @@ declare -rA debian_packages=(
   [clients]="pre-commit python3-jsonschema" [actionlint]="" [neovim]="neovim"
   [dpkg]="dpkg-dev file" [fuzzer]="libclang-rt-$llvm_major-dev"
   [browser]="chromium-headless-shell fonts-dejavu-core" [web]=""
+  [wheel]="" [packaging]="" [wheelhouse]=""
 )
 # NVIDIA's own wheels have a toolkit before anybody else does.
 declare -rA pypi_packages=(
@@ -40,6 +46,11 @@ declare -rA pypi_packages=(
              nvidia-nvvm==13.5.79 nvidia-cuda-tileiras==13.5.79
              nvidia-cuda-runtime==13.5.76 nvidia-cuda-cccl==13.3.5.0.6
              nvidia-curand==10.4.5.76"
+  [packaging]="auditwheel==6.8.2 patchelf"
+  # An old runtime with the newest of the rest, as pip picks beside a PyTorch.
+  [wheelhouse]="scikit-build-core==1.2.1 ninja nvidia-cuda-runtime==13.0.96
+                nvidia-cuda-crt==13.5.79 nvidia-cuda-cccl==13.3.5.0.6
+                nvidia-curand==10.4.5.76"
 )
 declare -rA descriptions=(
   [llvm]="LLVM $llvm_major with clang-tidy and its headers"
@@ -52,6 +63,9 @@ declare -rA descriptions=(
   [neovim]="Neovim 0.11 or newer" [dpkg]="dpkg-shlibdeps and file, to build the .deb"
   [fuzzer]="libFuzzer and the sanitizers of clang $llvm_major"
   [browser]="Chromium or Chrome" [web]="Biome $biome_version and TypeScript $tsc_version"
+  [wheel]="LLVM $llvm_major's static libraries for glibc $wheel_glibc, to build the wheel"
+  [packaging]="auditwheel and patchelf"
+  [wheelhouse]="what the wheel depends on, so that its test needs no network"
 )
 
 say() { printf 'cuda-tidy: %s\n' "$*" >&2; }
@@ -169,6 +183,28 @@ find_dpkg() {
   [[ $installer == conda ]] || ! have apt-get || { have dpkg-shlibdeps && have file; }
 }
 
+# Sets wheel_toolchain.
+find_wheel() {
+  wheel_toolchain=${CUDA_TIDY_WHEEL_TOOLCHAIN:-$deps/wheel}
+  local part
+  for part in bin/{clang++,ld.lld,llvm-config} lib/lib{clangdMain,LLVMSupport,z,zstd}.a; do
+    [[ -e $wheel_toolchain/$part ]] && continue
+    [[ -z ${CUDA_TIDY_WHEEL_TOOLCHAIN:-} ]] ||
+      die "CUDA_TIDY_WHEEL_TOOLCHAIN=$CUDA_TIDY_WHEEL_TOOLCHAIN lacks $part"
+    return 1
+  done
+}
+
+# Auditwheel and patchelf stay off the PATH of all else.
+packaging() { PYTHONPATH=$deps/packaging PATH=$deps/packaging/bin:$PATH "$@"; }
+
+find_packaging() {
+  [[ -x $deps/packaging/bin/patchelf ]] &&
+    packaging "$deps/packaging/bin/auditwheel" --version &>/dev/null
+}
+
+find_wheelhouse() { compgen -G "$deps/wheelhouse/nvidia_curand-*.whl" >/dev/null; }
+
 find_fuzzer() {
   "$llvm_bin/clang++" -fsanitize=fuzzer,address,undefined -xc++ -o /dev/null - 2>/dev/null \
     <<<'extern "C" int LLVMFuzzerTestOneInput() { return 0; }'
@@ -216,7 +252,7 @@ install_with_conda() {
   client=$(command -v micromamba || command -v mamba || command -v conda) ||
     client=${MAMBA_EXE:-${CONDA_EXE:-}}
   [[ -n $client ]] || return
-  [[ ! $1 =~ ^(cuda.*|actionlint|neovim|web)$ ]] || prefix=$deps/$1
+  [[ ! $1 =~ ^(cuda.*|actionlint|neovim|web|wheel)$ ]] || prefix=$deps/$1
   [[ ! -d $prefix/conda-meta ]] || verb=install
   split_packages "${conda_packages[$1]}"
   ((${#packages[@]})) || return
@@ -229,10 +265,12 @@ install_with_pip() {
   split_packages "${pypi_packages[$1]:-}"
   ((${#packages[@]})) && have python3 || return
   say "installing PyPI's ${packages[*]} in $deps/$1"
+  local action=(install --upgrade --target)
+  [[ $1 != wheelhouse ]] || action=(download --dest)
   # Debian's Python has pip only inside a virtual environment.
   python3 -m venv "$deps/pip" &&
-    "$deps/pip/bin/pip" install --quiet --disable-pip-version-check --upgrade \
-      --only-binary :all: --target "$deps/$1" "${packages[@]}"
+    "$deps/pip/bin/pip" "${action[@]}" "$deps/$1" --quiet \
+      --disable-pip-version-check --only-binary :all: "${packages[@]}"
 }
 
 provide() {
@@ -278,7 +316,8 @@ configure() {
   cmake --log-level=WARNING -S "$root" -B "$build" "${flags[@]}"
 }
 
-# provide_all run|test|lint: each purpose needs all that the one before does.
+# provide_all run|test|lint: each purpose needs all that the one before does, but
+# only the tests build the wheel.
 provide_all() {
   purpose=$1
   [[ $OSTYPE == linux* ]] || die "the platform is Linux, WSL included"
@@ -291,6 +330,7 @@ provide_all() {
     needs+=(python bear clients actionlint neovim dpkg cuda12 cuda135)
     llvm_tools+=(FileCheck not count split-file)
   fi
+  [[ $purpose != test ]] || needs+=(wheel packaging wheelhouse)
   if [[ $purpose == lint ]]; then
     needs+=(web)
     llvm_tools+=(clang++ clang-format)

@@ -66,6 +66,7 @@ namespace {
 /// Clangd prepares a parse, asks for clang-tidy's options and begins it, all on
 /// one thread.
 struct CurrentParse {
+  const CompilerInstance *Prepared = nullptr;
   const Translation *Command = nullptr;
   bool RunsChecks = false;
   bool LostCudaChecks = false;
@@ -157,13 +158,19 @@ hook::prepareCompilerInstance(std::unique_ptr<CompilerInvocation> Invocation,
       (!Current.Command || Current.Command->Work) &&
       Invocation->getFrontendOpts().CodeCompletionAt.FileName.empty() &&
       (!Preamble || isUpToDate(*Preamble, *Invocation, *Text, *Files));
-  return stock::prepareCompilerInstance(std::move(Invocation), Preamble,
-                                        std::move(Text), std::move(Files),
-                                        Diagnostics);
+  auto Compiler = stock::prepareCompilerInstance(std::move(Invocation),
+                                                 Preamble, std::move(Text),
+                                                 std::move(Files), Diagnostics);
+  Current.Prepared = Compiler.get();
+  return Compiler;
 }
 
 bool hook::beginSourceFile(FrontendAction *Action, CompilerInstance &Compiler,
                            const FrontendInputFile &Input) {
+  // In a static link clang's own calls come here too, as for a preamble.
+  if (&Compiler != Current.Prepared)
+    return stock::beginSourceFile(Action, Compiler, Input);
+  Current.Prepared = nullptr;
   if (!stock::beginSourceFile(Action, Compiler, Input))
     return false;
   setPreambleFiles({});

@@ -36,9 +36,14 @@ target_precompile_headers(CudaTidyNvcc PRIVATE
 find_package(Threads REQUIRED)
 target_link_libraries(CudaTidyNvcc PUBLIC CudaTidyChecks CudaTidyArch
   INTERFACE Threads::Threads)
+if(SKBUILD)
+  set(clang_libraries CudaTidyStaticLlvm)
+else()
+  set(clang_libraries ${CLANG_CPP_LIBRARY} ${LLVM_LIBRARY})
+endif()
 # The modules refer to each other in circles.
 set(CUDA_TIDY_CLANG_LIBRARIES -Wl,--start-group ${tidy_libraries} -Wl,--end-group
-  ${CLANG_CPP_LIBRARY} ${LLVM_LIBRARY} CACHE INTERNAL "")
+  ${clang_libraries} CACHE INTERNAL "")
 
 file(GLOB_RECURSE driver_sources CONFIGURE_DEPENDS *.cpp)
 list(REMOVE_ITEM driver_sources ${nvcc_sources})
@@ -54,7 +59,10 @@ set_source_files_properties(Options.cpp PROPERTIES
   COMPILE_DEFINITIONS "CUDA_TIDY_VERSION=\"${PROJECT_VERSION}\"")
 target_link_libraries(cuda-tidy PRIVATE CudaTidyNvcc CudaTidyChecks CudaTidyArch
   ${CUDA_TIDY_CLANG_LIBRARIES})
-# Exports serve plugins given to --load. -fPIC lets the precompiled header fit.
-set_target_properties(cuda-tidy PROPERTIES ENABLE_EXPORTS ON
-  POSITION_INDEPENDENT_CODE OFF DEFINE_SYMBOL "")
+# Exports serve plugins given to --load. In the wheel they would keep all of LLVM.
+if(NOT SKBUILD)
+  set_target_properties(cuda-tidy PROPERTIES ENABLE_EXPORTS ON)
+endif()
+# -fPIC lets the precompiled header fit.
+set_target_properties(cuda-tidy PROPERTIES POSITION_INDEPENDENT_CODE OFF DEFINE_SYMBOL "")
 target_compile_options(cuda-tidy PRIVATE ${CMAKE_CXX_COMPILE_OPTIONS_PIC})

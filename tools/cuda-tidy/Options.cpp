@@ -1,6 +1,7 @@
 #include "Options.h"
 #include "Log.h"
 #include "clang-tidy/tool/ClangTidyMain.h"
+#include "manual/Version.h"
 #include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
@@ -237,9 +238,22 @@ std::optional<Options> parseOptions(int Argc, const char **Argv) {
   if (Result.Help)
     return Result;
   cl::HideUnrelatedOptions(optionGroups());
-  cl::AddExtraVersionPrinter([](raw_ostream &Out) {
-    Out << "cuda-tidy version " CUDA_TIDY_VERSION "\n";
-  });
+  cl::AddExtraVersionPrinter(
+      [](raw_ostream &Out) { printVersion(CudaPath, Out); });
+  // LLVM answers as soon as it reads this option, and --cuda-path may follow.
+  std::stable_partition(
+      Line.begin(), Line.begin() + Own.size(),
+      [](StringRef Word) { return Word != "--version" && Word != "-version"; });
+#ifdef CUDA_TIDY_WHEEL
+  // LLVM would go on without the plugin, and pass the code.
+  if (any_of(Own, [](StringRef Word) {
+        return is_contained({"--load", "-load"}, Word.split('=').first);
+      })) {
+    printError("--load needs a cuda-tidy built against LLVM's shared "
+               "libraries, and this one is from the wheel");
+    return std::nullopt;
+  }
+#endif
   if (!cl::ParseCommandLineOptions(
           static_cast<int>(Own.size()), Own.data(),
           "clang-tidy for projects built with nvcc, for every target GPU\n",

@@ -4,6 +4,7 @@
 #include "Protocol.h"
 #include "cache/ResultCache.h"
 #include "manual/CheckPages.h"
+#include "parse/CxxLibrary.h"
 #include "run/Analyse.h"
 #include "run/ExplainedErrors.h"
 #include "llvm/ADT/SmallVectorExtras.h"
@@ -135,6 +136,8 @@ Expected<Task> Session::prepare(CompileCommand Entry) {
               J.Cuda->Root + "'")
                  .str());
   if (Error Failure = targetsFor(T).moveInto(J.Targets))
+    return Failure;
+  if (Error Failure = requireCxxLibrary(J))
     return Failure;
   return T;
 }

@@ -14,6 +14,10 @@ const std::string &programPrefix();
 /// The folders such as `lib/python3.12/site-packages` in \p Prefix.
 Strings packageFoldersOf(llvm::StringRef Prefix);
 
+/// Where pip may have put what this program or the project needs: the program's
+/// own environment, the active one, the user's, then the system's.
+const Strings &reachablePackageFolders();
+
 } // namespace cuda_tidy
 
 #endif

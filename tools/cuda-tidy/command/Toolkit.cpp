@@ -1,4 +1,5 @@
 #include "command/Toolkit.h"
+#include "command/NvidiaWheels.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
@@ -41,6 +42,10 @@ std::optional<Toolkit> ToolkitFinder::under(StringRef Root) {
   Entry->second = readToolkit(Root, "/targets/" + Processor + "-linux/include");
   if (!Entry->second)
     Entry->second = readToolkit(Root, "/include");
+  if (Entry->second && is_contained(wheelToolkits(), realPath(Root)))
+    for (const std::string &Folder : wheelIncludeFolders())
+      if (!is_contained(Entry->second->IncludeFolders, Folder))
+        Entry->second->IncludeFolders.push_back(Folder);
   return Entry->second;
 }
 
@@ -52,10 +57,21 @@ std::optional<Toolkit> ToolkitFinder::ofNvcc(StringRef Program) {
   return under(sys::path::parent_path(sys::path::parent_path(Real)));
 }
 
+std::optional<Toolkit> ToolkitFinder::ofWheels() {
+  for (const std::string &Root : wheelToolkits())
+    if (auto Found = under(Root))
+      return Found;
+  return std::nullopt;
+}
+
 Expected<Toolkit> ToolkitFinder::locate(const Command &For) {
+  const auto From = [](StringRef Source, Toolkit Found) {
+    Found.Source = Source;
+    return Found;
+  };
   if (isNvcc(For.Compiler) && sys::path::has_parent_path(For.Compiler))
     if (auto Found = ofNvcc(absolutePath(For.Compiler, For.Directory)))
-      return *Found;
+      return From("the command's nvcc", *Found);
 
   const std::pair<StringRef, std::string> Roots[] = {
       {"--cuda-path", CudaPath},
@@ -66,7 +82,7 @@ Expected<Toolkit> ToolkitFinder::locate(const Command &For) {
     if (Root.empty())
       continue;
     if (auto Found = under(absolutePath(Root)))
-      return *Found;
+      return From(Source, *Found);
     return createStringError(Source + " is '" + Root +
                              "', which holds no CUDA toolkit");
   }
@@ -75,7 +91,9 @@ Expected<Toolkit> ToolkitFinder::locate(const Command &For) {
   const std::string Path = sys::Process::GetEnv("PATH").value_or("");
   for (const StringRef Folder : split(Path, sys::EnvPathSeparator))
     if (auto Found = ofNvcc((Folder + "/nvcc").str()))
-      return *Found;
+      return From("the nvcc on PATH", *Found);
+  if (auto Found = ofWheels())
+    return From("NVIDIA's wheels", *Found);
   return createStringError(
       "no CUDA toolkit found; put its nvcc on PATH, set CUDA_HOME or pass "
       "--cuda-path");
@@ -83,11 +101,13 @@ Expected<Toolkit> ToolkitFinder::locate(const Command &For) {
 
 Expected<Toolkit> ToolkitFinder::find(const Command &For) {
   Expected<Toolkit> Found = locate(For);
-  if (Found && Found->Version < ToolkitVersion(12))
-    return createStringError("the toolkit in '" + Found->Root + "' is CUDA " +
-                             Found->Version.getAsString() +
-                             "; cuda-tidy needs 12.0 or later");
-  return Found;
+  if (!Found || Found->Version >= ToolkitVersion(12))
+    return Found;
+  const std::optional<Toolkit> Newer = ofWheels();
+  return createStringError(
+      "the toolkit in '" + Found->Root + "' is CUDA " +
+      Found->Version.getAsString() + "; cuda-tidy needs 12.0 or later" +
+      (Newer ? ", such as --cuda-path='" + Newer->Root + "'" : ""));
 }
 
 } // namespace cuda_tidy

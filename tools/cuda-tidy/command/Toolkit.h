@@ -14,6 +14,8 @@ struct Toolkit {
   /// The folder of cuda_runtime.h, then any that nvcc adds.
   Strings IncludeFolders;
   ToolkitVersion Version;
+  /// What led to it, such as "CUDA_HOME".
+  llvm::StringRef Source = {};
 };
 
 class ToolkitFinder {
@@ -29,6 +31,7 @@ private:
   llvm::Expected<Toolkit> locate(const Command &For);
   std::optional<Toolkit> under(llvm::StringRef Root);
   std::optional<Toolkit> ofNvcc(llvm::StringRef Program);
+  std::optional<Toolkit> ofWheels();
 
   std::string CudaPath;
   llvm::StringMap<std::optional<Toolkit>> Known;

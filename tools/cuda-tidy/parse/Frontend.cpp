@@ -2,9 +2,11 @@
 #include "analysis/builds/InstalledPackages.h"
 #include "parse/NvccMacros.h"
 #include "parse/Prelude.h"
+#include "clang/Driver/CreateInvocationFromArgs.h"
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Lex/HeaderSearchOptions.h"
 #include "clang/Tooling/Tooling.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 
 using namespace clang;
 
@@ -109,6 +111,21 @@ bool Frontend::run(Side S, std::unique_ptr<FrontendAction> Action,
   Invocation.setDiagnosticConsumer(&Diagnostics);
   Invocation.run();
   return HasBegun;
+}
+
+std::unique_ptr<CompilerInvocation> invocationOf(const Strings &Line,
+                                                 StringRef Folder) {
+  IgnoringDiagConsumer Quiet;
+  DiagnosticOptions EngineOptions;
+  CreateInvocationOptions How;
+  How.VFS = llvm::vfs::createPhysicalFileSystem();
+  std::ignore = How.VFS->setCurrentWorkingDirectory(Folder);
+  How.Diags = CompilerInstance::createDiagnostics(
+      *How.VFS, EngineOptions, &Quiet, /*ShouldOwnClient=*/false);
+  How.RecoverOnError = true;
+  return createInvocation(
+      llvm::map_to_vector(Line, [](const std::string &W) { return W.c_str(); }),
+      How);
 }
 
 SmallVector<const SrcMgr::ContentCache *>

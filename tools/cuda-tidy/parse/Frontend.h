@@ -30,6 +30,11 @@ private:
   Patches Patched;
 };
 
+/// What clang's driver makes of \p Line when run in \p Folder, quietly; null if
+/// it makes nothing.
+std::unique_ptr<clang::CompilerInvocation> invocationOf(const Strings &Line,
+                                                        llvm::StringRef Folder);
+
 /// The files on disk that a run entered, once for each time. System headers and
 /// precompiled ones are left out.
 llvm::SmallVector<const clang::SrcMgr::ContentCache *>

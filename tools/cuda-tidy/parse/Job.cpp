@@ -1,6 +1,7 @@
 #include "parse/Job.h"
 #include "Protocol.h"
 #include "arch/TargetSpec.h"
+#include "command/PythonLayout.h"
 #include "parse/Prelude.h"
 #include "clang/Basic/Version.h"
 #include "llvm/ADT/StringExtras.h"
@@ -12,6 +13,11 @@ using namespace llvm;
 
 namespace cuda_tidy {
 
+#ifdef CUDA_TIDY_WHEEL
+static std::string findResourceFolder() {
+  return programPrefix() + "/share/cuda-tidy/clang";
+}
+#else
 /// The headers lie beside libclang-cpp, wherever LLVM has been moved. Debian
 /// has a second copy of the library without them, which LD_LIBRARY_PATH may
 /// select.
@@ -25,6 +31,7 @@ static std::string findResourceFolder() {
     return std::string(Folder);
   return CUDA_TIDY_CLANG_RESOURCE_DIR;
 }
+#endif
 
 StringRef resourceFolder() {
   static const std::string Folder = findResourceFolder();

@@ -1,10 +1,9 @@
 #include "stock/StockPrelude.h"
 #include "Files.h"
+#include "parse/Frontend.h"
 #include "parse/NvccMacros.h"
 #include "parse/Prelude.h"
-#include "clang/Driver/CreateInvocationFromArgs.h"
 #include "clang/Frontend/CompilerInstance.h"
-#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/xxhash.h"
@@ -62,15 +61,7 @@ Error StockPrelude::write() const {
 
 /// GCC's own headers, omp.h among them, which the driver searches last.
 static void addGccHeaders(Strings &Line) {
-  clang::IgnoringDiagConsumer Quiet;
-  clang::DiagnosticOptions EngineOptions;
-  clang::CreateInvocationOptions How;
-  How.VFS = vfs::createPhysicalFileSystem();
-  How.Diags = clang::CompilerInstance::createDiagnostics(
-      *How.VFS, EngineOptions, &Quiet, /*ShouldOwnClient=*/false);
-  How.RecoverOnError = true;
-  const auto Invocation = clang::createInvocation(
-      map_to_vector(Line, [](const std::string &W) { return W.c_str(); }), How);
+  const auto Invocation = invocationOf(Line, ".");
   if (const std::string Gcc =
           Invocation ? gccFolder(Invocation->getHeaderSearchOpts()) : "";
       !Gcc.empty())
