@@ -38,13 +38,15 @@ alone cuda-tidy --explain cuda-double-literal | sed -n '1p;$p'
 echo "== load"
 alone cuda-tidy --load="$CUDA_TIDY_PLUGIN" .
 echo "== editor"
-echo "open smooth.cu" | alone "$python" -B "$root/test/clangd/play_editor.py" .
+echo "open smooth.cu" | alone "$python" -B "$root/test/clangd/play_editor.py" . --log=error
 
 echo "== hook"
 example docs/ci.md '# .pre-commit' |
   sed -e "s|URL_OF_THIS_REPOSITORY|file://$root|" \
     -e "s/COMMIT/$(git -C "$root" rev-parse HEAD)/" >.pre-commit-config.yaml
 git init --quiet && git add smooth.cu .pre-commit-config.yaml
+# Git needs the usual tools to fetch the hook.
+HOME=$work XDG_CACHE_HOME=$work/.cache pre-commit install-hooks
 mkdir "$work/git" && ln -s "$(command -v git)" "$work/git"
 alone PATH="$venv/bin:$work/git" "$(command -v pre-commit)" run
 

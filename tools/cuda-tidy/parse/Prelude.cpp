@@ -10,6 +10,19 @@ constexpr llvm::StringLiteral NvccPrelude =
 #include "NvccPrelude.inc"
     ;
 
+/// CUDA 13.2 and later need this from a header that clang's wrapper skips. The
+/// wrapper of LLVM 22.1.8 defines it, and that of 22.1.0 does not.
+constexpr llvm::StringLiteral RsqrtSpecifier = R"(
+#if !defined(_NV_RSQRT_SPECIFIER) && defined(__GLIBC__)
+#if __GLIBC__ == 2 && __GLIBC_MINOR__ >= 42
+#define _NV_RSQRT_SPECIFIER noexcept(true)
+#endif
+#endif
+#ifndef _NV_RSQRT_SPECIFIER
+#define _NV_RSQRT_SPECIFIER
+#endif
+)";
+
 /// Beside clang's wrapper, where its quoted includes look first.
 static std::string besideWrapper(const Twine &Name) {
   return (resourceFolder() + "/include/" + Name).str();
@@ -51,9 +64,9 @@ void addPreludeFiles(const Job &J, vfs::InMemoryFileSystem &Files) {
     Add(besideWrapper(Name),
         "#include \"" + J.Cuda->IncludeFolders[0] + "/" + Name + "\"\n" + Then);
   };
-  for (const StringRef Name :
-       {"driver_types.h", "host_config.h", "host_defines.h"})
-    Pin(Name);
+  Pin("driver_types.h");
+  Pin("host_config.h");
+  Pin("host_defines.h", RsqrtSpecifier);
   if (!J.isNvccDialect()) {
     Pin("cuda_runtime.h");
     return Pin("cuda.h");
