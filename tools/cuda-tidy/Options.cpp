@@ -241,9 +241,11 @@ std::optional<Options> parseOptions(int Argc, const char **Argv) {
   cl::AddExtraVersionPrinter(
       [](raw_ostream &Out) { printVersion(CudaPath, Out); });
   // LLVM answers as soon as it reads this option, and --cuda-path may follow.
-  std::stable_partition(
-      Line.begin(), Line.begin() + Own.size(),
-      [](StringRef Word) { return Word != "--version" && Word != "-version"; });
+  auto *const OwnEnd = Line.begin() + Own.size();
+  if (auto *const Version =
+          std::find(Line.begin(), OwnEnd, StringRef("--version"));
+      Version != OwnEnd)
+    std::rotate(Version, Version + 1, OwnEnd);
 #ifdef CUDA_TIDY_WHEEL
   // LLVM would go on without the plugin, and pass the code.
   if (any_of(Own, [](StringRef Word) {

@@ -1,14 +1,13 @@
 # bash use-wheel.sh FOLDER CHECKOUT
 #
-# Installs FOLDER/dist/*.whl in a new environment outside the checkout, and uses
-# it with nothing else on PATH.
+# Runs FOLDER/install.sh in a new environment outside the checkout, and uses the
+# wheel with nothing else on PATH.
 set -euo pipefail
 folder=$1 root=$2
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 venv="$work/my vénv"
 python=$(python3 -c 'import sys; print(sys.executable)')
-example() { "$python" -B "$root/test/docs/pages.py" "$@"; }
 alone() {
   local status=0
   env -i PATH="$venv/bin" HOME="$work" "$@" 2>&1 || status=$?
@@ -18,8 +17,7 @@ alone() {
 echo "== install"
 "$python" -m venv "$venv"
 cd "$folder"
-example docs/installing.md 'pip install dist' |
-  env -u CUDA_HOME -u CUDA_PATH PATH="$venv/bin" /bin/sh -e
+env -u CUDA_HOME -u CUDA_PATH PATH="$venv/bin" /bin/sh -e install.sh
 # What the programs load is glibc's, and no run path leads to the toolchain.
 readelf --dynamic "$venv"/bin/cuda-{tidy,clangd} >"$work/dynamic"
 if grep -E 'NEEDED|PATH' "$work/dynamic" | grep -vE '\[(lib(c|m|dl|rt|pthread)\.so|ld-linux)'; then
@@ -41,9 +39,8 @@ echo "== editor"
 echo "open smooth.cu" | alone "$python" -B "$root/test/clangd/play_editor.py" . --log=error
 
 echo "== hook"
-example docs/ci.md '# .pre-commit' |
-  sed -e "s|URL_OF_THIS_REPOSITORY|file://$root|" \
-    -e "s/COMMIT/$(git -C "$root" rev-parse HEAD)/" >.pre-commit-config.yaml
+sed -e "s|URL_OF_THIS_REPOSITORY|file://$root|" \
+  -e "s/COMMIT/$(git -C "$root" rev-parse HEAD)/" "$folder/hook.yaml" >.pre-commit-config.yaml
 git init --quiet && git add smooth.cu .pre-commit-config.yaml
 # Git needs the usual tools to fetch the hook.
 HOME=$work XDG_CACHE_HOME=$work/.cache pre-commit install-hooks
