@@ -26,7 +26,7 @@ static std::optional<Toolkit> readToolkit(StringRef Root, const Twine &Folder) {
                        .consumeInteger(10, Number))
     return std::nullopt;
   const std::string Include = sys::path::parent_path(Header).str();
-  Toolkit Found{Root.str(), {Include}, toolkitNumbered(Number)};
+  Toolkit Found{Root.str(), {Include}, toolkitNumbered(Number), ""};
   if (sys::fs::is_directory(Include + "/cccl"))
     Found.IncludeFolders.push_back(Include + "/cccl");
   return Found;

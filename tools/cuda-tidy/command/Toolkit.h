@@ -15,7 +15,7 @@ struct Toolkit {
   Strings IncludeFolders;
   ToolkitVersion Version;
   /// What led to it, such as "CUDA_HOME".
-  llvm::StringRef Source = {};
+  llvm::StringRef Source;
 };
 
 class ToolkitFinder {
