@@ -1,4 +1,5 @@
 #include "command/PythonLayout.h"
+#include "llvm/ADT/StringMap.h"
 #include "llvm/Support/LineIterator.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
