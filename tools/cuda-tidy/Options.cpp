@@ -20,9 +20,9 @@ static cl::OptionCategory SpeedGroup("Speed");
 static cl::list<std::string>
     Paths(cl::Positional, cl::cat(InputGroup),
           cl::desc("[FILE or FOLDER...] [-- [nvcc] FLAGS...]"));
-static cl::opt<std::string>
-    BuildPath("p", cl::cat(InputGroup), cl::value_desc("folder"),
-              cl::desc("The folder that holds compile_commands.json"));
+static cl::opt<std::string> BuildPath(
+    "p", cl::cat(InputGroup), cl::value_desc("folder"),
+    cl::desc("The folder that holds compile_commands.json or build.ninja"));
 static cl::opt<std::string> BuildLog(
     "build-log", cl::cat(InputGroup), cl::value_desc("file"),
     cl::desc("Take the commands from the output of 'make -Bn' or of a verbose "

@@ -3,6 +3,8 @@
 #include "analysis/code/Names.h"
 #include "analysis/host/ApiCalls.h"
 #include "analysis/preprocessor/RawTokens.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/xxhash.h"
 
 using namespace clang;
 
@@ -135,9 +137,12 @@ LastError::LastError(Unit &U, Unseen Assumed, bool FailsCapture)
 
 Premise LastError::premise(const FunctionDecl &About, bool IsOfCallers,
                            bool IsAssumed) {
-  Premise P{(IsOfCallers ? "callers" : "body") + std::to_string(Assumed) +
-                Others.symbolOf(About),
-            "", IsAssumed, IsOfCallers};
+  // The driver holds the keys of all files, and a template's symbol is long.
+  // These 15 digits fit in a string without an allocation.
+  const uint64_t Key =
+      llvm::xxh3_64bits((IsOfCallers ? "callers" : "body") +
+                        std::to_string(Assumed) + Others.symbolOf(About));
+  Premise P{llvm::utohexstr(Key >> 4), "", IsAssumed, IsOfCallers};
   const auto *Member = dyn_cast<CXXMethodDecl>(&About);
   const Function *F = U.code().find(&About);
   // The name is for asking other files, which know no more of a body in sight.

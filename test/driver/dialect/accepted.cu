@@ -23,7 +23,7 @@
 #endif
 
 int host(int v, long rows, float f) {
-  register int clamped = max(v, 0) + min(2u, v) + projectDevice();
+  register int clamped = (0 < v <= 8) + max(v, 0) + min(2u, v) + projectDevice();
   dim3 shape{rows, 1, 1};
   return clamped + shape.x + isfinite(f) + CLOCKS_PER_SEC + omp_get_max_threads();
 }

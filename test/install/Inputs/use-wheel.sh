@@ -27,7 +27,8 @@ fi
 cp -r "$venv/share/doc/cuda-tidy/examples" "$work/project"
 cd "$work/project"
 echo "== examples"
-alone cuda-tidy .
+ln -s "$folder/dist" .
+alone /bin/sh -e "$folder/readme.sh"
 echo "== libraries"
 cp "$folder/libraries.cu" "$work"
 alone cuda-tidy --checks=modernize-use-nullptr ../libraries.cu -- nvcc -std=c++17

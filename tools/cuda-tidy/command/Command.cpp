@@ -150,9 +150,11 @@ static void acceptWhatGccAccepts(Command &Result) {
                                    "int-conversion",
                                    "incompatible-pointer-types",
                                    "incompatible-function-pointer-types",
-                                   "return-mismatch"};
+                                   "return-mismatch",
+                                   "parentheses"};
   const SmallVector<StringRef> InCxx{
-      "c++11-narrowing", "register", "reserved-user-defined-literal",
+      "c++11-narrowing", "register", "parentheses",
+      "reserved-user-defined-literal",
       "missing-template-arg-list-after-template-kw"};
   for (const StringRef Warning : Result.Lang == Language::C ? InC : InCxx)
     Result.Flags.push_back(("-Wno-error=" + Warning).str());

@@ -56,6 +56,9 @@ bool isHarmlessForNvcc(const Diagnostic &Error) {
   case diag::ext_init_list_variable_narrowing_const_reference:
   case diag::err_pragma_loop_precedes_nonloop:
   case diag::ext_reserved_user_defined_literal:
+  // `0 < n <= 8` is a slip, but one that compiles.
+  case diag::warn_consecutive_comparison:
+  case diag::warn_comparison_in_fold_expression:
   // Both keep the type's own alignment.
   case diag::err_alignas_underaligned:
   // PTX names its special registers with one percent sign.

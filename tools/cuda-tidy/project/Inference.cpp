@@ -60,6 +60,12 @@ static const Compilation *nearestIn(const StatedBuild &Build, StringRef File) {
   return Best;
 }
 
+static bool namesHostCode(const StatedBuild &Build) {
+  return any_of(Build.Compilations, [](const Compilation &C) {
+    return !C.IsCuda && sys::fs::exists(C.File);
+  });
+}
+
 Inference::Inferred Inference::infer(const std::string &File,
                                      const std::string &Top) {
   if (!Searches.count(Top))
@@ -86,10 +92,10 @@ Inference::Inferred Inference::infer(const std::string &File,
       continue;
     BestRank = Rank;
     Result = {File, Ways.front()->IsCuda, {}, {}, Build, std::get<1>(Rank)};
-    // A setup.py seldom lists its files plainly.
-    Result.IsOfBuild =
-        Build->IsTorchExtension ||
-        (Result.IsNamedByBuild && (Result.IsCuda || !Ways.front()->IsOptional));
+    Result.IsOfBuild = Result.IsNamedByBuild
+                           ? Result.IsCuda || !Ways.front()->IsOptional
+                           // A setup.py often finds its files by a pattern.
+                           : Build->IsTorchExtension && !namesHostCode(*Build);
     for (const Compilation *C : Ways)
       Result.Ways.push_back(C->Flags);
   }

@@ -5,7 +5,6 @@
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Process.h"
-#include "llvm/Support/Program.h"
 
 using namespace llvm;
 
@@ -21,39 +20,38 @@ static std::string valueInFile(const std::string &Path, StringRef Label) {
   return StringRef(Text).split(Label).second.split('\n').first.trim().str();
 }
 
+/// The folder of Python.h for PREFIX/lib/python3.12/site-packages, or nothing.
+static std::string pythonFolderFor(StringRef Site) {
+  using sys::path::parent_path;
+  const StringRef Version = parent_path(Site);
+  const std::string Prefix = parent_path(parent_path(Version)).str();
+  // A virtual environment has the headers of the Python that it was made by.
+  const std::string Home = valueInFile(Prefix + "/pyvenv.cfg", "home =");
+  for (const StringRef Top :
+       {StringRef(Prefix), parent_path(Home), StringRef("/usr")})
+    for (const std::string &Header : pathsMatching(
+             (Top + "/include/" + sys::path::filename(Version) + "*/Python.h")
+                 .str(),
+             "/"))
+      if (sys::path::filename(Version).starts_with("python"))
+        return parent_path(Header).str();
+  return "";
+}
+
 PythonEnvironment::PythonEnvironment() {
-  const auto Above = [](StringRef Path) {
-    return sys::path::parent_path(Path).str();
-  };
-  const ErrorOr<std::string> OnPath = sys::findProgramByName("python3");
-  Strings Prefixes{environmentValue("VIRTUAL_ENV"),
-                   environmentValue("CONDA_PREFIX"),
-                   OnPath ? Above(Above(*OnPath)) : "",
-                   programPrefix(),
-                   environmentValue("HOME") + "/.local",
-                   "/usr/local",
-                   "/usr"};
-  erase(Prefixes, "");
   const std::string ByVariable = environmentValue("PYTHONPATH");
   Strings Sites(split(ByVariable, ':').begin(), split(ByVariable, ':').end());
   erase(Sites, "");
-  for (const std::string &Prefix : Prefixes) {
-    append_range(Sites, packageFoldersOf(Prefix));
-    // A virtual environment has the headers of the Python that it was made by.
-    const std::string Base =
-        Above(valueInFile(Prefix + "/pyvenv.cfg", "home ="));
-    for (const std::string &Site : packageFoldersOf(Prefix))
-      for (const std::string &Top : {Prefix, Base})
-        for (const std::string &Header : pathsMatching(
-                 ("include/" + sys::path::filename(Above(Site)) + "*/Python.h")
-                     .str(),
-                 Top))
-          if (Python.empty() && !Top.empty())
-            Python = Above(Header);
-  }
-  for (const std::string &Site : Sites)
+  for (const StringRef Active : {"VIRTUAL_ENV", "CONDA_PREFIX"})
+    if (const std::string Prefix = environmentValue(Active); !Prefix.empty())
+      append_range(Sites, packageFoldersOf(Prefix));
+  append_range(Sites, reachablePackageFolders());
+  for (const std::string &Site : Sites) {
     for (const StringRef Pattern : {"*/include", "numpy/*core/include"})
       append_range(PackageFolders, pathsMatching(Pattern, Site));
+    if (Python.empty())
+      Python = pythonFolderFor(Site);
+  }
 
   Torch = folderOf("ATen/ATen.h");
   for (const StringRef Header : {"/torch/headeronly/version.h",

@@ -198,6 +198,17 @@ PythonLiterals SetupReader::literalsOfItem(PythonTokens Tokens) {
           All.push_back({std::move(Word)});
       continue;
     }
+    if (StringRef(First.Text).ends_with(".join") && !Tokens.empty() &&
+        Tokens[0].is("(")) {
+      // Of `os.path.join(here, "csrc", "a.cu")`, the literals give the path.
+      const auto [Inside, After] = splitAt(Tokens.drop_front(), ")");
+      Tokens = After.value_or(PythonTokens());
+      Strings Parts;
+      for (PythonLiteral &Each : literalsOfList(Inside))
+        Parts.push_back(std::move(Each.Text));
+      All.push_back({join(Parts, "/")});
+      continue;
+    }
     const size_t Kind = StringRef("([{").find(First.Text);
     if (Kind == StringRef::npos) {
       append_range(All, literalsOfName(First.Text));
