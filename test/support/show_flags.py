@@ -16,6 +16,7 @@ def describe(file: str, directory: str, words: list[str]) -> str:
     others = set()
     for before, word in zip(words, words[1:], strict=False):
         word = before + word if before in ("-D", "-U", "-I") else word
+        word = "-I" + word if before == "-iquote" else word
         name = word[2:].partition("=")[0]
         if word.startswith("-D") and (name in TELLING or not name.startswith("__")):
             macros[name] = word

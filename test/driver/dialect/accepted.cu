@@ -24,7 +24,7 @@
 
 int host(int v, long rows, float f) {
   register int clamped = (0 < v <= 8) + max(v, 0) + min(2u, v) + projectDevice();
-  dim3 shape{rows, 1, 1};
+  typeof(dim3) shape{rows, 1, 1};
   return clamped + shape.x + isfinite(f) + CLOCKS_PER_SEC + omp_get_max_threads();
 }
 

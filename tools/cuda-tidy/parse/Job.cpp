@@ -76,8 +76,9 @@ static void addCudaArguments(Strings &Line, const Job &J, Side S) {
                 preludePath(J));
   defineTargetMacros(Line, J, S);
   // An editor's command defines the macro, which the toolkit must not see.
+  // nvcc takes `typeof` under any standard.
   if (J.Compile.IsNvcc)
-    append_values(Line, "-U__NVCC__",
+    append_values(Line, "-U__NVCC__", "-fgnu-keywords",
                   "-Wno-missing-template-arg-list-after-template-kw");
   // nvcc's host pass does not ask what device code may use. Outside HIP, this
   // flag does no more than to switch that question off.

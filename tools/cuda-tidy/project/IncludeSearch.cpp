@@ -1,6 +1,7 @@
 #include "project/IncludeSearch.h"
 #include "command/Relocate.h"
 #include "parse/Job.h"
+#include "clang/Tooling/Inclusions/StandardLibrary.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
@@ -27,9 +28,30 @@ IncludeSearch::linesOf(const std::string &File) {
   return Entry->second;
 }
 
+/// Those of the C and C++ libraries, and of the packages of the system.
+static const Strings &systemFolders() {
+  static const Strings Folders = [] {
+    Strings All{"/usr/include", resourceFolder().str() + "/include"};
+    for (const StringRef Pattern : {"*-linux-gnu", "c++/*"})
+      append_range(All, pathsMatching(Pattern, "/usr/include"));
+    return All;
+  }();
+  return Folders;
+}
+
+/// The path of \p Name in the first of \p Folders that has it, or nothing.
+std::string IncludeSearch::among(ArrayRef<std::string> Folders,
+                                 const std::string &Name) {
+  for (const std::string &Folder : Folders)
+    if (exists(Folder + "/" + Name))
+      return absolutePath(Name, Folder);
+  return "";
+}
+
 /// Takes the file whose path ends in \p Name and lies nearest to \p In.
-std::string IncludeSearch::findInProject(StringRef Name, StringRef In,
+std::string IncludeSearch::findInProject(const IncludeLine &Line, StringRef In,
                                          StatedFlags &Flags) {
+  const StringRef Name = Line.Name;
   if (!ByFileName) {
     ByFileName.emplace();
     InstalledPackages Packages(*vfs::getRealFileSystem());
@@ -49,15 +71,27 @@ std::string IncludeSearch::findInProject(StringRef Name, StringRef In,
   for (const StringRef Path : Candidates) {
     StringRef Place = Path;
     Place.consume_front(GeneratedFolder);
-    if (StringRef Folder = Path; Folder.consume_back(("/" + Name).str()))
+    if (StringRef Folder = Path;
+        Path != In && Folder.consume_back(("/" + Name).str()))
       Best = std::max(Best, {sharedFolders(Place, In) + 1,
                              -ptrdiff_t(Place.count('/')), Folder.str()});
   }
   const std::string &Folder = std::get<std::string>(Best);
   if (Folder.empty())
     return "";
+  // A stand-in such as win/unistd.h must not hide the system's header.
+  const auto HidesHeader = [&] {
+    return any_of(entriesOf(Folder), [&](StringRef Entry) {
+      const std::string Own = sys::path::filename(Entry).str();
+      return !among(systemFolders(), Own).empty() ||
+             !among(ToolkitFolders, Own).empty();
+    });
+  };
   // Nobody can mend a finding in a file that exists only here.
-  (isWithin(Folder, GeneratedFolder) ? Flags.SystemFolders : Flags.Folders)
+  (isWithin(Folder, GeneratedFolder) ? Flags.SystemFolders
+   : !Line.IsAngled                  ? Flags.QuoteFolders
+   : HidesHeader()                   ? Flags.LastFolders
+                                     : Flags.Folders)
       .push_back(Folder);
   return (Folder + "/" + Name).str();
 }
@@ -87,32 +121,24 @@ void IncludeSearch::findInPackages(StringRef Name, StatedFlags &Flags) {
       Flags.SystemFolders.push_back(Folder);
 }
 
-/// Those of the C and C++ libraries, and of the packages of the system.
-static const Strings &systemFolders() {
-  static const Strings Folders = [] {
-    Strings All{"/usr/include", resourceFolder().str() + "/include"};
-    for (const StringRef Pattern : {"*-linux-gnu", "c++/*"})
-      append_range(All, pathsMatching(Pattern, "/usr/include"));
-    return All;
-  }();
-  return Folders;
+static bool isStandardHeader(StringRef Name) {
+  namespace stdlib = clang::tooling::stdlib;
+  return stdlib::Header::named(("<" + Name + ">").str(), stdlib::Lang::C) ||
+         stdlib::Header::named(("<" + Name + ">").str());
 }
 
 /// The project's file that \p Line names; empty if it is none of them.
 std::string IncludeSearch::find(const IncludeLine &Line, const std::string &In,
                                 StatedFlags &Flags, IncludedFiles &Found) {
   const StringRef Name = Line.Name;
-  const auto Among = [&](ArrayRef<std::string> Folders) -> std::string {
-    for (const std::string &Folder : Folders)
-      if (exists(Folder + "/" + Line.Name))
-        return absolutePath(Name, Folder);
-    return "";
+  const auto Among = [&](ArrayRef<std::string> Folders) {
+    return among(Folders, Line.Name);
   };
   const StringRef Top = Name.contains('/') ? Name.split('/').first : "";
   Found.HasCccl |= is_contained({"thrust", "cub", "cuda"}, Top);
   for (const Strings &Folders :
        {Line.IsAngled ? Strings() : Strings{sys::path::parent_path(In).str()},
-        Flags.Folders})
+        Flags.Folders, Line.IsAngled ? Strings() : Flags.QuoteFolders})
     if (std::string Path = Among(Folders); !Path.empty())
       return Path;
   if (is_contained({"torch", "ATen", "c10"}, Top)) {
@@ -121,10 +147,13 @@ std::string IncludeSearch::find(const IncludeLine &Line, const std::string &In,
     Found.HasToolkit = true;
   } else if (std::string Path = Among(Flags.SystemFolders); !Path.empty()) {
     return isWithin(Path, Project) || Generated.contains(Path) ? Path : "";
-  } else if (Among(systemFolders()).empty()) {
-    // A project's stand-in for a header that Windows lacks is not taken.
-    Path = findInProject(Name, In, Flags);
-    if (Path.empty() && Among({"/usr/local/include"}).empty())
+  } else if (const bool IsOfSystem = !Among(systemFolders()).empty();
+             // "error.h" is the project's, and "math.h" the C library's.
+             !IsOfSystem || (!Line.IsAngled && !isStandardHeader(Name))) {
+    Path = Among(Flags.LastFolders);
+    if (Path.empty())
+      Path = findInProject(Line, In, Flags);
+    if (Path.empty() && !IsOfSystem && Among({"/usr/local/include"}).empty())
       findInPackages(Name, Flags);
     return Path;
   }

@@ -35,7 +35,9 @@ private:
   const std::vector<IncludeLine> &linesOf(const std::string &File);
   std::string find(const IncludeLine &Line, const std::string &In,
                    StatedFlags &Flags, IncludedFiles &Found);
-  std::string findInProject(llvm::StringRef Name, llvm::StringRef In,
+  std::string among(llvm::ArrayRef<std::string> Folders,
+                    const std::string &Name);
+  std::string findInProject(const IncludeLine &Line, llvm::StringRef In,
                             StatedFlags &Flags);
   void findInPackages(llvm::StringRef Name, StatedFlags &Flags);
 

@@ -2,6 +2,7 @@
 #include "Log.h"
 #include "arch/TargetSpec.h"
 #include "project/OwnFiles.h"
+#include "project/stated/CMakeText.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Process.h"
@@ -14,6 +15,22 @@ namespace cuda_tidy {
 Toolkit Inference::toolkit() const {
   return expectedToOptional(ToolkitFinder(CudaPath).find({}))
       .value_or(Toolkit());
+}
+
+/// One that starts no project is read as a part of the nearest that does, among
+/// \p Paths, which lead outwards.
+static StatedBuild readCMakeIn(ArrayRef<std::string> Paths, StringRef Inner) {
+  Strings Wanted;
+  for (const std::string &Path :
+       Paths.drop_until([&](StringRef Each) { return Each == Inner; })) {
+    if (sys::path::filename(Path) != "CMakeLists.txt")
+      continue;
+    if (any_of(parseCMake(textOfFile(Path).value_or("")),
+               [](const CMakeCommand &C) { return C.Name == "project"; }))
+      return readCMakeLists(Path, Wanted);
+    Wanted.emplace(Wanted.begin(), sys::path::parent_path(Path));
+  }
+  return readCMakeLists(Inner.str());
 }
 
 /// The outermost first.
@@ -33,7 +50,7 @@ std::vector<const StatedBuild *> Inference::buildsAround(StringRef File,
     const auto [Entry, IsNew] = Builds.try_emplace(Path);
     if (const StringRef Name = sys::path::filename(Path); IsNew) {
       Entry->second = Name == "setup.py"         ? readSetupPy(Path)
-                      : Name == "CMakeLists.txt" ? readCMakeLists(Path)
+                      : Name == "CMakeLists.txt" ? readCMakeIn(Paths, Path)
                                                  : readMakefile(Path);
       for (const auto &[Header, Text] : Entry->second.Generated)
         Found.Generated[Header] = Text;
@@ -60,6 +77,14 @@ static const Compilation *nearestIn(const StatedBuild &Build, StringRef File) {
   return Best;
 }
 
+/// How far down towards \p File the files of \p Build reach; 1 or more.
+static size_t depthIn(const StatedBuild &Build, StringRef File) {
+  size_t Depth = 1;
+  for (const std::string &Each : Build.Files)
+    Depth = std::max(Depth, sharedFolders(Each, File));
+  return Depth;
+}
+
 static bool namesHostCode(const StatedBuild &Build) {
   return any_of(Build.Compilations, [](const Compilation &C) {
     return !C.IsCuda && sys::fs::exists(C.File);
@@ -77,14 +102,14 @@ Inference::Inferred Inference::infer(const std::string &File,
 
   // An extension often has a CMakeLists.txt too, for editors or for libtorch.
   Inferred Result{File, languageOfFile(File) == Command::Language::Cuda};
-  std::tuple<bool, bool, bool> BestRank;
+  std::tuple<bool, bool, size_t> BestRank;
   for (const StatedBuild *Build : Around) {
     std::vector<const Compilation *> Ways;
     for (const Compilation &C : Build->Compilations)
       if (C.File == File)
         Ways.push_back(&C);
     const std::tuple Rank(HasTorch && Build->IsTorchExtension, !Ways.empty(),
-                          true);
+                          Ways.empty() ? depthIn(*Build, File) : 1);
     if (const Compilation *Near =
             Ways.empty() ? nearestIn(*Build, File) : nullptr)
       Ways.push_back(Near);
@@ -127,7 +152,9 @@ Inference::Inferred Inference::infer(const std::string &File,
 
 /// With no compiler before them, host code gets the toolkit's headers too.
 static Strings commandLineOf(const StatedFlags &Flags, bool IsCuda, bool IsC) {
-  Strings Line = IsCuda ? Strings{"nvcc", "-x", "cu"} : Strings();
+  Strings Line =
+      IsCuda ? Strings{"nvcc", "-forward-unknown-to-host-compiler", "-x", "cu"}
+             : Strings();
   const auto Escaped = [&](StringRef Path) {
     return IsCuda ? join(split(Path, ','), "\\,") : Path.str();
   };
@@ -135,16 +162,21 @@ static Strings commandLineOf(const StatedFlags &Flags, bool IsCuda, bool IsC) {
     Line.push_back("-I" + Escaped(Folder));
   for (const std::string &Folder : Flags.SystemFolders)
     append_values(Line, "-isystem", Escaped(Folder));
+  // The stated folders keep their place ahead of those that were found.
+  if (!Flags.QuoteFolders.empty())
+    for (const std::string &Folder :
+         concat<const std::string>(Flags.Folders, Flags.QuoteFolders))
+      append_values(Line, "-iquote", Folder);
+  for (const std::string &Folder : Flags.LastFolders)
+    append_values(Line, "-idirafter", Folder);
   append_range(Line, Flags.Macros);
   if (Flags.Standard != 0 && !IsC)
     Line.push_back("-std=c++" + utostr(Flags.Standard).substr(2));
   for (StringRef Switch : Flags.Switches)
     if (Switch.consume_front("--pre-include="))
-      append_values(Line, "-include", Switch.str());
-    else if (Switch.starts_with("-m") || Switch == "-fopenmp")
-      append_range(Line, IsCuda ? Strings{"-Xcompiler", Switch.str()}
-                                : Strings{Switch.str()});
-    else if (IsCuda || Switch.starts_with("-O"))
+      append_values(Line, "-include", Escaped(Switch));
+    else if (IsCuda || Switch.starts_with("-m") || Switch.starts_with("-O") ||
+             Switch == "-fopenmp")
       Line.push_back(Switch.str());
   for (const std::string &Name : IsCuda ? Flags.Targets : Strings())
     Line.push_back("-gencode=arch=" + Name + ",code=" + Name);
@@ -161,7 +193,8 @@ void Inference::add(const Inferred &What, std::vector<CompileCommand> &To) {
                                   sys::path::extension(What.File) == ".c"),
                     "");
     for (const std::string &Folder :
-         concat<const std::string>(Flags.Folders, Flags.SystemFolders))
+         concat<const std::string>(Flags.Folders, Flags.SystemFolders,
+                                   Flags.QuoteFolders, Flags.LastFolders))
       Folders.insert(Folder);
     for (const StringRef Macro : Flags.Macros)
       Macros.emplace(Macro.drop_front(2).split('=').first);

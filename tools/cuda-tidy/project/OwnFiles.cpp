@@ -73,9 +73,17 @@ void dropUntracked(Strings &Files, const std::string &Folder) {
          askGit(Folder, {"ls-files", "-z", "--others", "--ignored",
                          "--exclude-standard", "--directory"}))
       Ignored.insert(absolutePath(Path.rtrim('/'), Folder));
-  dropBelow(Files, Folder, [&](StringRef Path) {
+  StringSet<> Tracked;
+  for (const StringRef Path : askGit(Folder, {"ls-files", "-z"}))
+    Tracked.insert(absolutePath(Path, Folder));
+  Strings Others = Files;
+  erase_if(Others, [&](StringRef File) { return Tracked.contains(File); });
+  erase_if(Files, [&](StringRef File) { return !Tracked.contains(File); });
+  dropBelow(Others, Folder, [&](StringRef Path) {
     return Ignored.contains(Path) || isBuildOutput(Path);
   });
+  append_range(Files, Others);
+  sort(Files);
 }
 
 Strings dropSubmodules(Strings &Files, const std::string &Folder) {

@@ -8,7 +8,7 @@
 namespace cuda_tidy {
 
 /// Takes out of \p Files, which lie below \p Folder, the output of builds and
-/// what git ignores.
+/// what git ignores. A file that git tracks stays.
 void dropUntracked(Strings &Files, const std::string &Folder);
 
 /// Takes out the files of other checkouts in the project's, and returns those.

@@ -1,5 +1,6 @@
 #include "stock/StockDatabase.h"
 #include "Log.h"
+#include "project/stated/Stated.h"
 #include "stock/StockPrelude.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/JSON.h"
@@ -66,7 +67,10 @@ emitDatabase(Options Given, const Configuration &Config, const Inputs &Found) {
       const StockPrelude Wanted(*J, Folder);
       Prelude = &Preludes.emplace(Wanted.folder(), Wanted).first->second;
     }
-    const Strings Line = stockArguments(*J, Prelude);
+    Strings Line = stockArguments(*J, Prelude);
+    for (std::string &Word : Line)
+      if (isWithin(Word, GeneratedFolder))
+        Word.insert(0, Folder);
     const std::string &Directory = J->Compile.Directory;
     if (!all_of(Line, isText) || !isText(Directory))
       LeaveOut("its command is not UTF-8, which JSON needs");
@@ -79,6 +83,9 @@ emitDatabase(Options Given, const Configuration &Config, const Inputs &Found) {
   Result.Entries = Entries.size();
   if (Entries.empty())
     return Result;
+  for (const auto &[Path, Text] : Found.Generated)
+    if (Error Failure = writeFile(Folder + Path.str(), Text))
+      return Failure;
   for (const StockPrelude &Prelude : make_second_range(Preludes))
     if (Error Failure = Prelude.write())
       return Failure;

@@ -4,6 +4,7 @@
 #include "command/Relocate.h"
 #include "project/Sources.h"
 #include "project/stated/CMakeTargets.h"
+#include "project/stated/CMakeVariables.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/ADT/StringSwitch.h"
@@ -17,10 +18,11 @@ namespace cuda_tidy {
 namespace {
 
 using CMakeBlock = ArrayRef<CMakeCommand>;
-using Arguments = ArrayRef<std::string>;
 
 class CMakeReader {
 public:
+  explicit CMakeReader(Strings Wanted) : Wanted(std::move(Wanted)) {}
+
   StatedBuild read(const std::string &Path);
 
 private:
@@ -28,19 +30,20 @@ private:
   void readFile(const std::string &Path);
   void run(CMakeBlock Commands);
   void runIf(CMakeBlock Commands);
-  void runForEach(Arguments Words, CMakeBlock Body);
-  void call(StringRef Name, Arguments Words);
+  void runForEach(CMakeWords Words, CMakeBlock Body);
+  void call(StringRef Name, CMakeWords Words);
   std::vector<CMakeArgument> expanded(const CMakeCommand &C);
   Strings wordsOf(const CMakeCommand &C);
 
   /// Each is false for a command that is not its own.
-  bool setVariable(StringRef Name, Arguments Words);
-  bool changeProject(StringRef Name, Arguments Words);
-  bool changeDirectory(StringRef Name, Arguments Words);
-  bool changeTarget(StringRef Name, Arguments Words);
+  bool setVariable(StringRef Name, CMakeWords Words);
+  bool changeProject(StringRef Name, CMakeWords Words);
+  bool changeDirectory(StringRef Name, CMakeWords Words);
+  bool changeTarget(StringRef Name, CMakeWords Words);
 
-  void addTarget(Arguments Words, bool IsOfFindCuda);
-  void setProperties(Arguments Owners, Arguments Pairs);
+  void addTarget(CMakeWords Words, bool IsOfFindCuda);
+  void setProperties(CMakeWords Owners, CMakeWords Pairs, bool Appends = false);
+  void leaveScope(BuildVariables Outside);
   std::string inSource(StringRef Path) const;
   /// Whether the current command runs wherever its subject exists.
   bool isCertainFor(const CMakeTarget &T) const {
@@ -60,7 +63,12 @@ private:
   std::deque<std::vector<CMakeCommand>> Parsed;
   /// From the `function` or `macro` on, without its end.
   StringMap<CMakeBlock> Functions;
-  StringSet<> CudaByProperty;
+  /// By the path of the source.
+  StringMap<BuildVariables> SourceProperties;
+  /// The variables of the cache, which every scope sees.
+  StringSet<> Cached;
+  /// Folders that are to be read even if an option leaves them out.
+  Strings Wanted;
   unsigned Depth = 0;
   /// Numbers targets and directories as they are made.
   unsigned Made = 0, NumberOfHere = 0;
@@ -68,7 +76,9 @@ private:
   unsigned DoubtSince = 0;
   /// Whether a branch that may not be taken has left this directory.
   bool MayHaveReturned = false;
-  bool UsesCuda = false, HasReturned = false;
+  bool UsesCuda = false;
+  /// `return`, `break` or `continue`, until its block has been left.
+  StringRef Jump;
 };
 
 } // namespace
@@ -100,16 +110,6 @@ static size_t blockLength(CMakeBlock Commands) {
       .size();
 }
 
-static Arguments wordsAfter(Arguments Words, StringRef Keyword) {
-  const Arguments Rest =
-      Words.drop_until([&](StringRef Word) { return Word == Keyword; });
-  return Rest.drop_front(!Rest.empty());
-}
-
-static Arguments wordsBefore(Arguments Words, StringRef Keyword) {
-  return Words.take_until([&](StringRef Word) { return Word == Keyword; });
-}
-
 std::string CMakeReader::inSource(StringRef Path) const {
   return Path.contains("$<") || isUnknown(Path)
              ? Path.str()
@@ -135,7 +135,7 @@ Strings CMakeReader::wordsOf(const CMakeCommand &C) {
 
 void CMakeReader::run(CMakeBlock Commands) {
   const SaveAndRestore Deeper(Depth, Depth + 1);
-  while (!Commands.empty() && !HasReturned &&
+  while (!Commands.empty() && Jump.empty() &&
          Depth < ReadingBudget::MostDepth && Budget.spend(Variables.size())) {
     const StringRef Name = Commands.front().Name;
     const Strings Words = wordsOf(Commands.front());
@@ -146,8 +146,8 @@ void CMakeReader::run(CMakeBlock Commands) {
     Commands = Commands.drop_front(Block.size());
     if (Name == "if")
       runIf(Block);
-    else if (Name == "return")
-      HasReturned = true;
+    else if (Name == "return" || Name == "break" || Name == "continue")
+      Jump = Name;
     else if (Functions.contains(Name))
       call(Name, Words);
     else if (Words.empty() || Name.starts_with("end") || Name == "message")
@@ -158,11 +158,7 @@ void CMakeReader::run(CMakeBlock Commands) {
       Functions[StringRef(Words[0]).lower()] = Block;
     else if (!setVariable(Name, Words) && !changeProject(Name, Words) &&
              !changeDirectory(Name, Words) && !changeTarget(Name, Words))
-      // Such as `find_path(X ...)`. Any of its words may name its result.
-      for (const std::string &Word : Words)
-        if (Name == "string" || Name == "list" ? Word == Words.back()
-                                               : !Variables.contains(Word))
-          Variables[Word] = UnknownText;
+      computeVariables(Name, Words, Here->Source, Variables);
   }
 }
 
@@ -185,12 +181,12 @@ void CMakeReader::runIf(CMakeBlock Commands) {
     const SaveAndRestore Within(DoubtSince,
                                 Chain.isInDoubt() ? Made : DoubtSince);
     run(Body);
-    MayHaveReturned |= Chain.isInDoubt() && std::exchange(HasReturned, false);
+    MayHaveReturned |= Chain.isInDoubt() && std::exchange(Jump, "") == "return";
   }
   Chain.finish();
 }
 
-void CMakeReader::runForEach(Arguments Words, CMakeBlock Body) {
+void CMakeReader::runForEach(CMakeWords Words, CMakeBlock Body) {
   Strings Items = Words.drop_front();
   if (is_contained(Words, "RANGE")) {
     Items = {UnknownText.str()};
@@ -203,10 +199,12 @@ void CMakeReader::runForEach(Arguments Words, CMakeBlock Body) {
   for (const std::string &Item : Items) {
     Variables[Words[0]] = Item;
     run(Body);
+    if (Jump == "return" || std::exchange(Jump, "") == "break")
+      return;
   }
 }
 
-void CMakeReader::call(StringRef Name, Arguments Words) {
+void CMakeReader::call(StringRef Name, CMakeWords Words) {
   const CMakeBlock Definition = Functions[Name];
   const bool HasScope = Definition.front().Name == "function";
   BuildVariables Outside = HasScope ? Variables : BuildVariables();
@@ -224,14 +222,22 @@ void CMakeReader::call(StringRef Name, Arguments Words) {
   const SaveAndRestore Scope(ForParent, {});
   const SaveAndRestore Reached(MayHaveReturned);
   run(Definition.drop_front());
-  HasReturned = false;
-  Variables = std::move(Outside);
-  for (const auto &[Set, Value] : ForParent)
-    Variables[Set] = Value;
+  Jump = "";
+  leaveScope(std::move(Outside));
 }
 
-bool CMakeReader::setVariable(StringRef Name, Arguments Words) {
+void CMakeReader::leaveScope(BuildVariables Outside) {
+  for (const StringRef Name : Cached.keys())
+    Outside.try_emplace(Name, Variables.lookup(Name));
+  for (const auto &[Name, Value] : ForParent)
+    Outside[Name] = Value;
+  Variables = std::move(Outside);
+}
+
+bool CMakeReader::setVariable(StringRef Name, CMakeWords Words) {
   const std::string &First = Words[0];
+  if (Name == "option" || (Name == "set" && is_contained(Words, "CACHE")))
+    Cached.insert(First);
   if (Name == "set" && Words.back() == "PARENT_SCOPE") {
     ForParent[First] = join(wordsBefore(Words.drop_front(), Words.back()), ";");
   } else if (Name == "set") {
@@ -242,33 +248,13 @@ bool CMakeReader::setVariable(StringRef Name, Arguments Words) {
     Variables.erase(First);
   } else if (Name == "option") {
     Variables.try_emplace(First, Words.size() > 2 ? Words[2] : "OFF");
-  } else if (Name == "cmake_parse_arguments") {
-    addCMakePackage(Variables, First);
-  } else if (Words.size() < 2) {
-    return false;
-  } else if (Name == "string" && First == "APPEND") {
-    Variables[Words[1]] += join(Words.drop_front(2), "");
-  } else if (Name == "list" && (First == "APPEND" || First == "PREPEND")) {
-    std::string &List = Variables[Words[1]];
-    List += (List.empty() ? "" : ";") + join(Words.drop_front(2), ";");
-  } else if (Name == "list" && First.find("REMOVE_") == 0) {
-    Strings Items = itemsOf(Variables[Words[1]]);
-    erase_if(Items, [&](auto &Item) { return is_contained(Words, Item); });
-    Variables[Words[1]] = join(Items, ";");
-  } else if (Name == "file" && (First == "GLOB" || First == "GLOB_RECURSE")) {
-    Strings Found;
-    for (const StringRef Pattern : Words.drop_front(2))
-      if (Pattern.contains('.'))
-        append_range(Found,
-                     pathsMatching(Pattern, Here->Source, First != "GLOB"));
-    Variables[Words[1]] = join(Found, ";");
   } else {
     return false;
   }
   return true;
 }
 
-bool CMakeReader::changeProject(StringRef Name, Arguments Words) {
+bool CMakeReader::changeProject(StringRef Name, CMakeWords Words) {
   const std::string &First = Words[0];
   UsesCuda |= (Name == "project" || Name == "enable_language") &&
               is_contained(Words, "CUDA");
@@ -277,7 +263,7 @@ bool CMakeReader::changeProject(StringRef Name, Arguments Words) {
     Variables.try_emplace("CMAKE_PROJECT_NAME", First);
     Variables["PROJECT_IS_TOP_LEVEL"] =
         Here == &Directories.front() ? "1" : "0";
-    const Arguments Version = wordsAfter(Words, "VERSION");
+    const CMakeWords Version = wordsAfter(Words, "VERSION");
     for (const std::string &Prefix : {std::string("PROJECT"), First}) {
       Variables[Prefix + "_SOURCE_DIR"] = Here->Source;
       Variables[Prefix + "_BINARY_DIR"] = Here->Binary;
@@ -301,6 +287,8 @@ bool CMakeReader::changeProject(StringRef Name, Arguments Words) {
                                                     : First,
                                                 Here->Binary));
   } else if (Name == "include") {
+    if (First == "CTest")
+      Variables.try_emplace("BUILD_TESTING", "ON");
     readFile(inSource(First));
     for (const std::string &Folder :
          itemsOf(Variables.lookup("CMAKE_MODULE_PATH")))
@@ -321,12 +309,17 @@ bool CMakeReader::changeProject(StringRef Name, Arguments Words) {
   return true;
 }
 
-bool CMakeReader::changeDirectory(StringRef Name, Arguments Words) {
+bool CMakeReader::changeDirectory(StringRef Name, CMakeWords Words) {
   CMakeUsage &Usage = Here->Usage;
   if (Name == "include_directories" || Name == "cuda_include_directories") {
     for (const std::string &Word : Words)
       (is_contained(Words, "SYSTEM") ? Usage.SystemFolders : Usage.Folders)
           .push_back(inSource(Word));
+    return true;
+  }
+  if (Name == "remove_definitions") {
+    for (const std::string &Word : Words)
+      erase(Usage.Options, "SHELL:" + Word);
     return true;
   }
   if (!is_contained(
@@ -346,12 +339,13 @@ bool CMakeReader::changeDirectory(StringRef Name, Arguments Words) {
   return true;
 }
 
-void CMakeReader::addTarget(Arguments Words, bool IsOfFindCuda) {
+void CMakeReader::addTarget(CMakeWords Words, bool IsOfFindCuda) {
   CMakeTarget &T = Targets[Words[0]];
   T.In = Here;
   T.Number = Made++;
   T.IsOptional = DoubtSince > 0 || MayHaveReturned;
-  T.IsOfFindCuda = IsOfFindCuda;
+  if (IsOfFindCuda)
+    T.OfFindCuda = {Variables, Here->Usage};
   append_range(T.Interface.Libraries, wordsAfter(Words, "ALIAS"));
   for (const std::string &Word : wordsBefore(Words.drop_front(), "OPTIONS"))
     T.Sources.push_back(inSource(Word));
@@ -363,21 +357,25 @@ void CMakeReader::addTarget(Arguments Words, bool IsOfFindCuda) {
 }
 
 /// \p Owners are targets or sources.
-void CMakeReader::setProperties(Arguments Owners, Arguments Pairs) {
+void CMakeReader::setProperties(CMakeWords Owners, CMakeWords Pairs,
+                                bool Appends) {
   for (; Pairs.size() >= 2; Pairs = Pairs.drop_front(2))
-    for (const std::string &Owner : Owners)
-      if (const auto T = Targets.find(Owner); T == Targets.end()) {
-        if (Pairs[0] == "LANGUAGE" && Pairs[1] == "CUDA")
-          CudaByProperty.insert(inSource(Owner));
-      } else if (Pairs[0] != "COMPILE_DEFINITIONS") {
-        T->second.Properties[Pairs[0]] =
-            isCertainFor(T->second) ? Pairs[1] : UnknownText.str();
-      } else if (isCertainFor(T->second)) {
-        T->second.Own.Definitions.push_back(Pairs[1]);
-      }
+    for (const std::string &Owner : Owners) {
+      const auto T = Targets.find(Owner);
+      const bool IsTarget = T != Targets.end();
+      std::string &Value =
+          (IsTarget ? T->second.Properties
+                    : SourceProperties[inSource(Owner)])[Pairs[0]];
+      // A source is CUDA in the build that is to be checked.
+      if (Pairs[0] == "LANGUAGE" ||
+          (IsTarget ? isCertainFor(T->second) : NumberOfHere >= DoubtSince))
+        Value = (Appends ? Value + ";" : "") + Pairs[1];
+      else if (!Appends)
+        Value = UnknownText;
+    }
 }
 
-bool CMakeReader::changeTarget(StringRef Name, Arguments Words) {
+bool CMakeReader::changeTarget(StringRef Name, CMakeWords Words) {
   if (is_contained({"add_library", "add_executable", "cuda_add_library",
                     "cuda_add_executable", "cuda_compile",
                     "pybind11_add_module"},
@@ -392,9 +390,10 @@ bool CMakeReader::changeTarget(StringRef Name, Arguments Words) {
     return true;
   }
   if (Name == "set_property") {
-    if (const Arguments Rest = wordsAfter(Words, "PROPERTY"); !Rest.empty())
+    if (const CMakeWords Rest = wordsAfter(Words, "PROPERTY"); !Rest.empty())
       setProperties(wordsBefore(Words, "PROPERTY"),
-                    {Rest[0], join(Rest.drop_front(), ";")});
+                    {Rest[0], join(Rest.drop_front(), ";")},
+                    is_contained(Words, "APPEND"));
     return true;
   }
   if (!Name.consume_front("target_"))
@@ -440,7 +439,7 @@ void CMakeReader::readFile(const std::string &Path) {
   const std::string Outside = std::exchange(Variables["CMAKE_CURRENT_LIST_DIR"],
                                             sys::path::parent_path(Path).str());
   run(Parsed.emplace_back(parseCMake(*Text)));
-  HasReturned = false;
+  Jump = "";
   Variables["CMAKE_CURRENT_LIST_DIR"] = Outside;
 }
 
@@ -458,12 +457,16 @@ void CMakeReader::readDirectory(const std::string &Source,
   Variables["CMAKE_CURRENT_SOURCE_DIR"] = Source;
   Variables["CMAKE_CURRENT_BINARY_DIR"] = Binary;
   readFile(Source + "/CMakeLists.txt");
+  for (const std::string &Folder : Wanted)
+    if (isWithin(Folder, Source)) {
+      const SaveAndRestore Optional(MayHaveReturned, true);
+      readDirectory(Folder, Binary + Folder.substr(Source.size()));
+    }
   // It stands for the files that no target names.
   addTarget({Source, "%.cu", "%.cpp", "%.c"},
             Variables.contains("CUDA_NVCC_FLAGS"));
-  New.Variables = std::exchange(Variables, std::move(Outside));
-  for (const auto &[Name, Value] : ForParent)
-    Variables[Name] = Value;
+  New.Variables = Variables;
+  leaveScope(std::move(Outside));
 }
 
 void CMakeReader::addCompilations(const CMakeTarget &T) {
@@ -474,7 +477,9 @@ void CMakeReader::addCompilations(const CMakeTarget &T) {
     const std::optional<Command::Language> Own = languageOfFile(File);
     if (!Own || isUnknown(File) || StringRef(File).ends_with(".cuh"))
       continue;
-    const bool IsCuda = isCudaSource(File) || CudaByProperty.contains(File);
+    const BuildVariables Properties = SourceProperties.lookup(File);
+    const bool IsCuda =
+        isCudaSource(File) || Properties.lookup("LANGUAGE") == "CUDA";
     const StringRef Language = IsCuda                        ? "CUDA"
                                : Own == Command::Language::C ? "C"
                                                              : "CXX";
@@ -483,6 +488,8 @@ void CMakeReader::addCompilations(const CMakeTarget &T) {
     Result.Compilations.push_back(
         {File, IsCuda, ByLanguage[Language],
          T.IsOptional && none_of(T.Sources, isCudaSource)});
+    addPropertyFlags(Properties, T.In->Source,
+                     Result.Compilations.back().Flags);
   }
 }
 
@@ -498,8 +505,8 @@ StatedBuild CMakeReader::read(const std::string &Path) {
   return std::move(Result);
 }
 
-StatedBuild readCMakeLists(const std::string &Path) {
-  return CMakeReader().read(Path);
+StatedBuild readCMakeLists(const std::string &Path, const Strings &Wanted) {
+  return CMakeReader(Wanted).read(Path);
 }
 
 } // namespace cuda_tidy

@@ -6,10 +6,29 @@ using namespace llvm;
 
 namespace cuda_tidy {
 
+static void addDefinitions(const Strings &Macros, Strings &Words) {
+  for (StringRef Macro : Macros) {
+    Macro.consume_front("-D");
+    append_values(Words, "-D", join(split(Macro, ','), "\\,"));
+  }
+}
+
+void addPropertyFlags(const BuildVariables &Properties, StringRef Directory,
+                      StatedFlags &Flags) {
+  Strings Words = splitWords(Properties.lookup("COMPILE_FLAGS"));
+  append_range(Words, itemsOf(Properties.lookup("COMPILE_OPTIONS")));
+  addDefinitions(
+      itemsOf(generated(Properties.lookup("COMPILE_DEFINITIONS"), "", "")),
+      Words);
+  Flags.read(Words, Directory);
+}
+
 StatedFlags flagsOf(const CMakeTarget &T, StringRef Language,
                     const CMakeTargets &All) {
+  const bool IsOfFindCuda = T.OfFindCuda && Language == "CUDA";
   const auto Variable = [&](const Twine &Name) {
-    return T.In->Variables.lookup(Name.str());
+    return (IsOfFindCuda ? T.OfFindCuda->first : T.In->Variables)
+        .lookup(Name.str());
   };
   const std::string Configuration =
       StringRef(Variable("CMAKE_BUILD_TYPE")).upper();
@@ -26,16 +45,18 @@ StatedFlags flagsOf(const CMakeTarget &T, StringRef Language,
   };
 
   // FindCUDA gives nvcc the host's flags, and its own.
-  const bool IsOfFindCuda = T.IsOfFindCuda && Language == "CUDA";
-  const std::string Compiler = IsOfFindCuda ? "CXX" : Language.str();
-  ReadVariable("CMAKE_" + Compiler + "_FLAGS");
+  if (const std::string Shares = Variable("CUDA_PROPAGATE_HOST_FLAGS");
+      !IsOfFindCuda || Shares.empty() || isOn(Shares) == true)
+    ReadVariable("CMAKE_" + (IsOfFindCuda ? "CXX" : Language.str()) + "_FLAGS");
   if (IsOfFindCuda) {
     ReadVariable("CUDA_NVCC_FLAGS");
     Read(T.Properties.lookup("OPTIONS"));
   }
 
   SetVector<const CMakeUsage *> Usages;
-  Usages.insert(&T.In->Usage);
+  if (!IsOfFindCuda)
+    addPropertyFlags(T.Properties, T.In->Source, Flags);
+  Usages.insert(IsOfFindCuda ? &T.OfFindCuda->second : &T.In->Usage);
   Usages.insert(&T.Own);
   for (size_t At = 0; At < Usages.size(); ++At) {
     const CMakeUsage &U = *Usages[At];
@@ -47,10 +68,7 @@ StatedFlags flagsOf(const CMakeTarget &T, StringRef Language,
       append_values(Words, "-I", Folder);
     for (const std::string &Folder : Items(U.SystemFolders))
       append_values(Words, "-isystem", Folder);
-    for (StringRef Macro : Items(U.Definitions)) {
-      Macro.consume_front("-D");
-      append_values(Words, "-D", join(split(Macro, ','), "\\,"));
-    }
+    addDefinitions(Items(U.Definitions), Words);
     for (StringRef Option : Items(U.Options))
       append_range(Words, Option.consume_front("SHELL:")
                               ? splitWords(Option)

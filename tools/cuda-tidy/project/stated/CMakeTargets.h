@@ -28,8 +28,8 @@ struct CMakeTarget {
   /// For its own sources, and for the targets that link it.
   CMakeUsage Own, Interface;
   BuildVariables Properties;
-  /// Made by `cuda_add_library` and the like.
-  bool IsOfFindCuda = false;
+  /// `cuda_add_library` and the like take these as they are at the call.
+  std::optional<std::pair<BuildVariables, CMakeUsage>> OfFindCuda;
   /// Whether only running CMake would tell if it is made.
   bool IsOptional = false;
   /// A later target has a higher one.
@@ -38,6 +38,10 @@ struct CMakeTarget {
 
 /// By name. An alias is a target that links the real one.
 using CMakeTargets = std::map<std::string, CMakeTarget>;
+
+/// Adds those that the \p Properties of a target or a source give.
+void addPropertyFlags(const BuildVariables &Properties,
+                      llvm::StringRef Directory, StatedFlags &Flags);
 
 /// The flags of the sources of \p T in \p Language: CUDA, CXX or C.
 StatedFlags flagsOf(const CMakeTarget &T, llvm::StringRef Language,

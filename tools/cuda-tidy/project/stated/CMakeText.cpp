@@ -97,7 +97,7 @@ std::optional<std::string> cmakeValue(const BuildVariables &Variables,
     return std::nullopt;
   static const Regex OfSystem(
       "^(CMAKE_.*|CUDA_(VERSION|TOOLKIT|INCLUDE_DIRS|HOST_COMPILER).*)$");
-  if (isUnknown(Name) || OfSystem.match(Name) ||
+  if (isUnknown(Name) || Name.ends_with("_FOUND") || OfSystem.match(Name) ||
       Variables.contains(packageKey(Name.split('_').first)))
     return UnknownText.str();
   return std::nullopt;

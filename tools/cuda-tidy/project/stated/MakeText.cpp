@@ -151,6 +151,8 @@ std::string MakeText::apply(StringRef Function, Strings Arguments) const {
   Arguments.resize(std::max<size_t>(Arguments.size(), 3));
   if (is_contained({"info", "warning", "error"}, Function))
     return "";
+  if (Function == "origin")
+    return definitionOf(Arguments[0]) ? "file" : "undefined";
   if (Function == "shell")
     return StringSwitch<std::string>(join(Words, " "))
         .Case("pwd", Directory)

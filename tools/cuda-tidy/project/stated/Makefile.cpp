@@ -50,7 +50,7 @@ private:
   MakeRule ruleFor(const std::string &Target);
   void build(const std::string &Target);
   void readRecipe(const MakeRule &Rule);
-  void readSubMake(const ShellStep &Step);
+  void readSubMake(const ShellStep &Step, StringRef Item);
 
   MakeRun &Run;
   MakeText Text;
@@ -65,6 +65,7 @@ private:
   Strings SearchPath;
   /// Once the default goal is done, other goals add only new files.
   bool WantsOnlyNewFiles = false;
+  bool ExportsAll = false;
 };
 
 } // namespace
@@ -192,6 +193,7 @@ void MakeReader::readStatement(StringRef Line) {
       Colon != StringRef::npos && Keyword != "vpath")
     return readRule(Line.take_front(Colon), Line.drop_front(Colon).ltrim(':'));
   const Strings Words = wordsOfMake(Text.expand(Line));
+  ExportsAll |= Line == "export";
   if (Keyword == "export")
     Exported.insert_range(Words);
   else if (Keyword == "vpath" && Words.size() > 2)
@@ -323,12 +325,23 @@ void MakeReader::readRecipe(const MakeRule &Rule) {
     Variables[All] = join(Needs, " ");
   for (const std::string &Line : Rule.Recipe) {
     const std::string Expanded = Text.expand(Line);
+    // Of `for d in a b; do $(MAKE) -C $$d; done`.
+    Strings Items{UnknownText.str()};
     for (ShellStep &Step :
          stepsOf(StringRef(Expanded).ltrim("\t @-+"), Text.Directory)) {
+      if (Step.Words.front() == "for" && Step.Words.size() > 3)
+        Items = ArrayRef(Step.Words).drop_front(3);
       if (Step.Words.front() == "make") {
-        readSubMake(Step);
+        for (const std::string &Item : Items)
+          readSubMake(Step, Item);
         continue;
       }
+      for (const std::string &Word : std::exchange(Step.Words, {}))
+        append_range(Step.Words, isSource(Word) && StringRef(Word).contains('*')
+                                     ? pathsMatching(Word, Step.Directory)
+                                     : Strings{Word});
+      if (Step.Words.empty())
+        continue;
       // As in `NVCC := $(shell which nvcc)`.
       if (Step.Words.front() == UnknownText)
         Step.Words.front() = any_of(Step.Words, isCudaSource) ? "nvcc" : "c++";
@@ -343,7 +356,8 @@ void MakeReader::readRecipe(const MakeRule &Rule) {
   }
 }
 
-void MakeReader::readSubMake(const ShellStep &Step) {
+/// \p Item stands for a shell variable in the folder's name.
+void MakeReader::readSubMake(const ShellStep &Step, StringRef Item) {
   std::string Directory = Step.Directory, File;
   Strings Words;
   for (size_t At = 1; At < Step.Words.size(); ++At) {
@@ -355,8 +369,11 @@ void MakeReader::readSubMake(const ShellStep &Step) {
     else if (Word[0] != '-')
       Words.push_back(Word);
   }
+  Directory = absolutePath(join(split(Directory, UnknownText), Item));
   MakeReader Inner(Run, Directory);
   Inner.WantsOnlyNewFiles = WantsOnlyNewFiles;
+  if (ExportsAll)
+    Exported.insert_range(Text.Variables.keys());
   for (const StringRef Name : Exported.keys())
     Inner.Text.Variables[Name] =
         quotedForMake(Text.expand(("$(" + Name + ")").str()));

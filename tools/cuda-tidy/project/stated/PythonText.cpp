@@ -23,6 +23,13 @@ static PythonToken takeString(StringRef &Text, StringRef Prefix) {
   return Literal;
 }
 
+static bool startsBlock(PythonTokens Line) {
+  return !Line.empty() &&
+         is_contained({"if", "elif", "else", "for", "while", "def", "class",
+                       "try", "except", "finally", "with"},
+                      Line[0].Text);
+}
+
 std::vector<PythonLine> parsePython(StringRef Text) {
   std::vector<PythonLine> Lines(1);
   Text.consume_front("\xEF\xBB\xBF");
@@ -42,7 +49,7 @@ std::vector<PythonLine> parsePython(StringRef Text) {
     } else if (Text.consume_front("\n")) {
       if (Open <= 0)
         StartLine(Text.size() - Text.ltrim(" \t").size());
-    } else if (Open <= 0 && Text.consume_front(":")) {
+    } else if (Open <= 0 && startsBlock(Tokens) && Text.consume_front(":")) {
       // What follows `if x:` on its line is its block.
       StartLine(Lines.back().Indent + 1);
     } else if ((After.starts_with("\"") || After.starts_with("'")) &&

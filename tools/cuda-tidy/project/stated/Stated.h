@@ -13,6 +13,9 @@ namespace cuda_tidy {
 struct StatedFlags {
   /// Absolute.
   Strings Folders, SystemFolders;
+  /// Those that are found by a search: for `#include "..."` alone, and for a
+  /// look after the system's.
+  Strings QuoteFolders, LastFolders;
   /// `-DNAME=VALUE` and `-UNAME`, in order.
   Strings Macros;
   /// As TargetSpec reads them.
@@ -53,8 +56,9 @@ constexpr llvm::StringLiteral GeneratedFolder = "/cuda-tidy-generated";
 
 /// Each reads the file at \p Path, and those that it names.
 StatedBuild readMakefile(const std::string &Path);
-StatedBuild readCMakeLists(const std::string &Path);
 StatedBuild readSetupPy(const std::string &Path);
+/// The \p Wanted subdirectories are read even if an option leaves them out.
+StatedBuild readCMakeLists(const std::string &Path, const Strings &Wanted = {});
 
 } // namespace cuda_tidy
 
