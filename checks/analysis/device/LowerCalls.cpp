@@ -98,7 +98,8 @@ void Lowering::destroy(const Term *Object, QualType Type, const Stmt &At) {
     addStep(Step::Unseen, &At);
   if (Class->isUnion())
     return;
-  for (const FieldDecl *Field : llvm::reverse(llvm::to_vector(Class->fields())))
+  const auto Fields = llvm::to_vector(Class->fields());
+  for (const FieldDecl *Field : llvm::reverse(Fields))
     destroy(fieldOf(Object, *Field), Field->getType(), At);
   for (const CXXBaseSpecifier &Base : llvm::reverse(Class->bases()))
     destroy(Pool.binary(Op::Add, Object, Pool.unknown(PointerWidth)),

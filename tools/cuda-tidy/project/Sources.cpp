@@ -29,7 +29,8 @@ Expected<Listing> sourcesIn(StringRef Folder, InstalledPackages &Packages,
   while (!Pending.empty()) {
     const std::string Path = std::move(Pending.front());
     Pending.pop_front();
-    if (!Seen.insert(realPath(Path)).second)
+    // A link `a.cu` to `a.cpp` has the same text built as CUDA too.
+    if (!Seen.insert(realPath(Path) + (isCudaSource(Path) ? "/cu" : "")).second)
       continue;
     if (Path != Folder && Packages.holds(Path)) {
       Found.Packages.push_back(Path);

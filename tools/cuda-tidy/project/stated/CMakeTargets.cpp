@@ -83,7 +83,8 @@ StatedFlags flagsOf(const CMakeTarget &T, StringRef Language,
 
   // The standard of C++ holds for CUDA too, unless that has its own.
   StatedFlags OfProperty;
-  for (const StringRef Of : {StringRef("CXX"), Language})
+  for (const StringRef Of : {"CXX", "CUDA"})
+    if (Of == "CXX" || Of == Language)
     OfProperty.read(
         {"-std=c++" + T.Properties.lookup((Of + "_STANDARD").str())}, "");
   Flags.Standard = std::max(Flags.Standard, OfProperty.Standard);
