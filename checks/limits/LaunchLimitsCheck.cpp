@@ -3,6 +3,9 @@
 //
 //   kernel<<<blocks, dim3(64, 32)>>>(v); // 2048 threads in a block
 
+#include "analysis/host/EventGraphs.h"
+#include "analysis/value/Facts.h"
+#include "analysis/value/HostNumbers.h"
 #include "limits/LimitCheck.h"
 #include "limits/SwappedLaunch.h"
 #include "clang/AST/Attr.h"
@@ -23,6 +26,7 @@ private:
                   ArrayRef<Target> Targets);
   bool checkBounds(Unit &U, const Pass &P, const Launch &L, uint64_t Threads);
   void checkLaunch(Unit &U, const Pass &P, const Launch &L);
+  bool checkUnbounded(Unit &U, const Launch &L);
 };
 
 constexpr StringRef Sides[] = {"x", "y", "z"};
@@ -95,6 +99,44 @@ bool LaunchLimitsCheck::checkBounds(Unit &U, const Pass &P, const Launch &L,
   return true;
 }
 
+/// Reports a side that is a count of the data itself, with no bound.
+bool LaunchLimitsCheck::checkUnbounded(Unit &U, const Launch &L) {
+  const auto IsCount = [&](const Operand &Side, int64_t Most, unsigned Bits) {
+    const Term &Count = U.get<Values>().term(*L.In, Side).uncast();
+    return isCount(Count) && Count.Type.Bits >= Bits &&
+           Facts(U, Facts::AsSize).of(*L.In, Side).Range.Highest > Most;
+  };
+  const Limits &Most = commonLimits();
+  const bool LeavesXUnused =
+      U.get<Values>().integer(*L.In, L.Grid.field("x")) == 1;
+  // The width of a block is not kept in 64 bits, but an extent is.
+  if (IsCount(L.Block.field("x"), Most.ThreadsPerBlock, 64) &&
+      IsCount(L.Block.field("y"), Most.ThreadsPerBlock, 64) && LeavesXUnused &&
+      !U.get<EventGraphs>().isOptional(*L.In, *L.Call)) {
+    report(L.Call->getBeginLoc(), "the one block is as large as two extents of "
+                                  "the data, and is refused once it passes " +
+                                      Twine(Most.ThreadsPerBlock) + " threads");
+    return true;
+  }
+  // In `dim3(1, rows)`, all the work is on a short side.
+  const bool IsAllOnY =
+      LeavesXUnused && U.get<Values>().integer(*L.In, L.Grid.field("z")) == 1;
+  for (size_t I = 1; I < std::size(Sides) && (IsAllOnY || isStrict()); ++I)
+    if (IsCount(L.Grid.field(Sides[I]), Most.Grid[I], 32)) {
+      report(L.Call->getBeginLoc(), "nothing bounds the grid's " + Sides[I] +
+                                        ", which is refused above " +
+                                        Twine(Most.Grid[I]));
+      if (IsAllOnY)
+        note(L.Call->getBeginLoc(),
+             "its x is unused, and takes up to " + Twine(Most.Grid[0]));
+      else
+        notePedantic(
+            "most counts of rows, heads or batches stay far below that");
+      return true;
+    }
+  return false;
+}
+
 void LaunchLimitsCheck::checkLaunch(Unit &U, const Pass &P, const Launch &L) {
   TargetList Targets = targetsOfCall(U, P, *L.In, *L.Call);
   if (Targets.empty())
@@ -135,7 +177,8 @@ void LaunchLimitsCheck::checkLaunch(Unit &U, const Pass &P, const Launch &L) {
   if (Swapped && IsReported)
     suggest(Loc, "the number of blocks goes first, then the threads in each",
             swapFix(U, L));
-  if (checkSides(U, P, L, /*IsBlock=*/false, Targets) || IsReported)
+  if (checkSides(U, P, L, /*IsBlock=*/false, Targets) || IsReported ||
+      checkUnbounded(U, L))
     noteInstantiation(L.In->decl());
 }
 

@@ -5,6 +5,7 @@
 
 #include "Protocol.h"
 #include "analysis/builds/SplitStatements.h"
+#include "analysis/device/Bounds.h"
 #include "analysis/device/SharedMemory.h"
 #include "analysis/value/Launches.h"
 #include "fix/InsertionPoint.h"
@@ -33,6 +34,7 @@ private:
   void checkDynamicSize(Unit &U, const Pass &P, const Launch &L, uint64_t Bytes,
                         const TargetList &Targets);
   void checkOptIn(Unit &U, const Pass &P, const SharedOptIn &OptIn);
+  void checkNeeds(Unit &U, const Pass &P, const Function &Kernel);
 };
 
 /// The largest dynamic size that each kernel opts in to.
@@ -206,10 +208,36 @@ void SharedMemoryLimitsCheck::checkOptIn(Unit &U, const Pass &P,
     noteInstantiation(OptIn.In->decl());
 }
 
+/// Reports each launch whose dynamic shared memory \p Kernel runs past.
+void SharedMemoryLimitsCheck::checkNeeds(Unit &U, const Pass &P,
+                                         const Function &Kernel) {
+  for (const Witness &W : U.get<Witnesses>().of(Kernel)) {
+    const Program *Code =
+        W.SharedBytes > 0 ? U.get<Programs>().of(Kernel) : nullptr;
+    if (!Code || P.targetsWhere(Code->Variation).empty())
+      continue;
+    for (const Overrun &O : overrunsOf(U, *Code, W))
+      if (O.isOfDynamicShared() && O.Offset >= 0 &&
+          !P.targetsAt(*O.By->In->Runs, *O.By->At).empty()) {
+        report(W.From->Call->getBeginLoc(), "the launch asks for " +
+                                                describe(W.SharedBytes, 0) +
+                                                ", and the kernel uses more");
+        note(O.By->At->getBeginLoc(),
+             "this reaches byte " + Twine(O.Offset + O.By->Bytes));
+        if (W.Count != 0)
+          note(W.From->Call->getBeginLoc(),
+               "assuming that each count behind the grid is " + Twine(W.Count));
+        break;
+      }
+  }
+}
+
 void SharedMemoryLimitsCheck::checkUnit(Unit &U, const Pass &P) {
   for (const Function &F : U.code().functions())
-    if (F.decl().hasAttr<CUDAGlobalAttr>())
+    if (F.decl().hasAttr<CUDAGlobalAttr>()) {
       checkKernel(U, P, F);
+      checkNeeds(U, P, F);
+    }
   for (const Launch &L : U.get<Launches>().all())
     checkLaunch(U, P, L);
   for (const SharedOptIn &OptIn : U.get<Launches>().optIns())

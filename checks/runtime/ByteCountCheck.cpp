@@ -3,6 +3,7 @@
 //   cudaMemcpy(device, floats.data(), floats.size(), cudaMemcpyHostToDevice);
 
 #include "analysis/code/Syntax.h"
+#include "analysis/value/HostNumbers.h"
 #include "runtime/ByteCounts.h"
 #include "runtime/RuntimeCheck.h"
 #include "runtime/SizeSpelling.h"
@@ -28,6 +29,7 @@ private:
   void checkCount(Unit &U, const Amount &Bytes);
   void checkSize(Unit &U, const Amount &Bytes);
   void checkBounds(Unit &U, const Event &E);
+  void checkGrowingBounds(Unit &U, const EventGraph &Own, const Event &E);
 };
 
 } // namespace
@@ -251,7 +253,43 @@ void ByteCountCheck::checkBounds(Unit &U, const Event &E) {
   }
 }
 
-void ByteCountCheck::checkEvent(Unit &U, const EventGraph &, const Event &E) {
+/// The same where both sizes grow with one count, as `n` and `n + 1` do.
+void ByteCountCheck::checkGrowingBounds(Unit &U, const EventGraph &Own,
+                                        const Event &E) {
+  for (const auto [Index, Use] : llvm::enumerate(E.Uses)) {
+    const Region *Block = Use.Where.isExact() ? Use.Where.Base : nullptr;
+    const Event *Made = Block && Block->What == Region::Allocation &&
+                                !Block->Original && !Block->Bytes
+                            ? Own.endOf(*Block->Site)
+                            : nullptr;
+    if (E.Inner || !Made || !Made->does(Action::Allocates))
+      continue;
+    const auto BytesFor = [&, Start = Use.Where.Offset](int64_t Count) {
+      HostNumbers Numbers(U, *E.In, Count);
+      const auto Size =
+          Numbers.of({Made->argument(Role::Bytes), {}}, /*MayChoose=*/true);
+      const auto Wanted = Numbers.of({E.argument(Role::Bytes), {}});
+      return Size && Wanted && Numbers.chosen() == 1
+                 ? std::pair(*Wanted, *Size - Start)
+                 : std::pair<int64_t, int64_t>();
+    };
+    constexpr int64_t Count = 1024;
+    const auto [Wanted, Room] = BytesFor(Count);
+    const auto [WantedForMore, RoomForMore] = BytesFor(1024 * Count);
+    if (Wanted > Room && WantedForMore > RoomForMore &&
+        WantedForMore > Wanted &&
+        reportOnce(E, describe(E) + " runs past the end of its " +
+                          (Index == 0 ? "destination" : "source"))) {
+      note(E.At->getBeginLoc(), "for a count of " + Twine(Count) +
+                                    ", it is given " + Twine(Wanted) +
+                                    " bytes of " + Twine(Room));
+      noteOrigin(U, Use);
+    }
+  }
+}
+
+void ByteCountCheck::checkEvent(Unit &U, const EventGraph &Own,
+                                const Event &E) {
   const std::optional<unsigned> Index =
       E.Api ? E.Api->find(Role::Bytes, Role::RowBytes) : std::nullopt;
   if (!Index)
@@ -268,6 +306,7 @@ void ByteCountCheck::checkEvent(Unit &U, const EventGraph &, const Event &E) {
       checkCount(U, Bytes);
   }
   checkBounds(U, E);
+  checkGrowingBounds(U, Own, E);
 }
 
 std::unique_ptr<tidy::ClangTidyCheck>

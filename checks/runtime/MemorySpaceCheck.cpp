@@ -29,6 +29,7 @@ private:
                      const EventGraph &Own) override;
   void checkEvent(Unit &U, const EventGraph &, const Event &E) override;
   void checkLaunch(Unit &U, const Event &Launch);
+  void checkReferences(Unit &U, const EventGraph &Own, const Event &Launch);
 
   const bool PageableMemoryAccess = flag("PageableMemoryAccess");
   bool GpuReachesHost = false;
@@ -115,7 +116,56 @@ void MemorySpaceCheck::checkLaunch(Unit &U, const Event &Launch) {
   }
 }
 
-void MemorySpaceCheck::checkEvent(Unit &U, const EventGraph &, const Event &E) {
+/// Whether an object of \p Type may lie where both sides reach it.
+static bool mayBeShared(Unit &U, QualType Type) {
+  const CXXRecordDecl *Class = Type->getAsCXXRecordDecl();
+  const auto LacksNew = [&](const CXXRecordDecl *Each) {
+    return Each->lookup(U.context().DeclarationNames.getCXXOperatorName(OO_New))
+        .empty();
+  };
+  return (Class && Class->hasDefinition() &&
+          !(LacksNew(Class) && Class->forallBases(LacksNew))) ||
+         llvm::any_of(U.get<EventGraphs>().onHost(), [](const auto &Entry) {
+           return llvm::any_of(Entry.second->events(), [](const Event &E) {
+             return E.does(Action::Registers) ||
+                    (E.does(Action::Allocates) &&
+                     cuda_tidy::spaceOf(E.Api->Memory) != Space::Device);
+           });
+         });
+}
+
+/// A kernel that takes `const Box &` is handed an address. Where the object
+/// comes from another file, the host's own use of it tells where it lies.
+void MemorySpaceCheck::checkReferences(Unit &U, const EventGraph &Own,
+                                       const Event &Launch) {
+  for (const MemoryUse &Use : Launch.Uses) {
+    if (!Use.Written->isGLValue() || !Use.Where.isExact() ||
+        Use.Where.Base->What != Region::Given || !Launch.In->uses().empty() ||
+        U.get<Origins>().of(Use.Where))
+      continue;
+    const Event *OnHost = llvm::find_if(Own.events(), [&](const Event &E) {
+      return E.What == Event::Access &&
+             E.Uses.front().Where.Base == Use.Where.Base;
+    });
+    const Expr *Access = OnHost == Own.events().end()
+                             ? nullptr
+                             : U.get<KernelAccess>().find(Launch, Use);
+    if (!Access || mayBeShared(U, Use.Written->getType()) ||
+        !reportOnce(Launch.source(),
+                    "argument " + Twine(Use.Parameter + 1) +
+                        " is passed by reference, so the kernel gets the "
+                        "address of an object of the host"))
+      continue;
+    note(Access->getBeginLoc(), "the kernel uses it here");
+    note(OnHost->At->getBeginLoc(),
+         "the host uses it here; assuming that it is not in managed memory");
+  }
+}
+
+void MemorySpaceCheck::checkEvent(Unit &U, const EventGraph &Own,
+                                  const Event &E) {
+  if (E.What == Event::Launch && !GpuReachesHost)
+    checkReferences(U, Own, E);
   const auto IsFirstIn = [&](Space Wrong) {
     return isOwnFault(E, [&](const Event &Seen) {
       return U.get<Origins>().spaceOf(Seen.Uses.front().Where) == Wrong;

@@ -2,6 +2,7 @@
 //
 //   cudaMemset(counts, 1, n * sizeof(int)); // each int becomes 0x01010101
 
+#include "analysis/code/Callers.h"
 #include "analysis/code/Syntax.h"
 #include "runtime/ByteCounts.h"
 #include "runtime/RuntimeCheck.h"
@@ -50,6 +51,19 @@ static bool holdsBytes(QualType Type, const ASTContext &Context) {
   return isMadeOf(Type, Context.CharTy, Context) || sizeOf(Type, Context) == 1;
 }
 
+/// Whether \p Value is a parameter that not all callers set to 0.
+static bool mayBeOtherThanZero(Unit &U, const Function &F, const Expr &Value) {
+  const auto *Parameter =
+      dyn_cast_or_null<ParmVarDecl>(Value.getReferencedDeclOfCallee());
+  if (!Parameter || !isa<DeclRefExpr>(Value))
+    return false;
+  const SmallVector<Use> Given = argumentsFor(F, *Parameter);
+  return Given.empty() || llvm::any_of(Given, [&](const Use &By) {
+           llvm::APFloat Real(0.0);
+           return By.At->EvaluateAsFloat(Real, U.context()) && !Real.isZero();
+         });
+}
+
 void MemsetValueCheck::checkEvent(Unit &U, const EventGraph &, const Event &E) {
   const Expr *Argument = E.Inner ? nullptr : E.argument(Role::Byte);
   if (!Argument)
@@ -73,7 +87,11 @@ void MemsetValueCheck::checkEvent(Unit &U, const EventGraph &, const Event &E) {
 
   std::string Text, Result;
   if (llvm::APFloat Real(0.0); Written->getType()->isRealFloatingType()) {
-    if (!Written->EvaluateAsFloat(Real, Context) || Real.isZero())
+    const bool IsKnown = Written->EvaluateAsFloat(Real, Context);
+    if (!IsKnown && mayBeOtherThanZero(U, *E.In, *Written))
+      reportOnce(E, describe(E) + " repeats one byte, so the elements will not "
+                                  "hold this floating-point value");
+    if (!IsKnown || Real.isZero())
       return;
     bool IsRounded = false;
     Real.convert(llvm::APFloat::IEEEdouble(), llvm::APFloat::rmTowardZero,

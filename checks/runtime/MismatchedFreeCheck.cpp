@@ -17,10 +17,24 @@ public:
   using MacroUsingCheck::MacroUsingCheck;
 
 private:
+  void checkFunction(Unit &U, const Function &F,
+                     const EventGraph &Own) override;
   void checkEvent(Unit &U, const EventGraph &, const Event &E) override;
 };
 
 } // namespace
+
+void MismatchedFreeCheck::checkFunction(Unit &U, const Function &F,
+                                        const EventGraph &Own) {
+  RuntimeCheck::checkFunction(U, F, Own);
+  for (const auto &[At, Releaser, Origin] : wrongReleasesInPatternOf(U, F))
+    if (pass().isOnHost(F, *At)) {
+      report(At->getBeginLoc(), "'" + Releaser + "' frees memory that needs '" +
+                                    releaseOf(Origin->By) + "'");
+      note(Origin->original().Site->getBeginLoc(),
+           "the memory is allocated here");
+    }
+}
 
 void MismatchedFreeCheck::checkEvent(Unit &U, const EventGraph &,
                                      const Event &E) {

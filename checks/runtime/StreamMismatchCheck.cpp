@@ -34,6 +34,7 @@ private:
   bool isOnOwnStream(Unit &U, const Event &E) const;
   bool areUnordered(Unit &U, const Event &A, const Event &B) const;
   void reportPair(Unit &U, const Event &Stray, const Event &Other);
+  void checkSideStreams(Unit &U, const EventGraph &Own, const Event &First);
 
   bool IsPerThread = false;
   bool MakesBlocking = false;
@@ -132,13 +133,86 @@ static bool mayWait(Unit &U, const Event &E) {
                              U.get<Origins>().spaceOf(E.Uses.front().Where)));
 }
 
+/// Whether \p Copy may return before its data have arrived, as `cudaMemcpy`
+/// does within the device and from pageable memory.
+static bool returnsEarly(Unit &U, const Event &Copy) {
+  constexpr int64_t HostToDevice = 1, DeviceToDevice = 3;
+  if (!Copy.does(Action::Copies) || Copy.Api->IsWrapper)
+    return false;
+  const std::optional<int64_t> Kind = U.get<Values>().integer(
+      *Copy.source().In, {Copy.argument(Role::Kind), {}});
+  return Kind == DeviceToDevice ||
+         (Kind == HostToDevice &&
+          U.get<Origins>().spaceOf(Copy.Uses.back().Where) == Space::Pageable);
+}
+
+/// Whether both may run in one call of their function.
+static bool runTogether(Unit &U, const Event &A, const Event &B) {
+  return U.get<EventGraphs>().runTogether(*A.In, *A.At, *B.At) &&
+         !U.get<Values>().isDead(*A.In, *A.At) &&
+         !U.get<Values>().isDead(*A.In, *B.At);
+}
+
+/// Whether the function knows which stream of its own \p E is on.
+static bool isOnMadeStream(const Event &E) {
+  return E.Stream && E.Stream->isExact() &&
+         E.Stream->Base->What == Region::Stream;
+}
+
+/// Whether \p Second reads what \p First writes on another stream. Two kernels
+/// that both write a buffer often share it out between them.
+static bool needsResultOf(Unit &U, const Event &First, const Event &Second) {
+  KernelAccess &Kernels = U.get<KernelAccess>();
+  return isOnMadeStream(First) && isOnMadeStream(Second) &&
+         First.Stream->Base != Second.Stream->Base &&
+         llvm::any_of(First.Uses, [&](const MemoryUse &X) {
+           return X.Where.isExact() && !X.Where.isNull() &&
+                  Kernels.writes(First, X) &&
+                  llvm::any_of(Second.Uses, [&](const MemoryUse &Y) {
+                    return X.Where == Y.Where &&
+                           (Second.What == Event::Launch
+                                ? Kernels.find(Second, Y) &&
+                                      (First.What != Event::Launch ||
+                                       !Kernels.writes(Second, Y))
+                                : !Y.MayWrite);
+                  });
+         });
+}
+
+void StreamMismatchCheck::checkSideStreams(Unit &U, const EventGraph &Own,
+                                           const Event &First) {
+  for (const Event *Second : following(
+           Own, First,
+           [&](const Event &E) { return needsResultOf(U, First, E); },
+           // Work on the default stream orders those that are blocking.
+           [&](const Event &E) {
+             return mayWait(U, E) || E.Has.OrdersStreams ||
+                    isOnDefaultStream(E);
+           }))
+    if (!(Second->At == First.At && First.Inner &&
+          needsResultOf(U, *First.Inner, *Second->Inner)) &&
+        runTogether(U, First, *Second) &&
+        reportOnce(*Second, describe(*Second) +
+                                " needs what another stream writes, "
+                                "with no event or wait between"))
+      note(First.At->getBeginLoc(), "the other stream writes it here");
+}
+
 void StreamMismatchCheck::checkEvent(Unit &U, const EventGraph &Own,
                                      const Event &First) {
-  if (!First.Stream || mayWait(U, First))
+  if (isOnMadeStream(First) && !mayWait(U, First))
+    checkSideStreams(U, Own, First);
+  const bool IsSynchronous = First.Stream && mayWait(U, First);
+  if (!First.Stream || (IsSynchronous && !returnsEarly(U, First)))
     return;
   for (const Event *Second : following(
            Own, First,
-           [&](const Event &E) { return areUnordered(U, First, E); },
+           [&](const Event &E) {
+             // The window is short, so this takes a stream that is known not to
+             // wait.
+             return areUnordered(U, First, E) &&
+                    (!IsSynchronous || U.get<Origins>().of(*E.Stream));
+           },
            [&](const Event &E) {
              return mayWait(U, E) || E.Has.OrdersStreams;
            })) {
@@ -147,9 +221,7 @@ void StreamMismatchCheck::checkEvent(Unit &U, const EventGraph &Own,
     // other.
     if ((Second->At == First.At && First.Inner &&
          areUnordered(U, *First.Inner, *Second->Inner)) ||
-        !U.get<EventGraphs>().runTogether(*First.In, *First.At, *Second->At) ||
-        U.get<Values>().isDead(*First.In, *First.At) ||
-        U.get<Values>().isDead(*First.In, *Second->At))
+        !runTogether(U, First, *Second))
       continue;
     if (isOnDefaultStream(First))
       return reportPair(U, First, *Second);

@@ -5,6 +5,7 @@
 
 #include "analysis/value/Facts.h"
 #include "analysis/value/LaunchFacts.h"
+#include "threads/NarrowProducts.h"
 #include "threads/ThreadCheck.h"
 #include "threads/WideningFix.h"
 #include "clang/AST/Attr.h"
@@ -21,6 +22,7 @@ public:
 
 private:
   void checkThreads(Unit &U, const Pass &P) override;
+  void checkNarrow(Unit &U, const Pass &P);
 };
 
 /// The sum of products under one conversion to 64 bits.
@@ -241,7 +243,26 @@ static bool isRowBeforePitch(Unit &U, const Function &F, const CastExpr &Cast) {
               ->isEvaluatable(U.context());
 }
 
+void IndexOverflowCheck::checkNarrow(Unit &U, const Pass &P) {
+  static constexpr StringRef Messages[] = {
+      "this product can wrap in 32 bits before it is divided",
+      "this offset is computed in 32 bits, and can wrap",
+      "this size of an allocation is computed in 32 bits, and can wrap",
+      "this 64-bit value is cut to 32 bits, and a kernel multiplies it"};
+  for (const auto &[What, In, At, IsMeantLarge] :
+       narrowValuesOf(U, isStrict())) {
+    if (In->runsOnDevice() ? P.targetsAt(*In, *At).empty()
+                           : U.get<Values>().isDead(*In, *At))
+      continue;
+    report(At->getBeginLoc(), Messages[What]);
+    if (!IsMeantLarge)
+      notePedantic("nothing shows that billions of elements are meant");
+    noteInstantiation(In->decl());
+  }
+}
+
 void IndexOverflowCheck::checkThreads(Unit &U, const Pass &P) {
+  checkNarrow(U, P);
   llvm::DenseSet<SourceLocation> Reported;
   for (const Function &F : U.code().functions()) {
     if (!F.runsOnDevice())

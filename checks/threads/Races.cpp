@@ -1,6 +1,7 @@
 #include "threads/Races.h"
 #include "analysis/device/Accesses.h"
 #include "analysis/device/BlockShapes.h"
+#include "analysis/device/DataIndices.h"
 #include "threads/Divergence.h"
 #include "clang/AST/Attr.h"
 #include <set>
@@ -21,6 +22,14 @@ struct Touch {
   uint8_t Bytes;
   /// Not under a condition on data, which may pick just one thread.
   bool IsCertain;
+  /// The part of the index that was taken to be 1, or null.
+  const Term *Chosen;
+};
+
+/// An access whose element the data or a vote pick.
+struct PickedAccess {
+  Access Parts;
+  const Term *Index, *Vote;
 };
 
 struct SharedWord {
@@ -35,6 +44,7 @@ public:
   RaceFinder(const Program &Code, const BlockShape &Shape, bool RunsToEnd)
       : Code(Code), Shape(Shape), Run(Code, Shape), RunsToEnd(RunsToEnd) {
     findSlices();
+    findPicked();
   }
 
   std::vector<Race> Found;
@@ -57,7 +67,10 @@ private:
   void cut(const Step &Loop) override;
   void findSlices();
   bool isUnderLocalBound(const Step &S);
-  void visitAccess(const Step &S, const Lanes &Active);
+  void findPicked();
+  void visitAccess(const Step &S, const Lanes &Active, const Lanes &Place,
+                   const Term *Chosen);
+  bool conflictsByData(const Touch &Old, const Touch &Now) const;
   void touch(SharedWord &W, const Touch &Now, const VarDecl &Variable);
   bool conflicts(const SharedWord &W, const Touch &Old, const Touch &Now) const;
 
@@ -71,6 +84,7 @@ private:
   llvm::DenseMap<const Step *, bool> LocallyBounded;
   /// Where the next slice of its array starts, for an access to one.
   llvm::DenseMap<const Step *, int64_t> SliceEnds;
+  llvm::DenseMap<const Step *, PickedAccess> Picked;
   unsigned Phase = 1, Visits = 0, WarpCalls = 0;
   bool SawEveryWrite = true, LeavesArray = false;
   /// Whether to go on simulating after the block shape has proved implausible.
@@ -108,6 +122,37 @@ void RaceFinder::findSlices() {
   }
 }
 
+void RaceFinder::findPicked() {
+  for (Access &A : accessesOf(Code)) {
+    if (!A.By->isSharedAccess())
+      continue;
+    auto [Vote, Index] = votedIndexOf(A);
+    Index = Vote ? Index : dataIndexOf(A);
+    if (const Step *By = A.By;
+        Vote || (Index && isForManyThreads(Code, *By,
+                                           isCounting(*By) ||
+                                               (By != &Code.Steps.back() &&
+                                                isCounting(By[1])))))
+      Picked[By] = {std::move(A), Index, Vote};
+  }
+}
+
+/// One of the two is at an element that was only chosen, so they race only if
+/// any other choice would do as well.
+bool RaceFinder::conflictsByData(const Touch &Old, const Touch &Now) const {
+  const Touch &Picking = Old.Chosen ? Old : Now,
+              &Other = Old.Chosen ? Now : Old;
+  // The slots that a vote hands out are read up to its count.
+  if (const Term *Vote = Picked.find(Picking.By)->second.Vote)
+    return !Now.Chosen && Now.By->What == Step::Read &&
+           findIn(*Now.By->Guard, [&](const Term &T) { return &T == Vote; });
+  // `bins[v[i]] += x` loses updates, but `s[rank] = x` may be a permutation.
+  if (Other.Chosen)
+    return Old.Chosen == Now.Chosen && variesByThread(*Now.Chosen) &&
+           storesResultOf(*Now.By, *Old.By);
+  return Other.IsCertain && Other.By->Subject->UniformIn == Uniformity::Thread;
+}
+
 bool RaceFinder::isPlausible() const {
   size_t Read = 0, Unwritten = 0;
   for (const auto &[Start, Words] : Regions)
@@ -125,10 +170,20 @@ bool RaceFinder::conflicts(const SharedWord &W, const Touch &Old,
   const bool IsSameWarp = Old.Thread / WarpSize == Now.Thread / WarpSize;
   if (Old.Thread == Now.Thread || !(Old.Bytes & Now.Bytes) ||
       (A.What != Step::Write && B.What != Step::Write) ||
-      (!Old.IsCertain && !Now.IsCertain) ||
       (IsSameWarp && Old.WarpCalls != Now.WarpCalls) ||
       Old.Visit < Forgotten.lookup(&A))
     return false;
+  if (Old.Chosen || Now.Chosen)
+    return conflictsByData(Old, Now);
+  // Under `if (v[i] > 0)`, many threads run `++count`.
+  if (!Old.IsCertain && !Now.IsCertain)
+    return B.Subject->UniformIn == Uniformity::Block && storesResultOf(B, A) &&
+           isForManyThreads(Code, B, isCounting(B));
+  // A block that was guessed may be wider than its array.
+  if (Old.Visit == Now.Visit)
+    return Old.IsCertain && Now.IsCertain &&
+           (Shape.IsKnown || B.Subject->UniformIn == Uniformity::Block) &&
+           storeDifferently(B, Shape, Old.Thread, Now.Thread);
   // `found = true;` in several threads is benign: they store the same value.
   if (A.What == Step::Write && B.What == Step::Write)
     return A.At != B.At && !(A.Value && B.Value && A.Value->constant() &&
@@ -152,16 +207,24 @@ void RaceFinder::touch(SharedWord &W, const Touch &Now,
     // If rows write the same element, the guessed block is too wide for the
     // array.
     const unsigned Row = Shape.Size[0];
-    LeavesArray |= Old.Visit == Now.Visit && Now.By->What == Step::Write &&
-                   Now.IsCertain && Old.Thread / Row != Now.Thread / Row &&
+    LeavesArray |= !Now.Chosen && Old.Visit == Now.Visit &&
+                   Now.By->What == Step::Write && Now.IsCertain &&
+                   Old.Thread / Row != Now.Thread / Row &&
                    Old.Thread % Row > Now.Thread % Row;
     if (!conflicts(W, Old, Now))
       continue;
     const bool IsLockstep = Old.Thread / WarpSize == Now.Thread / WarpSize &&
                             (Old.By->IsVolatile || Now.By->IsVolatile);
     if (!Best || (Best->AssumesLockstep && !IsLockstep))
-      Best = {&Code,      Old.By,    Now.By, Old.Thread,
-              Now.Thread, &Variable, Shape,  IsLockstep};
+      Best = {&Code,
+              Old.By,
+              Now.By,
+              Old.Thread,
+              Now.Thread,
+              &Variable,
+              Shape,
+              IsLockstep,
+              Old.Chosen ? Old.By : Now.Chosen ? Now.By : nullptr};
   }
   // Two threads stand for all that make one access: the first and the last.
   Touch *Last = nullptr;
@@ -197,8 +260,8 @@ bool RaceFinder::isUnderLocalBound(const Step &S) {
   return Known->second;
 }
 
-void RaceFinder::visitAccess(const Step &S, const Lanes &Active) {
-  const Lanes &Place = Run.valueOf(*S.Subject);
+void RaceFinder::visitAccess(const Step &S, const Lanes &Active,
+                             const Lanes &Place, const Term *Chosen) {
   const bool Writes = S.What != Step::Read;
   if (!Place.Base || Place.isUnknown() || Place.Symbol != 0)
     SawEveryWrite &= !Writes;
@@ -227,7 +290,7 @@ void RaceFinder::visitAccess(const Step &S, const Lanes &Active) {
       SawEveryWrite &= !Writes;
       continue;
     }
-    const bool IsDefinite = Active[T] > Maybe && !Place.Symbol &&
+    const bool IsDefinite = !Chosen && Active[T] > Maybe && !Place.Symbol &&
                             !Place.IsAssumed && !Run.isInAssumedIteration();
     if (Start == Lanes::Unknown) {
       SawEveryWrite &= !Writes;
@@ -249,7 +312,7 @@ void RaceFinder::visitAccess(const Step &S, const Lanes &Active) {
       W.WasWritten |= Writes;
       touch(W,
             {&S, Visits, WarpCalls, static_cast<uint16_t>(T),
-             static_cast<uint8_t>(Bytes), Active[T] > Maybe},
+             static_cast<uint8_t>(Bytes), Active[T] > Maybe, Chosen},
             Variable);
       At = Stop;
       Run.spend(2);
@@ -266,11 +329,15 @@ void RaceFinder::visitAccess(const Step &S, const Lanes &Active) {
 
 void RaceFinder::visit(const Step &S, const Lanes &Active) {
   if (S.isSharedAccess())
-    visitAccess(S, Active);
+    visitAccess(S, Active, Run.valueOf(*S.Subject), nullptr);
   else if (S.What == Step::WarpCall)
     ++WarpCalls;
   else if (S.What != Step::Branch)
     ++Phase;
+  if (const auto Entry = Picked.find(&S); Entry != Picked.end())
+    visitAccess(S, Active,
+                Run.addressWith(Entry->second.Parts, *Entry->second.Index),
+                Entry->second.Index);
   SawEveryWrite &= S.What != Step::Unseen;
   if (LeavesArray && !RunsToEnd)
     Run.stop();
@@ -388,6 +455,9 @@ Races::Races(Unit &U) : U(U) {
 }
 
 const Stmt *placeForBarrier(const Race &R) {
+  // No barrier comes between the parts of one statement.
+  if (R.Earlier->At == R.Later->At)
+    return nullptr;
   const Frame &Kernel = R.In->Frames.front();
   const Function &F = *Kernel.Runs;
   const Stmt *Place = R.Later->siteIn(&Kernel);

@@ -15,6 +15,8 @@ struct Race {
   BlockShape Shape;
   /// Within a warp and through `volatile`, which was sound before 7.0.
   bool AssumesLockstep;
+  /// The one of the two whose element the data pick, or null.
+  const Step *ByData;
 };
 
 class Races {

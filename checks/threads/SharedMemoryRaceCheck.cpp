@@ -24,16 +24,6 @@ private:
 
 } // namespace
 
-/// Where to report \p Access: for one inside an overloaded operator, at the use
-/// of the operator.
-static SourceLocation writtenAt(const Step &Access) {
-  const Frame *In = Access.In;
-  while (In->Caller && In->Runs->decl().isOverloadedOperator() &&
-         !In->Runs->enclosing())
-    In = In->Caller;
-  return Access.siteIn(In)->getBeginLoc();
-}
-
 void SharedMemoryRaceCheck::suggestBarrier(Unit &U, const Function &Kernel,
                                            const Stmt &Before) {
   const SourceManager &SM = U.sources();
@@ -58,10 +48,15 @@ void SharedMemoryRaceCheck::checkThreads(Unit &U, const Pass &P) {
     // cuda-warp-sync reports races within a warp through `volatile`.
     if (R.AssumesLockstep || targetsOf(P, *R.In, *R.Later).empty())
       continue;
-    report(writtenAt(*R.Later),
-           Twine(R.Later->What == Step::Read ? "read of" : "write to") +
-               " shared '" + R.Variable->getName() +
-               "' races with another thread, as no barrier comes between them");
+    const std::string Name = ("shared '" + R.Variable->getName() + "'").str();
+    report(
+        writtenAt(*R.Later),
+        R.Earlier == R.Later
+            ? "several threads store values of their own in one element of " +
+                  Name
+            : (R.Later->What == Step::Read ? "read of " : "write to ") + Name +
+                  " races with another thread, as no barrier comes between "
+                  "them");
     noteOtherAccess(R);
     if (const Stmt *Place = placeForBarrier(R))
       suggestBarrier(U, R.In->root(), *Place);

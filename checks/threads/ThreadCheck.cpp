@@ -39,26 +39,41 @@ void ThreadCheck::noteDifference(const Step &Branch, StringRef Among) {
              : "it depends on the thread's index, read here");
 }
 
-static std::string threadName(unsigned Thread, const BlockShape &Shape) {
-  const auto [X, Y, Z] = Shape.Size;
-  if (Y * Z == 1)
+std::string threadName(unsigned Thread, const BlockShape &Shape) {
+  const auto [X, Y, Z] = Shape.indexOf(Thread);
+  if (Shape.threads() == Shape.Size[0])
     return std::to_string(Thread);
-  return llvm::formatv(Z == 1 ? "({0}, {1})" : "({0}, {1}, {2})", Thread % X,
-                       Thread / X % Y, Thread / X / Y);
+  return llvm::formatv(Shape.Size[2] == 1 ? "({0}, {1})" : "({0}, {1}, {2})", X,
+                       Y, Z);
+}
+
+SourceLocation writtenAt(const Step &Access) {
+  const Frame *In = Access.In;
+  while (In->Caller && In->Runs->decl().isOverloadedOperator() &&
+         !In->Runs->enclosing())
+    In = In->Caller;
+  return Access.siteIn(In)->getBeginLoc();
+}
+
+StringRef verbOf(const Step &Access) {
+  return Access.What == Step::Read    ? "reads"
+         : Access.What == Step::Write ? "writes"
+                                      : "updates";
+}
+
+void ThreadCheck::noteDataIndex(const Step &Access) {
+  note(Access.At->getBeginLoc(), "assuming that the data make this index 1");
 }
 
 void ThreadCheck::noteOtherAccess(const Race &R) {
-  const auto Verb = [](const Step &S) {
-    return S.What == Step::Read    ? "reads"
-           : S.What == Step::Write ? "writes"
-                                   : "updates";
-  };
   note(R.Earlier->At->getBeginLoc(),
        Twine("thread ") + threadName(R.EarlierThread, R.Shape) + " " +
-           Verb(*R.Earlier) + " here" +
+           verbOf(*R.Earlier) + " here" +
            (R.Earlier > R.Later ? ", in the iteration before," : "") +
            " what thread " + threadName(R.LaterThread, R.Shape) + " then " +
-           Verb(*R.Later));
+           verbOf(*R.Later));
+  if (R.ByData)
+    noteDataIndex(*R.ByData);
   noteCalls(*R.Later->In);
   noteAssumptions(*R.In, R.Shape);
 }

@@ -8,6 +8,16 @@
 
 namespace cuda_tidy {
 
+/// "5", or "(5, 1)" in a block of two dimensions.
+std::string threadName(unsigned Thread, const BlockShape &Shape);
+
+/// Where to report \p Access: for one inside an overloaded operator, at the use
+/// of the operator.
+clang::SourceLocation writtenAt(const Step &Access);
+
+/// "reads", "writes" or "updates".
+llvm::StringRef verbOf(const Step &Access);
+
 class ThreadCheck : public CudaCheck {
 public:
   using CudaCheck::CudaCheck;
@@ -29,6 +39,9 @@ protected:
 
   /// Says what of \p Shape no launch has given.
   void noteAssumptions(const Program &Code, const BlockShape &Shape);
+
+  /// Says which value a simulation has given an index that comes from data.
+  void noteDataIndex(const Step &Access);
 
   /// Points at the earlier access, and names two threads that collide.
   void noteOtherAccess(const Race &R);

@@ -6,6 +6,8 @@
 //   __syncthreads();
 
 #include "Protocol.h"
+#include "analysis/value/Facts.h"
+#include "analysis/value/HostNumbers.h"
 #include "analysis/value/Launches.h"
 #include "models/Builtins.h"
 #include "threads/ThreadCheck.h"
@@ -25,6 +27,7 @@ private:
   void checkShuffle(Unit &U, const Step &S);
   void reportMask(const Program &Code, const WrongMask &Wrong);
   void reportLockstep(const Pass &P, const Race &R);
+  void checkLastWarp(Unit &U, const Pass &P, const Launch &L);
 };
 
 } // namespace
@@ -35,7 +38,7 @@ static std::string nameOf(const Step &Call) {
 
 /// Whether the data is in the place of the mask.
 /// `__shfl_down_sync(value, offset, 32)` compiles, and shuffles the offset.
-static bool isMaskLeftOut(const CallExpr &Call, const Step &S) {
+static bool isMaskLeftOut(Unit &U, const CallExpr &Call, const Step &S) {
   const QualType First = Call.getArg(0)->IgnoreParenImpCasts()->getType();
   // A call with all four arguments, or with a constant first, has its mask.
   if (!isa<CXXDefaultArgExpr>(Call.getArg(3)) || S.Subject->constant())
@@ -45,8 +48,10 @@ static bool isMaskLeftOut(const CallExpr &Call, const Step &S) {
           S.Subject->UniformIn != Uniformity::Block &&
           (First->isSignedIntegerType() ||
            S.Subject->UniformIn == Uniformity::Thread) &&
-          Call.getArg(2)->isEvaluatable(
-              Call.getDirectCallee()->getASTContext()));
+          (Call.getArg(2)->isEvaluatable(U.context()) ||
+           Facts(U, Facts::AsSize)
+                   .of(*S.In->Runs, {Call.getArg(2), {}})
+                   .exact() == WarpSize));
 }
 
 void WarpSyncCheck::checkShuffle(Unit &U, const Step &S) {
@@ -55,7 +60,7 @@ void WarpSyncCheck::checkShuffle(Unit &U, const Step &S) {
     return;
   const std::optional<int64_t> Lanes =
       U.get<Values>().integer(*S.In->Runs, {Call.getArg(3), {}});
-  if (isMaskLeftOut(Call, S))
+  if (isMaskLeftOut(U, Call, S))
     report(Call.getBeginLoc(), "the first argument of " + nameOf(S) +
                                    " is its mask, but is given the data");
   else if (Lanes && (*Lanes > WarpSize || !llvm::isPowerOf2_64(*Lanes)))
@@ -95,7 +100,58 @@ void WarpSyncCheck::reportLockstep(const Pass &P, const Race &R) {
   noteOtherAccess(R);
 }
 
+/// A block of `min(width, 1024)` threads is as wide as the data, and so may end
+/// in a part of a warp.
+void WarpSyncCheck::checkLastWarp(Unit &U, const Pass &P, const Launch &L) {
+  Values &Known = U.get<Values>();
+  const Function *Kernel = U.code().find(L.Kernel);
+  if (!Kernel ||
+      Known.term(*L.In, L.Block.field("x")).uncast().Kind != Op::Minimum ||
+      Known.integer(*L.In, L.Block.field("y")) != 1)
+    return;
+  const Fact Width = Facts(U, Facts::AsSize).of(*L.In, L.Block.field("x"));
+  // The width may be what a helper rounds, or the smaller of two limits.
+  const bool IsOfData = llvm::any_of(
+      operandsOf(Op::Minimum, Known.term(*L.In, L.Block.field("x"))),
+      [](const Term *T) {
+        // `width`, `x.size(1)` or `shape[1]`, but not `maxThreads()`.
+        const auto *Getter = dyn_cast_or_null<CXXMemberCallExpr>(T->Origin);
+        return isCount(*T) && (isa_and_nonnull<ParmVarDecl>(T->Variable) ||
+                               isa_and_nonnull<ArraySubscriptExpr>(T->Origin) ||
+                               (Getter && Getter->getNumArgs() > 0));
+      });
+  const bool IsTested =
+      llvm::any_of(L.In->statementsOf<BinaryOperator>(), [](const Stmt *S) {
+        return cast<BinaryOperator>(S)->getOpcode() == BO_Rem;
+      });
+  const Program *Code =
+      IsOfData && !IsTested && !Width.exact() && Width.allows(WarpSize + 1)
+          ? U.get<Programs>().of(*Kernel)
+          : nullptr;
+  for (const Step &S : Code ? ArrayRef(Code->Steps) : ArrayRef<Step>())
+    if (S.What == Step::WarpCall && S.Subject &&
+        S.Subject->constant() == UINT32_MAX &&
+        llvm::is_contained({"__shfl_xor_sync", "__shfl_down_sync"},
+                           nameOf(S)) &&
+        !targetsOf(P, *Code, S).empty()) {
+      // A kernel that asks for the size of its last warp allows for this.
+      if (llvm::any_of(Code->Steps, [](const Step &Test) {
+            return Test.What == Step::Branch && !isLoop(Test.At) &&
+                   findIndex(*Test.Subject, Op::BlockSize, 0) &&
+                   !findIndex(*Test.Subject, Op::BlockIndex, 0) &&
+                   !findIndex(*Test.Subject, Op::ThreadIndex, 0);
+          }))
+        return;
+      report(L.Call->getBeginLoc(),
+             "the block need not be a whole number of warps, but the kernel "
+             "shuffles among all 32 lanes");
+      return note(S.At->getBeginLoc(), "this reads lanes that do not exist");
+    }
+}
+
 void WarpSyncCheck::checkThreads(Unit &U, const Pass &P) {
+  for (const Launch &L : U.get<Launches>().all())
+    checkLastWarp(U, P, L);
   for (const Program *Code : U.get<Programs>().cooperative()) {
     for (const Step &S : Code->Steps)
       if (S.What == Step::WarpCall && S.Subject &&

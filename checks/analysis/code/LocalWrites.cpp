@@ -9,7 +9,7 @@ namespace cuda_tidy {
 
 using Write = LocalWrites::Write;
 
-LocalWrites::LocalWrites(const Function &F) : F(F) {
+LocalWrites::LocalWrites(const Function &F, CaptureTest MayChange) : F(F) {
   for (const Stmt *S : F.statementsOf<LabelStmt, DeclStmt, DeclRefExpr>()) {
     HasLabels |= isa<LabelStmt>(S);
     if (const auto *Locals = dyn_cast<DeclStmt>(S)) {
@@ -17,8 +17,11 @@ LocalWrites::LocalWrites(const Function &F) : F(F) {
         if (const auto *V = dyn_cast<VarDecl>(D); V && V->hasLocalStorage())
           ByVariable[V].Writes.push_back({Write::Assigns, S, {}, V->getInit()});
     } else if (const auto *Use = dyn_cast<DeclRefExpr>(S)) {
-      if (const auto *V = dyn_cast<VarDecl>(Use->getDecl());
-          V && V->hasLocalStorage())
+      const auto *V = dyn_cast<VarDecl>(Use->getDecl());
+      if (!V || !V->hasLocalStorage() || isOnlyRead(F, *Use))
+        continue;
+      if (const auto *Lambda = dyn_cast_or_null<LambdaExpr>(F.parent(S));
+          !Lambda || MayChange(*Lambda, *V))
         addUse(*Use, ByVariable[V]);
     }
   }
@@ -37,8 +40,6 @@ static bool isZeroingCall(const Stmt *S) {
 }
 
 void LocalWrites::addUse(const DeclRefExpr &Use, Local &Variable) {
-  if (isOnlyRead(F, Use))
-    return;
   FieldPath Path;
   const Expr *Place = &Use;
   const Stmt *Outer = F.parent(Place);

@@ -29,7 +29,11 @@ public:
     const clang::Expr *Value = nullptr;
   };
 
-  explicit LocalWrites(const Function &F);
+  /// \p MayChange tells whether a lambda may change a variable that it
+  /// captures.
+  using CaptureTest = llvm::function_ref<bool(const clang::LambdaExpr &,
+                                              const clang::VarDecl &)>;
+  LocalWrites(const Function &F, CaptureTest MayChange);
 
   /// The one write that sets or changes \p Path last on every way to \p Use, or
   /// null.

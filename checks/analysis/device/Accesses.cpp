@@ -21,6 +21,27 @@ std::vector<Access> accessesOf(const Program &Code) {
   return All;
 }
 
+llvm::SmallVector<Summand, 4> summandsOf(const Access &A) {
+  constexpr size_t MostParts = 32;
+  llvm::SmallVector<Summand, 4> All, Pending;
+  for (const Term *Index : A.Indices)
+    Pending.push_back({Index, 1});
+  while (!Pending.empty()) {
+    const auto [Whole, Scale] = Pending.pop_back_val();
+    const Term &T = Whole->uncast();
+    const auto [Left, Right, None] = T.Operands;
+    if (T.Kind == Op::Add && !axisOfGridIndex(T) &&
+        All.size() + Pending.size() < MostParts)
+      Pending.append({{Left, Scale}, {Right, Scale}});
+    else if (T.Kind == Op::Multiply && Right->constant())
+      Pending.push_back(
+          {Left, *fold(Op::Multiply, Scale, Right->Value, PointerWidth)});
+    else
+      All.push_back({&T, Scale});
+  }
+  return All;
+}
+
 std::string print(const Access &A) {
   static constexpr llvm::StringRef Spaces[] = {"shared", "global", "local"},
                                    Verbs[] = {"read", "write", "atomic"};

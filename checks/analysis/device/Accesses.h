@@ -18,10 +18,28 @@ struct Access {
   llvm::SmallVector<const Term *, 2> Indices;
   /// How many barriers come before it in the text.
   unsigned Phase;
+
+  /// The variable, the kernel's parameter or the field of one that the memory
+  /// is reached by; or null.
+  const clang::ValueDecl *holder() const {
+    return Base->Kind == Op::Part && Base->Operands[0]->Kind == Op::Uniform
+               ? Base->holder()
+               : Base->Variable;
+  }
 };
 
 /// In the order of the steps.
 std::vector<Access> accessesOf(const Program &Code);
+
+/// A part of an index, and the bytes that each unit of it stands for.
+struct Summand {
+  const Term *Value;
+  int64_t Scale;
+};
+
+/// `row * width`, `column` and `1` for `a[row * width + column + 1]`. The index
+/// of a thread in the grid stays one part.
+llvm::SmallVector<Summand, 4> summandsOf(const Access &A);
 
 /// `shared write 4 at s + 0 + (threadIdx.x * 4) if 1, phase 0`
 std::string print(const Access &A);

@@ -178,6 +178,13 @@ Lanes LaneArithmetic::withSymbols(Op Kind, const Lanes &Left,
                        (Kind != Op::Multiply && Left.isNumber());
     return differing(Result, Hidden);
   }
+  // Of `t * stride`, only the first thread's value is known.
+  if (const Lanes &Index = Left.isNumber() ? Left : Right;
+      Kind == Op::Multiply && Index.isNumber() && Index[0] == 0)
+    return differing(
+        each({&Index},
+             [&](size_t T) { return Index[T] == 0 ? 0 : Lanes::Unknown; }),
+        std::max(Hidden, Index.visibleUniformity()));
   // A product keeps threads apart. A quotient may well bring them together.
   return differing(Lanes::unknown(Of),
                    Kind == Op::Multiply

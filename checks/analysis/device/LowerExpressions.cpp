@@ -52,6 +52,8 @@ void Lowering::declare(const VarDecl &Variable) {
     bind(Variable, Pool.unknown(widthOf(Variable.getType())));
   else
     Addresses[&Variable] = newLocal();
+  if (Variable.getType()->isConstantArrayType())
+    Out->Arrays[Addresses[&Variable]] = &Variable;
 }
 
 void Lowering::run(const CFGElement &Element) {
@@ -217,7 +219,7 @@ const Term *Lowering::element(const ArraySubscriptExpr &E) {
     Position = Pool.select(
         Pool.binary(Op::Less, Position,
                     Pool.constant(Row->getSExtSize(), PointerWidth)),
-        Position, Pool.constant(1 << 20, PointerWidth));
+        Position, Pool.constant(PastRow, PointerWidth));
   return compute(BO_Add, Base, E.getBase()->getType(), Position,
                  E.getIdx()->getType());
 }

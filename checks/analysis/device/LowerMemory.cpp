@@ -145,8 +145,13 @@ void Lowering::initialise(const Term *Place, QualType Type, const Term *Value,
 
 void Lowering::access(Step::Kind What, const Term *Place, QualType Type,
                       const Expr &At, const Term *Value) {
-  if (Place->MayBeLocal && !Place->MayBeShared && inLocal(Place).second)
+  if (const auto [Local, Offset] = inLocal(Place);
+      Place->MayBeLocal && !Place->MayBeShared && Offset) {
+    if (const VarDecl *Array = Out->Arrays.lookup(Local);
+        Array && What != Step::Read)
+      Out->SetAtConstants.insert(Array);
     return;
+  }
   Step &Added = addStep(What, &At);
   Added.Memory = Place->MayBeShared  ? Step::Shared
                  : Place->MayBeLocal ? Step::Local
@@ -164,7 +169,9 @@ const Term *Lowering::load(const Term *From, QualType Type, const Expr &At) {
     if (!Local || !Offset) {
       if (!From->MayBeShared)
         access(Step::Read, From, Type, At);
-      return Pool.unknown(Loaded);
+      Term *Element = Pool.make(Op::Unknown, Loaded);
+      Element->Origin = &At;
+      return Element;
     }
     if (const Term *Known = find({Local->Value, *Offset}))
       return Known->Type.Bits == Loaded.Bits ? Pool.cast(Known, Loaded)

@@ -43,6 +43,15 @@ const Program *Programs::of(const Function &F) {
   return Code.get();
 }
 
+std::vector<const Program *> Programs::ofKernels() {
+  std::vector<const Program *> Found;
+  for (const Function &F : U.code().functions())
+    if (const Program *Code =
+            F.decl().hasAttr<CUDAGlobalAttr>() ? of(F) : nullptr)
+      Found.push_back(Code);
+  return Found;
+}
+
 std::vector<const Program *> Programs::cooperative() {
   std::vector<const Program *> Found;
   for (const Function &F : U.code().functions()) {

@@ -68,6 +68,9 @@ struct Step {
   const clang::Stmt *siteIn(const Frame *Outer) const;
 };
 
+/// What an index past a row of a shared array is replaced by.
+constexpr int64_t PastRow = 1 << 20;
+
 struct Program {
   const Function &root() const { return *Frames.front().Runs; }
 
@@ -79,6 +82,10 @@ struct Program {
   std::vector<Step> Steps;
   /// The value of each expression of the root function that can be reached.
   llvm::DenseMap<const clang::Expr *, const Term *> Values;
+  /// The local arrays, by their addresses.
+  llvm::DenseMap<const Term *, const clang::VarDecl *> Arrays;
+  /// Those that are written at a constant index, which is no step.
+  llvm::DenseSet<const clang::VarDecl *> SetAtConstants;
   /// What the text of its functions depends on.
   Varies Variation = Varies::Never;
   /// Why steps may be missing, or one's place or condition is unknown.
@@ -96,6 +103,9 @@ public:
   /// Those of the kernels, and of the device functions that nothing calls, that
   /// have shared memory, a barrier or a warp function.
   std::vector<const Program *> cooperative();
+
+  /// Those of all kernels.
+  std::vector<const Program *> ofKernels();
 
 private:
   Unit &U;

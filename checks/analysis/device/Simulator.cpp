@@ -51,6 +51,26 @@ const Lanes &Simulator::valueOf(const Term &T) {
   return Known.Value;
 }
 
+Lanes Simulator::offsetOf(const Access &A) {
+  Lanes Sum = Lanes::of(A.Offset);
+  for (const Term *Index : A.Indices)
+    Sum = Compute.binary(Op::Add, Sum, valueOf(*Index), PointerWidth);
+  return Sum.isNumber() ? Sum : Lanes::unknown(PointerWidth);
+}
+
+Lanes Simulator::addressWith(const Access &A, const Term &Chosen) {
+  Lanes Sum = Compute.binary(Op::Add, valueOf(*A.Base), Lanes::of(A.Offset),
+                             PointerWidth);
+  for (const auto [Part, Scale] : summandsOf(A))
+    Sum = Compute.binary(
+        Op::Add, Sum,
+        Compute.binary(Op::Multiply,
+                       Part == &Chosen ? Lanes::of(1) : valueOf(*Part),
+                       Lanes::of(Scale), PointerWidth),
+        PointerWidth);
+  return Sum;
+}
+
 /// A function of the operands, of which nothing else is known.
 Lanes Simulator::ofOperands(const Term &T) {
   const bool IsRead = T.Kind == Op::Load || T.Kind == Op::Uniform;
@@ -98,11 +118,12 @@ Lanes Simulator::evaluate(const Term &T) {
     return Indices;
   }
   case Op::BlockIndex:
-    return Lanes::of(0);
+    return Lanes::of(Shape.Index[T.Value]);
   case Op::BlockSize:
     return Lanes::of(Shape.Size[T.Value]);
   case Op::GridSize:
-    return Lanes::symbol(-T.Value - 1, T.Type);
+    return Shape.Grid[T.Value] ? Lanes::of(Shape.Grid[T.Value])
+                               : Lanes::symbol(-T.Value - 1, T.Type);
   case Op::Shared:
     return {{0}, 0, T.Variable};
   case Op::AtomicResult: {

@@ -1,10 +1,11 @@
-// Runs a program for the first block of a grid, all threads in step, with what
+// Runs a program for one block of a grid, all threads in step, with what
 // is not known left open. What it shows has a thread and an iteration to its
 // name.
 
 #ifndef CUDA_TIDY_ANALYSIS_DEVICE_SIMULATOR_H
 #define CUDA_TIDY_ANALYSIS_DEVICE_SIMULATOR_H
 
+#include "analysis/device/Accesses.h"
 #include "analysis/device/Lanes.h"
 #include "analysis/device/Slice.h"
 
@@ -26,8 +27,15 @@ struct BlockShape {
   std::map<const clang::ValueDecl *, Fact> Known = {};
   /// Whether every launch computes a grid that grows with the data.
   bool GridFollowsData = false;
+  /// The block that is run, and the grid's size, which is 0 where not known.
+  std::array<unsigned, 3> Index{}, Grid{};
 
   unsigned threads() const { return Size[0] * Size[1] * Size[2]; }
+  /// `threadIdx` of the thread with that rank.
+  std::array<unsigned, 3> indexOf(unsigned Thread) const {
+    return {Thread % Size[0], Thread / Size[0] % Size[1],
+            Thread / Size[0] / Size[1]};
+  }
 };
 
 /// What an analysis looks at in a simulation.
@@ -53,6 +61,10 @@ public:
 
   // For the observer.
   const Lanes &valueOf(const Term &T);
+  /// In bytes from its base. Unknown unless it is a number.
+  Lanes offsetOf(const Access &A);
+  /// The address if the summand \p Chosen, which is not known, is 1.
+  Lanes addressWith(const Access &A, const Term &Chosen);
   /// Whether some open loop may have ended by now, with smaller sizes.
   bool isInAssumedIteration() const { return AssumedLoops > 0; }
   bool hasEnded() const;

@@ -153,6 +153,20 @@ Address Interpreter::evaluateName(const DeclRefExpr &Name) {
                                                 : Place;
 }
 
+/// The stream behind `cudaStreamLegacy` or `cudaStreamPerThread`. One of them
+/// is the default stream.
+std::optional<Address>
+Interpreter::specialStream(std::optional<int64_t> Handle) {
+  constexpr int64_t Legacy = 1, PerThread = 2;
+  const bool IsPerThread =
+      U.preprocessor().isMacroDefined("CUDA_API_PER_THREAD_DEFAULT_STREAM");
+  if (Handle == (IsPerThread ? PerThread : Legacy))
+    return All.null();
+  Region Own{Region::Stream};
+  Own.IsBlocking = true;
+  return Handle == PerThread ? std::optional(All.get(Own)) : std::nullopt;
+}
+
 Address Interpreter::evaluateCast(const CastExpr &Cast) {
   const Expr &From = *Cast.getSubExpr();
   Address Value = valueOf(&From);
@@ -193,10 +207,13 @@ Address Interpreter::evaluateCast(const CastExpr &Cast) {
   case CK_ArrayToPointerDecay:
   case CK_AddressSpaceConversion:
   case CK_PointerToIntegral:
-  case CK_IntegralToPointer:
   case CK_ConstructorConversion:
   case CK_UserDefinedConversion:
     return Value;
+  case CK_IntegralToPointer:
+    return isStream(Cast.getType())
+               ? specialStream(integer(Cast.getSubExpr())).value_or(Value)
+               : Value;
   default:
     return {};
   }

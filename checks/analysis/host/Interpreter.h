@@ -49,6 +49,7 @@ private:
   Address valueOf(const clang::Expr *E) const;
   Address evaluate(const clang::Expr &E);
   Address evaluateName(const clang::DeclRefExpr &Name);
+  std::optional<Address> specialStream(std::optional<int64_t> Handle);
   Address evaluateCast(const clang::CastExpr &Cast);
   Address evaluateUnary(const clang::UnaryOperator &E);
   Address evaluateBinary(const clang::BinaryOperator &E);

@@ -17,6 +17,9 @@ public:
   /// that were made alike. Null if it is not known.
   const Region *of(const Address &Pointer);
 
+  /// The same for all that the unit puts in a variable or a field.
+  const Region *ofHolder(const clang::ValueDecl &Decl);
+
   Space spaceOf(const Address &Pointer);
 
 private:
@@ -28,7 +31,6 @@ private:
   };
 
   void findOtherWrites();
-  const Region *ofHolder(const clang::ValueDecl &Decl);
 
   Unit &U;
   std::map<const clang::ValueDecl *, Holder> Holders;

@@ -23,6 +23,8 @@ struct LaunchFacts {
   /// Whether a function of another file returns it. Such a helper often caps
   /// it.
   bool IsSizedElsewhere = false;
+  /// Whether it is `condition ? 1 : blocks`.
+  bool MayChooseOneBlock = false;
 };
 
 struct ForeignLaunch {

@@ -88,6 +88,10 @@ LaunchFacts factsOf(Unit &U, const Launch &L) {
       isa_and_nonnull<BinaryOperator, ConditionalOperator, CallExpr>(
           Known.source(*L.In, L.Grid.field("x"))) &&
       Found.Grid[0].Range.Highest > ManyBlocks;
+  const Term &Blocks = Known.term(*L.In, L.Grid.field("x")).uncast();
+  Found.MayChooseOneBlock = Blocks.Kind == Op::Select &&
+                            (Blocks.Operands[1]->uncast().constant() == 1 ||
+                             Blocks.Operands[2]->uncast().constant() == 1);
   Found.IsSizedElsewhere = isSizedElsewhere(U, L);
   return Found;
 }

@@ -239,8 +239,7 @@ void Terms::finish() {
       }
 }
 
-const Term *findIn(const Term &Root,
-                   llvm::function_ref<bool(const Term &)> Matches) {
+const Term *findUnder(const Term &Root, TermTest Enters, TermTest Matches) {
   llvm::SmallVector<const Term *> Pending{&Root};
   llvm::SmallPtrSet<const Term *, 32> Seen;
   while (!Pending.empty()) {
@@ -249,9 +248,49 @@ const Term *findIn(const Term &Root,
       continue;
     if (Matches(*T))
       return T;
-    llvm::append_range(Pending, llvm::reverse(T->Operands));
+    if (Enters(*T))
+      llvm::append_range(Pending, llvm::reverse(T->Operands));
   }
   return nullptr;
+}
+
+bool areAlike(const Term &A, const Term &B) {
+  SmallVector<std::pair<const Term *, const Term *>> Pending{{&A, &B}};
+  for (unsigned Steps = 0; !Pending.empty(); ++Steps) {
+    const Term &X = Pending.back().first->uncast();
+    const Term &Y = Pending.pop_back_val().second->uncast();
+    if (&X == &Y)
+      continue;
+    const bool IsComputed =
+        X.Kind <= Op::GridSize || X.Kind == Op::Part || X.Kind >= Op::Select;
+    if (!IsComputed || X.Kind != Y.Kind || X.Value != Y.Value ||
+        Steps > budget::FactSteps)
+      return false;
+    for (const auto [OfX, OfY] : llvm::zip(X.Operands, Y.Operands))
+      if (OfX && OfY)
+        Pending.emplace_back(OfX, OfY);
+  }
+  return true;
+}
+
+std::optional<unsigned> axisOfGridIndex(const Term &T) {
+  SmallVector<const Term *, 4> Sum = operandsOf(Op::Add, T);
+  if (Sum.size() != 2)
+    return std::nullopt;
+  if (Sum[0]->Kind == Op::ThreadIndex)
+    std::swap(Sum[0], Sum[1]);
+  SmallVector<const Term *, 4> Start = operandsOf(Op::Multiply, *Sum[0]);
+  if (Sum[1]->Kind != Op::ThreadIndex || Start.size() != 2)
+    return std::nullopt;
+  if (Start[1]->Kind == Op::BlockIndex)
+    std::swap(Start[0], Start[1]);
+  const int64_t Axis = Sum[1]->Value;
+  const bool IsSize =
+      Start[1]->constant() ||
+      (Start[1]->Kind == Op::BlockSize && Start[1]->Value == Axis);
+  return IsSize && Start[0]->Kind == Op::BlockIndex && Start[0]->Value == Axis
+             ? std::optional<unsigned>(Axis)
+             : std::nullopt;
 }
 
 SmallVector<const Term *, 4> operandsOf(Op Kind, const Term &Chain) {

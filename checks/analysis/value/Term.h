@@ -38,6 +38,9 @@ struct Term : Fact {
     const auto *Member = llvm::dyn_cast_or_null<clang::MemberExpr>(Origin);
     return Member ? Member->getMemberDecl() : Variable;
   }
+  bool isLoadedBy(const clang::Stmt *Read) const {
+    return Kind == Op::Load && Origin == Read;
+  }
   const Term &uncast() const {
     return Kind == Op::Cast ? Operands[0]->uncast() : *this;
   }
@@ -51,9 +54,28 @@ std::optional<Op> launchIndexNamed(llvm::StringRef Variable);
 /// `a`, `b` and `c` for the sum or the product \p Chain of them, without casts.
 llvm::SmallVector<const Term *, 4> operandsOf(Op Kind, const Term &Chain);
 
-/// The first term under \p Root, itself included, that \p Matches accepts.
-const Term *findIn(const Term &Root,
-                   llvm::function_ref<bool(const Term &)> Matches);
+using TermTest = llvm::function_ref<bool(const Term &)>;
+
+/// The first term under \p Root, itself included, that \p Matches accepts. Only
+/// the operands of those that \p Enters accepts are searched.
+const Term *findUnder(const Term &Root, TermTest Enters, TermTest Matches);
+
+inline const Term *findIn(const Term &Root, TermTest Matches) {
+  return findUnder(Root, [](const Term &) { return true; }, Matches);
+}
+
+/// The first launch index of \p Kind along \p Axis under \p Root, or null.
+inline const Term *findIndex(const Term &Root, Op Kind, int64_t Axis) {
+  return findIn(
+      Root, [&](const Term &T) { return T.Kind == Kind && T.Value == Axis; });
+}
+
+/// Whether two terms of a kernel are computed alike from the same values, casts
+/// aside.
+bool areAlike(const Term &A, const Term &B);
+
+/// The axis of which \p T is `blockIdx * size + threadIdx`, if it is that.
+std::optional<unsigned> axisOfGridIndex(const Term &T);
 
 /// Makes terms, and folds what is constant.
 class Terms {

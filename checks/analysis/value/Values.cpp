@@ -16,10 +16,20 @@ Values::Values(Unit &U)
       }) {}
 
 const LocalWrites &Values::writesIn(const Function &F) {
-  std::unique_ptr<LocalWrites> &InFunction = Writes[&F];
-  if (!InFunction)
-    InFunction = std::make_unique<LocalWrites>(F);
-  return *InFunction;
+  if (const auto Found = Writes.find(&F); Found != Writes.end())
+    return *Found->second;
+  auto Own = std::make_unique<LocalWrites>(
+      F, [&](const LambdaExpr &Lambda, const VarDecl &Variable) {
+        const Function *Body = U.code().find(Lambda.getCallOperator());
+        // `[&alias = n]` names it anew.
+        return !Body || Body->hasErrors() ||
+               llvm::any_of(Lambda.captures(),
+                            [&](const LambdaCapture &C) {
+                              return Lambda.isInitCapture(&C);
+                            }) ||
+               !writesIn(*Body).changesOf(Variable).empty();
+      });
+  return *(Writes[&F] = std::move(Own));
 }
 
 /// Drops what changes neither a value nor its type.
@@ -79,6 +89,35 @@ static const Expr *initialiserOf(const Expr &E, StringRef Name,
   return Parts.size() == Count ? Parts[Index] : nullptr;
 }
 
+/// Also for a variable that a lambda captures, as the body of a dispatch macro
+/// does, and for the names in that variable's value.
+const LocalWrites::Write *Values::reaching(const Function &F,
+                                           const DeclRefExpr &Use,
+                                           const FieldPath &Path) {
+  const Function *Outer = F.enclosing();
+  if (Outer && !F.position(&Use))
+    return reaching(*Outer, Use, Path);
+  if (!Outer || !Use.refersToEnclosingVariableOrCapture())
+    return writesIn(F).reaching(Use, Path);
+  const auto &Variable = *cast<VarDecl>(Use.getDecl());
+  for (const auto [In, At] : F.uses()) {
+    const auto *Lambda = dyn_cast<LambdaExpr>(At);
+    // The lambda may run at any later time, and more than once.
+    if (!Lambda || In != Outer || !writesIn(F).changesOf(Variable).empty() ||
+        llvm::any_of(
+            writesIn(*Outer).changesOf(Variable), [&](const Stmt *Change) {
+              return Outer->position(Change) >= Outer->position(Lambda);
+            }))
+      continue;
+    for (const Expr *Captured : Lambda->capture_inits())
+      if (const auto *Name = dyn_cast_or_null<DeclRefExpr>(
+              Captured ? unwrap(Captured, false) : nullptr);
+          Name && Name->getDecl() == &Variable)
+        return reaching(*Outer, *Name, Path);
+  }
+  return nullptr;
+}
+
 std::optional<Operand> Values::throughVariable(const Function &F,
                                                const DeclRefExpr &Use,
                                                const FieldPath &Path,
@@ -91,7 +130,7 @@ std::optional<Operand> Values::throughVariable(const Function &F,
     return Operand{Variable->getAnyInitializer(), Path};
 
   const LocalWrites::Write *W =
-      Variable->hasLocalStorage() ? writesIn(F).reaching(Use, Path) : nullptr;
+      Variable->hasLocalStorage() ? reaching(F, Use, Path) : nullptr;
   if (!W || W->What == LocalWrites::Write::Changes)
     return std::nullopt;
   IsZero = W->What == LocalWrites::Write::Zeroes;

@@ -66,6 +66,9 @@ private:
   };
 
   Origin trace(const Function &F, Operand Of, bool ThroughCasts);
+  const LocalWrites::Write *reaching(const Function &F,
+                                     const clang::DeclRefExpr &Use,
+                                     const FieldPath &Path);
   std::optional<Operand> throughVariable(const Function &F,
                                          const clang::DeclRefExpr &Use,
                                          const FieldPath &Path, bool &IsZero);

@@ -85,8 +85,8 @@ StatedFlags flagsOf(const CMakeTarget &T, StringRef Language,
   StatedFlags OfProperty;
   for (const StringRef Of : {"CXX", "CUDA"})
     if (Of == "CXX" || Of == Language)
-    OfProperty.read(
-        {"-std=c++" + T.Properties.lookup((Of + "_STANDARD").str())}, "");
+      OfProperty.read(
+          {"-std=c++" + T.Properties.lookup((Of + "_STANDARD").str())}, "");
   Flags.Standard = std::max(Flags.Standard, OfProperty.Standard);
   if (Language != "CUDA")
     return Flags;

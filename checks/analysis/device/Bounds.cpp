@@ -1,0 +1,185 @@
+#include "analysis/device/Bounds.h"
+#include "analysis/code/Gaps.h"
+#include "analysis/code/Syntax.h"
+#include "llvm/ADT/SmallVectorExtras.h"
+
+using namespace clang;
+
+namespace cuda_tidy {
+namespace {
+
+class OverrunFinder : public Observer {
+public:
+  OverrunFinder(const Program &Code, const Witness &W);
+
+  bool hasWork() const { return !Watched.empty(); }
+  /// Whether any address depends on the block.
+  bool ReadsBlockIndex = false;
+  std::vector<Overrun> Found;
+
+  [[nodiscard]] GapCause run(const BlockShape &Shape) {
+    return Run.emplace(Code, Shape).run(*this);
+  }
+
+private:
+  struct Bounded {
+    Access Parts;
+    const VarDecl *Variable;
+    Buffer Extent;
+  };
+
+  bool watches(const Step &S) const override { return Watched.contains(&S); }
+  void visit(const Step &S, const Lanes &Active) override;
+  bool isReached(const Step &S, unsigned Thread);
+
+  const Program &Code;
+  const Witness &W;
+  std::optional<Simulator> Run;
+  llvm::DenseMap<const Step *, Bounded> Watched;
+};
+
+} // namespace
+
+static bool readsBlockIndex(const Term &Root) {
+  return findIn(Root, [](const Term &T) { return T.Kind == Op::BlockIndex; });
+}
+
+OverrunFinder::OverrunFinder(const Program &Code, const Witness &W)
+    : Code(Code), W(W) {
+  for (Access &A : accessesOf(Code)) {
+    const VarDecl *Variable = A.Base->Kind == Op::Local
+                                  ? Code.Arrays.lookup(A.Base)
+                                  : A.Base->Variable;
+    if (!Variable)
+      continue;
+    Buffer Extent;
+    if (const auto Given = W.Buffers.find(Variable); Given != W.Buffers.end())
+      Extent = Given->second;
+    else if (A.Base->Kind == Op::Shared &&
+             Variable->getType()->isIncompleteArrayType())
+      Extent.After = W.SharedBytes;
+    else if (Variable->getType()->isConstantArrayType())
+      Extent.After =
+          sizeOf(Variable->getType(), Variable->getASTContext()).value_or(0);
+    // Most indices are in range whatever the launch is.
+    Interval Reach{A.Offset, A.Offset};
+    for (const Term *Index : A.Indices)
+      Reach = transfer(Op::Add, Fact{Reach}, *Index, PointerWidth).Range;
+    if (Extent.After <= 0 ||
+        Interval{0, Extent.After - A.By->Bytes}.contains(Reach))
+      continue;
+    ReadsBlockIndex = ReadsBlockIndex || readsBlockIndex(*A.By->Subject);
+    const Step *By = A.By;
+    Watched[By] = {std::move(A), Variable, Extent};
+  }
+}
+
+/// Whether each open condition before \p S holds in some ordinary run. In
+/// `if (threadIdx.x < n) s[threadIdx.x]`, n may well be kept within the array.
+bool OverrunFinder::isReached(const Step &S, unsigned Thread) {
+  return llvm::all_of(Code.controlsOf(S), [&](const Step *Branch) {
+    const Term &Condition = *Branch->Subject;
+    const Lanes &Holds = Run->valueOf(Condition);
+    if (Holds[Thread] == Yes || Holds[Thread] == No)
+      return true;
+    if (findIn(Condition, [](const Term &T) {
+          return T.Kind == Op::Load || T.Kind == Op::Unknown;
+        }))
+      return false;
+    // The first iteration of a loop of the whole block.
+    if (isLoop(Branch->At) && Condition.UniformIn == Uniformity::Block)
+      return true;
+    if (const Term &Flag = Condition.Operands[0]->uncast();
+        Flag.Kind == Op::Uniform && Flag.Type.isBool())
+      return true;
+    // A test of the index in the grid lets whole blocks pass.
+    return W.HasSeveralBlocks && readsBlockIndex(Condition) &&
+           !readsBlockIndex(*S.Subject) && S.Memory != Step::Global;
+  });
+}
+
+void OverrunFinder::visit(const Step &S, const Lanes &Active) {
+  const auto Entry = Watched.find(&S);
+  if (Entry == Watched.end() || Run->isInAssumedIteration())
+    return;
+  const auto &[Parts, Variable, Extent] = Entry->second;
+  const Lanes Offsets = Run->offsetOf(Parts);
+  const unsigned Threads =
+      Active.isScalar() && Offsets.isScalar() ? 1 : W.Shape.threads();
+  Run->spend(Threads);
+  for (unsigned Thread = 0; Thread < Threads && !Offsets.IsAssumed; ++Thread) {
+    const int64_t At = Offsets[Thread];
+    if (Active[Thread] < Likely || At == Lanes::Unknown ||
+        (At >= -Extent.Before && At <= Extent.After - S.Bytes))
+      continue;
+    // `s[0][i]` may walk all rows, and the true offset is lost.
+    const bool IsPastRow =
+        At >= PastRow && S.Memory == Step::Shared &&
+        findIn(*S.Subject, [](auto &T) { return T.constant() == PastRow; });
+    if (IsPastRow)
+      continue;
+    if (Active[Thread] == Yes || isReached(S, Thread))
+      Found.push_back({&S, Variable, At, Extent.After, Thread, Run->Shape});
+    // One thread decides, as the others meet the same conditions.
+    Watched.erase(Entry);
+    return;
+  }
+}
+
+std::vector<Overrun> overrunsOf(Unit &U, const Program &Code,
+                                const Witness &W) {
+  if (W.IsOptional)
+    return {};
+  OverrunFinder Finder(Code, W);
+  if (Finder.hasWork())
+    U.get<Gaps>().add({{&Code.root(), Finder.run(W.Shape)}});
+  BlockShape Last = W.Shape;
+  for (const auto [Index, Size] : llvm::zip(Last.Index, Last.Grid))
+    Index = std::max(Size, 1U) - 1;
+  if (Finder.hasWork() && Finder.ReadsBlockIndex && Last.Index != W.Shape.Index)
+    U.get<Gaps>().add({{&Code.root(), Finder.run(Last)}});
+  return std::move(Finder.Found);
+}
+
+SmallVector<const Step *> guardsOffByOne(const Program &Code) {
+  SmallVector<const Step *> Found;
+  const std::vector<Access> All = accessesOf(Code);
+  for (const Step &Branch : Code.Steps) {
+    if (Branch.What != Step::Branch || isLoop(Branch.At))
+      continue;
+    const Term *Test = &Branch.Subject->Operands[0]->uncast();
+    while (Test->Kind == Op::Xor && Test->Operands[1]->constant())
+      Test = &Test->Operands[0]->uncast();
+    // `x > width` and `x <= width` both compare `width < x`.
+    if (Test->Kind != Op::Less || !axisOfGridIndex(*Test->Operands[1]))
+      continue;
+    const Term &Width = *Test->Operands[0], &Index = *Test->Operands[1];
+    const auto IsIndex = [&](const Term *T) { return areAlike(*T, Index); };
+    const auto IsRow = [&](const Term *T) {
+      return T->Kind == Op::Multiply &&
+             llvm::any_of(
+                 operandsOf(Op::Multiply, *T),
+                 [&](const Term *Factor) { return areAlike(*Factor, Width); });
+    };
+    // Another test may keep the last one out, or give it work of its own.
+    const auto TestsIndex = [&](const Step &Other) {
+      return &Other != &Branch && Other.What == Step::Branch &&
+             findIn(*Other.Subject, [&](const Term &T) { return IsIndex(&T); });
+    };
+    const auto LeavesRow = [&](const Access &A) {
+      const auto Parts =
+          llvm::map_to_vector(summandsOf(A), [](Summand S) { return S.Value; });
+      return Parts.size() == 2 && llvm::any_of(Parts, IsIndex) &&
+             llvm::any_of(Parts, IsRow) && A.Offset >= 0 &&
+             llvm::is_contained(Code.controlsOf(*A.By), &Branch) &&
+             llvm::none_of(Code.controlsOf(*A.By), [&](const Step *Other) {
+               return TestsIndex(*Other);
+             });
+    };
+    if (!Width.uncast().constant() && llvm::any_of(All, LeavesRow))
+      Found.push_back(&Branch);
+  }
+  return Found;
+}
+
+} // namespace cuda_tidy

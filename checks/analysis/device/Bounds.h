@@ -1,0 +1,34 @@
+// Accesses that leave an array or an allocation.
+
+#ifndef CUDA_TIDY_ANALYSIS_DEVICE_BOUNDS_H
+#define CUDA_TIDY_ANALYSIS_DEVICE_BOUNDS_H
+
+#include "analysis/device/Accesses.h"
+#include "analysis/device/Witnesses.h"
+
+namespace cuda_tidy {
+
+struct Overrun {
+  const Step *By;
+  /// The array, or the parameter that points to the allocation.
+  const clang::VarDecl *Variable;
+  /// In bytes from its start.
+  int64_t Offset, Size;
+  unsigned Thread;
+  BlockShape Shape;
+
+  bool isOfDynamicShared() const {
+    return Variable->getType()->isIncompleteArrayType();
+  }
+};
+
+/// Those that the first or the last block of \p W certainly makes.
+std::vector<Overrun> overrunsOf(Unit &U, const Program &Code, const Witness &W);
+
+/// The branches such as `if (x > width) return;` that let an index in the grid
+/// equal the length of the rows that it indexes.
+llvm::SmallVector<const Step *> guardsOffByOne(const Program &Code);
+
+} // namespace cuda_tidy
+
+#endif

@@ -1,0 +1,131 @@
+#include "analysis/device/DataIndices.h"
+
+using namespace clang;
+
+namespace cuda_tidy {
+
+static bool isNoLoad(const Term &T) { return T.Kind != Op::Load; }
+
+/// Whether \p T is computed from elements of arrays, and from no index of the
+/// thread. A load from one fixed place is a setting, and no data.
+static bool isOfData(const Term &T) {
+  const auto IsElement = [](const Term &Part) {
+    return Part.Kind == Op::Load &&
+           (Part.Operands[0]->MayBeShared ||
+            findIn(*Part.Operands[0], [](const Term &In) {
+              return llvm::is_contained(
+                  {Op::ThreadIndex, Op::BlockIndex, Op::Phi}, In.Kind);
+            }));
+  };
+  return findUnder(T, isNoLoad, IsElement) &&
+         !findUnder(T, isNoLoad, [](const Term &Part) {
+           return llvm::is_contained({Op::ThreadIndex, Op::Unknown, Op::Phi,
+                                      Op::Result, Op::AtomicResult, Op::Vote,
+                                      Op::Select},
+                                     Part.Kind);
+         });
+}
+
+const Term *dataIndexOf(const Access &A) {
+  // A field of a small struct, but not a row.
+  const int64_t LargestElement = 4 * int64_t(A.By->Bytes);
+  const Term *Found = nullptr;
+  for (const auto [Part, Scale] : summandsOf(A)) {
+    if (!Found && Scale > 0 && Scale <= LargestElement && isOfData(*Part))
+      Found = Part;
+    else if (Part->UniformIn != Uniformity::Block || Part->Kind == Op::Phi ||
+             isOfData(*Part))
+      return nullptr;
+  }
+  return Found;
+}
+
+std::pair<const Term *, const Term *> votedIndexOf(const Access &A) {
+  for (const auto [Part, Scale] : summandsOf(A))
+    if (const Term *Vote = findUnder(
+            *Part, isNoLoad, [](const Term &T) { return T.Kind == Op::Vote; });
+        Vote && A.By->What == Step::Write && variesByThread(*Part))
+      return {Vote, Part};
+  return {};
+}
+
+bool variesByThread(const Term &T) {
+  return findUnder(
+      T,
+      [](const Term &Part) {
+        return Part.UniformIn > Uniformity::Warp && Part.Kind != Op::Branch;
+      },
+      [](const Term &Part) { return Part.Kind == Op::ThreadIndex; });
+}
+
+bool storesResultOf(const Step &Write, const Step &Read) {
+  return Read.What == Step::Read && Write.Value &&
+         findIn(*Write.Value,
+                [&](const Term &T) { return T.isLoadedBy(Read.At); });
+}
+
+bool isCounting(const Step &Write) {
+  const Term *Sum = Write.Value ? &Write.Value->uncast() : nullptr;
+  return Sum && Sum->Kind == Op::Add && Sum->Operands[1]->constant() &&
+         Sum->Operands[0]->uncast().Kind == Op::Load;
+}
+
+bool isForManyThreads(const Program &Code, const Step &S, bool Counts) {
+  llvm::SmallPtrSet<const Term *, 4> Sought;
+  return llvm::all_of(Code.controlsOf(S), [&](const Step *Branch) {
+    const Term &Test = *Branch->Subject->Operands[0];
+    if (Test.UniformIn == Uniformity::Block || !findIn(Test, [](const Term &T) {
+          return T.Kind >= Op::Unknown && T.Kind <= Op::Broadcast &&
+                 T.Kind != Op::Uniform;
+        }))
+      return true;
+    const auto *Written = dyn_cast_or_null<BinaryOperator>(
+        Branch->Condition ? Branch->Condition->IgnoreParenImpCasts() : nullptr);
+    const bool IsOrder = Written && Written->isRelationalOp();
+    const bool IsOnOwnData =
+        Test.UniformIn == Uniformity::Thread &&
+        !findIn(Test, [](const Term &T) { return T.Kind == Op::AtomicResult; });
+    if (!IsOnOwnData &&
+        !(IsOrder && Written->getLHS()->getType()->isRealFloatingType()))
+      return false;
+    // `sums[i] <= x && x < sums[i + 1]` looks for the one place of x.
+    const Term *Comparison = &Test;
+    while (Comparison->Kind == Op::Xor)
+      Comparison = Comparison->Operands[0];
+    for (const Term *Side : Comparison->Operands)
+      if (Side && Side->UniformIn == Uniformity::Block && !Side->constant() &&
+          !Sought.insert(&Side->uncast()).second)
+        return Counts;
+    return IsOrder || Counts;
+  });
+}
+
+bool storeDifferently(const Step &Write, const BlockShape &Shape, unsigned A,
+                      unsigned B) {
+  const std::array<unsigned, 3> OfA = Shape.indexOf(A), OfB = Shape.indexOf(B);
+  SmallVector<int64_t, 3> Axes;
+  for (const int64_t Axis : {0, 1, 2})
+    if (OfA[Axis] != OfB[Axis])
+      Axes.push_back(Axis);
+  // A quotient, a shuffle or shared memory may give both threads one value.
+  const auto KeepsApart = [](const Term &T) {
+    return !T.Type.isBool() &&
+           (llvm::is_contained({Op::Cast, Op::Add, Op::Multiply, Op::Derived,
+                                Op::Phi, Op::Result},
+                               T.Kind) ||
+            (T.Kind == Op::Load && !T.Operands[0]->MayBeShared));
+  };
+  // After a shuffle, each lane may hold the sum of all.
+  return Write.Value && Axes.size() == 1 &&
+         !findIn(*Write.Value,
+                 [](const Term &T) {
+                   return T.UniformIn == Uniformity::Unknown &&
+                          (T.Kind == Op::Part || T.Kind == Op::Unknown ||
+                           T.Kind == Op::Load);
+                 }) &&
+         findUnder(*Write.Value, KeepsApart, [&](const Term &T) {
+           return T.Kind == Op::ThreadIndex && T.Value == Axes[0];
+         });
+}
+
+} // namespace cuda_tidy

@@ -1,0 +1,173 @@
+#include "analysis/device/Witnesses.h"
+#include "analysis/code/Budgets.h"
+#include "analysis/host/EventGraphs.h"
+#include "analysis/value/HostNumbers.h"
+#include "analysis/value/LaunchFacts.h"
+#include "arch/Gpus.h"
+#include <cmath>
+
+using namespace clang;
+
+namespace cuda_tidy {
+
+/// A whole number of any usual block, and a count that is none but still suits
+/// code that takes 2, 4 or 8 elements at a time.
+constexpr int64_t EvenCount = 1024, OddCount = 1000;
+constexpr StringRef Axes[] = {"x", "y", "z"};
+
+using Sides = std::array<unsigned, 3>;
+
+/// None unless each is known, and from 1 to that of \p Most.
+static std::optional<Sides> sidesOf(HostNumbers &Numbers, const Operand &Size,
+                                    const Extent &Most, bool MayChoose) {
+  Sides All{};
+  for (const auto [Side, Axis, Limit] : llvm::zip(All, Axes, Most)) {
+    const int64_t Value = Numbers.of(Size.field(Axis), MayChoose).value_or(0);
+    if (Value < 1 || Value > int64_t(Limit))
+      return std::nullopt;
+    Side = Value;
+  }
+  return All;
+}
+
+static void addBuffers(Unit &U, HostNumbers &Numbers, Witness &W) {
+  const Launch &L = *W.From;
+  const EventGraph *Own = U.get<EventGraphs>().of(*L.In);
+  const Event *Start = Own ? Own->endOf(*L.Call) : nullptr;
+  if (!Start || Start->At != L.Call)
+    return;
+  for (const MemoryUse &Use : Start->Uses) {
+    if (!Use.Written->getType()->isPointerType() || !Use.Where.isExact() ||
+        Use.Parameter >= L.Kernel->getNumParams())
+      continue;
+    const VarDecl *Parameter =
+        U.code().find(L.Kernel)->decl().getParamDecl(Use.Parameter);
+    const Region &Block = *Use.Where.Base;
+    if (Block.What == Region::Given || Block.What == Region::Opaque)
+      W.Foreign.push_back(Parameter);
+    if (Block.What != Region::Allocation)
+      continue;
+    std::optional<int64_t> Bytes = Block.Bytes;
+    if (const Event *Made = Own->endOf(*Block.Site);
+        !Bytes && !Block.Original && Made && Made->does(Action::Allocates))
+      Bytes = Numbers.of({Made->argument(Role::Bytes), {}});
+    if (Bytes > 0 && Bytes <= INT32_MAX)
+      W.Buffers[Parameter] = {*Bytes - Use.Where.Offset, Use.Where.Offset,
+                              Block.Site};
+  }
+}
+
+/// How many blocks the odd count needs, going by the blocks for the even count
+/// and for four times as many. They grow with one count, or with two.
+static double blocksForOdd(double OfEven, double OfMany) {
+  const int Power = OfMany > 8 * OfEven ? 2 : 1;
+  return (OfMany - OfEven) * std::pow(OddCount, Power) /
+         (std::pow(4 * EvenCount, Power) - std::pow(EvenCount, Power));
+}
+
+/// How many items \p W rounds up to whole blocks along \p Axis, or 0.
+static int64_t itemsAlong(const Witness &W, unsigned Axis) {
+  const auto IsRoundedUp = [&](int64_t Items) {
+    return Items > 0 && Items % W.Shape.Size[Axis] != 0 &&
+           llvm::divideCeil(Items, W.Shape.Size[Axis]) == W.Shape.Grid[Axis];
+  };
+  int64_t Most = IsRoundedUp(OddCount) ? OddCount : 0;
+  for (const auto &Value : llvm::make_second_range(W.Shape.Given))
+    if (Value > Most && IsRoundedUp(*Value))
+      Most = *Value;
+  return Most;
+}
+
+/// None if its block is not known. Without \p Chooses, no count is.
+static std::optional<Witness> witnessOf(Unit &U, const Launch &L,
+                                        const Function &Kernel, bool Chooses) {
+  const auto &Limits = commonLimits();
+  const auto GridFor = [&](HostNumbers &Numbers) {
+    return sidesOf(Numbers, L.Grid, Limits.Grid, /*MayChoose=*/Chooses);
+  };
+  const Function &F = *L.In;
+  HostNumbers Even(U, F, EvenCount), Odd(U, F, OddCount),
+      Many(U, F, 4 * EvenCount), None(U, F, 0);
+  const std::optional<Sides> Block =
+      sidesOf(None, L.Block, Limits.Block, false);
+  if (!Block)
+    return std::nullopt;
+  Witness W{{*Block, /*IsKnown=*/true}, &L};
+  const std::optional<Sides> OfEven = GridFor(Even), OfOdd = GridFor(Odd),
+                             OfMany = GridFor(Many);
+  // A grid that is rounded down says that the count is a multiple of the block.
+  bool TakesAny =
+      OfEven && OfOdd && OfMany && Even.chosen() > 0 && !Even.testsRemainder();
+  std::array<bool, 3> RoundsUp{};
+  for (unsigned Axis = 0; TakesAny && Axis < 3; ++Axis) {
+    RoundsUp[Axis] = (*OfMany)[Axis] > (*OfEven)[Axis] && (*Block)[Axis] > 1;
+    TakesAny = (*OfOdd)[Axis] >= blocksForOdd((*OfEven)[Axis], (*OfMany)[Axis]);
+  }
+  HostNumbers &Numbers = TakesAny ? Odd : OfEven ? Even : None;
+  W.Shape.Grid = (TakesAny ? OfOdd : OfEven).value_or(Sides{});
+  W.Count = Numbers.chosen() == 0 ? 0 : TakesAny ? OddCount : EvenCount;
+  for (const auto [Own, Declared] :
+       llvm::zip(Kernel.decl().parameters(), L.Kernel->parameters()))
+    if (Own->getType()->isIntegralOrEnumerationType())
+      if (const auto Value = Numbers.of({L.argument(*Declared), {}}))
+        W.Shape.Given[Own] = Value;
+  for (unsigned Axis = 0; TakesAny && Axis < 3; ++Axis)
+    W.Items[Axis] = RoundsUp[Axis] ? itemsAlong(W, Axis) : 0;
+  W.SharedBytes = Numbers.of(L.SharedBytes).value_or(0);
+  addBuffers(U, Numbers, W);
+  return W;
+}
+
+Witnesses::Witnesses(Unit &U) : U(U) {
+  for (const Launch &L : U.get<Launches>().all())
+    Written[U.code().find(L.Kernel)].push_back(&L);
+}
+
+std::vector<Witness> Witnesses::of(const Function &Kernel) {
+  std::vector<Witness> All;
+  const auto Add = [&](Witness &W, const LaunchFacts &Known) {
+    W.HasSeveralBlocks = llvm::any_of(
+        Known.Grid, [](const Fact &Side) { return Side.Range.Highest > 1; });
+    const auto Numbers = [](const Witness &Of) {
+      SmallVector<int64_t> Sizes{Of.SharedBytes, Of.IsOptional};
+      for (const Buffer &Each : llvm::make_second_range(Of.Buffers))
+        Sizes.push_back(Each.After);
+      return std::tuple(Of.Shape.Size, Of.Shape.Grid, Of.Shape.Given, Sizes,
+                        Of.Foreign);
+    };
+    if (W.Shape.threads() <= commonLimits().ThreadsPerBlock &&
+        All.size() < budget::Witnesses && llvm::none_of(All, [&](auto &Old) {
+          return Numbers(Old) == Numbers(W);
+        }))
+      All.push_back(std::move(W));
+  };
+  const auto Here = Written.lookup(&Kernel);
+  // Those of other files come last.
+  for (const auto [At, Known] :
+       llvm::enumerate(U.get<KernelLaunches>().of(Kernel))) {
+    std::optional<Witness> W;
+    if (At < Here.size()) {
+      const Launch &L = *Here[At];
+      const bool IsOptional = U.get<EventGraphs>().isOptional(*L.In, *L.Call);
+      W = witnessOf(U, L, Kernel, !IsOptional);
+      if (auto ForGrid =
+              IsOptional ? witnessOf(U, L, Kernel, true) : std::nullopt;
+          ForGrid && ForGrid->Count != 0) {
+        ForGrid->IsOptional = true;
+        Add(*ForGrid, Known);
+      }
+    } else if (llvm::all_of(Known.Block, [](const Fact &Side) {
+                 return Side.exact() > 0 && Side.RestsOn == Assumption::None;
+               })) {
+      W.emplace().Shape.IsKnown = true;
+      for (const auto [Side, Given] : llvm::zip(W->Shape.Size, Known.Block))
+        Side = std::min<int64_t>(*Given.exact(),
+                                 commonLimits().ThreadsPerBlock + 1);
+    }
+    if (W)
+      Add(*W, Known);
+  }
+  return All;
+}
+
+} // namespace cuda_tidy

@@ -1,0 +1,53 @@
+// Launches with numbers in place of their sizes, which a simulation can replay.
+
+#ifndef CUDA_TIDY_ANALYSIS_DEVICE_WITNESSES_H
+#define CUDA_TIDY_ANALYSIS_DEVICE_WITNESSES_H
+
+#include "analysis/device/Simulator.h"
+#include "analysis/value/Launches.h"
+
+namespace cuda_tidy {
+
+/// The memory that a launch gives to a pointer parameter.
+struct Buffer {
+  /// From the pointer to the end of the allocation, and back to its start.
+  int64_t After = 0, Before = 0;
+  const clang::Expr *Allocated = nullptr;
+};
+
+struct Witness {
+  BlockShape Shape;
+  /// Null for a launch in another file.
+  const Launch *From = nullptr;
+  std::map<const clang::VarDecl *, Buffer> Buffers = {};
+  /// The pointer parameters whose memory comes from outside the function.
+  llvm::SmallVector<const clang::VarDecl *, 4> Foreign = {};
+  /// What each count that the grid is computed from was set to; 0 if there is
+  /// none.
+  int64_t Count = 0;
+  /// How many items each side of the grid is for, where it is rounded up and so
+  /// has more threads; else 0.
+  std::array<int64_t, 3> Items{};
+  /// Whether a condition around the launch may rule that count out.
+  bool IsOptional = false;
+  bool HasSeveralBlocks = false;
+  /// The dynamic shared memory; 0 if its size is not known.
+  int64_t SharedBytes = 0;
+};
+
+class Witnesses {
+public:
+  explicit Witnesses(Unit &U);
+
+  /// One for each distinct launch whose block is known.
+  std::vector<Witness> of(const Function &Kernel);
+
+private:
+  Unit &U;
+  llvm::DenseMap<const Function *, llvm::SmallVector<const Launch *, 1>>
+      Written;
+};
+
+} // namespace cuda_tidy
+
+#endif

@@ -1,0 +1,180 @@
+#include "analysis/host/LocalResources.h"
+#include "analysis/code/Budgets.h"
+#include "analysis/code/Syntax.h"
+#include "analysis/host/ApiCalls.h"
+#include "analysis/host/Interpreter.h"
+#include "analysis/host/LastError.h"
+#include "analysis/value/Launches.h"
+#include "models/Handles.h"
+#include "llvm/ADT/MapVector.h"
+
+using namespace clang;
+
+namespace cuda_tidy {
+
+/// The variable or the field in `&v` or `(void **)&job.v`.
+static const Expr *nameSetBy(const CallExpr &Call) {
+  const auto *Taken =
+      Call.getNumArgs() > 0
+          ? dyn_cast<UnaryOperator>(Call.getArg(0)->IgnoreParenCasts())
+          : nullptr;
+  return Taken && Taken->getOpcode() == UO_AddrOf
+             ? Taken->getSubExpr()->IgnoreParens()
+             : nullptr;
+}
+
+static void readUse(Unit &U, const Function &F, const Expr &Name,
+                    LocalResource &R, unsigned Depth = 0);
+
+/// Notes what the user's \p Helper does with the resource in its parameter.
+static void readHelper(Unit &U, const Function &Helper,
+                       const ParmVarDecl &Parameter, LocalResource &R,
+                       unsigned Depth) {
+  R.Escapes |= Depth == budget::CallerDepth || Helper.hasErrors() ||
+               isNamedInOtherBuilds(U, Helper, Helper.decl().getBeginLoc(),
+                                    Parameter.getName());
+  for (const Stmt *S : Helper.statementsOf<DeclRefExpr>())
+    if (!R.Escapes && cast<DeclRefExpr>(S)->getDecl() == &Parameter)
+      readUse(U, Helper, *cast<Expr>(S), R, Depth + 1);
+}
+
+/// Notes what the code around \p Name does with the resource.
+static void readUse(Unit &U, const Function &F, const Expr &Name,
+                    LocalResource &R, unsigned Depth) {
+  const Stmt *Value = &Name, *User = F.parent(Value);
+  const auto KeepsPointer = [](const Stmt *S) {
+    const auto *Sum = dyn_cast_or_null<BinaryOperator>(S);
+    const auto *Cast = dyn_cast_or_null<CastExpr>(S);
+    return isa_and_nonnull<ParenExpr>(S) || (Sum && Sum->isAdditiveOp()) ||
+           (Cast && Cast->getCastKind() != CK_PointerToBoolean &&
+            Cast->getCastKind() != CK_ToVoid);
+  };
+  for (; KeepsPointer(User); User = F.parent(User))
+    Value = User;
+  const auto *Call = dyn_cast_or_null<CallExpr>(User);
+  if (!Call) {
+    const auto *Test = dyn_cast_or_null<BinaryOperator>(User);
+    // The address of an element may be handed on, but its value is no pointer.
+    const bool IsElement =
+        isa_and_nonnull<ArraySubscriptExpr>(User) &&
+        cast<Expr>(User)->getType()->isArithmeticType() &&
+        isa_and_nonnull<ImplicitCastExpr, BinaryOperator>(F.parent(User));
+    R.Escapes |=
+        !IsElement && !isa_and_nonnull<CastExpr>(User) &&
+        !(Test && Test->isComparisonOp()) &&
+        !(Test && Test->getOpcode() == BO_Assign && !isa<DeclRefExpr>(Name) &&
+          isNullPointer(*Test->getRHS(), U.context()));
+    return;
+  }
+  const ApiFunction *Api = apiOf(*Call, U.toolkit());
+  const StringRef Callee = apiName(*Call, U.toolkit());
+  if ((Api && Api->Does == Action::Frees && !isStream(Name.getType())) ||
+      destroysHandle(Callee)) {
+    R.Releases.push_back(Call);
+    R.ReleasedIn = R.ReleasedIn ? R.ReleasedIn : &F;
+    return;
+  }
+  R.Uses.push_back(Call);
+  const Function *Helper = Api || isa<CUDAKernelCallExpr>(Call)
+                               ? nullptr
+                               : U.code().find(Call->getDirectCallee());
+  if (const auto *Method =
+          dyn_cast_or_null<CXXMethodDecl>(Call->getDirectCallee());
+      Helper && !(Method && Method->isVirtual()) &&
+      cast<Expr>(Value)->isPRValue())
+    for (const auto [Argument, Parameter] :
+         llvm::zip(explicitArguments(*Call), Helper->decl().parameters()))
+      if (Argument == Value) {
+        LocalResource Inside{Parameter, Helper, R.Made, R.Releaser};
+        readHelper(U, *Helper, *Parameter, Inside, Depth);
+        R.Escapes |= Inside.Escapes || !Inside.Releases.empty();
+        return;
+      }
+  // A library's handle keeps a stream, and a texture or a graph keeps memory.
+  const auto *Launch = dyn_cast_or_null<CUDAKernelCallExpr>(F.parent(Call));
+  const bool IsLaunch =
+      isa<CUDAKernelCallExpr>(Call) || (Launch && Launch->getConfig() == Call);
+  const bool IsOfEvent = R.Releaser.contains("Event") && !Callee.empty();
+  R.Escapes |=
+      cast<Expr>(Value)->isGLValue() || !(Api || IsLaunch || IsOfEvent);
+}
+
+/// The resources that \p Functions put in the holders that \p IsWanted accepts.
+static std::vector<LocalResource> resourcesOf(
+    Unit &U, ArrayRef<const Function *> Functions,
+    llvm::function_ref<bool(const Expr &, const ValueDecl &)> IsWanted) {
+  llvm::MapVector<const ValueDecl *, LocalResource> All;
+  llvm::SmallPtrSet<const Stmt *, 8> Setting;
+  for (const Function *F : Functions)
+    for (const Stmt *S : F->statementsOf<CallExpr>()) {
+      const auto &Call = *cast<CallExpr>(S);
+      const Expr *Name = nameSetBy(Call);
+      const ValueDecl *Holder = holderNamedBy(Name);
+      if (!Holder || !IsWanted(*Name, *Holder) || All.contains(Holder))
+        continue;
+      const ApiFunction *Api = apiOf(Call, U.toolkit());
+      const bool IsMemory =
+          Api && Api->Does == Action::Allocates && Api->find(Role::Result) == 0;
+      const StringRef Releaser = IsMemory
+                                     ? releaseOf(Api->Memory)
+                                     : destroyerFor(apiName(Call, U.toolkit()));
+      if (Releaser.empty())
+        continue;
+      All[Holder] = {Holder, F, &Call, Releaser};
+      All[Holder].IsMemory = IsMemory;
+      Setting.insert(Name);
+    }
+  for (const Function *F :
+       All.empty() ? ArrayRef<const Function *>() : Functions)
+    for (const Stmt *S : F->statementsOf<DeclRefExpr, MemberExpr>())
+      if (auto *Found = All.find(holderNamedBy(cast<Expr>(S)));
+          Found != All.end() && !Setting.contains(S))
+        readUse(U, *F, *cast<Expr>(S), Found->second);
+  const auto Found = llvm::make_second_range(All);
+  return {Found.begin(), Found.end()};
+}
+
+static bool isLocal(const ValueDecl &Holder) {
+  return isa<VarDecl>(Holder) && cast<VarDecl>(Holder).hasLocalStorage();
+}
+
+std::vector<LocalResource> localResourcesOf(Unit &U, const Function &F) {
+  return resourcesOf(U, &F, [](const Expr &Name, const ValueDecl &Holder) {
+    return isLocal(Holder) &&
+           !cast<DeclRefExpr>(Name).refersToEnclosingVariableOrCapture();
+  });
+}
+
+std::vector<LocalResource> lastingResourcesOf(Unit &U) {
+  std::vector<const Function *> OnHost;
+  for (const Function &F : U.code().functions())
+    if (F.runsOnHost())
+      OnHost.push_back(&F);
+  // A static local is made once, and is meant to stay.
+  return resourcesOf(U, OnHost, [](const Expr &, const ValueDecl &Holder) {
+    return isa<FieldDecl>(Holder) || cast<VarDecl>(Holder).isFileVarDecl();
+  });
+}
+
+bool alwaysPrecedes(const Function &F, const Stmt &Earlier, const Stmt &Later) {
+  if (F.position(&Earlier) >= F.position(&Later) ||
+      !F.statementsOf<LabelStmt>().empty())
+    return false;
+  const Stmt *Inner = &Earlier;
+  for (const Stmt *Outer = F.parent(Inner); Outer && !F.encloses(Outer, &Later);
+       Outer = F.parent(Inner = Outer)) {
+    const auto *If = dyn_cast<IfStmt>(Outer);
+    const auto *Binary = dyn_cast<BinaryOperator>(Outer);
+    if ((If && Inner != If->getCond() && Inner != If->getInit()) ||
+        (Binary && Binary->isLogicalOp()) ||
+        isa<ForStmt, WhileStmt, CXXForRangeStmt, SwitchStmt, CXXTryStmt,
+            AbstractConditionalOperator>(Outer))
+      return false;
+  }
+  // Not two arms of a branch, nor two cases.
+  const Stmt *Block = F.parent(Inner);
+  return isa_and_nonnull<CompoundStmt>(Block) &&
+         !isa_and_nonnull<SwitchStmt>(F.parent(Block));
+}
+
+} // namespace cuda_tidy

@@ -1,0 +1,41 @@
+// Memory, streams and events that are held in one variable or field.
+
+#ifndef CUDA_TIDY_ANALYSIS_HOST_LOCALRESOURCES_H
+#define CUDA_TIDY_ANALYSIS_HOST_LOCALRESOURCES_H
+
+#include "analysis/code/Unit.h"
+
+namespace cuda_tidy {
+
+struct LocalResource {
+  /// A variable, or for a lasting resource also a field.
+  const clang::ValueDecl *Variable = nullptr;
+  const Function *In = nullptr;
+  /// The one call that sets the variable.
+  const clang::CallExpr *Made = nullptr;
+  /// The function that releases it.
+  llvm::StringRef Releaser;
+  llvm::SmallVector<const clang::CallExpr *, 1> Releases = {};
+  /// The API calls and launches that are given it, but for those.
+  llvm::SmallVector<const clang::CallExpr *> Uses = {};
+  /// Whether other code may come to hold it.
+  bool Escapes = false;
+  /// The function of the first release.
+  const Function *ReleasedIn = nullptr;
+  bool IsMemory = false;
+};
+
+/// In the order in which they are made.
+std::vector<LocalResource> localResourcesOf(Unit &U, const Function &F);
+
+/// Those that the unit's host code keeps in fields and global variables.
+std::vector<LocalResource> lastingResourcesOf(Unit &U);
+
+/// Whether \p Earlier has run, in this iteration of each loop around it,
+/// whenever \p Later does.
+bool alwaysPrecedes(const Function &F, const clang::Stmt &Earlier,
+                    const clang::Stmt &Later);
+
+} // namespace cuda_tidy
+
+#endif

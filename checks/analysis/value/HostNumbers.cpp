@@ -1,0 +1,123 @@
+#include "analysis/value/HostNumbers.h"
+#include "analysis/code/Budgets.h"
+#include "analysis/code/Reads.h"
+#include "analysis/code/Syntax.h"
+#include "analysis/host/LastError.h"
+#include "analysis/value/Facts.h"
+
+using namespace clang;
+
+namespace cuda_tidy {
+
+bool isCount(const Term &T) {
+  if (T.Type.Bits < IndexWidth.Bits)
+    return false;
+  // A call that is given a count may be the one that divides or pads it.
+  if (T.Kind == Op::Call)
+    return llvm::all_of(explicitArguments(*cast<CallExpr>(T.Origin)),
+                        [&](const Expr *Argument) {
+                          return !Argument->getType()->isArithmeticType() ||
+                                 isa<IntegerLiteral, UnaryOperator>(
+                                     Argument->IgnoreParenImpCasts());
+                        });
+  return T.Kind == Op::Variable ||
+         (T.Kind == Op::Unknown &&
+          isa_and_nonnull<MemberExpr, ArraySubscriptExpr>(T.Origin));
+}
+
+/// Whether the function changes nothing that \p E names.
+bool HostNumbers::staysTheSame(const Expr &E) {
+  Values &Known = U.get<Values>();
+  bool Stays = true;
+  walk(&E, [&](const Stmt &S) {
+    const auto *Name = dyn_cast<DeclRefExpr>(&S);
+    const auto *Variable = Name ? dyn_cast<VarDecl>(Name->getDecl()) : nullptr;
+    if (Variable && Known.ownerOf(*Variable))
+      Stays &= Known.changesOf(*Variable).empty();
+    return Stays;
+  });
+  const auto *Field = dyn_cast<MemberExpr>(&E);
+  return Stays &&
+         (!Field || llvm::all_of(F.statementsOf<MemberExpr>(), [&](auto *S) {
+           return cast<MemberExpr>(S)->getMemberDecl() !=
+                      Field->getMemberDecl() ||
+                  isOnlyRead(F, *cast<Expr>(S));
+         }));
+}
+
+/// Each use of `shape.width` or `x.size(0)` has a term of its own, so its text
+/// stands for it.
+llvm::FoldingSetNodeID HostNumbers::keyOf(const Term &T) {
+  llvm::FoldingSetNodeID Key;
+  if (T.Origin && staysTheSame(*T.Origin))
+    T.Origin->Profile(Key, U.context(), /*Canonical=*/true);
+  else if (T.Variable && !U.get<Values>().ownerOf(*T.Variable))
+    Key.AddPointer(T.Variable);
+  else
+    Key.AddPointer(&T);
+  return Key;
+}
+
+std::optional<int64_t> HostNumbers::ofCount(const Term &T, bool MayChoose) {
+  const Fact Known = Facts(U, Facts::AsSize).of(T);
+  if (Known.exact() || Count == 0 || !Known.allows(Count))
+    return Known.exact();
+  const llvm::FoldingSetNodeID Key = keyOf(T);
+  if (!MayChoose && !Chosen.count(Key))
+    return std::nullopt;
+  Chosen[Key] = &T;
+  return Count;
+}
+
+std::optional<int64_t> HostNumbers::of(const Operand &Value, bool MayChoose) {
+  Steps = 0;
+  return Value.E ? of(U.get<Values>().term(F, Value), MayChoose) : std::nullopt;
+}
+
+std::optional<int64_t> HostNumbers::of(const Term &T, bool MayChoose) {
+  const auto [A, B, C] = T.Operands;
+  if (T.constant() || ++Steps > budget::FactSteps)
+    return T.constant();
+  if (isCount(T))
+    return ofCount(T, MayChoose);
+  if (T.Kind == Op::Call && helperOf(U, T) && A) {
+    Facts Question(U, Facts::AsSize);
+    for (const Term *Argument : argumentsOf(T))
+      if (const std::optional<int64_t> Value = of(*Argument, MayChoose))
+        Question.bind(*Argument, Fact::of(*Value));
+    return Question.of(T).exact();
+  }
+  const std::optional<int64_t> First =
+      T.Kind < Op::Cast ? std::nullopt : of(*A, MayChoose);
+  if (!First)
+    return std::nullopt;
+  if (T.Kind == Op::Cast)
+    return T.Type.wrap(*First);
+  if (T.Kind == Op::Select)
+    return of(*First ? *B : *C, MayChoose);
+  const std::optional<int64_t> Second = of(*B, MayChoose);
+  return Second ? fold(T.Kind, *First, *Second, A->Type) : std::nullopt;
+}
+
+bool HostNumbers::testsRemainder() {
+  const auto IsChosen = [&](const Term &T) {
+    return isCount(T) && Chosen.count(keyOf(T));
+  };
+  for (const Function *In = &F; In; In = In->enclosing()) {
+    for (const Stmt *S : In->statementsOf<BinaryOperator>())
+      // `n / 256 + (n % 256 != 0)` rounds up, and tests nothing.
+      if (const auto *E = cast<BinaryOperator>(S);
+          (E->getOpcode() == BO_Rem || E->getOpcode() == BO_And) &&
+          !isa_and_nonnull<DeclStmt>(In->statementAround(E)) &&
+          findIn(U.get<Values>().term(*In, {E->getLHS(), {}}), IsChosen))
+        return true;
+    // An assertion that this build leaves out.
+    for (const Term *T : llvm::make_second_range(Chosen))
+      if (T->Variable && isNamedInOtherBuilds(U, *In, In->decl().getBeginLoc(),
+                                              T->Variable->getName()))
+        return true;
+  }
+  return false;
+}
+
+} // namespace cuda_tidy

@@ -1,0 +1,48 @@
+// The sizes of a host function as numbers, for one choice of its counts.
+
+#ifndef CUDA_TIDY_ANALYSIS_VALUE_HOSTNUMBERS_H
+#define CUDA_TIDY_ANALYSIS_VALUE_HOSTNUMBERS_H
+
+#include "analysis/value/Values.h"
+#include "llvm/ADT/FoldingSet.h"
+
+namespace cuda_tidy {
+
+/// Gives one number to every count that is not known. Counts that the program
+/// keeps equal then stay so.
+class HostNumbers {
+public:
+  /// With a \p Count of 0, only constants are known.
+  HostNumbers(Unit &U, const Function &F, int64_t Count)
+      : U(U), F(F), Count(Count) {}
+
+  /// Only a value that \p MayChoose gives counts their number. Others may use
+  /// those counts, but no new ones, whose relation to them is not known.
+  std::optional<int64_t> of(const Operand &Value, bool MayChoose = false);
+
+  size_t chosen() const { return Chosen.size(); }
+
+  /// Whether the function tests a count's remainder, as `assert(n % 256 == 0)`
+  /// does.
+  bool testsRemainder();
+
+private:
+  std::optional<int64_t> of(const Term &T, bool MayChoose);
+  std::optional<int64_t> ofCount(const Term &T, bool MayChoose);
+  llvm::FoldingSetNodeID keyOf(const Term &T);
+  bool staysTheSame(const clang::Expr &E);
+
+  Unit &U;
+  const Function &F;
+  int64_t Count;
+  std::map<llvm::FoldingSetNodeID, const Term *> Chosen;
+  unsigned Steps = 0;
+};
+
+/// Whether \p T is a count that comes from outside: a variable, a field, an
+/// element, or a call such as `x.size(0)` that is given no other count.
+bool isCount(const Term &T);
+
+} // namespace cuda_tidy
+
+#endif

@@ -1,0 +1,120 @@
+// cuda-resource-leak: a function makes memory, a stream or an event, and
+// neither releases it nor hands it on.
+//
+//   cudaEvent_t start;
+//   cudaEventCreate(&start); // on every call
+
+#include "analysis/code/Budgets.h"
+#include "analysis/code/Callers.h"
+#include "analysis/host/LastError.h"
+#include "analysis/host/LocalResources.h"
+#include "analysis/value/Launches.h"
+#include "models/Handles.h"
+#include "runtime/RuntimeCheck.h"
+
+using namespace clang;
+
+namespace cuda_tidy {
+namespace {
+
+class ResourceLeakCheck : public RuntimeCheck {
+public:
+  using RuntimeCheck::RuntimeCheck;
+
+private:
+  void checkUnit(Unit &U, const Pass &P) override;
+  void checkFunction(Unit &U, const Function &F, const EventGraph &) override;
+};
+
+} // namespace
+
+static bool isInLoop(const Function &F, const Stmt *S) {
+  for (; S; S = F.parent(S))
+    // Checking macros are wrapped in `do { } while (0)`.
+    if (isLoop(S) && !(isa<DoStmt>(S) && S->getBeginLoc().isMacroID()))
+      return true;
+  return false;
+}
+
+/// Whether \p S may run any number of times: in a loop, or in code that a file
+/// without `main` offers to others.
+static bool runsAgain(const Function &F, const Stmt &S, bool HasMain,
+                      unsigned Depth = 0) {
+  if (isInLoop(F, &S) || (!HasMain && isCalledByDeclaration(F)))
+    return true;
+  return Depth < budget::CallerDepth &&
+         llvm::any_of(
+             F.uses(),
+             [&](const Use &By) {
+               return runsAgain(*By.In, *By.At, HasMain, Depth + 1);
+             });
+}
+
+/// A field or a global variable is reported only if most of those that are made
+/// with it are released. That shows the release to be in this unit.
+void ResourceLeakCheck::checkUnit(Unit &U, const Pass &P) {
+  RuntimeCheck::checkUnit(U, P);
+  const std::vector<LocalResource> All = lastingResourcesOf(U);
+  for (const LocalResource &R : All) {
+    if (R.Escapes || !R.Releases.empty())
+      continue;
+    const LocalResource *Other = nullptr;
+    int Lead = 0;
+    for (const LocalResource &Each : All)
+      if (Each.In == R.In && Each.IsMemory == R.IsMemory &&
+          Each.Variable->getDeclContext() == R.Variable->getDeclContext()) {
+        Lead += Each.ReleasedIn ? 1 : Each.Escapes ? 0 : -1;
+        Other = Each.ReleasedIn && Each.ReleasedIn != R.In ? &Each : Other;
+      }
+    if (Other && Lead >= 0 && !Other->ReleasedIn->hasErrors() &&
+        !isNamedInOtherBuilds(U, *Other->ReleasedIn,
+                              Other->ReleasedIn->decl().getBeginLoc(),
+                              R.Variable->getName()) &&
+        reportOnce(*R.In, *R.Made,
+                   "'" + R.Variable->getName() + "' is never given to '" +
+                       R.Releaser + "'"))
+      note(Other->Releases.front()->getBeginLoc(),
+           "'" + Other->Variable->getName() +
+               "', which is made with it, is released here");
+  }
+}
+
+void ResourceLeakCheck::checkFunction(Unit &U, const Function &F,
+                                      const EventGraph &) {
+  const std::vector<LocalResource> All = localResourcesOf(U, F);
+  if (All.empty() || F.hasErrors() ||
+      llvm::any_of(F.statementsOf<CallExpr>(), [&](const Stmt *S) {
+        return releasesEverything(apiName(*cast<CallExpr>(S), U.toolkit()));
+      }))
+    return;
+  for (const LocalResource &R : All) {
+    if (R.Escapes || !R.Releases.empty() ||
+        isNamedInOtherBuilds(U, F, R.Made->getEndLoc(), R.Variable->getName()))
+      continue;
+    const bool HasMain = llvm::any_of(
+        U.code().functions(), [](auto &Each) { return Each.decl().isMain(); });
+    const bool Repeats = runsAgain(F, *R.Made, HasMain);
+    const auto Other = llvm::find_if(All, [&](const LocalResource &Each) {
+      return Each.Releaser == R.Releaser && !Each.Releases.empty();
+    });
+    if ((!Repeats && Other == All.end() && !isStrict()) ||
+        !reportOnce(
+            F, *R.Made,
+            "'" + R.Variable->getName() + "' is never given to '" + R.Releaser +
+                "'" +
+                (Repeats ? ", so each run of this code loses one more" : "")))
+      continue;
+    if (Other != All.end())
+      note(Other->Releases.front()->getBeginLoc(),
+           "the function releases '" + Other->Variable->getName() + "' here");
+    else if (!Repeats)
+      notePedantic("the end of the program releases it");
+  }
+}
+
+std::unique_ptr<tidy::ClangTidyCheck>
+createResourceLeakCheck(StringRef Name, tidy::ClangTidyContext *Context) {
+  return std::make_unique<ResourceLeakCheck>(Name, Context);
+}
+
+} // namespace cuda_tidy

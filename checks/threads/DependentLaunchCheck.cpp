@@ -1,0 +1,148 @@
+// cuda-dependent-launch: a kernel may start before the one in front of it has
+// finished, and never waits for that one.
+//
+//   attribute.id = cudaLaunchAttributeProgrammaticStreamSerialization;
+//   cudaLaunchKernelEx(&config, square, in, out); // square reads `in` at once
+
+#include "analysis/code/Budgets.h"
+#include "analysis/code/Callers.h"
+#include "analysis/code/Names.h"
+#include "analysis/code/Syntax.h"
+#include "analysis/device/Accesses.h"
+#include "analysis/value/Facts.h"
+#include "analysis/value/Launches.h"
+#include "threads/ThreadCheck.h"
+
+using namespace clang;
+
+namespace cuda_tidy {
+namespace {
+
+class DependentLaunchCheck : public ThreadCheck {
+public:
+  using ThreadCheck::ThreadCheck;
+
+private:
+  void checkThreads(Unit &U, const Pass &P) override;
+  void checkKernels(Unit &U, const Pass &P, const Function &F,
+                    const Expr &Pointer, const Stmt &Setting, unsigned Depth);
+};
+
+} // namespace
+
+/// Where \p F lets its launch start early; null if it does not, or not here.
+static const Stmt *overlapSetIn(Unit &U, const Function &F) {
+  const Stmt *Found = nullptr;
+  for (const Stmt *S : F.statementsOf<BinaryOperator>()) {
+    const auto &Set = *cast<BinaryOperator>(S);
+    const auto *Field = dyn_cast<MemberExpr>(Set.getLHS());
+    const StringRef Name = Field && Set.getOpcode() == BO_Assign
+                               ? nameOf(Field->getMemberDecl())
+                               : "";
+    if (Name != "programmaticStreamSerializationAllowed" && Name != "numAttrs")
+      continue;
+    if (Facts(U, Facts::AsSize).of(F, {Set.getRHS(), {}}).exact() == 0 ||
+        U.get<Values>().isDead(F, Set))
+      return nullptr;
+    Found = Name == "numAttrs" ? Found : S;
+  }
+  return Found;
+}
+
+/// The same for \p L, whose configuration a helper or a constructor may build.
+static const Stmt *overlapOf(Unit &U, const Launch &L) {
+  const Function &F = *L.In;
+  if (const Stmt *Own = overlapSetIn(U, F))
+    return F.position(Own) < F.position(L.Call) ? Own : nullptr;
+  const Stmt *Found = nullptr;
+  walk(L.Call->getArg(0), [&](const Stmt &S) {
+    const auto *Name = dyn_cast<DeclRefExpr>(&S);
+    const auto *Config = Name ? dyn_cast<VarDecl>(Name->getDecl()) : nullptr;
+    walk(Config ? Config->getInit() : nullptr, [&](const Stmt &Part) {
+      const auto *Call = dyn_cast<CallExpr>(&Part);
+      const auto *Built = dyn_cast<CXXConstructExpr>(&Part);
+      if (const Function *Maker =
+              U.code().find(Call    ? Call->getDirectCallee()
+                            : Built ? Built->getConstructor()
+                                    : nullptr))
+        Found = Found ? Found : overlapSetIn(U, *Maker);
+      return true;
+    });
+    return true;
+  });
+  return Found;
+}
+
+/// Whether \p Body, or a library's function that it calls, waits for the grid
+/// in front.
+static bool waitsForGrid(const Stmt *Body, llvm::DenseSet<const Stmt *> &Seen,
+                         unsigned Depth = 0) {
+  bool Waits = false;
+  if (Seen.insert(Body).second && Depth < budget::InlineDepth)
+    walk(Body, [&](const Stmt &S) {
+      const auto *Asm = dyn_cast<GCCAsmStmt>(&S);
+      const auto *Call = dyn_cast<CallExpr>(&S);
+      const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr;
+      Waits =
+          Waits ||
+          (Asm && StringRef(asmText(*Asm)).contains("griddepcontrol.wait")) ||
+          nameOf(Callee) == "cudaGridDependencySynchronize" ||
+          (Callee && waitsForGrid(Callee->getBody(), Seen, Depth + 1));
+      return !Waits;
+    });
+  return Waits;
+}
+
+/// Follows \p Pointer to the kernels that the callers of \p F pass.
+void DependentLaunchCheck::checkKernels(Unit &U, const Pass &P,
+                                        const Function &F, const Expr &Pointer,
+                                        const Stmt &Setting, unsigned Depth) {
+  const Function *Kernel =
+      U.code().find(U.get<Launches>().kernelOf(F, Pointer));
+  if (const auto *Given = dyn_cast_or_null<ParmVarDecl>(
+          Pointer.IgnoreParenCasts()->getReferencedDeclOfCallee());
+      Given && Depth < budget::CallerDepth)
+    for (const auto [Caller, Argument] : argumentsFor(F, *Given))
+      checkKernels(U, P, *Caller, *Argument, Setting, Depth + 1);
+  llvm::DenseSet<const Stmt *> Seen;
+  const Program *Code = Kernel && !waitsForGrid(Kernel->decl().getBody(), Seen)
+                            ? U.get<Programs>().of(*Kernel)
+                            : nullptr;
+  if (!Code || llvm::any_of(Code->Steps, [](const Step &S) {
+        // It may poll a flag instead.
+        return S.What == Step::Unseen || (S.What == Step::Read && S.IsVolatile);
+      }))
+    return;
+  for (const Access &A : accessesOf(*Code)) {
+    if (A.By->What == Step::Write ||
+        !isa_and_nonnull<ParmVarDecl>(A.Base->Variable))
+      continue;
+    // Older GPUs run the kernels one after the other.
+    constexpr unsigned FirstWithOverlap = 90;
+    TargetList Targets = targetsOf(P, *Code, *A.By);
+    llvm::erase_if(Targets, [](Target T) { return T.CC < FirstWithOverlap; });
+    if (Targets.empty())
+      return;
+    report(writtenAt(*A.By), "the kernel may start early, and reads '" +
+                                 A.Base->Variable->getName() +
+                                 "' with no 'cudaGridDependencySynchronize'" +
+                                 onTargets(Targets));
+    note(Pointer.getBeginLoc(), "it is launched here");
+    note(Setting.getBeginLoc(), "this lets it overlap the kernel in front");
+    return noteCalls(*A.By->In);
+  }
+}
+
+void DependentLaunchCheck::checkThreads(Unit &U, const Pass &P) {
+  for (const Launch &L : U.get<Launches>().all())
+    if (apiName(*L.Call, U.toolkit()).starts_with("cudaLaunchKernelEx"))
+      if (const Stmt *Setting = overlapOf(U, L))
+        checkKernels(U, P, *L.In, *L.Call->getArg(1), *Setting, 0);
+}
+
+std::unique_ptr<tidy::ClangTidyCheck>
+createDependentLaunchCheck(StringRef Name, tidy::ClangTidyContext *Context) {
+  return std::make_unique<DependentLaunchCheck>(Name, Context);
+}
+
+} // namespace cuda_tidy

@@ -1,0 +1,120 @@
+#include "threads/EarlyResults.h"
+
+using namespace clang;
+
+namespace cuda_tidy {
+
+bool mayWaitForOthers(const Step &S) {
+  if (S.What != Step::Atomic)
+    return S.What == Step::Unseen || (S.What == Step::Read && S.IsVolatile);
+  // A result that is dropped orders nothing.
+  const Stmt *User = S.In->Runs->parent(S.At);
+  const auto *If = dyn_cast_or_null<IfStmt>(User);
+  return !isa_and_nonnull<CompoundStmt, ForStmt>(User) &&
+         !(If && If->getCond() != S.At);
+}
+
+/// Whether \p Branch picks threads of a block by their index, as
+/// `threadIdx.x == 0` does.
+static bool picksThreads(const Step *Branch) {
+  return findIn(*Branch->Subject,
+                [](const Term &T) { return T.Kind == Op::ThreadIndex; }) &&
+         !findIn(*Branch->Subject, [](const Term &T) {
+           return T.Kind == Op::BlockIndex || T.Kind == Op::Phi;
+         });
+}
+
+std::optional<EarlyCount> earlyCountIn(const Program &Code) {
+  const std::vector<Access> All = accessesOf(Code);
+  for (const Term &Test : Code.Pool.all()) {
+    const Term *Ticket =
+        Test.Kind == Op::Equal && findIndex(Test, Op::GridSize, 0)
+            ? findIn(Test,
+                     [](const Term &T) { return T.Kind == Op::AtomicResult; })
+            : nullptr;
+    const auto Count = llvm::find_if(All, [&](const Access &A) {
+      return Ticket && A.By->At == Ticket->Origin;
+    });
+    if (Count == All.end() ||
+        llvm::none_of(Code.controlsOf(*Count->By), picksThreads))
+      continue;
+    for (const Step *S = Count->By;
+         S != Code.Steps.data() &&
+         !llvm::is_contained({Step::Barrier, Step::Unseen, Step::WarpCall},
+                             (--S)->What);) {
+      const auto Work =
+          llvm::find_if(All, [&](const Access &A) { return A.By == S; });
+      // The last block uses what other threads than the counting one write.
+      if (Work != All.end() && S->What != Step::Read &&
+          S->Memory == Step::Global && Work->Base->Variable &&
+          S->Subject->UniformIn == Uniformity::Thread &&
+          llvm::none_of(Code.controlsOf(*S), picksThreads) &&
+          std::any_of(Count + 1, All.end(), [&](const Access &Later) {
+            return Later.Base->Variable == Work->Base->Variable &&
+                   Later.By->What != Step::Write;
+          }))
+        return EarlyCount{Count->By, S};
+    }
+  }
+  return std::nullopt;
+}
+
+static bool areAtOnePlace(const Access &A, const Access &B) {
+  return A.holder() == B.holder() && A.Offset == B.Offset &&
+         llvm::equal(A.Indices, B.Indices,
+                     [](auto *X, auto *Y) { return areAlike(*X, *Y); });
+}
+
+static bool isStored(const Program &Code, const Step &Read) {
+  return std::any_of(
+      &Read, Code.Steps.data() + Code.Steps.size(), [&](const Step &S) {
+        return S.What == Step::Write && S.Memory == Step::Global && S.Value &&
+               findUnder(
+                   *S.Value, [](const Term &T) { return T.Kind != Op::Branch; },
+                   [&](const Term &T) { return T.isLoadedBy(Read.At); });
+      });
+}
+
+std::vector<EarlyRead> earlyReadsIn(const Program &Code,
+                                    bool HasSeveralBlocks) {
+  std::vector<EarlyRead> Found;
+  llvm::DenseMap<const ValueDecl *, SmallVector<Access, 2>> Updates;
+  const Step *Wait = llvm::find_if(ArrayRef(Code.Steps), mayWaitForOthers);
+  std::vector<Access> All = accessesOf(Code);
+  llvm::erase_if(All, [&](const Access &A) {
+    return A.By >= Wait || A.By->Memory != Step::Global || !A.holder();
+  });
+  // The first few stand for an unrolled run of them.
+  constexpr size_t MostUpdates = 32;
+  for (const Access &A : All)
+    if (A.By->What == Step::Atomic && Updates[A.holder()].size() < MostUpdates)
+      Updates[A.holder()].push_back(A);
+  for (const Access &Read : All) {
+    const auto Entry = Updates.find(Read.holder());
+    if (Read.By->What != Step::Read || Entry == Updates.end())
+      continue;
+    // A barrier orders the threads of a block, but no two blocks.
+    const auto IsUnordered = [&](const Access &Update) {
+      return areAtOnePlace(Read, Update) &&
+             (Read.Phase == Update.Phase
+                  ? std::none_of(
+                        std::min(Read.By, Update.By),
+                        std::max(Read.By, Update.By),
+                        [](const Step &S) { return S.What == Step::WarpCall; })
+                  : HasSeveralBlocks && Read.Indices.empty());
+    };
+    const Access *Update = llvm::find_if(Entry->second, IsUnordered);
+    if (Update == Entry->second.end())
+      continue;
+    const EarlyRead New{Read.By, Update->By, Read.holder(),
+                        Update->By < Read.By && isStored(Code, *Read.By)};
+    llvm::erase_if(
+        Found, [&](const EarlyRead &Old) { return Old.Holder == New.Holder; });
+    Found.push_back(New);
+    if (New.IsOfResult)
+      Updates.erase(Entry);
+  }
+  return Found;
+}
+
+} // namespace cuda_tidy

@@ -1,0 +1,143 @@
+#include "threads/ExtraThreads.h"
+#include "analysis/code/Gaps.h"
+
+using namespace clang;
+
+namespace cuda_tidy {
+namespace {
+
+/// Runs the last block along one axis.
+class ExtraThreadFinder : public Observer {
+public:
+  ExtraThreadFinder(const Program &Code, const Witness &W, unsigned Axis);
+
+  bool hasWork() const { return !Indices.empty(); }
+  [[nodiscard]] GapCause run() { return Run.run(*this); }
+
+  std::optional<ExtraAccess> Found;
+
+private:
+  bool watches(const Step &S) const override { return Indices.contains(&S); }
+  void visit(const Step &S, const Lanes &Active) override;
+  bool isIndex(const Term &T) const { return axisOfGridIndex(T) == Axis; }
+  bool mayBound(const Term &Condition) const;
+  bool testsCount(const Step &Branch) const;
+  bool isCertain(const Step &S, unsigned Thread);
+
+  const Program &Code;
+  const Witness &W;
+  unsigned Axis;
+  BlockShape Last;
+  Simulator Run;
+  const Step *Guard = nullptr;
+  /// The index in the grid that each access uses.
+  llvm::DenseMap<const Step *, const Term *> Indices;
+};
+
+} // namespace
+
+/// Whether \p Condition rests on the block's place along the axis, other than
+/// through the data that are loaded from there.
+bool ExtraThreadFinder::mayBound(const Term &Condition) const {
+  return findUnder(
+      Condition, [](const Term &T) { return T.Kind != Op::Load; },
+      [&](const Term &T) {
+        return T.Kind == Op::BlockIndex && T.Value == Axis;
+      });
+}
+
+/// Whether \p Branch compares the index in the grid with the number of items.
+bool ExtraThreadFinder::testsCount(const Step &Branch) const {
+  const auto IsCount = [&](const Term &T) {
+    const auto Given = W.Shape.Given.find(T.uncast().Variable);
+    return Given != W.Shape.Given.end() && Given->second == W.Items[Axis];
+  };
+  const Term *Test = Branch.Subject->Operands[0];
+  while (Test->Kind == Op::Xor)
+    Test = Test->Operands[0];
+  const auto [A, B, None] = Test->Operands;
+  return Test->Kind == Op::Less &&
+         ((isIndex(*A) && IsCount(*B)) || (isIndex(*B) && IsCount(*A)));
+}
+
+ExtraThreadFinder::ExtraThreadFinder(const Program &Code, const Witness &W,
+                                     unsigned Axis)
+    : Code(Code), W(W), Axis(Axis), Last(W.Shape), Run(Code, Last) {
+  Last.Index[Axis] = Last.Grid[Axis] - 1;
+  bool IsBounded = false;
+  for (const Step &S : Code.Steps) {
+    if (S.What == Step::Branch && !Guard && testsCount(S))
+      Guard = &S;
+    IsBounded |= S.What == Step::Unseen ||
+                 (S.What == Step::Branch && mayBound(*S.Subject));
+  }
+  // A kernel with no test at all may be the fast one, for whole blocks only.
+  if (!Guard && (IsBounded || W.IsOptional))
+    return;
+  for (const Access &A : accessesOf(Code)) {
+    // `out[i] = i < n ? in[i] : 0` pads on purpose.
+    const bool Pads = A.By->Value && A.By->Value->uncast().Kind == Op::Select &&
+                      A.By->Value->uncast().Operands[2]->uncast().constant();
+    if (!llvm::is_contained(W.Foreign, A.Base->Variable) || Pads ||
+        (!Guard && A.By->What == Step::Read))
+      continue;
+    for (const auto [Part, Scale] : summandsOf(A))
+      for (const Term *Factor : operandsOf(Op::Multiply, *Part))
+        if (isIndex(*Factor))
+          Indices[A.By] = Factor;
+  }
+}
+
+/// Whether nothing that is open may keep \p Thread from \p S.
+bool ExtraThreadFinder::isCertain(const Step &S, unsigned Thread) {
+  return llvm::all_of(Code.controlsOf(S), [&](const Step *Branch) {
+    const int64_t Holds = Run.valueOf(*Branch->Subject)[Thread];
+    return Holds == Yes || Holds == No ||
+           (Holds != Maybe && !mayBound(*Branch->Subject));
+  });
+}
+
+void ExtraThreadFinder::visit(const Step &S, const Lanes &Active) {
+  const Term *Index = Indices.lookup(&S);
+  if (!Index || Found)
+    return;
+  const Lanes &Own = Run.valueOf(*Index);
+  const int64_t Items = W.Items[Axis];
+  bool IsForItems = false;
+  for (unsigned Thread = 0; Thread < Last.threads(); ++Thread) {
+    // Work that only the extra threads do is the filling of a padding.
+    IsForItems |= Own[Thread] < Items && Active[Thread] >= Likely;
+    if (Own[Thread] != Items || !IsForItems || Active[Thread] < Likely ||
+        !isCertain(S, Thread))
+      continue;
+    // Between the two tests of `if (i > n) return; ... if (i < n)`, the arrays
+    // have one more element.
+    if (llvm::count_if(Code.Steps,
+                       [&](const Step &Test) {
+                         return Test.What == Step::Branch && testsCount(Test);
+                       }) > 1 &&
+        llvm::is_contained(Code.controlsOf(S), Guard))
+      return;
+    bool IsGuarded = Guard != nullptr;
+    for (unsigned Other = Thread; Other < Last.threads(); ++Other)
+      IsGuarded &= Own[Other] <= Items || Active[Other] == No;
+    Found = {&S, Items, Guard, IsGuarded};
+    return Run.stop();
+  }
+}
+
+std::optional<ExtraAccess> extraAccessOf(Unit &U, const Program &Code,
+                                         const Witness &W) {
+  for (unsigned Axis = 0; Axis < 3; ++Axis) {
+    if (W.Items[Axis] == 0)
+      continue;
+    ExtraThreadFinder Finder(Code, W, Axis);
+    if (Finder.hasWork())
+      U.get<Gaps>().add({{&Code.root(), Finder.run()}});
+    if (Finder.Found)
+      return Finder.Found;
+  }
+  return std::nullopt;
+}
+
+} // namespace cuda_tidy

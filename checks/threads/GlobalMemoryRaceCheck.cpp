@@ -1,0 +1,104 @@
+// cuda-global-memory-race: two threads use an element of global memory in no
+// order, and one of them writes it.
+//
+//   *sum += v[i];
+//   v[i] = v[i + 1];
+
+#include "threads/EarlyResults.h"
+#include "threads/GlobalRaces.h"
+#include "threads/ThreadCheck.h"
+
+using namespace clang;
+
+namespace cuda_tidy {
+namespace {
+
+class GlobalMemoryRaceCheck : public ThreadCheck {
+public:
+  using ThreadCheck::ThreadCheck;
+
+private:
+  void checkThreads(Unit &U, const Pass &P) override;
+  void reportRace(const Program &Code, const GlobalRace &R);
+  void reportRead(const EarlyRead &Early);
+};
+
+} // namespace
+
+void GlobalMemoryRaceCheck::reportRace(const Program &Code,
+                                       const GlobalRace &R) {
+  const Step &Later = *R.Later.By;
+  const bool IsOfBlocks = R.Earlier.Block != R.Later.Block;
+  const std::string Name = ("'" + R.Holder->getName() + "'").str();
+  if (R.What == GlobalRace::Update)
+    report(writtenAt(Later), "several threads update one element of " + Name +
+                                 " without an atomic, so updates are lost");
+  else if (R.What == GlobalRace::Store)
+    report(writtenAt(Later),
+           "several threads store values of their own in one element of " +
+               Name);
+  else
+    report(writtenAt(Later),
+           (Later.What == Step::Read ? "read of " : "write to ") + Name +
+               " races with " +
+               (IsOfBlocks
+                    ? "another block, which no barrier of a block waits for"
+                    : "another thread"));
+  if (R.MayBeByDesign)
+    notePedantic("the data may keep the threads apart, as a permutation does");
+  const auto Who = [&](const GlobalAccess &A) {
+    return "thread " + threadName(A.Thread, R.Shape) +
+           (IsOfBlocks ? " of block " + std::to_string(A.Block) : "");
+  };
+  note(R.Earlier.By->At->getBeginLoc(),
+       Who(R.Earlier) + " " + verbOf(*R.Earlier.By) + " here what " +
+           Who(R.Later) + " " + verbOf(Later));
+  if (R.ByData)
+    noteDataIndex(*R.ByData);
+  noteCalls(*Later.In);
+  noteAssumptions(Code, R.Shape);
+}
+
+void GlobalMemoryRaceCheck::reportRead(const EarlyRead &Early) {
+  report(writtenAt(*Early.Read),
+         "read of '" + Early.Holder->getName() +
+             "' while other threads may still update it");
+  if (!Early.IsOfResult)
+    notePedantic("an old value may do no harm here");
+  note(Early.Update->At->getBeginLoc(), "they do so here");
+  noteCalls(*Early.Read->In);
+}
+
+void GlobalMemoryRaceCheck::checkThreads(Unit &U, const Pass &P) {
+  for (const Program *Code : U.get<Programs>().ofKernels()) {
+    const auto Runs = [&](const Step &S) {
+      return !targetsOf(P, *Code, S).empty();
+    };
+    if (const std::optional<EarlyCount> Early = earlyCountIn(*Code);
+        Early && Runs(*Early->Count)) {
+      report(writtenAt(*Early->Count),
+             "this counts the block as done, but no barrier has waited for its "
+             "other threads");
+      note(Early->Work->At->getBeginLoc(), "they may still be writing here");
+      noteCalls(*Early->Count->In);
+    }
+    llvm::SmallPtrSet<const ValueDecl *, 4> Reported;
+    for (const GlobalRace &R : globalRacesOf(U, *Code))
+      if (Runs(*R.Later.By) && (!R.MayBeByDesign || isStrict())) {
+        reportRace(*Code, R);
+        Reported.insert(R.Holder);
+      }
+    for (const EarlyRead &Early :
+         earlyReadsIn(*Code, hasSeveralBlocks(U, *Code)))
+      if (Runs(*Early.Read) && !Reported.contains(Early.Holder) &&
+          (Early.IsOfResult || isStrict()))
+        reportRead(Early);
+  }
+}
+
+std::unique_ptr<tidy::ClangTidyCheck>
+createGlobalMemoryRaceCheck(StringRef Name, tidy::ClangTidyContext *Context) {
+  return std::make_unique<GlobalMemoryRaceCheck>(Name, Context);
+}
+
+} // namespace cuda_tidy

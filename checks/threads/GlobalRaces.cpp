@@ -1,0 +1,321 @@
+#include "threads/GlobalRaces.h"
+#include "analysis/code/Budgets.h"
+#include "analysis/code/Gaps.h"
+#include "analysis/device/Accesses.h"
+#include "analysis/device/BlockShapes.h"
+#include "analysis/device/DataIndices.h"
+#include "analysis/value/LaunchFacts.h"
+#include "threads/EarlyResults.h"
+#include "llvm/ADT/MapVector.h"
+
+using namespace clang;
+
+namespace cuda_tidy {
+namespace {
+
+struct GlobalTouch : GlobalAccess {
+  /// How many barriers and warp calls its block had passed.
+  unsigned Phase, WarpCalls;
+  /// Not under a condition on data, which may pick just one thread.
+  bool IsCertain;
+  /// The part of the index that was taken to be 1, or null.
+  const Term *Chosen;
+
+  bool isBySameThread(const GlobalTouch &Other) const {
+    return Thread == Other.Thread && Block == Other.Block;
+  }
+};
+
+class GlobalRaceFinder : public Observer {
+public:
+  explicit GlobalRaceFinder(const Program &Code);
+
+  bool hasWork() const { return !Variables.empty(); }
+  /// Records what the first \p Threads of a block do.
+  [[nodiscard]] GapCause run(const BlockShape &Shape, unsigned Threads);
+  void addRaces(const BlockShape &Shape, std::vector<GlobalRace> &Found);
+
+private:
+  bool watches(const Step &S) const override;
+  void visit(const Step &S, const Lanes &Active) override;
+  void cut(const Step &Loop) override;
+  void record(const Step &S, const Lanes &Active, const Lanes &Place,
+              const Term *Chosen);
+  bool isAlikeInAllBlocks(const GlobalTouch &T);
+  bool areUnordered(const GlobalTouch &A, const GlobalTouch &B);
+  std::optional<GlobalRace> raceOf(const GlobalTouch &Write,
+                                   const GlobalTouch &Other, bool IsRedundant,
+                                   const BlockShape &Shape);
+
+  struct Watched {
+    Access Parts;
+    const Term *DataIndex;
+    /// Whether nothing from memory decides its address, and whether it is run.
+    bool HasFixedPlace, HasFixedWay;
+  };
+
+  const Program &Code;
+  /// The accesses to memory that is written.
+  llvm::DenseMap<const Step *, Watched> Variables;
+  /// By the unknown part of the address and its number.
+  llvm::MapVector<std::pair<uint64_t, int64_t>, SmallVector<GlobalTouch, 2>>
+      Elements;
+  std::optional<Simulator> Run;
+  unsigned Threads = 0, Phase = 0, WarpCalls = 0;
+  size_t Touches = 0;
+};
+
+} // namespace
+
+/// A value from memory may be another in each block.
+static bool isFromMemory(const Term &Root) {
+  return findIn(Root, [](const Term &T) {
+    return T.Kind == Op::Uniform
+               ? !T.Variable
+               : llvm::is_contained({Op::Unknown, Op::Load, Op::Result,
+                                     Op::AtomicResult, Op::Derived, Op::Vote},
+                                    T.Kind);
+  });
+}
+
+GlobalRaceFinder::GlobalRaceFinder(const Program &Code) : Code(Code) {
+  llvm::MapVector<const ValueDecl *, SmallVector<Access, 2>> ByHolder;
+  for (Access &A : accessesOf(Code))
+    if (A.By->Memory == Step::Global && A.holder() &&
+        (A.By->What != Step::Read || !A.By->IsVolatile))
+      ByHolder[A.holder()].push_back(std::move(A));
+  llvm::DenseMap<const Step *, bool> IsOnMemory;
+  const auto TestsMemory = [&](const Step *Branch) {
+    const auto [Known, IsNew] = IsOnMemory.try_emplace(Branch);
+    return IsNew ? Known->second = isFromMemory(*Branch->Subject)
+                 : Known->second;
+  };
+  for (const auto &All : llvm::make_second_range(ByHolder)) {
+    // `out[i] = x` alone, with the usual index, is the commonest access of all.
+    if (llvm::none_of(
+            All, [](const Access &A) { return A.By->What == Step::Write; }) ||
+        (All.size() == 1 && All[0].By->Subject->UniformIn != Uniformity::Block))
+      continue;
+    for (const Access &A : All)
+      Variables[A.By] = {A, dataIndexOf(A), !isFromMemory(*A.By->Subject),
+                         llvm::none_of(Code.controlsOf(*A.By), TestsMemory)};
+  }
+}
+
+bool GlobalRaceFinder::watches(const Step &S) const {
+  return Variables.contains(&S) || S.What == Step::Barrier ||
+         S.What == Step::WarpCall || mayWaitForOthers(S);
+}
+
+GapCause GlobalRaceFinder::run(const BlockShape &Shape, unsigned Count) {
+  Threads = Count;
+  Touches = 0;
+  return Run.emplace(Code, Shape).run(*this);
+}
+
+void GlobalRaceFinder::visit(const Step &S, const Lanes &Active) {
+  if (const auto Entry = Variables.find(&S); Entry != Variables.end()) {
+    record(S, Active, Run->valueOf(*S.Subject), nullptr);
+    if (const Term *Index = Entry->second.DataIndex)
+      record(S, Active, Run->addressWith(Entry->second.Parts, *Index), Index);
+  }
+  if (mayWaitForOthers(S) || Touches > budget::GlobalAccesses)
+    Run->stop();
+  Phase += S.What == Step::Barrier;
+  WarpCalls += S.What == Step::WarpCall;
+}
+
+/// The iterations that are left out may pass a barrier.
+void GlobalRaceFinder::cut(const Step &Loop) {
+  for (const Step &S : ArrayRef(&Loop + 1, Code.Steps.data() + Loop.End)) {
+    Phase += S.What == Step::Barrier;
+    WarpCalls += S.What == Step::WarpCall;
+  }
+}
+
+void GlobalRaceFinder::record(const Step &S, const Lanes &Active,
+                              const Lanes &Place, const Term *Chosen) {
+  if (Place.isUnknown() || Place.IsAssumed)
+    return;
+  Touches += Threads;
+  const auto Block = static_cast<uint8_t>(Run->Shape.Index[0]);
+  for (uint16_t Thread = 0; Thread < Threads; ++Thread) {
+    if (Active[Thread] < Maybe || Place[Thread] == Lanes::Unknown)
+      continue;
+    auto &Earlier = Elements[{Place.Symbol, Place[Thread]}];
+    // Two threads stand for all that make one access between two barriers.
+    constexpr size_t MostTouches = 24;
+    unsigned Others = 0;
+    for (const GlobalTouch &Old : Earlier)
+      if (Old.By == &S && Old.Block == Block && Old.Phase == Phase)
+        Others += Old.Thread == Thread ? 2 : 1;
+    if (Others < 2 && Earlier.size() < MostTouches * (Block + 1))
+      Earlier.push_back({{&S, Thread, Block},
+                         Phase,
+                         WarpCalls,
+                         Active[Thread] > Maybe,
+                         Chosen});
+  }
+}
+
+/// Whether equal numbers in two blocks mean one address, and the same way to
+/// it. A test on each thread's own data lets threads of any block pass.
+bool GlobalRaceFinder::isAlikeInAllBlocks(const GlobalTouch &T) {
+  const Watched &Own = Variables.find(T.By)->second;
+  return Own.HasFixedPlace &&
+         (Own.HasFixedWay ||
+          (!T.IsCertain && isForManyThreads(Code, *T.By, /*Counts=*/true)));
+}
+
+bool GlobalRaceFinder::areUnordered(const GlobalTouch &A,
+                                    const GlobalTouch &B) {
+  if (A.isBySameThread(B))
+    return false;
+  if (A.Block != B.Block)
+    return isAlikeInAllBlocks(A) && isAlikeInAllBlocks(B);
+  return A.Phase == B.Phase && (A.Thread / WarpSize != B.Thread / WarpSize ||
+                                A.WarpCalls == B.WarpCalls);
+}
+
+/// Whether what \p Write stores, or whether it does, rests on \p Read.
+static bool updates(const Step &Write, const Step &Read) {
+  return storesResultOf(Write, Read) ||
+         (Read.What == Step::Read && Write.Value &&
+          Write.Value->UniformIn == Uniformity::Thread &&
+          findIn(*Write.Guard,
+                 [&](const Term &T) { return T.isLoadedBy(Read.At); }));
+}
+
+/// \p IsRedundant is whether another thread makes the same write.
+std::optional<GlobalRace> GlobalRaceFinder::raceOf(const GlobalTouch &Write,
+                                                   const GlobalTouch &Other,
+                                                   bool IsRedundant,
+                                                   const BlockShape &Shape) {
+  const Step &W = *Write.By, &O = *Other.By;
+  const bool IsLater = &O > &W;
+  GlobalRace R{IsLater ? Write : Other,
+               IsLater ? Other : Write,
+               Variables.find(&W)->second.Parts.holder(),
+               Shape,
+               GlobalRace::Plain,
+               Write.Chosen   ? &W
+               : Other.Chosen ? &O
+                              : nullptr,
+               false};
+  if (IsRedundant && Write.Chosen == Other.Chosen && updates(W, O)) {
+    R.What = GlobalRace::Update;
+    // To count is pointless if no two indices are equal.
+    R.MayBeByDesign = Write.Chosen && !isCounting(W);
+    const bool IsByMany = Write.Chosen
+                              ? variesByThread(*Write.Chosen) &&
+                                    isForManyThreads(Code, W, isCounting(W))
+                              : Write.IsCertain || Other.IsCertain ||
+                                    isForManyThreads(Code, W, isCounting(W));
+    return IsByMany ? std::optional(R) : std::nullopt;
+  }
+  if (R.ByData) {
+    // The other access has to cover whichever element the data pick.
+    const GlobalTouch &Picking = Write.Chosen ? Write : Other,
+                      &Sweep = Write.Chosen ? Other : Write;
+    R.MayBeByDesign = variesByThread(*Picking.Chosen);
+    return !Sweep.Chosen && Sweep.IsCertain &&
+                   Sweep.By->Subject->UniformIn == Uniformity::Thread &&
+                   (Picking.IsCertain ||
+                    isForManyThreads(Code, *Picking.By, false))
+               ? std::optional(R)
+               : std::nullopt;
+  }
+  if (!Write.IsCertain && !Other.IsCertain)
+    return std::nullopt;
+  if (&W == &O) {
+    R.What = GlobalRace::Store;
+    return Write.IsCertain && Other.IsCertain && Write.Block == Other.Block &&
+                   (Shape.IsKnown ||
+                    W.Subject->UniformIn == Uniformity::Block) &&
+                   storeDifferently(W, Shape, Write.Thread, Other.Thread)
+               ? std::optional(R)
+               : std::nullopt;
+  }
+  const bool IsSameStore =
+      O.What == Step::Write &&
+      (!W.Value || !O.Value || areAlike(*W.Value, *O.Value) || W.At == O.At);
+  // Threads that all run `*done = 1` or `out[row] = sum` agree, and so it does
+  // not matter whose store is read. A reset in front of a barrier does matter.
+  const bool IsReset = Write.Block != Other.Block &&
+                       Write.Phase < Other.Phase && Write.IsCertain &&
+                       O.What != Step::Read;
+  return IsSameStore || (IsRedundant && O.What != Step::Atomic && !IsReset)
+             ? std::nullopt
+             : std::optional(R);
+}
+
+void GlobalRaceFinder::addRaces(const BlockShape &Shape,
+                                std::vector<GlobalRace> &Found) {
+  for (const auto &All : llvm::make_second_range(Elements))
+    for (const GlobalTouch &Write : All) {
+      const ValueDecl *Holder = Variables.find(Write.By)->second.Parts.holder();
+      const auto IsOfHolder = [&](const GlobalRace &R) {
+        return R.Holder == Holder;
+      };
+      if (Write.By->What != Step::Write || llvm::any_of(Found, [&](auto &R) {
+            return IsOfHolder(R) && !R.MayBeByDesign;
+          }))
+        continue;
+      const bool IsRedundant = llvm::any_of(All, [&](const GlobalTouch &T) {
+        return T.By == Write.By && !T.isBySameThread(Write);
+      });
+      for (const GlobalTouch &Other : All) {
+        const auto R = areUnordered(Write, Other)
+                           ? raceOf(Write, Other, IsRedundant, Shape)
+                           : std::nullopt;
+        if (!R || (R->MayBeByDesign && llvm::any_of(Found, IsOfHolder)))
+          continue;
+        llvm::erase_if(Found, IsOfHolder);
+        Found.push_back(*R);
+        if (!R->MayBeByDesign)
+          break;
+      }
+    }
+  Elements.clear();
+}
+
+static bool readsAlongX(const Program &Code, Op Index) {
+  return llvm::any_of(Code.Pool.all(), [&](const Term &T) {
+    return T.Kind == Index && T.Value == 0 && T.Origin;
+  });
+}
+
+bool hasSeveralBlocks(Unit &U, const Program &Code) {
+  const ArrayRef<LaunchFacts> Known = U.get<KernelLaunches>().of(Code.root());
+  // A kernel that never asks for its block is meant for a single one.
+  return !Known.empty() && llvm::all_of(Known, [&](const LaunchFacts &L) {
+    return L.Grid[0].Range.Lowest > 1 ||
+           (L.GridFollowsData && !L.MayChooseOneBlock &&
+            readsAlongX(Code, Op::BlockIndex));
+  });
+}
+
+std::vector<GlobalRace> globalRacesOf(Unit &U, const Program &Code) {
+  GlobalRaceFinder Finder(Code);
+  if (!Finder.hasWork())
+    return {};
+  const bool HasSeveralBlocks = hasSeveralBlocks(U, Code);
+  std::vector<GlobalRace> Found;
+  for (BlockShape Shape : blockShapesOf(U, Code)) {
+    // Two threads exist whatever the true size of the block is.
+    const unsigned Threads = Shape.IsKnown ? Shape.threads()
+                             : readsAlongX(Code, Op::ThreadIndex)
+                                 ? std::min(Shape.Size[0], 2U)
+                                 : 1;
+    for (unsigned Block = 0; Block <= HasSeveralBlocks; ++Block) {
+      Shape.Index[0] = Block;
+      U.get<Gaps>().add({{&Code.root(), Finder.run(Shape, Threads)}});
+    }
+    Finder.addRaces(Shape, Found);
+    if (!Shape.IsKnown)
+      break;
+  }
+  return Found;
+}
+
+} // namespace cuda_tidy

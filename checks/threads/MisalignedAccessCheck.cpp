@@ -1,0 +1,164 @@
+// cuda-misaligned-access: a wide access at an offset that is no multiple of its
+// alignment.
+//
+//   *reinterpret_cast<float4 *>(v + threadIdx.x) = four;
+
+#include "analysis/code/Gaps.h"
+#include "analysis/device/Accesses.h"
+#include "analysis/device/BlockShapes.h"
+#include "analysis/value/LaunchFacts.h"
+#include "threads/ThreadCheck.h"
+
+using namespace clang;
+
+namespace cuda_tidy {
+namespace {
+
+class MisalignedAccessCheck : public ThreadCheck {
+public:
+  using ThreadCheck::ThreadCheck;
+
+private:
+  void checkThreads(Unit &U, const Pass &P) override;
+};
+
+class MisalignmentFinder : public Observer {
+public:
+  struct Misalignment {
+    const Step *By;
+    unsigned Thread;
+    int64_t Alignment, Offset;
+    /// The thread whose address Offset is from; none for the array's start.
+    std::optional<unsigned> From;
+  };
+
+  MisalignmentFinder(Unit &U, const Program &Code);
+
+  bool hasWork() const { return !Alignments.empty(); }
+  /// \p TrustsBlock is whether a launch can have that very block.
+  [[nodiscard]] GapCause run(const BlockShape &Shape, bool TrustsBlock) {
+    IsBlockTrusted = TrustsBlock;
+    return Run.emplace(Code, Shape).run(*this);
+  }
+
+  std::vector<Misalignment> Found;
+
+private:
+  bool watches(const Step &S) const override { return Alignments.contains(&S); }
+  void visit(const Step &S, const Lanes &Active) override;
+
+  const Program &Code;
+  std::optional<Simulator> Run;
+  bool IsBlockTrusted = false;
+  llvm::DenseMap<const Step *, int64_t> Alignments;
+};
+
+} // namespace
+
+MisalignmentFinder::MisalignmentFinder(Unit &U, const Program &Code)
+    : Code(Code) {
+  for (const Access &A : accessesOf(Code)) {
+    const QualType Type = cast<Expr>(A.By->At)->getType();
+    // The compiler lays out locals, and matrix calls have rules of their own.
+    if (A.By->Memory == Step::Local || Type->isIncompleteType() ||
+        (isa<CallExpr>(A.By->At) && A.By->What != Step::Atomic &&
+         cast<Expr>(A.By->At)->isPRValue()))
+      continue;
+    const int64_t Alignment = std::min<int64_t>(
+        U.context().getTypeAlignInChars(Type).getQuantity(), A.By->Bytes);
+    const auto Fits = [&](const Term *Index) {
+      const Term *Scale =
+          Index->Kind == Op::Multiply ? Index->Operands[1] : nullptr;
+      return Index->Stride % Alignment == 0 ||
+             (Scale && Scale->constant() && Scale->Value % Alignment == 0);
+    };
+    if (Alignment > 1 &&
+        (A.Offset % Alignment != 0 || !llvm::all_of(A.Indices, Fits)))
+      Alignments[A.By] = Alignment;
+  }
+}
+
+void MisalignmentFinder::visit(const Step &S, const Lanes &Active) {
+  const int64_t Alignment = Alignments.lookup(&S);
+  if (Alignment == 0 || Run->isInAssumedIteration())
+    return;
+  const Lanes &Place = Run->valueOf(*S.Subject);
+  // A pointer from outside may start anywhere, but is the same for all threads.
+  const bool HasStart =
+      Place.Base && Place.Symbol == 0 &&
+      (IsBlockTrusted || !findIn(*S.Subject, [](const Term &T) {
+         return T.Kind == Op::BlockSize;
+       }));
+  // Two threads exist whatever the true size of the block is.
+  const unsigned Threads =
+      IsBlockTrusted ? Run->Shape.threads() : std::min(Run->Shape.Size[0], 2U);
+  std::optional<unsigned> First;
+  Run->spend(Threads);
+  for (unsigned Thread = 0; Thread < Threads && !Place.IsAssumed; ++Thread) {
+    if (Active[Thread] < Likely || Place[Thread] == Lanes::Unknown ||
+        (Place.Base && Place[Thread] >= PastRow))
+      continue;
+    First = First.value_or(Thread);
+    const int64_t Offset = *fold(Op::Subtract, Place[Thread],
+                                 HasStart ? 0 : Place[*First], PointerWidth);
+    if (Offset % Alignment != 0) {
+      Found.push_back(
+          {&S, Thread, Alignment, Offset, HasStart ? std::nullopt : First});
+      Alignments.erase(&S);
+      return;
+    }
+  }
+}
+
+/// Whether a launch computes the sides of its block so that \p Shape is among
+/// the results, as `(min(n, 1024) + 31) / 32` gives any count of warps.
+static bool isComputed(Unit &U, const Program &Code, const BlockShape &Shape) {
+  return llvm::any_of(
+      U.get<KernelLaunches>().of(Code.root()), [&](const LaunchFacts &L) {
+        return llvm::all_of(
+            llvm::zip(L.Block, Shape.Size), [](const auto &Pair) {
+              const auto &[Side, Size] = Pair;
+              return Side.allows(Size) &&
+                     (Side.exact() || Side.Range.Highest <= 2 * WarpSize);
+            });
+      });
+}
+
+void MisalignedAccessCheck::checkThreads(Unit &U, const Pass &P) {
+  for (const Program *Code : U.get<Programs>().ofKernels()) {
+    MisalignmentFinder Finder(U, *Code);
+    if (!Finder.hasWork())
+      continue;
+    for (const BlockShape &Shape : blockShapesOf(U, *Code)) {
+      const bool IsTrusted = Shape.IsKnown || isComputed(U, *Code, Shape);
+      U.get<Gaps>().add({{&Code->root(), Finder.run(Shape, IsTrusted)}});
+      for (const auto &[By, Thread, Alignment, Offset, From] :
+           std::exchange(Finder.Found, {})) {
+        if (targetsOf(P, *Code, *By).empty())
+          continue;
+        // A helper such as `store4(p)` is wrong only for what it is given.
+        const Stmt *Site = By->siteIn(&Code->Frames.front());
+        report(Site->getBeginLoc(),
+               "this access needs an address that is a multiple of " +
+                   Twine(Alignment));
+        note(By->At->getBeginLoc(),
+             "thread " + threadName(Thread, Shape) + " is " + Twine(Offset) +
+                 " bytes from " +
+                 (From ? "thread " + threadName(*From, Shape)
+                       : "the start of the array"));
+        limitTo(Code->root());
+        noteInstantiation(Code->root().decl());
+        noteAssumptions(*Code, Shape);
+      }
+      if (!Shape.IsKnown)
+        break;
+    }
+  }
+}
+
+std::unique_ptr<tidy::ClangTidyCheck>
+createMisalignedAccessCheck(StringRef Name, tidy::ClangTidyContext *Context) {
+  return std::make_unique<MisalignedAccessCheck>(Name, Context);
+}
+
+} // namespace cuda_tidy

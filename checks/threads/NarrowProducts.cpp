@@ -1,0 +1,268 @@
+#include "threads/NarrowProducts.h"
+#include "analysis/code/Budgets.h"
+#include "analysis/device/Program.h"
+#include "analysis/host/ApiCalls.h"
+#include "analysis/value/Facts.h"
+#include "analysis/value/HostNumbers.h"
+#include "analysis/value/LaunchFacts.h"
+#include "llvm/ADT/SetOperations.h"
+
+using namespace clang;
+
+namespace cuda_tidy {
+
+/// \p S, if it multiplies two values in 32 bits and neither is a constant.
+static const BinaryOperator *asNarrowProduct(Unit &U, const Stmt *S) {
+  const auto *Product = dyn_cast<BinaryOperator>(S);
+  return Product && Product->getOpcode() == BO_Mul &&
+                 !Product->containsErrors() &&
+                 widthOf(Product->getType(), U.context()).Bits ==
+                     IndexWidth.Bits &&
+                 !Product->getLHS()->isEvaluatable(U.context()) &&
+                 !Product->getRHS()->isEvaluatable(U.context())
+             ? Product
+             : nullptr;
+}
+
+/// The operator that takes \p E, or a sum that it is a part of.
+static const Stmt *userOfSum(const Function &F, const Expr *E) {
+  for (;;) {
+    const Stmt *User = userOf(F, *E);
+    const auto *Sum = dyn_cast_or_null<BinaryOperator>(User);
+    if (!Sum || !Sum->isAdditiveOp() || Sum->getType() != E->getType())
+      return User;
+    E = Sum;
+  }
+}
+
+/// Whether every launch of \p Kernel keeps \p Product within its type.
+static bool fitsInLaunches(Unit &U, const Function &Kernel,
+                           const Term &Product) {
+  const ArrayRef<LaunchFacts> All = Kernel.decl().hasAttr<CUDAGlobalAttr>()
+                                        ? U.get<KernelLaunches>().of(Kernel)
+                                        : ArrayRef<LaunchFacts>();
+  return !All.empty() && llvm::all_of(All, [&](const LaunchFacts &L) {
+    const auto InLaunch = [&](const Term &T) { return factIn(L, T); };
+    Facts Question(U, Facts::AsSize);
+    Question.InLaunch = InLaunch;
+    return transfer(Op::Multiply, Question.of(*Product.Operands[0]),
+                    Question.of(*Product.Operands[1]), Product.Type)
+               .Range.Highest <= rangeOf(Product.Type).Highest;
+  });
+}
+
+/// Whether \p Value is an extent that the host's own code keeps in 64 bits. A
+/// library returns all its sizes so, which shows nothing.
+static bool isWideExtent(Unit &U, const Function &F, const Operand &Value) {
+  const Term &Source = U.get<Values>().term(F, Value).uncast();
+  return isCount(Source) && Source.Kind != Op::Call &&
+         Source.Type.Bits > IndexWidth.Bits &&
+         Facts(U, Facts::AsSize).of(F, Value).Range.Highest >= INT32_MAX;
+}
+
+/// Whether \p Product is `blockIdx.x * stride`, and a launch cuts both the grid
+/// and that stride from such extents.
+static bool isOfWideExtents(Unit &U, const Function &Kernel,
+                            const Term &Product) {
+  const Term *Block = &Product.Operands[0]->uncast(),
+             *Stride = &Product.Operands[1]->uncast();
+  if (Block->Kind != Op::BlockIndex)
+    std::swap(Block, Stride);
+  const Term *Whole = Stride->Kind == Op::Part ? Stride->Operands[0] : Stride;
+  const auto *Parameter = dyn_cast_or_null<ParmVarDecl>(Whole->Variable);
+  if (Block->Kind != Op::BlockIndex || Block->Value != 0 || !Parameter ||
+      !Stride->holder())
+    return false;
+  return llvm::any_of(U.get<Launches>().all(), [&](const Launch &L) {
+    Operand Given{U.code().find(L.Kernel) == &Kernel ? L.argument(*Parameter)
+                                                     : nullptr,
+                  {}};
+    // A written cast says that the value fits.
+    return Given.E && !isa<ExplicitCastExpr>(Given.E->IgnoreParenImpCasts()) &&
+           isWideExtent(U, *L.In, L.Grid.field("x")) &&
+           isWideExtent(U, *L.In,
+                        Whole == Stride
+                            ? Given
+                            : Given.field(Stride->holder()->getName()));
+  });
+}
+
+static void addOfDevice(Unit &U, const Function &F, bool WantsAll,
+                        std::vector<NarrowValue> &Found) {
+  for (const Stmt *S : F.statementsOf<BinaryOperator>()) {
+    const auto &Operator = *cast<BinaryOperator>(S);
+    if (Operator.getOpcode() != BO_Mul)
+      continue;
+    const auto *Outer = dyn_cast_or_null<BinaryOperator>(userOf(F, Operator));
+    const bool IsDivided = Outer && Outer->getOpcode() == BO_Div &&
+                           Outer->getLHS()->IgnoreParenImpCasts() == S;
+    const auto *User = dyn_cast_or_null<Expr>(userOfSum(F, &Operator));
+    const bool IsOffset =
+        (WantsAll || F.decl().hasAttr<CUDAGlobalAttr>()) && User &&
+        (isa<ArraySubscriptExpr>(User) ||
+         (isa<BinaryOperator>(User) && User->getType()->isPointerType()));
+    const Program *Code = (IsDivided || IsOffset) && asNarrowProduct(U, S)
+                              ? U.get<Programs>().of(F)
+                              : nullptr;
+    const Term *Value = Code ? Code->Values.lookup(&Operator) : nullptr;
+    if (!Value || Value->Kind != Op::Multiply)
+      continue;
+    const auto Has = [&](Op Kind) {
+      return llvm::any_of(
+          operandsOf(Op::Multiply, *Value), [&](const Term *Factor) {
+            return llvm::any_of(operandsOf(Op::Add, *Factor),
+                                [&](const Term *T) { return T->Kind == Kind; });
+          });
+    };
+    const Term *Divisor =
+        IsDivided ? Code->Values.lookup(Outer->getRHS()->IgnoreParens())
+                  : nullptr;
+    const bool IsShare = Divisor && Divisor->uncast().Kind == Op::GridSize &&
+                         Has(Op::BlockIndex);
+    // `blockIdx.x * blockDim.x` wraps only with billions of threads.
+    if (!IsShare && !(IsOffset && (Has(Op::BlockIndex) || Has(Op::Load)) &&
+                      !Has(Op::BlockSize)))
+      continue;
+    const bool IsMeantLarge = IsShare || isOfWideExtents(U, F, *Value);
+    if ((IsMeantLarge || WantsAll) && !fitsInLaunches(U, F, *Value))
+      Found.push_back({IsShare ? NarrowValue::Share : NarrowValue::Offset, &F,
+                       &Operator, IsMeantLarge});
+  }
+}
+
+static bool fitsInInt(Unit &U, const Function &F, const Expr &Value) {
+  return Facts(U, Facts::AsSize).of(F, {&Value, {}}).Range.Highest <= INT32_MAX;
+}
+
+/// The variables and fields that \p Product multiplies.
+static llvm::SmallPtrSet<const ValueDecl *, 4>
+factorsOf(Unit &U, const Function &F, const Expr &Product) {
+  llvm::SmallPtrSet<const ValueDecl *, 4> All;
+  for (const Term *Factor :
+       operandsOf(Op::Multiply, U.get<Values>().term(F, {&Product, {}})))
+    if (!Factor->constant())
+      All.insert(Factor->holder());
+  return All;
+}
+
+/// Whether the unit has a written cast to 64 bits in another product of the
+/// same factors, as in `size_t(rows) * columns`.
+static bool isWidenedElsewhere(Unit &U, const Function &F,
+                               const Expr &Product) {
+  const auto Own = factorsOf(U, F, Product);
+  return !Own.contains(nullptr) &&
+         llvm::any_of(U.code().functions(), [&](const Function &In) {
+           return llvm::any_of(
+               In.statementsOf<ExplicitCastExpr>(), [&](const Stmt *S) {
+                 const auto *Wide = dyn_cast_or_null<BinaryOperator>(
+                     userOf(In, *cast<Expr>(S)));
+                 if (!Wide || Wide->getOpcode() != BO_Mul ||
+                     !Wide->getType()->isIntegerType() ||
+                     widthOf(cast<Expr>(S)->getType(), U.context()).Bits <=
+                         IndexWidth.Bits)
+                   return false;
+                 const auto Other = factorsOf(U, In, *Wide);
+                 return Other.size() > 1 && llvm::set_is_subset(Other, Own);
+               });
+         });
+}
+
+/// Follows the factors of \p Size, which is that of an allocation.
+static void addSize(Unit &U, const Function &F, const Expr &Size,
+                    std::vector<NarrowValue> &Found, unsigned Depth = 0) {
+  const auto *Operator =
+      dyn_cast_or_null<BinaryOperator>(U.get<Values>().source(F, {&Size, {}}));
+  if (!Operator || !Operator->isMultiplicativeOp() ||
+      Depth > budget::CallerDepth * 2)
+    return;
+  const bool IsShare = Operator->getOpcode() == BO_Div &&
+                       !Operator->getRHS()->isEvaluatable(U.context());
+  const BinaryOperator *Product = asNarrowProduct(
+      U, IsShare ? Operator->getLHS()->IgnoreParenImpCasts() : Operator);
+  if (!Product) {
+    if (Operator->getOpcode() == BO_Mul)
+      for (const Expr *Factor : {Operator->getLHS(), Operator->getRHS()})
+        addSize(U, F, *Factor, Found, Depth + 1);
+    return;
+  }
+  const auto Of = [&](const Expr *E) {
+    return Facts(U, Facts::AsSize).of(F, {E, {}});
+  };
+  if (transfer(Op::Multiply, Of(Product->getLHS()), Of(Product->getRHS()),
+               IndexWidth)
+              .Range.Highest > INT32_MAX &&
+      llvm::none_of(Found,
+                    [&](const NarrowValue &Old) { return Old.At == Product; }))
+    Found.push_back({IsShare ? NarrowValue::Share : NarrowValue::Size, &F,
+                     Product, IsShare || isWidenedElsewhere(U, F, *Product)});
+}
+
+static void addSizes(Unit &U, const Function &F,
+                     std::vector<NarrowValue> &Found) {
+  for (const Stmt *S : F.statementsOf<CallExpr>()) {
+    const auto &Call = *cast<CallExpr>(S);
+    const ApiFunction *Api = apiOf(Call, U.toolkit());
+    if (const auto Bytes = Api && Api->Does == Action::Allocates
+                               ? Api->find(Role::Bytes)
+                               : std::nullopt)
+      addSize(U, F, *Call.getArg(*Bytes), Found);
+  }
+}
+
+/// The arguments of \p L that are cut to 32 bits, and that the kernel
+/// multiplies.
+static void addExtents(Unit &U, const Launch &L,
+                       std::vector<NarrowValue> &Found) {
+  const Function *Kernel = U.code().find(L.Kernel);
+  if (!Kernel)
+    return;
+  for (const auto [Own, Declared] :
+       llvm::zip(Kernel->decl().parameters(), L.Kernel->parameters())) {
+    const Expr *Argument = L.argument(*Declared);
+    const Expr *Wide =
+        Argument && widthOf(Own->getType(), U.context()).Bits == IndexWidth.Bits
+            ? U.get<Values>().source(*L.In, {Argument, {}})
+            : nullptr;
+    if (!Wide ||
+        widthOf(Wide->getType(), U.context()).Bits <= IndexWidth.Bits ||
+        fitsInInt(U, *L.In, *Wide))
+      continue;
+    const auto *Name = dyn_cast<DeclRefExpr>(Argument->IgnoreParenImpCasts());
+    // Any test of the value's parts may be the one that bounds it.
+    const auto Tests = [&](const Stmt *S) {
+      const auto &Test = *cast<BinaryOperator>(S);
+      return Test.isRelationalOp() &&
+             U.edits()
+                 .text(Wide->getSourceRange())
+                 .contains(U.edits().text(Test.getLHS()->getSourceRange()));
+    };
+    const auto Multiplies = [&, Own = Own](const Stmt *S) {
+      const auto &Product = *cast<BinaryOperator>(S);
+      return Product.getOpcode() == BO_Mul &&
+             llvm::any_of(Product.children(), [&](const Stmt *Factor) {
+               return cast<Expr>(Factor)->getReferencedDeclOfCallee() == Own;
+             });
+    };
+    if (Name && llvm::none_of(L.In->statementsOf<BinaryOperator>(), Tests) &&
+        llvm::any_of(Kernel->statementsOf<BinaryOperator>(), Multiplies))
+      Found.push_back({NarrowValue::Extent, L.In, Wide, false});
+  }
+}
+
+std::vector<NarrowValue> narrowValuesOf(Unit &U, bool WantsAll) {
+  std::vector<NarrowValue> Found;
+  for (const Function &F : U.code().functions())
+    if (F.runsOnDevice())
+      addOfDevice(U, F, WantsAll, Found);
+    else
+      addSizes(U, F, Found);
+  if (WantsAll)
+    for (const Launch &L : U.get<Launches>().all())
+      addExtents(U, L, Found);
+  llvm::erase_if(Found, [&](const NarrowValue &V) {
+    return !V.IsMeantLarge && !WantsAll;
+  });
+  return Found;
+}
+
+} // namespace cuda_tidy

@@ -1,0 +1,33 @@
+// Sizes and offsets that stay in 32 bits, where large ones would wrap.
+
+#ifndef CUDA_TIDY_THREADS_NARROWPRODUCTS_H
+#define CUDA_TIDY_THREADS_NARROWPRODUCTS_H
+
+#include "analysis/code/Unit.h"
+
+namespace cuda_tidy {
+
+struct NarrowValue {
+  enum Kind : uint8_t {
+    /// `blockIdx.x * total / gridDim.x`, or such a size of an allocation.
+    Share,
+    /// `base + row * width`
+    Offset,
+    /// `cudaMalloc(&p, rows * width * sizeof(float))`
+    Size,
+    /// `int stride = strides[1]`, which a kernel multiplies.
+    Extent
+  };
+  Kind What;
+  const Function *In;
+  const clang::Expr *At;
+  /// Whether the code shows that sizes beyond 32 bits are meant.
+  bool IsMeantLarge;
+};
+
+/// Those that nothing shows to be large are left out, unless \p WantsAll.
+std::vector<NarrowValue> narrowValuesOf(Unit &U, bool WantsAll);
+
+} // namespace cuda_tidy
+
+#endif

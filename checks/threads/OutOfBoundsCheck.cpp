@@ -1,0 +1,138 @@
+// cuda-out-of-bounds: a thread reads or writes past an array or an allocation.
+//
+//   __shared__ float tile[128];
+//   tile[threadIdx.x] = v[i]; // in a block of 256
+
+#include "analysis/device/Bounds.h"
+#include "threads/ExtraThreads.h"
+#include "threads/ThreadCheck.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace clang;
+
+namespace cuda_tidy {
+namespace {
+
+class OutOfBoundsCheck : public ThreadCheck {
+public:
+  using ThreadCheck::ThreadCheck;
+
+private:
+  void checkThreads(Unit &U, const Pass &P) override;
+  void reportOverrun(const Overrun &O, const Witness &W);
+  void reportExtra(const ExtraAccess &Extra, const Witness &W);
+  void noteLaunch(const Witness &W);
+};
+
+} // namespace
+
+/// "4", or "(4, 2)" if the others are not \p Usual.
+static std::string tupleOf(const std::array<unsigned, 3> &Sides,
+                           unsigned Usual) {
+  return llvm::formatv(Sides[2] != Usual   ? "({0}, {1}, {2})"
+                       : Sides[1] != Usual ? "({0}, {1})"
+                                           : "{0}",
+                       Sides[0], Sides[1], Sides[2]);
+}
+
+void OutOfBoundsCheck::noteLaunch(const Witness &W) {
+  if (!W.From)
+    return;
+  const BlockShape &Shape = W.Shape;
+  std::string Text = "this launch has ";
+  if (Shape.Grid[0] != 0)
+    Text += "a grid of " + tupleOf(Shape.Grid, 1) + " and ";
+  Text += "a block of " + tupleOf(Shape.Size, 1);
+  if (W.Count != 0)
+    Text += ", assuming that each count behind its grid is " +
+            std::to_string(W.Count);
+  note(W.From->Call->getBeginLoc(), Text);
+}
+
+void OutOfBoundsCheck::reportOverrun(const Overrun &O, const Witness &W) {
+  const auto Given = W.Buffers.find(O.Variable);
+  const bool IsArray = Given == W.Buffers.end();
+  report(writtenAt(*O.By),
+         Twine(O.By->What == Step::Read ? "read " : "write ") +
+             (O.Offset < 0 ? "before the start of " : "past the end of ") +
+             (IsArray ? "'" : "the memory at '") + O.Variable->getName() + "'");
+  const int64_t Element = std::max(O.By->Bytes, 1U);
+  const bool IsWhole = O.Offset % Element == 0 && O.Size % Element == 0;
+  note(O.By->At->getBeginLoc(),
+       llvm::formatv("thread {0} of block {1} {2} {3} {4} of {5}",
+                     threadName(O.Thread, O.Shape), tupleOf(O.Shape.Index, 0),
+                     verbOf(*O.By), IsWhole ? "element" : "from byte",
+                     O.Offset / (IsWhole ? Element : 1),
+                     O.Size / (IsWhole ? Element : 1)));
+  if (!IsArray)
+    note(Given->second.Allocated->getBeginLoc(),
+         "the memory is allocated here");
+  noteCalls(*O.By->In);
+  noteLaunch(W);
+}
+
+void OutOfBoundsCheck::reportExtra(const ExtraAccess &Extra, const Witness &W) {
+  const Step &By = *Extra.By;
+  report(writtenAt(By),
+         Twine("the grid is rounded up, and ") +
+             (Extra.Guard ? "its extra threads get to"
+                          : "nothing keeps its extra threads from") +
+             (By.What == Step::Read ? " this read" : " this write"));
+  note(By.At->getBeginLoc(),
+       llvm::formatv(
+           "a thread with the index {0} {1} here, and there are {0} items",
+           Extra.Items, verbOf(By)));
+  if (Extra.Guard)
+    note(Extra.Guard->At->getBeginLoc(),
+         Extra.IsGuarded ? "this test lets the index equal the count"
+                         : "this test guards other accesses");
+  noteCalls(*By.In);
+  noteLaunch(W);
+  note(W.From->Call->getBeginLoc(),
+       "assuming that the memory is not padded to whole blocks");
+}
+
+void OutOfBoundsCheck::checkThreads(Unit &U, const Pass &P) {
+  for (const Program *Code : U.get<Programs>().ofKernels()) {
+    const auto Runs = [&](const Step &S) {
+      return !targetsOf(P, *Code, S).empty();
+    };
+    // One wrong guard or size spoils every access, so the first stands for all.
+    bool HasWrongGuard = false;
+    for (const Step *Branch : guardsOffByOne(*Code))
+      if (Runs(*Branch) && Branch->Condition) {
+        report(Branch->Condition->getBeginLoc(),
+               "this test lets the index equal the length of a row, which is "
+               "one past its end");
+        noteCalls(*Branch->In);
+        HasWrongGuard = true;
+      }
+    llvm::SmallPtrSet<const VarDecl *, 4> Reported;
+    for (const Witness &W : U.get<Witnesses>().of(Code->root())) {
+      for (const Overrun &O : overrunsOf(U, *Code, W)) {
+        const bool IsByGrid = O.Shape.Index != W.Shape.Index;
+        // cuda-shared-memory-limits reports the launch that asks for too
+        // little.
+        if (Runs(*O.By) && !(O.isOfDynamicShared() && O.Offset >= 0) &&
+            !(IsByGrid && HasWrongGuard) &&
+            Reported.insert(O.Variable).second) {
+          reportOverrun(O, W);
+          HasWrongGuard |= IsByGrid;
+        }
+      }
+      const std::optional<ExtraAccess> Extra =
+          HasWrongGuard ? std::nullopt : extraAccessOf(U, *Code, W);
+      if (!Extra || !Runs(*Extra->By))
+        continue;
+      reportExtra(*Extra, W);
+      HasWrongGuard = true;
+    }
+  }
+}
+
+std::unique_ptr<tidy::ClangTidyCheck>
+createOutOfBoundsCheck(StringRef Name, tidy::ClangTidyContext *Context) {
+  return std::make_unique<OutOfBoundsCheck>(Name, Context);
+}
+
+} // namespace cuda_tidy

@@ -1,0 +1,337 @@
+#include "threads/Uninitialized.h"
+#include "analysis/code/Gaps.h"
+#include "analysis/code/Names.h"
+#include "analysis/device/Accesses.h"
+#include "analysis/value/Values.h"
+#include "arch/Atomics.h"
+#include "llvm/ADT/MapVector.h"
+
+using namespace clang;
+
+namespace cuda_tidy {
+
+/// The read of `a[i]` that \p Write adds to, as in `a[i] += x`; or null.
+static const Expr *readBehind(const Step &Write) {
+  const auto *Update = dyn_cast_or_null<CompoundAssignOperator>(
+      Write.In->Runs->parent(Write.At));
+  // `a[i] = c ? x : a[i]` and `a[i] &= 0` do set it.
+  const Term *Old =
+      Write.Value && (!Update || Update->getOpcode() != BO_AndAssign) &&
+              Write.Value->uncast().Kind != Op::Select
+          ? findIn(*Write.Value,
+                   [&](const Term &T) {
+                     return T.Kind == Op::Load && T.Origin &&
+                            areAlike(*T.Operands[0], *Write.Subject);
+                   })
+          : nullptr;
+  return Old ? Old->Origin : nullptr;
+}
+
+/// Whether what \p S leaves in its element rests on what was there.
+static bool accumulates(const Step &S) {
+  if (S.What == Step::Atomic)
+    return AtomicFunction::named(
+               nameOf(cast<CallExpr>(S.At)->getDirectCallee()))
+               ->Op != AtomicOp::Exch;
+  // A load from a local at an unknown index is no term, so its text tells.
+  const auto *Update =
+      dyn_cast_or_null<CompoundAssignOperator>(S.In->Runs->parent(S.At));
+  return S.What == Step::Write &&
+         (isa<CompoundAssignOperator>(S.At) ||
+          (Update && Update->getLHS() == S.At) || readBehind(S));
+}
+
+/// Whether each use of \p Array is one of its elements, which is then a step or
+/// is known to the lowering.
+static bool isOnlyIndexed(Unit &U, const VarDecl &Array) {
+  const Function *F = U.get<Values>().ownerOf(Array);
+  if (!F || Array.hasInit() || !F->statementsOf<LambdaExpr>().empty() ||
+      !U.context().getBaseElementType(Array.getType())->isArithmeticType())
+    return false;
+  return llvm::all_of(F->statementsOf<DeclRefExpr>(), [&](const Stmt *S) {
+    if (cast<DeclRefExpr>(S)->getDecl() != &Array)
+      return true;
+    while (!cast<Expr>(S)->getType()->isArithmeticType() &&
+           isa_and_nonnull<ImplicitCastExpr, ArraySubscriptExpr, ParenExpr>(
+               F->parent(S)))
+      S = F->parent(S);
+    const auto *Read = dyn_cast_or_null<ImplicitCastExpr>(F->parent(S));
+    return isa<ArraySubscriptExpr>(S) &&
+           ((Read && Read->getCastKind() == CK_LValueToRValue) ||
+            isa_and_nonnull<BinaryOperator>(F->parent(S)));
+  });
+}
+
+namespace {
+
+class UnsetFinder : public Observer {
+public:
+  UnsetFinder(Unit &U, const Program &Code, const BlockShape &Shape);
+
+  bool hasWork() const { return !Objects.empty(); }
+  [[nodiscard]] GapCause run() { return Run.run(*this); }
+  std::vector<UnsetRead> found() const;
+
+private:
+  struct Object {
+    /// The bytes that a plain write of any thread reaches, at any time.
+    llvm::BitVector Set;
+    /// Whether a write was not followed.
+    bool IsLost = false;
+    llvm::MapVector<int64_t, UnsetRead> Reads;
+  };
+
+  bool watches(const Step &S) const override { return Parts.contains(&S); }
+  void visit(const Step &S, const Lanes &Active) override;
+  void cut(const Step &Loop) override;
+
+  const Program &Code;
+  Simulator Run;
+  llvm::MapVector<const VarDecl *, Object> Objects;
+  struct Part {
+    Access Of;
+    const VarDecl *Variable;
+    bool Accumulates;
+  };
+  llvm::DenseMap<const Step *, Part> Parts;
+};
+
+} // namespace
+
+UnsetFinder::UnsetFinder(Unit &U, const Program &Code, const BlockShape &Shape)
+    : Code(Code), Run(Code, Shape) {
+  const std::vector<Access> All = accessesOf(Code);
+  // A pointer to shared memory may be written through in many unseen ways.
+  const bool SeesShared =
+      Shape.IsKnown && Code.Unfinished == GapCause::None &&
+      llvm::none_of(Code.Steps,
+                    [](const Step &S) {
+                      return S.What == Step::Unseen || isa<AsmStmt>(S.At);
+                    }) &&
+      llvm::none_of(Code.Frames,
+                    [](const Frame &In) {
+                      return !In.Runs->statementsOf<AsmStmt>().empty();
+                    }) &&
+      llvm::none_of(All, [](const Access &A) {
+        return A.By->What != Step::Read &&
+               (isa<CallExpr>(A.By->At) && A.By->What == Step::Write
+                    ? A.By->isSharedAccess() &&
+                          !isa<CXXOperatorCallExpr>(A.By->At)
+                    : A.Base->Kind != Op::Shared && A.Base->Kind != Op::Local &&
+                          A.Base->Kind != Op::Uniform &&
+                          (A.By->isSharedAccess() ||
+                           A.Base->Kind == Op::Unknown ||
+                           (A.Base->Kind == Op::Load &&
+                            A.Base->Operands[0]->MayBeShared)));
+      });
+  llvm::DenseMap<const VarDecl *, bool> IsFollowed;
+  for (const Access &A : All) {
+    const VarDecl *Variable = A.Base->Kind == Op::Shared
+                                  ? A.Base->Variable
+                                  : Code.Arrays.lookup(A.Base);
+    if (!Variable)
+      continue;
+    const auto [Entry, IsNew] = IsFollowed.try_emplace(Variable);
+    if (IsNew)
+      Entry->second = A.Base->Kind == Op::Shared
+                          ? SeesShared
+                          : !Code.SetAtConstants.contains(Variable) &&
+                                isOnlyIndexed(U, *Variable);
+    if (!Entry->second)
+      continue;
+    const Part &New = Parts[A.By] = {A, Variable, accumulates(*A.By)};
+    // A local that is only read is often a queue, whose first values are
+    // dropped.
+    if (New.Accumulates || A.Base->Kind == Op::Shared)
+      Objects[Variable];
+  }
+  for (auto Entry = Parts.begin(); Entry != Parts.end(); ++Entry)
+    if (!Objects.contains(Entry->second.Variable))
+      Parts.erase(Entry);
+}
+
+void UnsetFinder::cut(const Step &Loop) {
+  for (const Step &S : ArrayRef(&Loop + 1, Code.Steps.data() + Loop.End))
+    if (const auto Entry = Parts.find(&S); Entry != Parts.end() &&
+                                           S.What != Step::Read &&
+                                           !Entry->second.Accumulates)
+      Objects[Entry->second.Variable].IsLost |=
+          llvm::any_of(Entry->second.Of.Indices,
+                       [&](const Term *Index) {
+                         return Index->Level >= Loop.Subject->Level;
+                       }) ||
+          S.Guard->constant() != 1;
+}
+
+void UnsetFinder::visit(const Step &S, const Lanes &Active) {
+  const auto Entry = Parts.find(&S);
+  if (Entry == Parts.end())
+    return;
+  const auto &[Of, Variable, Accumulates] = Entry->second;
+  Object &Whole = Objects[Variable];
+  const bool Sets = S.What != Step::Read && !Accumulates;
+  if (Whole.IsLost || (S.What == Step::Read && S.Memory == Step::Local))
+    return;
+  const Lanes Offsets = Run.offsetOf(Of);
+  const unsigned Threads =
+      Offsets.isScalar() && Active.isScalar() ? 1 : Run.Shape.threads();
+  Run.spend(Threads);
+  for (unsigned Thread = 0; Thread < Threads; ++Thread) {
+    const int64_t At = Offsets[Thread];
+    const bool IsKnown = At >= 0 && At < PastRow && !Offsets.IsAssumed;
+    // Whatever bin the data choose, it is unset if all are.
+    const bool IsAny = At == Lanes::Unknown && Accumulates;
+    if (Sets && Active[Thread] > No) {
+      Whole.IsLost |= !IsKnown;
+      if (!IsKnown)
+        return;
+      Whole.Set.resize(std::max<size_t>(Whole.Set.size(), At + S.Bytes));
+      Whole.Set.set(At, At + S.Bytes);
+    } else if (!Sets && (IsKnown || IsAny) &&
+               (Active[Thread] == Yes ||
+                (Accumulates && Active[Thread] >= Maybe)) &&
+               !Run.isInAssumedIteration()) {
+      UnsetRead &Read =
+          Whole.Reads
+              .try_emplace(
+                  IsAny ? -1 : At,
+                  UnsetRead{&S, Variable, IsAny ? -1 : At, Thread, false})
+              .first->second;
+      Read.Accumulates |= Accumulates;
+      // With a smaller size, the thread would not add to it.
+      if (Active[Thread] < Yes)
+        Read.Offset = -1;
+    }
+  }
+}
+
+std::vector<UnsetRead> UnsetFinder::found() const {
+  std::vector<UnsetRead> All;
+  for (const auto &[Variable, Whole] : Objects) {
+    const auto IsPlainWrite = [&, Variable = Variable](const auto &Entry) {
+      return Entry.second.Variable == Variable &&
+             Entry.first->What != Step::Read && !Entry.second.Accumulates;
+    };
+    const bool IsNeverSet = llvm::none_of(Parts, IsPlainWrite);
+    for (const UnsetRead &Read : llvm::make_second_range(Whole.Reads))
+      if (!Whole.IsLost && !Run.hasEnded() &&
+          (Read.Offset < 0 ? IsNeverSet
+                           : Read.Offset >= int64_t(Whole.Set.size()) ||
+                                 !Whole.Set[Read.Offset])) {
+        All.push_back(Read);
+        break;
+      }
+  }
+  return All;
+}
+
+std::vector<UnsetRead> unsetReadsOf(Unit &U, const Program &Code,
+                                    const BlockShape &Shape) {
+  UnsetFinder Finder(U, Code, Shape);
+  if (!Finder.hasWork())
+    return {};
+  U.get<Gaps>().add({{&Code.root(), Finder.run()}});
+  return Finder.found();
+}
+
+/// Whether what \p Read loads goes, whatever any test says, into a variable
+/// that its loop carries or into memory.
+static bool isUsedWhole(const Program &Code, const Step &Read) {
+  const auto IsFromRead = [&](const Term *Value) {
+    return Value && findUnder(
+                        *Value,
+                        [&](const Term &T) {
+                          return T.Kind != Op::Select && T.Kind != Op::Phi;
+                        },
+                        [&](const Term &T) { return T.Origin == Read.At; });
+  };
+  const Step &Loop = Code.Steps[*Read.Around];
+  return llvm::any_of(Loop.Phis,
+                      [&](const Term *Phi) {
+                        // `x = held[k]` alone is no sum.
+                        return IsFromRead(Phi->Operands[1]) &&
+                               findIn(*Phi->Operands[1],
+                                      [&](const Term &T) { return &T == Phi; });
+                      }) ||
+         std::any_of(&Read, Code.Steps.data() + Loop.End, [&](const Step &S) {
+           return S.Memory == Step::Global && S.Guard == Read.Guard &&
+                  S.What == Step::Write && IsFromRead(S.Value);
+         });
+}
+
+std::vector<SkippedSlots> skippedSlotsIn(Unit &U, const Program &Code) {
+  llvm::MapVector<const VarDecl *, SmallVector<const Step *>> Writes, Reads;
+  for (const Access &A : accessesOf(Code))
+    if (const VarDecl *Array = Code.Arrays.lookup(A.Base))
+      (A.By->What == Step::Read ? Reads : Writes)[Array].push_back(A.By);
+  const auto IsOpen = [](const Step *Branch) {
+    return findIn(*Branch->Subject, [](const Term &T) {
+      return T.Kind == Op::Uniform || T.Kind == Op::Load;
+    });
+  };
+  std::vector<SkippedSlots> Found;
+  for (const auto &[Array, All] : Writes) {
+    const Step &Write = *All.front();
+    if (All.size() > 1 || !Write.Around ||
+        Code.SetAtConstants.contains(Array) || !isOnlyIndexed(U, *Array))
+      continue;
+    const SmallVector<const Step *> OfWrite = Code.controlsOf(Write);
+    const Step *Start = &Code.Steps[*Write.Around];
+    // The test is about the slot, and so changes with the loop.
+    const auto *Test = llvm::find_if(OfWrite, [&](const Step *Branch) {
+      return Branch > Start &&
+             Branch->Subject->Level >= Start->Subject->Level && IsOpen(Branch);
+    });
+    for (const Step *Read : Test == OfWrite.end() ? SmallVector<const Step *>()
+                                                  : Reads.lookup(Array))
+      if (Read >= Code.Steps.data() + Start->End && Read->Around &&
+          llvm::none_of(Code.controlsOf(*Read), [&](const Step *Branch) {
+            return Branch > Start &&
+                   (IsOpen(Branch) ||
+                    Branch->Subject->UniformIn != Uniformity::Block);
+          })) {
+        Found.push_back({Read, *Test, Array, isUsedWhole(Code, *Read)});
+        break;
+      }
+  }
+  return Found;
+}
+
+const Step *accumulationInto(const Program &Code, const VarDecl &Parameter) {
+  const auto IsFromParameter = [&](const Term *T) {
+    while (T && T->Kind == Op::Add)
+      T = T->Operands[0];
+    return T && T->Variable == &Parameter;
+  };
+  // A library's call, a loop's pointer or a choice hides what is done with it.
+  if (llvm::any_of(Code.Pool.all(),
+                   [&](const Term &T) {
+                     return llvm::is_contained(
+                                {Op::Part, Op::Derived, Op::Phi, Op::Select},
+                                T.Kind) &&
+                            llvm::any_of(T.Operands, IsFromParameter);
+                   }) ||
+      llvm::any_of(Code.Frames, [](const Frame &In) {
+        return !In.Runs->statementsOf<AsmStmt>().empty();
+      }))
+    return nullptr;
+  const Step *First = nullptr;
+  for (const Step &S : Code.Steps) {
+    if (S.What == Step::Unseen ||
+        (S.What == Step::Write && IsFromParameter(S.Value)))
+      return nullptr;
+    if (!S.isAccess() || S.What == Step::Read || !IsFromParameter(S.Subject))
+      continue;
+    // In `c[i] = beta * c[i] + sum`, beta may be 0.
+    const auto IsScaled = [&] {
+      return S.What == Step::Write && !isa<CompoundAssignOperator>(S.At) &&
+             !isa_and_nonnull<CompoundAssignOperator>(S.In->Runs->parent(S.At));
+    };
+    if (!accumulates(S) || IsScaled())
+      return nullptr;
+    First = First ? First : &S;
+  }
+  return First;
+}
+
+} // namespace cuda_tidy

@@ -1,0 +1,127 @@
+// cuda-uninitialized-memory: a kernel reads or adds to memory that nothing has
+// set.
+//
+//   __shared__ int bins[256];
+//   atomicAdd(&bins[v[i]], 1);
+
+#include "analysis/device/Witnesses.h"
+#include "analysis/host/ApiCalls.h"
+#include "analysis/host/LastError.h"
+#include "analysis/host/LocalResources.h"
+#include "threads/ThreadCheck.h"
+#include "threads/Uninitialized.h"
+
+using namespace clang;
+
+namespace cuda_tidy {
+namespace {
+
+class UninitializedMemoryCheck : public ThreadCheck {
+public:
+  using ThreadCheck::ThreadCheck;
+
+private:
+  void checkThreads(Unit &U, const Pass &P) override;
+  void checkKernel(Unit &U, const Pass &P, const Program &Code);
+  void checkAllocation(Unit &U, const Pass &P, const Function &F,
+                       const LocalResource &Fresh);
+};
+
+} // namespace
+
+void UninitializedMemoryCheck::checkKernel(Unit &U, const Pass &P,
+                                           const Program &Code) {
+  SmallVector<BlockShape> Shapes;
+  for (const Witness &W : U.get<Witnesses>().of(Code.root()))
+    // A count that was chosen may be too small for what the kernel expects.
+    if (!W.IsOptional)
+      Shapes.push_back(
+          W.Count == 0 ? W.Shape : BlockShape{W.Shape.Size, /*IsKnown=*/true});
+  // Local arrays are the same in a block of any size.
+  if (Shapes.empty())
+    Shapes.emplace_back();
+  llvm::SmallPtrSet<const VarDecl *, 4> Reported;
+  for (const BlockShape &Shape : Shapes)
+    for (const UnsetRead &Read : unsetReadsOf(U, Code, Shape)) {
+      if (targetsOf(P, Code, *Read.By).empty() ||
+          (!Shape.IsKnown && Read.Offset >= 0 && !Read.Accumulates) ||
+          !Reported.insert(Read.Variable).second)
+        continue;
+      const StringRef Name = Read.Variable->getName();
+      report(writtenAt(*Read.By),
+             Read.Accumulates
+                 ? "this adds to an element of '" + Name +
+                       "' that nothing has set"
+                 : "read of an element of '" + Name + "' that no thread sets");
+      if (Read.Offset >= 0 && Shape.IsKnown)
+        note(Read.By->At->getBeginLoc(),
+             "thread " + threadName(Read.Thread, Shape) + " of " +
+                 Twine(Shape.threads()) + " uses element " +
+                 Twine(Read.Offset / std::max(Read.By->Bytes, 1U)));
+      noteCalls(*Read.By->In);
+    }
+  for (const auto &[Read, Test, Array, IsUsed] : skippedSlotsIn(U, Code)) {
+    if (!(IsUsed || isStrict()) || targetsOf(P, Code, *Read).empty() ||
+        !Reported.insert(Array).second)
+      continue;
+    report(writtenAt(*Read), "this reads every slot of '" + Array->getName() +
+                                 "', but the loop that fills it may skip some");
+    if (!IsUsed)
+      notePedantic("the results of those slots may be dropped");
+    note(Test->At->getBeginLoc(), "this test skips them");
+    noteCalls(*Read->In);
+  }
+}
+
+void UninitializedMemoryCheck::checkAllocation(Unit &U, const Pass &P,
+                                               const Function &F,
+                                               const LocalResource &Fresh) {
+  const ApiFunction *Api = apiOf(*Fresh.Made, U.toolkit());
+  // The host may have set managed or pinned memory.
+  if (!Fresh.IsMemory || Fresh.Escapes || Fresh.Uses.empty() ||
+      spaceOf(Api->Memory) != Space::Device)
+    return;
+  const auto *First = dyn_cast<CUDAKernelCallExpr>(Fresh.Uses.front());
+  const Function *Kernel =
+      First ? U.code().find(First->getDirectCallee()) : nullptr;
+  if (!Kernel || llvm::count(Fresh.Uses, First) > 1 ||
+      !alwaysPrecedes(F, *Fresh.Made, *First) ||
+      U.get<Values>().isDead(F, *First) ||
+      isNamedInOtherBuilds(U, F, Fresh.Made->getEndLoc(),
+                           Fresh.Variable->getName()))
+    return;
+  const Program *Code = U.get<Programs>().of(*Kernel);
+  for (const auto [Parameter, Argument] :
+       llvm::zip(Kernel->decl().parameters(), First->arguments())) {
+    const Step *Adds =
+        Code && Argument->IgnoreParenCasts()->getReferencedDeclOfCallee() ==
+                    Fresh.Variable
+            ? accumulationInto(*Code, *Parameter)
+            : nullptr;
+    if (!Adds || targetsOf(P, *Code, *Adds).empty())
+      continue;
+    report(Argument->getBeginLoc(),
+           "the kernel adds to '" + Fresh.Variable->getName() +
+               "', which nothing has set since it was allocated");
+    note(Adds->At->getBeginLoc(), "it does so here");
+    note(Fresh.Made->getBeginLoc(),
+         "'" + Api->Name + "' does not clear the memory");
+  }
+}
+
+void UninitializedMemoryCheck::checkThreads(Unit &U, const Pass &P) {
+  for (const Program *Code : U.get<Programs>().ofKernels())
+    checkKernel(U, P, *Code);
+  for (const Function &F : U.code().functions())
+    if (!F.runsOnDevice() && !F.statementsOf<CUDAKernelCallExpr>().empty())
+      for (const LocalResource &Fresh : localResourcesOf(U, F))
+        checkAllocation(U, P, F, Fresh);
+}
+
+std::unique_ptr<tidy::ClangTidyCheck>
+createUninitializedMemoryCheck(StringRef Name,
+                               tidy::ClangTidyContext *Context) {
+  return std::make_unique<UninitializedMemoryCheck>(Name, Context);
+}
+
+} // namespace cuda_tidy
