@@ -123,14 +123,23 @@ static bool mayBeShared(Unit &U, QualType Type) {
     return Each->lookup(U.context().DeclarationNames.getCXXOperatorName(OO_New))
         .empty();
   };
+  const auto MayHoldObjects = [&](const Event &E) {
+    if (!E.does(Action::Allocates) ||
+        cuda_tidy::spaceOf(E.Api->Memory) == Space::Device)
+      return E.does(Action::Registers);
+    const Expr *Result = E.argument(Role::Result);
+    const QualType Pointer =
+        Result ? Result->IgnoreParenCasts()->getType()->getPointeeType()
+               : QualType();
+    const QualType Element =
+        Pointer.isNull() ? Pointer : Pointer->getPointeeType();
+    return !Class || Element.isNull() || !Element->isArithmeticType() ||
+           Element->isCharType();
+  };
   return (Class && Class->hasDefinition() &&
           !(LacksNew(Class) && Class->forallBases(LacksNew))) ||
-         llvm::any_of(U.get<EventGraphs>().onHost(), [](const auto &Entry) {
-           return llvm::any_of(Entry.second->events(), [](const Event &E) {
-             return E.does(Action::Registers) ||
-                    (E.does(Action::Allocates) &&
-                     cuda_tidy::spaceOf(E.Api->Memory) != Space::Device);
-           });
+         llvm::any_of(U.get<EventGraphs>().onHost(), [&](const auto &Entry) {
+           return llvm::any_of(Entry.second->events(), MayHoldObjects);
          });
 }
 

@@ -1,8 +1,7 @@
 // cuda-restrict-alias: one buffer is given to two `__restrict__` parameters,
 // and the kernel writes through one of them.
 //
-//   __global__ void shift(const float *__restrict__ in, float *__restrict__
-//   out); shift<<<1, 64>>>(v, v);
+//   shift<<<1, 64>>>(/*in=*/v, /*out=*/v);
 
 #include "analysis/device/Accesses.h"
 #include "runtime/RuntimeCheck.h"
@@ -23,7 +22,8 @@ private:
 /// How a kernel uses two parameters, if they point to the same place.
 enum class Overlap : uint8_t {
   None,
-  /// Each thread reads an element, and then writes that one.
+  /// Each thread reads only elements that it then writes, or the block reads
+  /// all before a barrier.
   InPlace,
   Other
 };
@@ -33,23 +33,25 @@ enum class Overlap : uint8_t {
 static Overlap overlapIn(const Program &Code, const VarDecl &Written,
                          const VarDecl &Other) {
   const std::vector<Access> All = accessesOf(Code);
-  Overlap Worst = Overlap::None;
-  for (const Access &Write : All) {
-    if (Write.Base->Variable != &Written || Write.By->What == Step::Read)
-      continue;
-    for (const Access &A : All) {
-      if (A.Base->Variable != &Other)
-        continue;
-      const bool IsInPlace =
-          A.By < Write.By && A.By->What == Step::Read &&
-          A.Offset == Write.Offset &&
-          llvm::equal(
-              A.Indices, Write.Indices,
-              [](auto *X, auto *Y) { return areAlike(*X, *Y); });
-      Worst = std::max(Worst, IsInPlace ? Overlap::InPlace : Overlap::Other);
-    }
-  }
-  return Worst;
+  SmallVector<const Access *> Writes, Others;
+  for (const Access &A : All)
+    if (A.Base->Variable == &Other)
+      Others.push_back(&A);
+    else if (A.Base->Variable == &Written && A.By->What != Step::Read)
+      Writes.push_back(&A);
+  if (Writes.empty() || Others.empty())
+    return Overlap::None;
+  const auto IsWrittenLater = [&](const Access *Read) {
+    return Read->By->What == Step::Read &&
+           (Read->Phase < Writes.front()->Phase ||
+            llvm::any_of(
+                Writes,
+                [&](const Access *Write) {
+                  return Read->By < Write->By && areAtOnePlace(*Read, *Write);
+                }));
+  };
+  return llvm::all_of(Others, IsWrittenLater) ? Overlap::InPlace
+                                              : Overlap::Other;
 }
 
 void RestrictAliasCheck::checkEvent(Unit &U, const EventGraph &,
@@ -86,7 +88,7 @@ void RestrictAliasCheck::checkEvent(Unit &U, const EventGraph &,
       note(A->getLocation(),
            "the kernel writes through '" + A->getName() + "'");
       if (How == Overlap::InPlace)
-        notePedantic("each thread only reads the element that it then writes");
+        notePedantic("the kernel reads each element before it writes it");
     }
 }
 

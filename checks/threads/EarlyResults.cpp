@@ -59,12 +59,6 @@ std::optional<EarlyCount> earlyCountIn(const Program &Code) {
   return std::nullopt;
 }
 
-static bool areAtOnePlace(const Access &A, const Access &B) {
-  return A.holder() == B.holder() && A.Offset == B.Offset &&
-         llvm::equal(A.Indices, B.Indices,
-                     [](auto *X, auto *Y) { return areAlike(*X, *Y); });
-}
-
 static bool isStored(const Program &Code, const Step &Read) {
   return std::any_of(
       &Read, Code.Steps.data() + Code.Steps.size(), [&](const Step &S) {

@@ -68,8 +68,7 @@ ExtraThreadFinder::ExtraThreadFinder(const Program &Code, const Witness &W,
   for (const Step &S : Code.Steps) {
     if (S.What == Step::Branch && !Guard && testsCount(S))
       Guard = &S;
-    IsBounded |= S.What == Step::Unseen ||
-                 (S.What == Step::Branch && mayBound(*S.Subject));
+    IsBounded |= S.What == Step::Branch && mayBound(*S.Subject);
   }
   // A kernel with no test at all may be the fast one, for whole blocks only.
   if (!Guard && (IsBounded || W.IsOptional))
@@ -77,7 +76,7 @@ ExtraThreadFinder::ExtraThreadFinder(const Program &Code, const Witness &W,
   for (const Access &A : accessesOf(Code)) {
     // `out[i] = i < n ? in[i] : 0` pads on purpose.
     const bool Pads = A.By->Value && A.By->Value->uncast().Kind == Op::Select &&
-                      A.By->Value->uncast().Operands[2]->uncast().constant();
+                      mayBound(*A.By->Value->uncast().Operands[0]);
     if (!llvm::is_contained(W.Foreign, A.Base->Variable) || Pads ||
         (!Guard && A.By->What == Step::Read))
       continue;
@@ -121,7 +120,8 @@ void ExtraThreadFinder::visit(const Step &S, const Lanes &Active) {
     bool IsGuarded = Guard != nullptr;
     for (unsigned Other = Thread; Other < Last.threads(); ++Other)
       IsGuarded &= Own[Other] <= Items || Active[Other] == No;
-    Found = {&S, Items, Guard, IsGuarded};
+    if (!IsGuarded || !W.HasSpareBlock)
+      Found = {&S, Items, Guard, IsGuarded};
     return Run.stop();
   }
 }

@@ -25,25 +25,36 @@ private:
 
 } // namespace
 
+/// The innermost call that holds both accesses. A helper such as `store4(p, x)`
+/// is not to blame for where it is called.
+static const Frame &commonFrameOf(const GlobalRace &R) {
+  const Frame *In = R.Later.By->In;
+  while (In->Caller &&
+         (!R.Earlier.By->siteIn(In) ||
+          (In->Runs->decl().isOverloadedOperator() && !In->Runs->enclosing())))
+    In = In->Caller;
+  return *In;
+}
+
 void GlobalMemoryRaceCheck::reportRace(const Program &Code,
                                        const GlobalRace &R) {
   const Step &Later = *R.Later.By;
+  const Frame &Both = commonFrameOf(R);
+  const SourceLocation At = Later.siteIn(&Both)->getBeginLoc();
   const bool IsOfBlocks = R.Earlier.Block != R.Later.Block;
   const std::string Name = ("'" + R.Holder->getName() + "'").str();
   if (R.What == GlobalRace::Update)
-    report(writtenAt(Later), "several threads update one element of " + Name +
-                                 " without an atomic, so updates are lost");
+    report(At, "several threads update one element of " + Name +
+                   " without an atomic, so updates are lost");
   else if (R.What == GlobalRace::Store)
-    report(writtenAt(Later),
-           "several threads store values of their own in one element of " +
-               Name);
+    report(At, "several threads store values of their own in one element of " +
+                   Name);
   else
-    report(writtenAt(Later),
-           (Later.What == Step::Read ? "read of " : "write to ") + Name +
-               " races with " +
-               (IsOfBlocks
-                    ? "another block, which no barrier of a block waits for"
-                    : "another thread"));
+    report(At, (Later.What == Step::Read ? "read of " : "write to ") + Name +
+                   " races with " +
+                   (IsOfBlocks
+                        ? "another block, which no barrier of a block waits for"
+                        : "another thread"));
   if (R.MayBeByDesign)
     notePedantic("the data may keep the threads apart, as a permutation does");
   const auto Who = [&](const GlobalAccess &A) {
@@ -55,7 +66,9 @@ void GlobalMemoryRaceCheck::reportRace(const Program &Code,
            Who(R.Later) + " " + verbOf(Later));
   if (R.ByData)
     noteDataIndex(*R.ByData);
-  noteCalls(*Later.In);
+  if (Later.In != &Both)
+    note(Later.At->getBeginLoc(), "the call " + verbOf(Later) + " it here");
+  noteCalls(Both);
   noteAssumptions(Code, R.Shape);
 }
 

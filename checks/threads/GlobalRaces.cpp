@@ -18,7 +18,7 @@ struct GlobalTouch : GlobalAccess {
   unsigned Phase, WarpCalls;
   /// Not under a condition on data, which may pick just one thread.
   bool IsCertain;
-  /// The part of the index that was taken to be 1, or null.
+  /// The part of the index that was chosen, or null.
   const Term *Chosen;
 
   bool isBySameThread(const GlobalTouch &Other) const {
@@ -72,9 +72,11 @@ static bool isFromMemory(const Term &Root) {
   return findIn(Root, [](const Term &T) {
     return T.Kind == Op::Uniform
                ? !T.Variable
-               : llvm::is_contained({Op::Unknown, Op::Load, Op::Result,
-                                     Op::AtomicResult, Op::Derived, Op::Vote},
-                                    T.Kind);
+               : !T.isGlobalPointer() &&
+                     llvm::is_contained({Op::Unknown, Op::Load, Op::Result,
+                                         Op::AtomicResult, Op::Derived,
+                                         Op::Vote},
+                                        T.Kind);
   });
 }
 
@@ -117,7 +119,10 @@ void GlobalRaceFinder::visit(const Step &S, const Lanes &Active) {
   if (const auto Entry = Variables.find(&S); Entry != Variables.end()) {
     record(S, Active, Run->valueOf(*S.Subject), nullptr);
     if (const Term *Index = Entry->second.DataIndex)
-      record(S, Active, Run->addressWith(Entry->second.Parts, *Index), Index);
+      // The second is where a vector of any width starts.
+      for (const int64_t Value : {1, 16})
+        record(S, Active, Run->addressWith(Entry->second.Parts, *Index, Value),
+               Index);
   }
   if (mayWaitForOthers(S) || Touches > budget::GlobalAccesses)
     Run->stop();

@@ -117,6 +117,7 @@ void OutOfBoundsCheck::checkThreads(Unit &U, const Pass &P) {
             !(IsByGrid && HasWrongGuard) &&
             Reported.insert(O.Variable).second) {
           reportOverrun(O, W);
+          noteAssumptions(*Code, O.Shape);
           HasWrongGuard |= IsByGrid;
         }
       }

@@ -22,7 +22,7 @@ struct Touch {
   uint8_t Bytes;
   /// Not under a condition on data, which may pick just one thread.
   bool IsCertain;
-  /// The part of the index that was taken to be 1, or null.
+  /// The part of the index that was chosen, or null.
   const Term *Chosen;
 };
 

@@ -62,7 +62,8 @@ StringRef verbOf(const Step &Access) {
 }
 
 void ThreadCheck::noteDataIndex(const Step &Access) {
-  note(Access.At->getBeginLoc(), "assuming that the data make this index 1");
+  note(Access.At->getBeginLoc(),
+       "assuming that the data pick that element here");
 }
 
 void ThreadCheck::noteOtherAccess(const Race &R) {

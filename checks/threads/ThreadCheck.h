@@ -40,7 +40,7 @@ protected:
   /// Says what of \p Shape no launch has given.
   void noteAssumptions(const Program &Code, const BlockShape &Shape);
 
-  /// Says which value a simulation has given an index that comes from data.
+  /// Says that a simulation has chosen the index, which comes from data.
   void noteDataIndex(const Step &Access);
 
   /// Points at the earlier access, and names two threads that collide.

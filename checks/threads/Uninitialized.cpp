@@ -18,11 +18,15 @@ static const Expr *readBehind(const Step &Write) {
   const Term *Old =
       Write.Value && (!Update || Update->getOpcode() != BO_AndAssign) &&
               Write.Value->uncast().Kind != Op::Select
-          ? findIn(*Write.Value,
-                   [&](const Term &T) {
-                     return T.Kind == Op::Load && T.Origin &&
-                            areAlike(*T.Operands[0], *Write.Subject);
-                   })
+          ? findUnder(
+                *Write.Value,
+                [](const Term &T) {
+                  return T.Kind != Op::Phi && T.Kind != Op::Result;
+                },
+                [&](const Term &T) {
+                  return T.Kind == Op::Load && T.Origin &&
+                         areAlike(*T.Operands[0], *Write.Subject);
+                })
           : nullptr;
   return Old ? Old->Origin : nullptr;
 }
@@ -39,6 +43,24 @@ static bool accumulates(const Step &S) {
   return S.What == Step::Write &&
          (isa<CompoundAssignOperator>(S.At) ||
           (Update && Update->getLHS() == S.At) || readBehind(S));
+}
+
+/// Whether the value that \p Read loads is stored, and is not first shuffled.
+/// In `x = sums[lane]`, the shuffles that follow often leave the unset lanes
+/// out.
+static bool matters(const Program &Code, const Stmt *Read) {
+  bool IsStored = false;
+  for (const Step &S : Code.Steps) {
+    if (!S.Value ||
+        !findUnder(
+            *S.Value, [](const Term &T) { return !T.Type.isBool(); },
+            [&](const Term &T) { return T.isLoadedBy(Read); }))
+      continue;
+    if (S.What == Step::WarpCall)
+      return false;
+    IsStored = true;
+  }
+  return IsStored;
 }
 
 /// Whether each use of \p Array is one of its elements, which is then a step or
@@ -207,6 +229,7 @@ void UnsetFinder::visit(const Step &S, const Lanes &Active) {
 
 std::vector<UnsetRead> UnsetFinder::found() const {
   std::vector<UnsetRead> All;
+  llvm::SmallPtrSet<const Step *, 8> Asked;
   for (const auto &[Variable, Whole] : Objects) {
     const auto IsPlainWrite = [&, Variable = Variable](const auto &Entry) {
       return Entry.second.Variable == Variable &&
@@ -217,7 +240,9 @@ std::vector<UnsetRead> UnsetFinder::found() const {
       if (!Whole.IsLost && !Run.hasEnded() &&
           (Read.Offset < 0 ? IsNeverSet
                            : Read.Offset >= int64_t(Whole.Set.size()) ||
-                                 !Whole.Set[Read.Offset])) {
+                                 !Whole.Set[Read.Offset]) &&
+          Asked.insert(Read.By).second &&
+          (Read.By->What != Step::Read || matters(Code, Read.By->At))) {
         All.push_back(Read);
         break;
       }

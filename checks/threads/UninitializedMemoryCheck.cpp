@@ -34,9 +34,8 @@ void UninitializedMemoryCheck::checkKernel(Unit &U, const Pass &P,
   SmallVector<BlockShape> Shapes;
   for (const Witness &W : U.get<Witnesses>().of(Code.root()))
     // A count that was chosen may be too small for what the kernel expects.
-    if (!W.IsOptional)
-      Shapes.push_back(
-          W.Count == 0 ? W.Shape : BlockShape{W.Shape.Size, /*IsKnown=*/true});
+    if (W.Count == 0)
+      Shapes.push_back(W.Shape);
   // Local arrays are the same in a block of any size.
   if (Shapes.empty())
     Shapes.emplace_back();
@@ -89,6 +88,13 @@ void UninitializedMemoryCheck::checkAllocation(Unit &U, const Pass &P,
       U.get<Values>().isDead(F, *First) ||
       isNamedInOtherBuilds(U, F, Fresh.Made->getEndLoc(),
                            Fresh.Variable->getName()))
+    return;
+  // Launches whose result is then cleared only warm the GPU up.
+  const auto *Next =
+      llvm::find_if_not(Fresh.Uses, llvm::IsaPred<CUDAKernelCallExpr>);
+  if (const ApiFunction *Then =
+          Next == Fresh.Uses.end() ? nullptr : apiOf(**Next, U.toolkit());
+      Then && Then->Does == Action::Fills)
     return;
   const Program *Code = U.get<Programs>().of(*Kernel);
   for (const auto [Parameter, Argument] :

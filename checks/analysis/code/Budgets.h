@@ -23,7 +23,7 @@ constexpr size_t InlinedTerms = 300'000, KernelTerms = 500'000;
 /// Sets of parameter values that a kernel is simulated with, beside the usual.
 constexpr size_t OtherArms = 24;
 /// Distinct launches of a kernel that are replayed.
-constexpr size_t Witnesses = 8;
+constexpr size_t Witnesses = 16;
 /// Accesses by single threads that are compared for races in global memory.
 constexpr size_t GlobalAccesses = 100'000;
 /// Numbers that one simulation computes.

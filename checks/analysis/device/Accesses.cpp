@@ -21,6 +21,15 @@ std::vector<Access> accessesOf(const Program &Code) {
   return All;
 }
 
+bool areAtOnePlace(const Access &A, const Access &B) {
+  const auto OfA = summandsOf(A), OfB = summandsOf(B);
+  return A.Offset == B.Offset && OfA.size() == OfB.size() &&
+         std::is_permutation(
+             OfA.begin(), OfA.end(), OfB.begin(), [](Summand X, Summand Y) {
+               return X.Scale == Y.Scale && areAlike(*X.Value, *Y.Value);
+             });
+}
+
 llvm::SmallVector<Summand, 4> summandsOf(const Access &A) {
   constexpr size_t MostParts = 32;
   llvm::SmallVector<Summand, 4> All, Pending;

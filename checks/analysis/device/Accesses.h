@@ -22,6 +22,8 @@ struct Access {
   /// The variable, the kernel's parameter or the field of one that the memory
   /// is reached by; or null.
   const clang::ValueDecl *holder() const {
+    if (Base->isGlobalPointer())
+      return Base->holder() ? Base->holder() : Base->Operands[0]->Variable;
     return Base->Kind == Op::Part && Base->Operands[0]->Kind == Op::Uniform
                ? Base->holder()
                : Base->Variable;
@@ -30,6 +32,9 @@ struct Access {
 
 /// In the order of the steps.
 std::vector<Access> accessesOf(const Program &Code);
+
+/// Whether the two have the same index, into whichever array.
+bool areAtOnePlace(const Access &A, const Access &B);
 
 /// A part of an index, and the bytes that each unit of it stands for.
 struct Summand {

@@ -1,6 +1,7 @@
 #include "analysis/device/Bounds.h"
 #include "analysis/code/Gaps.h"
 #include "analysis/code/Syntax.h"
+#include "analysis/device/BlockShapes.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 
 using namespace clang;
@@ -58,7 +59,7 @@ OverrunFinder::OverrunFinder(const Program &Code, const Witness &W)
     else if (A.Base->Kind == Op::Shared &&
              Variable->getType()->isIncompleteArrayType())
       Extent.After = W.SharedBytes;
-    else if (Variable->getType()->isConstantArrayType())
+    else if (Variable->getType()->isConstantArrayType() && W.Count == 0)
       Extent.After =
           sizeOf(Variable->getType(), Variable->getASTContext()).value_or(0);
     // Most indices are in range whatever the launch is.
@@ -131,8 +132,17 @@ std::vector<Overrun> overrunsOf(Unit &U, const Program &Code,
   if (W.IsOptional)
     return {};
   OverrunFinder Finder(Code, W);
-  if (Finder.hasWork())
-    U.get<Gaps>().add({{&Code.root(), Finder.run(W.Shape)}});
+  if (!Finder.hasWork())
+    return {};
+  U.get<Gaps>().add({{&Code.root(), Finder.run(W.Shape)}});
+  for (const BlockShape &Arm : otherArmsOf(Code, W.Shape)) {
+    OverrunFinder InArm(Code, W);
+    U.get<Gaps>().add({{&Code.root(), InArm.run(Arm)}});
+    llvm::copy_if(
+        InArm.Found, std::back_inserter(Finder.Found), [&](const Overrun &O) {
+          return O.By->isSharedAccess() && isInChosenArm(Code, Arm, *O.By);
+        });
+  }
   BlockShape Last = W.Shape;
   for (const auto [Index, Size] : llvm::zip(Last.Index, Last.Grid))
     Index = std::max(Size, 1U) - 1;

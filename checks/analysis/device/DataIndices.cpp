@@ -71,7 +71,13 @@ bool isCounting(const Step &Write) {
 }
 
 bool isForManyThreads(const Program &Code, const Step &S, bool Counts) {
-  llvm::SmallPtrSet<const Term *, 4> Sought;
+  SmallVector<const Term *, 4> Sought;
+  const auto IsSoughtAgain = [&](const Term &Side) {
+    const Term &Place = Side.Kind == Op::Load ? *Side.Operands[0] : Side;
+    Sought.push_back(&Place);
+    return llvm::any_of(llvm::drop_end(Sought),
+                        [&](const Term *Old) { return areAlike(*Old, Place); });
+  };
   return llvm::all_of(Code.controlsOf(S), [&](const Step *Branch) {
     const Term &Test = *Branch->Subject->Operands[0];
     if (Test.UniformIn == Uniformity::Block || !findIn(Test, [](const Term &T) {
@@ -82,9 +88,18 @@ bool isForManyThreads(const Program &Code, const Step &S, bool Counts) {
     const auto *Written = dyn_cast_or_null<BinaryOperator>(
         Branch->Condition ? Branch->Condition->IgnoreParenImpCasts() : nullptr);
     const bool IsOrder = Written && Written->isRelationalOp();
+    // What other threads have made may be a ticket, or the rank of a leader.
     const bool IsOnOwnData =
-        Test.UniformIn == Uniformity::Thread &&
-        !findIn(Test, [](const Term &T) { return T.Kind == Op::AtomicResult; });
+        findIn(Test,
+               [](const Term &T) {
+                 return T.Kind == Op::Load && T.UniformIn == Uniformity::Thread;
+               }) &&
+        !findUnder(Test, isNoLoad, [](const Term &T) {
+          return llvm::is_contained(
+                     {Op::Unknown, Op::AtomicResult, Op::Vote, Op::Broadcast},
+                     T.Kind) ||
+                 (T.Kind == Op::Load && T.Operands[0]->MayBeShared);
+        });
     if (!IsOnOwnData &&
         !(IsOrder && Written->getLHS()->getType()->isRealFloatingType()))
       return false;
@@ -94,7 +109,7 @@ bool isForManyThreads(const Program &Code, const Step &S, bool Counts) {
       Comparison = Comparison->Operands[0];
     for (const Term *Side : Comparison->Operands)
       if (Side && Side->UniformIn == Uniformity::Block && !Side->constant() &&
-          !Sought.insert(&Side->uncast()).second)
+          IsSoughtAgain(Side->uncast()))
         return Counts;
     return IsOrder || Counts;
   });

@@ -9,7 +9,7 @@
 namespace cuda_tidy {
 
 /// The part of an index by which the data pick one element, as `v[i] % 48` does
-/// in `bins[v[i] % 48]`. A simulation takes it to be 1. Null if there is none,
+/// in `bins[v[i] % 48]`. A simulation chooses its value. Null if there is none,
 /// or if it is where a thread's own elements start, as in `a[first[b] + t]`.
 const Term *dataIndexOf(const Access &A);
 

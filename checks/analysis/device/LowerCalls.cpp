@@ -239,6 +239,11 @@ const Term *Lowering::intrinsic(const CallExpr &Call, StringRef Name) {
   }
   if (Does == BuiltinRole::Load && Call.getType()->isScalarType())
     return load(Argument(0), Pointee, Call);
+  if (Does == BuiltinRole::Store && Count == 2) {
+    access(Step::Write, Argument(0), Pointee, Call,
+           Call.getArg(1)->getType()->isScalarType() ? Argument(1) : nullptr);
+    return unknown(Call);
+  }
   if (Name == "__builtin_expect")
     return Argument(0);
   const Op Kind = Does == BuiltinRole::Minimum    ? Op::Minimum

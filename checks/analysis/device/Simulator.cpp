@@ -58,14 +58,15 @@ Lanes Simulator::offsetOf(const Access &A) {
   return Sum.isNumber() ? Sum : Lanes::unknown(PointerWidth);
 }
 
-Lanes Simulator::addressWith(const Access &A, const Term &Chosen) {
+Lanes Simulator::addressWith(const Access &A, const Term &Chosen,
+                             int64_t Value) {
   Lanes Sum = Compute.binary(Op::Add, valueOf(*A.Base), Lanes::of(A.Offset),
                              PointerWidth);
   for (const auto [Part, Scale] : summandsOf(A))
     Sum = Compute.binary(
         Op::Add, Sum,
         Compute.binary(Op::Multiply,
-                       Part == &Chosen ? Lanes::of(1) : valueOf(*Part),
+                       Part == &Chosen ? Lanes::of(Value) : valueOf(*Part),
                        Lanes::of(Scale), PointerWidth),
         PointerWidth);
   return Sum;
@@ -73,7 +74,8 @@ Lanes Simulator::addressWith(const Access &A, const Term &Chosen) {
 
 /// A function of the operands, of which nothing else is known.
 Lanes Simulator::ofOperands(const Term &T) {
-  const bool IsRead = T.Kind == Op::Load || T.Kind == Op::Uniform;
+  const bool IsRead =
+      (T.Kind == Op::Load && !T.isGlobalPointer()) || T.Kind == Op::Uniform;
   uint64_t Identity = IsRead ? uint64_t(T.Number) << 32 | Iterations[T.Level]
                              : T.Value * 8 + T.Type.Bits;
   bool IsUniform = true;

@@ -63,8 +63,8 @@ public:
   const Lanes &valueOf(const Term &T);
   /// In bytes from its base. Unknown unless it is a number.
   Lanes offsetOf(const Access &A);
-  /// The address if the summand \p Chosen, which is not known, is 1.
-  Lanes addressWith(const Access &A, const Term &Chosen);
+  /// The address if the summand \p Chosen, which is not known, is \p Value.
+  Lanes addressWith(const Access &A, const Term &Chosen, int64_t Value = 1);
   /// Whether some open loop may have ended by now, with smaller sizes.
   bool isInAssumedIteration() const { return AssumedLoops > 0; }
   bool hasEnded() const;

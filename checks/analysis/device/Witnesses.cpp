@@ -45,7 +45,7 @@ static void addBuffers(Unit &U, HostNumbers &Numbers, Witness &W) {
     const Region &Block = *Use.Where.Base;
     if (Block.What == Region::Given || Block.What == Region::Opaque)
       W.Foreign.push_back(Parameter);
-    if (Block.What != Region::Allocation)
+    if (Block.What != Region::Allocation || (Block.Bytes && W.Count != 0))
       continue;
     std::optional<int64_t> Bytes = Block.Bytes;
     if (const Event *Made = Own->endOf(*Block.Site);
@@ -57,11 +57,11 @@ static void addBuffers(Unit &U, HostNumbers &Numbers, Witness &W) {
   }
 }
 
-/// How many blocks the odd count needs, going by the blocks for the even count
+/// How many blocks \p Count needs, going by the blocks for the even count
 /// and for four times as many. They grow with one count, or with two.
-static double blocksForOdd(double OfEven, double OfMany) {
+static double blocksFor(int64_t Count, double OfEven, double OfMany) {
   const int Power = OfMany > 8 * OfEven ? 2 : 1;
-  return (OfMany - OfEven) * std::pow(OddCount, Power) /
+  return (OfMany - OfEven) * std::pow(Count, Power) /
          (std::pow(4 * EvenCount, Power) - std::pow(EvenCount, Power));
 }
 
@@ -101,7 +101,12 @@ static std::optional<Witness> witnessOf(Unit &U, const Launch &L,
   std::array<bool, 3> RoundsUp{};
   for (unsigned Axis = 0; TakesAny && Axis < 3; ++Axis) {
     RoundsUp[Axis] = (*OfMany)[Axis] > (*OfEven)[Axis] && (*Block)[Axis] > 1;
-    TakesAny = (*OfOdd)[Axis] >= blocksForOdd((*OfEven)[Axis], (*OfMany)[Axis]);
+    const auto Needed = [&](int64_t Count) {
+      return blocksFor(Count, (*OfEven)[Axis], (*OfMany)[Axis]);
+    };
+    TakesAny = (*OfOdd)[Axis] >= Needed(OddCount);
+    W.HasSpareBlock |=
+        RoundsUp[Axis] && (*OfEven)[Axis] >= Needed(EvenCount) + 1;
   }
   HostNumbers &Numbers = TakesAny ? Odd : OfEven ? Even : None;
   W.Shape.Grid = (TakesAny ? OfOdd : OfEven).value_or(Sides{});
@@ -113,7 +118,8 @@ static std::optional<Witness> witnessOf(Unit &U, const Launch &L,
         W.Shape.Given[Own] = Value;
   for (unsigned Axis = 0; TakesAny && Axis < 3; ++Axis)
     W.Items[Axis] = RoundsUp[Axis] ? itemsAlong(W, Axis) : 0;
-  W.SharedBytes = Numbers.of(L.SharedBytes).value_or(0);
+  if (W.Count == 0 || !None.of(L.SharedBytes))
+    W.SharedBytes = Numbers.of(L.SharedBytes).value_or(0);
   addBuffers(U, Numbers, W);
   return W;
 }
@@ -129,7 +135,7 @@ std::vector<Witness> Witnesses::of(const Function &Kernel) {
     W.HasSeveralBlocks = llvm::any_of(
         Known.Grid, [](const Fact &Side) { return Side.Range.Highest > 1; });
     const auto Numbers = [](const Witness &Of) {
-      SmallVector<int64_t> Sizes{Of.SharedBytes, Of.IsOptional};
+      SmallVector<int64_t> Sizes{Of.SharedBytes, Of.IsOptional, Of.Count};
       for (const Buffer &Each : llvm::make_second_range(Of.Buffers))
         Sizes.push_back(Each.After);
       return std::tuple(Of.Shape.Size, Of.Shape.Grid, Of.Shape.Given, Sizes,
@@ -148,13 +154,11 @@ std::vector<Witness> Witnesses::of(const Function &Kernel) {
     std::optional<Witness> W;
     if (At < Here.size()) {
       const Launch &L = *Here[At];
-      const bool IsOptional = U.get<EventGraphs>().isOptional(*L.In, *L.Call);
-      W = witnessOf(U, L, Kernel, !IsOptional);
-      if (auto ForGrid =
-              IsOptional ? witnessOf(U, L, Kernel, true) : std::nullopt;
-          ForGrid && ForGrid->Count != 0) {
-        ForGrid->IsOptional = true;
-        Add(*ForGrid, Known);
+      W = witnessOf(U, L, Kernel, /*Chooses=*/false);
+      if (auto Chosen = witnessOf(U, L, Kernel, /*Chooses=*/true);
+          Chosen && Chosen->Count != 0) {
+        Chosen->IsOptional = U.get<EventGraphs>().isOptional(*L.In, *L.Call);
+        Add(*Chosen, Known);
       }
     } else if (llvm::all_of(Known.Block, [](const Fact &Side) {
                  return Side.exact() > 0 && Side.RestsOn == Assumption::None;

@@ -23,11 +23,15 @@ struct Witness {
   /// The pointer parameters whose memory comes from outside the function.
   llvm::SmallVector<const clang::VarDecl *, 4> Foreign = {};
   /// What each count that the grid is computed from was set to; 0 if there is
-  /// none.
+  /// none. Memory of a constant size may be a capacity that the counts are kept
+  /// within, so such a witness has only the sizes that grow with them.
   int64_t Count = 0;
   /// How many items each side of the grid is for, where it is rounded up and so
   /// has more threads; else 0.
   std::array<int64_t, 3> Items{};
+  /// Whether the grid has a block to spare for a whole number of blocks, as it
+  /// does if it is for one item more than the count.
+  bool HasSpareBlock = false;
   /// Whether a condition around the launch may rule that count out.
   bool IsOptional = false;
   bool HasSeveralBlocks = false;
@@ -39,7 +43,8 @@ class Witnesses {
 public:
   explicit Witnesses(Unit &U);
 
-  /// One for each distinct launch whose block is known.
+  /// For each distinct launch whose block is known: one with its constants, and
+  /// one with a number for the counts behind its grid.
   std::vector<Witness> of(const Function &Kernel);
 
 private:

@@ -27,7 +27,7 @@ private:
   void read(const Function &F, llvm::StringMap<SourceLocation> &Last) const {
     const SourceManager &SM = U.sources();
     llvm::DenseSet<SourceLocation> Compiled;
-    for (const Stmt *S : F.statementsOf<DeclRefExpr>())
+    for (const Stmt *S : F.statementsOf<DeclRefExpr, MemberExpr>())
       Compiled.insert(SM.getFileLoc(cast<Expr>(S)->getExprLoc()));
     RawTokens Text(
         SM.getExpansionRange(F.decl().getBody()->getSourceRange()).getAsRange(),

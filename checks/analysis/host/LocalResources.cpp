@@ -59,11 +59,10 @@ static void readUse(Unit &U, const Function &F, const Expr &Name,
         isa_and_nonnull<ArraySubscriptExpr>(User) &&
         cast<Expr>(User)->getType()->isArithmeticType() &&
         isa_and_nonnull<ImplicitCastExpr, BinaryOperator>(F.parent(User));
-    R.Escapes |=
-        !IsElement && !isa_and_nonnull<CastExpr>(User) &&
-        !(Test && Test->isComparisonOp()) &&
-        !(Test && Test->getOpcode() == BO_Assign && !isa<DeclRefExpr>(Name) &&
-          isNullPointer(*Test->getRHS(), U.context()));
+    R.Escapes |= !IsElement && !isa_and_nonnull<CastExpr>(User) &&
+                 !(Test && Test->isComparisonOp()) &&
+                 !(Test && Test->getOpcode() == BO_Assign &&
+                   isNullPointer(*Test->getRHS(), U.context()));
     return;
   }
   const ApiFunction *Api = apiOf(*Call, U.toolkit());

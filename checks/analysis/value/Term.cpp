@@ -8,6 +8,16 @@ using namespace clang;
 
 namespace cuda_tidy {
 
+bool Term::isGlobalPointer() const {
+  if (Kind != Op::Load || !Origin || !Origin->getType()->isPointerType())
+    return false;
+  const Term *Place = Operands[0];
+  while (Place->Kind == Op::Add && Place->Operands[1]->constant())
+    Place = Place->Operands[0];
+  return Place->Kind == Op::Uniform && Place->Variable &&
+         Place->Variable->isFileVarDecl();
+}
+
 Width widthOf(QualType Type, const ASTContext &Context) {
   if (Type.isNull() || Type->isDependentType())
     return {};

@@ -38,6 +38,9 @@ struct Term : Fact {
     const auto *Member = llvm::dyn_cast_or_null<clang::MemberExpr>(Origin);
     return Member ? Member->getMemberDecl() : Variable;
   }
+  /// Whether it is read from `__device__ float *p`, or from a field of such a
+  /// variable. The host sets those.
+  bool isGlobalPointer() const;
   bool isLoadedBy(const clang::Stmt *Read) const {
     return Kind == Op::Load && Origin == Read;
   }

@@ -1,0 +1,48 @@
+// Sides that grow with the data, and dynamic shared memory that is too small.
+// RUN: %tidy -checks='-*,cuda-launch-limits,cuda-shared-memory-limits' %s -- %cuda_flags \
+// RUN:   | FileCheck %s --implicit-check-not='{{[.]cu:[0-9:]+ (warning|error)}}'
+// RUN: %tidy -checks='-*,cuda-launch-limits,cuda-shared-memory-limits' -config='{CheckOptions: {Strict: true}}' %s -- %cuda_flags \
+// RUN:   | FileCheck %s --check-prefixes=CHECK,STRICT --implicit-check-not='{{[.]cu:[0-9:]+ (warning|error)}}'
+#include <algorithm>
+
+__global__ void work(float *v);
+
+void sides(float *v, int rows, int heads, long outer, long inner) {
+  work<<<dim3(1, rows), 64>>>(v);
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: nothing bounds the grid's y, which is refused above 65535
+  // CHECK: note: its x is unused
+  work<<<dim3(rows, heads), 64>>>(v);
+  // STRICT: :[[@LINE-1]]:{{[0-9]+}}: warning: nothing bounds the grid's y
+  work<<<dim3(1, std::min(rows, 65535)), 64>>>(v);
+  if (rows <= 65535)
+    work<<<dim3(1, rows), 64>>>(v);
+  work<<<1, dim3(outer, inner)>>>(v);
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: the one block is as large as two extents of the data
+}
+
+template <class T> __global__ void stage(T *v) {
+  extern __shared__ double bytes[];
+  T *tile = reinterpret_cast<T *>(bytes);
+  tile[threadIdx.x] = v[threadIdx.x];
+}
+
+void shared(float *v, double *w) {
+  stage<<<1, 256, 256 * sizeof(float)>>>(v);
+  stage<<<1, 256, 256 * sizeof(float)>>>(w);
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: the launch asks for 1024 bytes of dynamic shared memory, and the kernel uses more
+  // CHECK: note: this reaches byte 1032
+}
+
+// A lambda sees the value that a variable has when it is made, if that stays.
+void captured(float *v) {
+  dim3 wide(64, 32), mended(64, 32), changed(64, 32);
+  auto launch = [&] {
+    work<<<1, wide>>>(v);
+    // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: the block has 2048 threads
+    work<<<1, mended>>>(v);
+    changed.y = 1;
+    work<<<1, changed>>>(v);
+  };
+  mended.y = 1;
+  launch();
+}

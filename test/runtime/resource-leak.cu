@@ -1,0 +1,74 @@
+// What is made, and is neither released nor handed on.
+// RUN: %tidy -checks='-*,cuda-resource-leak' %s -- %cuda_flags \
+// RUN:   | FileCheck %s --implicit-check-not='{{[.]cu:[0-9:]+ (warning|error)}}'
+// RUN: %tidy -checks='-*,cuda-resource-leak' -config='{CheckOptions: {Strict: true}}' %s -- %cuda_flags \
+// RUN:   | FileCheck %s --check-prefixes=CHECK,STRICT --implicit-check-not='{{[.]cu:[0-9:]+ (warning|error)}}'
+
+__global__ void touch(float *v) { *v = 0; }
+static void clear(float *v) { cudaMemset(v, 0, 4); }
+static void release(float *v) { cudaFree(v); }
+void keep(float *v);
+
+static void step() {
+  cudaEvent_t start;
+  cudaEventCreate(&start);
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: 'start' is never given to 'cudaEventDestroy', so each run of this code loses one more
+  cudaEventRecord(start);
+}
+
+static float *handed_on() {
+  float *returned, *kept, *released;
+  cudaMalloc(&returned, 4);
+  cudaMalloc(&kept, 4);
+  cudaMalloc(&released, 4);
+  keep(kept);
+  release(released);
+  return returned;
+}
+
+static void once() {
+  float *v;
+  cudaMalloc(&v, 4);
+  // STRICT: :[[@LINE-1]]:{{[0-9]+}}: warning: 'v' is never given to 'cudaFree'
+  touch<<<1, 1>>>(v);
+}
+
+class Solver {
+  float *x, *y, *scratch;
+
+public:
+  Solver() {
+    cudaMalloc(&x, 4);
+    cudaMalloc(&y, 4);
+    cudaMalloc(&scratch, 4);
+    // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: 'scratch' is never given to 'cudaFree'
+    // CHECK: note: 'y', which is made with it, is released here
+  }
+  ~Solver() {
+    cudaFree(x);
+    cudaFree(y);
+    scratch = nullptr;
+  }
+};
+
+// Another file may release these.
+struct Buffers { float *in, *out; };
+void fill(Buffers &b) {
+  cudaMalloc(&b.in, 4);
+  cudaMalloc(&b.out, 4);
+}
+
+int main() {
+  for (int i = 0; i < 9; ++i) {
+    step();
+    handed_on();
+  }
+  once();
+  float *a, *b;
+  cudaMalloc(&a, 4);
+  cudaMalloc(&b, 4);
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: 'b' is never given to 'cudaFree'
+  // CHECK: note: the function releases 'a' here
+  clear(b);
+  cudaFree(a);
+}

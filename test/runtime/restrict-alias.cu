@@ -1,0 +1,32 @@
+// One buffer for two parameters.
+// RUN: %tidy -checks='-*,cuda-restrict-alias' %s -- %cuda_flags \
+// RUN:   | FileCheck %s --implicit-check-not='{{[.]cu:[0-9:]+ (warning|error)}}'
+// RUN: %tidy -checks='-*,cuda-restrict-alias' -config='{CheckOptions: {Strict: true}}' %s -- %cuda_flags \
+// RUN:   | FileCheck %s --check-prefixes=CHECK,STRICT --implicit-check-not='{{[.]cu:[0-9:]+ (warning|error)}}'
+
+__global__ void swap(const float *__restrict__ in, float *__restrict__ out) {
+  out[threadIdx.x] = in[threadIdx.x ^ 1];
+}
+__global__ void twice(const float *__restrict__ in, float *__restrict__ out) {
+  out[threadIdx.x] = 2 * in[threadIdx.x];
+}
+__global__ void add(const float *__restrict__ a, const float *__restrict__ b, float *__restrict__ out) {
+  out[threadIdx.x] = a[threadIdx.x] + b[threadIdx.x ^ 1];
+}
+
+__global__ void staged(const float *__restrict__ in, float *__restrict__ out) {
+  const float x = in[threadIdx.x ^ 1];
+  __syncthreads();
+  out[threadIdx.x] = x;
+}
+
+void run(float *v, float *w) {
+  staged<<<1, 64>>>(v, v);
+  // STRICT: :[[@LINE-1]]:{{[0-9]+}}: warning: 'out' and 'in' are given the same memory
+  swap<<<1, 64>>>(v, v);
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: 'out' and 'in' are given the same memory, which '__restrict__' rules out
+  swap<<<1, 64>>>(v, v + 64);
+  twice<<<1, 64>>>(v, v);
+  // STRICT: :[[@LINE-1]]:{{[0-9]+}}: warning: 'out' and 'in' are given the same memory
+  add<<<1, 64>>>(v, v, w);
+}

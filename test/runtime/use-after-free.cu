@@ -1,0 +1,56 @@
+// Memory, streams and events after their release.
+// RUN: %tidy -checks='-*,cuda-use-after-free' %s -- %cuda_flags \
+// RUN:   | FileCheck %s --implicit-check-not='{{[.]cu:[0-9:]+ (warning|error)}}'
+
+__global__ void touch(float *v) { *v = 0; }
+__global__ void ignore(float *) {}
+
+void memory(float *host) {
+  float *a, *b, *c, *d;
+  cudaMalloc(&a, 4);
+  cudaMalloc(&b, 4);
+  cudaMallocHost(&c, 4);
+  cudaMalloc(&d, 4);
+  cudaFree(a);
+  cudaMemcpy(host, a, 4, cudaMemcpyDeviceToHost);
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: 'cudaMemcpy' uses memory that has been freed
+  // CHECK: note: it is freed here
+  cudaFree(b);
+  ignore<<<1, 1>>>(b);
+  touch<<<1, 1>>>(b);
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: the launch of 'touch' uses memory that has been freed
+  cudaFreeHost(c);
+  *host = *c;
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: the host uses memory that has been freed
+  cudaFree(d);
+  cudaFree(d);
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: 'cudaFree' frees this memory a second time
+}
+
+void sound(float *v, bool done) {
+  float *p;
+  cudaMalloc(&p, 4);
+  cudaFree(p);
+  cudaMalloc(&p, 8);
+  touch<<<1, 1>>>(p);
+  cudaFree(p);
+  p = nullptr;
+  cudaFree(p);
+  if (done)
+    cudaFree(v);
+  if (!done)
+    touch<<<1, 1>>>(v);
+}
+
+void handles(float *v) {
+  cudaStream_t stream;
+  cudaEvent_t event;
+  cudaStreamCreate(&stream);
+  cudaEventCreate(&event);
+  cudaStreamDestroy(stream);
+  touch<<<1, 1, 0, stream>>>(v);
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: 'stream' is used after it is destroyed
+  cudaEventDestroy(event);
+  cudaEventDestroy(event);
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: 'event' is destroyed again
+}

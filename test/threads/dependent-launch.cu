@@ -1,0 +1,47 @@
+// Kernels that may start before the one in front has finished.
+// RUN: %cuda_tidy --checks='-*,cuda-dependent-launch' --arch=sm_86,sm_90 %s -- \
+// RUN:   | FileCheck %s --implicit-check-not='{{[.]cu:[0-9:]+ (warning|error)}}'
+
+__global__ void eager(const float *in, float *out) {
+  out[threadIdx.x] = in[threadIdx.x];
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: the kernel may start early, and reads 'in' with no 'cudaGridDependencySynchronize' (on sm_90)
+  // CHECK: note: it is launched here
+  // CHECK: note: this lets it overlap the kernel in front
+}
+
+__global__ void patient(const float *in, float *out) {
+#if __CUDA_ARCH__ >= 900
+  cudaGridDependencySynchronize();
+#endif
+  out[threadIdx.x] = in[threadIdx.x];
+}
+
+__global__ void in_order(const float *in, float *out) { out[threadIdx.x] = in[threadIdx.x]; }
+
+struct Overlap {
+  cudaLaunchAttribute attribute;
+  cudaLaunchConfig_t config = {};
+  Overlap() {
+    attribute.id = cudaLaunchAttributeProgrammaticStreamSerialization;
+    attribute.val.programmaticStreamSerializationAllowed = 1;
+    config.attrs = &attribute;
+    config.numAttrs = 1;
+  }
+};
+
+template <class Kernel> cudaError_t start(Kernel kernel, float *v) {
+  Overlap early;
+  return cudaLaunchKernelEx(&early.config, kernel, v, v + 32);
+}
+
+void run(float *v) {
+  start(eager, v);
+  start(patient, v);
+  cudaLaunchAttribute attribute;
+  attribute.id = cudaLaunchAttributeProgrammaticStreamSerialization;
+  attribute.val.programmaticStreamSerializationAllowed = 0;
+  cudaLaunchConfig_t config = {};
+  config.attrs = &attribute;
+  config.numAttrs = 1;
+  cudaLaunchKernelEx(&config, in_order, v, v + 32);
+}

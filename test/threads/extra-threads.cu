@@ -1,0 +1,96 @@
+// A grid that is rounded up, over memory whose size is not known.
+// RUN: %tidy -checks='-*,cuda-out-of-bounds' %s -- %cuda_flags \
+// RUN:   | FileCheck %s --implicit-check-not='{{[.]cu:[0-9:]+ (warning|error)}}'
+
+#define INDEX const int i = blockIdx.x * blockDim.x + threadIdx.x
+
+__global__ void none(float *v) {
+  INDEX;
+  v[i] = 0;
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: the grid is rounded up, and nothing keeps its extra threads from this write
+  // CHECK: note: assuming that the memory is not padded
+}
+
+__global__ void late(const float *in, float *out, int n) {
+  INDEX;
+  const float x = in[i];
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: the grid is rounded up, and its extra threads get to this read
+  // CHECK: note: this test guards other accesses
+  if (i < n)
+    out[i] = x;
+}
+
+__global__ void inclusive(float *v, int n) {
+  INDEX;
+  if (i > n)
+    return;
+  v[i] = 0;
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: the grid is rounded up, and its extra threads get to this write
+  // CHECK: note: this test lets the index equal the count
+}
+
+__global__ void captured(float *v) {
+  INDEX;
+  v[i] = 0;
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: the grid is rounded up
+}
+
+__global__ void guarded(float *v, int n) {
+  INDEX;
+  if (i < n)
+    v[i] = 0;
+}
+
+__global__ void clamped(const float *in, float *out, int n) {
+  INDEX;
+  const float x = in[min(i, n - 1)];
+  if (i < n)
+    out[i] = x;
+}
+
+__global__ void pads(const float *in, float *out, float *flags, int n) {
+  INDEX;
+  out[i] = i < n ? in[i] : 0;
+  if (i >= n)
+    flags[i] = 1;
+}
+
+__global__ void offsets(int *first, int rows) {
+  INDEX;
+  if (i <= rows)
+    first[i] = i;
+}
+
+__global__ void aligned(float *v) {
+  INDEX;
+  v[i] = 0;
+}
+
+struct Tensor {
+  long size(int) const;
+  float *data() const;
+};
+
+void run(float *v, int *first, int n) {
+  const int blocks = (n + 255) / 256;
+  none<<<blocks, 256>>>(v);
+  late<<<blocks, 256>>>(v, v, n);
+  inclusive<<<blocks, 256>>>(v, n);
+  guarded<<<blocks, 256>>>(v, n);
+  clamped<<<blocks, 256>>>(v, v, n);
+  pads<<<blocks, 256>>>(v, v, v, n);
+}
+
+void table(int *first, int rows) { offsets<<<(rows + 1 + 255) / 256, 256>>>(first, rows); }
+
+void dispatch(const Tensor &t) {
+  dim3 block(128), grid;
+  grid.x = (t.size(0) + block.x - 1) / block.x;
+  [&] { captured<<<grid, block>>>(t.data()); }();
+}
+
+void tested(float *v, int n) {
+  if (n % 256 != 0)
+    return;
+  aligned<<<(n + 255) / 256, 256>>>(v);
+}

@@ -1,0 +1,43 @@
+// Products that stay in 32 bits.
+// RUN: %tidy -checks='-*,cuda-index-overflow' %s -- %cuda_flags \
+// RUN:   | FileCheck %s --implicit-check-not='{{[.]cu:[0-9:]+ (warning|error)}}'
+// RUN: %tidy -checks='-*,cuda-index-overflow' -config='{CheckOptions: {Strict: true}}' %s -- %cuda_flags \
+// RUN:   | FileCheck %s --check-prefixes=CHECK,STRICT --implicit-check-not='{{[.]cu:[0-9:]+ (warning|error)}}'
+#include <stdint.h>
+
+__global__ void share(int *first, int total) {
+  first[0] = blockIdx.x * total / gridDim.x;
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: this product can wrap in 32 bits before it is divided
+  first[1] = int64_t(blockIdx.x) * total / gridDim.x;
+}
+
+__global__ void cut(float *v, int stride) {
+  v[blockIdx.x * stride] = 0;
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: this offset is computed in 32 bits, and can wrap
+}
+
+__global__ void plain(float *v, int stride) {
+  v[blockIdx.x * stride] = 0;
+  // STRICT: :[[@LINE-1]]:{{[0-9]+}}: warning: this offset is computed in 32 bits, and can wrap
+}
+
+__global__ void small(float *v, int stride) { v[blockIdx.x * stride] = 0; }
+
+void launches(float *v, int64_t rows, int64_t stride, int count, int width) {
+  cut<<<rows, 1>>>(v, stride);
+  // STRICT: :[[@LINE-1]]:{{[0-9]+}}: warning: this 64-bit value is cut to 32 bits
+  plain<<<count, 1>>>(v, width);
+  small<<<64, 1>>>(v, 4096);
+}
+
+void sizes(float **p, int atoms, int steps, int interval, int rows, int width) {
+  const int samples = atoms * steps / interval;
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: this product can wrap in 32 bits before it is divided
+  cudaMalloc(p, sizeof(float) * samples);
+  cudaMalloc(p, atoms * interval * sizeof(float));
+  // STRICT: :[[@LINE-1]]:{{[0-9]+}}: warning: this size of an allocation is computed in 32 bits
+  cudaMalloc(p, rows * width * sizeof(float));
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: this size of an allocation is computed in 32 bits
+  cudaMalloc(p, size_t(rows) * width * sizeof(float));
+  cudaMalloc(p, sizeof(float) * atoms * steps);
+}

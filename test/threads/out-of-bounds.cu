@@ -1,0 +1,113 @@
+// Arrays and allocations whose size a launch gives.
+// RUN: %tidy -checks='-*,cuda-out-of-bounds' %s -- %cuda_flags \
+// RUN:   | FileCheck %s --implicit-check-not='{{[.]cu:[0-9:]+ (warning|error)}}'
+
+__global__ void tile(const float *in, float *out) {
+  __shared__ float s[128];
+  s[threadIdx.x] = in[threadIdx.x];
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: write past the end of 's'
+  // CHECK: note: thread 128 of block 0 writes element 128 of 128
+  __syncthreads();
+  out[threadIdx.x] = s[0];
+}
+
+__global__ void halo(const float *in, float *out) {
+  __shared__ float s[64];
+  s[threadIdx.x] = in[threadIdx.x];
+  __syncthreads();
+  out[threadIdx.x] = s[(int)threadIdx.x - 1];
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: read before the start of 's'
+}
+
+__global__ void local(float *out) {
+  float four[4];
+  for (int k = 0; k <= 4; ++k)
+    four[k] = k;
+    // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: write past the end of 'four'
+  *out = four[threadIdx.x % 4];
+}
+
+__constant__ float weights[9];
+__global__ void constant(float *out) {
+  out[threadIdx.x] = weights[threadIdx.x % 10];
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: read past the end of 'weights'
+}
+
+__global__ void arm(float *out, int mode) {
+  __shared__ float s[64];
+  if (mode == 3)
+    s[2 * threadIdx.x] = 0;
+    // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: write past the end of 's'
+    // CHECK: note: assuming that 'mode' is 3
+  __syncthreads();
+  *out = s[0];
+}
+
+// The count may be kept within the array.
+__global__ void bounded(float *out, int n) {
+  __shared__ float s[16];
+  if (threadIdx.x < n)
+    s[threadIdx.x] = 0;
+  __syncthreads();
+  *out = s[0];
+}
+
+void arrays(float *v, int n) {
+  tile<<<1, 256>>>(v, v);
+  halo<<<1, 64>>>(v, v);
+  local<<<1, 32>>>(v);
+  constant<<<1, 32>>>(v);
+  arm<<<1, 64>>>(v, n);
+  bounded<<<1, 64>>>(v, n);
+}
+
+__global__ void difference(const float *in, float *out, int n) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n)
+    out[i] = in[i + 1] - in[i];
+    // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: read past the end of the memory at 'in'
+    // CHECK: note: thread 231 of block 3 reads element 1000 of 1000
+    // CHECK: note: this launch has a grid of 4 and a block of 256, assuming that each count behind its grid is 1000
+}
+
+__global__ void fits(const float *in, float *out, int n) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n)
+    out[i] = in[i + 1] - in[i];
+}
+
+__global__ void whole(float *v) { v[blockIdx.x * blockDim.x + threadIdx.x] = 0; }
+
+// The count is also behind the grid, but may be one that fits.
+__global__ void capacity(float *v, int size) {
+  __shared__ float s[512];
+  s[threadIdx.x + size] = v[size];
+}
+void scan(int size) {
+  float *v;
+  cudaMalloc(&v, 512);
+  capacity<<<(size + 255) / 256, 256>>>(v, size);
+}
+
+void allocations(int n) {
+  float *in, *longer, *out, *padded;
+  const int blocks = (n + 255) / 256;
+  cudaMalloc(&in, n * sizeof(float));
+  cudaMalloc(&longer, (n + 1) * sizeof(float));
+  cudaMalloc(&out, n * sizeof(float));
+  cudaMalloc(&padded, blocks * 256 * sizeof(float));
+  difference<<<blocks, 256>>>(in, out, n);
+  fits<<<blocks, 256>>>(longer, out, n);
+  whole<<<blocks, 256>>>(padded);
+  // A grid that is rounded down says that n is a multiple of the block.
+  whole<<<n / 256, 256>>>(out);
+}
+
+__global__ void columns(float *v, int width, int height) {
+  const int x = blockIdx.x * blockDim.x + threadIdx.x;
+  if (x > width)
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: this test lets the index equal the length of a row
+    return;
+  for (int y = 0; y < height; ++y)
+    v[y * width + x] = 0;
+}
