@@ -225,8 +225,7 @@ void SharedMemoryLimitsCheck::checkNeeds(Unit &U, const Pass &P,
         note(O.By->At->getBeginLoc(),
              "this reaches byte " + Twine(O.Offset + O.By->Bytes));
         if (W.Count != 0)
-          note(W.From->Call->getBeginLoc(),
-               "assuming that each count behind the grid is " + Twine(W.Count));
+          note(W.From->Call->getBeginLoc(), W.assumption());
         break;
       }
   }

@@ -3,6 +3,7 @@
 #ifndef CUDA_TIDY_MODELS_HANDLES_H
 #define CUDA_TIDY_MODELS_HANDLES_H
 
+#include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringRef.h"
 #include "llvm/ADT/StringSwitch.h"
 
@@ -23,9 +24,18 @@ inline llvm::StringRef destroyerFor(llvm::StringRef Name) {
       .Default("");
 }
 
+/// Whether \p Name destroys the handle in its one parameter.
 inline bool destroysHandle(llvm::StringRef Name) {
-  return Name == "cudaStreamDestroy" || Name == "cudaEventDestroy" ||
-         Name == "cuStreamDestroy" || Name == "cuEventDestroy";
+  return llvm::is_contained(
+      {"cudaStreamDestroy", "cudaEventDestroy", "cuStreamDestroy",
+       "cuEventDestroy", "cudaGraphDestroy", "cudaGraphExecDestroy",
+       "cudaDestroyTextureObject", "cudaDestroySurfaceObject", "cublasDestroy",
+       "cufftDestroy", "curandDestroyGenerator", "cusparseDestroy"},
+      Name);
+}
+
+inline bool beginsCapture(llvm::StringRef Name) {
+  return Name == "cudaStreamBeginCapture" || Name == "cuStreamBeginCapture";
 }
 
 /// Whether \p Name may allocate again at an address that was freed, as a graph

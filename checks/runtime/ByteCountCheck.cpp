@@ -3,6 +3,7 @@
 //   cudaMemcpy(device, floats.data(), floats.size(), cudaMemcpyHostToDevice);
 
 #include "analysis/code/Syntax.h"
+#include "analysis/value/Facts.h"
 #include "analysis/value/HostNumbers.h"
 #include "runtime/ByteCounts.h"
 #include "runtime/RuntimeCheck.h"
@@ -278,6 +279,9 @@ void ByteCountCheck::checkGrowingBounds(Unit &U, const EventGraph &Own,
     const auto [WantedForMore, RoomForMore] = BytesFor(1024 * Count);
     if (Wanted > Room && WantedForMore > RoomForMore &&
         WantedForMore > Wanted &&
+        Facts(U, Facts::AsSize)
+                .of(*E.In, {E.argument(Role::Bytes), {}})
+                .Range.Highest >= WantedForMore &&
         reportOnce(E, describe(E) + " runs past the end of its " +
                           (Index == 0 ? "destination" : "source"))) {
       note(E.At->getBeginLoc(), "for a count of " + Twine(Count) +

@@ -1,4 +1,5 @@
 #include "runtime/KernelAccess.h"
+#include "analysis/device/Accesses.h"
 
 using namespace clang;
 
@@ -32,6 +33,29 @@ const Expr *KernelAccess::find(const Event &Launch, const MemoryUse &Argument,
       return E.source().At;
   }
   return nullptr;
+}
+
+bool KernelAccess::takesOffset(const Event &E, const MemoryUse &Use) {
+  if (E.What != Event::Launch)
+    return false;
+  const Function *Body = U.code().find(E.call().getDirectCallee());
+  const Program *Code = Body ? U.get<Programs>().of(*Body) : nullptr;
+  if (!Code || Use.Parameter >= Body->decl().getNumParams())
+    return true;
+  // In `v[y * width + x]`, the first thread is still at the start.
+  const auto MayShift = [](const Term &T) {
+    return T.Kind != Op::Multiply || T.UniformIn == Uniformity::Block ||
+           T.Operands[1]->constant();
+  };
+  return llvm::any_of(accessesOf(*Code), [&](const Access &A) {
+    return (!A.Base->Variable ||
+            A.Base->Variable == Body->decl().getParamDecl(Use.Parameter)) &&
+           llvm::any_of(A.Indices, [&](const Term *Index) {
+             return findUnder(*Index, MayShift, [](const Term &T) {
+               return T.Kind == Op::Uniform;
+             });
+           });
+  });
 }
 
 bool KernelAccess::writes(const Event &E, const MemoryUse &Use) {

@@ -20,6 +20,10 @@ public:
   /// the parameter tells.
   bool writes(const Event &E, const MemoryUse &Use);
 
+  /// Whether an argument may move the part of \p Use that the kernel of \p E
+  /// works on, as `first` does in `v[first + i]`.
+  bool takesOffset(const Event &E, const MemoryUse &Use);
+
 private:
   Unit &U;
   GuardSearch Flags;

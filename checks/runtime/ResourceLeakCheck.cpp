@@ -6,6 +6,8 @@
 
 #include "analysis/code/Budgets.h"
 #include "analysis/code/Callers.h"
+#include "analysis/code/Syntax.h"
+#include "analysis/device/Program.h"
 #include "analysis/host/LastError.h"
 #include "analysis/host/LocalResources.h"
 #include "analysis/value/Launches.h"
@@ -50,6 +52,48 @@ static bool runsAgain(const Function &F, const Stmt &S, bool HasMain,
              });
 }
 
+/// Whether \p S is under a test of a static variable, as in `if (!done)`.
+static bool runsOnce(const Function &F, const Stmt &S) {
+  return GuardSearch([](const Function &, const Guard &G) {
+           bool NamesStatic = false;
+           walk(G.Condition, [&](const Stmt &Part) {
+             const auto *Name = dyn_cast<DeclRefExpr>(&Part);
+             const auto *Variable =
+                 Name ? dyn_cast<VarDecl>(Name->getDecl()) : nullptr;
+             NamesStatic |= Variable && Variable->isStaticLocal();
+             return true;
+           });
+           return NamesStatic;
+         })
+      .finds(F, S);
+}
+
+/// Whether the GPU may keep the memory: a kernel that is given it stores a
+/// pointer, or the function captures a graph.
+static bool isKeptByGpu(Unit &U, const LocalResource &R) {
+  const auto StoresPointer = [&](const Step &S) {
+    if (S.What != Step::Write || S.Memory != Step::Global)
+      return false;
+    const auto *Slots =
+        U.get<EventGraphs>().regions().slotsOf(cast<Expr>(S.At)->getType());
+    return !Slots || !Slots->empty();
+  };
+  return R.IsMemory &&
+         (llvm::any_of(R.In->statementsOf<CallExpr>(),
+                       [&](const Stmt *S) {
+                         return beginsCapture(
+                             apiName(*cast<CallExpr>(S), U.toolkit()));
+                       }) ||
+          llvm::any_of(R.Uses, [&](const CallExpr *Use) {
+            const Function *Kernel = isa<CUDAKernelCallExpr>(Use)
+                                         ? U.code().find(Use->getDirectCallee())
+                                         : nullptr;
+            const Program *Code =
+                Kernel ? U.get<Programs>().of(*Kernel) : nullptr;
+            return Code && llvm::any_of(Code->Steps, StoresPointer);
+          }));
+}
+
 /// A field or a global variable is reported only if most of those that are made
 /// with it are released. That shows the release to be in this unit.
 void ResourceLeakCheck::checkUnit(Unit &U, const Pass &P) {
@@ -88,12 +132,30 @@ void ResourceLeakCheck::checkFunction(Unit &U, const Function &F,
       }))
     return;
   for (const LocalResource &R : All) {
-    if (R.Escapes || !R.Releases.empty() ||
-        isNamedInOtherBuilds(U, F, R.Made->getEndLoc(), R.Variable->getName()))
+    // One release behind the loop that allocates frees only the last.
+    const Stmt *Loop =
+        R.Releases.empty() ? nullptr : loopThatRepeats(F, *R.Made);
+    const bool IsReleased =
+        llvm::any_of(R.Releases, [&](const CallExpr *Release) {
+          return !Loop || F.encloses(Loop, Release);
+        });
+    if (R.Escapes || IsReleased ||
+        isNamedInOtherBuilds(U, F, R.Made->getEndLoc(),
+                             R.Variable->getName()) ||
+        isKeptByGpu(U, R))
       continue;
+    if (Loop) {
+      if (reportOnce(F, *R.Made,
+                     "each iteration sets '" + R.Variable->getName() +
+                         "' anew, and only the last is given to '" +
+                         R.Releaser + "'"))
+        note(R.Releases.front()->getBeginLoc(), "it is released here");
+      continue;
+    }
     const bool HasMain = llvm::any_of(
         U.code().functions(), [](auto &Each) { return Each.decl().isMain(); });
-    const bool Repeats = runsAgain(F, *R.Made, HasMain);
+    const bool Repeats =
+        runsAgain(F, *R.Made, HasMain) && !runsOnce(F, *R.Made);
     const auto Other = llvm::find_if(All, [&](const LocalResource &Each) {
       return Each.Releaser == R.Releaser && !Each.Releases.empty();
     });

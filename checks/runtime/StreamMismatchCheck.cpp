@@ -174,7 +174,9 @@ static bool needsResultOf(Unit &U, const Event &First, const Event &Second) {
                                 ? Kernels.find(Second, Y) &&
                                       (First.What != Event::Launch ||
                                        !Kernels.writes(Second, Y))
-                                : !Y.MayWrite);
+                                : !Y.MayWrite) &&
+                           !Kernels.takesOffset(First, X) &&
+                           !Kernels.takesOffset(Second, Y);
                   });
          });
 }

@@ -4,6 +4,8 @@
 //   cudaFree(dev);
 //   cudaMemcpy(host, dev, bytes, cudaMemcpyDeviceToHost);
 
+#include "analysis/code/Reads.h"
+#include "analysis/host/ApiCalls.h"
 #include "analysis/host/LocalResources.h"
 #include "analysis/value/Launches.h"
 #include "analysis/value/Values.h"
@@ -23,7 +25,7 @@ public:
 private:
   void checkFunction(Unit &U, const Function &F,
                      const EventGraph &Own) override;
-  void checkHandle(Unit &U, const Function &F, const LocalResource &R);
+  void checkHandle(Unit &U, const Function &F, const CallExpr &Release);
 };
 
 } // namespace
@@ -54,22 +56,37 @@ static bool needsFreed(Unit &U, const Event &Release, const Event &E,
           Use.Written->getType()->isPointerType());
 }
 
+/// \p Release destroys a stream, an event or another handle.
 void UseAfterFreeCheck::checkHandle(Unit &U, const Function &F,
-                                    const LocalResource &R) {
-  if (R.IsMemory || R.Releases.empty() ||
-      U.get<Values>().changesOf(*cast<VarDecl>(R.Variable)).size() > 1)
+                                    const CallExpr &Release) {
+  const auto *Handle =
+      dyn_cast_or_null<VarDecl>(Release.getArg(0)->getReferencedDeclOfCallee());
+  if (!Handle || !isa<DeclRefExpr>(Release.getArg(0)->IgnoreParenImpCasts()) ||
+      U.get<Values>().ownerOf(*Handle) != &F ||
+      Handle->getType()->isReferenceType() ||
+      // A lambda may set it at any time.
+      llvm::any_of(U.get<Values>().changesOf(*Handle),
+                   llvm::IsaPred<LambdaExpr>))
     return;
-  const CallExpr &Release = *R.Releases.front();
-  for (const CallExpr *Later :
-       llvm::concat<const CallExpr *const>(R.Uses, R.Releases))
-    if (alwaysPrecedes(F, Release, *Later) &&
-        F.position(R.Made) < F.position(&Release) &&
+  for (const Stmt *S : F.statementsOf<DeclRefExpr>()) {
+    if (cast<DeclRefExpr>(S)->getDecl() != Handle ||
+        F.position(S) < F.position(&Release) || F.encloses(&Release, S))
+      continue;
+    if (!isOnlyRead(F, *cast<Expr>(S)))
+      return;
+    const auto *Later = dyn_cast_or_null<CallExpr>(userOf(F, *cast<Expr>(S)));
+    if (const auto *Launch =
+            dyn_cast_or_null<CUDAKernelCallExpr>(F.parent(Later)))
+      Later = Launch;
+    const StringRef Callee = Later ? apiName(*Later, U.toolkit()) : "";
+    if (Later && (isa<CUDAKernelCallExpr>(Later) || !Callee.empty()) &&
+        alwaysPrecedes(F, Release, *Later) &&
         reportOnce(F, *Later,
-                   "'" + R.Variable->getName() + "' is " +
-                       (llvm::is_contained(R.Releases, Later)
-                            ? "destroyed again"
-                            : "used after it is destroyed")))
+                   "'" + Handle->getName() + "' is " +
+                       (destroysHandle(Callee) ? "destroyed again"
+                                               : "used after it is destroyed")))
       return note(Release.getBeginLoc(), "it is destroyed here");
+  }
 }
 
 void UseAfterFreeCheck::checkFunction(Unit &U, const Function &F,
@@ -94,8 +111,19 @@ void UseAfterFreeCheck::checkFunction(Unit &U, const Function &F,
         Where.isExact() && !Where.isNull() && Where.Offset == 0)
       Freed[Where.Base] = &E;
   }
+  for (const Stmt *S : F.statementsOf<CallExpr>())
+    if (const auto &Call = *cast<CallExpr>(S);
+        Call.getNumArgs() == 1 && destroysHandle(apiName(Call, U.toolkit())))
+      checkHandle(U, F, Call);
   for (const LocalResource &R : localResourcesOf(U, F))
-    checkHandle(U, F, R);
+    for (const CallExpr *Release : R.Releases)
+      if (const Stmt *Loop = loopThatRepeats(F, *Release);
+          Loop && !F.encloses(Loop, R.Made) &&
+          U.get<Values>().changesOf(*cast<VarDecl>(R.Variable)).size() == 1 &&
+          reportOnce(F, *Release,
+                     "each iteration releases '" + R.Variable->getName() +
+                         "', which is made only once"))
+        note(R.Made->getBeginLoc(), "it is made here");
 }
 
 std::unique_ptr<tidy::ClangTidyCheck>

@@ -30,9 +30,22 @@ private:
 
 } // namespace
 
+/// Whether \p F takes the address of the attribute that \p Field is a part of.
+static bool isAttached(const Function &F, const MemberExpr &Field) {
+  const Expr *Attribute = Field.getBase()->IgnoreParenImpCasts();
+  if (const auto *Value = dyn_cast<MemberExpr>(Attribute))
+    Attribute = Value->getBase()->IgnoreParenImpCasts();
+  return !isa<DeclRefExpr>(Attribute) ||
+         llvm::any_of(F.statementsOf<DeclRefExpr>(), [&](const Stmt *S) {
+           return cast<DeclRefExpr>(S)->getDecl() ==
+                      cast<DeclRefExpr>(Attribute)->getDecl() &&
+                  !isa_and_nonnull<MemberExpr>(F.parent(S));
+         });
+}
+
 /// Where \p F lets its launch start early; null if it does not, or not here.
-static const Stmt *overlapSetIn(Unit &U, const Function &F) {
-  const Stmt *Found = nullptr;
+static const BinaryOperator *overlapSetIn(Unit &U, const Function &F) {
+  const BinaryOperator *Found = nullptr;
   for (const Stmt *S : F.statementsOf<BinaryOperator>()) {
     const auto &Set = *cast<BinaryOperator>(S);
     const auto *Field = dyn_cast<MemberExpr>(Set.getLHS());
@@ -44,7 +57,8 @@ static const Stmt *overlapSetIn(Unit &U, const Function &F) {
     if (Facts(U, Facts::AsSize).of(F, {Set.getRHS(), {}}).exact() == 0 ||
         U.get<Values>().isDead(F, Set))
       return nullptr;
-    Found = Name == "numAttrs" ? Found : S;
+    if (Name != "numAttrs" && isAttached(F, *Field))
+      Found = &Set;
   }
   return Found;
 }
@@ -52,8 +66,18 @@ static const Stmt *overlapSetIn(Unit &U, const Function &F) {
 /// The same for \p L, whose configuration a helper or a constructor may build.
 static const Stmt *overlapOf(Unit &U, const Launch &L) {
   const Function &F = *L.In;
-  if (const Stmt *Own = overlapSetIn(U, F))
-    return F.position(Own) < F.position(L.Call) ? Own : nullptr;
+  if (const BinaryOperator *Own = overlapSetIn(U, F)) {
+    // The flag that allows the overlap may choose the kernel too.
+    const Term &Flag = U.get<Values>().term(F, {Own->getRHS(), {}}).uncast();
+    GuardSearch WithoutFlag([&](const Function &, const Guard &G) {
+      return !G.MustBe &&
+             &U.get<Values>().term(F, {G.Condition, {}}).uncast() == &Flag;
+    });
+    return F.position(Own) < F.position(L.Call) &&
+                   !WithoutFlag.finds(F, *L.Call)
+               ? Own
+               : nullptr;
+  }
   const Stmt *Found = nullptr;
   walk(L.Call->getArg(0), [&](const Stmt &S) {
     const auto *Name = dyn_cast<DeclRefExpr>(&S);

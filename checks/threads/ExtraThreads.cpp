@@ -52,9 +52,7 @@ bool ExtraThreadFinder::testsCount(const Step &Branch) const {
     const auto Given = W.Shape.Given.find(T.uncast().Variable);
     return Given != W.Shape.Given.end() && Given->second == W.Items[Axis];
   };
-  const Term *Test = Branch.Subject->Operands[0];
-  while (Test->Kind == Op::Xor)
-    Test = Test->Operands[0];
+  const Term *Test = &Branch.test();
   const auto [A, B, None] = Test->Operands;
   return Test->Kind == Op::Less &&
          ((isIndex(*A) && IsCount(*B)) || (isIndex(*B) && IsCount(*A)));
@@ -73,12 +71,15 @@ ExtraThreadFinder::ExtraThreadFinder(const Program &Code, const Witness &W,
   // A kernel with no test at all may be the fast one, for whole blocks only.
   if (!Guard && (IsBounded || W.IsOptional))
     return;
+  // An argument such as `(n + 255) / 256 * 256` is the size of padded memory.
+  if (llvm::is_contained(llvm::make_second_range(W.Shape.Given),
+                         int64_t(Last.Grid[Axis]) * Last.Size[Axis]))
+    return;
   for (const Access &A : accessesOf(Code)) {
     // `out[i] = i < n ? in[i] : 0` pads on purpose.
     const bool Pads = A.By->Value && A.By->Value->uncast().Kind == Op::Select &&
                       mayBound(*A.By->Value->uncast().Operands[0]);
-    if (!llvm::is_contained(W.Foreign, A.Base->Variable) || Pads ||
-        (!Guard && A.By->What == Step::Read))
+    if (!llvm::is_contained(W.Foreign, A.Base->Variable) || Pads)
       continue;
     for (const auto [Part, Scale] : summandsOf(A))
       for (const Term *Factor : operandsOf(Op::Multiply, *Part))
@@ -90,6 +91,11 @@ ExtraThreadFinder::ExtraThreadFinder(const Program &Code, const Witness &W,
 /// Whether nothing that is open may keep \p Thread from \p S.
 bool ExtraThreadFinder::isCertain(const Step &S, unsigned Thread) {
   return llvm::all_of(Code.controlsOf(S), [&](const Step *Branch) {
+    // `i < n + 2` says that this memory is longer.
+    if (mayBound(*Branch->Subject) && !testsCount(*Branch) &&
+        findIn(*Branch->Subject,
+               [](const Term &T) { return T.Kind == Op::Uniform; }))
+      return false;
     const int64_t Holds = Run.valueOf(*Branch->Subject)[Thread];
     return Holds == Yes || Holds == No ||
            (Holds != Maybe && !mayBound(*Branch->Subject));
@@ -120,9 +126,15 @@ void ExtraThreadFinder::visit(const Step &S, const Lanes &Active) {
     bool IsGuarded = Guard != nullptr;
     for (unsigned Other = Thread; Other < Last.threads(); ++Other)
       IsGuarded &= Own[Other] <= Items || Active[Other] == No;
-    if (!IsGuarded || !W.HasSpareBlock)
+    // `out[i] = 0; if (i < n) out[i] = x;` clears a padding.
+    const bool Clears =
+        Guard && S.Value && !findIn(*S.Value, [](const Term &T) {
+          return T.Kind != Op::Constant && T.Kind != Op::Derived &&
+                 T.Kind != Op::Cast;
+        });
+    if (IsGuarded ? !W.HasSpareBlock : !Clears)
       Found = {&S, Items, Guard, IsGuarded};
-    return Run.stop();
+    return;
   }
 }
 

@@ -20,6 +20,7 @@ public:
 private:
   void checkThreads(Unit &U, const Pass &P) override;
   void reportRace(const Program &Code, const GlobalRace &R);
+  void noteThreads(const GlobalRace &R);
   void reportRead(const EarlyRead &Early);
 };
 
@@ -34,6 +35,23 @@ static const Frame &commonFrameOf(const GlobalRace &R) {
           (In->Runs->decl().isOverloadedOperator() && !In->Runs->enclosing())))
     In = In->Caller;
   return *In;
+}
+
+void GlobalMemoryRaceCheck::noteThreads(const GlobalRace &R) {
+  const Step &Later = *R.Later.By;
+  const bool IsOfBlocks = R.Earlier.Block != R.Later.Block;
+  const auto Who = [&](const GlobalAccess &A) {
+    return "thread " + threadName(A.Thread, R.Shape) +
+           (IsOfBlocks ? " of block " + tupleOf(R.Blocks[A.Block], 0) : "");
+  };
+  note(R.Earlier.By->At->getBeginLoc(),
+       Who(R.Earlier) + " " + verbOf(*R.Earlier.By) + " here what " +
+           Who(R.Later) + " " + verbOf(Later));
+  if (R.ByData)
+    noteDataIndex(*R.ByData);
+  if (R.Count != 0)
+    note(Later.At->getBeginLoc(),
+         "assuming that each count behind the grid is " + Twine(R.Count));
 }
 
 void GlobalMemoryRaceCheck::reportRace(const Program &Code,
@@ -57,15 +75,7 @@ void GlobalMemoryRaceCheck::reportRace(const Program &Code,
                         : "another thread"));
   if (R.MayBeByDesign)
     notePedantic("the data may keep the threads apart, as a permutation does");
-  const auto Who = [&](const GlobalAccess &A) {
-    return "thread " + threadName(A.Thread, R.Shape) +
-           (IsOfBlocks ? " of block " + std::to_string(A.Block) : "");
-  };
-  note(R.Earlier.By->At->getBeginLoc(),
-       Who(R.Earlier) + " " + verbOf(*R.Earlier.By) + " here what " +
-           Who(R.Later) + " " + verbOf(Later));
-  if (R.ByData)
-    noteDataIndex(*R.ByData);
+  noteThreads(R);
   if (Later.In != &Both)
     note(Later.At->getBeginLoc(), "the call " + verbOf(Later) + " it here");
   noteCalls(Both);
@@ -106,6 +116,19 @@ void GlobalMemoryRaceCheck::checkThreads(Unit &U, const Pass &P) {
       if (Runs(*Early.Read) && !Reported.contains(Early.Holder) &&
           (Early.IsOfResult || isStrict()))
         reportRead(Early);
+  }
+  // cuda-restrict-alias reports the launches that break a promise too.
+  for (const AliasedLaunch &L : aliasedLaunchesOf(U)) {
+    const Program *Code =
+        L.isRestricted() ? nullptr : U.get<Programs>().of(*L.Kernel);
+    const auto R = Code ? raceThrough(U, *Code, L) : std::nullopt;
+    if (!R || targetsOf(P, *Code, *R->Later.By).empty())
+      continue;
+    report(L.Launch->At->getBeginLoc(),
+           "'" + L.First->getName() + "' and '" + L.Second->getName() +
+               "' are given the same memory, so the kernel's threads race");
+    noteThreads(*R);
+    noteInstantiation(L.Launch->In->decl());
   }
 }
 

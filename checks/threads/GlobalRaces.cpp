@@ -4,6 +4,7 @@
 #include "analysis/device/Accesses.h"
 #include "analysis/device/BlockShapes.h"
 #include "analysis/device/DataIndices.h"
+#include "analysis/device/Witnesses.h"
 #include "analysis/value/LaunchFacts.h"
 #include "threads/EarlyResults.h"
 #include "llvm/ADT/MapVector.h"
@@ -28,7 +29,8 @@ struct GlobalTouch : GlobalAccess {
 
 class GlobalRaceFinder : public Observer {
 public:
-  explicit GlobalRaceFinder(const Program &Code);
+  /// \p Alias may be null.
+  GlobalRaceFinder(const Program &Code, const AliasedLaunch *Alias);
 
   bool hasWork() const { return !Variables.empty(); }
   /// Records what the first \p Threads of a block do.
@@ -55,6 +57,7 @@ private:
   };
 
   const Program &Code;
+  const AliasedLaunch *Alias;
   /// The accesses to memory that is written.
   llvm::DenseMap<const Step *, Watched> Variables;
   /// By the unknown part of the address and its number.
@@ -63,6 +66,9 @@ private:
   std::optional<Simulator> Run;
   unsigned Threads = 0, Phase = 0, WarpCalls = 0;
   size_t Touches = 0;
+  /// Of the blocks that have been run, and which of them runs now.
+  SmallVector<std::array<unsigned, 3>> Indices;
+  uint8_t Block = 0;
 };
 
 } // namespace
@@ -80,12 +86,15 @@ static bool isFromMemory(const Term &Root) {
   });
 }
 
-GlobalRaceFinder::GlobalRaceFinder(const Program &Code) : Code(Code) {
+GlobalRaceFinder::GlobalRaceFinder(const Program &Code,
+                                   const AliasedLaunch *Alias)
+    : Code(Code), Alias(Alias) {
   llvm::MapVector<const ValueDecl *, SmallVector<Access, 2>> ByHolder;
   for (Access &A : accessesOf(Code))
     if (A.By->Memory == Step::Global && A.holder() &&
         (A.By->What != Step::Read || !A.By->IsVolatile))
-      ByHolder[A.holder()].push_back(std::move(A));
+      if (!Alias || A.holder() == Alias->First || A.holder() == Alias->Second)
+        ByHolder[Alias ? nullptr : A.holder()].push_back(std::move(A));
   llvm::DenseMap<const Step *, bool> IsOnMemory;
   const auto TestsMemory = [&](const Step *Branch) {
     const auto [Known, IsNew] = IsOnMemory.try_emplace(Branch);
@@ -112,6 +121,8 @@ bool GlobalRaceFinder::watches(const Step &S) const {
 GapCause GlobalRaceFinder::run(const BlockShape &Shape, unsigned Count) {
   Threads = Count;
   Touches = 0;
+  Block = Indices.size();
+  Indices.push_back(Shape.Index);
   return Run.emplace(Code, Shape).run(*this);
 }
 
@@ -124,8 +135,13 @@ void GlobalRaceFinder::visit(const Step &S, const Lanes &Active) {
         record(S, Active, Run->addressWith(Entry->second.Parts, *Index, Value),
                Index);
   }
-  if (mayWaitForOthers(S) || Touches > budget::GlobalAccesses)
+  if (mayWaitForOthers(S))
     Run->stop();
+  // In a long kernel, fewer and fewer threads stand for the block.
+  if (Touches > budget::GlobalAccesses && Threads > 2) {
+    Threads = Threads > 2 * WarpSize ? 2 * WarpSize : 2;
+    Touches = 0;
+  }
   Phase += S.What == Step::Barrier;
   WarpCalls += S.What == Step::WarpCall;
 }
@@ -143,7 +159,7 @@ void GlobalRaceFinder::record(const Step &S, const Lanes &Active,
   if (Place.isUnknown() || Place.IsAssumed)
     return;
   Touches += Threads;
-  const auto Block = static_cast<uint8_t>(Run->Shape.Index[0]);
+
   for (uint16_t Thread = 0; Thread < Threads; ++Thread) {
     if (Active[Thread] < Maybe || Place[Thread] == Lanes::Unknown)
       continue;
@@ -197,6 +213,9 @@ std::optional<GlobalRace> GlobalRaceFinder::raceOf(const GlobalTouch &Write,
                                                    bool IsRedundant,
                                                    const BlockShape &Shape) {
   const Step &W = *Write.By, &O = *Other.By;
+  if (Alias && Variables.find(&W)->second.Parts.holder() ==
+                   Variables.find(&O)->second.Parts.holder())
+    return std::nullopt;
   const bool IsLater = &O > &W;
   GlobalRace R{IsLater ? Write : Other,
                IsLater ? Other : Write,
@@ -209,8 +228,7 @@ std::optional<GlobalRace> GlobalRaceFinder::raceOf(const GlobalTouch &Write,
                false};
   if (IsRedundant && Write.Chosen == Other.Chosen && updates(W, O)) {
     R.What = GlobalRace::Update;
-    // To count is pointless if no two indices are equal.
-    R.MayBeByDesign = Write.Chosen && !isCounting(W);
+    R.MayBeByDesign = Write.Chosen && mayBeUnique(*Write.Chosen);
     const bool IsByMany = Write.Chosen
                               ? variesByThread(*Write.Chosen) &&
                                     isForManyThreads(Code, W, isCounting(W))
@@ -277,50 +295,87 @@ void GlobalRaceFinder::addRaces(const BlockShape &Shape,
           continue;
         llvm::erase_if(Found, IsOfHolder);
         Found.push_back(*R);
+        Found.back().Blocks = Indices;
         if (!R->MayBeByDesign)
           break;
       }
     }
   Elements.clear();
+  Indices.clear();
 }
 
-static bool readsAlongX(const Program &Code, Op Index) {
+static bool readsIndex(const Program &Code, Op Index, int64_t Axis) {
   return llvm::any_of(Code.Pool.all(), [&](const Term &T) {
-    return T.Kind == Index && T.Value == 0 && T.Origin;
+    return T.Kind == Index && T.Value == Axis && T.Origin;
   });
 }
 
-bool hasSeveralBlocks(Unit &U, const Program &Code) {
+bool hasSeveralBlocks(Unit &U, const Program &Code, unsigned Axis) {
   const ArrayRef<LaunchFacts> Known = U.get<KernelLaunches>().of(Code.root());
   // A kernel that never asks for its block is meant for a single one.
+  const bool AsksForBlock = readsIndex(Code, Op::BlockIndex, Axis);
   return !Known.empty() && llvm::all_of(Known, [&](const LaunchFacts &L) {
-    return L.Grid[0].Range.Lowest > 1 ||
-           (L.GridFollowsData && !L.MayChooseOneBlock &&
-            readsAlongX(Code, Op::BlockIndex));
+    return L.Grid[Axis].Range.Lowest > 1 ||
+           (L.Grid[Axis].Range.Highest > 1 && !L.MayChooseOneBlock &&
+            AsksForBlock);
   });
 }
 
-std::vector<GlobalRace> globalRacesOf(Unit &U, const Program &Code) {
-  GlobalRaceFinder Finder(Code);
+static std::vector<GlobalRace> racesInGrid(Unit &U, const Program &Code,
+                                           const AliasedLaunch *Alias) {
+  GlobalRaceFinder Finder(Code, Alias);
   if (!Finder.hasWork())
     return {};
-  const bool HasSeveralBlocks = hasSeveralBlocks(U, Code);
   std::vector<GlobalRace> Found;
-  for (BlockShape Shape : blockShapesOf(U, Code)) {
+  const auto Compare = [&](BlockShape Shape,
+                           ArrayRef<std::array<unsigned, 3>> Blocks) {
     // Two threads exist whatever the true size of the block is.
     const unsigned Threads = Shape.IsKnown ? Shape.threads()
-                             : readsAlongX(Code, Op::ThreadIndex)
+                             : readsIndex(Code, Op::ThreadIndex, 0)
                                  ? std::min(Shape.Size[0], 2U)
                                  : 1;
-    for (unsigned Block = 0; Block <= HasSeveralBlocks; ++Block) {
-      Shape.Index[0] = Block;
+    if (Alias)
+      Shape.SamePointers = {Alias->First, Alias->Second};
+    for (const auto &Index : Blocks) {
+      Shape.Index = Index;
       U.get<Gaps>().add({{&Code.root(), Finder.run(Shape, Threads)}});
     }
     Finder.addRaces(Shape, Found);
+  };
+  SmallVector<std::array<unsigned, 3>> Neighbours(1);
+  for (const unsigned Axis : {0, 1})
+    if (hasSeveralBlocks(U, Code, Axis))
+      Neighbours.emplace_back()[Axis] = 1;
+  for (const BlockShape &Shape : blockShapesOf(U, Code)) {
+    Compare(Shape, Neighbours);
     if (!Shape.IsKnown)
       break;
   }
+  // `v[y * width + x]` and `v[n - 1 - i]` need numbers for their sizes.
+  for (const Witness &W : U.get<Witnesses>().of(Code.root()))
+    if (W.Count != 0 && !W.IsOptional && Found.empty() &&
+        (!Alias || W.From->Call == &Alias->Launch->call())) {
+      const unsigned Last = W.Shape.Grid[0] - 1;
+      Compare(W.Shape,
+              ArrayRef<std::array<unsigned, 3>>{{}, {Last, 0, 0}}.take_front(
+                  1 + (Last > 0)));
+      for (GlobalRace &R : Found)
+        R.Count = W.Count;
+      break;
+    }
   return Found;
+}
+
+std::vector<GlobalRace> globalRacesOf(Unit &U, const Program &Code) {
+  return racesInGrid(U, Code, nullptr);
+}
+
+std::optional<GlobalRace> raceThrough(Unit &U, const Program &Code,
+                                      const AliasedLaunch &Alias) {
+  for (const GlobalRace &R : racesInGrid(U, Code, &Alias))
+    if (!R.MayBeByDesign)
+      return R;
+  return std::nullopt;
 }
 
 } // namespace cuda_tidy

@@ -4,13 +4,14 @@
 #define CUDA_TIDY_THREADS_GLOBALRACES_H
 
 #include "analysis/device/Simulator.h"
+#include "analysis/host/Aliases.h"
 
 namespace cuda_tidy {
 
 struct GlobalAccess {
   const Step *By;
   uint16_t Thread;
-  /// Along x: 0 or 1.
+  /// Its place among the blocks of the race.
   uint8_t Block;
 };
 
@@ -31,13 +32,22 @@ struct GlobalRace {
   const Step *ByData;
   /// Whether the data may well keep the threads apart, as a permutation does.
   bool MayBeByDesign;
+  /// The indices of the blocks that were run.
+  llvm::SmallVector<std::array<unsigned, 3>> Blocks = {};
+  /// That of the witness, if it took one.
+  int64_t Count = 0;
 };
 
-/// Whether every launch of the kernel has more than one block.
-bool hasSeveralBlocks(Unit &U, const Program &Code);
+/// Whether every launch of the kernel may have more than one block along \p
+/// Axis.
+bool hasSeveralBlocks(Unit &U, const Program &Code, unsigned Axis = 0);
 
 /// At most one for each variable.
 std::vector<GlobalRace> globalRacesOf(Unit &U, const Program &Code);
+
+/// A race between the two parameters that \p Alias gives one pointer.
+std::optional<GlobalRace> raceThrough(Unit &U, const Program &Code,
+                                      const AliasedLaunch &Alias);
 
 } // namespace cuda_tidy
 

@@ -3,9 +3,9 @@
 //   mark<<<ceil(n / 256), 256>>>(v, n);
 
 #include "analysis/code/Names.h"
-#include "analysis/host/EventGraphs.h"
+#include "analysis/device/Witnesses.h"
 #include "analysis/value/Facts.h"
-#include "analysis/value/Launches.h"
+#include "analysis/value/HostNumbers.h"
 #include "threads/ThreadCheck.h"
 
 using namespace clang;
@@ -19,105 +19,122 @@ public:
 
 private:
   void checkThreads(Unit &U, const Pass &P) override;
-  void checkSide(Unit &U, const Launch &L, unsigned Axis);
+  bool checkCeiling(Unit &U, const Launch &L, unsigned Axis);
+  void checkCover(const Program &Code, const Witness &W, unsigned Axis);
 };
 
 } // namespace
 
-/// The integer division that \p E is, behind casts and behind one `ceil`.
-static const BinaryOperator *divisionIn(Unit &U, const Function &F,
-                                        const Expr *E,
-                                        const CallExpr *&Ceiling) {
-  Ceiling = dyn_cast_or_null<CallExpr>(E);
-  if (Ceiling) {
-    if (Ceiling->getNumArgs() != 1 ||
-        U.code().find(Ceiling->getDirectCallee()) ||
-        !llvm::is_contained({"ceil", "ceilf"},
-                            nameOf(Ceiling->getDirectCallee())))
-      return nullptr;
-    E = Ceiling->getArg(0)->IgnoreParenCasts();
-    if (isa<DeclRefExpr>(E))
-      E = U.get<Values>().source(F, {E, {}});
-  }
-  const auto *Division = dyn_cast_or_null<BinaryOperator>(E);
-  return Division && Division->getOpcode() == BO_Div &&
-                 Division->getType()->isIntegerType()
-             ? Division
-             : nullptr;
-}
-
-/// The test by which \p Code keeps its index along \p Axis below \p Count.
-static const Step *guardBy(const Program &Code, unsigned Axis,
-                           const VarDecl &Count) {
-  for (const Step &S : Code.Steps)
-    if (S.What == Step::Branch && !isLoop(S.At) &&
-        findIn(*S.Subject, [&](const Term &T) {
-          return T.Kind == Op::Less &&
-                 axisOfGridIndex(*T.Operands[0]) == Axis &&
-                 T.Operands[1]->uncast().Variable == &Count;
-        }))
-      return &S;
-  return nullptr;
-}
-
-void GridRoundingCheck::checkSide(Unit &U, const Launch &L, unsigned Axis) {
-  Values &Known = U.get<Values>();
-  const Function &F = *L.In;
-  const Operand Side = L.Grid.field(StringRef("xyz").substr(Axis, 1));
-  const Expr *Written = Known.source(F, Side);
-  const CallExpr *Ceiling = nullptr;
-  const BinaryOperator *Division = divisionIn(
-      U, F, Written ? Written->IgnoreParenCasts() : nullptr, Ceiling);
-  if (!Division)
-    return;
-  const Operand Items{Division->getLHS(), {}}, PerBlock{Division->getRHS(), {}};
-  const Term &Count = Known.term(F, Items).uncast();
-  const Fact OfCount = Facts(U, Facts::AsSize).of(F, Items);
-  const std::optional<int64_t> Size =
-      Facts(U, Facts::AsSize).of(F, PerBlock).exact();
-  const bool IsWhole =
-      Size > 0 && OfCount.exact().value_or(OfCount.Stride) % *Size == 0;
+/// The `n` in a call `ceil(n / size)` that divides integers, or null.
+static const Expr *truncatedIn(Unit &U, const Function &F,
+                               const CallExpr *Call) {
+  if (!Call || Call->getNumArgs() != 1 ||
+      U.code().find(Call->getDirectCallee()) ||
+      !llvm::is_contained({"ceil", "ceilf"}, nameOf(Call->getDirectCallee())))
+    return nullptr;
+  const auto *Division = dyn_cast_or_null<BinaryOperator>(
+      U.get<Values>().source(F, {Call->getArg(0), {}}));
+  if (!Division || Division->getOpcode() != BO_Div ||
+      !Division->getType()->isIntegerType())
+    return nullptr;
+  const Operand Items{Division->getLHS(), {}};
+  const Fact Count = Facts(U, Facts::AsSize).of(F, Items);
+  const auto Size =
+      Facts(U, Facts::AsSize).of(F, {Division->getRHS(), {}}).exact();
   // `(n + 255) / 256` is rounded up already.
-  const Expr *Dividend = Known.source(F, Items);
-  const auto *Sum = dyn_cast_or_null<BinaryOperator>(Dividend);
-  const Function *Kernel = U.code().find(L.Kernel);
-  const Program *Code = Kernel ? U.get<Programs>().of(*Kernel) : nullptr;
-  if (IsWhole || (Sum && Sum->isAdditiveOp()) || !Code ||
-      // A loop with the stride of the grid covers the rest.
-      llvm::any_of(Code->Pool.all(), [&](const Term &T) {
-        return T.Kind == Op::GridSize && T.Value == Axis;
-      }))
-    return;
-  if (Ceiling)
-    return report(Ceiling->getBeginLoc(),
-                  "the division is done in integers, so there is nothing left "
-                  "to round up and the last items get no thread");
+  const auto *Sum =
+      dyn_cast_or_null<BinaryOperator>(U.get<Values>().source(F, Items));
+  return (Size > 0 && Count.exact().value_or(Count.Stride) % *Size == 0) ||
+                 (Sum && Sum->isAdditiveOp())
+             ? nullptr
+             : Items.E;
+}
 
-  // The count may be a multiple by contract, unless it is known not to be.
-  if (!OfCount.exact() || !Size ||
-      U.get<EventGraphs>().isOptional(F, *L.Call) ||
-      Known.integer(F, L.Block.field(StringRef("xyz").substr(Axis, 1))) != Size)
+/// Whether a thread may go on to other items along \p Axis.
+static bool coversMore(const Program &Code, unsigned Axis) {
+  return llvm::any_of(Code.Pool.all(), [&](const Term &T) {
+    return (T.Kind == Op::GridSize && T.Value == Axis) ||
+           (T.Kind == Op::Phi && axisOfGridIndex(*T.Operands[0]) == Axis);
+  });
+}
+
+bool GridRoundingCheck::checkCeiling(Unit &U, const Launch &L, unsigned Axis) {
+  const auto *Ceiling = dyn_cast_or_null<CallExpr>(U.get<Values>().source(
+      *L.In, L.Grid.field(StringRef("xyz").substr(Axis, 1))));
+  const Expr *Items = truncatedIn(U, *L.In, Ceiling);
+  HostNumbers Counts(U, *L.In, /*Count=*/1);
+  if (!Items ||
+      (Counts.of({Items, {}}, /*MayChoose=*/true) && Counts.testsRemainder()))
+    return false;
+  report(Ceiling->getBeginLoc(),
+         "the division is done in integers, so there is nothing left "
+         "to round up and the last items get no thread");
+  return true;
+}
+
+/// Reports a kernel whose one guard is `i < n`, in a grid of fewer threads.
+void GridRoundingCheck::checkCover(const Program &Code, const Witness &W,
+                                   unsigned Axis) {
+  const auto Tests = llvm::make_filter_range(Code.Steps, [&](const Step &S) {
+    return S.What == Step::Branch &&
+           findUnder(
+               *S.Subject, [](const Term &T) { return T.Kind != Op::Load; },
+               [&](const Term &T) {
+                 return T.Kind == Op::BlockIndex && T.Value == Axis;
+               });
+  });
+  const Term *Test =
+      llvm::hasSingleElement(Tests) ? &Tests.begin()->test() : nullptr;
+  if (!Test || Test->Kind != Op::Less ||
+      axisOfGridIndex(*Test->Operands[0]) != Axis)
     return;
-  for (const auto [Own, Declared] :
-       llvm::zip(Kernel->decl().parameters(), L.Kernel->parameters())) {
-    const Term &Given = Known.term(F, {L.argument(*Declared), {}}).uncast();
-    if (&Given != &Count && Given.constant() != OfCount.exact())
-      continue;
-    if (const Step *Guard = guardBy(*Code, Axis, *Own)) {
-      report(Division->getBeginLoc(),
-             "the grid is rounded down, so " + Twine(*OfCount.exact() % *Size) +
-                 " of " + Twine(*OfCount.exact()) + " items get no thread");
-      return note(Guard->At->getBeginLoc(),
-                  "the kernel expects a thread for each of '" + Own->getName() +
-                      "'");
-    }
-  }
+  const Term &Index = *Test->Operands[0], &Bound = Test->Operands[1]->uncast();
+  const auto Given = W.Shape.Given.find(Bound.Variable);
+  const int64_t Items =
+      (Given == W.Shape.Given.end() ? Bound.constant() : Given->second)
+          .value_or(0);
+  const int64_t Threads = int64_t(W.Shape.Grid[Axis]) * W.Shape.Size[Axis];
+  // A block of `blockIdx.x * 512 + threadIdx.x` may have 256 threads, and a
+  // thread may write `v[i + n / 2]` too.
+  const bool HasOneItem = !findIn(Index, [&](const Term &T) {
+    return T.constant() && T.Value != W.Shape.Size[Axis];
+  }) && llvm::all_of(accessesOf(Code), [&](const Access &A) {
+    const auto Parts = summandsOf(A);
+    return A.By->What == Step::Read || A.By->Memory != Step::Global ||
+           (Parts.size() == 1 && areAlike(*Parts[0].Value, Index) &&
+            Parts[0].Scale == A.By->Bytes);
+  });
+  // One block for many items is a test's, or a warm-up.
+  if (W.Shape.Grid[Axis] < 2 || Items <= Threads ||
+      (W.Count != 0 && Bound.constant()) || !HasOneItem)
+    return;
+  report(W.From->Call->getBeginLoc(),
+         "the grid is too small, so " + Twine(Items - Threads) + " of " +
+             Twine(Items) + " items get no thread");
+  note(Tests.begin()->At->getBeginLoc(),
+       "the kernel expects a thread for each");
+  if (W.Count != 0)
+    note(W.From->Call->getBeginLoc(), W.assumption());
 }
 
 void GridRoundingCheck::checkThreads(Unit &U, const Pass &) {
+  llvm::DenseMap<std::pair<const Function *, const FunctionDecl *>, unsigned>
+      Times;
   for (const Launch &L : U.get<Launches>().all())
-    for (unsigned Axis = 0; Axis < 3; ++Axis)
-      checkSide(U, L, Axis);
+    ++Times[{L.In, L.Kernel}];
+  for (const Launch &L : U.get<Launches>().all()) {
+    const Function *Kernel = U.code().find(L.Kernel);
+    const Program *Code = Kernel ? U.get<Programs>().of(*Kernel) : nullptr;
+    for (unsigned Axis = 0; Code && Axis < 3; ++Axis) {
+      // A second launch may cover the rest.
+      if (coversMore(*Code, Axis) || checkCeiling(U, L, Axis) ||
+          Times[{L.In, L.Kernel}] > 1)
+        continue;
+      for (const Witness &W : U.get<Witnesses>().of(*Kernel))
+        if (W.From == &L && !W.IsOptional && !W.IsBlockChosen)
+          checkCover(*Code, W, Axis);
+    }
+  }
 }
 
 std::unique_ptr<tidy::ClangTidyCheck>

@@ -26,15 +26,6 @@ private:
 
 } // namespace
 
-/// "4", or "(4, 2)" if the others are not \p Usual.
-static std::string tupleOf(const std::array<unsigned, 3> &Sides,
-                           unsigned Usual) {
-  return llvm::formatv(Sides[2] != Usual   ? "({0}, {1}, {2})"
-                       : Sides[1] != Usual ? "({0}, {1})"
-                                           : "{0}",
-                       Sides[0], Sides[1], Sides[2]);
-}
-
 void OutOfBoundsCheck::noteLaunch(const Witness &W) {
   if (!W.From)
     return;
@@ -42,11 +33,10 @@ void OutOfBoundsCheck::noteLaunch(const Witness &W) {
   std::string Text = "this launch has ";
   if (Shape.Grid[0] != 0)
     Text += "a grid of " + tupleOf(Shape.Grid, 1) + " and ";
-  Text += "a block of " + tupleOf(Shape.Size, 1);
+  note(W.From->Call->getBeginLoc(),
+       Text + "a block of " + tupleOf(Shape.Size, 1));
   if (W.Count != 0)
-    Text += ", assuming that each count behind its grid is " +
-            std::to_string(W.Count);
-  note(W.From->Call->getBeginLoc(), Text);
+    note(W.From->Call->getBeginLoc(), W.assumption());
 }
 
 void OutOfBoundsCheck::reportOverrun(const Overrun &O, const Witness &W) {
@@ -108,7 +98,12 @@ void OutOfBoundsCheck::checkThreads(Unit &U, const Pass &P) {
         HasWrongGuard = true;
       }
     llvm::SmallPtrSet<const VarDecl *, 4> Reported;
-    for (const Witness &W : U.get<Witnesses>().of(Code->root())) {
+    const Witness OfOneThread{};
+    const ArrayRef<Witness> Known = U.get<Witnesses>().of(Code->root());
+    const bool KnowsBlock =
+        llvm::any_of(Known, [](const Witness &W) { return W.Count == 0; });
+    for (const Witness &W : llvm::concat<const Witness>(
+             Known, ArrayRef(&OfOneThread, !KnowsBlock))) {
       for (const Overrun &O : overrunsOf(U, *Code, W)) {
         const bool IsByGrid = O.Shape.Index != W.Shape.Index;
         // cuda-shared-memory-limits reports the launch that asks for too
@@ -117,7 +112,8 @@ void OutOfBoundsCheck::checkThreads(Unit &U, const Pass &P) {
             !(IsByGrid && HasWrongGuard) &&
             Reported.insert(O.Variable).second) {
           reportOverrun(O, W);
-          noteAssumptions(*Code, O.Shape);
+          if (O.Shape.IsKnown)
+            noteAssumptions(*Code, O.Shape);
           HasWrongGuard |= IsByGrid;
         }
       }

@@ -146,9 +146,10 @@ bool RaceFinder::conflictsByData(const Touch &Old, const Touch &Now) const {
   if (const Term *Vote = Picked.find(Picking.By)->second.Vote)
     return !Now.Chosen && Now.By->What == Step::Read &&
            findIn(*Now.By->Guard, [&](const Term &T) { return &T == Vote; });
-  // `bins[v[i]] += x` loses updates, but `s[rank] = x` may be a permutation.
+  // `++bins[v[i]]` loses updates, but `s[rank[t]] *= 2` may be a permutation.
   if (Other.Chosen)
     return Old.Chosen == Now.Chosen && variesByThread(*Now.Chosen) &&
+           (isCounting(*Now.By) || !mayBeUnique(*Now.Chosen)) &&
            storesResultOf(*Now.By, *Old.By);
   return Other.IsCertain && Other.By->Subject->UniformIn == Uniformity::Thread;
 }

@@ -47,6 +47,13 @@ std::string threadName(unsigned Thread, const BlockShape &Shape) {
                        Y, Z);
 }
 
+std::string tupleOf(const std::array<unsigned, 3> &Sides, unsigned Usual) {
+  return llvm::formatv(Sides[2] != Usual   ? "({0}, {1}, {2})"
+                       : Sides[1] != Usual ? "({0}, {1})"
+                                           : "{0}",
+                       Sides[0], Sides[1], Sides[2]);
+}
+
 SourceLocation writtenAt(const Step &Access) {
   const Frame *In = Access.In;
   while (In->Caller && In->Runs->decl().isOverloadedOperator() &&

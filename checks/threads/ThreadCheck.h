@@ -11,6 +11,9 @@ namespace cuda_tidy {
 /// "5", or "(5, 1)" in a block of two dimensions.
 std::string threadName(unsigned Thread, const BlockShape &Shape);
 
+/// "4", or "(4, 2)" if the others are not \p Usual.
+std::string tupleOf(const std::array<unsigned, 3> &Sides, unsigned Usual);
+
 /// Where to report \p Access: for one inside an overloaded operator, at the use
 /// of the operator.
 clang::SourceLocation writtenAt(const Step &Access);

@@ -45,20 +45,24 @@ static bool accumulates(const Step &S) {
           (Update && Update->getLHS() == S.At) || readBehind(S));
 }
 
-/// Whether the value that \p Read loads is stored, and is not first shuffled.
-/// In `x = sums[lane]`, the shuffles that follow often leave the unset lanes
-/// out.
-static bool matters(const Program &Code, const Stmt *Read) {
+/// Whether the value that \p Read loads is stored under no further test, and is
+/// not first shuffled. In `x = sums[lane]`, the shuffles that follow often
+/// leave the unset lanes out.
+static bool matters(const Program &Code, const Step &Read) {
+  const SmallVector<const Step *> Before = Code.controlsOf(Read);
   bool IsStored = false;
   for (const Step &S : Code.Steps) {
-    if (!S.Value ||
-        !findUnder(
-            *S.Value, [](const Term &T) { return !T.Type.isBool(); },
-            [&](const Term &T) { return T.isLoadedBy(Read); }))
-      continue;
-    if (S.What == Step::WarpCall)
+    const auto Takes = [&](TermTest Enters) {
+      return S.Value && findUnder(*S.Value, Enters, [&](const Term &T) {
+               return T.isLoadedBy(Read.At);
+             });
+    };
+    if (S.What == Step::WarpCall && Takes([](const Term &) { return true; }))
       return false;
-    IsStored = true;
+    IsStored = IsStored || (Takes([](const Term &T) {
+                              return !T.Type.isBool() && T.Kind != Op::Select;
+                            }) &&
+                            llvm::includes(Before, Code.controlsOf(S)));
   }
   return IsStored;
 }
@@ -100,12 +104,19 @@ private:
     llvm::BitVector Set;
     /// Whether a write was not followed.
     bool IsLost = false;
+    llvm::BitVector Writers;
     llvm::MapVector<int64_t, UnsetRead> Reads;
   };
 
   bool watches(const Step &S) const override { return Parts.contains(&S); }
   void visit(const Step &S, const Lanes &Active) override;
   void cut(const Step &Loop) override;
+  /// In the last block, what the extra threads make of unset elements is mostly
+  /// dropped. They are those that have set none.
+  bool worksOnItem(const Object &Whole, unsigned Thread) const {
+    return Run.Shape.Index == std::array<unsigned, 3>{} ||
+           (Thread < Whole.Writers.size() && Whole.Writers[Thread]);
+  }
 
   const Program &Code;
   Simulator Run;
@@ -125,10 +136,11 @@ UnsetFinder::UnsetFinder(Unit &U, const Program &Code, const BlockShape &Shape)
   const std::vector<Access> All = accessesOf(Code);
   // A pointer to shared memory may be written through in many unseen ways.
   const bool SeesShared =
-      Shape.IsKnown && Code.Unfinished == GapCause::None &&
+      Code.Unfinished == GapCause::None &&
       llvm::none_of(Code.Steps,
                     [](const Step &S) {
-                      return S.What == Step::Unseen || isa<AsmStmt>(S.At);
+                      return S.What == Step::Unseen ||
+                             isa_and_nonnull<AsmStmt>(S.At);
                     }) &&
       llvm::none_of(Code.Frames,
                     [](const Frame &In) {
@@ -209,7 +221,9 @@ void UnsetFinder::visit(const Step &S, const Lanes &Active) {
         return;
       Whole.Set.resize(std::max<size_t>(Whole.Set.size(), At + S.Bytes));
       Whole.Set.set(At, At + S.Bytes);
-    } else if (!Sets && (IsKnown || IsAny) &&
+      Whole.Writers.resize(Run.Shape.threads());
+      Whole.Writers.set(Thread);
+    } else if (!Sets && (IsKnown || IsAny) && worksOnItem(Whole, Thread) &&
                (Active[Thread] == Yes ||
                 (Accumulates && Active[Thread] >= Maybe)) &&
                !Run.isInAssumedIteration()) {
@@ -238,11 +252,12 @@ std::vector<UnsetRead> UnsetFinder::found() const {
     const bool IsNeverSet = llvm::none_of(Parts, IsPlainWrite);
     for (const UnsetRead &Read : llvm::make_second_range(Whole.Reads))
       if (!Whole.IsLost && !Run.hasEnded() &&
-          (Read.Offset < 0 ? IsNeverSet
-                           : Read.Offset >= int64_t(Whole.Set.size()) ||
-                                 !Whole.Set[Read.Offset]) &&
+          (Read.Offset < 0 || (!Run.Shape.IsKnown && Read.By->isSharedAccess())
+               ? IsNeverSet
+               : Read.Offset >= int64_t(Whole.Set.size()) ||
+                     !Whole.Set[Read.Offset]) &&
           Asked.insert(Read.By).second &&
-          (Read.By->What != Step::Read || matters(Code, Read.By->At))) {
+          (Read.By->What != Step::Read || matters(Code, *Read.By))) {
         All.push_back(Read);
         break;
       }
@@ -352,7 +367,14 @@ const Step *accumulationInto(const Program &Code, const VarDecl &Parameter) {
       return S.What == Step::Write && !isa<CompoundAssignOperator>(S.At) &&
              !isa_and_nonnull<CompoundAssignOperator>(S.In->Runs->parent(S.At));
     };
-    if (!accumulates(S) || IsScaled())
+    // A flag may turn it off.
+    const auto TestsArgument = [](const Step *Branch) {
+      return !isLoop(Branch->At) &&
+             Branch->Subject->UniformIn == Uniformity::Block &&
+             !findIndex(*Branch->Subject, Op::BlockIndex, 0);
+    };
+    if (!accumulates(S) || IsScaled() ||
+        llvm::any_of(Code.controlsOf(S), TestsArgument))
       return nullptr;
     First = First ? First : &S;
   }

@@ -6,6 +6,7 @@
 
 #include "analysis/device/Witnesses.h"
 #include "analysis/host/ApiCalls.h"
+#include "analysis/host/EventGraphs.h"
 #include "analysis/host/LastError.h"
 #include "analysis/host/LocalResources.h"
 #include "threads/ThreadCheck.h"
@@ -34,8 +35,13 @@ void UninitializedMemoryCheck::checkKernel(Unit &U, const Pass &P,
   SmallVector<BlockShape> Shapes;
   for (const Witness &W : U.get<Witnesses>().of(Code.root()))
     // A count that was chosen may be too small for what the kernel expects.
-    if (W.Count == 0)
+    if (W.Count == 0) {
       Shapes.push_back(W.Shape);
+    } else if (W.Items[0] > 0 && !W.IsOptional && !W.IsBlockChosen) {
+      // A grid that is rounded up is for any count.
+      Shapes.push_back(W.Shape);
+      Shapes.back().Index[0] = W.Shape.Grid[0] - 1;
+    }
   // Local arrays are the same in a block of any size.
   if (Shapes.empty())
     Shapes.emplace_back();
@@ -52,6 +58,9 @@ void UninitializedMemoryCheck::checkKernel(Unit &U, const Pass &P,
                  ? "this adds to an element of '" + Name +
                        "' that nothing has set"
                  : "read of an element of '" + Name + "' that no thread sets");
+      if (Shape.Index[0] > 0)
+        note(Read.By->At->getBeginLoc(),
+             "assuming that the last block is not full");
       if (Read.Offset >= 0 && Shape.IsKnown)
         note(Read.By->At->getBeginLoc(),
              "thread " + threadName(Read.Thread, Shape) + " of " +
@@ -86,6 +95,7 @@ void UninitializedMemoryCheck::checkAllocation(Unit &U, const Pass &P,
   if (!Kernel || llvm::count(Fresh.Uses, First) > 1 ||
       !alwaysPrecedes(F, *Fresh.Made, *First) ||
       U.get<Values>().isDead(F, *First) ||
+      U.get<EventGraphs>().isOptional(F, *First) ||
       isNamedInOtherBuilds(U, F, Fresh.Made->getEndLoc(),
                            Fresh.Variable->getName()))
     return;

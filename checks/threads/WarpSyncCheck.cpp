@@ -120,10 +120,7 @@ void WarpSyncCheck::checkLastWarp(Unit &U, const Pass &P, const Launch &L) {
                                isa_and_nonnull<ArraySubscriptExpr>(T->Origin) ||
                                (Getter && Getter->getNumArgs() > 0));
       });
-  const bool IsTested =
-      llvm::any_of(L.In->statementsOf<BinaryOperator>(), [](const Stmt *S) {
-        return cast<BinaryOperator>(S)->getOpcode() == BO_Rem;
-      });
+  const bool IsTested = !remainderTestsOf(*L.In).empty();
   const Program *Code =
       IsOfData && !IsTested && !Width.exact() && Width.allows(WarpSize + 1)
           ? U.get<Programs>().of(*Kernel)
@@ -135,11 +132,12 @@ void WarpSyncCheck::checkLastWarp(Unit &U, const Pass &P, const Launch &L) {
                            nameOf(S)) &&
         !targetsOf(P, *Code, S).empty()) {
       // A kernel that asks for the size of its last warp allows for this.
-      if (llvm::any_of(Code->Steps, [](const Step &Test) {
+      if (llvm::any_of(Code->Steps, [&](const Step &Test) {
             return Test.What == Step::Branch && !isLoop(Test.At) &&
                    findIndex(*Test.Subject, Op::BlockSize, 0) &&
                    !findIndex(*Test.Subject, Op::BlockIndex, 0) &&
-                   !findIndex(*Test.Subject, Op::ThreadIndex, 0);
+                   (!findIndex(*Test.Subject, Op::ThreadIndex, 0) ||
+                    (S.Around && Test.Around == S.Around));
           }))
         return;
       report(L.Call->getBeginLoc(),

@@ -22,9 +22,10 @@ constexpr unsigned InlineDepth = 128;
 constexpr size_t InlinedTerms = 300'000, KernelTerms = 500'000;
 /// Sets of parameter values that a kernel is simulated with, beside the usual.
 constexpr size_t OtherArms = 24;
-/// Distinct launches of a kernel that are replayed.
-constexpr size_t Witnesses = 16;
-/// Accesses by single threads that are compared for races in global memory.
+/// Launches of one kernel that are replayed.
+constexpr size_t WitnessedLaunches = 256;
+/// Accesses by single threads that are compared for races in global memory,
+/// before fewer threads are.
 constexpr size_t GlobalAccesses = 100'000;
 /// Numbers that one simulation computes.
 constexpr size_t SimulationSteps = 200'000'000;

@@ -31,7 +31,7 @@ static BlockShape commonTo(ArrayRef<LaunchFacts> All, const Function &Kernel) {
     if (llvm::any_of(All, [&](const LaunchFacts &L) {
           return llvm::is_contained(L.BlockParts, Index);
         }))
-      Shape.SizeBlock.push_back(Parameter);
+      Shape.Tied.push_back(Parameter);
     if (llvm::all_of(All, [&](const LaunchFacts &L) {
           return llvm::is_contained(L.BlockWidths, Index);
         }))
@@ -132,9 +132,7 @@ static std::optional<std::pair<const VarDecl *, int64_t>>
 unlikelyIn(const Step &Branch) {
   if (Branch.What != Step::Branch || isLoop(Branch.At))
     return std::nullopt;
-  const Term *Test = &Branch.Subject->Operands[0]->uncast();
-  while (Test->Kind == Op::Xor && Test->Operands[1]->constant())
-    Test = &Test->Operands[0]->uncast();
+  const Term *Test = &Branch.test();
   const Term *Subject = Test;
   std::optional<int64_t> Value = 0;
   if (Test->Kind == Op::Equal || Test->Kind == Op::Less) {
@@ -155,7 +153,7 @@ unlikelyIn(const Step &Branch) {
 static bool choose(BlockShape &Arm, const Step &Branch) {
   const auto Choice = unlikelyIn(Branch);
   if (!Choice || Arm.Given.count(Choice->first) ||
-      llvm::is_contained(Arm.SizeBlock, Choice->first))
+      llvm::is_contained(Arm.Tied, Choice->first))
     return false;
   const auto Known = Arm.Known.find(Choice->first);
   if (Known != Arm.Known.end() && !Known->second.allows(Choice->second))

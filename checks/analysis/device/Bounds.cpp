@@ -31,6 +31,7 @@ private:
 
   bool watches(const Step &S) const override { return Watched.contains(&S); }
   void visit(const Step &S, const Lanes &Active) override;
+  bool isJudged(const Access &A) const;
   bool isReached(const Step &S, unsigned Thread);
 
   const Program &Code;
@@ -43,6 +44,22 @@ private:
 
 static bool readsBlockIndex(const Term &Root) {
   return findIn(Root, [](const Term &T) { return T.Kind == Op::BlockIndex; });
+}
+
+/// Whether the witness can tell that \p A leaves an array of a constant size.
+bool OverrunFinder::isJudged(const Access &A) const {
+  const auto Has = [](const Step *S, Op Kind) {
+    return findIn(*S->Subject, [&](const Term &T) { return T.Kind == Kind; });
+  };
+  // The first thread exists in a block of any size.
+  if (!W.Shape.IsKnown)
+    return !Has(A.By, Op::BlockSize) &&
+           llvm::none_of(Code.controlsOf(*A.By),
+                         [&](const Step *S) { return Has(S, Op::BlockSize); });
+  // A count may be kept within the array, unless it only makes more blocks.
+  return W.Count == 0 || (A.By->isSharedAccess() && !W.IsBlockChosen &&
+                          Has(A.By, Op::BlockIndex) &&
+                          !Has(A.By, Op::Uniform) && !Has(A.By, Op::Phi));
 }
 
 OverrunFinder::OverrunFinder(const Program &Code, const Witness &W)
@@ -59,7 +76,7 @@ OverrunFinder::OverrunFinder(const Program &Code, const Witness &W)
     else if (A.Base->Kind == Op::Shared &&
              Variable->getType()->isIncompleteArrayType())
       Extent.After = W.SharedBytes;
-    else if (Variable->getType()->isConstantArrayType() && W.Count == 0)
+    else if (Variable->getType()->isConstantArrayType() && isJudged(A))
       Extent.After =
           sizeOf(Variable->getType(), Variable->getASTContext()).value_or(0);
     // Most indices are in range whatever the launch is.
@@ -83,14 +100,15 @@ bool OverrunFinder::isReached(const Step &S, unsigned Thread) {
     const Lanes &Holds = Run->valueOf(Condition);
     if (Holds[Thread] == Yes || Holds[Thread] == No)
       return true;
-    if (findIn(Condition, [](const Term &T) {
-          return T.Kind == Op::Load || T.Kind == Op::Unknown;
+    if (findIn(Condition, [&](const Term &T) {
+          return T.Kind == Op::Load || T.Kind == Op::Unknown ||
+                 llvm::is_contained(W.Shape.Tied, T.Variable);
         }))
       return false;
     // The first iteration of a loop of the whole block.
     if (isLoop(Branch->At) && Condition.UniformIn == Uniformity::Block)
       return true;
-    if (const Term &Flag = Condition.Operands[0]->uncast();
+    if (const Term &Flag = Branch->test();
         Flag.Kind == Op::Uniform && Flag.Type.isBool())
       return true;
     // A test of the index in the grid lets whole blocks pass.
@@ -129,7 +147,7 @@ void OverrunFinder::visit(const Step &S, const Lanes &Active) {
 
 std::vector<Overrun> overrunsOf(Unit &U, const Program &Code,
                                 const Witness &W) {
-  if (W.IsOptional)
+  if (W.IsOptional && W.Count != 0)
     return {};
   OverrunFinder Finder(Code, W);
   if (!Finder.hasWork())
@@ -157,9 +175,7 @@ SmallVector<const Step *> guardsOffByOne(const Program &Code) {
   for (const Step &Branch : Code.Steps) {
     if (Branch.What != Step::Branch || isLoop(Branch.At))
       continue;
-    const Term *Test = &Branch.Subject->Operands[0]->uncast();
-    while (Test->Kind == Op::Xor && Test->Operands[1]->constant())
-      Test = &Test->Operands[0]->uncast();
+    const Term *Test = &Branch.test();
     // `x > width` and `x <= width` both compare `width < x`.
     if (Test->Kind != Op::Less || !axisOfGridIndex(*Test->Operands[1]))
       continue;

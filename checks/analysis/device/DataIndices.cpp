@@ -58,10 +58,22 @@ bool variesByThread(const Term &T) {
       [](const Term &Part) { return Part.Kind == Op::ThreadIndex; });
 }
 
+bool mayBeUnique(const Term &Index) {
+  const Term &Source = Index.uncast();
+  return Source.Kind == Op::Load && Source.Type.Bits >= IndexWidth.Bits;
+}
+
 bool storesResultOf(const Step &Write, const Step &Read) {
+  const auto IsLoaded = [&](const Term &T) { return T.isLoadedBy(Read.At); };
+  // All threads that run `*flags |= 1` store one value.
+  const auto SetsBits = [&](const Term &T) {
+    return (T.Kind == Op::Or || T.Kind == Op::And) &&
+           IsLoaded(T.Operands[0]->uncast()) && T.Operands[1]->constant();
+  };
   return Read.What == Step::Read && Write.Value &&
-         findIn(*Write.Value,
-                [&](const Term &T) { return T.isLoadedBy(Read.At); });
+         findUnder(
+             *Write.Value, [&](const Term &T) { return !SetsBits(T); },
+             IsLoaded);
 }
 
 bool isCounting(const Step &Write) {
@@ -78,41 +90,46 @@ bool isForManyThreads(const Program &Code, const Step &S, bool Counts) {
     return llvm::any_of(llvm::drop_end(Sought),
                         [&](const Term *Old) { return areAlike(*Old, Place); });
   };
-  return llvm::all_of(Code.controlsOf(S), [&](const Step *Branch) {
-    const Term &Test = *Branch->Subject->Operands[0];
-    if (Test.UniformIn == Uniformity::Block || !findIn(Test, [](const Term &T) {
-          return T.Kind >= Op::Unknown && T.Kind <= Op::Broadcast &&
-                 T.Kind != Op::Uniform;
-        }))
-      return true;
-    const auto *Written = dyn_cast_or_null<BinaryOperator>(
-        Branch->Condition ? Branch->Condition->IgnoreParenImpCasts() : nullptr);
-    const bool IsOrder = Written && Written->isRelationalOp();
-    // What other threads have made may be a ticket, or the rank of a leader.
-    const bool IsOnOwnData =
-        findIn(Test,
-               [](const Term &T) {
-                 return T.Kind == Op::Load && T.UniformIn == Uniformity::Thread;
-               }) &&
-        !findUnder(Test, isNoLoad, [](const Term &T) {
-          return llvm::is_contained(
-                     {Op::Unknown, Op::AtomicResult, Op::Vote, Op::Broadcast},
-                     T.Kind) ||
-                 (T.Kind == Op::Load && T.Operands[0]->MayBeShared);
-        });
-    if (!IsOnOwnData &&
-        !(IsOrder && Written->getLHS()->getType()->isRealFloatingType()))
-      return false;
-    // `sums[i] <= x && x < sums[i + 1]` looks for the one place of x.
-    const Term *Comparison = &Test;
-    while (Comparison->Kind == Op::Xor)
-      Comparison = Comparison->Operands[0];
-    for (const Term *Side : Comparison->Operands)
-      if (Side && Side->UniformIn == Uniformity::Block && !Side->constant() &&
-          IsSoughtAgain(Side->uncast()))
-        return Counts;
-    return IsOrder || Counts;
-  });
+  // Few threads pass so many tests.
+  constexpr size_t MostTests = 32;
+  const SmallVector<const Step *> Controls = Code.controlsOf(S);
+  return Controls.size() <= MostTests &&
+         llvm::all_of(Controls, [&](const Step *Branch) {
+           const Term &Test = Branch->test();
+           if (Test.UniformIn == Uniformity::Block ||
+               !findIn(Test, [](const Term &T) {
+                 return T.Kind >= Op::Unknown && T.Kind <= Op::Broadcast &&
+                        T.Kind != Op::Uniform;
+               }))
+             return true;
+           const auto *Written = dyn_cast_or_null<BinaryOperator>(
+               Branch->Condition ? Branch->Condition->IgnoreParenImpCasts()
+                                 : nullptr);
+           const bool IsOrder = Written && Written->isRelationalOp();
+           // What other threads have made may be a ticket, or the rank of a
+           // leader.
+           const bool IsOnOwnData =
+               findIn(Test,
+                      [](const Term &T) {
+                        return T.Kind == Op::Load &&
+                               T.UniformIn == Uniformity::Thread;
+                      }) &&
+               !findUnder(Test, isNoLoad, [](const Term &T) {
+                 return llvm::is_contained({Op::Unknown, Op::AtomicResult,
+                                            Op::Vote, Op::Broadcast},
+                                           T.Kind) ||
+                        (T.Kind == Op::Load && T.Operands[0]->MayBeShared);
+               });
+           if (!IsOnOwnData &&
+               !(IsOrder && Written->getLHS()->getType()->isRealFloatingType()))
+             return false;
+           // `sums[i] <= x && x < sums[i + 1]` looks for the one place of x.
+           for (const Term *Side : Test.Operands)
+             if (Side && Side->UniformIn == Uniformity::Block &&
+                 !Side->constant() && IsSoughtAgain(Side->uncast()))
+               return Counts;
+           return IsOrder || Counts;
+         });
 }
 
 bool storeDifferently(const Step &Write, const BlockShape &Shape, unsigned A,
@@ -130,6 +147,12 @@ bool storeDifferently(const Step &Write, const BlockShape &Shape, unsigned A,
                                T.Kind) ||
             (T.Kind == Op::Load && !T.Operands[0]->MayBeShared));
   };
+  // `s[t < 32 ? t : 32]` sends the other threads to a slot that nobody reads.
+  if (findIn(*Write.Subject, [](const Term &T) {
+        return T.Kind == Op::Minimum ||
+               (T.Kind == Op::Select && T.Operands[2]->constant() != PastRow);
+      }))
+    return false;
   // After a shuffle, each lane may hold the sum of all.
   return Write.Value && Axes.size() == 1 &&
          !findIn(*Write.Value,

@@ -20,6 +20,10 @@ std::pair<const Term *, const Term *> votedIndexOf(const Access &A);
 /// Whether \p T may be another in each thread, even of one warp.
 bool variesByThread(const Term &T);
 
+/// Whether an index from data may be another in each thread, as those of a list
+/// of slots are. A byte, a remainder or a rounded real repeats.
+bool mayBeUnique(const Term &Index);
+
 /// Whether what \p Write stores is computed from what \p Read has loaded.
 bool storesResultOf(const Step &Write, const Step &Read);
 

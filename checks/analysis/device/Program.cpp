@@ -7,6 +7,15 @@ using namespace clang;
 
 namespace cuda_tidy {
 
+const Term &Step::test() const {
+  // One that was too deep has become an unknown.
+  const Term *Test =
+      Subject->Kind == Op::Branch ? &Subject->Operands[0]->uncast() : Subject;
+  while (Test->Kind == Op::Xor && Test->Operands[1]->constant())
+    Test = &Test->Operands[0]->uncast();
+  return *Test;
+}
+
 const Stmt *Step::siteIn(const Frame *Outer) const {
   const Stmt *Site = At;
   for (const Frame *F = In; F; Site = F->Call, F = F->Caller)

@@ -58,6 +58,9 @@ struct Step {
   unsigned End = 0;
   std::vector<const Term *> Phis = {}, Results = {};
 
+  /// What a branch tests, behind any negations.
+  const Term &test() const;
+
   bool isAccess() const { return What <= Atomic; }
   bool isSharedAccess() const { return isAccess() && Memory == Shared; }
   /// Whether other threads of the block can tell that it has been run.

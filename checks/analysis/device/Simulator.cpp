@@ -135,6 +135,8 @@ Lanes Simulator::evaluate(const Term &T) {
     return AtomicResult;
   }
   case Op::Uniform:
+    if (T.Variable && llvm::is_contained(Shape.SamePointers, T.Variable))
+      return Lanes::symbol(0, T.Type);
     if (const auto Known = Shape.Given.find(T.Variable);
         Known != Shape.Given.end()) {
       const int64_t Value = Known->second.value_or(Shape.Size[0]);

@@ -21,14 +21,17 @@ struct BlockShape {
   std::map<const clang::VarDecl *, std::optional<int64_t>> Given = {};
   /// Those of them that are set only to reach the other arm of a branch.
   llvm::SmallVector<const clang::VarDecl *, 2> Chosen = {};
-  /// Those that decide the block too, and so cannot be chosen freely.
-  llvm::SmallVector<const clang::VarDecl *, 1> SizeBlock = {};
+  /// Those that decide the block or the launch too, and so cannot be chosen
+  /// freely.
+  llvm::SmallVector<const clang::VarDecl *, 1> Tied = {};
   /// What holds of a parameter or a field in every launch.
   std::map<const clang::ValueDecl *, Fact> Known = {};
   /// Whether every launch computes a grid that grows with the data.
   bool GridFollowsData = false;
   /// The block that is run, and the grid's size, which is 0 where not known.
   std::array<unsigned, 3> Index{}, Grid{};
+  /// Two parameters that are given one pointer, or nulls.
+  std::array<const clang::VarDecl *, 2> SamePointers{};
 
   unsigned threads() const { return Size[0] * Size[1] * Size[2]; }
   /// `threadIdx` of the thread with that rank.

@@ -1,5 +1,6 @@
 #include "analysis/device/Witnesses.h"
 #include "analysis/code/Budgets.h"
+#include "analysis/code/Gaps.h"
 #include "analysis/host/EventGraphs.h"
 #include "analysis/value/HostNumbers.h"
 #include "analysis/value/LaunchFacts.h"
@@ -13,6 +14,7 @@ namespace cuda_tidy {
 /// A whole number of any usual block, and a count that is none but still suits
 /// code that takes 2, 4 or 8 elements at a time.
 constexpr int64_t EvenCount = 1024, OddCount = 1000;
+constexpr int64_t UsualWidth = 128;
 constexpr StringRef Axes[] = {"x", "y", "z"};
 
 using Sides = std::array<unsigned, 3>;
@@ -88,11 +90,18 @@ static std::optional<Witness> witnessOf(Unit &U, const Launch &L,
   const Function &F = *L.In;
   HostNumbers Even(U, F, EvenCount), Odd(U, F, OddCount),
       Many(U, F, 4 * EvenCount), None(U, F, 0);
-  const std::optional<Sides> Block =
-      sidesOf(None, L.Block, Limits.Block, false);
+  std::optional<Sides> Block = sidesOf(None, L.Block, Limits.Block, false);
+  const bool ChoosesBlock =
+      !Block && Chooses && None.of(L.Block.field("y")) == 1 &&
+      llvm::all_of(std::array{&Even, &Odd, &Many}, [&](HostNumbers *Each) {
+        return Each->fix(L.Block.field("x"), UsualWidth);
+      });
+  if (ChoosesBlock)
+    Block = sidesOf(Even, L.Block, Limits.Block, false);
   if (!Block)
     return std::nullopt;
   Witness W{{*Block, /*IsKnown=*/true}, &L};
+  W.IsBlockChosen = ChoosesBlock;
   const std::optional<Sides> OfEven = GridFor(Even), OfOdd = GridFor(Odd),
                              OfMany = GridFor(Many);
   // A grid that is rounded down says that the count is a multiple of the block.
@@ -108,9 +117,11 @@ static std::optional<Witness> witnessOf(Unit &U, const Launch &L,
     W.HasSpareBlock |=
         RoundsUp[Axis] && (*OfEven)[Axis] >= Needed(EvenCount) + 1;
   }
-  HostNumbers &Numbers = TakesAny ? Odd : OfEven ? Even : None;
+  HostNumbers &Numbers = TakesAny ? Odd : OfEven || ChoosesBlock ? Even : None;
   W.Shape.Grid = (TakesAny ? OfOdd : OfEven).value_or(Sides{});
-  W.Count = Numbers.chosen() == 0 ? 0 : TakesAny ? OddCount : EvenCount;
+  W.Count = Numbers.chosen() == 0 && !ChoosesBlock ? 0
+            : TakesAny                             ? OddCount
+                                                   : EvenCount;
   for (const auto [Own, Declared] :
        llvm::zip(Kernel.decl().parameters(), L.Kernel->parameters()))
     if (Own->getType()->isIntegralOrEnumerationType())
@@ -129,9 +140,56 @@ Witnesses::Witnesses(Unit &U) : U(U) {
     Written[U.code().find(L.Kernel)].push_back(&L);
 }
 
-std::vector<Witness> Witnesses::of(const Function &Kernel) {
+std::string Witness::assumption() const {
+  return "assuming that " +
+         (IsBlockChosen ? "the block has " + std::to_string(Shape.threads()) +
+                              " threads, and that "
+                        : "") +
+         "each count behind the grid is " + std::to_string(Count);
+}
+
+/// Notes in \p W what the conditions around its launch may rule out.
+static void addConditions(Unit &U, const Function &Kernel, Witness &W) {
+  const Launch &L = *W.From;
+  if (!U.get<EventGraphs>().isOptional(*L.In, *L.Call))
+    return;
+  GuardSearch([&](const Function &F, const Guard &G) {
+    // The search reads whole blocks, later exits included.
+    if (F.position(G.Condition) > F.position(L.Call))
+      return false;
+    // `if (n == 0) return;` rules out no count that is chosen.
+    const auto *Test =
+        dyn_cast<BinaryOperator>(G.Condition->IgnoreParenImpCasts());
+    W.IsOptional |=
+        !Test || !Test->isComparisonOp() ||
+        U.get<Values>().integer(F, {Test->getRHS(), {}}) != 0 ||
+        (Test->isEqualityOp() && (Test->getOpcode() == BO_EQ) == G.MustBe);
+    const Term &Condition = U.get<Values>().term(F, {G.Condition, {}});
+    for (const auto [Own, Declared] :
+         llvm::zip(Kernel.decl().parameters(), L.Kernel->parameters()))
+      if (const Term &Given =
+              U.get<Values>().term(F, {L.argument(*Declared), {}}).uncast();
+          !Given.constant() &&
+          findIn(Condition, [&](const Term &T) { return &T == &Given; }))
+        W.Shape.Tied.push_back(Own);
+    return false;
+  }).finds(*L.In, *L.Call);
+}
+
+ArrayRef<Witness> Witnesses::of(const Function &Kernel) {
+  const auto [Entry, IsNew] = Known.try_emplace(&Kernel);
+  if (IsNew)
+    Entry->second = find(Kernel);
+  if (U.get<KernelLaunches>().of(Kernel).size() > budget::WitnessedLaunches)
+    U.get<Gaps>().add({{&Kernel, GapCause::Simulation}});
+  return Entry->second;
+}
+
+std::vector<Witness> Witnesses::find(const Function &Kernel) {
   std::vector<Witness> All;
   const auto Add = [&](Witness &W, const LaunchFacts &Known) {
+    if (W.From)
+      addConditions(U, Kernel, W);
     W.HasSeveralBlocks = llvm::any_of(
         Known.Grid, [](const Fact &Side) { return Side.Range.Highest > 1; });
     const auto Numbers = [](const Witness &Of) {
@@ -142,24 +200,22 @@ std::vector<Witness> Witnesses::of(const Function &Kernel) {
                         Of.Foreign);
     };
     if (W.Shape.threads() <= commonLimits().ThreadsPerBlock &&
-        All.size() < budget::Witnesses && llvm::none_of(All, [&](auto &Old) {
-          return Numbers(Old) == Numbers(W);
-        }))
+        llvm::none_of(All,
+                      [&](auto &Old) { return Numbers(Old) == Numbers(W); }))
       All.push_back(std::move(W));
   };
   const auto Here = Written.lookup(&Kernel);
   // Those of other files come last.
   for (const auto [At, Known] :
-       llvm::enumerate(U.get<KernelLaunches>().of(Kernel))) {
+       llvm::enumerate(U.get<KernelLaunches>().of(Kernel).take_front(
+           budget::WitnessedLaunches))) {
     std::optional<Witness> W;
     if (At < Here.size()) {
       const Launch &L = *Here[At];
       W = witnessOf(U, L, Kernel, /*Chooses=*/false);
       if (auto Chosen = witnessOf(U, L, Kernel, /*Chooses=*/true);
-          Chosen && Chosen->Count != 0) {
-        Chosen->IsOptional = U.get<EventGraphs>().isOptional(*L.In, *L.Call);
+          Chosen && Chosen->Count != 0)
         Add(*Chosen, Known);
-      }
     } else if (llvm::all_of(Known.Block, [](const Fact &Side) {
                  return Side.exact() > 0 && Side.RestsOn == Assumption::None;
                })) {

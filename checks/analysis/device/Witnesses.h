@@ -37,6 +37,12 @@ struct Witness {
   bool HasSeveralBlocks = false;
   /// The dynamic shared memory; 0 if its size is not known.
   int64_t SharedBytes = 0;
+  /// Whether the width of the block is a variable, which was given a number
+  /// too.
+  bool IsBlockChosen = false;
+
+  /// For a note on one that has a count.
+  std::string assumption() const;
 };
 
 class Witnesses {
@@ -45,10 +51,13 @@ public:
 
   /// For each distinct launch whose block is known: one with its constants, and
   /// one with a number for the counts behind its grid.
-  std::vector<Witness> of(const Function &Kernel);
+  llvm::ArrayRef<Witness> of(const Function &Kernel);
 
 private:
+  std::vector<Witness> find(const Function &Kernel);
+
   Unit &U;
+  std::map<const Function *, std::vector<Witness>> Known;
   llvm::DenseMap<const Function *, llvm::SmallVector<const Launch *, 1>>
       Written;
 };

@@ -1,11 +1,13 @@
 #include "analysis/host/LocalResources.h"
 #include "analysis/code/Budgets.h"
+#include "analysis/code/Names.h"
 #include "analysis/code/Syntax.h"
 #include "analysis/host/ApiCalls.h"
 #include "analysis/host/Interpreter.h"
 #include "analysis/host/LastError.h"
 #include "analysis/value/Launches.h"
 #include "models/Handles.h"
+#include "clang/Basic/Builtins.h"
 #include "llvm/ADT/MapVector.h"
 
 using namespace clang;
@@ -94,8 +96,14 @@ static void readUse(Unit &U, const Function &F, const Expr &Name,
   const bool IsLaunch =
       isa<CUDAKernelCallExpr>(Call) || (Launch && Launch->getConfig() == Call);
   const bool IsOfEvent = R.Releaser.contains("Event") && !Callee.empty();
-  R.Escapes |=
-      cast<Expr>(Value)->isGLValue() || !(Api || IsLaunch || IsOfEvent);
+  const FunctionDecl *Named = Call->getDirectCallee();
+  const bool OnlyWorksOnIt =
+      Named &&
+      (Named->getMemoryFunctionKind() == Builtin::BImemcpy ||
+       Named->getMemoryFunctionKind() == Builtin::BImemset ||
+       (outermostNamespace(*Named) == "cub" && !isa<CXXMemberCallExpr>(Call)));
+  R.Escapes |= cast<Expr>(Value)->isGLValue() ||
+               !(Api || IsLaunch || IsOfEvent || OnlyWorksOnIt);
 }
 
 /// The resources that \p Functions put in the holders that \p IsWanted accepts.
@@ -155,6 +163,35 @@ std::vector<LocalResource> lastingResourcesOf(Unit &U) {
   });
 }
 
+/// Whether a `break` or a `continue` in \p Block may jump over \p S.
+static bool isLeftBefore(const Function &F, const Stmt &Block, const Stmt &S) {
+  return llvm::any_of(
+      F.statementsOf<BreakStmt, ContinueStmt>(), [&](const Stmt *Jump) {
+        return F.encloses(&Block, Jump) && F.position(Jump) < F.position(&S);
+      });
+}
+
+const Stmt *loopThatRepeats(const Function &F, const Stmt &S) {
+  for (const Stmt *Outer = F.parent(&S); Outer; Outer = F.parent(Outer)) {
+    if (isa<IfStmt, SwitchStmt, AbstractConditionalOperator>(Outer))
+      return nullptr;
+    // Checking macros are wrapped in `do { } while (0)`.
+    if (!isLoop(Outer) ||
+        (isa<DoStmt>(Outer) && Outer->getBeginLoc().isMacroID()))
+      continue;
+    return isa<DoStmt>(Outer) ||
+                   llvm::any_of(F.statementsOf<BreakStmt, ContinueStmt,
+                                               ReturnStmt, GotoStmt>(),
+                                [&](const Stmt *Jump) {
+                                  return F.encloses(Outer, Jump) &&
+                                         !Jump->getBeginLoc().isMacroID();
+                                })
+               ? nullptr
+               : Outer;
+  }
+  return nullptr;
+}
+
 bool alwaysPrecedes(const Function &F, const Stmt &Earlier, const Stmt &Later) {
   if (F.position(&Earlier) >= F.position(&Later) ||
       !F.statementsOf<LabelStmt>().empty())
@@ -164,7 +201,10 @@ bool alwaysPrecedes(const Function &F, const Stmt &Earlier, const Stmt &Later) {
        Outer = F.parent(Inner = Outer)) {
     const auto *If = dyn_cast<IfStmt>(Outer);
     const auto *Binary = dyn_cast<BinaryOperator>(Outer);
-    if ((If && Inner != If->getCond() && Inner != If->getInit()) ||
+    // `do { if (ok) break; release(); return; } while (0);`
+    if ((isa<CompoundStmt>(Outer) &&
+         (alwaysLeaves(Outer) || isLeftBefore(F, *Outer, Earlier))) ||
+        (If && Inner != If->getCond() && Inner != If->getInit()) ||
         (Binary && Binary->isLogicalOp()) ||
         isa<ForStmt, WhileStmt, CXXForRangeStmt, SwitchStmt, CXXTryStmt,
             AbstractConditionalOperator>(Outer))

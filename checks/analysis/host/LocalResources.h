@@ -31,6 +31,10 @@ std::vector<LocalResource> localResourcesOf(Unit &U, const Function &F);
 /// Those that the unit's host code keeps in fields and global variables.
 std::vector<LocalResource> lastingResourcesOf(Unit &U);
 
+/// The innermost loop around \p S, if each of its iterations runs \p S; or
+/// null.
+const clang::Stmt *loopThatRepeats(const Function &F, const clang::Stmt &S);
+
 /// Whether \p Earlier has run, in this iteration of each loop around it,
 /// whenever \p Later does.
 bool alwaysPrecedes(const Function &F, const clang::Stmt &Earlier,

@@ -60,13 +60,23 @@ llvm::FoldingSetNodeID HostNumbers::keyOf(const Term &T) {
 
 std::optional<int64_t> HostNumbers::ofCount(const Term &T, bool MayChoose) {
   const Fact Known = Facts(U, Facts::AsSize).of(T);
-  if (Known.exact() || Count == 0 || !Known.allows(Count))
+  if (Known.exact() || Count == 0)
     return Known.exact();
   const llvm::FoldingSetNodeID Key = keyOf(T);
-  if (!MayChoose && !Chosen.count(Key))
+  if (const auto Set = Fixed.find(Key); Set != Fixed.end())
+    return Set->second;
+  if (!Known.allows(Count) || (!MayChoose && !Chosen.count(Key)))
     return std::nullopt;
   Chosen[Key] = &T;
   return Count;
+}
+
+bool HostNumbers::fix(const Operand &Value, int64_t Number) {
+  const Term &T = U.get<Values>().term(F, Value).uncast();
+  if (!isCount(T) || !Facts(U, Facts::AsSize).of(F, Value).allows(Number))
+    return false;
+  Fixed[keyOf(T)] = Number;
+  return true;
 }
 
 std::optional<int64_t> HostNumbers::of(const Operand &Value, bool MayChoose) {
@@ -99,17 +109,42 @@ std::optional<int64_t> HostNumbers::of(const Term &T, bool MayChoose) {
   return Second ? fold(T.Kind, *First, *Second, A->Type) : std::nullopt;
 }
 
+SmallVector<const BinaryOperator *> remainderTestsOf(const Function &F) {
+  SmallVector<const BinaryOperator *> Found;
+  for (const Stmt *S : F.statementsOf<BinaryOperator>()) {
+    const auto *E = cast<BinaryOperator>(S);
+    if (E->getOpcode() != BO_Rem && E->getOpcode() != BO_And)
+      continue;
+    // `n / 256 + (n % 256 != 0)` rounds up, and tests nothing.
+    const Stmt *User = F.parent(E);
+    while (isa_and_nonnull<Expr>(User) &&
+           !(isa<BinaryOperator>(User) &&
+             cast<BinaryOperator>(User)->getOpcode() == BO_Add))
+      User = F.parent(User);
+    if (!isa_and_nonnull<Expr>(User))
+      Found.push_back(E);
+  }
+  return Found;
+}
+
 bool HostNumbers::testsRemainder() {
   const auto IsChosen = [&](const Term &T) {
     return isCount(T) && Chosen.count(keyOf(T));
   };
   for (const Function *In = &F; In; In = In->enclosing()) {
-    for (const Stmt *S : In->statementsOf<BinaryOperator>())
-      // `n / 256 + (n % 256 != 0)` rounds up, and tests nothing.
-      if (const auto *E = cast<BinaryOperator>(S);
-          (E->getOpcode() == BO_Rem || E->getOpcode() == BO_And) &&
-          !isa_and_nonnull<DeclStmt>(In->statementAround(E)) &&
-          findIn(U.get<Values>().term(*In, {E->getLHS(), {}}), IsChosen))
+    const auto HasChosen = [&](const Expr *E) {
+      return findIn(U.get<Values>().term(*In, {E, {}}), IsChosen);
+    };
+    for (const BinaryOperator *Test : remainderTestsOf(*In))
+      if (HasChosen(Test->getLHS()))
+        return true;
+    // `requireMultiple(n, 256);`
+    for (const Stmt *S : In->statementsOf<CallExpr>())
+      if (const Function *Helper =
+              U.code().find(cast<CallExpr>(S)->getDirectCallee());
+          Helper && !Helper->runsOnDevice() &&
+          !remainderTestsOf(*Helper).empty() &&
+          llvm::any_of(cast<CallExpr>(S)->arguments(), HasChosen))
         return true;
     // An assertion that this build leaves out.
     for (const Term *T : llvm::make_second_range(Chosen))

@@ -20,6 +20,9 @@ public:
   /// those counts, but no new ones, whose relation to them is not known.
   std::optional<int64_t> of(const Operand &Value, bool MayChoose = false);
 
+  /// Sets \p Value to \p Number, if it is a count that allows it.
+  bool fix(const Operand &Value, int64_t Number);
+
   size_t chosen() const { return Chosen.size(); }
 
   /// Whether the function tests a count's remainder, as `assert(n % 256 == 0)`
@@ -36,8 +39,13 @@ private:
   const Function &F;
   int64_t Count;
   std::map<llvm::FoldingSetNodeID, const Term *> Chosen;
+  std::map<llvm::FoldingSetNodeID, int64_t> Fixed;
   unsigned Steps = 0;
 };
+
+/// Each `%` and `&` of \p F that may test a count.
+llvm::SmallVector<const clang::BinaryOperator *>
+remainderTestsOf(const Function &F);
 
 /// Whether \p T is a count that comes from outside: a variable, a field, an
 /// element, or a call such as `x.size(0)` that is given no other count.

@@ -1,0 +1,26 @@
+// Launches that give one pointer to two parameters of a kernel.
+
+#ifndef CUDA_TIDY_ANALYSIS_HOST_ALIASES_H
+#define CUDA_TIDY_ANALYSIS_HOST_ALIASES_H
+
+#include "analysis/host/EventGraphs.h"
+
+namespace cuda_tidy {
+
+struct AliasedLaunch {
+  const Event *Launch;
+  const Function *Kernel;
+  const clang::ParmVarDecl *First, *Second;
+
+  bool isRestricted() const {
+    return First->getType().isRestrictQualified() ||
+           Second->getType().isRestrictQualified();
+  }
+};
+
+/// A launch in a helper counts at the call that makes its two pointers equal.
+std::vector<AliasedLaunch> aliasedLaunchesOf(Unit &U);
+
+} // namespace cuda_tidy
+
+#endif

@@ -1,0 +1,67 @@
+// cuda-restrict-alias: one buffer is given to two `__restrict__` parameters,
+// and the kernel writes through one of them.
+//
+//   shift<<<1, 64>>>(/*in=*/v, /*out=*/v);
+
+#include "threads/GlobalRaces.h"
+#include "threads/ThreadCheck.h"
+
+using namespace clang;
+
+namespace cuda_tidy {
+namespace {
+
+class RestrictAliasCheck : public ThreadCheck {
+public:
+  using ThreadCheck::ThreadCheck;
+
+private:
+  void checkThreads(Unit &U, const Pass &P) override;
+};
+
+} // namespace
+
+void RestrictAliasCheck::checkThreads(Unit &U, const Pass &P) {
+  for (const AliasedLaunch &L : aliasedLaunchesOf(U)) {
+    const Program *Code =
+        L.isRestricted() ? U.get<Programs>().of(*L.Kernel) : nullptr;
+    if (!Code)
+      continue;
+    std::vector<Access> All = accessesOf(*Code);
+    llvm::erase_if(All, [&](const Access &A) {
+      return A.Base->Variable != L.First && A.Base->Variable != L.Second;
+    });
+    const auto Write = llvm::find_if(
+        All, [](const Access &A) { return A.By->What != Step::Read; });
+    const auto IsByOther = [&](const Access &A) {
+      return A.Base->Variable != Write->Base->Variable;
+    };
+    if (Write == All.end() || llvm::none_of(All, IsByOther) ||
+        targetsOf(P, *Code, *Write->By).empty())
+      continue;
+    // The compiler may move a thread's own read in front of its write.
+    const bool IsHarmful =
+        std::any_of(Write, All.end(),
+                    [&](const Access &A) {
+                      return IsByOther(A) && areAtOnePlace(A, *Write);
+                    }) ||
+        raceThrough(U, *Code, L);
+    if (!IsHarmful && !isStrict())
+      continue;
+    report(L.Launch->At->getBeginLoc(),
+           "'" + L.First->getName() + "' and '" + L.Second->getName() +
+               "' are given the same memory, which '__restrict__' rules out");
+    if (!IsHarmful)
+      notePedantic("no thread is seen to use an element that another access "
+                   "has changed");
+    note(Write->By->At->getBeginLoc(), "the kernel writes it here");
+    noteInstantiation(L.Launch->In->decl());
+  }
+}
+
+std::unique_ptr<tidy::ClangTidyCheck>
+createRestrictAliasCheck(StringRef Name, tidy::ClangTidyContext *Context) {
+  return std::make_unique<RestrictAliasCheck>(Name, Context);
+}
+
+} // namespace cuda_tidy
