@@ -33,6 +33,13 @@ void shared(float *v, double *w) {
   // CHECK: note: this reaches byte 1032
 }
 
+void any_block(double *w, int threads) {
+  stage<<<1, threads, threads * sizeof(double)>>>(w);
+  stage<<<1, threads, threads>>>(w);
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: the launch asks for 128 bytes of dynamic shared memory, and the kernel uses more
+  // CHECK: note: assuming that the block has 128 threads
+}
+
 // A lambda sees the value that a variable has when it is made, if that stays.
 void captured(float *v) {
   dim3 wide(64, 32), mended(64, 32), changed(64, 32);

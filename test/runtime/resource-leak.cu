@@ -33,6 +33,31 @@ static void once() {
   touch<<<1, 1>>>(v);
 }
 
+static void anew() {
+  float *v;
+  for (int i = 0; i < 9; ++i)
+    cudaMalloc(&v, 4);
+    // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: each iteration sets 'v' anew, and only the last is given to 'cudaFree'
+  cudaFree(v);
+}
+
+__global__ void enter(float **table, float *v) { *table = v; }
+static void kept_by_gpu(float **table) {
+  for (int i = 0; i < 9; ++i) {
+    float *v;
+    cudaMalloc(&v, 4);
+    enter<<<1, 1>>>(table + i, v);
+  }
+}
+
+static void captured(cudaStream_t stream, cudaGraph_t *graph) {
+  float *v;
+  cudaMalloc(&v, 4);
+  cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal);
+  touch<<<1, 1, 0, stream>>>(v);
+  cudaStreamEndCapture(stream, graph);
+}
+
 class Solver {
   float *x, *y, *scratch;
 

@@ -23,6 +23,16 @@ void side(int *n, int *host, cudaEvent_t done) {
   // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: 'cudaMemcpyAsync' needs what another stream writes
 }
 
+__global__ void part(int *n, int first) { n[first + threadIdx.x] = 0; }
+void halves(int *n, int *host) {
+  cudaStream_t a, b;
+  cudaStreamCreate(&a);
+  cudaStreamCreate(&b);
+  part<<<1, 64, 0, a>>>(n, 0);
+  part<<<1, 64, 0, b>>>(n, 64);
+  cudaMemcpyAsync(host, n, 256, cudaMemcpyDeviceToHost, a);
+}
+
 void special(int *n) {
   cudaMemsetAsync(n, 0, 4);
   update<<<1, 1, 0, cudaStreamLegacy>>>(n);

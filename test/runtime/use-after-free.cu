@@ -42,6 +42,34 @@ void sound(float *v, bool done) {
     touch<<<1, 1>>>(v);
 }
 
+int on_failure(float *v, cudaStream_t stream, bool ok) {
+  do {
+    if (ok)
+      break;
+    cudaFree(v);
+    cudaStreamDestroy(stream);
+    return 1;
+  } while (0);
+  touch<<<1, 1, 0, stream>>>(v);
+  return 0;
+}
+
+void in_loop() {
+  float *v;
+  cudaMalloc(&v, 4);
+  for (int i = 0; i < 9; ++i)
+    cudaFree(v);
+    // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: each iteration releases 'v', which is made only once
+}
+
+void given(cudaGraphExec_t graph, cudaStream_t stream) {
+  cudaGraphExecDestroy(graph);
+  cudaStreamDestroy(stream);
+  cudaStreamCreate(&stream);
+  cudaGraphLaunch(graph, stream);
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: 'graph' is used after it is destroyed
+}
+
 void handles(float *v) {
   cudaStream_t stream;
   cudaEvent_t event;

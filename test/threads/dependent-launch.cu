@@ -45,3 +45,14 @@ void run(float *v) {
   config.numAttrs = 1;
   cudaLaunchKernelEx(&config, in_order, v, v + 32);
 }
+
+void by_flag(float *v, bool overlaps) {
+  cudaLaunchAttribute attribute;
+  attribute.id = cudaLaunchAttributeProgrammaticStreamSerialization;
+  attribute.val.programmaticStreamSerializationAllowed = overlaps;
+  cudaLaunchConfig_t config = {1, 1, 0, nullptr, &attribute, 1};
+  if (overlaps)
+    cudaLaunchKernelEx(&config, patient, v, v + 32);
+  else
+    cudaLaunchKernelEx(&config, in_order, v, v + 32);
+}

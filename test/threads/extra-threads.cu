@@ -66,6 +66,46 @@ __global__ void aligned(float *v) {
   v[i] = 0;
 }
 
+__global__ void longer(const float *in, float *out, int n) {
+  INDEX;
+  const float x = i < n + 2 ? in[i] : 0;
+  if (i < n)
+    out[i] = x;
+}
+
+__global__ void cleared(float *v, int n) {
+  INDEX;
+  v[i] = 0;
+  if (i < n)
+    v[i] = i;
+}
+
+__global__ void pitched(float *v, int pitch) {
+  INDEX;
+  v[blockIdx.y * pitch + i] = 0;
+}
+
+__global__ void summed(const float *v, float *sum) {
+  INDEX;
+  atomicAdd(sum, v[i]);
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: the grid is rounded up, and nothing keeps its extra threads from this read
+}
+
+void unless_empty(float *v, int n, int threads) {
+  if (n == 0)
+    return;
+  summed<<<(n + 255) / 256, 256>>>(v, v);
+}
+
+void require_multiple(int n, int of) {
+  if (n % of != 0)
+    __builtin_abort();
+}
+void required(float *v, int n) {
+  require_multiple(n, 256);
+  aligned<<<(n + 255) / 256, 256>>>(v);
+}
+
 struct Tensor {
   long size(int) const;
   float *data() const;
@@ -79,6 +119,9 @@ void run(float *v, int *first, int n) {
   guarded<<<blocks, 256>>>(v, n);
   clamped<<<blocks, 256>>>(v, v, n);
   pads<<<blocks, 256>>>(v, v, v, n);
+  longer<<<blocks, 256>>>(v, v, n);
+  cleared<<<blocks, 256>>>(v, n);
+  pitched<<<blocks, 256>>>(v, blocks * 256);
 }
 
 void table(int *first, int rows) { offsets<<<(rows + 1 + 255) / 256, 256>>>(first, rows); }

@@ -133,6 +133,30 @@ __global__ void locked(int *lock, float *sum) {
   atomicExch(lock, 0);
 }
 
+__global__ void flags(const float *v, int *error, const int *slot, int *length) {
+  INDEX;
+  if (v[i] < 0)
+    *error |= 1;
+  length[slot[i]] += 1;
+  // STRICT: :[[@LINE-1]]:{{[0-9]+}}: warning: several threads update one element of 'length'
+}
+
+__global__ void jacobi(float *u, int width, int height) {
+  const int x = blockIdx.x * 16 + threadIdx.x, y = blockIdx.y * 16 + threadIdx.y;
+  if (y > 0 && x < width && y < height)
+    u[y * width + x] = u[(y - 1) * width + x];
+    // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: write to 'u' races with another thread
+    // CHECK: note: assuming that each count behind the grid is 1000
+}
+
+__global__ void split(const float *parts, float *sum) {
+  sum[threadIdx.x] += parts[blockIdx.y * 64 + threadIdx.x];
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: several threads update one element of 'sum'
+  // CHECK: note: thread 0 of block
+}
+
+__global__ void smooth(const float *in, float *out) { out[threadIdx.x] = in[threadIdx.x + 1]; }
+
 template <bool Waits> __global__ void last_block(float *parts, unsigned *done, float *out) {
   parts[blockIdx.x * blockDim.x + threadIdx.x] = threadIdx.x;
   __threadfence();
@@ -163,6 +187,12 @@ void run(float *v, float *w, int *k, unsigned *u, unsigned char *bytes, int n) {
   normalise_block<<<1, 256>>>(v, w);
   largest<<<blocks, 256>>>(k, k + n);
   locked<<<8, 32>>>(k, w);
+  flags<<<blocks, 256>>>(v, k, k + 1, k + n);
+  jacobi<<<dim3((n + 15) / 16, (n + 15) / 16), dim3(16, 16)>>>(v, n, n);
+  split<<<dim3(1, 4), 64>>>(v, w);
+  smooth<<<1, 64>>>(v, w);
+  smooth<<<1, 64>>>(v, v);
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: 'in' and 'out' are given the same memory, so the kernel's threads race
   last_block<false><<<8, 256>>>(v, u, w);
   last_block<true><<<8, 256>>>(v, u, w);
 }

@@ -17,13 +17,32 @@ __global__ void strided(int *v, int n) {
 void run(int *v, int n) {
   mark<<<ceil(n / 256), 256>>>(v, n);
   // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: the division is done in integers
-  const int items = 1000;
-  mark<<<items / 256, 256>>>(v, items);
-  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: the grid is rounded down, so 232 of 1000 items get no thread
   mark<<<ceil(n / 256.0), 256>>>(v, n);
   mark<<<ceil((n + 255) / 256), 256>>>(v, n);
   mark<<<1024 / 256, 256>>>(v, 1024);
   // It may be a multiple by contract.
   mark<<<n / 256, 256>>>(v, n);
   strided<<<ceil(n / 256), 256>>>(v, n);
+}
+
+void known(int *v) {
+  const int items = 1000;
+  mark<<<items / 256, 256>>>(v, items);
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: the grid is too small, so 232 of 1000 items get no thread
+}
+
+void narrower(int *v, int n) {
+  mark<<<(n + 255) / 256, 128>>>(v, n);
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: the grid is too small, so 488 of 1000 items get no thread
+  // CHECK: note: assuming that each count behind the grid is 1000
+}
+
+void with_rest(int *v) {
+  mark<<<1000 / 256, 256>>>(v, 1000);
+  mark<<<1, 256>>>(v + 768, 232);
+}
+
+void tested(int *v, int n) {
+  if (n % 256 == 0)
+    mark<<<ceil(n / 256), 256>>>(v, n);
 }

@@ -59,7 +59,7 @@ __global__ void sound(char *v, int width, const int *rows) {
   int narrowed = blockIdx.x * blockDim.x * sizeof(float);
   narrowed += sizeof(float) * (gridDim.x * blockDim.x);
   const size_t data = rows[blockIdx.x] * width;
-  v[narrow + bounded + doubled + wide + hash + data] = v[blockIdx.x * width];
+  v[narrow + bounded + doubled + wide + hash + data] = 0;
 }
 
 // What every launch of the file keeps in range is silent.

@@ -67,7 +67,8 @@ __global__ void difference(const float *in, float *out, int n) {
     out[i] = in[i + 1] - in[i];
     // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: read past the end of the memory at 'in'
     // CHECK: note: thread 231 of block 3 reads element 1000 of 1000
-    // CHECK: note: this launch has a grid of 4 and a block of 256, assuming that each count behind its grid is 1000
+    // CHECK: note: this launch has a grid of 4 and a block of 256
+    // CHECK: note: assuming that each count behind the grid is 1000
 }
 
 __global__ void fits(const float *in, float *out, int n) {
@@ -87,6 +88,48 @@ void scan(int size) {
   float *v;
   cudaMalloc(&v, 512);
   capacity<<<(size + 255) / 256, 256>>>(v, size);
+}
+
+// The callers in sight do not take this branch, and the flag picks the block.
+template <int Side> __global__ void square(float *v, bool is_small) {
+  __shared__ float s[Side], small[8];
+  s[threadIdx.x] = v[0];
+  if (is_small)
+    small[threadIdx.x] = v[0];
+}
+static void pick(float *v, int side, bool is_small) {
+  if (side == 16)
+    square<16><<<1, side>>>(v, false);
+  if (!is_small)
+    square<64><<<1, 64>>>(v, is_small);
+}
+void picks(float *v, bool is_small) { pick(v, 32, is_small); }
+
+__global__ void by_grid(float *v, int n) {
+  __shared__ float s[256];
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n)
+    s[i] = v[i];
+    // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: write past the end of 's'
+}
+void tiles(float *v, int n) { by_grid<<<(n + 255) / 256, 256>>>(v, n); }
+
+// No launch is needed for the first thread.
+__global__ void unlaunched(float *v) {
+  __shared__ float s[32];
+  s[blockDim.x - 2] = 0;
+  float two[2];
+  for (int k = 0; k < 3; ++k)
+    two[k] = v[k];
+    // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: write past the end of 'two'
+}
+
+// The tests grow too deep to follow, which once crashed the check.
+#define TEN(x) x x x x x x x x x x
+__global__ void deep(float *v) {
+  float most = 0;
+  TEN(TEN(TEN(if (v[1] > most) most = v[1] + most;)))
+  *v = most;
 }
 
 void allocations(int n) {

@@ -56,6 +56,15 @@ __global__ void as_private(const unsigned char *v, int *out) {
   out[threadIdx.x] = x;
 }
 
+// A permutation, a flag, and a slot that nobody reads.
+__global__ void harmless(const int *rank, int *out) {
+  __shared__ int s[256], flag, spare[33];
+  s[rank[threadIdx.x]] *= 2;
+  if (rank[threadIdx.x] < 0)
+    flag |= 1;
+  spare[threadIdx.x < 32 ? threadIdx.x : 32] = rank[threadIdx.x];
+}
+
 // After the shuffles, all lanes hold one value.
 __global__ void agreed(const unsigned char *v, int *out) {
   __shared__ int sums[8], first[8];
@@ -98,6 +107,7 @@ void run(const unsigned char *v, int *out, int width) {
   counter<<<1, 256>>>(v, out);
   as_private<<<1, 256>>>(v, out);
   agreed<<<1, 256>>>(v, out);
+  harmless<<<1, 256>>>(out + 256, out);
   pack<false><<<1, 32>>>(v, out);
   pack<true><<<1, 32>>>(v, out);
   across<<<1, std::min(width, 1024)>>>(out);

@@ -157,7 +157,7 @@ __global__ void halves(float *v, int offset) {
   extern __shared__ float dynamic[];
   dynamic[threadIdx.x] = 0;
   dynamic[threadIdx.x + blockDim.x] = 1;
-  v[0] = dynamic[offset + threadIdx.x] + dynamic[static_cast<int>(v[threadIdx.x])];
+  v[0] = dynamic[offset + threadIdx.x] + dynamic[threadIdx.x + static_cast<int>(v[threadIdx.x])];
 }
 
 __global__ void withinWarp(float *v) {
@@ -320,4 +320,15 @@ void launchTiles(const int *in, int *out, int n, const cudaDeviceProp &device) {
   flipWithFewBlocks<<<tiles, 256>>>(in, out, n);
   flipWithFewBlocks<<<tiles < 1024 ? tiles : 1024, 256>>>(in, out, n);
   flipEachRow<<<tiles, 256>>>(in, out, n, 8);
+}
+
+// The fields of this class outgrow a small vector while it is destroyed.
+struct Wide {
+  int a, b, c, d, e, f, g, h, i, j, k, l, m, n, o, p;
+  __device__ ~Wide() {}
+};
+__global__ void destroys_wide(int *v) {
+  __shared__ int s[64];
+  Wide local{};
+  s[threadIdx.x] = local.p;
 }

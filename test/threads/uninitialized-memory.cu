@@ -74,9 +74,47 @@ __global__ void skipped(int *v, int rows) {
       v[k] = twice[k] + sum;
 }
 
+// The last block is not full. A scan never looks at the slots behind it.
+template <int Toward> __global__ void partial(int *v, int n) {
+  __shared__ int s[256];
+  const int t = threadIdx.x, i = blockIdx.x * 256 + t;
+  if (i < n)
+    s[t] = v[i];
+  __syncthreads();
+  if ((Toward > 0) == (t < 128))
+    s[t] += s[t + Toward * 128];
+    // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: read of an element of 's' that no thread sets
+    // CHECK: note: assuming that the last block is not full
+    // CHECK: note: in the instantiation 'partial<1>'
+}
+
+// A test drops the value, and a loop with no statement of its own is no asm.
+__global__ void dropped(int *v) {
+  __shared__ int s[64];
+  if (threadIdx.x < 48)
+    s[threadIdx.x] = v[threadIdx.x];
+  __syncthreads();
+  const int x = s[threadIdx.x];
+again:
+  if (threadIdx.x < 48)
+    v[threadIdx.x] = x;
+  if (v[64] > 0)
+    goto again;
+}
+
 __global__ void count(int *n) { atomicAdd(n, 1); }
+__global__ void profile(int *n, bool counts) {
+  if (counts)
+    atomicAdd(n, 1);
+}
 
 void run(const unsigned char *bytes, int *v, int rows) {
+  partial<1><<<(rows + 255) / 256, 256>>>(v, rows);
+  partial<-1><<<(rows + 255) / 256, 256>>>(v, rows);
+  dropped<<<1, 64>>>(v);
+  int *unused;
+  cudaMalloc(&unused, 4);
+  profile<<<1, 32>>>(unused, false);
   bins<<<1, 256>>>(bytes, v);
   half_set<<<1, 64>>>(v);
   two_warps<<<1, 64>>>(v);

@@ -22,7 +22,12 @@ public:
 
   /// Null if \p F is nested too deeply, or clang cannot build it.
   clang::CFG *of(const Function &F) {
-    return F.isTooDeepForCfg() ? nullptr : analysesOf(F).getCFG();
+    // Clang crashes on the destructor of a class with a field of an incomplete
+    // type.
+    const auto *End = llvm::dyn_cast<clang::CXXDestructorDecl>(&F.decl());
+    return F.isTooDeepForCfg() || (End && End->getParent()->isInvalidDecl())
+               ? nullptr
+               : analysesOf(F).getCFG();
   }
 
   /// For clang's own analyses of that graph.

@@ -90,9 +90,12 @@ static std::optional<Witness> witnessOf(Unit &U, const Launch &L,
   const Function &F = *L.In;
   HostNumbers Even(U, F, EvenCount), Odd(U, F, OddCount),
       Many(U, F, 4 * EvenCount), None(U, F, 0);
+  const bool IsChoice = U.get<EventGraphs>().isOptional(F, *L.Call);
+  for (HostNumbers *Each : {&Even, &Odd, &Many, &None})
+    Each->TrustsCallers = !IsChoice;
   std::optional<Sides> Block = sidesOf(None, L.Block, Limits.Block, false);
   const bool ChoosesBlock =
-      !Block && Chooses && None.of(L.Block.field("y")) == 1 &&
+      !Block && Chooses && !IsChoice && None.of(L.Block.field("y")) == 1 &&
       llvm::all_of(std::array{&Even, &Odd, &Many}, [&](HostNumbers *Each) {
         return Each->fix(L.Block.field("x"), UsualWidth);
       });
@@ -153,6 +156,13 @@ static void addConditions(Unit &U, const Function &Kernel, Witness &W) {
   const Launch &L = *W.From;
   if (!U.get<EventGraphs>().isOptional(*L.In, *L.Call))
     return;
+  // A switch over a type rules out no count, but one over a size does.
+  for (const Stmt *Outer = L.Call; Outer; Outer = L.In->parent(Outer))
+    if (const auto *Switch = dyn_cast<SwitchStmt>(Outer))
+      W.IsOptional |= !Switch->getCond()
+                           ->IgnoreParenImpCasts()
+                           ->getType()
+                           ->isEnumeralType();
   GuardSearch([&](const Function &F, const Guard &G) {
     // The search reads whole blocks, later exits included.
     if (F.position(G.Condition) > F.position(L.Call))

@@ -61,7 +61,7 @@ llvm::FoldingSetNodeID HostNumbers::keyOf(const Term &T) {
 std::optional<int64_t> HostNumbers::ofCount(const Term &T, bool MayChoose) {
   const Fact Known = Facts(U, Facts::AsSize).of(T);
   if (Known.exact() || Count == 0)
-    return Known.exact();
+    return TrustsCallers ? Known.exact() : std::nullopt;
   const llvm::FoldingSetNodeID Key = keyOf(T);
   if (const auto Set = Fixed.find(Key); Set != Fixed.end())
     return Set->second;

@@ -23,6 +23,10 @@ public:
   /// Sets \p Value to \p Number, if it is a count that allows it.
   bool fix(const Operand &Value, int64_t Number);
 
+  /// Whether a parameter has the value that its callers in sight give it. Under
+  /// `if (size == 16)`, it need not.
+  bool TrustsCallers = true;
+
   size_t chosen() const { return Chosen.size(); }
 
   /// Whether the function tests a count's remainder, as `assert(n % 256 == 0)`

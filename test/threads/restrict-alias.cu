@@ -14,6 +14,13 @@ __global__ void add(const float *__restrict__ a, const float *__restrict__ b, fl
   out[threadIdx.x] = a[threadIdx.x] + b[threadIdx.x ^ 1];
 }
 
+__global__ void odd(const float *__restrict__ in, float *__restrict__ out) {
+  out[2 * threadIdx.x] = in[2 * threadIdx.x + 1];
+}
+__global__ void reread(const float *__restrict__ in, float *__restrict__ out) {
+  out[threadIdx.x] = 0;
+  out[threadIdx.x + 64] = in[threadIdx.x];
+}
 __global__ void staged(const float *__restrict__ in, float *__restrict__ out) {
   const float x = in[threadIdx.x ^ 1];
   __syncthreads();
@@ -22,11 +29,15 @@ __global__ void staged(const float *__restrict__ in, float *__restrict__ out) {
 
 void run(float *v, float *w) {
   staged<<<1, 64>>>(v, v);
-  // STRICT: :[[@LINE-1]]:{{[0-9]+}}: warning: 'out' and 'in' are given the same memory
+  // STRICT: :[[@LINE-1]]:{{[0-9]+}}: warning: 'in' and 'out' are given the same memory
   swap<<<1, 64>>>(v, v);
-  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: 'out' and 'in' are given the same memory, which '__restrict__' rules out
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: 'in' and 'out' are given the same memory, which '__restrict__' rules out
   swap<<<1, 64>>>(v, v + 64);
+  odd<<<1, 64>>>(v, v);
+  // STRICT: :[[@LINE-1]]:{{[0-9]+}}: warning: 'in' and 'out' are given the same memory
+  reread<<<1, 64>>>(v, v);
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: 'in' and 'out' are given the same memory
   twice<<<1, 64>>>(v, v);
-  // STRICT: :[[@LINE-1]]:{{[0-9]+}}: warning: 'out' and 'in' are given the same memory
+  // STRICT: :[[@LINE-1]]:{{[0-9]+}}: warning: 'in' and 'out' are given the same memory
   add<<<1, 64>>>(v, v, w);
 }
