@@ -355,12 +355,13 @@ static std::vector<GlobalRace> racesInGrid(Unit &U, const Program &Code,
   for (const Witness &W : U.get<Witnesses>().of(Code.root()))
     if (W.Count != 0 && !W.IsOptional && Found.empty() &&
         (!Alias || W.From->Call == &Alias->Launch->call())) {
-      const unsigned Last = W.Shape.Grid[0] - 1;
-      Compare(W.Shape,
+      // Extra threads may collide too, but cuda-out-of-bounds reports those.
+      const unsigned Last = std::max(W.Whole.Grid[0], 1U) - 1;
+      Compare(W.Whole,
               ArrayRef<std::array<unsigned, 3>>{{}, {Last, 0, 0}}.take_front(
                   1 + (Last > 0)));
       for (GlobalRace &R : Found)
-        R.Count = W.Count;
+        R.Count = Witness::WholeCount;
       break;
     }
   return Found;

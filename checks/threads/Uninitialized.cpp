@@ -47,8 +47,9 @@ static bool accumulates(const Step &S) {
 
 /// Whether the value that \p Read loads is stored under no further test, and is
 /// not first shuffled. In `x = sums[lane]`, the shuffles that follow often
-/// leave the unset lanes out.
-static bool matters(const Program &Code, const Step &Read) {
+/// leave the unset lanes out. So does `s[t] += s[t + 16]` in a whole warp,
+/// which is why a store to shared memory counts only with \p InShared.
+static bool matters(const Program &Code, const Step &Read, bool InShared) {
   const SmallVector<const Step *> Before = Code.controlsOf(Read);
   bool IsStored = false;
   for (const Step &S : Code.Steps) {
@@ -59,7 +60,8 @@ static bool matters(const Program &Code, const Step &Read) {
     };
     if (S.What == Step::WarpCall && Takes([](const Term &) { return true; }))
       return false;
-    IsStored = IsStored || (Takes([](const Term &T) {
+    IsStored = IsStored || ((InShared || S.Memory == Step::Global) &&
+                            Takes([](const Term &T) {
                               return !T.Type.isBool() && T.Kind != Op::Select;
                             }) &&
                             llvm::includes(Before, Code.controlsOf(S)));
@@ -257,7 +259,9 @@ std::vector<UnsetRead> UnsetFinder::found() const {
                : Read.Offset >= int64_t(Whole.Set.size()) ||
                      !Whole.Set[Read.Offset]) &&
           Asked.insert(Read.By).second &&
-          (Read.By->What != Step::Read || matters(Code, *Read.By))) {
+          (Read.By->What != Step::Read ||
+           matters(Code, *Read.By,
+                   Read.Thread == 0 || Run.Shape.Index[0] > 0))) {
         All.push_back(Read);
         break;
       }

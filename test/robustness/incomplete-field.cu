@@ -5,7 +5,7 @@
 struct Unknown;
 struct Holder {
   float *memory;
-  Unknown part;
-  // CHECK: :[[@LINE-1]]:11: error: field has incomplete type
+  Unknown parts[2];
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: error: {{.*}}incomplete
   ~Holder() { cudaFree(memory); }
 };

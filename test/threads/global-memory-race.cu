@@ -146,7 +146,12 @@ __global__ void jacobi(float *u, int width, int height) {
   if (y > 0 && x < width && y < height)
     u[y * width + x] = u[(y - 1) * width + x];
     // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: write to 'u' races with another thread
-    // CHECK: note: assuming that each count behind the grid is 1000
+    // CHECK: note: assuming that each count behind the grid is 1024
+}
+
+// Only the extra threads of a grid that is rounded up would collide.
+__global__ void unguarded(float *u, int width) {
+  u[(blockIdx.y * 16 + threadIdx.y) * width + blockIdx.x * 16 + threadIdx.x] *= 2;
 }
 
 __global__ void split(const float *parts, float *sum) {
@@ -189,6 +194,7 @@ void run(float *v, float *w, int *k, unsigned *u, unsigned char *bytes, int n) {
   locked<<<8, 32>>>(k, w);
   flags<<<blocks, 256>>>(v, k, k + 1, k + n);
   jacobi<<<dim3((n + 15) / 16, (n + 15) / 16), dim3(16, 16)>>>(v, n, n);
+  unguarded<<<dim3((n + 15) / 16, (n + 15) / 16), dim3(16, 16)>>>(v, n);
   split<<<dim3(1, 4), 64>>>(v, w);
   smooth<<<1, 64>>>(v, w);
   smooth<<<1, 64>>>(v, v);

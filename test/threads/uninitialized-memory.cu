@@ -33,6 +33,16 @@ __global__ void two_warps(int *v) {
     *v = x;
 }
 
+// The upper lanes add what is unset, and nothing uses their sums.
+__global__ void tail(int *v) {
+  __shared__ int s[64];
+  s[threadIdx.x] = v[threadIdx.x];
+  __syncwarp();
+  s[threadIdx.x] += s[threadIdx.x + 16];
+  if (threadIdx.x == 0)
+    *v = s[0];
+}
+
 // What a later iteration stores comes from the element, but the first sets it.
 __global__ void relax(int *v) {
   __shared__ int row[64];
@@ -118,6 +128,7 @@ void run(const unsigned char *bytes, int *v, int rows) {
   bins<<<1, 256>>>(bytes, v);
   half_set<<<1, 64>>>(v);
   two_warps<<<1, 64>>>(v);
+  tail<<<1, 32>>>(v);
   relax<<<1, 64>>>(v);
   sums<<<1, 64>>>(v);
   skipped<<<1, 1>>>(v, rows);

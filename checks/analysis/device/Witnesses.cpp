@@ -11,9 +11,9 @@ using namespace clang;
 
 namespace cuda_tidy {
 
-/// A whole number of any usual block, and a count that is none but still suits
-/// code that takes 2, 4 or 8 elements at a time.
-constexpr int64_t EvenCount = 1024, OddCount = 1000;
+/// The odd one fills no whole blocks, but still suits code that takes 2, 4 or 8
+/// elements at a time.
+constexpr int64_t EvenCount = Witness::WholeCount, OddCount = 1000;
 constexpr int64_t UsualWidth = 128;
 constexpr StringRef Axes[] = {"x", "y", "z"};
 
@@ -80,6 +80,18 @@ static int64_t itemsAlong(const Witness &W, unsigned Axis) {
   return Most;
 }
 
+static BlockShape shapeOf(const Launch &L, const Function &Kernel, Sides Block,
+                          std::optional<Sides> Grid, HostNumbers &Numbers) {
+  BlockShape Shape{Block, /*IsKnown=*/true};
+  Shape.Grid = Grid.value_or(Sides{});
+  for (const auto [Own, Declared] :
+       llvm::zip(Kernel.decl().parameters(), L.Kernel->parameters()))
+    if (Own->getType()->isIntegralOrEnumerationType())
+      if (const auto Value = Numbers.of({L.argument(*Declared), {}}))
+        Shape.Given[Own] = Value;
+  return Shape;
+}
+
 /// None if its block is not known. Without \p Chooses, no count is.
 static std::optional<Witness> witnessOf(Unit &U, const Launch &L,
                                         const Function &Kernel, bool Chooses) {
@@ -121,15 +133,11 @@ static std::optional<Witness> witnessOf(Unit &U, const Launch &L,
         RoundsUp[Axis] && (*OfEven)[Axis] >= Needed(EvenCount) + 1;
   }
   HostNumbers &Numbers = TakesAny ? Odd : OfEven || ChoosesBlock ? Even : None;
-  W.Shape.Grid = (TakesAny ? OfOdd : OfEven).value_or(Sides{});
+  W.Shape = shapeOf(L, Kernel, *Block, TakesAny ? OfOdd : OfEven, Numbers);
+  W.Whole = shapeOf(L, Kernel, *Block, OfEven, Even);
   W.Count = Numbers.chosen() == 0 && !ChoosesBlock ? 0
             : TakesAny                             ? OddCount
                                                    : EvenCount;
-  for (const auto [Own, Declared] :
-       llvm::zip(Kernel.decl().parameters(), L.Kernel->parameters()))
-    if (Own->getType()->isIntegralOrEnumerationType())
-      if (const auto Value = Numbers.of({L.argument(*Declared), {}}))
-        W.Shape.Given[Own] = Value;
   for (unsigned Axis = 0; TakesAny && Axis < 3; ++Axis)
     W.Items[Axis] = RoundsUp[Axis] ? itemsAlong(W, Axis) : 0;
   if (W.Count == 0 || !None.of(L.SharedBytes))

@@ -40,6 +40,11 @@ struct Witness {
   /// Whether the width of the block is a variable, which was given a number
   /// too.
   bool IsBlockChosen = false;
+  /// The same launch for WholeCount, with no thread too many.
+  BlockShape Whole = {};
+
+  /// A whole number of any usual block.
+  static constexpr int64_t WholeCount = 1024;
 
   /// For a note on one that has a count.
   std::string assumption() const;
