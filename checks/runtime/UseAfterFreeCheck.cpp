@@ -35,6 +35,10 @@ static bool needsFreed(Unit &U, const Event &Release, const Event &E,
                        const MemoryUse &Use) {
   const Region &Freed = *Release.Uses.front().Where.Base;
   const Function &F = *Release.In;
+  // cuda-error-macro reports a macro that evaluates its argument twice.
+  if (U.sources().getFileLoc(E.At->getBeginLoc()) ==
+      U.sources().getFileLoc(Release.At->getBeginLoc()))
+    return false;
   // The host's own use of the host's own memory is the C++ analyser's to find.
   if (Use.Where.Is == Address::OneOfSeveral ||
       (Release.What == Event::HostRelease &&

@@ -74,7 +74,8 @@ void GlobalMemoryRaceCheck::reportRace(const Program &Code,
                         ? "another block, which no barrier of a block waits for"
                         : "another thread"));
   if (R.MayBeByDesign)
-    notePedantic("the data may keep the threads apart, as a permutation does");
+    notePedantic("the data may keep the threads apart, or leave what they "
+                 "share unchanged");
   noteThreads(R);
   if (Later.In != &Both)
     note(Later.At->getBeginLoc(), "the call " + verbOf(Later) + " it here");

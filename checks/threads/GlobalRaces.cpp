@@ -259,6 +259,13 @@ std::optional<GlobalRace> GlobalRaceFinder::raceOf(const GlobalTouch &Write,
                ? std::optional(R)
                : std::nullopt;
   }
+  // After `p[i] = mine;`, the fields that others use may be as they were.
+  const CXXRecordDecl *Copied =
+      cast<Expr>(W.At)->getType()->getAsCXXRecordDecl();
+  R.MayBeByDesign =
+      O.What == Step::Read && Copied &&
+      !Copied->getASTContext().getSourceManager().isInSystemHeader(
+          Copied->getLocation());
   const bool IsSameStore =
       O.What == Step::Write &&
       (!W.Value || !O.Value || areAlike(*W.Value, *O.Value) || W.At == O.At);

@@ -54,6 +54,9 @@ int on_failure(float *v, cudaStream_t stream, bool ok) {
   return 0;
 }
 
+#define TWICE(call) if (call != cudaSuccess) __builtin_printf("%d", call)
+void by_macro(float *v) { TWICE(cudaFree(v)); }
+
 void in_loop() {
   float *v;
   cudaMalloc(&v, 4);

@@ -160,6 +160,15 @@ __global__ void split(const float *parts, float *sum) {
   // CHECK: note: thread 0 of block
 }
 
+struct Body { float place, force; };
+__global__ void pull(Body *all) {
+  Body mine = all[threadIdx.x];
+  const Body first = all[0];
+  mine.force = first.place - mine.place;
+  all[threadIdx.x] = mine;
+  // STRICT: :[[@LINE-1]]:{{[0-9]+}}: warning: write to 'all' races with another thread
+}
+
 __global__ void smooth(const float *in, float *out) { out[threadIdx.x] = in[threadIdx.x + 1]; }
 
 template <bool Waits> __global__ void last_block(float *parts, unsigned *done, float *out) {
