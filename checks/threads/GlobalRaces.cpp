@@ -107,9 +107,20 @@ GlobalRaceFinder::GlobalRaceFinder(const Program &Code,
             All, [](const Access &A) { return A.By->What == Step::Write; }) ||
         (All.size() == 1 && All[0].By->Subject->UniformIn != Uniformity::Block))
       continue;
+    // In `if (*most < x) *most = x;`, any block may pass the test.
+    const auto MayPickBlock = [&](const Step *Branch) {
+      const Term &Test = Branch->test();
+      return TestsMemory(Branch) &&
+             !(Test.Kind == Op::Less &&
+               llvm::any_of(ArrayRef(Test.Operands).take_front(2),
+                            [&](const Term *Side) {
+                              return Side->Kind == Op::Load &&
+                                     Side->Operands[0] == All.front().Base;
+                            }));
+    };
     for (const Access &A : All)
       Variables[A.By] = {A, dataIndexOf(A), !isFromMemory(*A.By->Subject),
-                         llvm::none_of(Code.controlsOf(*A.By), TestsMemory)};
+                         llvm::none_of(Code.controlsOf(*A.By), MayPickBlock)};
   }
 }
 

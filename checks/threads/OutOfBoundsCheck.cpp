@@ -6,6 +6,7 @@
 #include "analysis/device/Bounds.h"
 #include "threads/ExtraThreads.h"
 #include "threads/ThreadCheck.h"
+#include "threads/UntiedGrids.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace clang;
@@ -21,6 +22,7 @@ private:
   void checkThreads(Unit &U, const Pass &P) override;
   void reportOverrun(const Overrun &O, const Witness &W);
   void reportExtra(const ExtraAccess &Extra, const Witness &W);
+  void checkGrid(Unit &U, const Pass &P, const Launch &L);
   void noteLaunch(const Witness &W);
 };
 
@@ -82,7 +84,27 @@ void OutOfBoundsCheck::reportExtra(const ExtraAccess &Extra, const Witness &W) {
        "assuming that the memory is not padded to whole blocks");
 }
 
+void OutOfBoundsCheck::checkGrid(Unit &U, const Pass &P, const Launch &L) {
+  const Function *Kernel = U.code().find(L.Kernel);
+  const Program *Code = Kernel ? U.get<Programs>().of(*Kernel) : nullptr;
+  const auto Untied = Code ? untiedAccessOf(U, *Code, L) : std::nullopt;
+  if (!Untied || !(Untied->IsFree || isStrict()) ||
+      targetsOf(P, *Code, *Untied->By).empty())
+    return;
+  report(writtenAt(*Untied->By),
+         "nothing keeps this index within the memory at '" +
+             Untied->Parameter->getName() + "'");
+  if (!Untied->IsFree)
+    notePedantic("the callers may only pass sizes that suit the grid");
+  note(L.Call->getBeginLoc(),
+       "this grid does not depend on the size of the memory");
+  note(Untied->Allocated->getBeginLoc(), "the memory is allocated here");
+  noteCalls(*Untied->By->In);
+}
+
 void OutOfBoundsCheck::checkThreads(Unit &U, const Pass &P) {
+  for (const Launch &L : U.get<Launches>().all())
+    checkGrid(U, P, L);
   for (const Program *Code : U.get<Programs>().ofKernels()) {
     const auto Runs = [&](const Step &S) {
       return !targetsOf(P, *Code, S).empty();

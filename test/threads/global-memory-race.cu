@@ -160,6 +160,16 @@ __global__ void split(const float *parts, float *sum) {
   // CHECK: note: thread 0 of block
 }
 
+__global__ void row(const int *first, const float *v, int *count, float *most) {
+  for (int j = first[blockIdx.x] + threadIdx.x; j < first[blockIdx.x + 1]; j += blockDim.x)
+    if (v[j] > 0)
+      count[blockIdx.x]++;
+      // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: several threads update one element of 'count'
+  if (threadIdx.x == 0 && *most < v[blockIdx.x])
+    *most = fmaxf(*most, v[blockIdx.x]);
+    // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: several threads update one element of 'most'
+}
+
 struct Body { float place, force; };
 __global__ void pull(Body *all) {
   Body mine = all[threadIdx.x];
@@ -204,6 +214,7 @@ void run(float *v, float *w, int *k, unsigned *u, unsigned char *bytes, int n) {
   flags<<<blocks, 256>>>(v, k, k + 1, k + n);
   jacobi<<<dim3((n + 15) / 16, (n + 15) / 16), dim3(16, 16)>>>(v, n, n);
   unguarded<<<dim3((n + 15) / 16, (n + 15) / 16), dim3(16, 16)>>>(v, n);
+  row<<<n, 64>>>(k, v, k + n, w);
   split<<<dim3(1, 4), 64>>>(v, w);
   smooth<<<1, 64>>>(v, w);
   smooth<<<1, 64>>>(v, v);

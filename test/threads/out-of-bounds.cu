@@ -1,6 +1,9 @@
 // Arrays and allocations whose size a launch gives.
 // RUN: %tidy -checks='-*,cuda-out-of-bounds' %s -- %cuda_flags \
 // RUN:   | FileCheck %s --implicit-check-not='{{[.]cu:[0-9:]+ (warning|error)}}'
+// RUN: %tidy -checks='-*,cuda-out-of-bounds' -config='{CheckOptions: {Strict: true}}' %s -- %cuda_flags \
+// RUN:   | FileCheck %s --check-prefixes=CHECK,STRICT --implicit-check-not='{{[.]cu:[0-9:]+ (warning|error)}}'
+#include <stdlib.h>
 
 __global__ void tile(const float *in, float *out) {
   __shared__ float s[128];
@@ -144,6 +147,29 @@ void allocations(int n) {
   whole<<<blocks, 256>>>(padded);
   // A grid that is rounded down says that n is a multiple of the block.
   whole<<<n / 256, 256>>>(out);
+}
+
+__global__ void any_grid(float *v, int n) {
+  v[blockIdx.x * blockDim.x + threadIdx.x] = n;
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: nothing keeps this index within the memory at 'v'
+  // CHECK: note: this grid does not depend on the size of the memory
+}
+__global__ void given_grid(float *v, int n) {
+  v[blockIdx.x] = n;
+  // STRICT: :[[@LINE-1]]:{{[0-9]+}}: warning: nothing keeps this index within the memory at 'v'
+}
+__global__ void tested_grid(float *v, int n) { v[blockIdx.x] = n; }
+void untied(char **argv, int n, int given, int tested, int *most) {
+  float *v;
+  *most = n > 8 ? n : *most;
+  cudaMalloc(&v, n * sizeof(float));
+  const int blocks = atoi(argv[1]);
+  if (blocks < 1)
+    return;
+  any_grid<<<blocks, 32>>>(v, n);
+  given_grid<<<given, 1>>>(v, n);
+  if (tested <= n)
+    tested_grid<<<tested, 1>>>(v, n);
 }
 
 __global__ void columns(float *v, int width, int height) {

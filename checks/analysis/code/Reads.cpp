@@ -12,7 +12,8 @@ bool isOnlyRead(const Function &F, const Expr &Place) {
       return true;
     if (Cast && Cast->getCastKind() == CK_ArrayToPointerDecay)
       User = dyn_cast_or_null<ArraySubscriptExpr>(F.parent(Cast));
-    else if (!Cast && !isa_and_nonnull<ParenExpr, MemberExpr>(User))
+    else if (!Cast &&
+             !isa_and_nonnull<ParenExpr, MemberExpr, ConditionalOperator>(User))
       return false;
     Part = cast_or_null<Expr>(User);
     if (!Part || !Part->isGLValue())

@@ -120,6 +120,19 @@ bool isForManyThreads(const Program &Code, const Step &S, bool Counts) {
                                            T.Kind) ||
                         (T.Kind == Op::Load && T.Operands[0]->MayBeShared);
                });
+           // In `if (*most < x) *most = x;`, each thread may find a smaller
+           // value.
+           if (IsOrder && llvm::any_of(Test.Operands, [&](const Term *Side) {
+                 return Side && Side->Kind == Op::Load &&
+                        areAlike(*Side->Operands[0], *S.Subject);
+               }))
+             return true;
+           // `j < end[row]`, where all threads share the row.
+           if (IsOrder && !findUnder(Test, isNoLoad, [](const Term &T) {
+                 return T.Kind >= Op::Unknown && T.Kind <= Op::Broadcast &&
+                        T.UniformIn != Uniformity::Block;
+               }))
+             return true;
            if (!IsOnOwnData &&
                !(IsOrder && Written->getLHS()->getType()->isRealFloatingType()))
              return false;

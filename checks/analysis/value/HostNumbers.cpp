@@ -10,7 +10,9 @@ using namespace clang;
 namespace cuda_tidy {
 
 bool isCount(const Term &T) {
-  if (T.Type.Bits < IndexWidth.Bits)
+  if (T.Type.Bits < IndexWidth.Bits ||
+      (T.Origin && T.Origin->getType()->isPointerType()) ||
+      (T.Variable && T.Variable->getType()->isPointerType()))
     return false;
   // A call that is given a count may be the one that divides or pads it.
   if (T.Kind == Op::Call)
