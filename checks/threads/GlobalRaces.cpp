@@ -41,6 +41,7 @@ private:
   bool watches(const Step &S) const override;
   void visit(const Step &S, const Lanes &Active) override;
   void cut(const Step &Loop) override;
+  bool needsOnlyStart() const override { return true; }
   void record(const Step &S, const Lanes &Active, const Lanes &Place,
               const Term *Chosen);
   bool isAlikeInAllBlocks(const GlobalTouch &T);

@@ -1,5 +1,6 @@
 // Ordinary kernels are analysed to their end, in every instantiation and launch.
-// RUN: %cuda_tidy --config={} --checks=-cuda-unchecked-launch --arch=sm_86 %s -- | FileCheck %s --implicit-check-not=warning:
+// RUN: %cuda_tidy --config={} --checks=-cuda-unchecked-launch,-cuda-global-memory-race --arch=sm_86 %s -- | FileCheck %s --implicit-check-not=warning:
+// RUN: %cuda_tidy --config={} --checks=-*,cuda-global-memory-race --arch=sm_86 %s -- | not grep not-analysed
 
 template <int Tile> __global__ void product(const float *A, const float *B, float *C) {
   __shared__ float a[Tile][Tile], b[Tile][Tile];

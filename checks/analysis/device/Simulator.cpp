@@ -16,6 +16,9 @@ constexpr unsigned MostIterationsWithBarrier = 12, MostIterations = 64;
 /// A loop whose iterations are certain goes on beyond those while it is this
 /// cheap.
 constexpr size_t CheapLoop = 500'000;
+/// The same of the whole simulation, for an observer that needs only their
+/// start.
+constexpr size_t CheapStart = 50'000;
 
 Simulator::Simulator(const Program &Code, const BlockShape &Shape)
     : Code(Code), Shape(Shape), Compute(Shape.threads()),
@@ -261,7 +264,10 @@ void Simulator::runLoop(unsigned Number, const Lanes &Entering) {
       break;
     Assumed += GoesOn < Yes;
     IsCut =
-        MayRunOnce || Entered == Unlikely || Assumed >= MostAssumedIterations ||
+        MayRunOnce || Entered == Unlikely ||
+        (Watcher->needsOnlyStart() && Count >= MostAssumedIterations &&
+         Compute.Work > CheapStart) ||
+        Assumed >= MostAssumedIterations ||
         (Assumed > 0 && AssumedLoops >= MostRepeatingLoops) ||
         (Count >= (HasBarrier ? MostIterationsWithBarrier : MostIterations) &&
          (Assumed > 0 || Compute.Work - WorkBefore > CheapLoop));

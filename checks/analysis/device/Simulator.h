@@ -51,6 +51,9 @@ public:
   /// Called for those steps and the branches that they depend on, unless no
   /// thread can run them.
   virtual void visit(const Step &S, const Lanes &Active) = 0;
+  /// Whether the first few iterations of a costly loop show all that it looks
+  /// for.
+  virtual bool needsOnlyStart() const { return false; }
   /// Called when the later iterations of \p Loop are left out.
   virtual void cut(const Step & /*Loop*/) {}
 };

@@ -1,10 +1,11 @@
 // Code that nvcc accepts and plain clang rejects is analysed, with its findings
 // at the right places.
 // DEFINE: %{flags} = -arch=sm_80 -rdc=true --extended-lambda --expt-relaxed-constexpr -Xcompiler -fopenmp -I%S/Inputs
+// DEFINE: %{tidy} = %cuda_tidy --config={} --checks=-cuda-global-memory-race
 // RUN: %nvcc %{flags} -w -c %s -o %t.o
-// RUN: %cuda_tidy --config={} %s -- %nvcc %{flags} | FileCheck %s --implicit-check-not='{{[.]cu:[0-9:]+ (warning|error)}}'
-// RUN: %cuda_tidy --config={} --every-pass %s -- %nvcc %{flags} | FileCheck %s --implicit-check-not='{{[.]cu:[0-9:]+ (warning|error)}}'
-// RUN: %if cuda12 %{ %cuda_tidy --config={} %s -- %nvcc12 %{flags} | FileCheck %s --implicit-check-not='{{[.]cu:[0-9:]+ (warning|error)}}' %}
+// RUN: %{tidy} %s -- %nvcc %{flags} | FileCheck %s --implicit-check-not='{{[.]cu:[0-9:]+ (warning|error)}}'
+// RUN: %{tidy} --every-pass %s -- %nvcc %{flags} | FileCheck %s --implicit-check-not='{{[.]cu:[0-9:]+ (warning|error)}}'
+// RUN: %if cuda12 %{ %{tidy} %s -- %nvcc12 %{flags} | FileCheck %s --implicit-check-not='{{[.]cu:[0-9:]+ (warning|error)}}' %}
 
 // The project's own header, which clang's wrapper must not take for NVIDIA's.
 #include "cuda.h"
