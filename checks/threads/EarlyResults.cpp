@@ -38,10 +38,12 @@ std::optional<EarlyCount> earlyCountIn(const Program &Code) {
     if (Count == All.end() ||
         llvm::none_of(Code.controlsOf(*Count->By), picksThreads))
       continue;
-    for (const Step *S = Count->By;
-         S != Code.Steps.data() &&
-         !llvm::is_contained({Step::Barrier, Step::Unseen, Step::WarpCall},
-                             (--S)->What);) {
+    for (const Step &Before :
+         llvm::reverse(ArrayRef(Code.Steps.data(), Count->By))) {
+      const Step *S = &Before;
+      if (llvm::is_contained({Step::Barrier, Step::Unseen, Step::WarpCall},
+                             S->What))
+        break;
       const auto Work =
           llvm::find_if(All, [&](const Access &A) { return A.By == S; });
       // The last block uses what other threads than the counting one write.

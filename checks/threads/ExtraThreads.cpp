@@ -104,7 +104,7 @@ bool ExtraThreadFinder::isCertain(const Step &S, unsigned Thread) {
 
 void ExtraThreadFinder::visit(const Step &S, const Lanes &Active) {
   const Term *Index = Indices.lookup(&S);
-  if (!Index || Found)
+  if (!Index || (Found && (!Found->isPedantic() || S.What == Step::Read)))
     return;
   const Lanes &Own = Run.valueOf(*Index);
   const int64_t Items = W.Items[Axis];

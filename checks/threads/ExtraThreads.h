@@ -14,6 +14,9 @@ struct ExtraAccess {
   const Step *Guard;
   /// Whether the access is under that test, which then lets one too many pass.
   bool IsGuarded;
+
+  /// A kernel with no test that only reads there often has padded input.
+  bool isPedantic() const { return !Guard && By->What == Step::Read; }
 };
 
 /// The first access that such a thread makes at its index in the grid, to

@@ -172,7 +172,7 @@ void GlobalRaceFinder::record(const Step &S, const Lanes &Active,
     return;
   Touches += Threads;
 
-  for (uint16_t Thread = 0; Thread < Threads; ++Thread) {
+  for (unsigned Thread = 0; Thread < Threads; ++Thread) {
     if (Active[Thread] < Maybe || Place[Thread] == Lanes::Unknown)
       continue;
     auto &Earlier = Elements[{Place.Symbol, Place[Thread]}];
@@ -183,7 +183,7 @@ void GlobalRaceFinder::record(const Step &S, const Lanes &Active,
       if (Old.By == &S && Old.Block == Block && Old.Phase == Phase)
         Others += Old.Thread == Thread ? 2 : 1;
     if (Others < 2 && Earlier.size() < MostTouches * (Block + 1))
-      Earlier.push_back({{&S, Thread, Block},
+      Earlier.push_back({{&S, static_cast<uint16_t>(Thread), Block},
                          Phase,
                          WarpCalls,
                          Active[Thread] > Maybe,

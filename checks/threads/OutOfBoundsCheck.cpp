@@ -70,6 +70,8 @@ void OutOfBoundsCheck::reportExtra(const ExtraAccess &Extra, const Witness &W) {
              (Extra.Guard ? "its extra threads get to"
                           : "nothing keeps its extra threads from") +
              (By.What == Step::Read ? " this read" : " this write"));
+  if (Extra.isPedantic())
+    notePedantic("the input may be padded, and the extra values dropped");
   note(By.At->getBeginLoc(),
        llvm::formatv(
            "a thread with the index {0} {1} here, and there are {0} items",
@@ -141,7 +143,7 @@ void OutOfBoundsCheck::checkThreads(Unit &U, const Pass &P) {
       }
       const std::optional<ExtraAccess> Extra =
           HasWrongGuard ? std::nullopt : extraAccessOf(U, *Code, W);
-      if (!Extra || !Runs(*Extra->By))
+      if (!Extra || !Runs(*Extra->By) || (Extra->isPedantic() && !isStrict()))
         continue;
       reportExtra(*Extra, W);
       HasWrongGuard = true;

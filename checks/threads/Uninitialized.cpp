@@ -106,6 +106,8 @@ private:
     llvm::BitVector Set;
     /// Whether a write was not followed.
     bool IsLost = false;
+    /// Whether any thread is likely to read it. A benchmark may only add to it.
+    bool IsRead = false;
     llvm::BitVector Writers;
     llvm::MapVector<int64_t, UnsetRead> Reads;
   };
@@ -206,6 +208,7 @@ void UnsetFinder::visit(const Step &S, const Lanes &Active) {
   const auto &[Of, Variable, Accumulates] = Entry->second;
   Object &Whole = Objects[Variable];
   const bool Sets = S.What != Step::Read && !Accumulates;
+  Whole.IsRead |= S.What == Step::Read && Active.highest() >= Maybe;
   if (Whole.IsLost || (S.What == Step::Read && S.Memory == Step::Local))
     return;
   const Lanes Offsets = Run.offsetOf(Of);
@@ -253,7 +256,7 @@ std::vector<UnsetRead> UnsetFinder::found() const {
     };
     const bool IsNeverSet = llvm::none_of(Parts, IsPlainWrite);
     for (const UnsetRead &Read : llvm::make_second_range(Whole.Reads))
-      if (!Whole.IsLost && !Run.hasEnded() &&
+      if (!Whole.IsLost && Whole.IsRead && !Run.hasEnded() &&
           (Read.Offset < 0 || (!Run.Shape.IsKnown && Read.By->isSharedAccess())
                ? IsNeverSet
                : Read.Offset >= int64_t(Whole.Set.size()) ||

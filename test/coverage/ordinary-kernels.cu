@@ -132,6 +132,7 @@ void longHelper() {
   (void)cudaMalloc(&device, 4);
   upload(device, &host);
   // CHECK: :[[@LINE-1]]:{{.*}} warning: {{.*}} [cuda-memcpy-direction]
+  (void)cudaFree(device);
 }
 
 void run(float *v, int n) {

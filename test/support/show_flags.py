@@ -1,5 +1,6 @@
 """Prints, for each file, the flags that cuda-tidy takes from these arguments."""
 
+import itertools
 import json
 import os
 import subprocess
@@ -14,7 +15,7 @@ TELLING = ("__CUDA_ARCH_LIST__", "__CUDACC_RDC__", "__CUDA_NO_HALF_OPERATORS__")
 def describe(file: str, directory: str, words: list[str]) -> str:
     macros: dict[str, str] = {}
     others = set()
-    for before, word in zip(words, words[1:], strict=False):
+    for before, word in itertools.pairwise(words):
         word = before + word if before in ("-D", "-U", "-I") else word
         word = "-I" + word if before == "-iquote" else word
         name = word[2:].partition("=")[0]

@@ -1,6 +1,8 @@
 // A grid that is rounded up, over memory whose size is not known.
 // RUN: %tidy -checks='-*,cuda-out-of-bounds' %s -- %cuda_flags \
 // RUN:   | FileCheck %s --implicit-check-not='{{[.]cu:[0-9:]+ (warning|error)}}'
+// RUN: %tidy -checks='-*,cuda-out-of-bounds' -config='{CheckOptions: {Strict: true}}' %s -- %cuda_flags \
+// RUN:   | FileCheck %s --check-prefixes=CHECK,STRICT --implicit-check-not='{{[.]cu:[0-9:]+ (warning|error)}}'
 
 #define INDEX const int i = blockIdx.x * blockDim.x + threadIdx.x
 
@@ -88,13 +90,21 @@ __global__ void pitched(float *v, int pitch) {
 __global__ void summed(const float *v, float *sum) {
   INDEX;
   atomicAdd(sum, v[i]);
-  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: the grid is rounded up, and nothing keeps its extra threads from this read
+  // STRICT: :[[@LINE-1]]:{{[0-9]+}}: warning: the grid is rounded up, and nothing keeps its extra threads from this read
+}
+
+__global__ void copied(const float *in, float *out) {
+  INDEX;
+  const float x = in[i];
+  out[i] = x;
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: the grid is rounded up, and nothing keeps its extra threads from this write
 }
 
 void unless_empty(float *v, int n, int threads) {
   if (n == 0)
     return;
   summed<<<(n + 255) / 256, 256>>>(v, v);
+  copied<<<(n + 255) / 256, 256>>>(v, v);
 }
 
 void require_multiple(int n, int of) {

@@ -80,6 +80,12 @@ __global__ void pick(float *rows, float *picked, const int *choice, int width) {
   // CHECK: note: the call writes it here
 }
 
+__global__ void pick_row(float *rows, const int *choice, int width) {
+  rows[threadIdx.x] = 0;
+  if (threadIdx.x == 0)
+    rows[64] = rows[choice[blockIdx.x] * width];
+}
+
 __global__ void own_values(const float *v, float *out) {
   out[blockIdx.x] = v[threadIdx.x];
   // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: several threads store values of their own in one element of 'out'
@@ -204,6 +210,7 @@ void run(float *v, float *w, int *k, unsigned *u, unsigned char *bytes, int n) {
   field<<<blocks, 256>>>({v});
   global<<<blocks, 256>>>();
   pick<<<n, 256>>>(v, w, k, n);
+  pick_row<<<1, 64>>>(v, k, n);
   own_values<<<n, 256>>>(v, w);
   same_value<<<blocks, 256>>>(v, k, w);
   reset<<<blocks, 256>>>(v, k);

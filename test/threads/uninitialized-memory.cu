@@ -12,6 +12,11 @@ __global__ void bins(const unsigned char *v, int *out) {
   out[threadIdx.x] = s[threadIdx.x];
 }
 
+__global__ void timed() {
+  __shared__ int s;
+  atomicAdd(&s, 1);
+}
+
 __global__ void half_set(int *v) {
   __shared__ int s[128];
   s[threadIdx.x] = v[threadIdx.x];

@@ -31,7 +31,9 @@ const Term *dataIndexOf(const Access &A) {
   const int64_t LargestElement = 4 * int64_t(A.By->Bytes);
   const Term *Found = nullptr;
   for (const auto [Part, Scale] : summandsOf(A)) {
-    if (!Found && Scale > 0 && Scale <= LargestElement && isOfData(*Part))
+    // `row[i] * width` picks a row.
+    if (!Found && Part->Kind != Op::Multiply && Scale > 0 &&
+        Scale <= LargestElement && isOfData(*Part))
       Found = Part;
     else if (Part->UniformIn != Uniformity::Block || Part->Kind == Op::Phi ||
              isOfData(*Part))

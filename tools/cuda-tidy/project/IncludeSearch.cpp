@@ -43,7 +43,7 @@ static const Strings &systemFolders() {
 std::string IncludeSearch::among(ArrayRef<std::string> Folders,
                                  const std::string &Name) {
   for (const std::string &Folder : Folders)
-    if (exists(Folder + "/" + Name))
+    if (exists((Twine(Folder) + "/" + Name).str()))
       return absolutePath(Name, Folder);
   return "";
 }

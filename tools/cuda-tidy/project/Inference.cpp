@@ -179,7 +179,7 @@ static Strings commandLineOf(const StatedFlags &Flags, bool IsCuda, bool IsC) {
              Switch == "-fopenmp")
       Line.push_back(Switch.str());
   for (const std::string &Name : IsCuda ? Flags.Targets : Strings())
-    Line.push_back("-gencode=arch=" + Name + ",code=" + Name);
+    Line.push_back(("-gencode=arch=" + Twine(Name) + ",code=" + Name).str());
   return Line;
 }
 

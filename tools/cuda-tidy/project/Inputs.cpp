@@ -115,8 +115,9 @@ const Database *InputFinder::databaseLeftAround(const std::string &Path) {
     if (!Known)
       Found.Remarks.push_back(toString(Known.takeError()) + "; it is not used");
     else if (!Lost.empty())
-      Found.Remarks.push_back("'" + Candidate + "' is not used, as '" + Lost +
-                              "' is gone");
+      Found.Remarks.push_back(
+          ("'" + Twine(Candidate) + "' is not used, as '" + Lost + "' is gone")
+              .str());
     else if (any_of((*Known)->Entries,
                     [](const Entry &E) { return compilesCuda(E.Command); })) {
       Found.Origin = "using the commands of '" + Candidate + "'";

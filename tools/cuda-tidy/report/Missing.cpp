@@ -109,12 +109,13 @@ void explainWhatIsMissing(MutableArrayRef<Outcome> Outcomes,
     std::string Cause = First == Findings.end() ? "" : causeOf(*First, Found);
     if (Cause.empty())
       continue;
-    const Finding Error = *First;
+    // The list is about to change.
+    Finding Error = *First;
     erase_if(Findings, [&](const Finding &F) {
       return isCompileError(F) && F.Main.Text == Error.Main.Text;
     });
     if (Shown.insert(Cause).second)
-      Findings.push_back(Error);
+      Findings.push_back(std::move(Error));
     O.Result.Failure = std::move(Cause);
   }
 }

@@ -292,7 +292,7 @@ bool CMakeReader::changeProject(StringRef Name, CMakeWords Words) {
     readFile(inSource(First));
     for (const std::string &Folder :
          itemsOf(Variables.lookup("CMAKE_MODULE_PATH")))
-      readFile(inSource(Folder + "/" + First + ".cmake"));
+      readFile(inSource((Twine(Folder) + "/" + First + ".cmake").str()));
   } else if (Name == "configure_file") {
     if (const std::optional<std::string> Template = textOfFile(inSource(First));
         Template && Words.size() > 1 && !isUnknown(Words[1])) {
@@ -369,7 +369,7 @@ void CMakeReader::setProperties(CMakeWords Owners, CMakeWords Pairs,
       // A source is CUDA in the build that is to be checked.
       if (Pairs[0] == "LANGUAGE" ||
           (IsTarget ? isCertainFor(T->second) : NumberOfHere >= DoubtSince))
-        Value = (Appends ? Value + ";" : "") + Pairs[1];
+        Value = Appends ? (Twine(Value) + ";" + Pairs[1]).str() : Pairs[1];
       else if (!Appends)
         Value = UnknownText;
     }

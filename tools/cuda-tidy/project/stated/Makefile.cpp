@@ -141,7 +141,8 @@ void MakeReader::readText(StringRef Contents) {
       IsRead = Open.pop_back_val().second;
     } else if (Keyword == "define") {
       Strings Body;
-      while (++At < Lines.size() && getToken(Lines[At]).first != "endef")
+      for (++At; At < Lines.size() && getToken(Lines[At]).first != "endef";
+           ++At)
         Body.push_back(Lines[At]);
       if (IsRead)
         Text.Variables[getToken(Rest, " \t=:").first] = join(Body, "\n");
