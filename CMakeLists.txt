@@ -3,7 +3,7 @@ cmake_minimum_required(VERSION 3.20)
 if(SKBUILD)
   include(cmake/wheel/Toolchain.cmake)
 endif()
-project(CudaTidy VERSION 0.1.0 LANGUAGES CXX
+project(CudaTidy VERSION 0.2.0 LANGUAGES CXX
   DESCRIPTION "Linter for CUDA, built on clang-tidy")
 
 option(CUDA_TIDY_PLUGIN_ONLY "Build the plugin alone, without the programs and the tests" OFF)

@@ -125,9 +125,14 @@ StringRef CudaCheck::name() const {
 }
 
 void CudaCheck::tellCondition(const Fix &F) {
-  if (!F.edits().empty())
-    Shared->get<FixConditions>().Findings.push_back(
-        {name().str(), Reported, F.condition()});
+  if (F.edits().empty() && F.condition().JoinedBy.empty())
+    return;
+  std::vector<std::string> Lines;
+  for (const FixItHint &Edit : F.edits())
+    if (Edit.BeforePreviousInsertions)
+      Lines.push_back(Edit.CodeToInsert);
+  Shared->get<FixConditions>().Findings.push_back(
+      {name().str(), Reported, F.condition(), std::move(Lines)});
 }
 
 void CudaCheck::objectToFixes(const Twine &Why) {

@@ -21,6 +21,10 @@ constexpr llvm::StringLiteral StrictOption = "Strict";
 constexpr llvm::StringLiteral CoveredTargetsOption = "CudaTidy.CoveredTargets";
 constexpr llvm::StringLiteral CoversHostOption = "CudaTidy.CoversHost";
 
+/// Set by the driver alone: the targets in a command's flags that are to be
+/// reported as gone.
+constexpr llvm::StringLiteral DroppedTargetsOption = "CudaTidy.DroppedTargets";
+
 /// The check for a file or a function that was not analysed.
 constexpr llvm::StringLiteral NotAnalysedCheckName = "cuda-tidy-not-analysed";
 
@@ -36,8 +40,18 @@ constexpr llvm::StringLiteral CompileErrorCause =
 /// A macro, so that it reaches every program that is given the command.
 constexpr llvm::StringLiteral OnlySpecificMacro = "__CUDA_TIDY_ONLY_SPECIFIC__";
 
+/// Says that the true command may have `--use_fast_math`, which an inferred one
+/// lacks.
+constexpr llvm::StringLiteral MaybeFastMathMacro =
+    "__CUDA_TIDY_MAYBE_FAST_MATH__";
+
 /// Starts the note on a finding whose fix was declined, or moved to that note.
 constexpr llvm::StringLiteral NoFixPrefix = "no automatic fix: ";
+
+/// Something that a file may do with a name, as far as its text shows.
+struct Hazard {
+  std::string Call, Name;
+};
 
 /// What a fix needs of the other users of its text, besides that they compile.
 struct FixCondition {
@@ -48,6 +62,13 @@ struct FixCondition {
   std::string Precision;
   /// Why it may be wrong for a user that is not analysed; empty if it cannot.
   std::string UnseenUses;
+  /// The fixes of all findings that share one of these keys are parts of one.
+  /// It is applied whole or not at all.
+  std::vector<std::string> JoinedBy = {};
+  /// Names that any file may declare for itself. One that does has a say too.
+  std::vector<std::string> SharedNames = {};
+  /// A file that has one of these, and that the fix does not change, stops it.
+  std::vector<Hazard> Hazards = {};
 };
 
 /// A message that names targets does so at its end, in this form, so that the

@@ -21,13 +21,16 @@ declare -rA conda_packages=(
   [cmake]="cmake ninja" [gcc]="gxx=14" [python]="python" [bear]="bear git patch"
   [cuda]="cuda-version=13.0 $cuda_parts"
   [cuda12]="cuda-version=12.9 $cuda_parts" [cuda135]=""
+  [cuda118]="" [cuda12libs]="libcublas-dev=12.9.1.4 libcufft-dev=11.4.1.4
+      libcusolver-dev=11.7.5.82 libcusparse-dev=12.5.10.65 cuda-nvrtc-dev=12.9.86
+      cuda-nvtx-dev=12.9.79 cuda-profiler-api=12.9.79"
   [clients]="pre-commit jsonschema" [actionlint]="actionlint" [neovim]="nvim>=0.11"
   [dpkg]="" [fuzzer]="compiler-rt=$llvm_major" [browser]=""
   [web]="biome=$biome_version typescript=$tsc_version"
   [wheel]="clangdev=$llvm_major llvmdev=$llvm_major clang-tools=$llvm_major
            clangxx=$llvm_major lld=$llvm_major gxx=14 zlib zstd-static
            sysroot_linux-$conda_processor=$wheel_glibc"
-  [packaging]="" [wheelhouse]=""
+  [packaging]="" [wheelhouse]="" [torch]=""
 )
 declare -rA debian_packages=(
   [llvm]="clang-$llvm_major clang-tidy-$llvm_major clang-format-$llvm_major
@@ -35,10 +38,11 @@ declare -rA debian_packages=(
           llvm-$llvm_major-dev llvm-$llvm_major-tools ccache"
   [cmake]="cmake ninja-build" [gcc]="g++" [python]="python3 python3-venv"
   [bear]="bear git patch" [cuda]="nvidia-cuda-toolkit" [cuda12]="" [cuda135]=""
+  [cuda118]="" [cuda12libs]=""
   [clients]="pre-commit python3-jsonschema" [actionlint]="" [neovim]="neovim"
   [dpkg]="dpkg-dev file" [fuzzer]="libclang-rt-$llvm_major-dev"
   [browser]="chromium-headless-shell fonts-dejavu-core" [web]=""
-  [wheel]="" [packaging]="" [wheelhouse]=""
+  [wheel]="" [packaging]="" [wheelhouse]="" [torch]=""
 )
 # NVIDIA's own wheels have a toolkit before anybody else does.
 declare -rA pypi_packages=(
@@ -46,7 +50,10 @@ declare -rA pypi_packages=(
              nvidia-nvvm==13.5.79 nvidia-cuda-tileiras==13.5.79
              nvidia-cuda-runtime==13.5.76 nvidia-cuda-cccl==13.3.5.0.6
              nvidia-curand==10.4.5.76"
-  [packaging]="auditwheel==6.8.2 patchelf"
+  [cuda118]="nvidia-cuda-runtime-cu11==11.8.89 nvidia-cuda-nvcc-cu11==11.8.89
+             nvidia-cuda-cccl-cu11==11.8.89.post1 nvidia-nvtx-cu11==11.8.86
+             nvidia-cuda-profiler-api-cu11==11.8.86"
+  [packaging]="auditwheel==6.8.2 patchelf" [torch]="torch==2.14.0"
   # An old runtime with the newest of the rest, as pip picks beside a PyTorch.
   [wheelhouse]="scikit-build-core==1.2.1 ninja nvidia-cuda-runtime==13.0.96
                 nvidia-cuda-crt==13.5.79 nvidia-cuda-cccl==13.3.5.0.6
@@ -59,12 +66,13 @@ declare -rA descriptions=(
   [cuda]="a CUDA toolkit with the cuRAND headers (or set CUDA_TIDY_NVCC)"
   [cuda12]="CUDA 12.9, for the tests of old GPUs (or set CUDA_TIDY_NVCC12)"
   [cuda135]="CUDA 13.5, for the tests of new GPUs (or set CUDA_TIDY_NVCC135)"
+  [cuda118]="headers of CUDA 11.8" [cuda12libs]="headers of CUDA 12.9's libraries"
   [clients]="pre-commit and jsonschema" [actionlint]="actionlint"
   [neovim]="Neovim 0.11 or newer" [dpkg]="dpkg-shlibdeps and file, to build the .deb"
   [fuzzer]="libFuzzer and the sanitizers of clang $llvm_major"
   [browser]="Chromium or Chrome" [web]="Biome $biome_version and TypeScript $tsc_version"
   [wheel]="LLVM $llvm_major's static libraries for glibc $wheel_glibc, to build the wheel"
-  [packaging]="auditwheel and patchelf"
+  [packaging]="auditwheel and patchelf" [torch]="the headers of PyTorch"
   [wheelhouse]="what the wheel depends on, so that its test needs no network"
 )
 
@@ -150,6 +158,9 @@ find_cuda135() {
   use_nvcc135 "$deps/cuda135/nvidia/cu13/bin/nvcc" || use_nvcc135 "${nvcc:-}"
 }
 
+find_cuda118() { [[ -f $deps/cuda118/nvidia/cuda_cccl/include/cub/cub.cuh ]]; }
+find_cuda12libs() { compgen -G "$deps/cuda12libs/targets/*/include/cusparse.h" >/dev/null; }
+
 find_cmake() {
   have cmake && { have ninja || have make; } &&
     at_least 3.20 "$(cmake --version | sed -n 's/^cmake version //p')"
@@ -205,6 +216,12 @@ find_packaging() {
 
 find_wheelhouse() { compgen -G "$deps/wheelhouse/nvidia_curand-*.whl" >/dev/null; }
 
+# Sets torch to the folder that holds the package.
+find_torch() {
+  torch=$deps/torch/site-packages
+  [[ -f $torch/torch/include/c10/cuda/CUDAStream.h ]]
+}
+
 find_fuzzer() {
   "$llvm_bin/clang++" -fsanitize=fuzzer,address,undefined -xc++ -o /dev/null - 2>/dev/null \
     <<<'extern "C" int LLVMFuzzerTestOneInput() { return 0; }'
@@ -257,6 +274,8 @@ install_with_conda() {
   split_packages "${conda_packages[$1]}"
   ((${#packages[@]})) || return
   say "installing conda-forge's ${packages[*]} in $prefix"
+  # Only the headers: the libraries themselves are gigabytes.
+  [[ $1 != cuda12libs ]] || packages+=(--no-deps)
   "$client" "$verb" --yes --quiet --prefix "$prefix" \
     --override-channels --channel conda-forge "${packages[@]}"
 }
@@ -265,11 +284,13 @@ install_with_pip() {
   split_packages "${pypi_packages[$1]:-}"
   ((${#packages[@]})) && have python3 || return
   say "installing PyPI's ${packages[*]} in $deps/$1"
-  local action=(install --upgrade --target)
+  local action=(install --upgrade --target) folder=$deps/$1
   [[ $1 != wheelhouse ]] || action=(download --dest)
+  # Its dependencies are several gigabytes, and no test imports it.
+  [[ $1 != torch ]] || action=(install --no-deps --no-compile --target) folder=$torch
   # Debian's Python has pip only inside a virtual environment.
   python3 -m venv "$deps/pip" &&
-    "$deps/pip/bin/pip" "${action[@]}" "$deps/$1" --quiet \
+    "$deps/pip/bin/pip" "${action[@]}" "$folder" --quiet \
       --disable-pip-version-check --only-binary :all: "${packages[@]}"
 }
 
@@ -330,7 +351,7 @@ provide_all() {
     needs+=(python bear clients actionlint neovim dpkg cuda12 cuda135)
     llvm_tools+=(FileCheck not count split-file)
   fi
-  [[ $purpose != test ]] || needs+=(wheel packaging wheelhouse)
+  [[ $purpose != test ]] || needs+=(wheel packaging wheelhouse torch)
   if [[ $purpose == lint ]]; then
     needs+=(web)
     llvm_tools+=(clang++ clang-format)
@@ -342,6 +363,10 @@ provide_all() {
   # Only Debian packages one, and the other tests are worth running elsewhere.
   [[ $purpose != test ]] || provide browser ||
     say "found no ${descriptions[browser]}, so the HTML report is not tested"
+  for need in cuda118 cuda12libs; do
+    [[ $purpose != test ]] || provide "$need" ||
+      say "found no ${descriptions[$need]}, so fewer removed APIs are verified"
+  done
 }
 
 # Silent when there is nothing to do. Arguments go to `cmake --build`.

@@ -80,6 +80,14 @@ def configure() -> None:
     if cuda135:
         add_toolkit(cuda135, "135")
         config.available_features.add("cuda13.5")
+    packages = TESTS.parent / ".deps" / "torch" / "site-packages"
+    if (headers := packages / "torch" / "include").exists():
+        api = headers / "torch" / "csrc" / "api" / "include"
+        flags = ["-std=c++20", f"-I{headers}", f"-I{api}"]
+        substitute("torch_flags", *flags)
+        substitute("torch", packages)
+        config.environment["CUDA_TIDY_TORCH_FLAGS"] = shlex.join(flags)
+        config.available_features.add("torch")
     for program in ("actionlint", "jsonschema", "make", "pre-commit"):
         if shutil.which(program):
             config.available_features.add(program)

@@ -96,6 +96,15 @@ Target defaultTarget(ToolkitVersion Toolkit) {
   return {Toolkit.getMajor() >= 13 ? 75U : 52U};
 }
 
+Target successorOf(Target T) {
+  if (!gpuOf(T).LastToolkit)
+    return T;
+  // 10.1 has only been given a new number.
+  if (T.CC == 101)
+    return {110, T.Suffix};
+  return defaultTarget(newestToolkit());
+}
+
 std::optional<Target> slowestAtFp64(llvm::ArrayRef<Target> Targets) {
   std::optional<Target> Slowest;
   for (const Target T : Targets) {

@@ -70,6 +70,9 @@ ToolkitVersion newestToolkit();
 /// What nvcc compiles for when it is given no architecture.
 Target defaultTarget(ToolkitVersion Toolkit);
 
+/// \p T if the newest toolkit compiles for it, else the next GPU that it has.
+Target successorOf(Target T);
+
 /// The target that pays most for FP64, or none if no rate is known.
 std::optional<Target> slowestAtFp64(llvm::ArrayRef<Target> Targets);
 

@@ -1,34 +1,66 @@
 #include "arch/RemovedApis.h"
+#include "llvm/ADT/SmallVector.h"
 #include "llvm/ADT/StringMap.h"
 
 namespace cuda_tidy {
 
+/// For 12, or 12.4.
+static constexpr ToolkitVersion releaseOf(double Number) {
+  const auto Tenths = static_cast<unsigned>((Number + 0.01) * 10);
+  return Tenths % 10 == 0 ? ToolkitVersion(Tenths / 10)
+                          : ToolkitVersion(Tenths / 10, Tenths % 10);
+}
+
 constexpr RemovedApi RemovedRows[] = {
-#define NAME(Name, Release, Advice) {RemovedApi::Plain, #Name, Release, Advice},
+#define NAME(Name, Release, Advice)                                            \
+  {RemovedApi::Plain, #Name, releaseOf(Release), Advice},
 #define RENAMED(Name, Release, New)                                            \
-  {RemovedApi::Plain, #Name, Release, "use " #New, #New},
+  {RemovedApi::Plain, #Name, releaseOf(Release), "use " #New, #New},
 #define TEMPLATE(Name, Release, Advice)                                        \
-  {RemovedApi::Template, #Name, Release, Advice},
+  {RemovedApi::Template, #Name, releaseOf(Release), Advice},
 #define FIELD(Name, Release, Advice)                                           \
-  {RemovedApi::Field, #Name, Release, Advice},
+  {RemovedApi::Field, #Name, releaseOf(Release), Advice},
 #define HEADER(Name, Release, Advice)                                          \
-  {RemovedApi::Header, Name, Release, Advice},
+  {RemovedApi::Header, Name, releaseOf(Release), Advice},
+#define MOVED(Name, Release, New)                                              \
+  {RemovedApi::Header, Name, releaseOf(Release), "include <" New ">", New},
 #define CHANGED(Name, Release, Fewest, Most, When, Advice)                     \
-  {RemovedApi::Signature, #Name, Release, Advice, "", Fewest, Most,            \
+  {RemovedApi::Signature, #Name, releaseOf(Release), Advice, "", Fewest, Most, \
    RemovedApi::When},
 #include "arch/RemovedApis.def"
+#define DECLARED(Name, Header)                                                 \
+  {RemovedApi::NeedsInclude, "thrust::" #Name, releaseOf(12), "",              \
+   "thrust/" Header},
+#include "arch/ThrustHeaders.def"
 };
 
 llvm::ArrayRef<RemovedApi> removedApis() { return RemovedRows; }
 
-const RemovedApi *findRemovedApi(llvm::StringRef Name) {
+llvm::ArrayRef<const RemovedApi *> removedApisNamed(llvm::StringRef Name) {
   static const auto ByName = [] {
-    llvm::StringMap<const RemovedApi *> Map;
+    llvm::StringMap<llvm::SmallVector<const RemovedApi *, 1>> Map;
     for (const RemovedApi &Row : RemovedRows)
-      Map[Row.Name] = &Row;
+      Map[Row.unqualified()].push_back(&Row);
     return Map;
   }();
-  return ByName.lookup(Name);
+  if (const auto Found = ByName.find(Name); Found != ByName.end())
+    return Found->second;
+  return {};
+}
+
+const RemovedApi *findRemovedApi(llvm::StringRef Name) {
+  for (const RemovedApi *Row : removedApisNamed(Name))
+    if (Row->scope().empty())
+      return Row;
+  return nullptr;
+}
+
+const RemovedApi &deviceSideWait() {
+  static constexpr RemovedApi Row{
+      RemovedApi::DeviceCall, "cudaDeviceSynchronize", releaseOf(12),
+      "move what follows into a kernel, and launch that into "
+      "cudaStreamTailLaunch"};
+  return Row;
 }
 
 } // namespace cuda_tidy

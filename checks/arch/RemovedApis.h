@@ -1,15 +1,24 @@
-// The parts of the runtime and driver APIs that a release of CUDA removed.
+// The parts of the toolkit and its libraries that a release of CUDA removed.
 
 #ifndef CUDA_TIDY_ARCH_REMOVEDAPIS_H
 #define CUDA_TIDY_ARCH_REMOVEDAPIS_H
 
-#include "llvm/ADT/ArrayRef.h"
-#include "llvm/ADT/StringRef.h"
+#include "arch/Gpus.h"
 
 namespace cuda_tidy {
 
 struct RemovedApi {
-  enum KindType : uint8_t { Plain, Template, Field, Header, Signature };
+  enum KindType : uint8_t {
+    Plain,
+    Template,
+    Field,
+    Header,
+    Signature,
+    /// A function that only device code has lost.
+    DeviceCall,
+    /// A name whose header, the Replacement, came with others before.
+    NeedsInclude
+  };
 
   /// What tells the old form of a call, beside its number of arguments.
   enum OldForm : uint8_t {
@@ -22,11 +31,23 @@ struct RemovedApi {
     LastIsCounter
   };
 
+  /// `Max` and `cub` for `cub::Max`.
+  llvm::StringRef unqualified() const {
+    return Name.substr(Name.rfind(':') + 1);
+  }
+  llvm::StringRef scope() const {
+    return Name.drop_back(unqualified().size()).rtrim(':');
+  }
+
+  /// The macro that the driver defines where it supplies the name.
+  std::string suppliedMacro() const { return "__LACKS_" + unqualified().str(); }
+
   KindType Kind;
   llvm::StringRef Name;
-  /// The first major release without it.
-  unsigned Release;
+  /// The first release without it.
+  ToolkitVersion Release;
   llvm::StringRef Advice;
+  /// A name or a header that means the same, in older releases too.
   llvm::StringRef Replacement = "";
   unsigned FewestArguments = 0, MostArguments = 0;
   OldForm When = Always;
@@ -34,8 +55,15 @@ struct RemovedApi {
 
 llvm::ArrayRef<RemovedApi> removedApis();
 
-/// The row for \p Name, or null.
+/// The rows whose header or unqualified name is \p Name.
+llvm::ArrayRef<const RemovedApi *> removedApisNamed(llvm::StringRef Name);
+
+/// The row of the global \p Name, or null.
 const RemovedApi *findRemovedApi(llvm::StringRef Name);
+
+/// The row of `cudaDeviceSynchronize` in device code. Host code calls it all
+/// the time, so it is not among the others.
+const RemovedApi &deviceSideWait();
 
 } // namespace cuda_tidy
 

@@ -40,6 +40,26 @@ public:
     Condition.Precision = Precision;
   }
 
+  /// Other findings, of any file, have more parts of this fix under \p Key.
+  void joinBy(const llvm::Twine &Key) {
+    Condition.JoinedBy.push_back(Key.str());
+  }
+  void shareName(llvm::StringRef Name) {
+    Condition.SharedNames.push_back(Name.str());
+  }
+
+  /// It is wrong if another file has both \p Call and \p Name.
+  void addHazard(llvm::StringRef Call, llvm::StringRef Name) {
+    Condition.Hazards.push_back({Call.str(), Name.str()});
+  }
+
+  /// A fix with no edits, for another finding that this one mends.
+  Fix withoutEdits() const {
+    Fix Part = *this;
+    Part.Edits.clear();
+    return Part;
+  }
+
   bool isDeclined() const { return !Reason.empty(); }
   llvm::StringRef reason() const { return Reason; }
   const FixCondition &condition() const { return Condition; }

@@ -86,6 +86,24 @@ SourceLocation placeBefore(Unit &U, const Decl &Anchor, SourceLocation Use) {
   return Place;
 }
 
+/// The start of the `#define` whose body holds \p Loc; invalid if none does.
+static SourceLocation startOfDefinition(const SourceManager &SM,
+                                        SourceLocation Loc) {
+  const auto [File, Offset] = SM.getDecomposedLoc(Loc);
+  const StringRef Text = SM.getBufferData(File);
+  size_t Line = Text.rfind('\n', Offset) + 1;
+  while (Line > 0 && Text.take_front(Line - 1).rtrim('\r').ends_with("\\"))
+    Line = Text.rfind('\n', Line - 1) + 1;
+  const size_t First = Text.find_first_not_of(" \t\xEF\xBB\xBF", Line);
+  return Text[First] == '#' ? SM.getComposedLoc(File, First) : SourceLocation();
+}
+
+SourceLocation fileScopeBefore(Unit &U, SourceLocation Use) {
+  const Decl *Around = topLevelDeclAt(U, Use);
+  return Around ? placeBefore(U, *Around, Use)
+                : startOfDefinition(U.sources(), Use);
+}
+
 static StringRef lineEndOf(Unit &U, FileID File) {
   StringRef &LineEnd = U.get<Outline>().LineEnds[File];
   if (LineEnd.empty())
@@ -100,6 +118,51 @@ std::string newLineLike(Unit &U, SourceLocation Loc) {
   return (lineEndOf(U, File) + Line.take_while(isHorizontalWhitespace)).str();
 }
 
+void addAfter(Unit &U, Fix &F, SourceLocation Token, SourceLocation Like,
+              const Twine &Statements) {
+  const SourceManager &SM = U.sources();
+  if (Token.isMacroID())
+    return F.decline("the edit would fall inside the body of a macro");
+  SourceLocation Last = Token;
+  RawTokens Tokens(Token.getLocWithOffset(1), SM, U.context().getLangOpts());
+  Tokens.keepComments();
+  const auto IsOnItsLine = [&](const RawToken &Tok) {
+    return !Tok.isEnd() && SM.getSpellingLineNumber(Tok.getLocation()) ==
+                               SM.getSpellingLineNumber(Token);
+  };
+  RawToken Next = Tokens.next();
+  for (; Next.is(tok::comment) && IsOnItsLine(Next); Next = Tokens.next())
+    Last = Next.getLocation();
+  const std::string Break = IsOnItsLine(Next) ? " " : newLineLike(U, Like);
+  U.edits().surround(
+      F, Last, "",
+      Break + llvm::join(llvm::split(Statements.str(), '\n'), Break));
+}
+
+void fenceLines(Unit &U, Fix &F, SourceRange Tokens, const Twine &Test) {
+  const SourceManager &SM = U.sources();
+  const StringRef Code = U.edits().text(Tokens);
+  if (Code.empty())
+    return F.decline("the edit would fall inside the body of a macro");
+  const auto [File, Begin] = SM.getDecomposedExpansionLoc(Tokens.getBegin());
+  const StringRef Text = SM.getBufferData(File);
+  const size_t Start = Text.rfind('\n', Begin) + 1;
+  const StringRef Rest =
+      Text.drop_front(Begin + Code.size()).take_until(isVerticalWhitespace);
+  if (!Text.slice(Start, Begin).trim().empty() ||
+      !(Rest.trim().empty() || Rest.ltrim().starts_with("//")))
+    F.decline("it shares its line with other code");
+  U.edits().requireOneBranch(F, Tokens);
+  // One edit, so that the fences of neighbours keep their order.
+  const size_t End = Rest.end() - Text.begin();
+  const StringRef Break = lineEndOf(U, File);
+  F.add(FixItHint::CreateReplacement(
+      CharSourceRange::getCharRange(SM.getComposedLoc(File, Start),
+                                    SM.getComposedLoc(File, End)),
+      ("#if " + Test + Break + Text.slice(Start, End) + Break + "#endif")
+          .str()));
+}
+
 void insertLines(Unit &U, Fix &F, SourceLocation Place, StringRef Lines) {
   const auto [File, Offset] = U.sources().getDecomposedLoc(Place);
   const StringRef Buffer = U.sources().getBufferData(File);
@@ -110,7 +173,8 @@ void insertLines(Unit &U, Fix &F, SourceLocation Place, StringRef Lines) {
   F.add(FixItHint::CreateInsertion(
       Place,
       (StartsLine ? StringRef() : LineEnd).str() +
-          llvm::join(llvm::to_vector(llvm::split(Lines, '\n')), LineEnd)));
+          llvm::join(llvm::to_vector(llvm::split(Lines, '\n')), LineEnd),
+      /*BeforePreviousInsertions=*/true));
 }
 
 } // namespace cuda_tidy

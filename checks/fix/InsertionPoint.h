@@ -16,8 +16,22 @@ const clang::Decl *topLevelDeclAt(Unit &U, clang::SourceLocation Loc);
 clang::SourceLocation placeBefore(Unit &U, const clang::Decl &Anchor,
                                   clang::SourceLocation Use);
 
+/// Such a place before the declaration or the macro's definition that holds
+/// \p Use. Invalid if there is none.
+clang::SourceLocation fileScopeBefore(Unit &U, clang::SourceLocation Use);
+
 /// A line break as the file has them, and the indentation of \p Loc's line.
 std::string newLineLike(Unit &U, clang::SourceLocation Loc);
+
+/// Adds \p Statements, one to a line, after \p Token, which is a `{` or a `;`.
+/// They are indented as \p Like is. A comment behind the token stays there.
+void addAfter(Unit &U, Fix &F, clang::SourceLocation Token,
+              clang::SourceLocation Like, const llvm::Twine &Statements);
+
+/// Puts `#if Test` and `#endif` around \p Tokens, which must have their lines
+/// to themselves.
+void fenceLines(Unit &U, Fix &F, clang::SourceRange Tokens,
+                const llvm::Twine &Test);
 
 /// Inserts whole lines at \p Place, with the line ends that the file uses.
 void insertLines(Unit &U, Fix &F, clang::SourceLocation Place,

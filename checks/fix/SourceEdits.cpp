@@ -64,6 +64,21 @@ void SourceEdits::replace(Fix &F, SourceRange Tokens, const Twine &New) const {
     F.add(FixItHint::CreateReplacement(Range, spacedAt(Range.getBegin(), New)));
 }
 
+void SourceEdits::remove(Fix &F, SourceRange Tokens) const {
+  auto Range = isInFile(Tokens) ? inFile(Tokens) : CharSourceRange();
+  if (!checkEditable(F, Range))
+    return;
+  const auto [File, Offset] = SM.getDecomposedLoc(Range.getBegin());
+  const StringRef Text = SM.getBufferData(File);
+  StringRef Before = Text.take_front(Offset).rtrim(" \t");
+  const StringRef After =
+      Text.drop_front(SM.getFileOffset(Range.getEnd())).ltrim(" \t\r");
+  if (After.starts_with("\n") && Before.consume_back("\n"))
+    Before.consume_back("\r");
+  Range.setBegin(SM.getComposedLoc(File, Before.size()));
+  F.add(FixItHint::CreateRemoval(Range));
+}
+
 void SourceEdits::replaceInToken(Fix &F, SourceLocation Loc, StringRef Old,
                                  StringRef New) const {
   CharSourceRange Range;

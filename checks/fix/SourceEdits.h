@@ -34,6 +34,10 @@ public:
 
   void replace(Fix &F, clang::SourceRange Tokens, const llvm::Twine &New) const;
 
+  /// Removes \p Tokens with the blanks before them, and the line if they are
+  /// all that it has.
+  void remove(Fix &F, clang::SourceRange Tokens) const;
+
   /// Replaces \p Old, which starts at \p Loc inside a token.
   void replaceInToken(Fix &F, clang::SourceLocation Loc, llvm::StringRef Old,
                       llvm::StringRef New) const;

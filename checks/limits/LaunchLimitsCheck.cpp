@@ -3,6 +3,7 @@
 //
 //   kernel<<<blocks, dim3(64, 32)>>>(v); // 2048 threads in a block
 
+#include "analysis/code/FrameworkNames.h"
 #include "analysis/host/EventGraphs.h"
 #include "analysis/value/Facts.h"
 #include "analysis/value/HostNumbers.h"
@@ -116,6 +117,25 @@ bool LaunchLimitsCheck::checkUnbounded(Unit &U, const Launch &L) {
     report(L.Call->getBeginLoc(), "the one block is as large as two extents of "
                                   "the data, and is refused once it passes " +
                                       Twine(Most.ThreadsPerBlock) + " threads");
+    return true;
+  }
+  const auto IsExtent = [](const Term &T) {
+    return llvm::is_contained({Framework::Count, Framework::Extent},
+                              frameworkCalledBy(T.Origin));
+  };
+  const auto Grows = [](const Term &T) {
+    return llvm::is_contained({Op::Cast, Op::Add, Op::Subtract, Op::Multiply},
+                              T.Kind) ||
+           (T.Kind == Op::Divide && T.Operands[1]->constant());
+  };
+  if (LeavesXUnused && U.get<Values>().integer(*L.In, L.Grid.field("y")) == 1 &&
+      findUnder(U.get<Values>().term(*L.In, L.Block.field("x")), Grows,
+                IsExtent) &&
+      Facts(U, Facts::AsSize).of(*L.In, L.Block.field("x")).Range.Highest >
+          Most.ThreadsPerBlock) {
+    report(L.Call->getBeginLoc(),
+           "the one block grows with a tensor, and is refused once it passes " +
+               Twine(Most.ThreadsPerBlock) + " threads");
     return true;
   }
   // In `dim3(1, rows)`, all the work is on a short side.

@@ -5,8 +5,10 @@
 
 #include "Protocol.h"
 #include "analysis/builds/SplitStatements.h"
+#include "analysis/code/Names.h"
 #include "analysis/device/Bounds.h"
 #include "analysis/device/SharedMemory.h"
+#include "analysis/link/Link.h"
 #include "analysis/value/Launches.h"
 #include "fix/InsertionPoint.h"
 #include "fix/Scopes.h"
@@ -128,6 +130,11 @@ static Fix optInFix(Unit &U, const Launch &L) {
   return F;
 }
 
+/// "Some file opts in for \p Kernel, and does not define it."
+static Premise optsIn(Unit &U, const FunctionDecl &Kernel) {
+  return {"opt-in " + U.get<Link>().symbolOf(Kernel), nameOf(&Kernel).str()};
+}
+
 void SharedMemoryLimitsCheck::checkDynamicSize(Unit &U, const Pass &P,
                                                const Launch &L, uint64_t Bytes,
                                                const TargetList &Targets) {
@@ -162,17 +169,20 @@ void SharedMemoryLimitsCheck::checkDynamicSize(Unit &U, const Pass &P,
                    [](const Limits &Most) { return Most.OptInShared; }) ||
       IsAllowed)
     return;
-  // A missing opt-in is reported only for a kernel that is defined here, as
-  // another translation unit may hold the opt-in.
   if (Granted)
-    report(Loc, Subject + ", but the kernel has opted in to only " +
-                    Twine(*Granted));
-  else if (U.code().find(L.Kernel) &&
-           reportExcess(P, Loc, Subject + " with no opt-in", Bytes + Static,
-                        Targets,
-                        [](const Limits &Most) { return Most.DefaultShared; }))
-    suggest(Loc, "opt in with cudaFuncSetAttribute before the launch",
-            optInFix(U, L));
+    return report(Loc, Subject + ", but the kernel has opted in to only " +
+                           Twine(*Granted));
+  // The file that defines a kernel is the likeliest to opt in for it.
+  if (!U.code().find(L.Kernel) ||
+      !reportExcess(P, Loc, Subject + " with no opt-in", Bytes + Static,
+                    Targets,
+                    [](const Limits &Most) { return Most.DefaultShared; }))
+    return;
+  suggest(Loc, "opt in with cudaFuncSetAttribute before the launch",
+          optInFix(U, L));
+  U.get<Link>().Conditionals.push_back({name().str(),
+                                        U.sources().getFileLoc(Loc),
+                                        {"", false, {optsIn(U, *L.Kernel)}}});
 }
 
 void SharedMemoryLimitsCheck::checkLaunch(Unit &U, const Pass &P,
@@ -197,6 +207,8 @@ void SharedMemoryLimitsCheck::checkLaunch(Unit &U, const Pass &P,
 
 void SharedMemoryLimitsCheck::checkOptIn(Unit &U, const Pass &P,
                                          const SharedOptIn &OptIn) {
+  if (OptIn.Kernel && !OptIn.Kernel->isDefined())
+    U.get<Link>().Clauses.push_back({optsIn(U, *OptIn.Kernel).Key, true});
   if (!OptIn.Bytes || *OptIn.Bytes <= 0)
     return;
   const uint64_t Static = staticBytesOf(U, OptIn.Kernel);

@@ -130,6 +130,10 @@ bool usesFastMath(Unit &U) {
   return Language.FastMath || Language.GPUDeviceApproxTranscendentals;
 }
 
+static bool mayUseFastMath(Unit &U) {
+  return usesFastMath(U) || U.preprocessor().isMacroDefined(MaybeFastMathMacro);
+}
+
 static void checkPower(Unit &U, const Node &Base, const Estimate &BaseValue,
                        const Node &Exponent, const Estimate &ExponentValue,
                        Fix &F) {
@@ -140,7 +144,7 @@ static void checkPower(Unit &U, const Node &Base, const Estimate &BaseValue,
   const bool MayBeNegative =
       IsNegative ||
       (!BaseValue.IsKnown && !Base.E->getType()->isUnsignedIntegerType());
-  if (usesFastMath(U) && MayBeNegative && isWhole(ExponentValue.InDouble))
+  if (mayUseFastMath(U) && MayBeNegative && isWhole(ExponentValue.InDouble))
     F.decline("under fast math the float 'pow' of a negative base is NaN; "
               "multiply instead");
 }
@@ -166,7 +170,7 @@ static void checkMathCall(Unit &U, const DoubleExpression &E, const Node &N,
       F.decline("'" + Name + "' needs every digit of its integer argument");
   }
   // Under fast math these bound only their absolute error, not the relative.
-  if (usesFastMath(U) &&
+  if (mayUseFastMath(U) &&
       llvm::is_contained<StringRef>(
           {"sin", "cos", "tan", "log", "log2", "log10"}, Name))
     F.decline("under fast math the float '" + Name +

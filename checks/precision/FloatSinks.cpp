@@ -1,4 +1,5 @@
 #include "precision/FloatSinks.h"
+#include "analysis/code/Callers.h"
 #include "analysis/code/Syntax.h"
 #include "analysis/value/MathCalls.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -10,6 +11,7 @@ namespace cuda_tidy {
 using Sink = DoubleExpression::Sink;
 
 constexpr StringRef WholeNumber = "a whole number";
+constexpr unsigned MostHelperDepth = 4;
 
 /// The local that \p Place is, or is a field or an element of.
 static const VarDecl *localOf(const Expr &Place) {
@@ -27,7 +29,6 @@ static const VarDecl *localOf(const Expr &Place) {
 
 std::optional<FloatSinks::End> FloatSinks::endAtCall(const CallExpr &Call,
                                                      const Expr &Value) {
-  constexpr unsigned MostDepth = 4;
   StringRef Name = libraryName(Call, U.toolkit());
   if (isRounding(Call, U.toolkit()) || Name == "modff")
     return End{Sink::Integer, WholeNumber};
@@ -35,7 +36,7 @@ std::optional<FloatSinks::End> FloatSinks::endAtCall(const CallExpr &Call,
   if (llvm::is_contained({"acos", "asin", "acosh", "atanh"}, Name))
     return End{Sink::Float, "whether an inverse function gives NaN near 1"};
   const Function *Helper = U.code().find(Call.getDirectCallee());
-  if (Helper && Depth < MostDepth) {
+  if (Helper && Depth < MostHelperDepth) {
     const llvm::SaveAndRestore Deeper(Depth, Depth + 1);
     for (const auto [Argument, Parameter] :
          llvm::zip(explicitArguments(Call), Helper->decl().parameters()))
@@ -51,6 +52,16 @@ std::optional<FloatSinks::End> FloatSinks::endAtCall(const CallExpr &Call,
   return End{};
 }
 
+FloatSinks::End FloatSinks::endAtCallers(const Function &F) {
+  const llvm::SaveAndRestore Deeper(Depth, Depth + 1);
+  for (const Use &Place : F.uses())
+    if (const CallExpr *Call =
+            Depth <= MostHelperDepth ? callAt(Place) : nullptr)
+      if (const StringRef What = decidedBy(*Place.In, *Call); !What.empty())
+        return End{Sink::Float, What};
+  return End{};
+}
+
 /// None if the parent of \p Value yields a float, which must be followed too.
 std::optional<FloatSinks::End> FloatSinks::endAt(const Function &F,
                                                  const Expr &Value) {
@@ -59,6 +70,8 @@ std::optional<FloatSinks::End> FloatSinks::endAt(const Function &F,
     for (const Decl *D : Locals->decls())
       if (const auto *V = dyn_cast<VarDecl>(D); V && V->getInit() == &Value)
         return End{Sink::Float, "", V};
+  if (isa_and_nonnull<ReturnStmt>(User))
+    return endAtCallers(F);
   if (!isa_and_nonnull<Expr>(User))
     return End{};
   if (const auto *Call = dyn_cast<CallExpr>(User))

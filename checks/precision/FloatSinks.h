@@ -34,6 +34,7 @@ private:
   std::optional<End> endAt(const Function &F, const clang::Expr &Value);
   std::optional<End> endAtCall(const clang::CallExpr &Call,
                                const clang::Expr &Value);
+  End endAtCallers(const Function &F);
   End follow(const Function &F, const clang::Expr &E);
   const Decisions &decisionsOf(const Function &F);
 

@@ -5,6 +5,7 @@
 #include "fix/CheckingMacros.h"
 #include "fix/InsertionPoint.h"
 #include "fix/Scopes.h"
+#include "fix/TorchIdioms.h"
 
 using namespace clang;
 
@@ -14,11 +15,17 @@ namespace cuda_tidy {
 /// statement of a file.
 static SourceLocation semicolonOf(Unit &U, const Function &F,
                                   const CallExpr &Call, Fix &Edits) {
-  if (Call.getEndLoc().isMacroID() ||
+  // A lambda may be the argument of a macro, as it is of a dispatch.
+  const bool IsInWrittenLambda =
+      F.enclosing() && U.edits().isSpelledInPlace(Call.getEndLoc()) &&
+      U.edits().isSpelledInPlace(F.decl().getBody()->getBeginLoc()) &&
+      U.edits().isInFile(F.decl().getBody()->getSourceRange());
+  if ((Call.getEndLoc().isMacroID() && !IsInWrittenLambda) ||
       !U.edits().isInFile(Call.getSourceRange()))
     Edits.decline("it is inside a macro");
-  const std::optional<Token> Next = Lexer::findNextToken(
-      Call.getEndLoc(), U.sources(), U.context().getLangOpts());
+  const std::optional<Token> Next =
+      Lexer::findNextToken(U.sources().getFileLoc(Call.getEndLoc()),
+                           U.sources(), U.context().getLangOpts());
   if (!isStatement(F, Call) || !Next || Next->isNot(tok::semi))
     Edits.decline("it is not a statement of its own");
   U.edits().requireOneBranch(Edits, Call.getSourceRange());
@@ -30,8 +37,16 @@ Fix checkCall(Unit &U, const Function &F, const CallExpr &Call,
               ArrayRef<StringRef> Named) {
   Fix Edits;
   const SourceLocation Semicolon = semicolonOf(U, F, Call, Edits);
-  const CheckingMacros::Choice Macro = U.get<CheckingMacros>().choose(
+  CheckingMacros::Choice Macro = U.get<CheckingMacros>().choose(
       F, Call, *libraryOf(Call), U.edits().text(Call.getSourceRange()), Named);
+  if (Macro.Name.empty() && Named.empty() && libraryOf(Call)->isRuntime() &&
+      seesTorch(U, F, Call)) {
+    Macro = {TorchStatusCheck.Name, ""};
+    requireIdiom(U, F, Call, TorchStatusCheck, Edits);
+    requireThrowing(U, F, Edits);
+    if (U.edits().text(Call.getCallee()->getSourceRange()).contains(','))
+      Edits.decline("'" + Macro.Name + "' would split the call at a comma");
+  }
   if (Macro.Name.empty())
     Edits.decline(Macro.Obstacle);
   if (Edits.isDeclined())
@@ -49,17 +64,23 @@ Fix checkLaunch(Unit &U, const Function &F, const CallExpr &Launch,
   const SourceLocation Semicolon = semicolonOf(U, F, Launch, Edits);
   const CheckingMacros::Choice Macro =
       U.get<CheckingMacros>().choose(F, Launch, runtimeLibrary(), Check, Named);
-  if (Macro.Name.empty())
+  std::string Text = (Macro.Name + "(" + Check + ");").str();
+  if (Named.empty() && seesTorch(U, F, Launch) &&
+      (Macro.Name.empty() || Macro.Name == TorchStatusCheck.Name)) {
+    Text = (TorchLaunchCheck.Name + "();").str();
+    requireIdiom(U, F, Launch, TorchLaunchCheck, Edits);
+    requireThrowing(U, F, Edits);
+  } else if (Macro.Name.empty()) {
     Edits.decline(Macro.Obstacle);
+  }
   requireLibraryName(U, F, Launch, "cudaGetLastError", Edits);
   if (U.get<InactiveCode>().lacks("cudaGetLastError", "cudaSuccess"))
     Edits.decline("another build may lack 'cudaGetLastError'");
   if (Edits.isDeclined())
     return Edits;
-  const std::string Text = (Macro.Name + "(" + Check + ");").str();
+  const SourceLocation Start = U.sources().getFileLoc(Launch.getBeginLoc());
   if (!isInBlock(U, F, Launch)) {
-    U.edits().surround(Edits, {Launch.getBeginLoc(), Semicolon}, "{ ",
-                       " " + Text + " }");
+    U.edits().surround(Edits, {Start, Semicolon}, "{ ", " " + Text + " }");
     return Edits;
   }
   // A comment stays on the line of its launch.
@@ -70,7 +91,7 @@ Fix checkLaunch(Unit &U, const Function &F, const CallExpr &Launch,
     Last = Next;
   if (Next.isAtStartOfLine())
     U.edits().surround(Edits, Last.getLocation(), "",
-                       newLineLike(U, Launch.getBeginLoc()) + Text);
+                       newLineLike(U, Start) + Text);
   else
     U.edits().surround(Edits, Semicolon, "", " " + Text);
   return Edits;

@@ -1,6 +1,7 @@
 #include "runtime/Consequences.h"
 #include "analysis/code/Budgets.h"
 #include "analysis/code/Callers.h"
+#include "analysis/code/FrameworkNames.h"
 #include "analysis/code/Names.h"
 #include "analysis/host/ApiCalls.h"
 #include "analysis/host/Origins.h"
@@ -15,6 +16,9 @@ Harmless harmlessKindOf(Unit &U, const CallExpr &Call) {
   if (const ApiFunction *Api = apiOf(Call, U.toolkit());
       Api && Api->Does == Action::Frees)
     return Harmless::Release;
+  if (Callee && isOfTorch(*Callee) &&
+      frameworkOf(Callee) == Framework::SetsDevice)
+    return Harmless::DeviceChoice;
   // A library such as cuDNN may lie outside the toolkit.
   return Callee && !U.code().find(Callee) ? harmlessKindOf(nameOf(Callee))
                                           : Harmless::No;

@@ -73,8 +73,8 @@ void MemcpyDirectionCheck::checkEvent(Unit &U, const EventGraph &,
     return;
   const std::array<End, 2> Ends = endsOf(U, E);
   SmallVector<std::string, 2> Facts;
-  for (const auto [Name, Own] :
-       llvm::zip(ArrayRef<StringRef>{"destination", "source"}, Ends))
+  constexpr StringRef EndNames[] = {"destination", "source"};
+  for (const auto [Name, Own] : llvm::zip(EndNames, Ends))
     if (Own.isWrong())
       Facts.push_back(
           ("the " + Name + " is " + spaceName(Own.Memory) + " memory").str());

@@ -4,9 +4,12 @@
 //   device[0] = 1;
 
 #include "analysis/code/Names.h"
+#include "analysis/host/LocalResources.h"
 #include "analysis/preprocessor/RawTokens.h"
+#include "analysis/tensors/Tensors.h"
 #include "runtime/KernelAccess.h"
 #include "runtime/RuntimeCheck.h"
+#include "runtime/TensorInputs.h"
 #include "runtime/ThisCapture.h"
 
 using namespace clang;
@@ -29,6 +32,8 @@ private:
                      const EventGraph &Own) override;
   void checkEvent(Unit &U, const EventGraph &, const Event &E) override;
   void checkLaunch(Unit &U, const Event &Launch);
+  void checkAlgorithm(Unit &U, const Event &Run);
+  void checkSizing(Unit &U, const EventGraph &Own, const Event &Second);
   void checkReferences(Unit &U, const EventGraph &Own, const Event &Launch);
 
   const bool PageableMemoryAccess = flag("PageableMemoryAccess");
@@ -74,6 +79,15 @@ void MemorySpaceCheck::checkUnit(Unit &U, const Pass &P) {
         return asksForPageableAccess(*Entry.first);
       });
   RuntimeCheck::checkUnit(U, P);
+  if (GpuReachesHost || !U.get<Tensors>().isExtension())
+    return;
+  for (const Function &F : U.code().functions())
+    for (const auto &[Argument, Unless] : U.get<TensorInputs>().doubtsIn(F))
+      if (reportOnce(F, *Argument.At,
+                     "this tensor lies on the CPU, but the function gives its "
+                     "data to a kernel"))
+        takeBackIf(F, *Argument.At, Unless);
+  U.get<TensorInputs>().tellOtherFiles();
 }
 
 void MemorySpaceCheck::checkFunction(Unit &U, const Function &F,
@@ -114,6 +128,42 @@ void MemorySpaceCheck::checkLaunch(Unit &U, const Event &Launch) {
       note(Access->getBeginLoc(), "the kernel uses it here");
     }
   }
+}
+
+void MemorySpaceCheck::checkAlgorithm(Unit &U, const Event &Run) {
+  for (const auto [Index, Use] : llvm::enumerate(Run.Uses))
+    if (isOwnFault(Run,
+                   [&U, Index = Index](const Event &E) {
+                     return U.get<Origins>().spaceOf(E.Uses[Index].Where) ==
+                            Space::Pageable;
+                   }) &&
+        reportOnce(Run, "argument " + Twine(Use.Parameter + 1) +
+                            " points to pageable host memory, but " +
+                            describe(Run) + " runs on the GPU"))
+      noteOrigin(U, Use);
+}
+
+/// CUB is called twice alike: for the size of its storage, and then to work.
+void MemorySpaceCheck::checkSizing(Unit &U, const EventGraph &Own,
+                                   const Event &Second) {
+  const auto TextOf = [&](const Event &E) {
+    return E.What == Event::Algorithm && !E.Inner
+               ? U.edits().text(E.At->getSourceRange())
+               : "";
+  };
+  const Event *First = nullptr;
+  for (const Event &E : Own.events()) {
+    if (TextOf(E).empty() || TextOf(E) != TextOf(Second))
+      continue;
+    if (E.Stream)
+      return;
+    First = First ? First : &E;
+  }
+  if (First && First != &Second &&
+      alwaysPrecedes(*Second.In, *First->At, *Second.At) &&
+      reportOnce(Second, describe(Second) + " is given no storage again, so it "
+                                            "only computes a size"))
+    note(First->At->getBeginLoc(), "allocate the storage after this call");
 }
 
 /// Whether an object of \p Type may lie where both sides reach it.
@@ -183,6 +233,10 @@ void MemorySpaceCheck::checkEvent(Unit &U, const EventGraph &Own,
   std::string Message;
   if (E.What == Event::Launch && !GpuReachesHost)
     checkLaunch(U, E);
+  else if (E.What == Event::Algorithm && !E.Stream)
+    checkSizing(U, Own, E);
+  else if (E.What == Event::Algorithm && !GpuReachesHost)
+    checkAlgorithm(U, E);
   else if (E.What == Event::Access && IsFirstIn(Space::Device) &&
            !offloads(U, *E.In) && !offloads(U, *E.source().In))
     Message = E.Uses.front().MayWrite ? "the host writes device memory"

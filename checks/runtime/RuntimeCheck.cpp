@@ -6,8 +6,7 @@ using namespace clang;
 namespace cuda_tidy {
 
 void RuntimeCheck::checkUnit(Unit &U, const Pass &P) {
-  Current = &U;
-  CurrentPass = &P;
+  usePass(U, P);
   for (const auto &[F, Own] : U.get<EventGraphs>().onHost())
     checkFunction(U, *F, *Own);
   U.get<Gaps>().add(U.get<EventGraphs>().gaps());
@@ -67,6 +66,10 @@ void RuntimeCheck::noteOrigin(Unit &U, const MemoryUse &Use) {
     note(Origin.Site->getBeginLoc(), "the memory is allocated here");
   else if (Origin.What == Region::Variable)
     note(Origin.Decl->getLocation(), "the memory is this variable");
+  else if (Origin.What == Region::Tensor)
+    note(Origin.Decl ? Origin.Decl->getLocation() : Origin.Site->getBeginLoc(),
+         Twine("the memory is that of this tensor, which lies on the ") +
+             (Origin.Memory == Space::Device ? "GPU" : "CPU"));
   else if (Origin.What == Region::Elements)
     note(Use.Written->getBeginLoc(),
          "this points to the elements of a vector or a string");

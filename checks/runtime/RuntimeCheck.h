@@ -19,6 +19,11 @@ public:
 
 protected:
   void checkUnit(Unit &U, const Pass &P) override;
+  /// For a check that reports before checkUnit, or without it.
+  void usePass(Unit &U, const Pass &P) {
+    Current = &U;
+    CurrentPass = &P;
+  }
   const Pass &pass() const { return *CurrentPass; }
 
   /// Called for each host function. It passes the events on to checkEvent.

@@ -1,6 +1,7 @@
 #include "runtime/StreamFix.h"
 #include "analysis/builds/InactiveCode.h"
 #include "analysis/code/Syntax.h"
+#include "analysis/host/ApiCalls.h"
 #include "analysis/value/Launches.h"
 #include "fix/Scopes.h"
 
@@ -10,6 +11,10 @@ namespace cuda_tidy {
 
 const Expr *streamArgument(const Event &E) {
   const auto *Launch = dyn_cast<CUDAKernelCallExpr>(&E.call());
+  if (E.What == Event::Algorithm)
+    for (const Expr *Argument : E.call().arguments())
+      if (isStream(Argument->getType()))
+        return Argument;
   return Launch ? Launch->getConfig()->getArg(3) : E.argument(Role::Stream);
 }
 
@@ -45,7 +50,7 @@ static bool meansTheSameAt(Unit &U, const Event &Stray, const Expr &Stream) {
              .empty();
 }
 
-static Fix passStream(Unit &U, const Event &Stray, StringRef Stream) {
+Fix passStream(Unit &U, const Event &Stray, StringRef Stream) {
   Fix Edits = Fix::ofCheckedCall();
   const auto *Launch = dyn_cast<CUDAKernelCallExpr>(Stray.At);
   const CallExpr &Call = Launch ? *Launch->getConfig() : Stray.call();
@@ -93,6 +98,8 @@ static bool ordersLaterCopy(Unit &U, const Event &Stray) {
 }
 
 Fix passStreamOf(Unit &U, const Event &Other, const Event &Stray) {
+  if (!streamArgument(Other))
+    return {};
   const Expr &Stream = *streamArgument(Other);
   const StringRef Text = U.edits().text(Stream.getSourceRange());
   if (Other.Inner || Stray.Inner || Text.empty() ||

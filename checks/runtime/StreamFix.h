@@ -14,6 +14,9 @@ Fix passStreamOf(Unit &U, const Event &Other, const Event &Stray);
 /// The stream of a launch or an API call; null for one that takes none.
 const clang::Expr *streamArgument(const Event &E);
 
+/// Writes \p Stream as the stream of \p Stray. Empty if that takes none.
+Fix passStream(Unit &U, const Event &Stray, llvm::StringRef Stream);
+
 } // namespace cuda_tidy
 
 #endif

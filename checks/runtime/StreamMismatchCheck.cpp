@@ -1,5 +1,6 @@
 // cuda-stream-mismatch: work on the default stream that shares memory with work
-// on another stream, with no wait between them.
+// on another stream, with no wait between them; and work on a tensor's data
+// that is not on PyTorch's current stream.
 //
 //   cudaMemsetAsync(n, 0, sizeof(int));
 //   count<<<1, 32, 0, stream>>>(n);
@@ -8,6 +9,7 @@
 #include "runtime/KernelAccess.h"
 #include "runtime/RuntimeCheck.h"
 #include "runtime/StreamFix.h"
+#include "runtime/TensorStreams.h"
 
 using namespace clang;
 
@@ -35,9 +37,12 @@ private:
   bool areUnordered(Unit &U, const Event &A, const Event &B) const;
   void reportPair(Unit &U, const Event &Stray, const Event &Other);
   void checkSideStreams(Unit &U, const EventGraph &Own, const Event &First);
+  void checkTensorWork(Unit &U, bool NeedsCallers);
 
   bool IsPerThread = false;
   bool MakesBlocking = false;
+  /// The fields in which this file creates such a stream.
+  llvm::DenseSet<const Decl *> BlockingFields;
   GuardSearch StreamTests{testsStream};
 };
 
@@ -48,9 +53,61 @@ void StreamMismatchCheck::checkUnit(Unit &U, const Pass &P) {
       U.preprocessor().isMacroDefined("CUDA_API_PER_THREAD_DEFAULT_STREAM");
   for (const auto &[F, Own] : U.get<EventGraphs>().onHost())
     for (const Event &E : Own->events())
-      if (E.does(Action::CreatesStream) && !E.Inner)
-        MakesBlocking |= E.Uses.front().Where.Base->IsBlocking;
+      if (E.does(Action::CreatesStream) && !E.Inner &&
+          E.Uses.front().Where.Base->IsBlocking) {
+        MakesBlocking = true;
+        walk(E.At, [&](const Stmt &S) {
+          if (const auto *Member = dyn_cast<MemberExpr>(&S))
+            BlockingFields.insert(Member->getMemberDecl());
+          return true;
+        });
+      }
+  usePass(U, P);
+  // A place gets one finding, so those that other files may take back come
+  // last.
+  checkTensorWork(U, /*NeedsCallers=*/false);
   RuntimeCheck::checkUnit(U, P);
+  checkTensorWork(U, /*NeedsCallers=*/true);
+}
+
+void StreamMismatchCheck::checkTensorWork(Unit &U, bool NeedsCallers) {
+  if (!U.get<Tensors>().isExtension())
+    return;
+  TensorStreams &Streams = U.get<TensorStreams>();
+  for (const auto &[F, Own] : U.get<EventGraphs>().onHost())
+    for (const Event &E : Own->events()) {
+      const std::optional<Clause> Unless = Streams.doubtAbout(E);
+      if (!Unless || Unless->AnyOf.empty() == NeedsCallers ||
+          StreamTests.finds(*F, *E.At))
+        continue;
+      const bool IsOnSide = !E.Stream->isNull();
+      const Fix Edits = IsOnSide ? Fix() : Streams.moveToCurrent(E);
+      const bool IsOnNote =
+          !Edits.edits().empty() && Streams.mustStayWithOthers(E);
+      if (!IsOnSide && !NeedsCallers && Streams.followsOtherFile(E))
+        objectToFixes("'" + nameOf(&outermostOf(*F).decl()) +
+                      "' goes on with the default stream after a call into "
+                      "another file");
+      if (!reportOnce(E,
+                      describe(E) + " uses a tensor's data on " +
+                          (IsOnSide ? "a stream that does not wait for"
+                                    : "the default stream, and not on") +
+                          " PyTorch's current stream",
+                      IsOnNote ? Fix() : Edits))
+        continue;
+      if (NeedsCallers) {
+        takeBackIf(*F, *E.At, *Unless);
+        note(outermostOf(*F).decl().getLocation(),
+             "a caller passes the data of a tensor to this function");
+      }
+      if (IsOnNote)
+        suggest(E.At->getBeginLoc(),
+                "pass the current stream, and move the work that this is "
+                "ordered with too",
+                Edits);
+    }
+  if (NeedsCallers)
+    Streams.tellOtherFiles();
 }
 
 static bool isOnDefaultStream(const Event &E) {
@@ -72,7 +129,8 @@ bool StreamMismatchCheck::isOnOwnStream(Unit &U, const Event &E) const {
   while (Root->What == Region::Given)
     Root = Root->Parent;
   return !MakesBlocking ||
-         (E.In->uses().empty() && isa_and_nonnull<ParmVarDecl>(Root->Decl));
+         (E.In->uses().empty() && isa_and_nonnull<ParmVarDecl>(Root->Decl) &&
+          !BlockingFields.contains(E.Stream->Base->Decl));
 }
 
 /// Whether \p A and \p B launch one kernel with different integers, which may

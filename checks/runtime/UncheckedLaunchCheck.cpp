@@ -3,7 +3,11 @@
 //   kernel<<<grid, block>>>(v);
 //   cudaDeviceSynchronize();
 
+#include "analysis/code/Callers.h"
 #include "analysis/host/LastError.h"
+#include "analysis/tensors/Tensors.h"
+#include "analysis/value/Facts.h"
+#include "analysis/value/Launches.h"
 #include "runtime/CheckFixes.h"
 #include "runtime/ExpectedFailures.h"
 #include "runtime/RuntimeCheck.h"
@@ -55,6 +59,32 @@ void UncheckedLaunchCheck::checkUnit(Unit &U, const Pass &P) {
   Reads->tellOtherFiles();
 }
 
+/// Whether a caller in sight passes a 0 that leaves the launch \p E no blocks.
+/// Unchecked, that launch just does nothing.
+static bool isGivenEmptyGrid(Unit &U, const Event &E) {
+  const Function &F = *E.In;
+  const Launch *L = llvm::find_if(
+      U.get<Launches>().all(), [&](auto &Each) { return Each.Call == E.At; });
+  const auto EmptiesGrid = [&](const ParmVarDecl *Count) {
+    const auto IsZero = [&](const Use &Given) {
+      return U.get<Values>().integer(*Given.In, {Given.At, {}}) == 0;
+    };
+    const auto TestsIt = [&](const Function &, const Guard &G) {
+      return mentions(G.Condition, *Count);
+    };
+    const auto AsZero = [&](const Term &T) {
+      return T.Variable == Count ? std::optional(Fact::of(0)) : std::nullopt;
+    };
+    Facts Known(U, Facts::AsCompiled);
+    Known.InLaunch = AsZero;
+    return llvm::any_of(argumentsFor(F, *Count), IsZero) &&
+           Known.of(F, L->Grid.field("x")).exact() == 0 &&
+           !GuardSearch(TestsIt).finds(F, *E.At);
+  };
+  return L != U.get<Launches>().all().end() &&
+         llvm::any_of(F.decl().parameters(), EmptiesGrid);
+}
+
 void UncheckedLaunchCheck::checkEvent(Unit &U, const EventGraph &Own,
                                       const Event &E) {
   // A launch in a helper is judged there, once.
@@ -67,6 +97,8 @@ void UncheckedLaunchCheck::checkEvent(Unit &U, const EventGraph &Own,
   takeBackIf(*E.In, *E.At, *Unless);
   const Fix Edits = checkLaunch(U, *E.In, E.call(), namedMacros());
   const char *OwnDoubt = doubtAboutChecking(U, *E.In, *E.At);
+  if (!OwnDoubt && isGivenEmptyGrid(U, E))
+    OwnDoubt = "a caller asks for an empty grid, which would then be an error";
   const StringRef Doubt = OwnDoubt ? StringRef(OwnDoubt) : StaleError;
   const bool IsOnNote = !Doubt.empty() && !Edits.isDeclined();
   if (!reportOnce(E, "nothing checks whether this launch was refused",

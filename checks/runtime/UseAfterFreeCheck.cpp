@@ -5,8 +5,11 @@
 //   cudaMemcpy(host, dev, bytes, cudaMemcpyDeviceToHost);
 
 #include "analysis/code/Reads.h"
+#include "analysis/code/Syntax.h"
 #include "analysis/host/ApiCalls.h"
 #include "analysis/host/LocalResources.h"
+#include "analysis/tensors/Density.h"
+#include "analysis/tensors/Lifetimes.h"
 #include "analysis/value/Launches.h"
 #include "analysis/value/Values.h"
 #include "models/Handles.h"
@@ -23,12 +26,34 @@ public:
   using RuntimeCheck::RuntimeCheck;
 
 private:
+  void checkUnit(Unit &U, const Pass &P) override;
+  void checkTensorData(Unit &U, const DataUse &Data);
   void checkFunction(Unit &U, const Function &F,
                      const EventGraph &Own) override;
   void checkHandle(Unit &U, const Function &F, const CallExpr &Release);
 };
 
 } // namespace
+
+/// The whole of `if (p) cudaFree(p);`, which frees whatever there is to free.
+static const Stmt &withNullTest(Unit &U, const Event &Release) {
+  const Function &F = *Release.In;
+  const Stmt *Outer = F.statementAround(Release.At);
+  if (const auto *Block = dyn_cast_or_null<CompoundStmt>(Outer);
+      Block && Block->size() == 1)
+    Outer = F.parent(Block);
+  const auto *If = dyn_cast_or_null<IfStmt>(Outer);
+  if (!If || If->getElse() || !If->getCond())
+    return *Release.At;
+  const Expr *Tested = If->getCond()->IgnoreParenImpCasts();
+  if (const auto *Test = dyn_cast<BinaryOperator>(Tested);
+      Test && Test->getOpcode() == BO_NE &&
+      isNullPointer(*Test->getRHS(), U.context()))
+    Tested = Test->getLHS();
+  if (Expr::isSameComparisonOperand(Tested, Release.Uses.front().Written))
+    return *If;
+  return *Release.At;
+}
 
 /// Whether \p E needs the memory that \p Release has freed.
 static bool needsFreed(Unit &U, const Event &Release, const Event &E,
@@ -45,7 +70,7 @@ static bool needsFreed(Unit &U, const Event &Release, const Event &E,
        (E.What == Event::Access || E.What == Event::HostRelease)) ||
       // In a loop, the same call may have allocated anew.
       (Freed.Site && F.position(Freed.Site) > F.position(Release.At)) ||
-      !alwaysPrecedes(F, *Release.At, *E.At))
+      !alwaysPrecedes(F, withNullTest(U, Release), *E.At))
     return false;
   if (Freed.By != Allocator::Device &&
       llvm::any_of(F.statementsOf<CallExpr>(), [&](const Stmt *S) {
@@ -128,6 +153,34 @@ void UseAfterFreeCheck::checkFunction(Unit &U, const Function &F,
                      "each iteration releases '" + R.Variable->getName() +
                          "', which is made only once"))
         note(R.Made->getBeginLoc(), "it is made here");
+}
+
+void UseAfterFreeCheck::checkTensorData(Unit &U, const DataUse &Data) {
+  const std::optional<DanglingData> Found = dangles(U, Data);
+  if (!Found ||
+      !reportOnce(*Data.In, *Data.Call,
+                  "the pointer outlives " +
+                      (Found->Owner ? "the tensor '" +
+                                          Found->Owner->getNameAsString() + "'"
+                                    : "the temporary tensor") +
+                      " that owns its memory"))
+    return;
+  takeBackIf(*Data.In, *Data.Call, Found->Unless);
+  note(Found->Made->getExprLoc(),
+       "'" + Found->Made->getDirectCallee()->getNameAsString() +
+           "' may make a new tensor; keep that in a variable for as long as "
+           "the pointer is used");
+}
+
+void UseAfterFreeCheck::checkUnit(Unit &U, const Pass &P) {
+  RuntimeCheck::checkUnit(U, P);
+  if (!U.get<Tensors>().isExtension())
+    return;
+  for (const Function &F : U.code().functions())
+    if (!F.enclosing())
+      for (const DataUse &Data : U.get<Tensors>().dataIn(F))
+        checkTensorData(U, Data);
+  U.get<Density>().tellOtherFiles();
 }
 
 std::unique_ptr<tidy::ClangTidyCheck>

@@ -79,6 +79,20 @@ private:
 
 } // namespace
 
+/// Whether \p Branch bounds an index in the block by a product of what the
+/// launch computes the block from. Such a block is made to fit.
+static bool fitsBlock(const Step &Branch, const BlockShape &Shape) {
+  const Term &Test = Branch.test();
+  return Test.Kind == Op::Less &&
+         !findIn(Test,
+                 [](const Term &T) { return T.Kind == Op::BlockIndex; }) &&
+         llvm::all_of(operandsOf(Op::Multiply, *Test.Operands[1]),
+                      [&](const Term *Factor) {
+                        return Factor->Kind == Op::Uniform &&
+                               llvm::is_contained(Shape.Tied, Factor->Variable);
+                      });
+}
+
 /// Those of \p Suspects that diverge, each with a block shape that shows it.
 static std::map<const Step *, BlockShape>
 splitting(Unit &U, const Program &Code,
@@ -112,12 +126,14 @@ splitting(Unit &U, const Program &Code,
   // to 256, so a condition on a non-uniform phi or on blockDim must also
   // diverge in the smallest block.
   const llvm::DenseSet<const Step *> InSmallest = With(Shapes.front());
+  const auto FollowsBlock = [](const Term &T) {
+    return (T.Kind == Op::Phi && T.UniformIn != Uniformity::Block) ||
+           T.Kind == Op::BlockSize;
+  };
   for (const Step *Branch : With(Shapes.back()))
-    if (InSmallest.contains(Branch) ||
-        !findIn(*Branch->Subject, [](const Term &T) {
-          return (T.Kind == Op::Phi && T.UniformIn != Uniformity::Block) ||
-                 T.Kind == Op::BlockSize;
-        }))
+    if (!fitsBlock(*Branch, Shapes.back()) &&
+        (InSmallest.contains(Branch) ||
+         !findIn(*Branch->Subject, FollowsBlock)))
       Found.try_emplace(Branch, Shapes.back());
   return Found;
 }

@@ -3,6 +3,8 @@
 //   if (threadIdx.x < n)
 //     __syncthreads();
 
+#include "analysis/device/Collectives.h"
+#include "analysis/device/Witnesses.h"
 #include "threads/Divergence.h"
 #include "threads/ThreadCheck.h"
 
@@ -22,36 +24,89 @@ public:
 
 private:
   void checkThreads(Unit &U, const Pass &P) override;
+  void noteOthersUnder(const Step &Branch, const Stmt &First,
+                       ArrayRef<DivergentBarrier> All);
+  void checkBlockSize(Unit &U, const Pass &P, const Program &Code);
 
   const bool FlagEarlyReturn = flag("FlagEarlyReturn");
 };
 
 } // namespace
 
+/// One condition is one fault, however many barriers it holds.
+void DivergentBarrierCheck::noteOthersUnder(const Step &Branch,
+                                            const Stmt &First,
+                                            ArrayRef<DivergentBarrier> All) {
+  llvm::SmallPtrSet<const Stmt *, 8> Noted{&First};
+  for (const DivergentBarrier &Other : All)
+    if (const Stmt *Site = Other.Barrier->siteIn(Branch.In);
+        Other.Branch == &Branch && Site && Noted.insert(Site).second)
+      note(Site->getBeginLoc(), "the same holds of this barrier");
+}
+
+/// A collective is compiled for one size of block.
+void DivergentBarrierCheck::checkBlockSize(Unit &U, const Pass &P,
+                                           const Program &Code) {
+  for (const Step &S : Code.Steps) {
+    const std::optional<Collective> Is =
+        S.What == Step::Barrier ? collectiveAt(S.At) : std::nullopt;
+    // A branch may choose the collective that suits the block.
+    if (!Is || Is->Threads == 0 || targetsOf(P, Code, S).empty() ||
+        llvm::any_of(Code.controlsOf(S), [](const Step *Branch) {
+          return !isLoop(Branch->At) &&
+                 !findIndex(*Branch->Subject, Op::BlockIndex, 0);
+        }))
+      continue;
+    for (const Witness &W : U.get<Witnesses>().of(Code.root())) {
+      const int64_t Threads = W.Shape.threads();
+      if (W.IsBlockChosen || Threads == Is->Threads ||
+          (Threads < Is->Threads && Is->TakesCount))
+        continue;
+      report(S.At->getBeginLoc(),
+             Is->name() + " is made for " + Twine(Is->Threads) +
+                 " threads, but the block has " + Twine(Threads));
+      if (W.From)
+        note(W.From->Call->getBeginLoc(), "the kernel is launched here");
+      return noteCalls(*S.In);
+    }
+  }
+}
+
 void DivergentBarrierCheck::checkThreads(Unit &U, const Pass &P) {
   for (const Program *Code : U.get<Programs>().cooperative())
-    for (const auto &[Barrier, Branch, How, Shape] :
-         divergentBarriers(U, *Code)) {
+    checkBlockSize(U, P, *Code);
+  for (const Program *Code : U.get<Programs>().cooperative()) {
+    const std::vector<DivergentBarrier> All = divergentBarriers(U, *Code);
+    llvm::SmallPtrSet<const Step *, 4> Blamed;
+    for (const auto &[Barrier, Branch, How, Shape] : All) {
       const Stmt *Site = Barrier->siteIn(Branch->In);
       // The GPU does not wait for threads that have exited, so a barrier after
       // `if (i >= n) return;` is reported only on request.
-      if (!Site ||
-          (How == Control::Returns && !FlagEarlyReturn && !isStrict()) ||
-          targetsOf(P, *Code, *Barrier).empty())
+      // A collective, though, needs the values of all threads.
+      const std::optional<Collective> Is = collectiveAt(Barrier->At);
+      const bool IsPedantic =
+          How == Control::Returns && (!Is || Is->TakesCount);
+      if (!Site || (IsPedantic && !FlagEarlyReturn && !isStrict()) ||
+          targetsOf(P, *Code, *Barrier).empty() ||
+          !Blamed.insert(Branch).second)
         continue;
       report(Site->getBeginLoc(),
-             Twine(Site == Barrier->At ? "barrier" : "call with a barrier") +
+             Twine(Site != Barrier->At ? "call with a barrier"
+                   : Is                ? Is->name()
+                                       : "barrier") +
                  (How == Control::Returns
                       ? " comes after some threads of the block have returned"
                       : " is not reached by all threads of the block alike"));
       noteDifference(*Branch, "threads of a block");
       if (Site != Barrier->At)
         note(Barrier->At->getBeginLoc(), "the barrier is here");
+      noteOthersUnder(*Branch, *Site, All);
       noteCalls(*Branch->In);
       noteAssumptions(*Code, Shape);
-      if (How == Control::Returns)
+      if (IsPedantic)
         notePedantic("the GPU does not wait for threads that have returned");
     }
+  }
 }
 
 std::unique_ptr<tidy::ClangTidyCheck>

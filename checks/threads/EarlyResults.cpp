@@ -61,14 +61,23 @@ std::optional<EarlyCount> earlyCountIn(const Program &Code) {
   return std::nullopt;
 }
 
-static bool isStored(const Program &Code, const Step &Read) {
-  return std::any_of(
-      &Read, Code.Steps.data() + Code.Steps.size(), [&](const Step &S) {
-        return S.What == Step::Write && S.Memory == Step::Global && S.Value &&
-               findUnder(
-                   *S.Value, [](const Term &T) { return T.Kind != Op::Branch; },
-                   [&](const Term &T) { return T.isLoadedBy(Read.At); });
-      });
+/// The reads whose values go into what is stored in global memory.
+static llvm::DenseSet<const Stmt *> storedReadsOf(const Program &Code) {
+  llvm::DenseSet<const Stmt *> Found;
+  llvm::DenseSet<const Term *> Seen;
+  for (const Step &S : Code.Steps)
+    if (S.What == Step::Write && S.Memory == Step::Global && S.Value)
+      findUnder(
+          *S.Value,
+          [&](const Term &T) {
+            return T.Kind != Op::Branch && Seen.insert(&T).second;
+          },
+          [&](const Term &T) {
+            if (T.Kind == Op::Load)
+              Found.insert(T.Origin);
+            return false;
+          });
+  return Found;
 }
 
 std::vector<EarlyRead> earlyReadsIn(const Program &Code,
@@ -85,6 +94,9 @@ std::vector<EarlyRead> earlyReadsIn(const Program &Code,
   for (const Access &A : All)
     if (A.By->What == Step::Atomic && Updates[A.holder()].size() < MostUpdates)
       Updates[A.holder()].push_back(A);
+  if (Updates.empty())
+    return {};
+  const llvm::DenseSet<const Stmt *> Stored = storedReadsOf(Code);
   for (const Access &Read : All) {
     const auto Entry = Updates.find(Read.holder());
     if (Read.By->What != Step::Read || Entry == Updates.end())
@@ -103,7 +115,7 @@ std::vector<EarlyRead> earlyReadsIn(const Program &Code,
     if (Update == Entry->second.end())
       continue;
     const EarlyRead New{Read.By, Update->By, Read.holder(),
-                        Update->By < Read.By && isStored(Code, *Read.By)};
+                        Update->By < Read.By && Stored.contains(Read.By->At)};
     llvm::erase_if(
         Found, [&](const EarlyRead &Old) { return Old.Holder == New.Holder; });
     Found.push_back(New);

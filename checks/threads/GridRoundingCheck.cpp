@@ -2,6 +2,7 @@
 //
 //   mark<<<ceil(n / 256), 256>>>(v, n);
 
+#include "analysis/code/FrameworkNames.h"
 #include "analysis/code/Names.h"
 #include "analysis/device/Witnesses.h"
 #include "analysis/value/Facts.h"
@@ -20,6 +21,8 @@ public:
 private:
   void checkThreads(Unit &U, const Pass &P) override;
   bool checkCeiling(Unit &U, const Launch &L, unsigned Axis);
+  bool checkQuotient(Unit &U, const Launch &L, const Program &Code,
+                     unsigned Axis);
   void checkCover(const Program &Code, const Witness &W, unsigned Axis);
 };
 
@@ -72,6 +75,44 @@ bool GridRoundingCheck::checkCeiling(Unit &U, const Launch &L, unsigned Axis) {
   return true;
 }
 
+/// A tensor may have any size, and a kernel that tests its index against that
+/// size expects as much.
+bool GridRoundingCheck::checkQuotient(Unit &U, const Launch &L,
+                                      const Program &Code, unsigned Axis) {
+  Values &Known = U.get<Values>();
+  const StringRef Side = StringRef("xyz").substr(Axis, 1);
+  const Term &Blocks = Known.term(*L.In, L.Grid.field(Side)).uncast();
+  if (Blocks.Kind != Op::Divide || !(Blocks.Operands[1]->constant() > 1) ||
+      Blocks.Operands[1]->constant() !=
+          Known.integer(*L.In, L.Block.field(Side)))
+    return false;
+  const Term &Items = Blocks.Operands[0]->uncast();
+  const Framework Asks = frameworkCalledBy(Items.Origin);
+  HostNumbers Counts(U, *L.In, /*Count=*/1);
+  if ((Asks != Framework::Count && Asks != Framework::Extent) ||
+      !Counts.of(L.Grid.field(Side), /*MayChoose=*/true) ||
+      Counts.testsRemainder())
+    return false;
+  for (const Step &S : Code.Steps) {
+    const Term *Test = S.What == Step::Branch ? &S.test() : nullptr;
+    const auto *Bound = dyn_cast_or_null<ParmVarDecl>(
+        Test && Test->Kind == Op::Less &&
+                axisOfGridIndex(*Test->Operands[0]) == Axis
+            ? Test->Operands[1]->uncast().Variable
+            : nullptr);
+    if (!Bound || &Known.term(*L.In, {L.argument(*L.Kernel->getParamDecl(
+                                          Bound->getFunctionScopeIndex())),
+                                      {}})
+                          .uncast() != &Items)
+      continue;
+    report(L.Call->getBeginLoc(),
+           "the grid is rounded down, so the last items get no thread");
+    note(S.At->getBeginLoc(), "the kernel expects a thread for each");
+    return true;
+  }
+  return false;
+}
+
 /// Reports a kernel whose one guard is `i < n`, in a grid of fewer threads.
 void GridRoundingCheck::checkCover(const Program &Code, const Witness &W,
                                    unsigned Axis) {
@@ -122,13 +163,17 @@ void GridRoundingCheck::checkThreads(Unit &U, const Pass &) {
       Times;
   for (const Launch &L : U.get<Launches>().all())
     ++Times[{L.In, L.Kernel}];
+  llvm::DenseMap<std::pair<const Program *, unsigned>, bool> Loops;
   for (const Launch &L : U.get<Launches>().all()) {
     const Function *Kernel = U.code().find(L.Kernel);
     const Program *Code = Kernel ? U.get<Programs>().of(*Kernel) : nullptr;
     for (unsigned Axis = 0; Code && Axis < 3; ++Axis) {
+      const auto [Known, IsNew] = Loops.try_emplace({Code, Axis});
+      if (IsNew)
+        Known->second = coversMore(*Code, Axis);
       // A second launch may cover the rest.
-      if (coversMore(*Code, Axis) || checkCeiling(U, L, Axis) ||
-          Times[{L.In, L.Kernel}] > 1)
+      if (Known->second || checkCeiling(U, L, Axis) ||
+          Times[{L.In, L.Kernel}] > 1 || checkQuotient(U, L, *Code, Axis))
         continue;
       for (const Witness &W : U.get<Witnesses>().of(*Kernel))
         if (W.From == &L && !W.IsOptional && !W.IsBlockChosen)

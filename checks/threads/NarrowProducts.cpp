@@ -26,13 +26,16 @@ static const BinaryOperator *asNarrowProduct(Unit &U, const Stmt *S) {
 
 /// The operator that takes \p E, or a sum that it is a part of.
 static const Stmt *userOfSum(const Function &F, const Expr *E) {
-  for (;;) {
+  // No offset has more parts.
+  constexpr unsigned MostSummands = 32;
+  for (unsigned Count = 0; Count < MostSummands; ++Count) {
     const Stmt *User = userOf(F, *E);
     const auto *Sum = dyn_cast_or_null<BinaryOperator>(User);
     if (!Sum || !Sum->isAdditiveOp() || Sum->getType() != E->getType())
       return User;
     E = Sum;
   }
+  return nullptr;
 }
 
 /// Whether every launch of \p Kernel keeps \p Product within its type.
@@ -91,7 +94,7 @@ static void addOfDevice(Unit &U, const Function &F, bool WantsAll,
                         std::vector<NarrowValue> &Found) {
   for (const Stmt *S : F.statementsOf<BinaryOperator>()) {
     const auto &Operator = *cast<BinaryOperator>(S);
-    if (Operator.getOpcode() != BO_Mul)
+    if (Operator.getOpcode() != BO_Mul || !Operator.getType()->isIntegerType())
       continue;
     const auto *Outer = dyn_cast_or_null<BinaryOperator>(userOf(F, Operator));
     const bool IsDivided = Outer && Outer->getOpcode() == BO_Div &&

@@ -39,6 +39,18 @@ struct SharedWord {
   SmallVector<Touch, 2> Accesses;
 };
 
+struct StorageUse {
+  const Step *By;
+  const VarDecl *Variable;
+  int64_t Start;
+  /// The phase that it ends in.
+  unsigned Phase;
+
+  bool overlaps(const VarDecl *Other, int64_t At, int64_t Bytes) const {
+    return Other == Variable && At < Start + By->Bytes && Start < At + Bytes;
+  }
+};
+
 class RaceFinder : public Observer {
 public:
   RaceFinder(const Program &Code, const BlockShape &Shape, bool RunsToEnd)
@@ -70,6 +82,7 @@ private:
   void findPicked();
   void visitAccess(const Step &S, const Lanes &Active, const Lanes &Place,
                    const Term *Chosen);
+  void visitCollective(const Step &S, const Lanes &Active);
   bool conflictsByData(const Touch &Old, const Touch &Now) const;
   void touch(SharedWord &W, const Touch &Now, const VarDecl &Variable);
   bool conflicts(const SharedWord &W, const Touch &Old, const Touch &Now) const;
@@ -85,6 +98,8 @@ private:
   /// Where the next slice of its array starts, for an access to one.
   llvm::DenseMap<const Step *, int64_t> SliceEnds;
   llvm::DenseMap<const Step *, PickedAccess> Picked;
+  /// The collectives since the last barrier, and the one that held it.
+  SmallVector<StorageUse, 2> Collectives;
   unsigned Phase = 1, Visits = 0, WarpCalls = 0;
   bool SawEveryWrite = true, LeavesArray = false;
   /// Whether to go on simulating after the block shape has proved implausible.
@@ -303,6 +318,11 @@ void RaceFinder::visitAccess(const Step &S, const Lanes &Active,
       LeavesArray |= IsDefinite;
       continue;
     }
+    for (const StorageUse &Old : Collectives)
+      if (Writes && IsDefinite && Old.Phase == Phase &&
+          Old.By->What == Step::Barrier &&
+          Old.overlaps(&Variable, Start, S.Bytes))
+        Best = {&Code, Old.By, &S, 0, T, &Variable, Shape, false, nullptr};
     for (int64_t At = Start; At < Start + S.Bytes;) {
       const int64_t Number = llvm::divideFloorSigned(At, WordBytes);
       const int64_t Stop = std::min((Number + 1) * WordBytes, Start + S.Bytes);
@@ -328,7 +348,39 @@ void RaceFinder::visitAccess(const Step &S, const Lanes &Active,
     W.Accesses.clear();
 }
 
+/// A collective writes its storage before its first barrier, and reads it after
+/// its last.
+void RaceFinder::visitCollective(const Step &S, const Lanes &Active) {
+  const Lanes &Place = Run.valueOf(*S.Storage);
+  if (!Place.Base || Place.isUnknown() || Place.Symbol ||
+      Place[0] == Lanes::Unknown || Active.highest() <= Maybe ||
+      S.Storage->UniformIn != Uniformity::Block)
+    return;
+  const StorageUse Now{&S, Place.Base, Place[0],
+                       Phase + (S.What != Step::WarpCall)};
+  llvm::erase_if(Collectives, [&](auto &Old) { return Old.Phase != Phase; });
+  const Step *Earlier = nullptr;
+  for (const StorageUse &Old : Collectives)
+    // With no barrier inside either, each warp keeps to its own part.
+    if (Now.overlaps(Old.Variable, Old.Start, Old.By->Bytes) &&
+        (S.What == Step::Barrier || Old.By->What == Step::Barrier))
+      Earlier = Old.By;
+  if (S.What == Step::Barrier)
+    for (const auto &[Number, W] : Regions[{Place.Base, 0}])
+      if (W.Phase == Phase && !W.Accesses.empty() &&
+          W.Accesses.back().IsCertain && !W.Accesses.back().Chosen &&
+          Now.overlaps(Place.Base, Number * WordBytes, WordBytes))
+        Earlier = std::max(Earlier, W.Accesses.back().By);
+  if (Earlier)
+    Found.push_back(
+        {&Code, Earlier, &S, 0, 0, Place.Base, Shape, false, nullptr});
+  llvm::erase_if(Collectives, [&](auto &Old) { return Old.By == &S; });
+  Collectives.push_back(Now);
+}
+
 void RaceFinder::visit(const Step &S, const Lanes &Active) {
+  if (S.Storage)
+    visitCollective(S, Active);
   if (S.isSharedAccess())
     visitAccess(S, Active, Run.valueOf(*S.Subject), nullptr);
   else if (S.What == Step::WarpCall)
@@ -339,7 +391,7 @@ void RaceFinder::visit(const Step &S, const Lanes &Active) {
     visitAccess(S, Active,
                 Run.addressWith(Entry->second.Parts, *Entry->second.Index),
                 Entry->second.Index);
-  SawEveryWrite &= S.What != Step::Unseen;
+  SawEveryWrite &= S.What != Step::Unseen && !S.Storage;
   if (LeavesArray && !RunsToEnd)
     Run.stop();
 }
@@ -437,7 +489,8 @@ Races::Races(Unit &U) : U(U) {
   for (const Program *Code : U.get<Programs>().cooperative()) {
     if (llvm::none_of(Code->Steps,
                       [](const Step &S) {
-                        return S.isSharedAccess() && S.What == Step::Write;
+                        return S.Storage ||
+                               (S.isSharedAccess() && S.What == Step::Write);
                       }) ||
         !Code->root().decl().hasAttr<CUDAGlobalAttr>())
       continue;
@@ -457,7 +510,7 @@ Races::Races(Unit &U) : U(U) {
 
 const Stmt *placeForBarrier(const Race &R) {
   // No barrier comes between the parts of one statement.
-  if (R.Earlier->At == R.Later->At)
+  if (R.Earlier->At == R.Later->At && !R.Later->Storage)
     return nullptr;
   const Frame &Kernel = R.In->Frames.front();
   const Function &F = *Kernel.Runs;
@@ -473,8 +526,12 @@ const Stmt *placeForBarrier(const Race &R) {
   }
   while (Place && !isa_and_nonnull<CompoundStmt>(F.parent(Place)))
     Place = F.parent(Place);
-  return Place && !F.encloses(Place, R.Earlier->siteIn(&Kernel)) ? Place
-                                                                 : nullptr;
+  // A collective in a loop meets itself in the next iteration.
+  const bool MeetsItself = R.Earlier == R.Later && R.Later->In == &Kernel;
+  return Place &&
+                 (MeetsItself || !F.encloses(Place, R.Earlier->siteIn(&Kernel)))
+             ? Place
+             : nullptr;
 }
 
 } // namespace cuda_tidy

@@ -5,6 +5,7 @@
 //   v[i] = s[255 - threadIdx.x];
 
 #include "analysis/builds/InactiveCode.h"
+#include "analysis/device/Collectives.h"
 #include "fix/InsertionPoint.h"
 #include "threads/ThreadCheck.h"
 
@@ -19,6 +20,8 @@ public:
 
 private:
   void checkThreads(Unit &U, const Pass &P) override;
+  void reportAccess(const Race &R);
+  void reportStorage(const Race &R);
   void suggestBarrier(Unit &U, const Function &Kernel, const Stmt &Before);
 };
 
@@ -43,21 +46,43 @@ void SharedMemoryRaceCheck::suggestBarrier(Unit &U, const Function &Kernel,
   suggest(At, "all threads get here, so a barrier would fit", Barrier);
 }
 
+void SharedMemoryRaceCheck::reportAccess(const Race &R) {
+  const std::string Name = ("shared '" + R.Variable->getName() + "'").str();
+  report(writtenAt(*R.Later),
+         R.Earlier == R.Later
+             ? "several threads store values of their own in one element of " +
+                   Name
+             : (R.Later->What == Step::Read ? "read of " : "write to ") + Name +
+                   " races with another thread, as no barrier comes between "
+                   "them");
+  noteOtherAccess(R);
+}
+
+void SharedMemoryRaceCheck::reportStorage(const Race &R) {
+  const auto NameOf = [](const Step &S) {
+    return S.Storage ? collectiveAt(S.At)->name() : "an access";
+  };
+  report(writtenAt(*R.Later),
+         (R.Later->Storage ? NameOf(*R.Later) : "this write") +
+             " reuses the shared '" + R.Variable->getName() +
+             "', with no barrier since its last use");
+  note(R.Earlier->At->getBeginLoc(),
+       "other threads may still be in " + NameOf(*R.Earlier) + " here" +
+           (R.Earlier >= R.Later && R.Earlier->Around
+                ? ", in the iteration before"
+                : ""));
+  noteCalls(*R.Later->In);
+}
+
 void SharedMemoryRaceCheck::checkThreads(Unit &U, const Pass &P) {
   for (const Race &R : U.get<Races>().all()) {
     // cuda-warp-sync reports races within a warp through `volatile`.
     if (R.AssumesLockstep || targetsOf(P, *R.In, *R.Later).empty())
       continue;
-    const std::string Name = ("shared '" + R.Variable->getName() + "'").str();
-    report(
-        writtenAt(*R.Later),
-        R.Earlier == R.Later
-            ? "several threads store values of their own in one element of " +
-                  Name
-            : (R.Later->What == Step::Read ? "read of " : "write to ") + Name +
-                  " races with another thread, as no barrier comes between "
-                  "them");
-    noteOtherAccess(R);
+    if (R.Earlier->Storage || R.Later->Storage)
+      reportStorage(R);
+    else
+      reportAccess(R);
     if (const Stmt *Place = placeForBarrier(R))
       suggestBarrier(U, R.In->root(), *Place);
   }

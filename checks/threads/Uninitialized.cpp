@@ -262,6 +262,8 @@ std::vector<UnsetRead> UnsetFinder::found() const {
                : Read.Offset >= int64_t(Whole.Set.size()) ||
                      !Whole.Set[Read.Offset]) &&
           Asked.insert(Read.By).second &&
+          // A tile's padding is often worked on, and then dropped.
+          !(Read.Accumulates && Run.Shape.Index[0] > 0) &&
           (Read.By->What != Step::Read ||
            matters(Code, *Read.By,
                    Read.Thread == 0 || Run.Shape.Index[0] > 0))) {

@@ -4,11 +4,13 @@
 //   __shared__ int bins[256];
 //   atomicAdd(&bins[v[i]], 1);
 
+#include "analysis/device/Collectives.h"
 #include "analysis/device/Witnesses.h"
 #include "analysis/host/ApiCalls.h"
 #include "analysis/host/EventGraphs.h"
 #include "analysis/host/LastError.h"
 #include "analysis/host/LocalResources.h"
+#include "analysis/tensors/Shapes.h"
 #include "threads/ThreadCheck.h"
 #include "threads/Uninitialized.h"
 
@@ -24,6 +26,8 @@ public:
 private:
   void checkThreads(Unit &U, const Pass &P) override;
   void checkKernel(Unit &U, const Pass &P, const Program &Code);
+  void checkReductions(const Pass &P, const Program &Code);
+  void checkTensors(Unit &U, const Pass &P, const Launch &L);
   void checkAllocation(Unit &U, const Pass &P, const Function &F,
                        const LocalResource &Fresh);
 };
@@ -125,9 +129,76 @@ void UninitializedMemoryCheck::checkAllocation(Unit &U, const Pass &P,
   }
 }
 
+void UninitializedMemoryCheck::checkTensors(Unit &U, const Pass &P,
+                                            const Launch &L) {
+  const Function *Kernel = U.code().find(L.Kernel);
+  if (!Kernel)
+    return;
+  for (const auto [Own, Declared] :
+       llvm::zip(Kernel->decl().parameters(), L.Kernel->parameters())) {
+    const Expr *Argument = L.argument(*Declared);
+    const auto *Data = dyn_cast_or_null<CallExpr>(
+        Argument ? Argument->IgnoreParenCasts() : nullptr);
+    const CallExpr *Made = frameworkCalledBy(Data) == Framework::Data
+                               ? unsetMakerOf(U, {L.In, Data})
+                               : nullptr;
+    const Program *Code = Made ? U.get<Programs>().of(*Kernel) : nullptr;
+    const Step *Adds = Code ? accumulationInto(*Code, *Own) : nullptr;
+    if (!Adds || targetsOf(P, *Code, *Adds).empty())
+      continue;
+    report(Argument->getBeginLoc(),
+           "the kernel adds to '" + variableIn(*operandOf(*Data))->getName() +
+               "', which nothing has set since it was allocated");
+    note(Adds->At->getBeginLoc(), "it does so here");
+    note(Made->getBeginLoc(), "this does not clear the memory");
+  }
+}
+
+/// The other threads get a part of a block's sum, or anything.
+void UninitializedMemoryCheck::checkReductions(const Pass &P,
+                                               const Program &Code) {
+  const auto IsReduction = [](const Term &T) {
+    return frameworkCalledBy(T.Origin) == Framework::Reduces;
+  };
+  const auto StaysInThread = [](const Term &T) {
+    return !llvm::is_contained(
+        {Op::Select, Op::Branch, Op::Broadcast, Op::Part, Op::Load}, T.Kind);
+  };
+  // `i < n` lets many threads pass.
+  const auto MayPickOne = [](const Step *Branch) {
+    const Term &Test = Branch->test();
+    return Test.UniformIn != Uniformity::Block &&
+           (Test.Kind != Op::Less || Test.Operands[0]->constant() ||
+            Test.Operands[1]->uncast().constant() == 1);
+  };
+  if (llvm::none_of(Code.Steps, [](const Step &S) {
+        return frameworkCalledBy(S.At) == Framework::Reduces;
+      }))
+    return;
+  for (const Step &S : Code.Steps)
+    if (const Term *Sum = S.What == Step::Write && S.Value &&
+                                  (S.Memory == Step::Global ||
+                                   (S.Memory == Step::Shared &&
+                                    S.Subject->UniformIn == Uniformity::Block))
+                              ? findUnder(*S.Value, StaysInThread, IsReduction)
+                              : nullptr;
+        Sum && llvm::none_of(Code.controlsOf(S), MayPickOne) &&
+        !targetsOf(P, Code, S).empty()) {
+      report(writtenAt(S), "only the first thread has the result of " +
+                               collectiveAt(Sum->Origin)->name() +
+                               ", but others store it too");
+      note(Sum->Origin->getBeginLoc(), "it is computed here");
+      return noteCalls(*S.In);
+    }
+}
+
 void UninitializedMemoryCheck::checkThreads(Unit &U, const Pass &P) {
-  for (const Program *Code : U.get<Programs>().ofKernels())
+  for (const Program *Code : U.get<Programs>().ofKernels()) {
     checkKernel(U, P, *Code);
+    checkReductions(P, *Code);
+  }
+  for (const Launch &L : U.get<Launches>().all())
+    checkTensors(U, P, L);
   for (const Function &F : U.code().functions())
     if (!F.runsOnDevice() && !F.statementsOf<CUDAKernelCallExpr>().empty())
       for (const LocalResource &Fresh : localResourcesOf(U, F))

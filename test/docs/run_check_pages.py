@@ -5,7 +5,9 @@ docs/adding-a-check.md says how a page shows its example.
 
 import argparse
 import difflib
+import os
 import re
+import shlex
 import subprocess
 import sys
 import tempfile
@@ -80,6 +82,8 @@ def fault_of(example: Example, cuda_tidy: list[str]) -> str | None:
         file = Path(folder, "example.cu")
         file.write_text(example.code.text, "utf-8")
         command = [*cuda_tidy, *options_of(example), file.name, "--"]
+        if "#include <ATen/" in example.code.text:
+            command += shlex.split(os.environ["CUDA_TIDY_TORCH_FLAGS"])
         run = subprocess.run(command, cwd=folder, capture_output=True, encoding="utf-8")
         result = file.read_text("utf-8")
     if run.returncode != 0:

@@ -13,9 +13,9 @@ __device__ int helper(int v) { return __shfl_xor(v, 1); }
 
 __global__ void partial(int *p, int n) {
   p[0] = helper(p[0]);
-  p[1] = FIRST(p[1]);
+  p[1] = threadIdx.x ? 0 : FIRST(p[1]);
   // CHECK-MESSAGES: :[[@LINE-1]]:{{[0-9]+}}: warning: __shfl was removed
-  // CHECK-MESSAGES: note: no automatic fix: the call is inside the body of a macro
+  // CHECK-MESSAGES: note: no automatic fix: only part of the warp may take part
   if (threadIdx.x < 16)
     p[2] = helper(p[2]);
   p[3] = p[threadIdx.x] && __any(p[3]);

@@ -2,11 +2,13 @@
 // REQUIRES: cuda12, cuda13
 // RUN: %check_tidy %s cuda-removed-api %t --cuda12
 // RUN: not %tidy --config={} -checks=-*,cuda-removed-api %s -- %cuda_flags --cuda-host-only -ferror-limit=0 \
-// RUN:   | FileCheck %s --check-prefix=CHECK-MESSAGES --implicit-check-not='{{[0-9]: warning}}'
+// RUN:   -DPROJECT_HAS_CUDA_13 \
+// RUN:   | grep -v '^ ' | FileCheck %s --check-prefix=CHECK-MESSAGES --implicit-check-not='{{[0-9]: warning}}'
 #include <cuda.h>
 
 #define CHECK(call) report(call, #call)
 #define SYNC() cudaThreadSynchronize()
+// CHECK-FIXES: #define SYNC() cudaDeviceSynchronize()
 #define NEW_TOOLKIT (__CUDACC_VER_MAJOR__ > 12)
 void report(int, const char *);
 struct Board { int clockRate; cudaDeviceProp gpu; };
@@ -38,10 +40,9 @@ void names() {
 // CHECK-FIXES: ::cudaDeviceReset();
   CHECK(cudaThreadExit());
 // CHECK-MESSAGES: :[[@LINE-1]]:9: warning: 'cudaThreadExit' was removed in CUDA 13
-// CHECK-MESSAGES: :[[@LINE-2]]:9: note: no automatic fix: a macro also uses this argument as text
+// CHECK-FIXES: CHECK(cudaDeviceReset());
   SYNC();
 // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: 'cudaThreadSynchronize' was removed
-// CHECK-MESSAGES: :[[@LINE-2]]:3: note: no automatic fix: the name is inside the body of a macro
   cudaLaunchParams launch;
 // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: 'cudaLaunchParams' was removed in CUDA 13
 #if CUDART_VERSION >= 11000

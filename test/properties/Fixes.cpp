@@ -84,7 +84,8 @@ static std::string expectedText(ArrayRef<Finding> Findings) {
 
 static std::string fixedText(ArrayRef<Finding> Findings, const ReadFile &Read) {
   const FixPlan Plan =
-      planFixes(Findings, Read, {}, [](StringRef) { return "none"; });
+      planFixes(Findings, Read, {}, *llvm::vfs::getRealFileSystem(),
+                [](StringRef) { return "none"; });
   return join(Plan.Refusals, "\n") +
          (Plan.Changes.empty() ? Original.str() : Plan.Changes[0].newText());
 }

@@ -85,3 +85,13 @@ void handles(float *v) {
   cudaEventDestroy(event);
   // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: 'event' is destroyed again
 }
+
+void testsAnother(float *a, float *b) {
+  if (a != nullptr) cudaFree(a);
+  if (b != nullptr) cudaFree(a);
+  // CHECK: :[[@LINE-1]]:21: warning: 'cudaFree' frees this memory a second time
+}
+void resets(float *a) {
+  if (a) { cudaFree(a); a = nullptr; }
+  if (a) cudaFree(a);
+}

@@ -4,6 +4,7 @@ import os
 import re
 import shutil
 import subprocess
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -91,3 +92,12 @@ def cuda12() -> Toolkit | None:
 def cuda135() -> Toolkit | None:
     """The newest toolkit that is supported."""
     return of_version((13, 5), "CUDA_TIDY_NVCC135", "cuda135/nvidia/cu13/bin/nvcc")
+
+
+def more_headers() -> Iterator[tuple[tuple[int, int], Path]]:
+    """Folders of headers that come without a compiler, each with its release."""
+    for version, pattern in (
+        ((11, 8), "cuda118/nvidia/*/include"),
+        ((12, 9), "cuda12libs/targets/*/include"),
+    ):
+        yield from ((version, folder) for folder in sorted(DEPS.glob(pattern)))

@@ -1,7 +1,9 @@
-# The prelude is compiled in, so that the program needs no file beside it.
-file(READ parse/NvccPrelude.cuh nvcc_prelude)
-file(CONFIGURE OUTPUT NvccPrelude.inc CONTENT "R\"prelude(@nvcc_prelude@)prelude\"\n" @ONLY)
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS parse/NvccPrelude.cuh)
+# These are compiled in, so that the program needs no file beside it.
+foreach(header NvccPrelude RemovedApis)
+  file(READ parse/${header}.cuh text)
+  file(CONFIGURE OUTPUT ${header}.inc CONTENT "R\"header(@text@)header\"\n" @ONLY)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS parse/${header}.cuh)
+endforeach()
 foreach(part html css js)
   file(READ formats/page/Page.${part} page_${part})
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS formats/page/Page.${part})

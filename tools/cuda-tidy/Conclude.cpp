@@ -4,11 +4,12 @@
 #include "baseline/Match.h"
 #include "baseline/Update.h"
 #include "fix/FixOutput.h"
+#include "fix/Fixer.h"
 #include "fix/Patch.h"
-#include "fix/Verify.h"
 #include "formats/Report.h"
 #include "report/Causes.h"
 #include "report/Failures.h"
+#include "report/LeftOver.h"
 #include "report/Print.h"
 #include "report/UnusedSuppressions.h"
 
@@ -35,8 +36,10 @@ private:
     return Given.Format != OutputFormat::Text || Given.Statistics;
   }
 
-  bool fixes() const {
-    return tidyFlag("fix") || Policy.UseNotes || Policy.DespiteErrors;
+  /// A migration has made its own.
+  bool plansFixes() const {
+    return !Given.Migrate && (tidyFlag("fix") || Policy.UseNotes ||
+                              Policy.DespiteErrors || Given.Diff);
   }
 
   size_t countFixable(ArrayRef<Finding> Among) const {
@@ -50,15 +53,14 @@ private:
   void addFindings(const std::vector<Finding> &More);
   Report report();
   void print();
-  FixPlan plan(ArrayRef<Finding> Chosen) const;
-  void verifyFixes();
   void fixOrDiff();
   void printSummary() const;
 
   const Options &Given;
   const Configuration &Config;
   const ArrayRef<Outcome> Outcomes;
-  const FixPolicy Policy{tidyFlag("fix-notes"), tidyFlag("fix-errors")};
+  const Fixer Fixes{Given, Config, Outcomes};
+  const FixPolicy Policy = Fixes.Policy;
   const std::vector<const Outcome *> Failures = failuresOf(Outcomes);
   /// A shard may have no files.
   const std::string FirstFile = Outcomes.empty() ? "" : Outcomes.front().File;
@@ -70,7 +72,6 @@ private:
   std::vector<Finding> Shown;
   /// One for each finding, if a Report is needed.
   std::vector<Fingerprint> Fingerprints;
-  std::vector<ReadFile> Read;
   size_t AnalysedCount = 0, BaselinedCount = 0, FixedCount = 0;
   bool HadProblems = false;
 };
@@ -82,10 +83,8 @@ Conclusion::Conclusion(const Options &Given, const Configuration &Config,
     : Given(Given), Config(Config), Outcomes(Outcomes),
       Whole(std::move(Found)) {
   StringSet<> Files;
-  for (const Outcome &O : Outcomes) {
-    append_range(Read, O.Result.Read);
+  for (const Outcome &O : Outcomes)
     Files.insert(identityOf(O.File));
-  }
   AnalysedCount = Files.size() - Failures.size();
   // Messages at one place are numbered before the baseline takes some out.
   if (needsReport())
@@ -184,32 +183,8 @@ void Conclusion::print() {
   }
 }
 
-FixPlan Conclusion::plan(ArrayRef<Finding> Chosen) const {
-  return planFixes(Chosen, Read, Policy, [&](StringRef File) {
-    const auto Settings = expectedToOptional(Config.settingsFor(File));
-    return Settings ? Settings->Options.FormatStyle.value_or("none") : "none";
-  });
-}
-
-void Conclusion::verifyFixes() {
-  const auto ChangesOf = [&](std::vector<Finding> Chosen) {
-    dropUnusableFixes(Chosen, Read, Policy);
-    return plan(Chosen).Changes;
-  };
-  Session Parser(Given, Config);
-  for (const size_t Index : declineBreakingFixes(
-           Findings, Outcomes, Policy, ChangesOf, Parser, Config.files())) {
-    const Finding &F = Findings[Index];
-    printWarning(
-        "the fix of " + F.Check + " at " + F.Main.Where.File + ":" +
-        Twine(Sources.positionOf(F.Main.Where.File, F.Main.Where.Offset).Line) +
-        " is dropped, as " +
-        StringRef(F.Notes.back().Text).drop_front(NoFixPrefix.size()));
-  }
-}
-
 void Conclusion::fixOrDiff() {
-  const FixPlan Plan = plan(Findings);
+  const FixPlan Plan = Fixes.plan(Findings);
   for (const std::string &Refusal : Plan.Refusals)
     problem(Refusal);
   if (Given.Diff)
@@ -229,7 +204,7 @@ void Conclusion::printSummary() const {
          << Failures.size() << " not analysed, "
          << counted(count_if(Shown, isAboutCode), "finding") << ", "
          << countFixable(Shown) << " fixable";
-  if (fixes() && !Given.Diff)
+  if (plansFixes() && !Given.Diff)
     errs() << ", " << FixedCount << " fixed";
   if (!Given.Baseline.empty() || BaselinedCount > 0)
     errs() << ", " << BaselinedCount << " more in the baseline";
@@ -257,14 +232,16 @@ int Conclusion::run(const Baseline &Known) {
   if (Given.ReportUnused)
     addFindings(unusedNoLints(Outcomes, Whole, Sources));
   const auto ExportPath = tidyOption<std::string>("export-fixes");
-  if (fixes() || Given.Diff || ExportPath)
-    verifyFixes();
-  dropUnusableFixes(Findings, Read, Policy);
+  if (plansFixes() || ExportPath)
+    Fixes.verify(Findings);
+  Fixes.dropUnusable(Findings);
 
   // Baselines and fixes go by each use, so that none depends on another.
   Shown = Findings;
   joinByCause(Shown, Fingerprints);
-  if (!Given.Diff)
+  if (Given.Migrate && !needsReport())
+    printLeftOver(Shown, Sources, Given.Diff ? errs() : outs());
+  else if (!Given.Diff)
     print();
   if (Given.Statistics)
     writeStatistics(report(), Given.Format == OutputFormat::Text && !Given.Diff
@@ -275,7 +252,7 @@ int Conclusion::run(const Baseline &Known) {
     if (Error Failure = exportFindings(withDistinctEdits(Findings, Policy),
                                        FirstFile, *ExportPath))
       problem("cannot export the fixes: " + toString(std::move(Failure)));
-  if (fixes() || Given.Diff)
+  if (plansFixes())
     fixOrDiff();
   outs().flush();
 

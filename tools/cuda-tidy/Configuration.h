@@ -18,6 +18,9 @@ public:
   /// Makes files that are not on disk seem to be there. They are keyed by path.
   void addFiles(const llvm::StringMap<std::string> &Texts);
 
+  /// Has all later reading go through \p Edited.
+  void setFiles(FileSystem Edited) { Files = std::move(Edited); }
+
   /// Fails if a .clang-tidy file that applies cannot be read.
   llvm::Expected<TidySettings> settingsFor(llvm::StringRef File) const;
 

@@ -5,6 +5,7 @@
 #include "ExitStatus.h"
 #include "Log.h"
 #include "LowestTarget.h"
+#include "Migrate.h"
 #include "Queries.h"
 #include "link/LinkStep.h"
 #include "manual/Explain.h"
@@ -147,6 +148,8 @@ static int run(int Argc, const char **Argv) {
     return emitCommands(*Given, *Config, *Found);
   if (Given->MinArch)
     return reportLowestTarget(*Given, *Config, *Found);
+  if (Given->Migrate)
+    return migrate(*Given, *Config, *Found);
   return lint(*Given, *Config, *Found);
 }
 

@@ -45,6 +45,10 @@ static cl::opt<bool>
     Diff("diff", cl::cat(OutputGroup),
          cl::desc("Print the fixes as a patch, in place of the findings"));
 static cl::opt<bool>
+    Migrate("migrate", cl::cat(OutputGroup),
+            cl::desc("Repair what keeps the code from building with CUDA 13, "
+                     "and list what is left"));
+static cl::opt<bool>
     Statistics("statistics", cl::cat(OutputGroup),
                cl::desc("Print counts by check, and what was not judged, in "
                         "place of the findings"));
@@ -139,7 +143,8 @@ static Strings reproducer(ArrayRef<const char *> Line) {
             Name))
       I += Word.contains('=') ? 0 : 1;
     else if (!IsPath &&
-             !is_contained({"fix", "fix-notes", "fix-errors", "diff"}, Name))
+             !is_contained(
+                 {"fix", "fix-notes", "fix-errors", "diff", "migrate"}, Name))
       Kept.emplace_back(Word);
   }
   return Kept;
@@ -172,6 +177,11 @@ static std::optional<std::string> conflict() {
     SmallVector<StringRef> Excluded;
   } Rules[] = {
       {isGiven("p"), "-p gives the commands", {"build-log"}},
+      {Migrate, "--migrate needs every file", {"shard", "stamp"}},
+      {Migrate,
+       "--migrate chooses its checks and applies their fixes",
+       {"checks", "min-arch", "emit-compile-commands", "export-fixes",
+        "baseline", "write-baseline", "report-unused-suppressions"}},
       {MinArch, "--min-arch needs every file", {"shard"}},
       {MinArch,
        "--min-arch prints one answer",
@@ -284,6 +294,7 @@ std::optional<Options> parseOptions(int Argc, const char **Argv) {
                    std::chrono::duration<double>(Timeout.getValue()),
                    Jobs == 0 ? freeMemory() : 0};
   Result.Diff = Diff;
+  Result.Migrate = Migrate;
   Result.Statistics = Statistics;
   Result.ReportUnused = ReportUnused;
   Result.EveryPass = EveryPass;

@@ -22,7 +22,7 @@ struct Options {
   std::string CudaPath;
   Strings ExtraArgs, ExtraArgsBefore;
   WorkerLimits Limits;
-  bool Diff = false;
+  bool Diff = false, Migrate = false;
   bool Statistics = false, ReportUnused = false;
   bool EveryPass = false;
   bool NoCache = false;

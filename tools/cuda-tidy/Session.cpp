@@ -7,6 +7,7 @@
 #include "parse/CxxLibrary.h"
 #include "run/Analyse.h"
 #include "run/ExplainedErrors.h"
+#include "run/SpelledNames.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
@@ -21,14 +22,16 @@ using clang::tooling::CompileCommand;
 
 namespace cuda_tidy {
 
-void Session::warnOnce(const std::string &Text) {
+/// Once in the process, which may have several sessions.
+static void warnOnce(const std::string &Text) {
+  static StringSet<> Warned;
   if (Warned.insert(Text).second)
     printWarning(Text);
 }
 
 Expected<TargetList> Session::targetsFor(const Task &T) {
   const ToolkitVersion Version =
-      T.Work.Cuda ? T.Work.Cuda->Version : newestToolkit();
+      T.Work.Cuda && !Given.Migrate ? T.Work.Cuda->Version : newestToolkit();
   for (const std::string &List :
        {Given.Architectures.value_or(""),
         T.Settings.Options.CheckOptions.lookup(ArchitecturesOption).Value,
@@ -40,9 +43,38 @@ Expected<TargetList> Session::targetsFor(const Task &T) {
       continue;
     for (const std::string &Remark : Spec->remarks(Version))
       warnOnce(Remark);
-    return Spec->resolve(Version);
+    if (!Given.Migrate)
+      return Spec->resolve(Version);
+    TargetList Current;
+    for (const Target Each : Spec->resolve(Version))
+      addTargets(Current, {successorOf(Each)});
+    return Current;
   }
   return T.Work.isCuda() ? TargetList{defaultTarget(Version)} : TargetList();
+}
+
+/// Has cuda-removed-api report the targets in the flags of \p T that its
+/// toolkit has dropped. Many commands have the same, and only the first gets a
+/// finding.
+void Session::nameDroppedTargets(Task &T) {
+  const std::optional<TargetSpec> Spec = expectedToOptional(
+      TargetSpec::parse(join(T.Work.Compile.Architectures, ",")));
+  if (!Spec || !T.Work.isNvccDialect())
+    return;
+  const ToolkitVersion Version =
+      Given.Migrate ? newestToolkit() : T.Work.Cuda->Version;
+  TargetList Dropped = Spec->resolve(Version);
+  // Whoever names other targets is not asking about these.
+  if (!Given.Migrate &&
+      (Given.Architectures ||
+       T.Settings.Options.CheckOptions.contains(ArchitecturesOption)))
+    return;
+  erase_if(Dropped, [&](Target Each) {
+    return gpuOf(Each).LastToolkit.value_or(Version) >= Version;
+  });
+  if (const std::string Names = targetNames(Dropped);
+      !Dropped.empty() && NamedAsDropped.insert(Names).second)
+    T.Settings.Options.CheckOptions[DroppedTargetsOption] = StringRef(Names);
 }
 
 /// Host code allocates and launches for the GPUs that the CUDA code is built
@@ -92,6 +124,8 @@ Expected<Task> Session::prepare(CompileCommand Entry) {
   T.Settings.EveryPass = Given.EveryPass;
   if (Given.OnlyChecks)
     T.Settings.Options.Checks = Given.OnlyChecks;
+  else if (Given.Migrate)
+    T.Settings.Options.Checks = checksThatExplainErrors("*");
   const clang::tidy::ClangTidyOptions &Tidy = T.Settings.Options;
   const auto [Enabled, IsNew] =
       EnabledChecks.try_emplace(Tidy.Checks.value_or(""));
@@ -261,8 +295,11 @@ std::vector<Outcome> Session::run(ArrayRef<CompileCommand> Commands) {
     Strings Key = clangArguments(T->Work, {});
     Key.push_back(T->Work.Compile.Directory);
     Key.push_back(dialectKey(T->Work));
-    if (Seen.emplace(std::move(Key), T->Work.Targets).second)
-      Outcomes.push_back({Entry.Filename, {}, "", std::move(*T)});
+    if (!Seen.emplace(std::move(Key), T->Work.Targets).second)
+      continue;
+    if (!Given.OnlyChecks)
+      nameDroppedTargets(*T);
+    Outcomes.push_back({Entry.Filename, {}, "", std::move(*T)});
   }
   SmallVector<Job *> Jobs;
   for (Outcome &O : Outcomes)
@@ -330,12 +367,34 @@ std::vector<Outcome> Session::runLoose(ArrayRef<CompileCommand> Files) {
   return Outcomes;
 }
 
+/// Whether the file of \p O has kernels, and the preprocessor has left none.
+static bool hasLostItsKernels(const Outcome &O, vfs::FileSystem &Files) {
+  if (!O.Of || !O.Of->Work.isCuda() || O.Result.Summaries.empty() ||
+      !O.Result.Failure.empty() ||
+      any_of(O.Result.Summaries, [](const UnitSummary &Unit) {
+        return !Unit.UsedKernels.empty() || !Unit.OtherKernels.empty() ||
+               !Unit.Templates.empty();
+      }))
+    return false;
+  bool HasKernel = false;
+  if (const auto Text = Files.getBufferForFile(O.File))
+    forEachName((*Text)->getBuffer(), [&](StringRef Name, unsigned) {
+      HasKernel |= Name == "__global__";
+    });
+  return HasKernel;
+}
+
 std::vector<Outcome> Session::runAll(Inputs Found) {
   for (const std::string &Remark : Found.Remarks)
     warnOnce(Remark);
   std::vector<Outcome> Outcomes = run(Found.Commands);
   dropIncluded(Found.Loose, filesReadBy(Outcomes));
   append_range(Outcomes, runLoose(Found.Loose));
+
+  for (const Outcome &O : Outcomes)
+    if (Found.AreFlagsInferred && hasLostItsKernels(O, *Config.files()))
+      warnOnce("the inferred flags turn off all kernels of '" + O.File +
+               "'; pass the macro that it tests with --extra-arg=-DNAME");
 
   const StringSet<> Read = filesReadBy(Outcomes);
   erase_if(Found.Unlisted, [&](const std::string &File) {

@@ -62,12 +62,12 @@ public:
 private:
   using OutcomeList = llvm::SmallVector<Outcome *>;
 
-  void warnOnce(const std::string &Text);
   void warnIfCudaChecksAreLost(llvm::StringRef File, llvm::StringRef Globs);
   std::vector<Outcome>
   runLoose(llvm::ArrayRef<clang::tooling::CompileCommand> Files);
   llvm::Expected<Task> prepare(clang::tooling::CompileCommand Entry);
   llvm::Expected<TargetList> targetsFor(const Task &T);
+  void nameDroppedTargets(Task &T);
   std::optional<Store> openCache();
   void complete(llvm::ArrayRef<Outcome *> Outcomes, const FileSystem &Files);
   /// Returns those whose worker crashed.
@@ -78,7 +78,7 @@ private:
   const Options &Given;
   const Configuration &Config;
   ToolkitFinder Toolkits;
-  llvm::StringSet<> Warned;
+  llvm::StringSet<> NamedAsDropped;
   /// What each list of globs enables.
   llvm::StringMap<Strings> EnabledChecks;
 };

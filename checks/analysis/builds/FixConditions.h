@@ -18,6 +18,8 @@ struct FixConditions {
     std::string Check;
     clang::SourceLocation Loc;
     FixCondition Condition;
+    /// The whole lines that its fix inserts.
+    std::vector<std::string> Lines;
   };
   std::vector<OfFinding> Findings;
 

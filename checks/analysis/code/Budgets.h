@@ -34,6 +34,8 @@ constexpr size_t SimulationSteps = 200'000'000;
 constexpr unsigned CallDepth = 256;
 /// Callers or helpers that are asked, one inside another, about one call.
 constexpr unsigned CallerDepth = 3;
+/// Operations on a tensor that are followed back to where it was made.
+constexpr unsigned TensorDepth = 32;
 /// Statements run and pointers copied for one host function.
 constexpr size_t HostSteps = 20'000'000;
 

@@ -1,9 +1,33 @@
 #include "analysis/code/Callers.h"
 #include "analysis/code/Syntax.h"
+#include "clang/AST/DynamicRecursiveASTVisitor.h"
 
 using namespace clang;
 
 namespace cuda_tidy {
+
+namespace {
+
+struct NamedOutsideBodies : ConstDynamicRecursiveASTVisitor {
+  explicit NamedOutsideBodies(Unit &U) {
+    for (const Decl *D : U.code().topLevel())
+      TraverseDecl(D);
+  }
+  bool TraverseCompoundStmt(const CompoundStmt *) override { return true; }
+  bool VisitDeclRefExpr(const DeclRefExpr *Name) override {
+    if (isa<FunctionDecl>(Name->getDecl()))
+      Found.insert(Name->getDecl()->getCanonicalDecl());
+    return true;
+  }
+  llvm::DenseSet<const Decl *> Found;
+};
+
+} // namespace
+
+bool isNamedOutsideBodies(Unit &U, const Function &F) {
+  return U.get<NamedOutsideBodies>().Found.contains(
+      F.decl().getCanonicalDecl());
+}
 
 bool isExported(Unit &U, const Function &F) {
   const GVALinkage Linkage = U.context().GetGVALinkageForFunction(&F.decl());
@@ -46,6 +70,21 @@ SmallVector<Use> argumentsFor(const Function &F, const ParmVarDecl &Parameter) {
       Given.push_back({Place.In, Arguments[Index]});
   }
   return Given;
+}
+
+llvm::DenseSet<const Function *>
+functionsReaching(Unit &U, llvm::function_ref<bool(const Function &)> Holds) {
+  llvm::DenseSet<const Function *> Found;
+  SmallVector<const Function *> Pending;
+  for (const Function &F : U.code().functions())
+    if (Holds(F))
+      Pending.push_back(&F);
+  while (!Pending.empty())
+    if (const Function *Next = Pending.pop_back_val();
+        Found.insert(Next).second)
+      for (const Use &Place : Next->uses())
+        Pending.push_back(Place.In);
+  return Found;
 }
 
 } // namespace cuda_tidy

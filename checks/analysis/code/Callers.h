@@ -13,12 +13,21 @@ bool isExported(Unit &U, const Function &F);
 /// Whether another file may call \p F and see only its declaration.
 bool isCalledByDeclaration(const Function &F);
 
+/// Whether a table, a default argument or an initialiser of a member names \p
+/// F. Those are not among its uses.
+bool isNamedOutsideBodies(Unit &U, const Function &F);
+
 /// The call that \p Place is the callee of, or null.
 const clang::CallExpr *callAt(const Use &Place);
 
 /// What each direct call of \p F passes for \p Parameter, if that is its own.
 llvm::SmallVector<Use> argumentsFor(const Function &F,
                                     const clang::ParmVarDecl &Parameter);
+
+/// The functions that \p Holds accepts, and those that name them, however
+/// indirectly.
+llvm::DenseSet<const Function *>
+functionsReaching(Unit &U, llvm::function_ref<bool(const Function &)> Holds);
 
 } // namespace cuda_tidy
 

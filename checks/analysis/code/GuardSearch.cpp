@@ -24,6 +24,26 @@ std::optional<Guard> guardOfBranch(const Stmt &Outer, const Stmt &Inner) {
   return Guard{If->getCond(), &Inner == If->getThen()};
 }
 
+bool isPrecondition(const Function &F, const Guard &G) {
+  const auto *If = dyn_cast_or_null<IfStmt>(F.parent(G.Condition));
+  const Stmt *Last = If && !G.MustBe ? If->getThen() : nullptr;
+  while (const auto *Block = dyn_cast_or_null<CompoundStmt>(Last))
+    Last = Block->body_back();
+  return isa_and_nonnull<Expr>(Last) && alwaysLeaves(Last);
+}
+
+/// `do { S } while (0)` only makes one statement of a macro.
+static const Stmt *withoutWrapping(const Stmt *S) {
+  if (const auto *Once = dyn_cast<DoStmt>(S))
+    return Once->getDoLoc().isMacroID() ? withoutWrapping(Once->getBody()) : S;
+  const auto *Block = dyn_cast<CompoundStmt>(S);
+  return Block && !Block->body_empty() &&
+                 llvm::all_of(llvm::drop_begin(Block->body()),
+                              llvm::IsaPred<NullStmt>)
+             ? withoutWrapping(Block->body_front())
+             : S;
+}
+
 void GuardSearch::readBlock(const Function &F, const CompoundStmt &Block) {
   bool IsFound = false;
   for (const Stmt *S : Block.body()) {
@@ -32,8 +52,11 @@ void GuardSearch::readBlock(const Function &F, const CompoundStmt &Block) {
       IsFound = false;
     if (IsFound)
       AfterWantedExit.insert({&F, S});
-    else if (const auto *Exit = dyn_cast<IfStmt>(S))
-      IsFound = Exit->getCond() && alwaysLeaves(Exit->getThen()) &&
+    else if (const auto *Exit = dyn_cast<IfStmt>(withoutWrapping(S)))
+      // A `break` would leave only the wrapping.
+      IsFound = Exit->getCond() &&
+                (Exit == S ? alwaysLeaves(Exit->getThen())
+                           : isPrecondition(F, {Exit->getCond(), false})) &&
                 IsWanted(F, {Exit->getCond(), false});
   }
 }

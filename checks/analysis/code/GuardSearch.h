@@ -18,6 +18,10 @@ struct Guard {
 std::optional<Guard> guardOfBranch(const clang::Stmt &Outer,
                                    const clang::Stmt &Inner);
 
+/// Whether the function throws or aborts unless \p G is met, as it does after
+/// `TORCH_CHECK`.
+bool isPrecondition(const Function &F, const Guard &G);
+
 /// Remembers its answers, so that a long block or expression is read once.
 class GuardSearch {
 public:

@@ -22,11 +22,11 @@ struct Access {
   /// The variable, the kernel's parameter or the field of one that the memory
   /// is reached by; or null.
   const clang::ValueDecl *holder() const {
-    if (Base->isGlobalPointer())
-      return Base->holder() ? Base->holder() : Base->Operands[0]->Variable;
-    return Base->Kind == Op::Part && Base->Operands[0]->Kind == Op::Uniform
-               ? Base->holder()
-               : Base->Variable;
+    const bool IsPart =
+        Base->Kind == Op::Part && Base->Operands[0]->Kind == Op::Uniform;
+    if (!IsPart && !Base->isGlobalPointer())
+      return Base->Variable;
+    return Base->holder() ? Base->holder() : Base->Operands[0]->Variable;
   }
 };
 

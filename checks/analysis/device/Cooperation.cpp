@@ -1,13 +1,14 @@
 #include "analysis/device/Cooperation.h"
+#include "analysis/code/FrameworkNames.h"
 #include "analysis/code/Names.h"
+#include "analysis/device/LibraryBodies.h"
 #include "analysis/device/SharedMemory.h"
-#include "clang/Basic/Builtins.h"
 
 using namespace clang;
 
 namespace cuda_tidy {
 
-bool mayWaitUnseen(const Unit &U, const FunctionDecl *Callee) {
+bool mayWaitUnseen(Unit &U, const FunctionDecl *Callee) {
   if (!Callee || (Callee->getBuiltinID() == 0 &&
                   U.toolkit().isUserCode(Callee->getLocation())))
     return true;
@@ -15,15 +16,8 @@ bool mayWaitUnseen(const Unit &U, const FunctionDecl *Callee) {
   if (involvesOtherThreads(Does))
     return Does != BuiltinRole::MasklessShuffle &&
            Does != BuiltinRole::MasklessVote;
-  // Clang's own `__nvvm_bar_sync` and its like.
-  if (const unsigned ID = Callee->getBuiltinID()) {
-    const Builtin::Context &Clangs = U.context().BuiltinInfo;
-    return Clangs.isTSBuiltin(ID) && !Clangs.isConst(ID) && !Clangs.isPure(ID);
-  }
-  const StringRef Library = outermostNamespace(*Callee);
-  return Library.empty() ? !U.toolkit().contains(Callee->getLocation()) &&
-                               !Callee->isExternC()
-                         : Library != "std";
+  const Synchronisation Has = U.get<LibraryBodies>().of(Callee);
+  return Has.HasBarrier || Has.MayWait;
 }
 
 static bool cooperatesItself(const Function &F) {
@@ -36,7 +30,9 @@ static bool cooperatesItself(const Function &F) {
         Name ? Name->getDecl() : cast<MemberExpr>(S)->getMemberDecl();
     if (const auto *Variable = dyn_cast<VarDecl>(Named))
       return isShared(*Variable);
-    return involvesOtherThreads(builtinOf(*Named));
+    return involvesOtherThreads(builtinOf(*Named)) ||
+           isCollective(
+               frameworkOf(dyn_cast<RecordDecl>(Named->getDeclContext())));
   });
 }
 

@@ -9,7 +9,7 @@ namespace cuda_tidy {
 
 /// Whether \p Callee, whose body is not followed, may hold a barrier. It is
 /// null for a call through a pointer.
-bool mayWaitUnseen(const Unit &U, const clang::FunctionDecl *Callee);
+bool mayWaitUnseen(Unit &U, const clang::FunctionDecl *Callee);
 
 class Cooperation {
 public:

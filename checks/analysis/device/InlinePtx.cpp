@@ -119,4 +119,11 @@ std::vector<PtxInstruction> ptxInstructions(StringRef Text) {
   return PtxReader(Text).read();
 }
 
+bool mayWaitOrExit(llvm::StringRef Text) {
+  return llvm::any_of(ptxInstructions(Text), [](const PtxInstruction &Each) {
+    return llvm::is_contained({"bar", "barrier", "mbarrier", "exit", "call"},
+                              Each.Opcode);
+  });
+}
+
 } // namespace cuda_tidy

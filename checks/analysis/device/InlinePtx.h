@@ -12,6 +12,9 @@ namespace cuda_tidy {
 /// percent sign. Comments, labels, predicates and directives give none.
 std::vector<PtxInstruction> ptxInstructions(llvm::StringRef Text);
 
+/// Whether \p Text has a barrier, an exit or a call.
+bool mayWaitOrExit(llvm::StringRef Text);
+
 } // namespace cuda_tidy
 
 #endif

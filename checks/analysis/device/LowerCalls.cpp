@@ -1,7 +1,9 @@
+#include "analysis/code/FrameworkNames.h"
 #include "analysis/code/Names.h"
 #include "analysis/code/Syntax.h"
 #include "analysis/device/Cooperation.h"
 #include "analysis/device/InlinePtx.h"
+#include "analysis/device/LibraryBodies.h"
 #include "analysis/device/Lowering.h"
 #include "arch/Atomics.h"
 #include "clang/AST/DeclTemplate.h"
@@ -192,6 +194,8 @@ const Term *Lowering::construct(const CXXConstructExpr &E) {
   if (Constructor.isCopyOrMoveConstructor() &&
       (Constructor.isDefaulted() || IsLibrarys))
     copyObject(Object, From, E.getType(), E, *Arguments[0]);
+  else if (isCollective(frameworkOf(Constructor.getParent())))
+    set({Object->Value, 0}, storageOf(E));
   else if (Constructor.isDefaulted() && !Constructor.isTrivial() &&
            !IsLibrarys && !U.code().find(&Constructor))
     constructParts(Constructor, E);
@@ -356,6 +360,8 @@ const Term *Lowering::call(const CallExpr &Call) {
       return Constant;
   if (isa<CUDAKernelCallExpr>(Call))
     return unknown(Call);
+  if (const Term *Result = frameworkCall(Call, Object))
+    return Result;
   if (const Term *Result =
           follow(Callee, Call, Object ? valueOf(Object) : nullptr, Arguments))
     return Result;
@@ -385,7 +391,19 @@ const Term *Lowering::call(const CallExpr &Call) {
   SmallVector<const Expr *> All(Arguments);
   if (Object && Method->isInstance())
     All.push_back(Object);
-  return opaque(Call, mayWaitUnseen(U, Callee), All);
+  // An object may hold a pointer to shared memory, as a tile does.
+  const bool MayWait =
+      mayWaitUnseen(U, Callee) || (!Library.empty() && Library != "std" &&
+                                   llvm::any_of(All, [&](const Expr *Argument) {
+                                     return valueOf(Argument)->MayBeLocal &&
+                                            leadsToShared(valueOf(Argument));
+                                   }));
+  const Term *Result = opaque(Call, MayWait, All);
+  const Synchronisation Has =
+      MayWait ? Synchronisation() : U.get<LibraryBodies>().of(Callee);
+  if (Has.HasWarpCall)
+    addStep(Step::WarpCall, &Call);
+  return Has.HasWarpCall || Has.ReadsState ? unknown(Call) : Result;
 }
 
 void Lowering::assembly(const AsmStmt &Asm) {
@@ -399,11 +417,7 @@ void Lowering::assembly(const AsmStmt &Asm) {
                           Pool.constant(WarpSize, IndexWidth));
     store(valueOf(Output), Output->getType(), Value, *Output);
   }
-  const auto MayWaitOrExit = [](const PtxInstruction &Instruction) {
-    return llvm::is_contained({"bar", "barrier", "mbarrier", "exit", "call"},
-                              Instruction.Opcode);
-  };
-  if (llvm::any_of(ptxInstructions(Text), MayWaitOrExit))
+  if (mayWaitOrExit(Text))
     addStep(Step::Unseen, &Asm);
   else if (StringRef(Text).contains(".sync"))
     addStep(Step::WarpCall, &Asm);

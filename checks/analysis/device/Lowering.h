@@ -1,6 +1,7 @@
 // Builds a Program. LowerFlow.cpp follows blocks and loops, LowerMemory.cpp
-// loads and stores, LowerExpressions.cpp operators, LowerCalls.cpp calls, and
-// LowerUnfollowed.cpp what is past a limit or has an error.
+// loads and stores, LowerExpressions.cpp operators, LowerCalls.cpp calls,
+// LowerFrameworks.cpp those of CUB and PyTorch, and LowerUnfollowed.cpp what is
+// past a limit or has an error.
 
 #ifndef CUDA_TIDY_ANALYSIS_DEVICE_LOWERING_H
 #define CUDA_TIDY_ANALYSIS_DEVICE_LOWERING_H
@@ -138,6 +139,15 @@ private:
   const Term *threadRank(const clang::Expr &At);
   void assembly(const clang::AsmStmt &Asm);
 
+  // LowerFrameworks.cpp
+  const Term *frameworkCall(const clang::CallExpr &Call,
+                            const clang::Expr *Object);
+  const Term *storageOf(const clang::CXXConstructExpr &Collective);
+  const Term *collective(const clang::CallExpr &Call,
+                         const clang::Expr &Object);
+  const Term *accessorCall(const clang::CallExpr &Call,
+                           const clang::Expr &Object);
+
   // LowerUnfollowed.cpp
   const Term *skipCall(const Function &Callee, const clang::Stmt &Call,
                        const Term *This, GapCause Cause);
@@ -160,6 +170,10 @@ private:
       const clang::CXXRecordDecl *,
       llvm::SmallVector<std::pair<const clang::VarDecl *, const Term *>, 2>>
       Copies;
+  /// Of each accessor, by the type of its rows.
+  llvm::DenseMap<std::pair<const Term *, const clang::RecordDecl *>,
+                 const Term *>
+      Strides;
   /// Locals that may be written without being named.
   llvm::DenseSet<unsigned> Escaped;
   unsigned LocalCount = 0;

@@ -55,6 +55,9 @@ struct Step {
   /// A branch's condition as it is written.
   const clang::Expr *Condition = nullptr;
 
+  /// For a collective of CUB's: the address of its storage, of Bytes.
+  const Term *Storage = nullptr;
+
   unsigned End = 0;
   std::vector<const Term *> Phis = {}, Results = {};
 

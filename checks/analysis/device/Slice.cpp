@@ -10,7 +10,8 @@ Slice::Slice(const Program &Code,
     for (; Number && !Steps[*Number]; Number = Code.Steps[*Number].Around) {
       Steps.set(*Number);
       llvm::append_values(Pending, Code.Steps[*Number].Guard,
-                          Code.Steps[*Number].Subject);
+                          Code.Steps[*Number].Subject,
+                          Code.Steps[*Number].Storage);
     }
   };
   for (const auto [Number, S] : llvm::enumerate(Code.Steps))

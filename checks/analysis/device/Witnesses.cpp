@@ -1,10 +1,13 @@
 #include "analysis/device/Witnesses.h"
 #include "analysis/code/Budgets.h"
 #include "analysis/code/Gaps.h"
+#include "analysis/code/Syntax.h"
 #include "analysis/host/EventGraphs.h"
+#include "analysis/tensors/Shapes.h"
 #include "analysis/value/HostNumbers.h"
 #include "analysis/value/LaunchFacts.h"
 #include "arch/Gpus.h"
+#include "llvm/Support/CheckedArithmetic.h"
 #include <cmath>
 
 using namespace clang;
@@ -32,6 +35,24 @@ static std::optional<Sides> sidesOf(HostNumbers &Numbers, const Operand &Size,
   return All;
 }
 
+/// The size of the tensor whose data \p Pointer asks for, if it does.
+static std::optional<int64_t> tensorBytes(Unit &U, HostNumbers &Numbers,
+                                          const Use &Pointer) {
+  const auto *Data = dyn_cast<CallExpr>(Pointer.At->IgnoreParenCasts());
+  if (frameworkCalledBy(Data) != Framework::Data ||
+      Data->getType()->isVoidPointerType())
+    return std::nullopt;
+  const auto Extents = extentsOf(U, {Pointer.In, operandOf(*Data)});
+  std::optional<int64_t> Bytes =
+      Extents.empty() ? std::nullopt
+                      : sizeOf(Data->getType()->getPointeeType(), U.context());
+  for (const Expr *Extent : Extents) {
+    const std::optional<int64_t> Count = Numbers.of({Extent, {}});
+    Bytes = Bytes && Count ? llvm::checkedMul(*Bytes, *Count) : std::nullopt;
+  }
+  return Bytes;
+}
+
 static void addBuffers(Unit &U, HostNumbers &Numbers, Witness &W) {
   const Launch &L = *W.From;
   const EventGraph *Own = U.get<EventGraphs>().of(*L.In);
@@ -45,7 +66,13 @@ static void addBuffers(Unit &U, HostNumbers &Numbers, Witness &W) {
     const VarDecl *Parameter =
         U.code().find(L.Kernel)->decl().getParamDecl(Use.Parameter);
     const Region &Block = *Use.Where.Base;
-    if (Block.What == Region::Given || Block.What == Region::Opaque)
+    if (const std::optional<int64_t> Bytes =
+            W.Count != 0 ? tensorBytes(U, Numbers, {L.In, Use.Written})
+                         : std::nullopt;
+        Bytes > 0 && Bytes <= INT32_MAX)
+      W.Buffers[Parameter] = {*Bytes, 0, Block.Site ? Block.Site : Use.Written};
+    else if (Block.What == Region::Tensor || Block.What == Region::Given ||
+             Block.What == Region::Opaque)
       W.Foreign.push_back(Parameter);
     if (Block.What != Region::Allocation || (Block.Bytes && W.Count != 0))
       continue;

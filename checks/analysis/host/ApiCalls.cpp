@@ -1,4 +1,5 @@
 #include "analysis/host/ApiCalls.h"
+#include "analysis/code/Syntax.h"
 #include "analysis/value/Launches.h"
 #include "arch/RemovedApis.h"
 #include "clang/AST/StmtCXX.h"
@@ -57,6 +58,12 @@ bool isStream(QualType Type) {
                                  ? Type->getPointeeType()->getAsRecordDecl()
                                  : nullptr;
   return Record && Record->getName() == "CUstream_st";
+}
+
+bool namesStream(const Expr &Argument, ASTContext &Context) {
+  // A launch takes it as `void *`.
+  return isStream(Argument.IgnoreImpCasts()->getType()) &&
+         !isa<CXXDefaultArgExpr>(Argument) && !isNullPointer(Argument, Context);
 }
 
 const Stmt *userOf(const Function &F, const Expr &E) {

@@ -26,6 +26,9 @@ const Library *statusReturnedBy(const clang::FunctionDecl *Callee);
 
 bool isStream(clang::QualType Type);
 
+/// Whether \p Argument is a stream that is neither 0 nor left to its default.
+bool namesStream(const clang::Expr &Argument, clang::ASTContext &Context);
+
 /// The nearest statement around \p E that is more than parentheses or an
 /// implicit conversion.
 const clang::Stmt *userOf(const Function &F, const clang::Expr &E);

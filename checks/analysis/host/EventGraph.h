@@ -50,6 +50,11 @@ struct Event {
     Step,
     ApiCall,
     Launch,
+    /// A call that launches kernels and checks them, such as one of CUB's or
+    /// Thrust's. One
+    /// with no
+    /// stream only says how much storage it needs.
+    Algorithm,
     /// A load or a store by the function itself.
     Access,
     /// `free` or `delete`.

@@ -1,5 +1,8 @@
 #include "analysis/host/EventGraphs.h"
 #include "analysis/code/Budgets.h"
+#include "analysis/code/Callers.h"
+#include "analysis/code/FrameworkNames.h"
+#include "analysis/code/Nests.h"
 #include "analysis/host/ApiCalls.h"
 #include "analysis/host/Interpreter.h"
 #include "clang/AST/Attr.h"
@@ -11,7 +14,7 @@ namespace cuda_tidy {
 EventGraphs::EventGraphs(Unit &U)
     : U(U), Memory(U.context(), U.preprocessor()),
       Choices([this](const Function &F, const Guard &G) {
-        return isChoice(F, *G.Condition);
+        return !isPrecondition(F, G) && isChoice(F, *G.Condition);
       }) {}
 
 static bool isHostOnly(const Function &F) {
@@ -20,23 +23,17 @@ static bool isHostOnly(const Function &F) {
 
 static bool usesCuda(const Function &F) {
   return llvm::any_of(F.statementsOf<CallExpr>(), [](const Stmt *S) {
-    return isa<CUDAKernelCallExpr>(S) || libraryOf(cast<Expr>(S)->getType());
+    return isa<CUDAKernelCallExpr>(S) || libraryOf(cast<Expr>(S)->getType()) ||
+           frameworkCalledBy(S) == Framework::Data;
   });
 }
 
 /// A kernel counts, as the checks of its launches ask what it does.
 bool EventGraphs::reachesCuda(const Function &F) {
-  if (!ReachingCuda) {
-    SmallVector<const Function *> Pending;
-    for (const Function &Each : U.code().functions())
-      if (Each.runsOnHost() && usesCuda(Each))
-        Pending.push_back(&Each);
-    for (ReachingCuda.emplace(); !Pending.empty();)
-      if (const Function *Next = Pending.pop_back_val();
-          ReachingCuda->insert(Next).second)
-        for (const Use &Place : Next->uses())
-          Pending.push_back(Place.In);
-  }
+  if (!ReachingCuda)
+    ReachingCuda = functionsReaching(U, [](const Function &Each) {
+      return Each.runsOnHost() && usesCuda(Each);
+    });
   return ReachingCuda->contains(&F) || F.decl().hasAttr<CUDAGlobalAttr>();
 }
 
@@ -107,7 +104,9 @@ const Stmt *EventGraphs::branchAround(const Function &F, const Stmt &S) {
         G && isChoice(F, *G->Condition))
       return Inner;
     if (isa_and_nonnull<SwitchStmt>(F.parent(Outer)) &&
-        isa<CompoundStmt>(Outer))
+        isa<CompoundStmt>(Outer) &&
+        // The first type of a dispatch stands for all.
+        !(Inner == *Outer->child_begin() && isDispatch(U, F, F.parent(Outer))))
       return Outer;
   }
   return nullptr;

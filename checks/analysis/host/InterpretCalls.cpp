@@ -1,3 +1,4 @@
+#include "analysis/code/FrameworkNames.h"
 #include "analysis/code/Syntax.h"
 #include "analysis/host/ApiCalls.h"
 #include "analysis/host/Interpreter.h"
@@ -106,6 +107,9 @@ Address Interpreter::evaluateErroneous(const Expr &E) {
 }
 
 Address Interpreter::invoke(const Invocation &Call, bool IsVirtual) {
+  if (const std::optional<Address> Result =
+          Call.Callee ? callFramework(Call) : std::nullopt)
+    return *Result;
   const Function *Helper = IsVirtual ? nullptr : U.code().find(Call.Callee);
   if (Helper == &F) {
     CallsItself = true;
@@ -129,9 +133,40 @@ Address Interpreter::invoke(const Invocation &Call, bool IsVirtual) {
        Call.Callee->getBuiltinID() ||
        !U.toolkit().isUserCode(Call.Callee->getLocation())))
     return callLibrary(Call);
-  if (Recorded && Call.Callee && !Helper && !IsVirtual)
-    askForRow(Call);
+  if (Call.Callee && !Helper && !IsVirtual)
+    return callUndefined(Call);
   return callUnknown(Call, Effects::ofUnknownCode());
+}
+
+/// The signature of a function in another file may show that it does not wait.
+Address Interpreter::callUndefined(const Invocation &Call) {
+  if (Recorded)
+    askForRow(Call);
+  const auto *Method = dyn_cast<CXXMethodDecl>(Call.Callee);
+  const QualType Result = Call.At.getType();
+  const bool IsGetter = Call.Arguments.empty() && Result->isPointerType() &&
+                        (isStream(Result) || (Method && Method->isConst()));
+  // One that is given a status reports it.
+  const bool IsReporter =
+      Result->isVoidType() &&
+      llvm::any_of(Call.Arguments,
+                   [](const Expr *E) { return libraryOf(*E) != nullptr; }) &&
+      llvm::none_of(Call.Arguments,
+                    [](const Expr *E) { return isStream(E->getType()); });
+  Effects Has = Effects::ofUnknownCode();
+  Has.MayWait = !IsGetter && !IsReporter;
+  const Address Returned = callUnknown(Call, Has);
+  // An object that this function cannot change gives the same pointer each
+  // time.
+  const auto *Member = dyn_cast<CXXMemberCallExpr>(&Call.At);
+  const auto *Object = dyn_cast_or_null<ParmVarDecl>(
+      Member ? objectOf(*Member)->getReferencedDeclOfCallee() : nullptr);
+  return IsGetter && Object && Call.This.isExact() &&
+                 Object->getType().getNonReferenceType().isConstQualified() &&
+                 !Object->getType()->isPointerType()
+             ? All.get({Region::Opaque, nullptr, Call.Callee, Call.This.Base,
+                        Call.This.Offset})
+             : Returned;
 }
 
 /// If it matters whether a function of another file allocates or frees.
@@ -342,6 +377,8 @@ Address Interpreter::construct(const CXXConstructExpr &Call) {
   const Address Object = temporary(Call);
   const Invocation Bound{
       Call, &Constructor, {Call.getArgs(), Call.getNumArgs()}, Object};
+  if (const std::optional<Address> Handle = callHandle(Bound))
+    return *Handle;
   // The object may keep what it is given, and write to it later.
   for (const Expr *Argument : Bound.Arguments)
     escape(valueOf(Argument));
@@ -356,7 +393,7 @@ Effects Interpreter::effectsOfDestroying(QualType Type, unsigned Depth) {
       Context.getBaseElementType(Type)->getAsCXXRecordDecl();
   Effects Has;
   if (!Class || !Class->hasDefinition() || Class->hasTrivialDestructor() ||
-      Depth == MostDepth)
+      Depth == MostDepth || isOfTorch(*Class))
     return Has;
   if (!U.toolkit().isUserCode(Class->getLocation())) {
     // A container or a smart pointer destroys what it holds.

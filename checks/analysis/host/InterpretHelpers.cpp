@@ -48,6 +48,7 @@ private:
     if (R.What == Region::This)
       return Call.This;
     if (R.What == Region::Null ||
+        (R.What == Region::Tensor && Helper.enclosing()) ||
         (R.What == Region::Variable && !Inside.owns(R)))
       return {&R};
 

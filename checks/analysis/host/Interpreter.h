@@ -73,6 +73,7 @@ private:
   void destroy(const clang::VarDecl &Variable);
   Effects effectsOfDestroying(clang::QualType Type, unsigned Depth = 0);
   Address invoke(const Invocation &Call, bool IsVirtual);
+  Address callUndefined(const Invocation &Call);
   void askForRow(const Invocation &Call);
   Address callWrapper(const Invocation &Call, const ApiFunction &Row);
   void launch(const clang::CUDAKernelCallExpr &Call);
@@ -91,6 +92,15 @@ private:
   std::optional<Address> callContainer(const Invocation &Call);
   void accessForStd(const Invocation &Call);
   Address evaluateNew(const clang::CXXNewExpr &New);
+
+  // InterpretFrameworks.cpp
+  std::optional<Address> callFramework(const Invocation &Call);
+  std::optional<Address> callHandle(const Invocation &Call);
+  Address handleOf(const clang::Expr &Value);
+  Address makeHandle(const clang::Expr &At, Address Held);
+  Address dataOf(const clang::CallExpr &Call);
+  Address runDeviceAlgorithm(const Invocation &Call);
+  std::optional<Address> runPolicyAlgorithm(const Invocation &Call);
 
   // InterpretHelpers.cpp
   Address callHelper(const Invocation &Call, const Function &Helper,

@@ -1,6 +1,8 @@
 #include "analysis/host/LastError.h"
 #include "analysis/code/Callers.h"
+#include "analysis/code/FrameworkNames.h"
 #include "analysis/code/Names.h"
+#include "analysis/code/Nests.h"
 #include "analysis/host/ApiCalls.h"
 #include "analysis/preprocessor/RawTokens.h"
 #include "llvm/ADT/StringExtras.h"
@@ -27,8 +29,9 @@ private:
   void read(const Function &F, llvm::StringMap<SourceLocation> &Last) const {
     const SourceManager &SM = U.sources();
     llvm::DenseSet<SourceLocation> Compiled;
-    for (const Stmt *S : F.statementsOf<DeclRefExpr, MemberExpr>())
-      Compiled.insert(SM.getFileLoc(cast<Expr>(S)->getExprLoc()));
+    for (const Use &Name :
+         U.get<Nests>().all<DeclRefExpr, MemberExpr>(outermostOf(F)))
+      Compiled.insert(SM.getFileLoc(Name.At->getExprLoc()));
     RawTokens Text(
         SM.getExpansionRange(F.decl().getBody()->getSourceRange()).getAsRange(),
         SM, U.context().getLangOpts());
@@ -124,6 +127,9 @@ static bool mayHaveUnseenCallers(const Function &F, const SourceManager &SM) {
 
 static bool isReadByUnseenCallers(Unit &U, const Function &F,
                                   LastError::Unseen Assumed) {
+  // Python calls it.
+  if (handlesTensors(F.decl()))
+    return false;
   if (Assumed == LastError::MayRead)
     return mayHaveUnseenCallers(F, U.sources());
   return Assumed == LastError::CallsLikeThisFile &&
@@ -172,8 +178,12 @@ static SmallVector<const Stmt *> callsInText(Unit &U, const Function &F,
   const Stmt *Start = After;
   for (const Stmt *Outer = After; Outer; Outer = F.statementAround(Outer))
     Start = isLoop(Outer) ? Outer : Start;
+  const Stmt *Around = After ? F.statementAround(After) : nullptr;
   SmallVector<const Stmt *> Found;
   for (const Stmt *S : F.statementsOf<CallExpr, CXXConstructExpr>()) {
+    if (isa_and_nonnull<ReturnStmt>(Around) && isa<CallExpr>(S) &&
+        !F.encloses(Around, S))
+      continue;
     const FunctionDecl *Callee = certainCalleeOf(S);
     if (Found.size() > Most)
       break;
@@ -229,7 +239,8 @@ Clause LastError::readAmong(const Function &F, const Expr *After) {
     if (Callee && Assumed != DoesNotRead &&
         (Assumed == MayRead || !takesStatus(*Callee)))
       Result.AnyOf.push_back(
-          premise(*Callee, /*IsOfCallers=*/false, Assumed == MayRead));
+          premise(*Callee, /*IsOfCallers=*/false,
+                  Assumed == MayRead && !handlesTensors(*Callee)));
   }
   return Result;
 }
@@ -261,7 +272,7 @@ Clause LastError::afterUse(const Function &F, const Use &Place) {
   // Its address is taken.
   if (Direct ? U.code().find(Direct->getDirectCallee()) != &F
              : Call != Place.At)
-    return {"", Assumed == MayRead};
+    return {"", Assumed == MayRead && !handlesTensors(F.decl())};
   return readAfter(*Place.In, *cast<Expr>(Call));
 }
 

@@ -1,4 +1,5 @@
 #include "analysis/host/Regions.h"
+#include "analysis/code/FrameworkNames.h"
 #include "analysis/code/Syntax.h"
 #include "analysis/preprocessor/RawTokens.h"
 #include "clang/AST/Attr.h"
@@ -99,7 +100,8 @@ Address Regions::variable(const VarDecl &Variable) {
 
 bool Regions::addSlots(QualType Type, Slot At, std::vector<Slot> &Slots) {
   constexpr size_t MostSlots = 64;
-  if (holdsAddress(Type)) {
+  // PyTorch's class for a stream is followed as its handle is.
+  if (holdsAddress(Type) || frameworkOf(Type) == Framework::StreamClass) {
     Slots.push_back(At);
     return Slots.size() <= MostSlots;
   }

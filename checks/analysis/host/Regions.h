@@ -22,6 +22,8 @@ struct Region {
     /// What a vector or a string holds.
     Elements,
     Stream,
+    /// The data of one of PyTorch's tensors.
+    Tensor,
     /// What a pointer at (Parent, Offset) pointed to when the function began.
     Given,
     /// Anything else, told apart by the expression that produced it.

@@ -1,4 +1,5 @@
 #include "analysis/host/Wrappers.h"
+#include "analysis/code/FrameworkNames.h"
 #include "analysis/code/Names.h"
 #include "analysis/link/Link.h"
 
@@ -6,15 +7,10 @@ using namespace clang;
 
 namespace cuda_tidy {
 
-/// `gpu::Pool::take`, without template arguments or inline namespaces.
+/// `gpu::Pool::take`
 static std::string plainNameOf(const FunctionDecl &Callee) {
-  std::string Name = nameOf(&Callee).str();
-  for (const DeclContext *In = Callee.getDeclContext(); In;
-       In = In->getParent())
-    if (const StringRef Outer = nameOf(dyn_cast<NamedDecl>(In));
-        !Outer.empty() && !In->isInlineNamespace())
-      Name.insert(0, (Outer + "::").str());
-  return Name;
+  const std::string Scope = plainScopeOf(Callee);
+  return Scope + (Scope.empty() ? "" : "::") + nameOf(&Callee).str();
 }
 
 const ApiFunction *Wrappers::of(const CallExpr &Call) {

@@ -2,32 +2,11 @@
 #include "analysis/builds/InactiveCode.h"
 #include "analysis/code/Callers.h"
 #include "analysis/code/Names.h"
-#include "clang/AST/DynamicRecursiveASTVisitor.h"
 #include "llvm/ADT/SetVector.h"
 
 using namespace clang;
 
 namespace cuda_tidy {
-
-namespace {
-
-/// The functions that tables, default arguments and initialisers name.
-struct NamedOutsideBodies : ConstDynamicRecursiveASTVisitor {
-  explicit NamedOutsideBodies(Unit &U) : U(U) {
-    for (const Decl *D : U.code().topLevel())
-      TraverseDecl(D);
-  }
-  bool VisitDeclRefExpr(const DeclRefExpr *Name) override {
-    const SourceLocation Loc = U.sources().getExpansionLoc(Name->getLocation());
-    if (isa<FunctionDecl>(Name->getDecl()) && U.code().around(Loc).empty())
-      Found.insert(Name->getDecl()->getCanonicalDecl());
-    return true;
-  }
-  Unit &U;
-  llvm::DenseSet<const Decl *> Found;
-};
-
-} // namespace
 
 bool isKernelUsed(const FunctionDecl &Kernel) {
   return Kernel.isReferenced() || Kernel.isExternC() ||
@@ -43,7 +22,7 @@ static bool hasCallerOutOfSight(Unit &U, const Function &F) {
          (Decl.isExternallyVisible() && !Decl.isInlined() &&
           U.preprocessor().isMacroDefined("__CUDACC_RDC__")) ||
          !U.get<InactiveCode>().mentionsOf(nameOf(&Decl)).empty() ||
-         U.get<NamedOutsideBodies>().Found.contains(Decl.getCanonicalDecl()) ||
+         isNamedOutsideBodies(U, F) ||
          (F.uses().empty() && (Decl.isReferenced() || F.isInstantiated())) ||
          llvm::any_of(F.uses(), [](const Use &By) { return !callAt(By); });
 }

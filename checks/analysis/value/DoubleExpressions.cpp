@@ -22,6 +22,20 @@ bool isHalf(QualType Type) {
           Record->getName() == "__nv_bfloat16");
 }
 
+/// Whether \p Type is a class like `c10::Half`, which converts to float alone.
+static bool standsForFloat(QualType Type) {
+  const CXXRecordDecl *Class = Type->getAsCXXRecordDecl();
+  if (!Class || !Class->hasDefinition())
+    return false;
+  const auto ConvertsTo = [&](BuiltinType::Kind Wanted) {
+    return llvm::any_of(Class->getVisibleConversionFunctions(), [&](auto *D) {
+      const auto *To = dyn_cast<CXXConversionDecl>(D);
+      return To && To->getConversionType()->isSpecificBuiltinType(Wanted);
+    });
+  };
+  return ConvertsTo(BuiltinType::Float) && !ConvertsTo(BuiltinType::Double);
+}
+
 static bool isArithmetic(BinaryOperatorKind Op) {
   return Op == BO_Add || Op == BO_Sub || Op == BO_Mul || Op == BO_Div;
 }
@@ -176,7 +190,13 @@ Finder::genericOperands(const CallExpr &Call) const {
       Callee->isCXXClassMember() || Callee->getNumParams() != Call.getNumArgs())
     return {};
   SmallVector<const Expr *, 3> Operands;
+  bool HasDouble = false;
   for (const auto [Index, Argument] : llvm::enumerate(Call.arguments())) {
+    // `half * 0.9` picks the overload that computes in double.
+    if (Callee->isOverloadedOperator() && standsForFloat(Argument->getType())) {
+      Operands.push_back(Argument);
+      continue;
+    }
     if (!Argument->getType()->isArithmeticType())
       return {};
     if (!isDoubleForNvcc(Argument))
@@ -184,8 +204,9 @@ Finder::genericOperands(const CallExpr &Call) const {
     if (!followsArgument(*Callee, Index))
       return {};
     Operands.push_back(Argument->IgnoreImplicit());
+    HasDouble = true;
   }
-  return Operands;
+  return HasDouble ? Operands : SmallVector<const Expr *, 3>();
 }
 
 std::optional<Finder::Shape> Finder::shapeOfCall(const CallExpr &Call) const {

@@ -3,6 +3,7 @@
 #include "analysis/code/Budgets.h"
 #include "analysis/code/Callers.h"
 #include "analysis/code/Names.h"
+#include "analysis/code/Nests.h"
 #include "analysis/value/Launches.h"
 #include "models/Api.h"
 #include "clang/AST/Attr.h"
@@ -246,6 +247,9 @@ void Facts::addCaps(const Term &Condition, bool Holds) {
     addCaps(*Right, Holds);
   } else if (Test.Kind == Op::Less) {
     Caps.emplace_back(&(Holds ? Left : Right)->uncast(), Holds ? Right : Left);
+  } else if (Test.Kind == Op::Equal && Holds) {
+    Caps.emplace_back(&Left->uncast(), Right);
+    Caps.emplace_back(&Right->uncast(), Left);
   }
 }
 
@@ -325,16 +329,59 @@ Fact Facts::of(const Term &T) {
   return *Value;
 }
 
+/// The label that alone leads to \p Inner, a statement of a switch's \p Body.
+static const CaseStmt *onlyCaseOf(const CompoundStmt &Body, const Stmt *Inner) {
+  const CaseStmt *Label = nullptr;
+  bool FallsThrough = false;
+  for (const Stmt *S : Body.body()) {
+    const Stmt *Labelled = S;
+    for (; isa<SwitchCase>(Labelled); FallsThrough = true) {
+      Label = FallsThrough ? nullptr : dyn_cast<CaseStmt>(Labelled);
+      Labelled = cast<SwitchCase>(Labelled)->getSubStmt();
+    }
+    if (S == Inner)
+      break;
+    FallsThrough = !alwaysLeaves(Labelled);
+  }
+  return Label && !Label->getRHS() ? Label : nullptr;
+}
+
+/// In `switch (threads) { case 64: ... }`, `threads` is 64.
+void Facts::bindCases(const Use &Place) {
+  const Function &F = *Place.In;
+  const Stmt *Inner = Place.At;
+  for (const Stmt *Outer; (Outer = F.statementAround(Inner)); Inner = Outer) {
+    const auto *Body = dyn_cast<CompoundStmt>(Outer);
+    const auto *Switch = dyn_cast_or_null<SwitchStmt>(F.parent(Body));
+    while (Switch && F.parent(Inner) != Body)
+      Inner = F.parent(Inner);
+    const CaseStmt *Label = Switch ? onlyCaseOf(*Body, Inner) : nullptr;
+    if (!Label)
+      continue;
+    const Term &Chosen = Known.term(F, {Switch->getCond(), {}}).uncast();
+    // A variable that changes has a new term at each use, and a number in it.
+    if (const auto Value = Known.integer(F, {Label->getLHS(), {}});
+        Value && (Chosen.Kind != Op::Variable || Chosen.Value == 0))
+      bind(Chosen, Fact::of(*Value));
+  }
+}
+
 Fact Facts::of(const Function &F, const Operand &Value) {
   const llvm::SaveAndRestore Outer(Caps);
+  const llvm::SaveAndRestore Unbound(Bound);
   const Term &T = Known.term(F, Value);
-  if (Value.E && Mode == AsSize && !T.constant() && Steps < budget::FactSteps)
-    GuardSearch([&](const Function &, const Guard &G) {
+  // What holds where a lambda is written holds of the values that stay.
+  for (Use Place{&F, Value.E};
+       Place.At && Mode == AsSize && !T.constant() && Steps < budget::FactSteps;
+       Place = U.get<Nests>().placeOf(*Place.In)) {
+    bindCases(Place);
+    GuardSearch([&](const Function &In, const Guard &G) {
       // The search reads whole blocks, later exits included.
-      if (F.position(G.Condition) < F.position(Value.E))
-        addCaps(Known.term(F, {G.Condition, {}}), G.MustBe);
+      if (In.position(G.Condition) < In.position(Place.At))
+        addCaps(Known.term(In, {G.Condition, {}}), G.MustBe);
       return false;
-    }).finds(F, *Value.E);
+    }).finds(*Place.In, *Place.At);
+  }
   return of(T);
 }
 

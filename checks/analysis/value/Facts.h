@@ -42,6 +42,7 @@ private:
                    Fact Before);
   Fact under(const Term &Condition, bool Holds, const Term &T);
   void addCaps(const Term &Condition, bool Holds);
+  void bindCases(const Use &Place);
   bool isSquared(const Function &F, const Term &T);
 
   Unit &U;

@@ -150,8 +150,9 @@ bool HostNumbers::testsRemainder() {
         return true;
     // An assertion that this build leaves out.
     for (const Term *T : llvm::make_second_range(Chosen))
-      if (T->Variable && isNamedInOtherBuilds(U, *In, In->decl().getBeginLoc(),
-                                              T->Variable->getName()))
+      if (T->Kind == Op::Variable &&
+          isNamedInOtherBuilds(U, *In, In->decl().getBeginLoc(),
+                               T->Variable->getName()))
         return true;
   }
   return false;

@@ -54,6 +54,17 @@ static Fact gridAlong(Unit &U, const Launch &L, StringRef Axis, Fact Side) {
   return Blocks;
 }
 
+/// Each use of a field of `this` has a term of its own.
+static bool isSameCount(const Term &A, const Term &B) {
+  const auto FieldOf = [](const Term &T) {
+    const auto *Member = dyn_cast_or_null<MemberExpr>(T.Origin);
+    return Member && isa<CXXThisExpr>(Member->getBase()->IgnoreParenImpCasts())
+               ? Member->getMemberDecl()
+               : nullptr;
+  };
+  return &A == &B || (FieldOf(A) && FieldOf(A) == FieldOf(B));
+}
+
 LaunchFacts factsOf(Unit &U, const Launch &L) {
   Values &Known = U.get<Values>();
   const auto SizeOf = [&](const Operand &Value) {
@@ -78,7 +89,7 @@ LaunchFacts factsOf(Unit &U, const Launch &L) {
     if (!Value->constant() &&
         llvm::any_of(std::array{"x", "y", "z"}, [&](StringRef Axis) {
           return findIn(Known.term(*L.In, L.Block.field(Axis)),
-                        [&](const Term &T) { return &T == Value; });
+                        [&](const Term &T) { return isSameCount(T, *Value); });
         }))
       Found.BlockParts.push_back(Index);
   }

@@ -1,7 +1,9 @@
 #include "analysis/code/Budgets.h"
 #include "analysis/code/Names.h"
 #include "analysis/code/Syntax.h"
+#include "analysis/tensors/Tensors.h"
 #include "analysis/value/Values.h"
+#include "clang/Basic/Builtins.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
@@ -177,6 +179,17 @@ static std::optional<bool> compareTypes(const CallExpr &Call,
          (Test->getOperator() == OO_EqualEqual);
 }
 
+/// The `t` of `t.size(0)` and its like, if each such call gives the same.
+static const VarDecl *sizedTensorOf(Unit &U, const CallExpr &Call) {
+  const Framework Does = frameworkCalledBy(&Call);
+  const VarDecl *Tensor =
+      (Framework::Count <= Does && Does <= Framework::Rank) ||
+              Does == Framework::Stride
+          ? variableIn(*objectOf(Call))
+          : nullptr;
+  return Tensor && U.get<Tensors>().keepsItsShape(*Tensor) ? Tensor : nullptr;
+}
+
 const Term *Values::ofCall(const Function &F, const CallExpr &Call) {
   if (const std::optional<bool> AreSame = compareTypes(Call, U.context()))
     return combine(Pool.constant(*AreSame, BoolWidth), {});
@@ -189,6 +202,8 @@ const Term *Values::ofCall(const Function &F, const CallExpr &Call) {
     return apply(Name == "min" ? Op::Minimum : Op::Maximum,
                  convert(Argument(Arguments[0]), Type),
                  convert(Argument(Arguments[1]), Type));
+  if (Call.getBuiltinCallee() == Builtin::BI__builtin_expect)
+    return Argument(Arguments[0]);
   const FunctionDecl *Callee = Call.getDirectCallee();
   const Term *List = nullptr;
   for (const Expr *E : Arguments)
@@ -199,6 +214,10 @@ const Term *Values::ofCall(const Function &F, const CallExpr &Call) {
                           IsPure ? reinterpret_cast<intptr_t>(Callee)
                                  : static_cast<intptr_t>(Pool.all().size()));
   Value->Origin = &Call;
+  if (const VarDecl *Tensor = sizedTensorOf(U, Call)) {
+    Value->Value = reinterpret_cast<intptr_t>(Callee);
+    Value->Variable = Tensor;
+  }
   return combine(Value, {});
 }
 

@@ -106,14 +106,16 @@ void AtomicArchSupportCheck::checkFallback(Unit &U, const Pass &P,
                         });
   if (!Lowest || !Collides)
     return;
-  report(Loc, "this " + Overload.Function.name() + " for '" +
-                  typeName(Overload.Type) +
-                  "' collides with the toolkit's, which the host pass and "
-                  "compute capability " +
-                  capabilityName(*Lowest) + " and later declare");
-  note(Loc, "guard it with '#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < " +
-                Twine(Target{*Lowest}.archMacro()) +
-                "', or give it a name of its own");
+  const std::string Test = "defined(__CUDA_ARCH__) && __CUDA_ARCH__ < " +
+                           std::to_string(Target{*Lowest}.archMacro());
+  report(Loc,
+         "this " + Overload.Function.name() + " for '" +
+             typeName(Overload.Type) +
+             "' collides with the toolkit's, which the host pass and "
+             "compute capability " +
+             capabilityName(*Lowest) + " and later declare",
+         guardFallback(U, *Fallback.Definition, Test));
+  note(Loc, "guard it with '#if " + Test + "', or give it a name of its own");
 }
 
 void AtomicArchSupportCheck::checkUnit(Unit &U, const Pass &P) {

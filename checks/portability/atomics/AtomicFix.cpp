@@ -194,6 +194,13 @@ static bool hasOpenType(Unit &U, const AtomicCall &Call) {
   return Types.dependsOnTemplate();
 }
 
+Fix guardFallback(Unit &U, const FunctionDecl &Definition, StringRef Test) {
+  Fix F;
+  if (U.edits().text(Definition.getSourceRange()).contains("atomicCAS"))
+    fenceLines(U, F, Definition.getSourceRange(), Test);
+  return F;
+}
+
 Fix atomicFix(Unit &U, const Pass &P, ArrayRef<const AtomicCall *> Site,
               ArrayRef<const AtomicCall *> Faults) {
   const AtomicCall &Call = *Faults.front();

@@ -13,6 +13,11 @@ namespace cuda_tidy {
 Fix atomicFix(Unit &U, const Pass &P, llvm::ArrayRef<const AtomicCall *> Site,
               llvm::ArrayRef<const AtomicCall *> Faults);
 
+/// Keeps the user's fallback to the targets that \p Test accepts. The others
+/// get the toolkit's function, so it must be the usual loop of atomicCAS.
+Fix guardFallback(Unit &U, const clang::FunctionDecl &Definition,
+                  llvm::StringRef Test);
+
 } // namespace cuda_tidy
 
 #endif

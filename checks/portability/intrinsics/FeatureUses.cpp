@@ -1,4 +1,5 @@
 #include "portability/intrinsics/FeatureUses.h"
+#include "analysis/code/Names.h"
 #include "analysis/code/Syntax.h"
 #include "analysis/device/EmittedCode.h"
 #include "analysis/device/InlinePtx.h"
@@ -67,6 +68,10 @@ static std::string toolkitName(Unit &U, const Expr &Callee) {
   if (!Named || isa<CXXMethodDecl>(Named) ||
       llvm::any_of(Named->redecls(), IsForeign))
     return "";
+  // The toolkit's `any(bool)` only calls `__any`.
+  if (Named->getDeclContext()->getRedeclContext()->isTranslationUnit() &&
+      llvm::is_contained({"any", "all", "ballot"}, nameOf(Named)))
+    return "__" + Named->getName().str();
   return Named->getIdentifier() ? Named->getName().str()
                                 : Named->getNameAsString();
 }

@@ -6,7 +6,6 @@
 #include "CudaCheck.h"
 #include "Protocol.h"
 #include "portability/intrinsics/WarpSyncFix.h"
-#include "portability/intrinsics/WholeWarp.h"
 #include "llvm/ADT/MapVector.h"
 
 using namespace clang;
@@ -46,13 +45,10 @@ void IntrinsicArchSupportCheck::reportRemoved(Unit &U, const Pass &P,
                                               const Site &S,
                                               StringRef Message) {
   const FeatureUse &Call = *S.Fault;
-  Fix Whole = warpSyncFix(U, P, Call, "0xffffffffu");
-  if (Whole.isDeclined() || llvm::all_of(S.Uses, [&](const FeatureUse *Use) {
-        return Use->In && isRunByWholeWarp(U, *Use->In, *Use->At);
-      }))
-    return report(Call.Loc, Message, Whole);
-  Whole.decline("only part of the warp may take part");
+  const Fix Whole = U.get<FullMaskFixes>().take(P, Call);
   report(Call.Loc, Message, Whole);
+  if (Whole.reason() != PartialWarp || !U.edits().isSpelledInPlace(Call.Loc))
+    return;
   suggest(Call.Loc,
           "call " + Call.What->Name +
               "_sync with the lanes that take part; '__activemask()' names "

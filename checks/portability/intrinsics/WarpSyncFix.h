@@ -11,6 +11,22 @@ namespace cuda_tidy {
 Fix warpSyncFix(Unit &U, const Pass &P, const FeatureUse &Call,
                 llvm::StringRef Mask);
 
+constexpr llvm::StringLiteral PartialWarp =
+    "only part of the warp may take part";
+
+/// The same with a full mask, where that is right for each use of the text.
+class FullMaskFixes {
+public:
+  explicit FullMaskFixes(Unit &U) : U(U) {}
+
+  /// The first use of a macro gets the edit of its body.
+  Fix take(const Pass &P, const FeatureUse &Call);
+
+private:
+  Unit &U;
+  llvm::DenseMap<clang::SourceLocation, Fix> BySpelling;
+};
+
 } // namespace cuda_tidy
 
 #endif

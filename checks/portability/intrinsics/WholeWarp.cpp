@@ -3,7 +3,7 @@
 #include "analysis/code/Budgets.h"
 #include "analysis/code/Callers.h"
 #include "analysis/code/Names.h"
-#include "analysis/value/Facts.h"
+#include "portability/intrinsics/WarpUniformity.h"
 #include "clang/AST/Attr.h"
 
 using namespace clang;
@@ -21,6 +21,7 @@ public:
     /// The position of the first `return` that may be divergent.
     std::optional<unsigned> FirstReturn;
     llvm::DenseSet<const Stmt *> PartedLoops;
+    SmallVector<StringRef> SharedKernels;
   };
   const Summary &of(const Function &F);
 
@@ -29,72 +30,72 @@ private:
   std::map<const Function *, Summary> Known;
 };
 
-/// Proves that all lanes of a warp reach a statement; false without a proof.
 class WholeWarp {
 public:
-  explicit WholeWarp(Unit &U) : U(U) {}
+  explicit WholeWarp(Unit &U) : U(U), Uniform(U) {}
 
   bool runs(const Function &F, const Stmt &S);
-  bool isUnderUniformBranches(const Function &F, const Stmt &S);
+
+  WarpProof Result;
 
 private:
   bool enters(const Function &F);
+  bool isAltered(const Function &F, const Stmt &S);
 
   /// Also ends recursion through callers.
   bool isExhausted() { return ++Steps > budget::FactSteps; }
 
   Unit &U;
+  WarpUniformity Uniform;
+  llvm::DenseSet<const Function *> Entered;
   unsigned Steps = 0;
 };
 
 } // namespace
 
-static bool isUniform(Unit &U, const Function &F, const Expr *Condition) {
-  if (!Condition)
-    return true;
-  const Fact Value = Facts(U, Facts::AsCompiled).of(F, {Condition, {}});
-  return Value.UniformIn == Uniformity::Block &&
-         Value.RestsOn == Assumption::None;
-}
-
-bool WholeWarp::isUnderUniformBranches(const Function &F, const Stmt &S) {
-  for (const Stmt *Inner = &S, *Outer = F.parent(Inner); Outer;
-       Inner = Outer, Outer = F.parent(Inner)) {
-    const Expr *Condition = nullptr;
-    if (const auto *If = dyn_cast<IfStmt>(Outer))
-      Condition = If->getCond();
-    else if (const auto *For = dyn_cast<ForStmt>(Outer))
-      Condition = For->getCond();
-    else if (const auto *While = dyn_cast<WhileStmt>(Outer))
-      Condition = While->getCond();
-    else if (const auto *Do = dyn_cast<DoStmt>(Outer))
-      Condition = Do->getCond();
-    else if (const auto *Select = dyn_cast<ConditionalOperator>(Outer))
-      Condition = Select->getCond();
-    else if (const auto *Both = dyn_cast<BinaryOperator>(Outer))
-      Condition = Both->isLogicalOp() ? Both->getLHS() : nullptr;
-    else if (isa<SwitchStmt, CXXForRangeStmt, BinaryConditionalOperator>(Outer))
-      return false;
-    if ((Condition != Inner || isLoop(Outer)) && !isUniform(U, F, Condition))
-      return false;
-  }
-  return true;
-}
-
 /// Whether the whole warp enters \p F. All its callers must be known.
 bool WholeWarp::enters(const Function &F) {
   if (F.decl().hasAttr<CUDAGlobalAttr>())
+    return Result.IsReached = true;
+  if (Entered.contains(&F))
     return true;
-  // The uses of a member, and names outside any function, are not all known.
-  if (F.uses().empty() || isa<CXXMethodDecl>(F.decl()) || isExported(U, F) ||
-      !U.sources().isInMainFile(F.decl().getLocation()) ||
-      U.conditionals().dependsOnPass() ||
+  const bool IsInHeader = U.headers().isShared(F.decl().getLocation());
+  Result.CrossesHeader |= IsInHeader;
+  // The uses of an object's member, and names outside any function, are not all
+  // known. A header's function may have its callers in other files.
+  const auto *Method = dyn_cast<CXXMethodDecl>(&F.decl());
+  if ((F.uses().empty() && (!IsInHeader || F.decl().isReferenced())) ||
+      (Method && !Method->isStatic()) || isExported(U, F) ||
+      isNamedOutsideBodies(U, F) ||
       !U.get<InactiveCode>().mentionsOf(nameOf(&F.decl())).empty() ||
-      !U.code().failedInstantiations().empty())
+      !U.code().failedInstantiations().empty() ||
+      !llvm::all_of(F.uses(), [&](const Use &Place) {
+        return callAt(Place) && runs(*Place.In, *Place.At);
+      }))
     return false;
-  return llvm::all_of(F.uses(), [&](const Use &Place) {
-    return callAt(Place) && runs(*Place.In, *Place.At);
-  });
+  Entered.insert(&F);
+  return true;
+}
+
+/// Whether another build that compiles \p S may have other code on the way to
+/// it. The rivals of its own branches are not on that way.
+bool WholeWarp::isAltered(const Function &F, const Stmt &S) {
+  const SourceManager &SM = U.sources();
+  const Stmt *Last = &S;
+  for (const Stmt *Outer = &S; Outer; Outer = F.statementAround(Outer))
+    Last = isLoop(Outer) ? Outer : Last;
+  InactiveCode &Inactive = U.get<InactiveCode>();
+  SourceLocation From = SM.getExpansionLoc(F.decl().getBody()->getBeginLoc());
+  const auto Around =
+      U.conditionals().branchesAround(SM.getExpansionLoc(S.getBeginLoc()));
+  for (const Conditionals::Branch &B : llvm::reverse(Around)) {
+    if (B.ChainBegin < From)
+      continue;
+    if (Inactive.alters({From, B.ChainBegin.getLocWithOffset(-2)}))
+      return true;
+    From = B.Range.getBegin();
+  }
+  return Inactive.alters({From, Last->getEndLoc()});
 }
 
 const Jumps::Summary &Jumps::of(const Function &F) {
@@ -105,8 +106,10 @@ const Jumps::Summary &Jumps::of(const Function &F) {
   Result.HasGoto = !F.statementsOf<GotoStmt, IndirectGotoStmt>().empty();
   for (const Stmt *Jump :
        F.statementsOf<ReturnStmt, BreakStmt, ContinueStmt>()) {
-    if (WholeWarp(U).isUnderUniformBranches(F, *Jump))
+    if (WarpUniformity Uniform(U); Uniform.isUnderUniformBranches(F, *Jump)) {
+      Result.SharedKernels.append(Uniform.SharedKernels);
       continue;
+    }
     if (isa<ReturnStmt>(Jump) && !Result.FirstReturn)
       Result.FirstReturn = F.position(Jump);
     for (const Stmt *Outer = Jump; Outer; Outer = F.statementAround(Outer)) {
@@ -121,11 +124,12 @@ const Jumps::Summary &Jumps::of(const Function &F) {
 }
 
 bool WholeWarp::runs(const Function &F, const Stmt &S) {
-  if (isExhausted() || !F.position(&S) || !isUnderUniformBranches(F, S) ||
-      any(U.conditionals().touching(F.decl().getSourceRange())) ||
-      U.get<InactiveCode>().alters(F.decl().getBody()->getSourceRange()))
+  if (isExhausted() || !F.position(&S) ||
+      !Uniform.isUnderUniformBranches(F, S) || isAltered(F, S))
     return false;
+  Result.SharedKernels.append(std::exchange(Uniform.SharedKernels, {}));
   const Jumps::Summary &Parting = U.get<Jumps>().of(F);
+  Result.SharedKernels.append(Parting.SharedKernels);
   if (Parting.HasGoto ||
       (Parting.FirstReturn && Parting.FirstReturn < F.position(&S)))
     return false;
@@ -135,8 +139,10 @@ bool WholeWarp::runs(const Function &F, const Stmt &S) {
   return enters(F);
 }
 
-bool isRunByWholeWarp(Unit &U, const Function &F, const Stmt &S) {
-  return WholeWarp(U).runs(F, S);
+WarpProof proveWholeWarp(Unit &U, const Function &F, const Stmt &S) {
+  WholeWarp Prover(U);
+  Prover.Result.Holds = Prover.runs(F, S);
+  return Prover.Result;
 }
 
 } // namespace cuda_tidy

@@ -1,5 +1,4 @@
-// Proves that a warp stays together. It asks for proved facts, and not the
-// simulator, which guesses what it does not see.
+// Proves that all lanes of a warp reach a statement together.
 
 #ifndef CUDA_TIDY_PORTABILITY_INTRINSICS_WHOLEWARP_H
 #define CUDA_TIDY_PORTABILITY_INTRINSICS_WHOLEWARP_H
@@ -8,8 +7,17 @@
 
 namespace cuda_tidy {
 
-/// Whether each thread of a warp certainly runs \p S when one does.
-bool isRunByWholeWarp(Unit &U, const Function &F, const clang::Stmt &S);
+struct WarpProof {
+  bool Holds = false;
+  /// Whether any kernel of this unit leads there.
+  bool IsReached = false;
+  /// Whether the way leads through a header, which other files may call too.
+  bool CrossesHeader = false;
+  /// The kernels whose blocks matter, and that other files can launch too.
+  llvm::SmallVector<llvm::StringRef> SharedKernels = {};
+};
+
+WarpProof proveWholeWarp(Unit &U, const Function &F, const clang::Stmt &S);
 
 } // namespace cuda_tidy
 

@@ -1,11 +1,13 @@
-// cuda-removed-api: a part of the runtime or driver API that CUDA 12 or 13
-// removed.
+// cuda-removed-api: a part of the toolkit that CUDA 12 or 13 removed.
 //
 //   cudaThreadSynchronize(); // removed in CUDA 13
 
 #include "CudaCheck.h"
-#include "analysis/builds/InactiveCode.h"
-#include "portability/removed-api/RemovedUses.h"
+#include "portability/removed-api/CaseFix.h"
+#include "portability/removed-api/FunctorBaseFix.h"
+#include "portability/removed-api/PropertyFix.h"
+#include "portability/removed-api/ReferenceFix.h"
+#include "portability/removed-api/Replacements.h"
 
 using namespace clang;
 
@@ -22,54 +24,80 @@ public:
 
 private:
   void checkUnit(Unit &U, const Pass &P) override;
+  void checkTargets(Unit &U);
+
+  const StringRef Dropped = Options.getLocalOrGlobal(DroppedTargetsOption, "");
 };
 
 } // namespace
 
 static std::string describe(const RemovedApi &Api) {
   const std::string Name = Api.Name.str();
+  const std::string Removed =
+      " removed in CUDA " + Api.Release.getAsString() + "; " + Api.Advice.str();
   switch (Api.Kind) {
   case RemovedApi::Template:
-    return Name + " references were";
+    return Name + " references were" + Removed;
   case RemovedApi::Field:
-    return "'cudaDeviceProp::" + Name + "' was";
+    return "'cudaDeviceProp::" + Name + "' was" + Removed;
   case RemovedApi::Signature:
-    return "this form of '" + Name + "' was";
+    return "this form of '" + Name + "' was" + Removed;
+  case RemovedApi::DeviceCall:
+    return "'" + Name + "' in device code was" + Removed;
+  case RemovedApi::NeedsInclude:
+    return "'" + Name + "' does not come with this toolkit's other headers; " +
+           "include <" + Api.Replacement.str() + ">";
   case RemovedApi::Plain:
   case RemovedApi::Header:
-    return "'" + Name + "' was";
+    return "'" + Name + "' was" + Removed;
   }
   llvm_unreachable("unknown kind");
 }
 
-static Fix rename(Unit &U, const RemovedUse &Use) {
-  Fix F;
-  const StringRef New = Use.Api->Replacement;
-  if (New.empty())
-    return F;
-  if (Use.Loc != Use.Spelling)
-    F.decline("the name is inside the body of a macro");
-  if (Use.IsReplacementTaken)
-    F.decline("the project has its own '" + New + "'");
-  if (U.get<InactiveCode>().lacks(New, Use.Api->Name))
-    F.decline("another build has its own '" + Use.Api->Name + "'");
-  U.edits().replaceInToken(F, Use.Loc, Use.Api->Name, New);
-  return F;
+static Fix repair(Unit &U, const RemovedUse &Use) {
+  if (Use.Api->Kind == RemovedApi::Field)
+    return queryAttribute(U, Use);
+  if (isFunctorBase(*Use.Api))
+    return dropFunctorBase(U, Use);
+  if (concernsReferences(*Use.Api))
+    return U.get<ReferenceFixes>().take(Use);
+  if (Use.Api->Replacement.empty() && Use.Name.near(-1).is("case"))
+    return fenceCase(U, Use);
+  return replaceName(U, Use);
+}
+
+void RemovedApiCheck::checkTargets(Unit &U) {
+  const std::optional<TargetSpec> Spec =
+      llvm::expectedToOptional(TargetSpec::parse(Dropped));
+  if (!Spec || Spec->empty())
+    return;
+  const TargetList Targets = Spec->resolve({});
+  TargetList Instead;
+  unsigned Release = 0;
+  for (const Target T : Targets) {
+    addTargets(Instead, {successorOf(T)});
+    Release = std::max(
+        Release,
+        gpuOf(T).LastToolkit.value_or(ToolkitVersion()).getMajor() + 1);
+  }
+  report(U.sources().getLocForStartOfFile(U.sources().getMainFileID()),
+         "the build's flags name " + targetNames(Targets) + ", which CUDA " +
+             Twine(Release) + " no longer compiles for; name " +
+             targetNames(Instead) + " or later");
 }
 
 void RemovedApiCheck::checkUnit(Unit &U, const Pass &) {
+  checkTargets(U);
   llvm::DenseSet<std::pair<SourceLocation, const RemovedApi *>> Reported;
-  for (const RemovedUse &Use : findRemovedUses(U)) {
+  for (const RemovedUse &Use : U.get<RemovedUses>().all()) {
     const RemovedApi &Api = *Use.Api;
-    if (!Reported.insert({Use.Loc, &Api}).second)
+    const TextToken Name = Use.Name.near(0);
+    if (!Reported.insert({Name.Use, &Api}).second)
       continue;
-    report(Use.Loc,
-           describe(Api) + " removed in CUDA " + Twine(Api.Release) +
-               (Api.Advice.empty() ? "" : "; ") + Api.Advice,
-           rename(U, Use));
-    blameSpelling(Use.Spelling);
-    if (Use.Loc != Use.Spelling)
-      note(Use.Spelling, "the macro names it here");
+    report(Name.Use, describe(Api), repair(U, Use));
+    blameSpelling(Name.Loc);
+    if (Name.Use != Name.Loc)
+      note(Name.Loc, "the macro names it here");
   }
 }
 

@@ -117,3 +117,5 @@ extern "C" static __constant__ float gain;
 typedef float scalar;
 __global__ void misplaced(scalar __restrict__ *x) { *x *= gain * 0.13; }
 // CHECK: :[[@LINE-1]]:66: warning: double literal '0.13'
+template <class T> __global__ void misplacedIn(T *x) { T __restrict__ *y = x; *y = 0; }
+template __global__ void misplacedIn(float *);

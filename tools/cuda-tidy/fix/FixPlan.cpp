@@ -102,11 +102,12 @@ void dropUnusableFixes(std::vector<Finding> &Findings, ArrayRef<ReadFile> Read,
 
 /// The text of \p Path, if it may be changed.
 static Expected<std::string> readForFixing(const std::string &Path,
-                                           ArrayRef<uint64_t> Hashes) {
+                                           ArrayRef<uint64_t> Hashes,
+                                           vfs::FileSystem &Files) {
   const auto Refuse = [&](const Twine &Why) {
     return createStringError("'" + Path + "' was not fixed: " + Why);
   };
-  const auto Contents = MemoryBuffer::getFile(Path);
+  const auto Contents = Files.getBufferForFile(Path);
   if (!Contents)
     return Refuse(Contents.getError().message());
   const StringRef Text = (*Contents)->getBuffer();
@@ -253,7 +254,7 @@ static Error tidyUp(FileChange &File, StringRef StyleName) {
 }
 
 FixPlan planFixes(ArrayRef<Finding> Findings, ArrayRef<ReadFile> Read,
-                  FixPolicy Policy,
+                  FixPolicy Policy, vfs::FileSystem &Files,
                   function_ref<std::string(StringRef)> StyleOf) {
   StringMap<SmallVector<uint64_t>> Hashes;
   for (const ReadFile &R : Read)
@@ -266,7 +267,7 @@ FixPlan planFixes(ArrayRef<Finding> Findings, ArrayRef<ReadFile> Read,
     const auto [Entry, IsNew] = Texts.try_emplace(Path);
     if (IsNew)
       if (Error Failure =
-              readForFixing(Path, Hashes[Path]).moveInto(Entry->second))
+              readForFixing(Path, Hashes[Path], Files).moveInto(Entry->second))
         Plan.Refusals.push_back(toString(std::move(Failure)));
     return Entry->second.has_value();
   };

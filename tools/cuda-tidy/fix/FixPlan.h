@@ -6,6 +6,7 @@
 #include "run/Finding.h"
 #include "clang/Tooling/Core/Replacement.h"
 #include "llvm/ADT/StringMap.h"
+#include "llvm/Support/VirtualFileSystem.h"
 
 namespace cuda_tidy {
 
@@ -53,6 +54,7 @@ struct FixPlan {
 /// \p StyleOf gives the name of the clang-format style for a file's edits.
 FixPlan planFixes(llvm::ArrayRef<Finding> Findings,
                   llvm::ArrayRef<ReadFile> Read, FixPolicy Policy,
+                  llvm::vfs::FileSystem &Files,
                   llvm::function_ref<std::string(llvm::StringRef)> StyleOf);
 
 } // namespace cuda_tidy

@@ -1,8 +1,10 @@
 #include "link/Agreement.h"
 #include "analysis/builds/TypedUses.h"
 #include "link/Includers.h"
+#include "project/Sources.h"
 #include "run/Merge.h"
 #include "run/TextUses.h"
+#include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
@@ -12,15 +14,19 @@ namespace {
 
 class Users {
 public:
-  Users(ArrayRef<Outcome> Outcomes, StringRef Project);
+  Users(ArrayRef<Outcome> Outcomes, std::string Project, bool KnowsFlags);
 
   void decide(Finding &F);
 
 private:
   /// Whether a file that may compile the text of \p E was not analysed.
-  bool hidesUsersOf(const Edit &E);
+  bool hidesUsersOf(const Edit &E, const FixCondition &Needs);
+  /// Why \p F may harm a file that it does not change; empty if it cannot.
+  std::string hazardOf(const Finding &F);
 
-  StringRef Project;
+  std::string Project;
+  /// Whether the run has the project's true commands.
+  bool KnowsFlags;
   std::optional<Includers> OnDisk;
   UseIndex Uses;
   /// What each source file has read, and what all have, where they compile.
@@ -31,7 +37,8 @@ private:
 
 } // namespace
 
-Users::Users(ArrayRef<Outcome> Outcomes, StringRef Project) : Project(Project) {
+Users::Users(ArrayRef<Outcome> Outcomes, std::string Project, bool KnowsFlags)
+    : Project(std::move(Project)), KnowsFlags(KnowsFlags) {
   for (const Outcome &O : Outcomes) {
     for (const auto &[Check, Why] : O.Result.Objections)
       Objections.try_emplace(Check, Why);
@@ -46,14 +53,22 @@ Users::Users(ArrayRef<Outcome> Outcomes, StringRef Project) : Project(Project) {
   }
 }
 
-bool Users::hidesUsersOf(const Edit &E) {
+bool Users::hidesUsersOf(const Edit &E, const FixCondition &Needs) {
   const std::string &Header = identityOf(E.Where.File);
-  if (Project.empty() || ReadByBroken.contains(Header) ||
-      !StringRef(Header).starts_with(identityOf(Project.str())))
+  // The true build may use a header with types that other flags do not show. A
+  // joined fix reads each branch of its users, so it needs only their text.
+  if (Project.empty() || (!KnowsFlags && Needs.JoinedBy.empty()) ||
+      ReadByBroken.contains(Header) ||
+      !StringRef(Header).starts_with(identityOf(Project)))
     return true;
   if (!OnDisk)
     OnDisk.emplace(Project);
-  return !OnDisk->isComplete() ||
+  const auto IsSpelledUnseen = [&](StringRef Name) {
+    return any_of(OnDisk->spelling(Name), [&](const std::string &File) {
+      return !Read.contains(File);
+    });
+  };
+  return !OnDisk->isComplete() || any_of(Needs.SharedNames, IsSpelledUnseen) ||
          any_of(OnDisk->of(Header), [&](const std::string &File) {
            // A source that did not read it has the `#include` in an inactive
            // branch.
@@ -61,6 +76,21 @@ bool Users::hidesUsersOf(const Edit &E) {
            return Source == ReadBy.end() ? !Read.contains(File)
                                          : !Source->second.contains(Header);
          });
+}
+
+std::string Users::hazardOf(const Finding &F) {
+  if (F.Condition.Hazards.empty() || Project.empty())
+    return "";
+  if (!OnDisk)
+    OnDisk.emplace(Project);
+  for (const auto &[Call, Name] : F.Condition.Hazards)
+    for (const std::string &File : OnDisk->spelling(Call))
+      if (is_contained(OnDisk->spelling(Name), File) &&
+          none_of(F.Main.Edits,
+                  [&](auto &E) { return identityOf(E.Where.File) == File; }))
+        return formatv("'{0}' has '{1}', and names '{2}'",
+                       sys::path::filename(File), Call, Name);
+  return "";
 }
 
 /// Whether the fix of \p F is right for \p Use, or changes nothing there.
@@ -74,10 +104,12 @@ static bool suits(const Finding &F, const TextUse &Use) {
 void Users::decide(Finding &F) {
   const FixCondition &Needs = F.Condition;
   std::string Doubt = Objections.lookup(F.Check).str();
+  if (Doubt.empty())
+    Doubt = hazardOf(F);
   for (const Edit &E : allEdits(F)) {
     if (insertsLines(E))
       continue;
-    if (!Needs.UnseenUses.empty() && hidesUsersOf(E))
+    if (!Needs.UnseenUses.empty() && hidesUsersOf(E, Needs))
       Doubt = Needs.UnseenUses;
     if (!Needs.RestsOnTypes)
       continue;
@@ -97,10 +129,15 @@ void Users::decide(Finding &F) {
 }
 
 void requireAgreement(std::vector<Finding> &Findings,
-                      ArrayRef<Outcome> Outcomes, StringRef Project) {
+                      ArrayRef<Outcome> Outcomes, const Inputs &Given,
+                      bool IsShard) {
   if (all_of(Findings, [](const Finding &F) { return allEdits(F).empty(); }))
     return;
-  Users All(Outcomes, Project);
+  Users All(Outcomes,
+            IsShard                 ? ""
+            : Given.Project.empty() ? projectAround(absolutePath("."))
+                                    : Given.Project,
+            !Given.Project.empty() && !Given.AreFlagsInferred);
   for (Finding &F : Findings)
     All.decide(F);
 }

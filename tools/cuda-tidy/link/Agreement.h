@@ -8,11 +8,10 @@
 namespace cuda_tidy {
 
 /// Declines the fixes that some use contradicts, and moves to a note those that
-/// a use out of sight might. \p Project is where to look for such uses; with
-/// none, any may exist.
+/// a use out of sight might. A shard sees too little to rule those out.
 void requireAgreement(std::vector<Finding> &Findings,
-                      llvm::ArrayRef<Outcome> Outcomes,
-                      llvm::StringRef Project);
+                      llvm::ArrayRef<Outcome> Outcomes, const Inputs &Given,
+                      bool IsShard);
 
 } // namespace cuda_tidy
 

@@ -1,5 +1,6 @@
 #include "link/Includers.h"
 #include "project/Sources.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/Path.h"
 
@@ -20,7 +21,8 @@ Includers::Includers(StringRef Project) {
   const std::optional<Listing> All =
       expectedToOptional(sourcesIn(Project, Packages, mayInclude));
   IsComplete = All.has_value();
-  for (const std::string &File : All.value_or(Listing()).Files)
+  Files = All.value_or(Listing()).Files;
+  for (const std::string &File : Files)
     for (const IncludeLine &Line :
          includeLinesOf(textOfFile(File).value_or(""))) {
       StringRef Name = Line.Name;
@@ -29,6 +31,24 @@ Includers::Includers(StringRef Project) {
       Directives[sys::path::filename(Name)].push_back(
           {identityOf(File), ("/" + Name).str()});
     }
+}
+
+const Strings &Includers::spelling(StringRef Text) {
+  const auto [Entry, IsNew] = Spelling.try_emplace(Text);
+  if (!IsNew)
+    return Entry->second;
+  const auto IsInName = [](char C) { return isAlnum(C) || C == '_'; };
+  for (const std::string &File : Files) {
+    const std::string Whole = " " + textOfFile(File).value_or("") + " ";
+    for (size_t At = Whole.find(Text); At != std::string::npos;
+         At = Whole.find(Text, At + 1))
+      if (!IsInName(Text.front()) ||
+          !(IsInName(Whole[At - 1]) || IsInName(Whole[At + Text.size()]))) {
+        Entry->second.push_back(identityOf(File));
+        break;
+      }
+  }
+  return Entry->second;
 }
 
 const Strings &Includers::of(const std::string &Header) {

@@ -20,6 +20,9 @@ public:
   /// known, so an `#include` counts if its name is an end of the path.
   const Strings &of(const std::string &Header);
 
+  /// The files that have \p Text, other than as a part of a longer word.
+  const Strings &spelling(llvm::StringRef Text);
+
 private:
   struct Directive {
     std::string In, Name;
@@ -27,7 +30,8 @@ private:
 
   /// By the last part of the name.
   llvm::StringMap<std::vector<Directive>> Directives;
-  llvm::StringMap<Strings> Known;
+  llvm::StringMap<Strings> Known, Spelling;
+  Strings Files;
   bool IsComplete;
 };
 

@@ -1,5 +1,6 @@
 #include "link/LinkStep.h"
 #include "link/Agreement.h"
+#include "link/JoinedFixes.h"
 #include "link/Unlaunched.h"
 #include "run/Merge.h"
 #include <numeric>
@@ -159,9 +160,8 @@ Linked linkOutcomes(Session &Run, MutableArrayRef<Outcome> Outcomes,
                          {},
                          {}});
 
-  // The true build may use a header in ways that inferred flags do not show.
-  requireAgreement(Whole.Findings, Outcomes,
-                   IsShard || All.AreFlagsInferred ? "" : All.Project);
+  requireAgreement(Whole.Findings, Outcomes, All, IsShard);
+  joinFixesAcrossFiles(Whole.Findings);
   Whole.Uninstantiated = uninstantiatedIn(Outcomes, Others);
   Whole.CoversHeaders = All.IsWholeProject && !IsShard;
   return Whole;

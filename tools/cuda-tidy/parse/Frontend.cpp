@@ -89,7 +89,7 @@ private:
 
 Frontend::Frontend(const Job &J, const FileSystem &Base) : J(J) {
   auto Layers = llvm::makeIntrusiveRefCnt<llvm::vfs::OverlayFileSystem>(Base);
-  auto Memory = llvm::makeIntrusiveRefCnt<llvm::vfs::InMemoryFileSystem>();
+  Memory = llvm::makeIntrusiveRefCnt<llvm::vfs::InMemoryFileSystem>();
   Layers->pushOverlay(Memory);
   // The folder was checked when the job was made.
   std::ignore = Layers->setCurrentWorkingDirectory(J.Compile.Directory);

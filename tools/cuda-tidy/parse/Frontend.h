@@ -20,12 +20,18 @@ public:
   const FileSystem &files() const { return Files; }
   Patches &patches() { return Patched; }
 
+  /// Adds a file that exists only in memory.
+  void addFile(const llvm::Twine &Path, llvm::StringRef Text) {
+    Memory->addFile(Path, 0, llvm::MemoryBuffer::getMemBufferCopy(Text));
+  }
+
   /// False if clang did not get as far as reading the file.
   bool run(Side S, std::unique_ptr<clang::FrontendAction> Action,
            clang::DiagnosticConsumer &Diagnostics);
 
 private:
   const Job &J;
+  llvm::IntrusiveRefCntPtr<llvm::vfs::InMemoryFileSystem> Memory;
   FileSystem Files;
   Patches Patched;
 };

@@ -25,7 +25,8 @@ private:
     auto &Pending = State->PendingInstantiations;
     if (ExtendsLibrary || Pending.empty() || Pending.back().first != F ||
         Toolkit.isUserCode(Pending.back().second) || !isForHostAlone(*F) ||
-        !Pure.holdsFor(F))
+        // Clang demands the body of one that no other file could define.
+        State->isExternalWithNoLinkageType(F) || !Pure.holdsFor(F))
       return;
     Skipped.push_back(Pending.back());
     Pending.pop_back();

@@ -64,11 +64,14 @@ bool isHarmlessForNvcc(const Diagnostic &Error) {
   // PTX names its special registers with one percent sign.
   case diag::err_asm_invalid_escape:
     return true;
-  // nvcc ignores the qualifier after a typedef, as in `float4 __restrict__ *p`.
-  case diag::err_typecheck_invalid_restrict_not_pointer:
-    return QualType::getFromOpaquePtr(
-               pointerArgument<void>(Error, DiagnosticsEngine::ak_qualtype))
-        ->getAs<TypedefType>();
+  // nvcc ignores the qualifier after a typedef or a template's parameter, as in
+  // `float4 __restrict__ *p`.
+  case diag::err_typecheck_invalid_restrict_not_pointer: {
+    const QualType Type = QualType::getFromOpaquePtr(
+        pointerArgument<void>(Error, DiagnosticsEngine::ak_qualtype));
+    return Type->getAs<TypedefType>() ||
+           Type->getAs<SubstTemplateTypeParmType>();
+  }
   // `extern "C" static int x;`
   case diag::err_invalid_decl_spec_combination: {
     const Surroundings Keyword(Error);

@@ -1,7 +1,11 @@
 #include "parse/RemovedNames.h"
 #include "analysis/code/Names.h"
+#include "parse/Prelude.h"
+#include "clang/Frontend/CompilerInstance.h"
+#include "clang/Lex/PreprocessorOptions.h"
 #include "clang/Sema/Sema.h"
 #include "clang/Sema/SemaConsumer.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 
 using namespace clang;
 
@@ -25,7 +29,8 @@ private:
 
   bool HandleTopLevelDecl(DeclGroupRef) override {
     llvm::erase_if(Pending, [&](const RemovedApi *Api) {
-      return Api->Kind != RemovedApi::Field && addOldName(*Api);
+      return Api->Kind == RemovedApi::Plain && !Api->Replacement.empty() &&
+             addOldName(*Api);
     });
     return true;
   }
@@ -63,6 +68,8 @@ private:
         Parameters.back()->setScopeInfo(0, Parameters.size() - 1);
       }
       Function->setParams(Parameters);
+      if (New->hasAttr<CUDADeviceAttr>())
+        Function->addAttr(CUDADeviceAttr::CreateImplicit(Context));
       Old = Function;
     } else if (auto *New = dyn_cast<EnumConstantDecl>(*Found.begin())) {
       Old = EnumConstantDecl::Create(
@@ -83,9 +90,56 @@ private:
 
 } // namespace
 
-bool canDeclare(const RemovedApi &Api) {
-  return Api.Kind == RemovedApi::Field ||
-         (Api.Kind == RemovedApi::Plain && !Api.Replacement.empty());
+constexpr llvm::StringLiteral RemovedApisHeader =
+#include "RemovedApis.inc"
+    ;
+
+static bool isInHeader(const RemovedApi &Api) {
+  return RemovedApisHeader.contains(Api.suppliedMacro() + " ") ||
+         RemovedApisHeader.contains(Api.suppliedMacro() + "\n");
+}
+
+SmallVector<const RemovedApi *> standInsFor(StringRef Name, StringRef Error) {
+  if (Name == deviceSideWait().Name)
+    return {&deviceSideWait()};
+  return llvm::filter_to_vector(
+      removedApisNamed(Name), [&](const RemovedApi *Api) {
+        // Any typing mistake may be a `copy` or a `Max`.
+        if (!Api->scope().empty() &&
+            !Error.contains(("namespace '" + Api->scope()).str()) &&
+            (Api->Kind == RemovedApi::NeedsInclude || Error.contains(" in ")))
+          return false;
+        return Api->Kind == RemovedApi::Field ||
+               Api->Kind == RemovedApi::Header || !Api->Replacement.empty() ||
+               isInHeader(*Api);
+      });
+}
+
+void supplyRemovedFiles(ArrayRef<const RemovedApi *> Names, Frontend &Clang,
+                        CompilerInstance &Compiler) {
+  // Below clang's own headers, they count as the toolkit's.
+  const std::string Folder = (resourceFolder() + "/include/removed").str(),
+                    Header = Folder + "/__cuda_tidy_removed.h";
+  Compiler.getHeaderSearchOpts().AddPath(Folder, frontend::After, false, true);
+  Clang.addFile(Header, RemovedApisHeader);
+  PreprocessorOptions &Options = Compiler.getPreprocessorOpts();
+  const auto Prelude = llvm::find(Options.Includes, preludePath(Clang.job()));
+  auto Place = Options.Includes.insert(Prelude == Options.Includes.end()
+                                           ? Options.Includes.begin()
+                                           : Prelude + 1,
+                                       Header);
+  for (const RemovedApi *Api : Names) {
+    if (Api->Kind == RemovedApi::Header) {
+      Clang.addFile(Folder + "/" + Api->Name,
+                    Api->Replacement.empty()
+                        ? ""
+                        : ("#include <" + Api->Replacement + ">\n").str());
+      continue;
+    }
+    Options.addMacroDef(Api->suppliedMacro());
+    if (Api->Kind == RemovedApi::NeedsInclude)
+      Place = Options.Includes.insert(Place, Api->Replacement.str());
+  }
 }
 
 std::unique_ptr<ASTConsumer>

@@ -1,5 +1,6 @@
 #include "project/Inference.h"
 #include "Log.h"
+#include "Protocol.h"
 #include "arch/TargetSpec.h"
 #include "project/OwnFiles.h"
 #include "project/stated/CMakeText.h"
@@ -91,6 +92,19 @@ static bool namesHostCode(const StatedBuild &Build) {
   });
 }
 
+static bool namesFastMath(StringRef Text) {
+  return Text.contains("use_fast_math");
+}
+
+bool Inference::mayAddFastMath(const StatedBuild &Build) {
+  const auto [Entry, IsNew] = NamesFastMath.try_emplace(&Build);
+  if (IsNew)
+    Entry->second = any_of(Build.Files, [](const std::string &File) {
+      return namesFastMath(textOfFile(File).value_or(""));
+    });
+  return Entry->second;
+}
+
 Inference::Inferred Inference::infer(const std::string &File,
                                      const std::string &Top) {
   if (!Searches.count(Top))
@@ -129,6 +143,10 @@ Inference::Inferred Inference::infer(const std::string &File,
 
   for (StatedFlags &Flags : Result.Ways) {
     Result.Includes = Search.complete(File, Flags);
+    // The flag may stand under a condition that was not followed.
+    if (Result.By && mayAddFastMath(*Result.By) &&
+        none_of(Flags.Switches, namesFastMath))
+      Flags.Switches.push_back(("-D" + MaybeFastMathMacro).str());
     // With no build file, torch.utils.cpp_extension.load compiles it.
     if (Result.By ? Result.By->IsTorchExtension : HasTorch) {
       addExtensionFlags(Result.IsCuda, Flags);

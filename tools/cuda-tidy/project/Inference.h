@@ -40,6 +40,7 @@ private:
   Toolkit toolkit() const;
   std::vector<const StatedBuild *> buildsAround(llvm::StringRef File,
                                                 llvm::StringRef Top);
+  bool mayAddFastMath(const StatedBuild &Build);
   Inferred infer(const std::string &File, const std::string &Top);
   void add(const Inferred &What,
            std::vector<clang::tooling::CompileCommand> &To);
@@ -48,6 +49,7 @@ private:
   std::string CudaPath;
   /// By the path of the build file, and by the top of the project.
   std::map<std::string, StatedBuild> Builds;
+  std::map<const StatedBuild *, bool> NamesFastMath;
   std::map<std::string, IncludeSearch> Searches;
 
   /// For the summary.

@@ -68,13 +68,27 @@ static void fitToFiles(Message &M, llvm::vfs::FileSystem &Files) {
   llvm::erase_if(M.Edits, [&](const Edit &E) { return IsOutside(E.Where); });
 }
 
+/// Clang quotes all lines from a message to its edits, and numbers them wrongly
+/// where that would be too many.
+static void dropFarEdits(Message &M, llvm::vfs::FileSystem &Files) {
+  constexpr size_t MostLinesBetween = 3;
+  if (M.Edits.empty())
+    return;
+  const auto Text = Files.getBufferForFile(M.Where.File);
+  llvm::erase_if(M.Edits, [&](const Edit &E) {
+    const auto [From, To] = std::minmax(E.Where.Offset, M.Where.Offset);
+    return E.Where.File != M.Where.File || !Text ||
+           (*Text)->getBuffer().slice(From, To).count('\n') > MostLinesBetween;
+  });
+}
+
 void printFindings(std::vector<Finding> Findings, std::optional<bool> UseColor,
                    const FileSystem &Files) {
-  for (Finding &F : Findings) {
-    fitToFiles(F.Main, *Files);
-    for (Message &Note : F.Notes)
-      fitToFiles(Note, *Files);
-  }
+  for (Finding &F : Findings)
+    for (Message &M : llvm::concat<Message>(MutableArrayRef(F.Main), F.Notes)) {
+      fitToFiles(M, *Files);
+      dropFarEdits(M, *Files);
+    }
   ClangTidyOptions Options;
   Options.UseColor = UseColor;
   ClangTidyContext Context(std::make_unique<DefaultOptionsProvider>(

@@ -1,4 +1,5 @@
 #include "run/ExplainedErrors.h"
+#include "arch/RemovedApis.h"
 #include "clang-tidy/GlobList.h"
 #include "clang/Basic/CharInfo.h"
 #include "llvm/ADT/StringMap.h"
@@ -29,12 +30,30 @@ StringRef missingName(const Finding &Error) {
     return "";
   const auto [Start, Rest] = StringRef(Error.Main.Text).split('\'');
   const bool IsLookup = Start.starts_with("no ") && Start.ends_with(" named ");
-  return IsLookup || is_contained({"use of undeclared identifier ",
-                                   "unknown type name ",
-                                   "call to undeclared function "},
-                                  Start)
+  return IsLookup ||
+                 is_contained({"use of undeclared identifier ",
+                               "unknown type name ", "unknown template name ",
+                               "call to undeclared function "},
+                              Start)
              ? Rest.take_while(isInName)
              : "";
+}
+
+StringRef missingApi(const Finding &Error) {
+  const StringRef Text = Error.Main.Text;
+  const auto [Start, Rest] = Text.split('\'');
+  const auto SaysHostOnly = [](const Message &M) {
+    return StringRef(M.Text).contains("call to __host__ function from __");
+  };
+  if (isCompileError(Error) && (Text.ends_with("' file not found") ||
+                                Start == "reference to __host__ function " ||
+                                any_of(Error.Notes, SaysHostOnly)))
+    return Rest.split('\'').first;
+  if (const RemovedApi *Api = findRemovedApi(Rest.split('\'').first);
+      Api && Api->Kind == RemovedApi::Signature && isCompileError(Error) &&
+      Start == "no matching function for call to ")
+    return Api->Name;
+  return missingName(Error);
 }
 
 static bool hasWord(StringRef Text, StringRef Word) {
@@ -75,7 +94,8 @@ static bool explains(const Finding &F, const Finding &Error, StringRef Text) {
   if (F.Check == IntrinsicCheck && Subject.starts_with("wmma"))
     return true;
 
-  if (ErrorAt < At)
+  // The error for `::cudaMemAdvise(...)` starts at the qualifier.
+  if (ErrorAt < At && Text.slice(ErrorAt, At) != "::")
     return false;
   const StringRef Between = Text.slice(At, ErrorAt), Name = missingName(Error);
   // In the body of a macro, every error is at the macro's name.

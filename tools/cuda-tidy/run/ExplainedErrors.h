@@ -16,6 +16,10 @@ void dropExplainedErrors(std::vector<Finding> &Findings,
 /// The name that \p Error could not look up; empty for any other finding.
 llvm::StringRef missingName(const Finding &Error);
 
+/// The same, or the header that it could not find, or the function that device
+/// code cannot call or whose parameters have changed.
+llvm::StringRef missingApi(const Finding &Error);
+
 /// The part of the globs \p Enabled whose findings can stand for an error.
 std::string checksThatExplainErrors(llvm::StringRef Enabled);
 

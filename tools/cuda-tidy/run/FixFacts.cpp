@@ -36,14 +36,29 @@ void FixFacts::read(Unit &U, Frontend &Clang, bool HasStockChecks) {
   const FixConditions &Said = U.get<FixConditions>();
   for (const auto &[Check, Why] : Said.Objections)
     Objections.push_back({Check, Why});
-  for (const auto &[Check, Loc, Condition] : Said.Findings) {
+  for (const auto &[Check, Loc, Condition, Lines] : Said.Findings) {
     const Span At = toSpan(Clang, U.sources(), Loc);
-    Conditions.try_emplace({Check, At.File, At.Offset}, Told{Condition, {}})
+    Conditions
+        .try_emplace({Check, At.File, At.Offset}, Told{Condition, {}, Lines})
         .first->second.Inclusions.push_back(U.sources().getFileID(Loc));
   }
   readUses(U, Clang);
   if (HasStockChecks)
     ForStockChecks.emplace(U, Clang);
+}
+
+/// Clang makes one edit of two that touch. But other fixes may bring the same
+/// \p Lines, and must be able to share them.
+static void separateLines(std::vector<Edit> &Edits,
+                          ArrayRef<std::string> Lines) {
+  for (size_t I = 0, Count = Edits.size(); I < Count; ++I)
+    for (const std::string &Each : Lines)
+      if (Edit &E = Edits[I];
+          E.Text != Each && StringRef(E.Text).starts_with(Each)) {
+        E.Text.erase(0, Each.size());
+        Edit Own{{E.Where.File, E.Where.Offset, 0}, Each};
+        Edits.push_back(std::move(Own));
+      }
 }
 
 void FixFacts::moveInto(JobResult &Result) {
@@ -58,16 +73,17 @@ void FixFacts::moveInto(JobResult &Result) {
   Result.Objections = std::move(Objections);
   for (Finding &F : Result.Findings) {
     const std::vector<Edit> Edits = allEdits(F);
-    if (Edits.empty())
-      continue;
     const auto Found =
         Conditions.find({F.Check, F.Main.Where.File, F.Main.Where.Offset});
     const bool IsStock = Found == Conditions.end();
+    if (IsStock && Edits.empty())
+      continue;
     const Told &Said = IsStock ? OfStockCheck : Found->second;
     if (IsStock && ForStockChecks)
       if (const StringRef Name = ForStockChecks->concerning(F); !Name.empty())
         moveFixToNote(F, "inactive code names '" + Name + "' too");
     F.Condition = Said.Condition;
+    separateLines(F.Main.Edits, Said.Lines);
     if (!F.Condition.RestsOnTypes)
       continue;
     std::set<uint64_t> Types;

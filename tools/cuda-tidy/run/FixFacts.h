@@ -22,6 +22,7 @@ private:
     FixCondition Condition;
     /// A header may be included twice, and have the finding only once.
     llvm::SmallVector<clang::FileID, 1> Inclusions;
+    std::vector<std::string> Lines = {};
   };
 
   void readUses(Unit &U, Frontend &Clang);

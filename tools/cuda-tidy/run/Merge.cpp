@@ -74,6 +74,20 @@ static bool joinEdits(std::vector<Edit> &Into, ArrayRef<Edit> More) {
   return true;
 }
 
+bool addParts(std::vector<Edit> &Whole, ArrayRef<Edit> Parts) {
+  DistinctEdits Known(Whole);
+  const size_t Before = Whole.size();
+  for (const Edit &E : Parts) {
+    if (!Known.add(E))
+      continue;
+    if (any_of(ArrayRef(Whole).take_front(Before),
+               [&](const Edit &Other) { return areInConflict(E, Other); }))
+      return false;
+    Whole.push_back(E);
+  }
+  return true;
+}
+
 static void joinConditions(Finding &Into, const Finding &Copy) {
   FixCondition &Own = Into.Condition;
   if (!Own.RestsOnTypes)
@@ -81,6 +95,11 @@ static void joinConditions(Finding &Into, const Finding &Copy) {
   Own.RestsOnTypes |= Copy.Condition.RestsOnTypes;
   if (Own.UnseenUses.empty())
     Own.UnseenUses = Copy.Condition.UnseenUses;
+  for (const auto List : {&FixCondition::JoinedBy, &FixCondition::SharedNames})
+    for (const std::string &Key : Copy.Condition.*List)
+      if (!is_contained(Own.*List, Key))
+        (Own.*List).push_back(Key);
+  append_range(Own.Hazards, Copy.Condition.Hazards);
   append_range(Into.JudgedTypes, Copy.JudgedTypes);
   sort(Into.JudgedTypes);
   Into.JudgedTypes.erase(unique(Into.JudgedTypes), Into.JudgedTypes.end());
@@ -90,7 +109,8 @@ static void joinConditions(Finding &Into, const Finding &Copy) {
 static void joinFixes(Finding &Into, const Finding &Copy) {
   const bool IsDeclined = isDeclined(Into) || isDeclined(Copy);
   const bool IsOnNote = hasFixOnNote(Into) || hasFixOnNote(Copy);
-  bool Agree = joinEdits(Into.Main.Edits, Copy.Main.Edits);
+  bool Agree = (Copy.Condition.JoinedBy.empty() ? joinEdits : addParts)(
+      Into.Main.Edits, Copy.Main.Edits);
   for (const Message &Note : Copy.Notes) {
     const auto Same =
         find_if(Into.Notes, [&](auto &N) { return N.Text == Note.Text; });

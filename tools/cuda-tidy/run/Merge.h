@@ -34,6 +34,9 @@ private:
 /// Whether applying both could garble either.
 bool areInConflict(const Edit &A, const Edit &B);
 
+/// Adds the new ones among \p Parts. False if one is in conflict with \p Whole.
+bool addParts(std::vector<Edit> &Whole, llvm::ArrayRef<Edit> Parts);
+
 /// Code runs wherever either says.
 void joinReach(Reach &Into, const Reach &More);
 

@@ -65,9 +65,9 @@ JobResult PassRunner::runPlain(Side S, const Coverage &Covered) {
             .value_or(JobResult{{}, {}, "it was read out of order"});
     const size_t Known = StandIns.size();
     for (const Finding &F : Result.Findings)
-      if (const RemovedApi *Api = findRemovedApi(missingName(F));
-          Api && canDeclare(*Api) &&
-          !is_contained(ArrayRef(StandIns).take_front(Known), Api)) {
+      for (const RemovedApi *Api : standInsFor(missingApi(F), F.Main.Text)) {
+        if (is_contained(ArrayRef(StandIns).take_front(Known), Api))
+          continue;
         Errors.push_back(F);
         if (!is_contained(StandIns, Api))
           StandIns.push_back(Api);

@@ -151,6 +151,8 @@ public:
 private:
   bool PrepareToExecuteAction(CompilerInstance &Compiler) override {
     startFrom(Layers, Compiler);
+    if (!StandIns.empty())
+      supplyRemovedFiles(StandIns, Clang, Compiler);
     Compiler.getFrontendOpts().SkipFunctionBodies = Settings.IgnoresLibraries;
     return true;
   }

@@ -270,9 +270,9 @@ bool CMakeReader::changeProject(StringRef Name, CMakeWords Words) {
       if (Version.empty())
         continue;
       Variables[Prefix + "_VERSION"] = Version[0];
+      constexpr const char *Parts[] = {"MAJOR", "MINOR", "PATCH"};
       for (const auto [Part, Number] :
-           zip(ArrayRef<const char *>{"MAJOR", "MINOR", "PATCH"},
-               to_vector(split(Version[0], '.'))))
+           zip(Parts, to_vector(split(Version[0], '.'))))
         Variables[Prefix + "_VERSION_" + Part] = Number;
     }
   } else if (Name == "find_package") {

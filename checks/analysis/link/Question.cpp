@@ -1,0 +1,100 @@
+#include "analysis/link/Question.h"
+#include "analysis/code/Callers.h"
+#include "analysis/code/FrameworkNames.h"
+#include "analysis/code/Names.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/xxhash.h"
+
+using namespace clang;
+
+namespace cuda_tidy {
+
+Question::Question(Unit &U, StringRef Topic)
+    : U(U), Others(U.get<Link>()), Topic(Topic),
+      Known(/*Assumes=*/!Others.exists()) {}
+
+Premise Question::about(const FunctionDecl &Decl, unsigned Variant) {
+  const uint64_t Key =
+      llvm::xxh3_64bits((Topic + Twine(Variant) + Others.symbolOf(Decl)).str());
+  // Recursion is to change nothing, as it does for a statement about callers.
+  Premise P{llvm::utohexstr(Key >> 4), "", isAssumed(Decl, Variant),
+            /*IsOfCallers=*/true};
+  const Function *F = U.code().find(&Decl);
+  if (!F || isCalledByDeclaration(*F))
+    P.Name = nameOf(&Decl);
+  if (F && Defined.insert(P.Key).second)
+    Pending.emplace_back(F, Variant, P);
+  return P;
+}
+
+void Question::add(Clause C, const Premise &Of) {
+  C.Key = Of.Key;
+  Known.add(Others.Clauses.emplace_back(std::move(C)));
+}
+
+void Question::definePending() {
+  while (!Pending.empty()) {
+    const auto [F, Variant, Of] = std::move(Pending.back());
+    Pending.pop_back();
+    for (Clause &C : clausesOf(*F, Variant))
+      add(std::move(C), Of);
+  }
+}
+
+bool Question::holds(const Clause &C) {
+  definePending();
+  return Known.holds(C);
+}
+
+Clause CallerQuestion::atUse(const Use &Place, unsigned Variant) {
+  if (const CallExpr *Call = callAt(Place))
+    return atCall(*Place.In, *Call, Variant);
+  const Stmt *User = Place.In->parent(Place.At);
+  while (isa_and_nonnull<CastExpr, ParenExpr, UnaryOperator,
+                         MaterializeTemporaryExpr>(User))
+    User = Place.In->parent(User);
+  const auto *Taker = dyn_cast_or_null<CallExpr>(User);
+  const FunctionDecl *Binder = Taker ? Taker->getDirectCallee() : nullptr;
+  const bool IsBound = Binder && outermostNamespace(*Binder) != "std" &&
+                       !U.toolkit().isUserCode(Binder->getLocation());
+  // Who calls through a pointer is not known.
+  return {"", !IsBound || holdsAtBinding(Variant)};
+}
+
+std::vector<Clause> CallerQuestion::clausesOf(const Function &F,
+                                              unsigned Variant) {
+  std::vector<Clause> All;
+  for (const Use &Place : F.uses())
+    All.push_back(atUse(Place, Variant));
+  // A registration at file scope, or in a template's argument, is in no
+  // function.
+  if (All.empty() && F.decl().isUsed() && handlesTensors(F.decl()) &&
+      !isa<CXXMethodDecl>(F.decl()))
+    All.push_back({"", holdsAtBinding(Variant)});
+  return All;
+}
+
+void CallerQuestion::tellOtherFiles() {
+  if (!Others.exists() || std::exchange(HasTold, true))
+    return;
+  for (const Function &F : U.code().functions())
+    for (const Stmt *S : F.statementsOf<DeclRefExpr, MemberExpr>()) {
+      const auto *Named = dyn_cast_or_null<FunctionDecl>(
+          cast<Expr>(S)->getReferencedDeclOfCallee());
+      if (Named && F.runsOnHost() && !Named->isImplicit() &&
+          U.toolkit().isUserCode(Named->getLocation()) && !Named->isDefined())
+        for (const unsigned Variant : variantsOf(*Named))
+          add(atUse({&F, cast<Expr>(S)}, Variant), about(*Named, Variant));
+    }
+  definePending();
+}
+
+bool mayServeOtherFiles(Unit &U, const FunctionDecl &Decl) {
+  const FunctionDecl *Pattern = Decl.getTemplateInstantiationPattern(false);
+  const auto *Method = dyn_cast<CXXMethodDecl>(&Decl);
+  return (Method && (Method->isVirtual() || isa<CXXConstructorDecl>(Method))) ||
+         !U.sources().isInMainFile(
+             (Pattern ? Pattern : &Decl)->getFirstDecl()->getLocation());
+}
+
+} // namespace cuda_tidy

@@ -1,0 +1,79 @@
+#include "analysis/tensors/Shapes.h"
+#include "analysis/code/Budgets.h"
+
+using namespace clang;
+
+namespace cuda_tidy {
+
+/// The `n` and `m` of `{n, m}`.
+static SmallVector<const Expr *> listedIn(const Expr &Sizes) {
+  for (const Expr *E = &Sizes;;) {
+    E = E->IgnoreImplicit();
+    if (const auto *List = dyn_cast<InitListExpr>(E))
+      return SmallVector<const Expr *>(List->inits());
+    if (const auto *List = dyn_cast<CXXStdInitializerListExpr>(E))
+      E = List->getSubExpr();
+    else if (const auto *Made = dyn_cast<CXXConstructExpr>(E);
+             Made && Made->getNumArgs() == 1)
+      E = Made->getArg(0);
+    else
+      return SmallVector<const Expr *>(E->getType()->isIntegerType(), E);
+  }
+}
+
+SmallVector<const Expr *> extentsOf(Unit &U, Use Tensor) {
+  Tensors &All = U.get<Tensors>();
+  for (unsigned Step = 0; Step < budget::TensorDepth && Tensor.At; ++Step) {
+    const VarDecl *Variable = variableIn(*Tensor.At);
+    if (Variable && !All.keepsItsShape(*Variable))
+      return {};
+    const std::optional<Use> Source = All.sourceOf(Tensor);
+    const auto *Call = Source ? dyn_cast<CallExpr>(Source->At) : nullptr;
+    const Framework Does = frameworkCalledBy(Call);
+    // `randint(10, {n})` and `tensor({1, 2})` start with no shape.
+    if (createsDense(Does) && Call->getNumArgs() > 0 &&
+        frameworkRow("at::empty",
+                     Call->getDirectCallee()->getParamDecl(0)->getName()) ==
+            Framework::Shape)
+      return listedIn(*Call->getArg(0));
+    for (const Use &Asked : Variable ? All.callsOn(*Variable) : ArrayRef<Use>())
+      if (frameworkCalledBy(Asked.At) == Framework::Count)
+        return {Asked.At};
+    if (!createsLike(Does) && Does != Framework::MakesDense)
+      return {};
+    Tensor = {Source->In, operandOf(*Call)};
+  }
+  return {};
+}
+
+const CallExpr *unsetMakerOf(Unit &U, const DataUse &Data) {
+  const VarDecl *Variable = variableIn(*Data.tensor().At);
+  if (!Variable || !Variable->hasLocalStorage() || isa<ParmVarDecl>(Variable) ||
+      !Variable->getInit())
+    return nullptr;
+  const auto *Made = dyn_cast<CallExpr>(plainTensor(*Variable->getInit()));
+  if (frameworkCalledBy(Made) != Framework::CreatesUnset &&
+      frameworkCalledBy(Made) != Framework::CreatesUnsetLike)
+    return nullptr;
+  const auto PlaceOf = [&](const Expr *E) {
+    return U.sources().getFileLoc(E->getBeginLoc());
+  };
+  // Any earlier mention may set it, but for one that asks for its shape.
+  for (const auto [In, At] :
+       U.get<Nests>().all<DeclRefExpr>(outermostOf(*Data.In))) {
+    const Stmt *User = In->parent(At);
+    while (isa_and_nonnull<ImplicitCastExpr, MemberExpr>(User))
+      User = In->parent(User);
+    if (cast<DeclRefExpr>(At)->getDecl() == Variable &&
+        PlaceOf(At) < PlaceOf(Data.Call) &&
+        !isa_and_nonnull<LambdaExpr>(User) &&
+        !llvm::is_contained({Framework::Count, Framework::Extent,
+                             Framework::Rank, Framework::Describes,
+                             Framework::DeviceOf, Framework::Stride},
+                            frameworkCalledBy(User)))
+      return nullptr;
+  }
+  return Made;
+}
+
+} // namespace cuda_tidy

@@ -1,0 +1,20 @@
+// How many elements a tensor has, and whether anything has set them.
+
+#ifndef CUDA_TIDY_ANALYSIS_TENSORS_SHAPES_H
+#define CUDA_TIDY_ANALYSIS_TENSORS_SHAPES_H
+
+#include "analysis/tensors/Tensors.h"
+
+namespace cuda_tidy {
+
+/// Expressions whose product is the number of elements; empty if the code has
+/// none.
+llvm::SmallVector<const clang::Expr *> extentsOf(Unit &U, Use Tensor);
+
+/// The call that has made the tensor of \p Data, if nothing can have set its
+/// elements since. Else null.
+const clang::CallExpr *unsetMakerOf(Unit &U, const DataUse &Data);
+
+} // namespace cuda_tidy
+
+#endif

@@ -1,0 +1,151 @@
+// Look-ups in the table of PyTorch, CUB and Thrust.
+
+#ifndef CUDA_TIDY_MODELS_FRAMEWORKS_H
+#define CUDA_TIDY_MODELS_FRAMEWORKS_H
+
+#include "llvm/ADT/StringRef.h"
+
+namespace cuda_tidy {
+
+enum class Framework : uint8_t {
+  None,
+  TorchNamespace,
+
+  TensorClass,
+  /// Stands for the tensor that it is made from.
+  TensorHolder,
+  /// Returns the address of a tensor's first element.
+  Data,
+  MakesAccessor,
+  AccessorClass,
+  // These three stay the same until the tensor is resized.
+  /// Of all elements.
+  Count,
+  Extent,
+  Rank,
+  Shape,
+  Resizes,
+  /// Only reads what a tensor says of itself.
+  Describes,
+
+  Stride,
+  Strides,
+  TestsDensity,
+  MemoryFormat,
+  // The rows from here to Pins return a tensor.
+  /// Returns the tensor itself if that is dense, and else a dense copy.
+  MakesDense,
+  Creates,
+  CreatesUnset,
+  /// Creates a tensor whose dimensions lie in the order of another's.
+  CreatesLike,
+  CreatesUnsetLike,
+  /// Returns the tensor itself, or a copy whose dimensions lie alike.
+  Converts,
+  ToHost,
+  ToDevice,
+  // These four return a view of the same data.
+  /// A dense tensor stays dense.
+  Reshapes,
+  /// A dense tensor stays dense if the first dimension is cut.
+  Slices,
+  /// The view repeats or skips elements, so a copy of it is dense.
+  Spreads,
+  Permutes,
+  Computes,
+  Pins,
+
+  /// A type whose values may name a device.
+  Placement,
+  DeviceOf,
+  TestsForCuda,
+  TestsForHost,
+  RequiresCuda,
+  CudaDevice,
+  CpuDevice,
+
+  GuardClass,
+  /// Takes only a GPU.
+  CudaGuardClass,
+  /// Sets the current stream, and its device.
+  StreamGuardClass,
+  SetsDevice,
+  CurrentDevice,
+  AutogradFunction,
+
+  StreamClass,
+  CurrentStream,
+  DefaultStream,
+  PoolStream,
+  SetsStream,
+  OrdersStreams,
+  Waits,
+  ChecksStatus,
+
+  LaunchesByAddress,
+  Atomic,
+
+  BlockCollective,
+  WarpCollective,
+  /// Only the first thread gets the result.
+  Reduces,
+  DeviceAlgorithm,
+  /// If it is null, the algorithm only says how much it needs.
+  Storage,
+  Input,
+  /// How many threads have a value to give.
+  ValidCount,
+  BlockSide,
+  WarpWidth,
+
+  /// Runs where its first argument, or else its iterators, say.
+  PolicyAlgorithm,
+  DevicePolicy,
+  UnwaitingPolicy,
+  DevicePolicyClass,
+  HostPolicy,
+  OnStream,
+  DevicePointerClass,
+  WrapsPointer,
+  UnwrapsPointer
+};
+
+inline bool createsDense(Framework Does) {
+  return Does == Framework::Creates || Does == Framework::CreatesUnset;
+}
+inline bool createsLike(Framework Does) {
+  return Does == Framework::CreatesLike || Does == Framework::CreatesUnsetLike;
+}
+
+inline bool isGuardClass(Framework Is) {
+  return Framework::GuardClass <= Is && Is <= Framework::StreamGuardClass;
+}
+
+inline bool isCollective(Framework Is) {
+  return Is == Framework::BlockCollective || Is == Framework::WarpCollective;
+}
+
+/// Whether any scope has a row for \p Name. It spares spelling the scope.
+bool isFrameworkName(llvm::StringRef Name);
+
+Framework frameworkRow(llvm::StringRef Scope, llvm::StringRef Name);
+
+/// PyTorch's build defines it for each file of an extension.
+constexpr llvm::StringRef TorchExtensionMacro = "TORCH_EXTENSION_NAME";
+
+/// What a fix writes, and the header that declares it.
+struct Idiom {
+  llvm::StringRef Name, Header;
+};
+constexpr Idiom TorchTensor{"at::Tensor", "ATen/core/Tensor.h"},
+    TorchLaunchCheck{"C10_CUDA_KERNEL_LAUNCH_CHECK",
+                     "c10/cuda/CUDAException.h"},
+    TorchStatusCheck{"C10_CUDA_CHECK", "c10/cuda/CUDAException.h"},
+    TorchStream{"c10::cuda::getCurrentCUDAStream", "c10/cuda/CUDAStream.h"},
+    // Unlike CUDAGuard, these two take a CPU tensor and an undefined one too.
+    TorchGuard{"c10::OptionalDeviceGuard", "ATen/DeviceGuard.h"},
+    TorchDeviceOf{"at::device_of", "ATen/DeviceGuard.h"};
+
+} // namespace cuda_tidy
+
+#endif

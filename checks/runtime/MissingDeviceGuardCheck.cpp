@@ -1,0 +1,164 @@
+// cuda-missing-device-guard: work on a tensor's data, on whichever device is
+// current.
+//
+//   void halve_(at::Tensor t) { halve<<<1, 256, 0, stream>>>(t.data_ptr()); }
+
+#include "analysis/host/ApiCalls.h"
+#include "analysis/tensors/DeviceGuards.h"
+#include "runtime/GuardFix.h"
+#include "runtime/RuntimeCheck.h"
+
+using namespace clang;
+
+namespace cuda_tidy {
+namespace {
+
+class MissingDeviceGuardCheck : public RuntimeCheck {
+public:
+  using RuntimeCheck::RuntimeCheck;
+
+private:
+  void checkUnit(Unit &U, const Pass &P) override;
+  void checkOperator(Unit &U, const Function &F, const DataUse &Data);
+  void checkEarlyStream(Unit &U, const Function &F, const Clause &IsGuarded);
+
+  /// Where the finding of each function is.
+  llvm::DenseMap<SourceLocation, Use> Places;
+};
+
+} // namespace
+
+/// Whether the data of \p Tensor are known to go to the GPU in \p F.
+static bool isWorkedOn(Unit &U, const Function &F, const DataUse &Data) {
+  Tensors &All = U.get<Tensors>();
+  if (All.spaceOf(Data.tensor(), {Data.In, Data.Call}) == Space::Device)
+    return true;
+  const std::optional<Use> Source = All.sourceOf(Data.tensor());
+  const auto IsOfTensor = [&](const MemoryUse &Use) {
+    const Region *Origin = U.get<Origins>().of(Use.Where);
+    return Origin && Origin->What == Region::Tensor &&
+           (Origin->Decl ? Origin->Decl == variableIn(*Source->At)
+                         : Origin->Site == Source->At);
+  };
+  for (const Function *Each : U.get<Nests>().membersOf(F))
+    if (const EventGraph *Own = U.get<EventGraphs>().of(*Each); Own && Source)
+      for (const Event &E : Own->events())
+        if (E.Stream && !E.does(Action::Copies) &&
+            llvm::any_of(E.Uses, IsOfTensor))
+          return true;
+  return false;
+}
+
+/// Data that \p F takes of a tensor which it has not itself put on the current
+/// device. Another tensor may be the CPU's, so one that is worked on is best.
+static std::optional<DataUse> foreignDataOf(Unit &U, const Function &F) {
+  Tensors &All = U.get<Tensors>();
+  SmallVector<DataUse> Taken = All.dataIn(F);
+  if (const std::optional<DataUse> Any = All.deviceDataOf(F))
+    Taken.push_back(*Any);
+  llvm::erase_if(Taken, [&](const DataUse &Data) {
+    const std::optional<Use> Source = All.sourceOf(Data.tensor());
+    return All.spaceOf(Data.tensor(), {Data.In, Data.Call}) ==
+               Space::Pageable ||
+           !(All.parameterBehind(Data.tensor()) ||
+             (Source && frameworkCalledBy(Source->At) == Framework::None));
+  });
+  for (const DataUse &Data : Taken)
+    if (All.parameterBehind(Data.tensor()) && isWorkedOn(U, F, Data))
+      return Data;
+  return Taken.empty() ? std::nullopt : std::optional(Taken.front());
+}
+
+/// The current stream is that of the current device.
+void MissingDeviceGuardCheck::checkEarlyStream(Unit &U, const Function &F,
+                                               const Clause &IsGuarded) {
+  DeviceGuards &Guards = U.get<DeviceGuards>();
+  const SmallVector<Use> Calls = U.get<Nests>().all<CallExpr>(F);
+  for (const Use &Place : Calls) {
+    const auto &Call = *cast<CallExpr>(Place.At);
+    if (frameworkCalledBy(&Call) != Framework::CurrentStream ||
+        !llvm::all_of(Call.arguments(), llvm::IsaPred<CXXDefaultArgExpr>) ||
+        Guards.isGuarded(Place))
+      continue;
+    const Use *Launch = llvm::find_if(Calls, [&](const Use &Later) {
+      const auto IsThatStream = [&](const Expr *Argument) {
+        return namesStream(*Argument, U.context()) &&
+               U.get<Tensors>().streamBehind({Later.In, Argument}) == &Call;
+      };
+      return llvm::any_of(cast<CallExpr>(Later.At)->arguments(),
+                          IsThatStream) &&
+             Guards.isGuarded(Later);
+    });
+    if (Launch != Calls.end() &&
+        reportOnce(*Place.In, Call,
+                   "the stream is taken before the device is set, so it may "
+                   "belong to another device")) {
+      takeBackIf(*Place.In, Call, IsGuarded);
+      note(Launch->At->getBeginLoc(), "it is used here");
+    }
+  }
+}
+
+void MissingDeviceGuardCheck::checkOperator(Unit &U, const Function &F,
+                                            const DataUse &Data) {
+  DeviceGuards &Guards = U.get<DeviceGuards>();
+  UnguardedWork &Unguarded = U.get<UnguardedWork>();
+  const Clause IsGuarded{"", false, {Guards.about(F.decl())}};
+  if (Guards.holds(IsGuarded))
+    return;
+  std::vector<UnguardedWork::Work> All = Unguarded.in(F);
+  llvm::erase_if(All, [&](auto &W) { return Unguarded.holds(W.IsNone); });
+  if (All.empty())
+    return checkEarlyStream(U, F, IsGuarded);
+  // One guard serves the whole function, so it gets one finding.
+  const auto Direct = llvm::find_if(All, [](auto &W) { return W.IsDirect; });
+  // The instantiations of a template may take different branches.
+  const auto [In, At] =
+      Places
+          .try_emplace(F.decl().getLocation(),
+                       (Direct == All.end() ? All.front() : *Direct).At)
+          .first->second;
+  const ParmVarDecl *Tensor = U.get<Tensors>().parameterBehind(Data.tensor());
+  const Fix Edits = Tensor ? addGuard(U, F, *Tensor) : Fix();
+  const bool IsOnNote = !Edits.edits().empty() && !isWorkedOn(U, F, Data);
+  if (!reportOnce(*In, *At,
+                  "this works on the current device, which need not be that "
+                  "of " +
+                      (Tensor && !IsOnNote
+                           ? "'" + Tensor->getNameAsString() + "'"
+                           : "the tensors"),
+                  IsOnNote ? Fix() : Edits))
+    return;
+  note(F.decl().getLocation(),
+       "no device guard is in this function or in all its callers in sight");
+  if (IsOnNote)
+    suggest(F.decl().getLocation(),
+            "guard the device of '" + Tensor->getName() +
+                "', if that tensor is on the GPU",
+            Edits);
+  for (UnguardedWork::Work &W : All) {
+    llvm::append_range(W.IsNone.AnyOf, IsGuarded.AnyOf);
+    takeBackIf(*In, *At, W.IsNone);
+  }
+}
+
+void MissingDeviceGuardCheck::checkUnit(Unit &U, const Pass &P) {
+  Tensors &All = U.get<Tensors>();
+  if (!All.isExtension())
+    return;
+  usePass(U, P);
+  for (const Function &F : U.code().functions())
+    if (const std::optional<DataUse> Data =
+            F.enclosing() ? std::nullopt : foreignDataOf(U, F))
+      checkOperator(U, F, *Data);
+  U.get<DeviceGuards>().tellOtherFiles();
+  U.get<DeviceSetters>().tellOtherFiles();
+  U.get<UnguardedWork>().tellOtherFiles();
+}
+
+std::unique_ptr<tidy::ClangTidyCheck>
+createMissingDeviceGuardCheck(StringRef Name, tidy::ClangTidyContext *Context) {
+  return std::make_unique<MissingDeviceGuardCheck>(Name, Context);
+}
+
+} // namespace cuda_tidy

@@ -1,0 +1,95 @@
+// cuda-tensor-contiguity: a tensor that may have any strides is indexed as if
+// it were dense.
+//
+//   TORCH_CHECK(a.is_contiguous());
+//   add<<<grid, block>>>(a.data_ptr<float>(), b.data_ptr<float>(), n);
+
+#include "analysis/code/Names.h"
+#include "analysis/host/PointerFlow.h"
+#include "analysis/tensors/Density.h"
+#include "runtime/RuntimeCheck.h"
+
+using namespace clang;
+
+namespace cuda_tidy {
+namespace {
+
+class TensorContiguityCheck : public RuntimeCheck {
+public:
+  using RuntimeCheck::RuntimeCheck;
+
+private:
+  void checkUnit(Unit &U, const Pass &P) override;
+  void checkData(Unit &U, const DataUse &Data);
+
+  /// One test mends all uses of a parameter.
+  llvm::DenseSet<SourceLocation> Causes;
+};
+
+} // namespace
+
+static std::string calleeName(const CallExpr &Call) {
+  return ("'" + nameOf(Call.getDirectCallee()) + "'").str();
+}
+
+void TensorContiguityCheck::checkData(Unit &U, const DataUse &Data) {
+  Density &Dense = U.get<Density>();
+  const Layout Is = Dense.layoutOf(Data.tensor());
+  if (!Is.Parameter && !Is.View)
+    return;
+  const Usage Used = U.get<PointerFlow>().of({Data.In, Data.Call});
+  const Expr *Care = Is.Parameter ? Dense.careBeside(*Is.Parameter) : nullptr;
+  // Python's wrapper makes the outputs itself, and so makes them dense. A
+  // function that copies its inputs counts on no wrapper.
+  if (!Used.IsIndexed ||
+      (!isStrict() && Is.Parameter && !Is.Copy && !Used.IsRead &&
+       frameworkCalledBy(Care) != Framework::MakesDense))
+    return;
+  const Clause Unless = Dense.isDense(Is, /*TrustsPython=*/!isStrict());
+  const SourceLocation Cause = U.sources().getFileLoc(
+      Is.View ? Is.View->getExprLoc() : Is.Parameter->getLocation());
+  if (Dense.holds(Unless) || Causes.contains(Cause))
+    return;
+  const std::string Name = Is.View
+                               ? "the result of " + calleeName(*Is.View)
+                               : "'" + Is.Parameter->getNameAsString() + "'";
+  if (!reportOnce(*Data.In, *Data.Call,
+                  Is.Copy ? "this tensor is indexed as if dense, but it has "
+                            "the layout of " +
+                                Name + ", which need not be contiguous"
+                          : Name + " is indexed as if dense, but need not be "
+                                   "contiguous"))
+    return;
+  Causes.insert(Cause);
+  takeBackIf(*Data.In, *Data.Call, Unless);
+  if (Is.Copy)
+    note(Is.Copy->getExprLoc(),
+         calleeName(*Is.Copy) + " keeps the order of the dimensions");
+  if (Is.View)
+    note(Cause, "this changes only the strides");
+  else if (Care)
+    note(Care->getExprLoc(), "the function allows for other layouts here");
+  else
+    note(Cause, "neither the function nor all of its callers test it");
+}
+
+void TensorContiguityCheck::checkUnit(Unit &U, const Pass &P) {
+  Tensors &All = U.get<Tensors>();
+  if (!All.isExtension())
+    return;
+  usePass(U, P);
+  for (const Function &F : U.code().functions())
+    if (!F.enclosing())
+      for (const DataUse &Data : All.dataIn(F))
+        // An accessor has the strides.
+        if (frameworkCalledBy(Data.Call) == Framework::Data)
+          checkData(U, Data);
+  U.get<Density>().tellOtherFiles();
+}
+
+std::unique_ptr<tidy::ClangTidyCheck>
+createTensorContiguityCheck(StringRef Name, tidy::ClangTidyContext *Context) {
+  return std::make_unique<TensorContiguityCheck>(Name, Context);
+}
+
+} // namespace cuda_tidy

@@ -1,0 +1,65 @@
+// Where CUB's and Thrust's algorithms run, and on which stream.
+//
+// RUN: %cuda_tidy --config={} --checks='-*,cuda-memory-space,cuda-stream-mismatch,cuda-use-after-free,cuda-uninitialized-memory' --arch=sm_86 %s -- -std=c++17 \
+// RUN:   | FileCheck %s --implicit-check-not=warning:
+#include <cub/device/device_reduce.cuh>
+#include <thrust/device_vector.h>
+#include <thrust/execution_policy.h>
+#include <thrust/reduce.h>
+#include <vector>
+
+__global__ void negate(float *v) { v[threadIdx.x] = -v[threadIdx.x]; }
+
+void hostResult(float *v, void *work, size_t bytes) {
+  float sum;
+  cub::DeviceReduce::Sum(work, bytes, v, &sum, 9);
+// CHECK: :[[@LINE-1]]:{{.*}} warning: argument 4 points to pageable host memory, but 'Sum' runs on the GPU
+}
+void noStorage(float *v, float *sum) {
+  void *work = nullptr;
+  size_t bytes = 0;
+  cub::DeviceReduce::Sum(work, bytes, v, sum, 9);
+  cub::DeviceReduce::Sum(work, bytes, v, sum, 9);
+// CHECK: :[[@LINE-1]]:{{.*}} warning: 'Sum' is given no storage again, so it only computes a size
+}
+void freedStorage(float *v, float *sum, size_t bytes) {
+  void *work;
+  cudaMalloc(&work, bytes);
+  cudaFree(work);
+  cub::DeviceReduce::Sum(work, bytes, v, sum, 9);
+// CHECK: :[[@LINE-1]]:{{.*}} warning: 'Sum' uses memory that has been freed
+}
+float noPolicy() {
+  float *v;
+  cudaMalloc(&v, 36);
+  return thrust::reduce(v, v + 9);
+// CHECK: :[[@LINE-1]]:{{.*}} warning: the host reads device memory
+}
+float wrongPolicy(std::vector<float> &v) {
+  return thrust::reduce(thrust::device, v.data(), v.data() + 9);
+// CHECK: :[[@LINE-1]]:{{.*}} warning: argument 2 points to pageable host memory, but 'reduce' runs on the GPU
+}
+float otherStream(float *v, cudaStream_t stream) {
+  negate<<<1, 32, 0, stream>>>(v);
+  return thrust::reduce(thrust::device, v, v + 9);
+// CHECK: :[[@LINE-1]]:{{.*}} warning: 'reduce' is on the default stream, but work on another stream uses the same memory
+}
+
+// The rest is right.
+void sized(float *v, float *sum, cudaStream_t stream) {
+  void *work = nullptr;
+  size_t bytes = 0, other = 0;
+  cub::DeviceReduce::Sum(work, bytes, v, sum, 9);
+  cub::DeviceReduce::Sum(work, other, v, sum, 99);
+  cudaMalloc(&work, bytes + other);
+  negate<<<1, 32, 0, stream>>>(v);
+  cub::DeviceReduce::Sum(work, bytes, v, sum, 9, stream);
+}
+float policies(std::vector<float> &host, thrust::device_vector<float> &device, cudaStream_t stream) {
+  float *v = thrust::raw_pointer_cast(device.data());
+  negate<<<1, 32, 0, stream>>>(v);
+  float sum = thrust::reduce(thrust::cuda::par.on(stream), v, v + 9);
+  sum += thrust::reduce(thrust::device_pointer_cast(v), thrust::device_pointer_cast(v) + 9);
+  thrust::copy(host.data(), host.data() + 9, device.begin());
+  return sum + thrust::reduce(host.data(), host.data() + 9) + thrust::reduce(device.begin(), device.end());
+}

@@ -1,0 +1,135 @@
+// Work on a tensor's data needs that tensor's device to be current.
+//
+// REQUIRES: torch
+// RUN: %cuda_tidy --config={} --checks='-*,cuda-missing-device-guard' --arch=sm_86 %s -- %torch_flags \
+// RUN:   | FileCheck %s --implicit-check-not=warning:
+#include "Inputs/torch.h"
+#include <cub/device/device_reduce.cuh>
+
+void bare(Tensor t) {
+  negate<<<1, 32>>>(t.data_ptr<float>());
+// CHECK: :[[@LINE-1]]:{{.*}} warning: this works on the current device, which need not be that of 't'
+  negate<<<1, 32>>>(t.data_ptr<float>());
+}
+template <class T> __global__ void touch(T *v) { v[0] = 1; }
+void dispatched(const Tensor &t) {
+  AT_DISPATCH_FLOATING_TYPES(t.scalar_type(), "touch", [&] {
+    touch<<<1, 1>>>(t.mutable_data_ptr<scalar_t>());
+// CHECK: :[[@LINE-1]]:{{.*}} warning: this works on the current device
+  });
+}
+static void start(float *v) { negate<<<1, 32>>>(v); }
+void byHelper(Tensor t) {
+  start(t.data_ptr<float>());
+// CHECK: :[[@LINE-1]]:{{.*}} warning: this works on the current device
+}
+void byAlgorithm(Tensor t, void *work, size_t bytes) {
+  float *v = t.data_ptr<float>();
+  cub::DeviceReduce::Sum(work, bytes, v, v + 9, 9);
+// CHECK: :[[@LINE-1]]:{{.*}} warning: this works on the current device
+}
+void ofResult(const Tensor &t) {
+  Tensor out = at::empty({32}, t.options().dtype(at::kFloat));
+  negate<<<1, 32>>>(out.data_ptr<float>());
+// CHECK: :[[@LINE-1]]:{{.*}} warning: this works on the current device, which need not be that of 't'
+}
+void ended(Tensor t) {
+  { c10::cuda::CUDAGuard guard(t.device()); }
+  negate<<<1, 32>>>(t.data_ptr<float>());
+// CHECK: :[[@LINE-1]]:{{.*}} warning: this works on the current device
+}
+void unnamed(Tensor t) {
+  c10::cuda::CUDAGuard{t.device()};
+  negate<<<1, 32>>>(t.data_ptr<float>());
+// CHECK: :[[@LINE-1]]:{{.*}} warning: this works on the current device
+}
+void empty(Tensor t) {
+  c10::cuda::OptionalCUDAGuard guard;
+  negate<<<1, 32>>>(t.data_ptr<float>());
+// CHECK: :[[@LINE-1]]:{{.*}} warning: this works on the current device
+}
+void late(Tensor t) {
+  auto stream = getCurrentCUDAStream();
+// CHECK: :[[@LINE-1]]:{{.*}} warning: the stream is taken before the device is set
+  c10::cuda::CUDAGuard guard(t.device());
+  negate<<<1, 32, 0, stream>>>(t.data_ptr<float>());
+}
+static void halfGuarded(const Tensor &t) {
+  negate<<<1, 32>>>(t.data_ptr<float>());
+// CHECK: :[[@LINE-1]]:{{.*}} warning: this works on the current device
+}
+void with(Tensor t) { c10::DeviceGuard guard(t.device()); halfGuarded(t); }
+void without(Tensor t) { halfGuarded(t); }
+__global__ void described(at::cuda::detail::TensorInfo<float, int> v) { v.data[0] = 0; }
+void byInfo(Tensor t) {
+  described<<<1, 1>>>(at::cuda::detail::getTensorInfo<float, int>(t));
+// CHECK: :[[@LINE-1]]:{{.*}} warning: this works on the current device, which need not be that of 't'
+}
+void startOnStream(float *v, cudaStream_t stream);
+void lateForHelper(Tensor t) {
+  auto stream = getCurrentCUDAStream().stream();
+// CHECK: :[[@LINE-1]]:{{.*}} warning: the stream is taken before the device is set
+  c10::cuda::CUDAGuard guard(t.device());
+  startOnStream(t.data_ptr<float>(), stream);
+}
+void byPointer(Tensor *t) {
+  negate<<<1, 32>>>(t->data_ptr<float>());
+// CHECK: :[[@LINE-1]]:{{.*}} warning: this works on the current device
+}
+void mixed(Tensor lengths, Tensor t) {
+  const int n = lengths.data_ptr<int>()[0];
+  negate<<<1, n>>>(t.data_ptr<float>());
+// CHECK: :[[@LINE-1]]:{{.*}} warning: this works on the current device, which need not be that of 't'
+}
+
+// The rest is right.
+void guarded(Tensor t) {
+  const c10::cuda::OptionalCUDAGuard guard(at::device_of(t));
+  AT_DISPATCH_FLOATING_TYPES(t.scalar_type(), "touch", [&] { touch<<<1, 1>>>(t.data_ptr<scalar_t>()); });
+}
+void filledLater(Tensor t) {
+  std::optional<c10::cuda::CUDAGuard> guard;
+  if (t.is_cuda()) guard.emplace(t.device());
+  negate<<<1, 32>>>(t.data_ptr<float>());
+}
+void set(Tensor t) {
+  cudaSetDevice(t.get_device());
+  negate<<<1, 32>>>(t.data_ptr<float>());
+}
+struct OnDevice { explicit OnDevice(int device) { cudaSetDevice(device); } };
+void ownGuard(Tensor t) {
+  OnDevice guard(t.get_device());
+  negate<<<1, 32>>>(t.data_ptr<float>());
+}
+void tested(Tensor t) {
+  TORCH_CHECK(t.get_device() == c10::cuda::current_device());
+  negate<<<1, 32>>>(t.data_ptr<float>());
+}
+static void startOn(int device, float *v) { cudaSetDevice(device); negate<<<1, 32>>>(v); }
+void setByHelper(Tensor t) { startOn(t.get_device(), t.data_ptr<float>()); }
+static void inner(const Tensor &t) { negate<<<1, 32>>>(t.data_ptr<float>()); }
+static void middle(const Tensor &t) { inner(t); }
+void outer(Tensor t) { c10::cuda::CUDAGuard guard(t.device()); middle(t); }
+template <class Work> void guarding(const Tensor &t, Work work) { c10::DeviceGuard guard(t.device()); work(); }
+void deferred(Tensor t) {
+  auto run = [&] { negate<<<1, 32>>>(t.data_ptr<float>()); };
+  guarding(t, [&] { negate<<<1, 32>>>(t.data_ptr<float>()); });
+  c10::cuda::CUDAGuard guard(t.device());
+  run();
+}
+void moved(Tensor t, int device) {
+  Tensor there = t.to(at::Device(at::kCUDA, device));
+  negate<<<1, 32>>>(there.data_ptr<float>());
+}
+Tensor fresh() {
+  Tensor out = at::empty({32}, at::kCUDA);
+  negate<<<1, 32>>>(out.data_ptr<float>());
+  return out;
+}
+static void count(float *v, int n) { if (n) count(v, n - 1); v[n] = 0; }
+void onCpu(Tensor t) { count(t.data_ptr<float>(), 4); }
+void namedDevice(Tensor t) {
+  auto stream = getCurrentCUDAStream(t.get_device());
+  c10::cuda::CUDAGuard guard(t.device());
+  negate<<<1, 32, 0, stream>>>(t.data_ptr<float>());
+}

@@ -1,0 +1,90 @@
+// The checks of kernels and launches see through PyTorch's types and macros.
+//
+// REQUIRES: torch
+// RUN: %cuda_tidy --config={} --checks='-*,cuda-*,-cuda-missing-device-guard,-cuda-stream-mismatch,-cuda-unchecked-launch' --arch=sm_86 %s -- %torch_flags \
+// RUN:   | FileCheck %s --implicit-check-not=warning:
+#include "Inputs/torch.h"
+
+__global__ void fade(c10::Half *h, c10::BFloat16 *b) {
+  h[threadIdx.x] = h[threadIdx.x] * 0.9;
+// CHECK: :[[@LINE-1]]:{{.*}} warning: double literal '0.9' moves this arithmetic to FP64
+  b[threadIdx.x] = 0.1 + b[threadIdx.x];
+// CHECK: :[[@LINE-1]]:{{.*}} warning: double literal '0.1' moves this arithmetic to FP64
+  h[threadIdx.x] = h[threadIdx.x] * 0.9f;
+}
+__global__ void reverse(c10::Half *v) {
+  __shared__ float s[64];
+  s[threadIdx.x] = v[threadIdx.x];
+  v[threadIdx.x] = v[threadIdx.x] + c10::Half(1.f);
+  v[threadIdx.x] = s[63 - threadIdx.x];
+// CHECK: :[[@LINE-1]]:{{.*}} warning: read of shared 's' races with another thread
+}
+__global__ void total(at::PackedTensorAccessor32<float, 1> v, at::PackedTensorAccessor32<float, 1> sum) {
+  sum[0] += v[threadIdx.x];
+// CHECK: :[[@LINE-1]]:{{.*}} warning: {{.*}} [cuda-global-memory-race]
+}
+__global__ void safeTotal(at::PackedTensorAccessor32<float, 2> v, float *sum) {
+  v[blockIdx.x][threadIdx.x] += 1;
+  gpuAtomicAdd(sum, v[blockIdx.x][threadIdx.x]);
+}
+template <class T> __global__ void unguarded(T *v, int n) {
+  v[blockIdx.x * blockDim.x + threadIdx.x] = n;
+// CHECK: :[[@LINE-1]]:{{.*}} warning: {{.*}} [cuda-out-of-bounds]
+}
+__global__ void pastEnd(float *v, int n) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i <= n) v[i] = 0;
+// CHECK: :[[@LINE-1]]:{{.*}} warning: {{.*}} [cuda-out-of-bounds]
+}
+__global__ void rows(float *v) { v[blockIdx.y] = 0; }
+void launches(Tensor t) {
+  fade<<<1, 64>>>(t.data_ptr<c10::Half>(), t.data_ptr<c10::BFloat16>());
+  reverse<<<1, 64>>>(t.data_ptr<c10::Half>());
+  total<<<1, 64>>>(t.packed_accessor32<float, 1>(), t.packed_accessor32<float, 1>());
+  safeTotal<<<4, 64>>>(t.packed_accessor32<float, 2>(), t.data_ptr<float>());
+}
+void rounded(Tensor t) {
+  AT_DISPATCH_FLOATING_TYPES(t.scalar_type(), "unguarded", [&] {
+    unguarded<<<(t.numel() + 255) / 256, 256>>>(t.data_ptr<scalar_t>(), t.numel());
+  });
+}
+void allocated(Tensor t, int n) {
+  Tensor out = at::empty({n}, t.options());
+  pastEnd<<<(n + 255) / 256, 256>>>(out.data_ptr<float>(), n);
+}
+__global__ void tally(const float *v, float *sum) { atomicAdd(sum, v[threadIdx.x]); }
+void unset(Tensor t) {
+  Tensor sum = at::empty({1}, t.options()), cleared = at::empty({1}, t.options());
+  tally<<<1, 32>>>(t.data_ptr<float>(), sum.data_ptr<float>());
+// CHECK: :[[@LINE-1]]:{{.*}} warning: the kernel adds to 'sum', which nothing has set
+  cleared.zero_();
+  tally<<<1, 32>>>(t.data_ptr<float>(), cleared.data_ptr<float>());
+}
+__global__ void guarded(float *v, int n) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n) v[i] = 0;
+}
+void roundedDown(Tensor t) {
+  guarded<<<t.numel() / 256, 256>>>(t.data_ptr<float>(), t.numel());
+// CHECK: :[[@LINE-1]]:{{.*}} warning: the grid is rounded down
+}
+void wholeBlocks(Tensor t) {
+  TORCH_CHECK(t.numel() % 256 == 0);
+  guarded<<<t.numel() / 256, 256>>>(t.data_ptr<float>(), t.numel());
+}
+void oneBlock(Tensor t) {
+  negate<<<1, t.size(0)>>>(t.data_ptr<float>());
+// CHECK: :[[@LINE-1]]:{{.*}} warning: the one block grows with a tensor
+}
+void smallBlock(Tensor t) {
+  TORCH_CHECK(t.size(0) <= 1024);
+  negate<<<1, t.size(0)>>>(t.data_ptr<float>());
+}
+void tall(Tensor t) {
+  rows<<<dim3(1, t.numel()), 1>>>(t.data_ptr<float>());
+// CHECK: :[[@LINE-1]]:{{.*}} warning: {{.*}} [cuda-launch-limits]
+}
+void capped(Tensor t) {
+  TORCH_CHECK(t.numel() <= 65535, "too many rows");
+  AT_DISPATCH_FLOATING_TYPES(t.scalar_type(), "rows", [&] { rows<<<dim3(1, t.numel()), 1>>>(t.data_ptr<float>()); });
+}

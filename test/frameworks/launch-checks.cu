@@ -1,0 +1,29 @@
+// Python reads no last error, and nor do PyTorch's guards and operations.
+//
+// REQUIRES: torch
+// RUN: %cuda_tidy --config={} --checks='-*,cuda-unchecked-launch,cuda-unchecked-call' --arch=sm_86 %s -- %torch_flags \
+// RUN:   | FileCheck %s --implicit-check-not=warning:
+#include "Inputs/torch.h"
+
+Tensor guarded(Tensor t) {
+  c10::cuda::CUDAGuard guard(t.device());
+  negate<<<1, 32>>>(t.data_ptr<float>());
+// CHECK: :[[@LINE-1]]:{{.*}} warning: nothing checks whether this launch was refused
+  return t.sum();
+}
+void dispatched(Tensor t) {
+  AT_DISPATCH_FLOATING_TYPES(t.scalar_type(), "negate", [&] {
+    negate<<<1, 32>>>(t.data_ptr<float>());
+// CHECK: :[[@LINE-1]]:{{.*}} warning: nothing checks whether this launch was refused
+  });
+  C10_CUDA_CHECK(cudaDeviceSynchronize());
+}
+void dropped(Tensor t) {
+  cudaMemsetAsync(t.data_ptr(), 0, 4, getCurrentCUDAStream());
+// CHECK: :[[@LINE-1]]:{{.*}} warning: the status of 'cudaMemsetAsync' is dropped
+  t.zero_();
+}
+void checked(Tensor t) {
+  AT_DISPATCH_FLOATING_TYPES(t.scalar_type(), "negate", [&] { negate<<<1, 32>>>(t.data_ptr<float>()); });
+  C10_CUDA_KERNEL_LAUNCH_CHECK();
+}
