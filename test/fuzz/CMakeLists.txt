@@ -38,5 +38,8 @@ add_fuzzer(command FuzzCommand.cpp
 add_fuzzer(guards FuzzGuards.cpp
   checks/analysis/preprocessor/Condition.cpp checks/analysis/preprocessor/Conditionals.cpp
   checks/analysis/preprocessor/Variants.cpp)
+add_fuzzer(models FuzzModels.cpp checks/models/Rows.cpp)
 add_fuzzer(ptx FuzzPtx.cpp checks/analysis/device/InlinePtx.cpp checks/arch/Ptx.cpp)
+add_fuzzer(summaries FuzzSummaries.cpp tools/cuda-tidy/run/Finding.cpp
+  checks/analysis/link/Clauses.cpp)
 add_fuzzer(targets FuzzTargets.cpp checks/arch/TargetSpec.cpp)
