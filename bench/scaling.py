@@ -73,6 +73,14 @@ HOST_STATEMENTS = """\
   kernel<<<1, threads>>>(x, sum, @);
 """
 
+ACCESSES = """\
+  if (i < n && v[i] > @) atomicAdd(&bins[keys[i]], 1);
+  s[threadIdx.x] = i < n ? v[i] * @ : 0;
+  __syncthreads();
+  if (i < n) v[i] += s[255 - threadIdx.x];
+  __syncthreads();
+"""
+
 
 def repeat(text: str, count: int) -> str:
     return "".join(text.replace("@", str(i)) for i in range(count))
@@ -100,6 +108,17 @@ def long_function(count: int) -> list[str]:
     ]
 
 
+def many_accesses(count: int) -> list[str]:
+    return [
+        f"{HEAD}__global__ void kernel(float *v, int *bins, char *keys, int n) {{\n"
+        "  __shared__ float s[256];\n"
+        "  const int i = blockIdx.x * blockDim.x + threadIdx.x;\n"
+        f"{repeat(ACCESSES, count)}}}\n"
+        "void launch(float *v, int *bins, char *keys, int n) {\n"
+        "  kernel<<<(n + 255) / 256, 256>>>(v, bins, keys, n);\n}\n"
+    ]
+
+
 @dataclass(frozen=True)
 class Shape:
     sources: Callable[[int], list[str]]
@@ -111,6 +130,7 @@ SHAPES = {
     "kernels": Shape(many_kernels, 100),
     "expression": Shape(long_expression, 1000),
     "statements": Shape(long_function, 100),
+    "accesses": Shape(many_accesses, 100),
 }
 
 
