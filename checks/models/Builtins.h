@@ -32,6 +32,9 @@ enum class BuiltinRole : uint8_t {
   // Through the first argument.
   Load,
   Store,
+  // These two work on the state of one of cuRAND's generators.
+  Draw,
+  Seed,
   Minimum,
   Maximum,
   Multiply,

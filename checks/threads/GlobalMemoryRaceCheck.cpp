@@ -4,6 +4,7 @@
 //   *sum += v[i];
 //   v[i] = v[i + 1];
 
+#include "analysis/device/DataIndices.h"
 #include "threads/EarlyResults.h"
 #include "threads/GlobalRaces.h"
 #include "threads/ThreadCheck.h"
@@ -61,7 +62,10 @@ void GlobalMemoryRaceCheck::reportRace(const Program &Code,
   const SourceLocation At = Later.siteIn(&Both)->getBeginLoc();
   const bool IsOfBlocks = R.Earlier.Block != R.Later.Block;
   const std::string Name = ("'" + R.Holder->getName() + "'").str();
-  if (R.What == GlobalRace::Update)
+  if (R.What == GlobalRace::Update && isDraw(Later))
+    report(At, "several threads draw from one generator in " + Name +
+                   ", so they get the same numbers");
+  else if (R.What == GlobalRace::Update)
     report(At, "several threads update one element of " + Name +
                    " without an atomic, so updates are lost");
   else if (R.What == GlobalRace::Store)

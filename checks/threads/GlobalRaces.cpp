@@ -238,9 +238,15 @@ std::optional<GlobalRace> GlobalRaceFinder::raceOf(const GlobalTouch &Write,
                : Other.Chosen ? &O
                               : nullptr,
                false};
-  if (IsRedundant && Write.Chosen == Other.Chosen && updates(W, O)) {
+  // `bins[v[i]] = bins[v[i]] + 1` loads its index twice.
+  const bool HasOneIndex =
+      Write.Chosen && Other.Chosen
+          ? areAlike(*Write.Chosen, *Other.Chosen, /*ThroughLoads=*/true)
+          : Write.Chosen == Other.Chosen;
+  if (IsRedundant && HasOneIndex && updates(W, O)) {
     R.What = GlobalRace::Update;
-    R.MayBeByDesign = Write.Chosen && mayBeUnique(*Write.Chosen);
+    R.MayBeByDesign = Write.Chosen && mayBeUnique(*Write.Chosen) &&
+                      !keepsExtreme(W, *Write.Chosen);
     const bool IsByMany = Write.Chosen
                               ? variesByThread(*Write.Chosen) &&
                                     isForManyThreads(Code, W, isCounting(W))

@@ -74,6 +74,15 @@ void ThreadCheck::noteDataIndex(const Step &Access) {
 }
 
 void ThreadCheck::noteOtherAccess(const Race &R) {
+  // A macro that holds both accesses races wherever it is used.
+  if (const SourceLocation Earlier = R.Earlier->At->getBeginLoc(),
+      Later = R.Later->At->getBeginLoc();
+      Earlier.isMacroID() && R.Earlier->In == R.Later->In) {
+    const SourceManager &SM =
+        R.In->root().decl().getASTContext().getSourceManager();
+    if (SM.getFileLoc(Earlier) == SM.getFileLoc(Later))
+      blame(Later);
+  }
   note(R.Earlier->At->getBeginLoc(),
        Twine("thread ") + threadName(R.EarlierThread, R.Shape) + " " +
            verbOf(*R.Earlier) + " here" +

@@ -2,6 +2,7 @@
 #include "analysis/code/Gaps.h"
 #include "analysis/code/Names.h"
 #include "analysis/device/Accesses.h"
+#include "analysis/device/DataIndices.h"
 #include "analysis/value/Values.h"
 #include "arch/Atomics.h"
 #include "llvm/ADT/MapVector.h"
@@ -382,7 +383,7 @@ const Step *accumulationInto(const Program &Code, const VarDecl &Parameter) {
              Branch->Subject->UniformIn == Uniformity::Block &&
              !findIndex(*Branch->Subject, Op::BlockIndex, 0);
     };
-    if (!accumulates(S) || IsScaled() ||
+    if ((!isDraw(S) && (!accumulates(S) || IsScaled())) ||
         llvm::any_of(Code.controlsOf(S), TestsArgument))
       return nullptr;
     First = First ? First : &S;

@@ -5,6 +5,7 @@
 //   atomicAdd(&bins[v[i]], 1);
 
 #include "analysis/device/Collectives.h"
+#include "analysis/device/DataIndices.h"
 #include "analysis/device/Witnesses.h"
 #include "analysis/host/ApiCalls.h"
 #include "analysis/host/EventGraphs.h"
@@ -121,7 +122,9 @@ void UninitializedMemoryCheck::checkAllocation(Unit &U, const Pass &P,
     if (!Adds || targetsOf(P, *Code, *Adds).empty())
       continue;
     report(Argument->getBeginLoc(),
-           "the kernel adds to '" + Fresh.Variable->getName() +
+           Twine("the kernel ") +
+               (isDraw(*Adds) ? "draws from '" : "adds to '") +
+               Fresh.Variable->getName() +
                "', which nothing has set since it was allocated");
     note(Adds->At->getBeginLoc(), "it does so here");
     note(Fresh.Made->getBeginLoc(),

@@ -184,3 +184,14 @@ void multiples(int k) {
   [](auto run, int n) { run(n); }(passOn, k);
   passOnOthers(k);
 }
+
+__global__ void whole_grid(int *v) {
+  const cg::grid_group grid = cg::this_grid();
+  grid.sync();
+  if (threadIdx.x % 2 == 0) {
+    v[threadIdx.x] = 1;
+    grid.sync();
+    // CHECK-MESSAGES: :[[@LINE-1]]:5: warning: barrier is not reached by all threads
+  }
+  v[threadIdx.x] += 1;
+}

@@ -26,10 +26,31 @@ __global__ void histogram(const unsigned char *v, int *bins) {
   // CHECK: note: assuming that the data pick that element here
 }
 
+__global__ void spelled_out(const unsigned char *v, int *bins) {
+  INDEX;
+  bins[v[i]] = bins[v[i]] + 1;
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: several threads update one element of 'bins'
+}
+
 __global__ void scatter(const int *to, const float *v, float *out) {
   INDEX;
   out[to[i]] += v[i];
   // STRICT: :[[@LINE-1]]:{{[0-9]+}}: warning: several threads update one element of 'out'
+}
+
+__global__ void push(const int *to, const int *v, int *least) {
+  INDEX;
+  least[to[i]] = min(least[to[i]], v[i]);
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: several threads update one element of 'least'
+}
+
+// Each item has a slot of its own, if `order` is a permutation.
+__global__ void reordered(const int *order, const int *v, int *least, int *capped, int cap) {
+  INDEX;
+  least[order[i]] = min(least[order[i]], v[order[i]]);
+  // STRICT: :[[@LINE-1]]:{{[0-9]+}}: warning: several threads update one element of 'least'
+  capped[order[i]] = min(capped[order[i]], cap);
+  // STRICT: :[[@LINE-1]]:{{[0-9]+}}: warning: several threads update one element of 'capped'
 }
 
 // One thread has the key, and one has the place of x.

@@ -1,4 +1,6 @@
 #include "analysis/device/DataIndices.h"
+#include "analysis/code/Names.h"
+#include "models/Builtins.h"
 
 using namespace clang;
 
@@ -76,6 +78,28 @@ bool storesResultOf(const Step &Write, const Step &Read) {
          findUnder(
              *Write.Value, [&](const Term &T) { return !SetsBits(T); },
              IsLoaded);
+}
+
+bool keepsExtreme(const Step &Write, const Term &Index) {
+  const Term *Kept = Write.Value ? &Write.Value->uncast() : nullptr;
+  return Kept && (Kept->Kind == Op::Minimum || Kept->Kind == Op::Maximum) &&
+         llvm::any_of(
+             ArrayRef(Kept->Operands).take_front(2), [&](const Term *Offer) {
+               return findIn(*Offer,
+                             [](const Term &T) {
+                               return T.Kind == Op::ThreadIndex ||
+                                      T.Kind == Op::BlockIndex;
+                             }) &&
+                      !findIn(*Offer, [&](const Term &T) {
+                        return areAlike(T, Index, /*ThroughLoads=*/true);
+                      });
+             });
+}
+
+bool isDraw(const Step &S) {
+  const auto *Call = dyn_cast<CallExpr>(S.At);
+  return Call &&
+         builtinNamed(nameOf(Call->getDirectCallee())) == BuiltinRole::Draw;
 }
 
 bool isCounting(const Step &Write) {

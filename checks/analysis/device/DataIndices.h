@@ -27,6 +27,14 @@ bool mayBeUnique(const Term &Index);
 /// Whether what \p Write stores is computed from what \p Read has loaded.
 bool storesResultOf(const Step &Write, const Step &Read);
 
+/// Whether \p Write keeps the least or the greatest of its element and a value
+/// of another item than the one that \p Index picks. Several such values are
+/// then meant to meet in one element.
+bool keepsExtreme(const Step &Write, const Term &Index);
+
+/// Whether \p S moves a generator of random numbers on.
+bool isDraw(const Step &S);
+
 /// Whether \p Write adds a constant to what it has read, as `++bins[b]` does.
 bool isCounting(const Step &Write);
 

@@ -205,6 +205,27 @@ const Term *Lowering::construct(const CXXConstructExpr &E) {
   return Object;
 }
 
+/// A call of cuRAND's. Null if the state is the thread's own, or is a Mersenne
+/// twister's, which the threads of a block share by design.
+const Term *Lowering::generatorCall(const CallExpr &Call, bool Draws) {
+  const auto State = llvm::find_if(Call.arguments(), [](const Expr *Argument) {
+    return Argument->getType()->getPointeeCXXRecordDecl();
+  });
+  if (State == Call.arg_end() || valueOf(*State)->MayBeLocal ||
+      nameOf((*State)->getType()->getPointeeCXXRecordDecl()) ==
+          "curandStateMtgp32")
+    return nullptr;
+  const QualType Type = (*State)->getType()->getPointeeType();
+  const Term *Next =
+      Draws ? load(valueOf(*State), Type, Call) : Pool.constant(0, IndexWidth);
+  for (const Expr *Argument : Call.arguments())
+    if (!Argument->getType()->isPointerType())
+      Next = Pool.make(Op::Derived, {}, {Next, valueOf(Argument)});
+  Next = Pool.make(Op::Derived, {}, {Next}, Pool.all().size());
+  access(Step::Write, valueOf(*State), Type, Call, Next);
+  return Call.getType()->isRealFloatingType() ? Next : unknown(Call);
+}
+
 /// Null for a function that is none of the toolkit's built-in ones.
 const Term *Lowering::intrinsic(const CallExpr &Call, StringRef Name) {
   const Width Type = widthOf(Call.getType());
@@ -248,6 +269,8 @@ const Term *Lowering::intrinsic(const CallExpr &Call, StringRef Name) {
            Call.getArg(1)->getType()->isScalarType() ? Argument(1) : nullptr);
     return unknown(Call);
   }
+  if (Does == BuiltinRole::Draw || Does == BuiltinRole::Seed)
+    return generatorCall(Call, Does == BuiltinRole::Draw);
   if (Name == "__builtin_expect")
     return Argument(0);
   const Op Kind = Does == BuiltinRole::Minimum    ? Op::Minimum
@@ -314,6 +337,10 @@ const Term *Lowering::groupCall(const CallExpr &Call, StringRef Name,
     addStep(Step::Barrier, &Call);
     return unknown(Call);
   }
+  // It waits for the block too, and then for what no simulation follows.
+  if (Does == BuiltinRole::GroupWait &&
+      llvm::is_contained({"grid_group", "cluster_group"}, nameOf(Class)))
+    addStep(Step::Barrier, &Call);
   const bool IsInWarp = (TileSize > 0 && TileSize <= WarpSize) ||
                         nameOf(Class) == "coalesced_group";
   opaque(Call, !IsInWarp, ArrayRef(Call.getArgs(), Call.getNumArgs()));

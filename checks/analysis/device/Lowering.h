@@ -132,6 +132,7 @@ private:
   const Term *opaque(const clang::Expr &Call, bool MayWait,
                      llvm::ArrayRef<const clang::Expr *> Arguments);
   const Term *intrinsic(const clang::CallExpr &Call, llvm::StringRef Name);
+  const Term *generatorCall(const clang::CallExpr &Call, bool Draws);
   const Term *groupCall(const clang::CallExpr &Call, llvm::StringRef Name,
                         const clang::Expr *Group);
   const Term *launchIndex(llvm::StringRef Name, int64_t Axis,

@@ -264,15 +264,16 @@ const Term *findUnder(const Term &Root, TermTest Enters, TermTest Matches) {
   return nullptr;
 }
 
-bool areAlike(const Term &A, const Term &B) {
+bool areAlike(const Term &A, const Term &B, bool ThroughLoads) {
   SmallVector<std::pair<const Term *, const Term *>> Pending{{&A, &B}};
   for (unsigned Steps = 0; !Pending.empty(); ++Steps) {
     const Term &X = Pending.back().first->uncast();
     const Term &Y = Pending.pop_back_val().second->uncast();
     if (&X == &Y)
       continue;
-    const bool IsComputed =
-        X.Kind <= Op::GridSize || X.Kind == Op::Part || X.Kind >= Op::Select;
+    const bool IsComputed = X.Kind <= Op::GridSize || X.Kind == Op::Part ||
+                            X.Kind >= Op::Select ||
+                            (ThroughLoads && X.Kind == Op::Load);
     if (!IsComputed || X.Kind != Y.Kind || X.Value != Y.Value ||
         Steps > budget::FactSteps)
       return false;

@@ -74,8 +74,8 @@ inline const Term *findIndex(const Term &Root, Op Kind, int64_t Axis) {
 }
 
 /// Whether two terms of a kernel are computed alike from the same values, casts
-/// aside.
-bool areAlike(const Term &A, const Term &B);
+/// aside. \p ThroughLoads takes two loads from one place for one value.
+bool areAlike(const Term &A, const Term &B, bool ThroughLoads = false);
 
 /// The axis of which \p T is `blockIdx * size + threadIdx`, if it is that.
 std::optional<unsigned> axisOfGridIndex(const Term &T);

@@ -8,6 +8,7 @@ from pathlib import Path
 HEADERS = [
     "cooperative_groups.h",
     "cooperative_groups/memcpy_async.h",
+    "curand_kernel.h",
     "mma.h",
     "pthread.h",
     "cuda_awbarrier_primitives.h",
