@@ -6,8 +6,10 @@
 //   count<<<1, 32, 0, stream>>>(n);
 
 #include "analysis/host/ApiCalls.h"
+#include "fix/Scopes.h"
 #include "runtime/KernelAccess.h"
 #include "runtime/RuntimeCheck.h"
+#include "runtime/StrayWork.h"
 #include "runtime/StreamFix.h"
 #include "runtime/TensorStreams.h"
 
@@ -38,6 +40,9 @@ private:
   void reportPair(Unit &U, const Event &Stray, const Event &Other);
   void checkSideStreams(Unit &U, const EventGraph &Own, const Event &First);
   void checkTensorWork(Unit &U, bool NeedsCallers);
+  void checkGivenStream(Unit &U, const EventGraph &Own, const Event &Work);
+  void checkRecord(Unit &U, const Function &F, const EventGraph &Own,
+                   const CallExpr &Record);
 
   bool IsPerThread = false;
   bool MakesBlocking = false;
@@ -67,6 +72,12 @@ void StreamMismatchCheck::checkUnit(Unit &U, const Pass &P) {
   // last.
   checkTensorWork(U, /*NeedsCallers=*/false);
   RuntimeCheck::checkUnit(U, P);
+  for (const auto &[F, Own] : U.get<EventGraphs>().onHost()) {
+    for (const Event &E : Own->events())
+      checkGivenStream(U, *Own, E);
+    for (const CallExpr *Record : recordsOnIdleStream(U, *F, *Own))
+      checkRecord(U, *F, *Own, *Record);
+  }
   checkTensorWork(U, /*NeedsCallers=*/true);
 }
 
@@ -110,6 +121,13 @@ void StreamMismatchCheck::checkTensorWork(Unit &U, bool NeedsCallers) {
     Streams.tellOtherFiles();
 }
 
+/// Whether both may run in one call of their function.
+static bool runTogether(Unit &U, const Event &A, const Event &B) {
+  return U.get<EventGraphs>().runTogether(*A.In, *A.At, *B.At) &&
+         !U.get<Values>().isDead(*A.In, *A.At) &&
+         !U.get<Values>().isDead(*A.In, *B.At);
+}
+
 static bool isOnDefaultStream(const Event &E) {
   return E.Stream && E.Stream->isNull();
 }
@@ -131,6 +149,54 @@ bool StreamMismatchCheck::isOnOwnStream(Unit &U, const Event &E) const {
   return !MakesBlocking ||
          (E.In->uses().empty() && isa_and_nonnull<ParmVarDecl>(Root->Decl) &&
           !BlockingFields.contains(E.Stream->Base->Decl));
+}
+
+void StreamMismatchCheck::checkGivenStream(Unit &U, const EventGraph &Own,
+                                           const Event &Work) {
+  const ParmVarDecl *Given = streamIgnoredBy(U, Own, Work);
+  if (!Given)
+    return;
+  // A function that does use the stream may overlap two pieces of work.
+  const bool IsPedantic = llvm::any_of(Own.events(), [](const Event &E) {
+    return E.Stream && !E.Stream->isNull();
+  });
+  if ((IsPedantic && !isStrict()) ||
+      (MakesBlocking && !IsPerThread &&
+       !outermostOf(*Work.In).uses().empty()) ||
+      StreamTests.finds(*Work.In, *Work.At) ||
+      !reportOnce(Work, describe(Work) +
+                            " is on the default stream, though the caller "
+                            "gives '" +
+                            Given->getName() + "' for the work"))
+    return;
+  if (IsPedantic)
+    notePedantic("the two streams may be meant to overlap");
+  if (const Fix Edits = passStream(U, Work, Given->getName());
+      !Edits.edits().empty() && !Work.In->enclosing() &&
+      resolvesTo(U, *Work.In, *Work.At, Given->getName(), *Given))
+    suggest(Work.At->getBeginLoc(), "pass '" + Given->getName() + "'", Edits);
+}
+
+void StreamMismatchCheck::checkRecord(Unit &U, const Function &F,
+                                      const EventGraph &Own,
+                                      const CallExpr &Record) {
+  const Event *Last = Own.endOf(Record);
+  if (!Last || Last->Has.MayWait || StreamTests.finds(F, Record))
+    return;
+  const Event *Work = llvm::find_if(Own.events(), [&](const Event &E) {
+    return isOnOwnStream(U, E) && F.position(E.At) < F.position(&Record) &&
+           U.get<EventGraphs>().runTogether(F, *E.At, Record) &&
+           (&E == Last ||
+            !following(
+                 Own, E, [&](const Event &Next) { return &Next == Last; },
+                 [](const Event &Next) { return Next.Has.MayWait; })
+                 .empty());
+  });
+  if (Work != Own.events().end() &&
+      reportOnce(F, Record,
+                 "this event is recorded on the default stream, and so does "
+                 "not wait for the work before it"))
+    note(Work->At->getBeginLoc(), "that work is on another stream");
 }
 
 /// Whether \p A and \p B launch one kernel with different integers, which may
@@ -202,13 +268,6 @@ static bool returnsEarly(Unit &U, const Event &Copy) {
   return Kind == DeviceToDevice ||
          (Kind == HostToDevice &&
           U.get<Origins>().spaceOf(Copy.Uses.back().Where) == Space::Pageable);
-}
-
-/// Whether both may run in one call of their function.
-static bool runTogether(Unit &U, const Event &A, const Event &B) {
-  return U.get<EventGraphs>().runTogether(*A.In, *A.At, *B.At) &&
-         !U.get<Values>().isDead(*A.In, *A.At) &&
-         !U.get<Values>().isDead(*A.In, *B.At);
 }
 
 /// Whether the function knows which stream of its own \p E is on.
