@@ -136,3 +136,16 @@ static_assert(sizeof(Padded) == 32, "");
 struct Camera { __device__ Camera() {} float focus; };
 template <class T> T focused(T focus) { Camera lens; lens.focus = focus; return lens.focus; }
 float focus = focused(1.f);
+
+template <int Steps> struct Lanes { enum { kClamp = ((-1 << Steps) & 31) << 8 }; };
+__device__ void clamp() {
+  static_assert(Lanes<2>::kClamp == 28 << 8 && (-3LL << 33) == -(3LL << 32) * 2, "");
+}
+
+template <class T> struct View { __device__ View(T *) {} };
+template <class T> struct Matrix {
+  operator View<T>() const { return View<T>(data); }
+  T *data;
+};
+__global__ void view(View<float>) {}
+void show(Matrix<float> m) { view<<<1, 1>>>(m); }

@@ -119,4 +119,11 @@ void ExpressionPatches::allowOnHost(SourceLocation Name) {
   Wanted.add(SM, File, At, 0, "__attribute__((host)) ");
 }
 
+void ExpressionPatches::shiftAsUnsigned(SourceLocation Operator) {
+  const auto [File, At] = SM.getDecomposedSpellingLoc(Operator);
+  const StringRef Text = SM.getBufferData(File).substr(At);
+  if (hasPrelude() && Text.starts_with("<<") && !Text.starts_with("<<="))
+    Wanted.add(SM, File, At, 0, "<< __cuda_tidy_shift() ");
+}
+
 } // namespace cuda_tidy

@@ -35,6 +35,9 @@ public:
   /// sides.
   void allowOnHost(clang::SourceLocation Name);
 
+  /// Has the `<<` at \p Operator shift the bits of a negative number.
+  void shiftAsUnsigned(clang::SourceLocation Operator);
+
 private:
   /// The prelude has the aliases that some patches name.
   bool hasPrelude() const { return Language.CUDA && Language.CPlusPlus11; }

@@ -253,6 +253,19 @@ using __cuda_tidy_class = __remove_cv(__remove_pointer(__decay(T)));
 template <class T, class Then, class Else>
 using __cuda_tidy_if_void =
     __type_pack_element<__is_void(__cuda_tidy_class<T>), Else, Then>;
+// `x << __cuda_tidy_shift() << n` is constant for a negative x too.
+struct __cuda_tidy_shift {
+  template <class T> struct Left {
+    T value;
+    constexpr T operator<<(int n) const {
+      return T(static_cast<unsigned long long>(value) << n);
+    }
+  };
+  template <class T>
+  friend constexpr Left<decltype(+T())> operator<<(T x, __cuda_tidy_shift) {
+    return {x};
+  }
+};
 #endif
 
 #include "__cuda_tidy_show_macros.h"

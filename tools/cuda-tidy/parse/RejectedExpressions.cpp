@@ -46,8 +46,13 @@ void RejectedExpressions::record(const Diagnostic &Info) {
         isInStatement(Info.getSourceManager(), Errors.back(), Loc))
       NotConstant.push_back(Loc);
     return;
+  case diag::note_constexpr_lshift_of_negative:
+    ShiftsOfNegative.push_back(Loc);
+    return;
   case diag::note_ovl_candidate_bad_target:
-    if (LastError == diag::err_ovl_no_viable_function_in_init)
+    if (LastError == diag::err_ovl_no_viable_function_in_init ||
+        LastError == diag::err_ovl_no_viable_conversion_in_cast ||
+        LastError == diag::err_typecheck_nonviable_condition)
       OnWrongSide.push_back({Errors.back(), Loc});
     return;
   default:
@@ -94,6 +99,8 @@ public:
     for (const SourceLocation Name : Rejected.NotConstant)
       if (!Objects.contains(Name))
         Patch.nameLastMemberThroughClass(Name);
+    for (const SourceLocation Operator : Rejected.ShiftsOfNegative)
+      Patch.shiftAsUnsigned(Operator);
   }
 
 private:

@@ -25,6 +25,8 @@ struct RejectedExpressions {
   llvm::DenseSet<clang::SourceLocation> OnVoid;
   /// The names that kept an expression from being constant.
   std::vector<clang::SourceLocation> NotConstant;
+  /// The `<<` of `-1 << n`, which clang takes for no constant before C++20.
+  std::vector<clang::SourceLocation> ShiftsOfNegative;
 
   /// An object that host code could not make, and the `__device__` constructor
   /// that clang passed over.

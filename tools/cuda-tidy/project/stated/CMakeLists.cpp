@@ -256,6 +256,13 @@ bool CMakeReader::setVariable(StringRef Name, CMakeWords Words) {
 
 bool CMakeReader::changeProject(StringRef Name, CMakeWords Words) {
   const std::string &First = Words[0];
+  const auto Generate = [&](StringRef File, std::string Text) {
+    std::string Path = absolutePath(File, Here->Binary);
+    if (!isWithin(Path, GeneratedFolder))
+      Path.insert(0, GeneratedFolder.str());
+    if (!isUnknown(File))
+      Result.Generated[Path] = std::move(Text);
+  };
   UsesCuda |= (Name == "project" || Name == "enable_language") &&
               is_contained(Words, "CUDA");
   if (Name == "project") {
@@ -295,14 +302,13 @@ bool CMakeReader::changeProject(StringRef Name, CMakeWords Words) {
       readFile(inSource((Twine(Folder) + "/" + First + ".cmake").str()));
   } else if (Name == "configure_file") {
     if (const std::optional<std::string> Template = textOfFile(inSource(First));
-        Template && Words.size() > 1 && !isUnknown(Words[1])) {
-      std::string Path = absolutePath(Words[1], Here->Binary);
-      if (!isWithin(Path, GeneratedFolder))
-        Path.insert(0, GeneratedFolder.str());
-      Result.Generated[Path] = is_contained(Words, "COPYONLY")
-                                   ? *Template
-                                   : configured(*Template, Variables);
-    }
+        Template && Words.size() > 1)
+      Generate(Words[1], is_contained(Words, "COPYONLY")
+                             ? *Template
+                             : configured(*Template, Variables));
+  } else if (Name == "generate_export_header") {
+    const auto [File, Text] = exportHeaderOf(Words);
+    Generate(File, Text);
   } else {
     return Name == "enable_language" || Name == "install";
   }

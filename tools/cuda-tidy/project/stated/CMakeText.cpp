@@ -314,4 +314,27 @@ std::string configured(StringRef Template, const BuildVariables &Variables) {
   return Result;
 }
 
+std::pair<std::string, std::string>
+exportHeaderOf(ArrayRef<std::string> Words) {
+  const auto Option = [&](StringRef Key, const std::string &Default) {
+    const std::string *At = find(Words.drop_back(), Key);
+    return At == &Words.back() ? Default : At[1];
+  };
+  const std::string Base = Option("BASE_NAME", Words[0]);
+  const auto Macro = [&](const std::string &Kind) {
+    std::string Name =
+        Option("PREFIX_NAME", "") +
+        Option(Kind + "_MACRO_NAME", StringRef(Base).upper() + "_" + Kind);
+    std::replace_if(Name.begin(), Name.end(), std::not_fn(isInCMakeName), '_');
+    return Name;
+  };
+  const std::string Old = Macro("DEPRECATED");
+  std::string Text;
+  for (const std::string &Name : {Macro("EXPORT"), Macro("NO_EXPORT"), Old,
+                                  Old + "_EXPORT", Old + "_NO_EXPORT"})
+    Text += "#ifndef " + Name + "\n#define " + Name + "\n#endif\n";
+  return {Option("EXPORT_FILE_NAME", StringRef(Base).lower() + "_export.h"),
+          Text};
+}
+
 } // namespace cuda_tidy

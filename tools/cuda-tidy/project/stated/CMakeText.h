@@ -52,6 +52,11 @@ std::string generated(llvm::StringRef Text, llvm::StringRef Language,
 std::string configured(llvm::StringRef Template,
                        const BuildVariables &Variables);
 
+/// The name and the text of the file that `generate_export_header` makes from
+/// \p Words. Its macros are empty, as they change no finding.
+std::pair<std::string, std::string>
+exportHeaderOf(llvm::ArrayRef<std::string> Words);
+
 } // namespace cuda_tidy
 
 #endif
