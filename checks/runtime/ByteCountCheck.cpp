@@ -3,6 +3,7 @@
 //   cudaMemcpy(device, floats.data(), floats.size(), cudaMemcpyHostToDevice);
 
 #include "analysis/code/Syntax.h"
+#include "analysis/tensors/Tensors.h"
 #include "analysis/value/Facts.h"
 #include "analysis/value/HostNumbers.h"
 #include "runtime/ByteCounts.h"
@@ -292,6 +293,25 @@ void ByteCountCheck::checkGrowingBounds(Unit &U, const EventGraph &Own,
   }
 }
 
+/// Whether \p Bytes is the `numel` of a tensor whose untyped data \p E is
+/// given, and the function shows elsewhere that they are wider than bytes.
+static bool countsTensor(Unit &U, const Event &E, const Expr &Bytes) {
+  Tensors &All = U.get<Tensors>();
+  const Expr *Count = U.get<Values>().source(*E.In, {&Bytes, {}});
+  const VarDecl *Tensor = frameworkCalledBy(Count) == Framework::Count
+                              ? variableIn(*objectOf(*cast<CallExpr>(Count)))
+                              : nullptr;
+  if (!Tensor || llvm::none_of(E.Uses, [&](const MemoryUse &Use) {
+        const auto Data = All.dataBehind({E.In, Use.Written});
+        return Data && Data->variable() == Tensor;
+      }))
+    return false;
+  return llvm::any_of(All.callsOn(*Tensor), [&](const Use &Data) {
+    return frameworkCalledBy(Data.At) == Framework::Data &&
+           sizeOf(Data.At->getType()->getPointeeType(), U.context()) > 1;
+  });
+}
+
 void ByteCountCheck::checkEvent(Unit &U, const EventGraph &Own,
                                 const Event &E) {
   const std::optional<unsigned> Index =
@@ -309,6 +329,9 @@ void ByteCountCheck::checkEvent(Unit &U, const EventGraph &Own,
              }))
       checkCount(U, Bytes);
   }
+  if (!E.Inner && Bytes.Elements.empty() && countsTensor(U, E, Written))
+    reportOnce(E, describe(E) + " wants bytes, but is given the number of a "
+                                "tensor's elements");
   checkBounds(U, E);
   checkGrowingBounds(U, Own, E);
 }

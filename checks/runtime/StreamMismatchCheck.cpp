@@ -117,8 +117,16 @@ void StreamMismatchCheck::checkTensorWork(Unit &U, bool NeedsCallers) {
                 "ordered with too",
                 Edits);
     }
-  if (NeedsCallers)
-    Streams.tellOtherFiles();
+  if (!NeedsCallers)
+    return;
+  for (const auto &[F, Own] : U.get<EventGraphs>().onHost())
+    for (const Stmt *S : F->statementsOf<CallExpr>())
+      if (const auto &Call = *cast<CallExpr>(S);
+          Streams.passesDefaultStream({F, &Call}))
+        reportOnce(*F, Call,
+                   "this call is given the default stream for a tensor's "
+                   "data, and not PyTorch's current stream");
+  Streams.tellOtherFiles();
 }
 
 /// Whether both may run in one call of their function.

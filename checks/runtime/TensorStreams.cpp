@@ -161,6 +161,22 @@ std::optional<Clause> TensorStreams::doubtAbout(const Event &E) {
   return holds(Unless) ? std::nullopt : std::optional(Unless);
 }
 
+bool TensorStreams::passesDefaultStream(const Use &Place) {
+  const auto &Call = *cast<CallExpr>(Place.At);
+  const FunctionDecl *Callee = Call.getDirectCallee();
+  Tensors &All = U.get<Tensors>();
+  return Callee && !Callee->isDefined() && !isOfTorch(*Callee) &&
+         U.toolkit().isUserCode(Callee->getLocation()) &&
+         llvm::any_of(Call.arguments(),
+                      [&](const Expr *Argument) {
+                        return frameworkCalledBy(
+                                   All.streamBehind({Place.In, Argument})) ==
+                               Framework::DefaultStream;
+                      }) &&
+         All.deviceDataOf(outermostOf(*Place.In)) &&
+         !isFenced(Place, /*IsOnSide=*/false, /*IsBlocking=*/true);
+}
+
 /// Whether \p E takes a stream, and names none or a plain 0.
 static bool isMovable(Unit &U, const Event &E) {
   const Expr *Written = streamArgument(E);

@@ -19,6 +19,10 @@ public:
   /// premise if the function takes the data itself.
   std::optional<Clause> doubtAbout(const Event &E);
 
+  /// Whether \p Call hands PyTorch's default stream to a function of another
+  /// file, in a function that takes a tensor's data and does not wait.
+  bool passesDefaultStream(const Use &Call);
+
   /// Moves \p E, which is on the default stream, to the current one.
   Fix moveToCurrent(const Event &E);
 

@@ -113,11 +113,13 @@ void OutOfBoundsCheck::checkThreads(Unit &U, const Pass &P) {
     };
     // One wrong guard or size spoils every access, so the first stands for all.
     bool HasWrongGuard = false;
-    for (const Step *Branch : guardsOffByOne(*Code))
+    for (const auto [Branch, IsOfRow] : guardsOffByOne(*Code))
       if (Runs(*Branch) && Branch->Condition) {
         report(Branch->Condition->getBeginLoc(),
-               "this test lets the index equal the length of a row, which is "
-               "one past its end");
+               IsOfRow ? "this test lets the index equal the length of a row, "
+                         "which is one past its end"
+                       : "this test lets the index equal the number of "
+                         "elements, which is one past the last");
         noteCalls(*Branch->In);
         HasWrongGuard = true;
       }

@@ -163,7 +163,8 @@ bool RaceFinder::conflictsByData(const Touch &Old, const Touch &Now) const {
            findIn(*Now.By->Guard, [&](const Term &T) { return &T == Vote; });
   // `++bins[v[i]]` loses updates, but `s[rank[t]] *= 2` may be a permutation.
   if (Other.Chosen)
-    return Old.Chosen == Now.Chosen && variesByThread(*Now.Chosen) &&
+    return areAlike(*Old.Chosen, *Now.Chosen, /*ThroughLoads=*/true) &&
+           variesByThread(*Now.Chosen) &&
            (isCounting(*Now.By) || !mayBeUnique(*Now.Chosen)) &&
            storesResultOf(*Now.By, *Old.By);
   return Other.IsCertain && Other.By->Subject->UniformIn == Uniformity::Thread;

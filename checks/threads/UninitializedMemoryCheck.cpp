@@ -140,17 +140,28 @@ void UninitializedMemoryCheck::checkTensors(Unit &U, const Pass &P,
   for (const auto [Own, Declared] :
        llvm::zip(Kernel->decl().parameters(), L.Kernel->parameters())) {
     const Expr *Argument = L.argument(*Declared);
-    const auto *Data = dyn_cast_or_null<CallExpr>(
-        Argument ? Argument->IgnoreParenCasts() : nullptr);
-    const CallExpr *Made = frameworkCalledBy(Data) == Framework::Data
-                               ? unsetMakerOf(U, {L.In, Data})
-                               : nullptr;
+    const std::optional<DataUse> Data =
+        Argument ? U.get<Tensors>().dataBehind({L.In, Argument}) : std::nullopt;
+    // An earlier use of a pointer in a variable may set the elements.
+    const VarDecl *Pointer = Data ? variableIn(*Argument) : nullptr;
+    const auto IsEarlierUse = [&](const Use &Name) {
+      return cast<DeclRefExpr>(Name.At)->getDecl() == Pointer &&
+             !L.In->encloses(L.Call, Name.At) &&
+             !isa_and_nonnull<LambdaExpr>(userOf(*Name.In, *Name.At)) &&
+             U.get<Nests>().precedes(Name, {L.In, L.Call});
+    };
+    const CallExpr *Made =
+        Data && (!Pointer ||
+                 llvm::none_of(U.get<Nests>().all<DeclRefExpr>(*Data->In),
+                               IsEarlierUse))
+            ? unsetMakerOf(U, *Data, *L.Call)
+            : nullptr;
     const Program *Code = Made ? U.get<Programs>().of(*Kernel) : nullptr;
     const Step *Adds = Code ? accumulationInto(*Code, *Own) : nullptr;
     if (!Adds || targetsOf(P, *Code, *Adds).empty())
       continue;
     report(Argument->getBeginLoc(),
-           "the kernel adds to '" + variableIn(*operandOf(*Data))->getName() +
+           "the kernel adds to '" + Data->variable()->getName() +
                "', which nothing has set since it was allocated");
     note(Adds->At->getBeginLoc(), "it does so here");
     note(Made->getBeginLoc(), "this does not clear the memory");

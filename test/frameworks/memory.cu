@@ -124,3 +124,10 @@ void kept(Tensor t, Tensor dense, std::vector<Tensor> &keep) {
   }
   add<<<1, 32>>>(same, view, saved, 32);
 }
+
+#define REQUIRE(t) do { TORCH_CHECK(t.is_contiguous()); AT_ASSERTM(t.is_cuda(), "no"); } while (0)
+float asserted(Tensor t) {
+  REQUIRE(t);
+  return t.max().data_ptr<float>()[0];
+// CHECK: :[[@LINE-1]]:{{.*}} warning: the host reads device memory
+}

@@ -180,3 +180,27 @@ __global__ void columns(float *v, int width, int height) {
   for (int y = 0; y < height; ++y)
     v[y * width + x] = 0;
 }
+
+__global__ void one_more(const float *in, float *out, int rows, int columns) {
+  for (int i = blockIdx.x * blockDim.x + threadIdx.x; i <= rows * columns; i += gridDim.x * blockDim.x)
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: this test lets the index equal the number of elements
+    out[i] = in[i];
+}
+
+__global__ void offsets(const int *sizes, int *starts, int rows, int columns) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i > rows * columns)
+    return;
+  starts[i] = i < rows * columns ? sizes[i] : 0;
+}
+
+__global__ void ragged(const int *lengths, float *out) {
+  __shared__ float row[64];
+  if (blockIdx.x < lengths[blockIdx.y]) {
+    row[threadIdx.x] = 1;
+    // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: write past the end of 'row'
+    __syncthreads();
+    out[threadIdx.x] = row[0];
+  }
+}
+void run_ragged(const int *lengths, float *out, int n) { ragged<<<dim3(n, 4), 128>>>(lengths, out); }

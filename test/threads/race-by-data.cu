@@ -115,3 +115,25 @@ void run(const unsigned char *v, int *out, int width) {
   across<<<1, std::min((width + 31) / 32 * 32, 1024)>>>(out);
   across<<<1, std::min(mostThreads(), 256)>>>(out);
 }
+
+__global__ void clamped(const float *v, int *out) {
+  __shared__ int bins[64];
+  bins[threadIdx.x] = 0;
+  int bin = v[threadIdx.x] * 64;
+  if (bin > 63)
+    bin = 63;
+  atomicAdd(&bins[bin], 1);
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: write to shared 'bins' races
+  __syncthreads();
+  out[threadIdx.x] = bins[threadIdx.x];
+}
+
+__global__ void spelled_out(const unsigned char *v, int *out) {
+  __shared__ int bins[256];
+  bins[threadIdx.x] = 0;
+  __syncthreads();
+  bins[v[threadIdx.x]] = bins[v[threadIdx.x]] + 1;
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: write to shared 'bins' races
+  __syncthreads();
+  out[threadIdx.x] = bins[threadIdx.x];
+}

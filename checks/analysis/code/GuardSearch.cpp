@@ -32,16 +32,23 @@ bool isPrecondition(const Function &F, const Guard &G) {
   return isa_and_nonnull<Expr>(Last) && alwaysLeaves(Last);
 }
 
-/// `do { S } while (0)` only makes one statement of a macro.
-static const Stmt *withoutWrapping(const Stmt *S) {
+/// Adds the conditions that \p S throws or aborts on, also in the block of a
+/// macro. Returns whether what follows it in such a block runs too.
+static bool addFailures(const Function &F, const Stmt *S,
+                        SmallVectorImpl<const Expr *> &Found) {
+  const auto Add = [&](const Stmt *Part) {
+    return addFailures(F, Part, Found);
+  };
   if (const auto *Once = dyn_cast<DoStmt>(S))
-    return Once->getDoLoc().isMacroID() ? withoutWrapping(Once->getBody()) : S;
-  const auto *Block = dyn_cast<CompoundStmt>(S);
-  return Block && !Block->body_empty() &&
-                 llvm::all_of(llvm::drop_begin(Block->body()),
-                              llvm::IsaPred<NullStmt>)
-             ? withoutWrapping(Block->body_front())
-             : S;
+    return Once->getDoLoc().isMacroID() && Add(Once->getBody());
+  if (const auto *Block = dyn_cast<CompoundStmt>(S))
+    return llvm::all_of(Block->body(), Add);
+  const auto *Exit = dyn_cast<IfStmt>(S);
+  // A `break` would leave only the macro's loop.
+  if (!Exit || !Exit->getCond() || !isPrecondition(F, {Exit->getCond(), false}))
+    return isa<Expr, NullStmt>(S);
+  Found.push_back(Exit->getCond());
+  return !Exit->getElse();
 }
 
 void GuardSearch::readBlock(const Function &F, const CompoundStmt &Block) {
@@ -50,14 +57,19 @@ void GuardSearch::readBlock(const Function &F, const CompoundStmt &Block) {
     // A label is another way in.
     if (isa<SwitchCase, LabelStmt>(S))
       IsFound = false;
-    if (IsFound)
+    if (IsFound) {
       AfterWantedExit.insert({&F, S});
-    else if (const auto *Exit = dyn_cast<IfStmt>(withoutWrapping(S)))
-      // A `break` would leave only the wrapping.
-      IsFound = Exit->getCond() &&
-                (Exit == S ? alwaysLeaves(Exit->getThen())
-                           : isPrecondition(F, {Exit->getCond(), false})) &&
-                IsWanted(F, {Exit->getCond(), false});
+      continue;
+    }
+    SmallVector<const Expr *, 2> Exits;
+    if (const auto *If = dyn_cast<IfStmt>(S);
+        If && If->getCond() && alwaysLeaves(If->getThen()))
+      Exits.push_back(If->getCond());
+    else
+      addFailures(F, S, Exits);
+    IsFound = llvm::any_of(Exits, [&](const Expr *Condition) {
+      return IsWanted(F, {Condition, false});
+    });
   }
 }
 

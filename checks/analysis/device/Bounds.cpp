@@ -92,6 +92,13 @@ OverrunFinder::OverrunFinder(const Program &Code, const Witness &W)
   }
 }
 
+/// Holds for `blockIdx.x < end[batch]`, which some blocks pass, and whole.
+static bool admitsBlocks(const Step &Branch) {
+  const Term &Test = Branch.test();
+  return Test.Kind == Op::Less && Test.UniformIn == Uniformity::Block &&
+         Test.Operands[0]->uncast().Kind == Op::BlockIndex;
+}
+
 /// Whether each open condition before \p S holds in some ordinary run. In
 /// `if (threadIdx.x < n) s[threadIdx.x]`, n may well be kept within the array.
 bool OverrunFinder::isReached(const Step &S, unsigned Thread) {
@@ -99,6 +106,12 @@ bool OverrunFinder::isReached(const Step &S, unsigned Thread) {
     const Term &Condition = *Branch->Subject;
     const Lanes &Holds = Run->valueOf(Condition);
     if (Holds[Thread] == Yes || Holds[Thread] == No)
+      return true;
+    if (admitsBlocks(*Branch) && S.Memory == Step::Shared &&
+        !findIn(*S.Subject, [](const Term &T) {
+          return T.Kind == Op::Uniform || T.Kind == Op::Load ||
+                 T.Kind == Op::Phi || T.Kind == Op::BlockIndex;
+        }))
       return true;
     if (findIn(Condition, [&](const Term &T) {
           return T.Kind == Op::Load || T.Kind == Op::Unknown ||
@@ -169,17 +182,30 @@ std::vector<Overrun> overrunsOf(Unit &U, const Program &Code,
   return std::move(Finder.Found);
 }
 
-SmallVector<const Step *> guardsOffByOne(const Program &Code) {
-  SmallVector<const Step *> Found;
+/// Holds for `rows * columns`, which is a count and no last index.
+static bool isProductOfSizes(const Term &T) {
+  const auto Factors = operandsOf(Op::Multiply, T);
+  return Factors.size() > 1 && llvm::all_of(Factors, [](const Term *Factor) {
+           return Factor->UniformIn == Uniformity::Block && Factor->holder();
+         });
+}
+
+/// The thread's index in the grid, or the variable of a loop that starts there.
+static bool isItem(const Term &T) {
+  return axisOfGridIndex(T) || (T.uncast().Kind == Op::Phi &&
+                                axisOfGridIndex(*T.uncast().Operands[0]));
+}
+
+SmallVector<LooseGuard> guardsOffByOne(const Program &Code) {
+  SmallVector<LooseGuard> Found;
   const std::vector<Access> All = accessesOf(Code);
   for (const Step &Branch : Code.Steps) {
-    if (Branch.What != Step::Branch || isLoop(Branch.At))
-      continue;
-    const Term *Test = &Branch.test();
     // `x > width` and `x <= width` both compare `width < x`.
-    if (Test->Kind != Op::Less || !axisOfGridIndex(*Test->Operands[1]))
+    if (Branch.What != Step::Branch || Branch.test().Kind != Op::Less ||
+        !isItem(*Branch.test().Operands[1]))
       continue;
-    const Term &Width = *Test->Operands[0], &Index = *Test->Operands[1];
+    const Term &Width = *Branch.test().Operands[0],
+               &Index = *Branch.test().Operands[1];
     const auto IsIndex = [&](const Term *T) { return areAlike(*T, Index); };
     const auto IsRow = [&](const Term *T) {
       return T->Kind == Op::Multiply &&
@@ -188,22 +214,37 @@ SmallVector<const Step *> guardsOffByOne(const Program &Code) {
                  [&](const Term *Factor) { return areAlike(*Factor, Width); });
     };
     // Another test may keep the last one out, or give it work of its own.
-    const auto TestsIndex = [&](const Step &Other) {
-      return &Other != &Branch && Other.What == Step::Branch &&
-             findIn(*Other.Subject, [&](const Term &T) { return IsIndex(&T); });
+    const auto TestsIndex = [&](const Step *Other) {
+      return Other != &Branch &&
+             findUnder(
+                 *Other->Subject,
+                 [](const Term &T) { return T.Kind != Op::Load; },
+                 [&](const Term &T) { return IsIndex(&T); });
+    };
+    const auto IsUnderGuard = [&](const Access &A) {
+      const SmallVector<const Step *> Controls = Code.controlsOf(*A.By);
+      return A.Offset >= 0 && llvm::is_contained(Controls, &Branch) &&
+             llvm::none_of(Controls, TestsIndex);
     };
     const auto LeavesRow = [&](const Access &A) {
       const auto Parts =
           llvm::map_to_vector(summandsOf(A), [](Summand S) { return S.Value; });
       return Parts.size() == 2 && llvm::any_of(Parts, IsIndex) &&
-             llvm::any_of(Parts, IsRow) && A.Offset >= 0 &&
-             llvm::is_contained(Code.controlsOf(*A.By), &Branch) &&
-             llvm::none_of(Code.controlsOf(*A.By), [&](const Step *Other) {
-               return TestsIndex(*Other);
-             });
+             llvm::any_of(Parts, IsRow) && IsUnderGuard(A);
     };
-    if (!Width.uncast().constant() && llvm::any_of(All, LeavesRow))
-      Found.push_back(&Branch);
+    // A table of offsets has one more entry, and is only written.
+    const auto LeavesInput = [&](const Access &A) {
+      const auto Parts = summandsOf(A);
+      const Term *Part = Parts.size() == 1 ? Parts[0].Value : nullptr;
+      return Part && A.By->What == Step::Read && A.By->Memory == Step::Global &&
+             IsIndex(Part->Kind == Op::Divide ? Part->Operands[0] : Part) &&
+             IsUnderGuard(A);
+    };
+    if (!isLoop(Branch.At) && axisOfGridIndex(Index) &&
+        !Width.uncast().constant() && llvm::any_of(All, LeavesRow))
+      Found.push_back({&Branch, /*IsOfRow=*/true});
+    else if (isProductOfSizes(Width) && llvm::any_of(All, LeavesInput))
+      Found.push_back({&Branch, /*IsOfRow=*/false});
   }
   return Found;
 }

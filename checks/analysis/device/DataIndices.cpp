@@ -19,6 +19,14 @@ static bool isOfData(const Term &T) {
                   {Op::ThreadIndex, Op::BlockIndex, Op::Phi}, In.Kind);
             }));
   };
+  // `b < 0 ? 0 : b` keeps an index from data in range.
+  if (const Term &Choice = T.uncast(); Choice.Kind == Op::Select) {
+    const auto [Test, Yes, No] = Choice.Operands;
+    const bool IsClamp = Yes->UniformIn == Uniformity::Block ||
+                         No->UniformIn == Uniformity::Block;
+    const Term &Kept = Yes->UniformIn == Uniformity::Block ? *No : *Yes;
+    return IsClamp && Kept.UniformIn != Uniformity::Block && isOfData(Kept);
+  }
   return findUnder(T, isNoLoad, IsElement) &&
          !findUnder(T, isNoLoad, [](const Term &Part) {
            return llvm::is_contained({Op::ThreadIndex, Op::Unknown, Op::Phi,

@@ -38,11 +38,11 @@ static std::optional<Sides> sidesOf(HostNumbers &Numbers, const Operand &Size,
 /// The size of the tensor whose data \p Pointer asks for, if it does.
 static std::optional<int64_t> tensorBytes(Unit &U, HostNumbers &Numbers,
                                           const Use &Pointer) {
-  const auto *Data = dyn_cast<CallExpr>(Pointer.At->IgnoreParenCasts());
-  if (frameworkCalledBy(Data) != Framework::Data ||
-      Data->getType()->isVoidPointerType())
+  const std::optional<DataUse> Taken = U.get<Tensors>().dataBehind(Pointer);
+  const CallExpr *Data = Taken ? Taken->Call : nullptr;
+  if (!Data || Data->getType()->isVoidPointerType())
     return std::nullopt;
-  const auto Extents = extentsOf(U, {Pointer.In, operandOf(*Data)});
+  const auto Extents = extentsOf(U, Taken->tensor());
   std::optional<int64_t> Bytes =
       Extents.empty() ? std::nullopt
                       : sizeOf(Data->getType()->getPointeeType(), U.context());

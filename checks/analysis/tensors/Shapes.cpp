@@ -46,8 +46,8 @@ SmallVector<const Expr *> extentsOf(Unit &U, Use Tensor) {
   return {};
 }
 
-const CallExpr *unsetMakerOf(Unit &U, const DataUse &Data) {
-  const VarDecl *Variable = variableIn(*Data.tensor().At);
+const CallExpr *unsetMakerOf(Unit &U, const DataUse &Data, const Expr &Launch) {
+  const VarDecl *Variable = Data.variable();
   if (!Variable || !Variable->hasLocalStorage() || isa<ParmVarDecl>(Variable) ||
       !Variable->getInit())
     return nullptr;
@@ -58,15 +58,22 @@ const CallExpr *unsetMakerOf(Unit &U, const DataUse &Data) {
   const auto PlaceOf = [&](const Expr *E) {
     return U.sources().getFileLoc(E->getBeginLoc());
   };
-  // Any earlier mention may set it, but for one that asks for its shape.
+  const auto IsReturned = [&](const Function &In, const Stmt *S) {
+    while (isa_and_nonnull<Expr>(S))
+      S = In.parent(S);
+    return isa_and_nonnull<ReturnStmt>(S) && !In.enclosing();
+  };
+  // Any earlier mention may set it, but for one that asks for its shape or
+  // leaves with it.
   for (const auto [In, At] :
        U.get<Nests>().all<DeclRefExpr>(outermostOf(*Data.In))) {
     const Stmt *User = In->parent(At);
     while (isa_and_nonnull<ImplicitCastExpr, MemberExpr>(User))
       User = In->parent(User);
     if (cast<DeclRefExpr>(At)->getDecl() == Variable &&
-        PlaceOf(At) < PlaceOf(Data.Call) &&
-        !isa_and_nonnull<LambdaExpr>(User) &&
+        PlaceOf(At) < std::max(PlaceOf(Data.Call), PlaceOf(&Launch)) &&
+        PlaceOf(At) != PlaceOf(Data.Call) &&
+        !isa_and_nonnull<LambdaExpr>(User) && !IsReturned(*In, At) &&
         !llvm::is_contained({Framework::Count, Framework::Extent,
                              Framework::Rank, Framework::Describes,
                              Framework::DeviceOf, Framework::Stride},

@@ -12,8 +12,9 @@ namespace cuda_tidy {
 llvm::SmallVector<const clang::Expr *> extentsOf(Unit &U, Use Tensor);
 
 /// The call that has made the tensor of \p Data, if nothing can have set its
-/// elements since. Else null.
-const clang::CallExpr *unsetMakerOf(Unit &U, const DataUse &Data);
+/// elements before \p Launch. Else null.
+const clang::CallExpr *unsetMakerOf(Unit &U, const DataUse &Data,
+                                    const clang::Expr &Launch);
 
 } // namespace cuda_tidy
 

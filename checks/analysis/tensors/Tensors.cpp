@@ -58,6 +58,13 @@ const Expr *operandOf(const CallExpr &Call) {
   return nullptr;
 }
 
+const VarDecl *DataUse::variable() const {
+  const Expr *Tensor = plainTensor(*tensor().At);
+  if (frameworkCalledBy(Tensor) == Framework::MakesDense)
+    Tensor = operandOf(*cast<CallExpr>(Tensor));
+  return Tensor ? variableIn(*Tensor) : nullptr;
+}
+
 bool mentions(const Stmt *Root, const VarDecl &Variable) {
   bool IsFound = false;
   walk(Root, [&](const Stmt &S) {
@@ -148,10 +155,17 @@ static bool assigns(const Expr &Call, const VarDecl &Variable) {
 }
 
 bool Tensors::keepsItsShape(const VarDecl &Tensor) {
+  // `t = t.contiguous();`
+  const auto OnlyMakesDense = [&](const Expr &Assignment) {
+    const auto *Value =
+        dyn_cast<CallExpr>(plainTensor(*cast<CallExpr>(Assignment).getArg(1)));
+    return frameworkCalledBy(Value) == Framework::MakesDense &&
+           operandOf(*Value) && variableIn(*operandOf(*Value)) == &Tensor;
+  };
   return U.get<Values>().ownerOf(Tensor) &&
          llvm::none_of(callsOn(Tensor), [&](const Use &Call) {
            return frameworkCalledBy(Call.At) == Framework::Resizes ||
-                  assigns(*Call.At, Tensor) ||
+                  (assigns(*Call.At, Tensor) && !OnlyMakesDense(*Call.At)) ||
                   mayRebind(*cast<CallExpr>(Call.At), Tensor);
          });
 }
@@ -229,6 +243,15 @@ std::optional<Use> Tensors::sourceOf(Use Value) {
     Value = *Earlier;
   }
   return std::nullopt;
+}
+
+std::optional<DataUse> Tensors::dataBehind(Use Pointer) {
+  const std::optional<Use> Source =
+      IsExtension ? sourceOf(Pointer) : std::nullopt;
+  const auto *Call = Source ? dyn_cast<CallExpr>(Source->At) : nullptr;
+  return frameworkCalledBy(Call) == Framework::Data && operandOf(*Call)
+             ? std::optional(DataUse{Source->In, Call})
+             : std::nullopt;
 }
 
 const Expr *Tensors::streamBehind(Use Stream) {

@@ -28,6 +28,8 @@ struct DataUse {
   const clang::CallExpr *Call;
 
   Use tensor() const { return {In, operandOf(*Call)}; }
+  /// The `t` of `t.data_ptr()` and of `t.contiguous().data_ptr()`, or null.
+  const clang::VarDecl *variable() const;
 };
 
 class Tensors {
@@ -51,6 +53,9 @@ public:
   /// Follows \p Value through variables, to an expression or a parameter.
   std::optional<Use> sourceOf(Use Value);
 
+  /// The `data_ptr` that \p Pointer is, behind variables and casts.
+  std::optional<DataUse> dataBehind(Use Pointer);
+
   /// The call that gives \p Stream, behind variables and conversions; or null.
   const clang::Expr *streamBehind(Use Stream);
 
@@ -65,7 +70,8 @@ public:
   /// `t.size(0)`, or take it as an argument.
   llvm::ArrayRef<Use> callsOn(const clang::VarDecl &Variable);
 
-  /// Whether nothing resizes \p Tensor, or puts another in its variable.
+  /// Whether nothing resizes \p Tensor, or puts another in its variable than
+  /// a dense copy.
   bool keepsItsShape(const clang::VarDecl &Tensor);
 
   /// Data that may lie on the GPU, which \p F takes or has a helper take for
