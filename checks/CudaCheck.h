@@ -59,7 +59,7 @@ protected:
   /// Names the token that causes the latest warning. If a macro of the user's
   /// spells it, the driver makes one finding of all that macro's uses.
   void blame(clang::SourceLocation Cause);
-  /// The same for a place in a file, as the text of a macro has it.
+  /// The same for any place in a file, such as a declaration.
   void blameSpelling(clang::SourceLocation Spelled);
 
   /// Says that the latest warning holds only where \p Root runs the code.

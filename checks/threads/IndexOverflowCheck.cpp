@@ -86,6 +86,11 @@ bool Widening::fitsInAllLaunches(const Term &Product) {
     const bool IsKernel = Next.decl().hasAttr<CUDAGlobalAttr>();
     const ArrayRef<LaunchFacts> Known =
         IsKernel ? U.get<KernelLaunches>().of(Next) : ArrayRef<LaunchFacts>();
+    // A launch may be lost with an error, and the file is named for that.
+    if (IsKernel && Known.empty() &&
+        llvm::any_of(Next.uses(),
+                     [](const Use &Place) { return Place.In->hasErrors(); }))
+      continue;
     if (IsKernel ? Known.empty()
                  : Next.uses().empty() || !Next.runsOnDevice()) {
       Unlaunched = &Next;
@@ -100,13 +105,35 @@ bool Widening::fitsInAllLaunches(const Term &Product) {
   return true;
 }
 
+/// Holds for `id * (n / threads)`, the start of a thread's share of `n`, which
+/// is about as large as `n` at most.
+static bool isStartOfShare(const Term &Product) {
+  const auto IsShare = [](const Term *Factor) {
+    bool IsPerBlock = false;
+    for (; Factor->Kind == Op::Divide; Factor = &Factor->Operands[0]->uncast())
+      IsPerBlock |= findIn(*Factor->Operands[1], [](const Term &T) {
+                      return T.Kind == Op::GridSize;
+                    }) != nullptr;
+    return IsPerBlock &&
+           (Factor->Type.Bits <= 32 ||
+            llvm::all_of(operandsOf(Op::Add, *Factor), [](const Term *Part) {
+              return Part->Range.Highest <= UINT32_MAX;
+            }));
+  };
+  const auto Factors = operandsOf(Op::Multiply, Product);
+  return llvm::any_of(Factors, IsShare) &&
+         llvm::count_if(Factors,
+                        [](const Term *T) { return !T->constant(); }) <= 2;
+}
+
 bool Widening::canWrap(const BinaryOperator &Product) {
   const Program *Code = U.get<Programs>().of(F);
   const Term *Value = Code ? Code->Values.lookup(&Product) : nullptr;
   if (const Term *Lost = Value ? findIn(*Value, isLost) : nullptr;
       Lost && !countsBlocks(*Value))
     U.get<Gaps>().add({{&F, Lost->Lost}});
-  if (!Value || Value->Kind != Op::Multiply || !countsBlocks(*Value))
+  if (!Value || Value->Kind != Op::Multiply || !countsBlocks(*Value) ||
+      isStartOfShare(*Value))
     return false;
   // Hashes multiply by large constants, and wrap on purpose.
   constexpr int64_t LargestStride = 1 << 24;
@@ -243,6 +270,35 @@ static bool isRowBeforePitch(Unit &U, const Function &F, const CastExpr &Cast) {
               ->isEvaluatable(U.context());
 }
 
+/// Holds for `y * w` in `(size_t)z * (h * w) + (y * w + x)`, where the author
+/// has widened the count of slices, and left the place within one.
+static bool isWithinSlice(const Program &Code, const Function &F,
+                          const CastExpr &Cast, const BinaryOperator &Product) {
+  const Stmt *Sum = &Cast;
+  for (const Stmt *Outer = F.parent(Sum);
+       isa_and_nonnull<ParenExpr, CastExpr>(Outer) ||
+       (isa_and_nonnull<BinaryOperator>(Outer) &&
+        cast<BinaryOperator>(Outer)->getOpcode() == BO_Add);
+       Outer = F.parent(Outer))
+    Sum = isa<BinaryOperator>(Outer) ? Outer : Sum;
+  const Term *Whole = Code.Values.lookup(cast<Expr>(Sum));
+  auto Pitch = operandsOf(Op::Multiply, *Code.Values.lookup(&Product));
+  llvm::erase_if(Pitch, [](const Term *T) { return countsBlocks(*T); });
+  const auto CountsSlices = [&](const Term *Part) {
+    if (Part->Kind != Op::Multiply || Part->Type.Bits != 64)
+      return false;
+    const auto Factors = operandsOf(Op::Multiply, *Part);
+    return Factors.size() > Pitch.size() + 1 &&
+           llvm::all_of(Pitch, [&](const Term *Side) {
+             return llvm::any_of(Factors, [&](const Term *Factor) {
+               return areAlike(*Side, *Factor, /*ThroughLoads=*/true);
+             });
+           });
+  };
+  return Whole && !Pitch.empty() &&
+         llvm::any_of(operandsOf(Op::Add, *Whole), CountsSlices);
+}
+
 void IndexOverflowCheck::checkNarrow(Unit &U, const Pass &P) {
   static constexpr StringRef Messages[] = {
       "this product can wrap in 32 bits before it is divided",
@@ -280,11 +336,12 @@ void IndexOverflowCheck::checkThreads(Unit &U, const Pass &P) {
       Widening Found(U, F);
       if (!Found.visit(Narrow) || P.targetsAt(F, Cast).empty())
         continue;
-      const bool IsPedantic =
-          isRowBeforePitch(U, F, Cast) ||
-          llvm::all_of(Found.Products, [&](auto *Product) {
-            return isOneSideOfGrid(*U.get<Programs>().of(F), *Product);
-          });
+      const bool IsPedantic = isRowBeforePitch(U, F, Cast) ||
+                              llvm::all_of(Found.Products, [&](auto *Product) {
+                                const Program &Code = *U.get<Programs>().of(F);
+                                return isOneSideOfGrid(Code, *Product) ||
+                                       isWithinSlice(Code, F, Cast, *Product);
+                              });
       if (IsPedantic && !isStrict())
         continue;
       Reported.insert(Narrow.getExprLoc());
@@ -294,8 +351,8 @@ void IndexOverflowCheck::checkThreads(Unit &U, const Pass &P) {
              wideningFix(U, F, Cast, Found));
       blame(Found.Products.front()->getOperatorLoc());
       if (IsPedantic)
-        notePedantic(
-            "it wraps only if one side of an array has billions of elements");
+        notePedantic("it wraps only if one side or slice of an array has "
+                     "billions of elements");
       noteInstantiation(F.decl());
       if (Found.Unlaunched)
         note(Found.Unlaunched->decl().getLocation(),

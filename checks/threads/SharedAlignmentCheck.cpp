@@ -114,6 +114,7 @@ void SharedAlignmentCheck::checkUnit(Unit &U, const Pass &P) {
              Use.Cast->getBeginLoc() == OfArray.front().Cast->getBeginLoc()
                  ? alignmentFix(U, *Use.Array, Widest)
                  : Fix());
+      blameSpelling(U.sources().getFileLoc(Use.Array->getLocation()));
       note(Use.Array->getLocation(),
            "it needs an alignment of " + Twine(Widest));
       noteInstantiation(Use.In->decl());

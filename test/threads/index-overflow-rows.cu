@@ -22,3 +22,27 @@ __global__ void volume(char *v, int height, int pitch) {
   v[(size_t)(blockIdx.x * height + threadIdx.x) * sizeof(int)] = 0;
   // CHECK-MESSAGES: :[[@LINE-1]]:14: warning: this product
 }
+
+__global__ void slices(char *v, int3 n) {
+  const int x = threadIdx.x, y = blockIdx.x, z = blockIdx.y;
+  v[size_t(z) * size_t(n.y * n.x) + size_t(y * n.x + x)] = 0;
+  // CHECK-MESSAGES-STRICT: :[[@LINE-1]]:44: warning: this product
+  const size_t slice = (size_t)z * n.y * n.x;
+  v[slice + y * n.x + x] = 1;
+  // CHECK-MESSAGES-STRICT: :[[@LINE-1]]:13: warning: this product
+  // Here the larger product is the narrow one.
+  v[z * n.y * n.x + (size_t)y * n.x + x] = 2;
+  // CHECK-MESSAGES: :[[@LINE-1]]:5: warning: this product
+}
+
+// A thread's share starts within the count that is shared out.
+__global__ void shares(char *v, int few, size_t many) {
+  const int id = (size_t)blockIdx.x * blockDim.x + threadIdx.x;
+  const int threads = gridDim.x * blockDim.x;
+  const int small = (few + threads - 1) / threads, large = many / threads;
+  size_t start = id * small;
+  v[start] = 0;
+  start = id * large;
+  // CHECK-MESSAGES: :[[@LINE-1]]:11: warning: this product
+  v[start] = 0;
+}

@@ -1,5 +1,6 @@
 // RUN: %check_tidy %s cuda-index-overflow %t --option Strict=true
 #include <algorithm>
+#include <cuda.h>
 #include <cstdint>
 
 #define INDEX (blockIdx.x * blockDim.x + threadIdx.x)
@@ -81,6 +82,9 @@ void smallGrids(char *v, size_t big, int n, int threads, const cudaDeviceProp &d
   int processors;
   cudaDeviceGetAttribute(&processors, cudaDevAttrMultiProcessorCount, 0);
   strided<<<32 * processors, threads>>>(v);
+  int viaDriver;
+  cuDeviceGetAttribute(&viaDriver, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, 0);
+  strided<<<viaDriver, 256>>>(v);
   strided<<<8 * device.multiProcessorCount, 256>>>(v);
   narrowRows<<<1 << 20, 32>>>(v, 4096);
 }

@@ -235,9 +235,12 @@ Clause LastError::readAmong(const Function &F, const Expr *After) {
     const FunctionDecl *Callee = certainCalleeOf(Call);
     if (Assumed == MayRead && (!Callee || Calls.size() > MostCallees))
       return {"", true};
-    // One that is given a status checks that one.
+    // One that is given a status checks that one. No file has more to say of
+    // the standard library.
     if (Callee && Assumed != DoesNotRead &&
-        (Assumed == MayRead || !takesStatus(*Callee)))
+        (Assumed == MayRead ||
+         !(takesStatus(*Callee) ||
+           Callee->getEnclosingNamespaceContext()->isStdNamespace())))
       Result.AnyOf.push_back(
           premise(*Callee, /*IsOfCallers=*/false,
                   Assumed == MayRead && !handlesTensors(*Callee)));

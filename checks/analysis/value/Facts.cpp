@@ -154,10 +154,10 @@ Fact Facts::afterChange(const Function &F, const Term &T, const Stmt *Change,
   if (const auto *Call = dyn_cast_or_null<CallExpr>(F.parent(Change));
       Call && isa<UnaryOperator>(Change)) {
     const StringRef Api = apiName(*Call, U.toolkit());
-    After =
-        asReported(After, Api == "cudaDeviceGetAttribute"
-                              ? nameOf(Known.variable(F, {Call->getArg(1), {}}))
-                              : Api);
+    After = asReported(
+        After, Api == "cudaDeviceGetAttribute" || Api == "cuDeviceGetAttribute"
+                   ? nameOf(Known.variable(F, {Call->getArg(1), {}}))
+                   : Api);
   }
   if (!Operator || Operator->getOpcode() != BO_Assign)
     return joinFacts(Before, After);

@@ -119,3 +119,29 @@ __global__ void misplaced(scalar __restrict__ *x) { *x *= gain * 0.13; }
 // CHECK: :[[@LINE-1]]:66: warning: double literal '0.13'
 template <class T> __global__ void misplacedIn(T *x) { T __restrict__ *y = x; *y = 0; }
 template __global__ void misplacedIn(float *);
+
+cudaError_t braced(float *x) {
+  reads<<<{2, 2}, {64, 32, 1}>>>(x);
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: the block has 2048 threads
+  return cudaGetLastError();
+}
+
+template <int N> struct Packed { long words[N]; __device__ float unpack(long w) const { return w; } };
+template <int N> struct Heap : Packed<N> {
+  using Packed<N>::words;
+  __device__ float top() const { return unpack(words[0]) * 0.14; }
+  // CHECK: :[[@LINE-1]]:60: warning: double literal '0.14'
+};
+template struct Heap<2>;
+
+template <class T> __host__ __device__ float widened(T x);
+#ifdef __CUDA_ARCH__
+template <> inline __device__ float widened(int x) { return __int2float_rz(x) * 0.15; }
+// CHECK: :[[@LINE-1]]:81: warning: double literal '0.15'
+__device__ inline float lowered(float *p, float x) { return *p = x; }
+#endif
+
+// The host's pass does not instantiate a kernel's body.
+template <class T> __global__ void lowers(T *x) { lowered(x, *x * 0.16); }
+// CHECK: :[[@LINE-1]]:67: warning: double literal '0.16'
+cudaError_t lower(float *x) { lowers<<<1, 1>>>(x); return cudaGetLastError(); }

@@ -1,8 +1,10 @@
 #include "parse/NvccErrors.h"
 #include "analysis/code/Names.h"
 #include "parse/ExpressionPatches.h"
+#include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DeclTemplate.h"
+#include "clang/Basic/Builtins.h"
 #include "clang/Basic/Cuda.h"
 #include "clang/Basic/DiagnosticAST.h"
 #include "clang/Basic/DiagnosticLex.h"
@@ -10,6 +12,7 @@
 #include "clang/Basic/DiagnosticSema.h"
 #include "clang/Basic/SourceManager.h"
 #include "clang/Lex/Lexer.h"
+#include "clang/Sema/Sema.h"
 
 using namespace clang;
 
@@ -63,6 +66,8 @@ bool isHarmlessForNvcc(const Diagnostic &Error) {
   case diag::err_alignas_underaligned:
   // PTX names its special registers with one percent sign.
   case diag::err_asm_invalid_escape:
+  // In device code, nvcc finds the member that `f(x)` calls in `Base<T>`.
+  case diag::err_found_in_dependent_base:
     return true;
   // nvcc ignores the qualifier after a typedef or a template's parameter, as in
   // `float4 __restrict__ *p`.
@@ -71,6 +76,14 @@ bool isHarmlessForNvcc(const Diagnostic &Error) {
         pointerArgument<void>(Error, DiagnosticsEngine::ak_qualtype));
     return Type->getAs<TypedefType>() ||
            Type->getAs<SubstTemplateTypeParmType>();
+  }
+  // For GCC, `__rdtsc` and its like come from headers, and the name is free.
+  case diag::err_static_non_static: {
+    const auto *Own = pointerArgument<const NamedDecl>(
+        Error, DiagnosticsEngine::ak_nameddecl);
+    const IdentifierInfo *Name = Own ? Own->getIdentifier() : nullptr;
+    return Name &&
+           Own->getASTContext().BuiltinInfo.isTSBuiltin(Name->getBuiltinID());
   }
   // `extern "C" static int x;`
   case diag::err_invalid_decl_spec_combination: {
@@ -85,6 +98,17 @@ bool isHarmlessForNvcc(const Diagnostic &Error) {
   default:
     return false;
   }
+}
+
+bool instantiatesDeviceCode(const Sema &State) {
+  return llvm::any_of(
+      State.CodeSynthesisContexts, [](const Sema::CodeSynthesisContext &Step) {
+        const auto *F = dyn_cast_or_null<FunctionDecl>(Step.Entity);
+        return F &&
+               Step.Kind == Sema::CodeSynthesisContext::TemplateInstantiation &&
+               (F->hasAttr<CUDAGlobalAttr>() ||
+                (F->hasAttr<CUDADeviceAttr>() && !F->hasAttr<CUDAHostAttr>()));
+      });
 }
 
 /// Where `Outer<T>::~Name` starts, given the text up to `Name`.
@@ -121,6 +145,11 @@ static bool joinSpaces(const Diagnostic &Error, const FunctionDecl &Earlier,
   for (const FunctionDecl *Other : Earlier.redecls())
     addSpaces({SM, Other->getLocation()}, BothSpaces, Wanted);
   return true;
+}
+
+void patchForBothSides(const SourceManager &SM, SourceLocation Name,
+                       Patches &Wanted) {
+  addSpaces({SM, Name}, BothSpaces, Wanted);
 }
 
 /// A member's definition inherits `__device__` from its declaration. If only
@@ -353,6 +382,17 @@ static bool joinChevrons(const Diagnostic &Error, Patches &Wanted) {
   return true;
 }
 
+/// nvcc takes braces for the grid or the block of a launch: `<<<{x, y}, 32>>>`.
+static bool nameBracedShape(const Diagnostic &Error, Patches &Wanted) {
+  const auto [SM, File, Before, After] = Surroundings(Error);
+  const size_t Open = Before.rfind("<<<");
+  if (!After.starts_with("{") || Open == StringRef::npos ||
+      Before.substr(Open).contains(">>>"))
+    return false;
+  Wanted.add(SM, File, Before.size(), 0, "dim3");
+  return true;
+}
+
 bool patchForNvcc(const Diagnostic &Error, Patches &Wanted) {
   if (!Error.hasSourceManager() || Error.getLocation().isInvalid())
     return false;
@@ -387,7 +427,8 @@ bool patchForNvcc(const Diagnostic &Error, Patches &Wanted) {
   case diag::err_ovl_ambiguous_oper_binary:
     return nameBracedPair(Error, Wanted) || preferOwnOperator(Error, Wanted);
   case diag::err_expected_expression:
-    return joinChevrons(Error, Wanted) || dropLastComma(Error, Wanted);
+    return joinChevrons(Error, Wanted) || dropLastComma(Error, Wanted) ||
+           nameBracedShape(Error, Wanted);
   case diag::err_shared_var_init:
     return unshare(Error, Wanted);
   default:

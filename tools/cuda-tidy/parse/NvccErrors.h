@@ -6,10 +6,22 @@
 #include "parse/Patches.h"
 #include "clang/Basic/Diagnostic.h"
 
+namespace clang {
+class Sema;
+} // namespace clang
+
 namespace cuda_tidy {
 
 /// Whether nvcc at most warns of \p Error, and clang's AST is whole despite it.
 bool isHarmlessForNvcc(const clang::Diagnostic &Error);
+
+/// nvcc's host pass instantiates no body of device code, which may therefore
+/// use what only `#ifdef __CUDA_ARCH__` declares. The targets' passes judge it.
+bool instantiatesDeviceCode(const clang::Sema &State);
+
+/// Makes the function that is named at \p Name one of the host and the device.
+void patchForBothSides(const clang::SourceManager &SM,
+                       clang::SourceLocation Name, Patches &Wanted);
 
 /// Adds the patches that say the same as the rejected code in clang's terms.
 /// An error that nvcc shares outlives them, and is then reported.

@@ -1,5 +1,6 @@
 #include "parse/RejectedExpressions.h"
 #include "parse/ExpressionPatches.h"
+#include "parse/NvccErrors.h"
 #include "clang/AST/Attr.h"
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
 #include "clang/AST/ExprCXX.h"
@@ -54,6 +55,10 @@ void RejectedExpressions::record(const Diagnostic &Info) {
         LastError == diag::err_ovl_no_viable_conversion_in_cast ||
         LastError == diag::err_typecheck_nonviable_condition)
       OnWrongSide.push_back({Errors.back(), Loc});
+    return;
+  case diag::note_cuda_ovl_candidate_target_mismatch:
+    if (LastError == diag::err_function_template_spec_no_match)
+      llvm::append_values(OfTwoSides, Errors.back(), Loc);
     return;
   default:
     if (Info.getDiags()->getDiagnosticIDs()->isNote(Info.getID()))
@@ -251,6 +256,8 @@ private:
 } // namespace
 
 void RejectedExpressions::patch(ASTContext &Context, Patches &Wanted) const {
+  for (const SourceLocation Name : OfTwoSides)
+    patchForBothSides(Context.getSourceManager(), Name, Wanted);
   if (!Errors.empty())
     Finder(*this, Context, Wanted).run();
 }

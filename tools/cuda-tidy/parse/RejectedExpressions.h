@@ -34,6 +34,8 @@ struct RejectedExpressions {
     clang::SourceLocation Object, Constructor;
   };
   std::vector<Construction> OnWrongSide;
+  /// The names of templates, and of specializations for another side.
+  std::vector<clang::SourceLocation> OfTwoSides;
   unsigned LastError = 0;
 };
 

@@ -136,7 +136,8 @@ Inference::Inferred Inference::infer(const std::string &File,
                            // A setup.py often finds its files by a pattern.
                            : Build->IsTorchExtension && !namesHostCode(*Build);
     for (const Compilation *C : Ways)
-      Result.Ways.push_back(C->Flags);
+      Result.Ways.emplace_back(C->Flags).IsCxx &=
+          languageOfFile(C->File) == Command::Language::C;
   }
   if (Result.Ways.empty())
     Result.Ways.emplace_back();
@@ -173,6 +174,8 @@ static Strings commandLineOf(const StatedFlags &Flags, bool IsCuda, bool IsC) {
   Strings Line =
       IsCuda ? Strings{"nvcc", "-forward-unknown-to-host-compiler", "-x", "cu"}
              : Strings();
+  if (IsC && !IsCuda && Flags.IsCxx)
+    append_values(Line, "-x", "c++");
   const auto Escaped = [&](StringRef Path) {
     return IsCuda ? join(split(Path, ','), "\\,") : Path.str();
   };
@@ -188,7 +191,7 @@ static Strings commandLineOf(const StatedFlags &Flags, bool IsCuda, bool IsC) {
   for (const std::string &Folder : Flags.LastFolders)
     append_values(Line, "-idirafter", Folder);
   append_range(Line, Flags.Macros);
-  if (Flags.Standard != 0 && !IsC)
+  if (Flags.Standard != 0 && (!IsC || Flags.IsCxx))
     Line.push_back("-std=c++" + utostr(Flags.Standard).substr(2));
   for (StringRef Switch : Flags.Switches)
     if (Switch.consume_front("--pre-include="))
@@ -239,13 +242,20 @@ void Inference::addFolder(const std::string &Folder,
     if (New.IsCuda && New.IsOfBuild)
       OfCuda.insert(New.By);
   }
+  // Such as bindings for MATLAB, or a port to OpenCL.
+  const auto IsApart = [&](const Inferred &Each) {
+    return !Each.IsCuda && !Each.Includes.HasToolkit && !OfCuda.empty() &&
+           !(Each.IsOfBuild && OfCuda.contains(Each.By));
+  };
+  StringSet<> Wanted;
+  for (const Inferred &Each : All)
+    if (!IsApart(Each))
+      Wanted.insert_range(Each.Includes.Own.keys());
   Strings LeftOut;
   for (const Inferred &Each : All) {
     const bool IsPart = sys::path::extension(Each.File) == ".cuh" ||
                         Included.contains(identityOf(Each.File));
-    // Such as bindings for MATLAB, or a port to OpenCL.
-    if (!Each.IsCuda && !IsPart && !Each.Includes.HasToolkit &&
-        !OfCuda.empty() && !(Each.IsOfBuild && OfCuda.contains(Each.By)))
+    if (IsApart(Each) && !Wanted.contains(identityOf(Each.File)))
       LeftOut.push_back(Each.File);
     else
       add(Each, IsPart && !Each.IsNamedByBuild ? Found.Loose : Found.Commands);

@@ -15,7 +15,7 @@ static void addUse(Finding &First, const Finding &Use) {
   // A fix that only the user can judge stays a suggestion.
   const auto Suggestion =
       find_if(Use.Notes, [](const Message &M) { return !M.Edits.empty(); });
-  First.Notes.push_back({"the macro is used here too",
+  First.Notes.push_back({"this has the same cause",
                          Use.Main.Where,
                          {},
                          Suggestion == Use.Notes.end() ? std::vector<Edit>()

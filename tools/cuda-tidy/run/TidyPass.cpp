@@ -30,17 +30,18 @@ namespace {
 class DialectFilter : public ClangTidyDiagnosticConsumer {
 public:
   DialectFilter(ClangTidyContext &Context, Frontend &Clang,
-                RejectedExpressions &Rejected)
+                RejectedExpressions &Rejected, const Sema *const &OfHost)
       : ClangTidyDiagnosticConsumer(Context, nullptr,
                                     /*RemoveIncompatibleErrors=*/false),
-        Tidy(Context), Clang(Clang), Rejected(Rejected) {}
+        Tidy(Context), Clang(Clang), Rejected(Rejected), OfHost(OfHost) {}
 
   void HandleDiagnostic(DiagnosticsEngine::Level Level,
                         const Diagnostic &Info) override {
     const bool IsNvccError =
         Level >= DiagnosticsEngine::Error && Clang.job().Compile.IsNvcc;
     if (Level != DiagnosticsEngine::Note) {
-      IsDropping = IsNvccError && isHarmlessForNvcc(Info);
+      IsDropping = IsNvccError && (isHarmlessForNvcc(Info) ||
+                                   (OfHost && instantiatesDeviceCode(*OfHost)));
       IsInError = IsNvccError;
     }
     if (IsDropping)
@@ -68,6 +69,7 @@ private:
   ClangTidyContext &Tidy;
   Frontend &Clang;
   RejectedExpressions &Rejected;
+  const Sema *const &OfHost;
   bool IsDropping = false, IsInError = false;
 };
 
@@ -138,6 +140,8 @@ struct Parsed {
   NoLints Comments;
   MovedIncludes::Order Order = MovedIncludes::Order::Same;
   RejectedExpressions Rejected;
+  /// Null except during the host's parse.
+  const Sema *OfHost = nullptr;
 };
 
 class TidyAction : public ASTFrontendAction {
@@ -205,7 +209,10 @@ private:
         CalledByLibraries.insert(Previous->getName());
       Previous = Tok.is(tok::identifier) ? Tok.getIdentifierInfo() : nullptr;
     });
+    Compiler.createSema(getTranslationUnitKind(), nullptr);
+    Out.OfHost = S ? nullptr : &Compiler.getSema();
     ASTFrontendAction::ExecuteAction();
+    Out.OfHost = nullptr;
     PP.setTokenWatcher(nullptr);
     Out.Rejected.patch(Compiler.getASTContext(), Clang.patches());
     Out.Order = Moved->compareOrder(Compiler.getASTContext());
@@ -346,7 +353,7 @@ std::optional<JobResult> runTidyPass(Frontend &Clang,
   Context.setEnableProfiling(Settings.Profile);
   Context.setProfileStoragePrefix(Settings.ProfilePrefix);
   Parsed Out;
-  DialectFilter Collector(Context, Clang, Out.Rejected);
+  DialectFilter Collector(Context, Clang, Out.Rejected, Out.OfHost);
   auto EngineOptions = std::make_unique<DiagnosticOptions>();
   DiagnosticsEngine Engine(DiagnosticIDs::create(), *EngineOptions, &Collector,
                            /*ShouldOwnClient=*/false);

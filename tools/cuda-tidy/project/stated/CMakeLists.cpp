@@ -486,14 +486,17 @@ void CMakeReader::addCompilations(const CMakeTarget &T) {
     const BuildVariables Properties = SourceProperties.lookup(File);
     const bool IsCuda =
         isCudaSource(File) || Properties.lookup("LANGUAGE") == "CUDA";
-    const StringRef Language = IsCuda                        ? "CUDA"
-                               : Own == Command::Language::C ? "C"
-                                                             : "CXX";
+    const StringRef Language =
+        IsCuda ? "CUDA"
+        : Own == Command::Language::C && Properties.lookup("LANGUAGE") != "CXX"
+            ? "C"
+            : "CXX";
     if (!ByLanguage.contains(Language))
       ByLanguage[Language] = flagsOf(T, Language, Targets);
     Result.Compilations.push_back(
         {File, IsCuda, ByLanguage[Language],
          T.IsOptional && none_of(T.Sources, isCudaSource)});
+    Result.Compilations.back().Flags.IsCxx = Language == "CXX";
     addPropertyFlags(Properties, T.In->Source,
                      Result.Compilations.back().Flags);
   }

@@ -343,6 +343,8 @@ void MakeReader::readRecipe(const MakeRule &Rule) {
                                      : Strings{Word});
       if (Step.Words.empty())
         continue;
+      const bool IsCxx =
+          sys::path::filename(compilerOf(Step.Words)).contains("++");
       // As in `NVCC := $(shell which nvcc)`.
       if (Step.Words.front() == UnknownText)
         Step.Words.front() = any_of(Step.Words, isCudaSource) ? "nvcc" : "c++";
@@ -352,6 +354,7 @@ void MakeReader::readRecipe(const MakeRule &Rule) {
           Compilation &New = Run.Result.Compilations.emplace_back(
               Compilation{C.Filename, compilesCuda(C), {}, WantsOnlyNewFiles});
           New.Flags.read(C.CommandLine, C.Directory);
+          New.Flags.IsCxx = IsCxx || namesLanguage(C.CommandLine, "c++");
         }
     }
   }

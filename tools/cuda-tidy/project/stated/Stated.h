@@ -24,6 +24,8 @@ struct StatedFlags {
   Strings Switches;
   /// The year of the C++ standard, or 0.
   unsigned Standard = 0;
+  /// Whether a `.c` file is compiled as C++.
+  bool IsCxx = false;
 
   /// Adds the flags of nvcc or GCC in \p Words.
   void read(llvm::ArrayRef<std::string> Words, llvm::StringRef Directory);
