@@ -145,3 +145,7 @@ __device__ inline float lowered(float *p, float x) { return *p = x; }
 template <class T> __global__ void lowers(T *x) { lowered(x, *x * 0.16); }
 // CHECK: :[[@LINE-1]]:67: warning: double literal '0.16'
 cudaError_t lower(float *x) { lowers<<<1, 1>>>(x); return cudaGetLastError(); }
+
+struct Pool { template <class T> using Of = T *; };
+template <class P> struct Table { using Slots = typename P::Of<float>; };
+Table<Pool>::Slots slots = nullptr;

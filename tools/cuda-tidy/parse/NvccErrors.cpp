@@ -200,6 +200,28 @@ static bool unshare(const Diagnostic &Error, Patches &Wanted) {
   return true;
 }
 
+/// Without `-rdc`, nvcc takes `extern __shared__ Tile t;` for a definition.
+static bool dropExtern(const Diagnostic &Error, Patches &Wanted) {
+  const SourceManager &Sources = Error.getSourceManager();
+  // The attribute is spelled in the toolkit's macro.
+  SourceLocation At = Error.getLocation();
+  while (At.isMacroID() && Sources.isInSystemHeader(Sources.getSpellingLoc(At)))
+    At = Sources.getImmediateExpansionRange(At).getBegin();
+  const auto [SM, File, Before, After] = Surroundings(Sources, At);
+  constexpr StringRef Keyword = "extern", Space = "__shared__";
+  const StringRef Lead = Before.rtrim();
+  if (!After.starts_with(Space))
+    return false;
+  const StringRef Rest = After.drop_front(Space.size()).ltrim();
+  if (!Lead.ends_with(Keyword) && !Rest.starts_with(Keyword))
+    return false;
+  Wanted.add(SM, File,
+             Lead.ends_with(Keyword) ? Lead.size() - Keyword.size()
+                                     : Rest.data() - Before.data(),
+             Keyword.size(), std::string(Keyword.size(), ' '));
+  return true;
+}
+
 /// nvcc needs no comma between the operands of `asm`: `"r"(a) "l"(b)`.
 static bool separateOperands(const Diagnostic &Error, Patches &Wanted) {
   const auto [SM, File, Before, After] = Surroundings(Error);
@@ -411,6 +433,9 @@ bool patchForNvcc(const Diagnostic &Error, Patches &Wanted) {
     return allowAnyOperand(Error, Wanted);
   case diag::err_sizeof_alignof_incomplete_or_sizeless_type:
     return measureVoidAsChar(Error, Wanted);
+  case diag::err_cuda_extern_shared:
+    return dropExtern(Error, Wanted);
+  case diag::err_missing_dependent_template_keyword:
   case diag::err_bound_member_function:
     return markTemplate(Surroundings(Error), Wanted);
   case diag::err_ovl_unresolvable:
