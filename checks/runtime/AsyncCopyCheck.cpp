@@ -1,10 +1,11 @@
-// cuda-async-copy: the host reads the pinned destination of an asynchronous
-// copy before any wait.
+// cuda-async-copy: before any wait, the host uses memory that an asynchronous
+// copy or a kernel still works on.
 //
 //   cudaMemcpyAsync(pinned, dev, bytes, cudaMemcpyDeviceToHost, stream);
 //   return pinned[0];
 
 #include "runtime/ByteCounts.h"
+#include "runtime/KernelAccess.h"
 #include "runtime/RuntimeCheck.h"
 
 using namespace clang;
@@ -17,15 +18,17 @@ public:
   using RuntimeCheck::RuntimeCheck;
 
 private:
-  void checkEvent(Unit &U, const EventGraph &Own, const Event &Copy) override;
+  void checkEvent(Unit &U, const EventGraph &Own, const Event &E) override;
+  void checkCopy(Unit &U, const EventGraph &Own, const Event &Copy,
+                 bool IsOfSource);
+  void checkLaunch(Unit &U, const EventGraph &Own, const Event &Launch);
 };
 
 } // namespace
 
 /// Whether \p Copy is as long as the allocation that it starts at.
-static bool fillsAllocation(Unit &U, const Event &Copy,
+static bool fillsAllocation(Unit &U, const Event &Copy, const Address &To,
                             std::optional<int64_t> Bytes) {
-  const Address &To = Copy.Uses.front().Where;
   const Region &Block = *To.Base;
   if (To.Offset != 0 || Block.What != Region::Allocation)
     return false;
@@ -42,55 +45,116 @@ static bool fillsAllocation(Unit &U, const Event &Copy,
          Copied.Sizes.size() == Allocated.Sizes.size();
 }
 
+/// A volatile read is polling, which is a way to wait.
+static bool waits(const Event &E) {
+  return E.Has.MayWait ||
+         (E.What == Event::Access &&
+          E.Uses.front().Written->getType().isVolatileQualified());
+}
+
 void AsyncCopyCheck::checkEvent(Unit &U, const EventGraph &Own,
-                                const Event &Copy) {
-  if (!Copy.does(Action::Copies) || !Copy.Api->find(Role::Stream))
-    return;
-  const Address &To = Copy.Uses.front().Where;
+                                const Event &E) {
+  if (E.What == Event::Launch)
+    checkLaunch(U, Own, E);
+  else if (E.does(Action::Copies) && E.Api->find(Role::Stream))
+    for (const bool IsOfSource : {false, true})
+      checkCopy(U, Own, E, IsOfSource);
+}
+
+/// Holds for `v[0]`, and for `v[i]` in a loop from 0. Other elements may be the
+/// host's share of the work.
+static bool readsFirstElement(Unit &U, const Event &Read,
+                              const Address &Start) {
+  const MemoryUse &Use = Read.Uses.front();
+  if (Use.MayWrite || Use.Where.Base != Start.Base || waits(Read))
+    return false;
+  if (Use.Where.isExact())
+    return Use.Where.Offset == Start.Offset;
+  const auto *Element = dyn_cast<ArraySubscriptExpr>(Use.Written);
+  const auto *Counter = dyn_cast_or_null<VarDecl>(
+      Element && !Read.Inner && Start.Offset == 0 &&
+              isa<DeclRefExpr>(Element->getBase()->IgnoreParenImpCasts())
+          ? Element->getIdx()->getReferencedDeclOfCallee()
+          : nullptr);
+  return Counter && Counter->isLocalVarDecl() && Counter->hasInit() &&
+         U.get<Values>().integer(*Read.In, {Counter->getInit(), {}}) == 0;
+}
+
+void AsyncCopyCheck::checkLaunch(Unit &U, const EventGraph &Own,
+                                 const Event &Launch) {
+  for (const MemoryUse &Use : Launch.Uses) {
+    const Space Where = U.get<Origins>().spaceOf(Use.Where);
+    // The host may use other fields of a struct than the kernel does.
+    const QualType Element = Use.Written->getType()->getPointeeType();
+    if ((Where != Space::Managed && Where != Space::Pinned) ||
+        !Use.Where.isExact() || Element.isNull() ||
+        !Element->isArithmeticType() || Element.isVolatileQualified() ||
+        !U.get<KernelAccess>().find(Launch, Use, /*MustWrite=*/true) ||
+        U.get<KernelAccess>().takesOffset(Launch, Use))
+      continue;
+    const auto Reads = [&](const Event &E) {
+      return E.What == Event::Access && readsFirstElement(U, E, Use.Where);
+    };
+    for (const Event *Read : following(Own, Launch, Reads, waits))
+      if (Read->At != Launch.At &&
+          U.get<EventGraphs>().runTogether(*Launch.In, *Launch.At, *Read->At)) {
+        if (reportOnce(*Read, "the host reads what " + describe(Launch) +
+                                  " writes, before any wait"))
+          note(Launch.At->getBeginLoc(), "the kernel only starts here");
+        break;
+      }
+  }
+}
+
+/// Looks for a read of the destination, or a write to the source.
+void AsyncCopyCheck::checkCopy(Unit &U, const EventGraph &Own,
+                               const Event &Copy, bool IsOfSource) {
+  const auto PinnedIn = [&](const Event &E) -> const Address & {
+    return (IsOfSource ? E.Uses.back() : E.Uses.front()).Where;
+  };
+  const Address &Pinned = PinnedIn(Copy);
   // A copy to pageable memory, or within the host, returns when it is done.
   constexpr int64_t HostToHost = 0;
   const Function &In = *Copy.source().In;
-  const Space From = U.get<Origins>().spaceOf(Copy.Uses.back().Where);
-  if (!To.isExact() || U.get<Origins>().spaceOf(To) != Space::Pinned ||
-      From == Space::Pageable || From == Space::Pinned ||
+  const Space Other = U.get<Origins>().spaceOf(
+      (IsOfSource ? Copy.Uses.front() : Copy.Uses.back()).Where);
+  if (!Pinned.isExact() || U.get<Origins>().spaceOf(Pinned) != Space::Pinned ||
+      Other == Space::Pageable || Other == Space::Pinned ||
       U.get<Values>().integer(In, {Copy.argument(Role::Kind), {}}) ==
           HostToHost)
     return;
   const std::optional<int64_t> Bytes =
       U.get<Values>().integer(In, {Copy.argument(Role::Bytes), {}});
-  const bool IsWhole = fillsAllocation(U, Copy, Bytes);
-  const auto ReadsDestination = [&](const Event &E) {
+  const bool IsWhole = fillsAllocation(U, Copy, Pinned, Bytes);
+  const auto Collides = [&](const Event &E) {
     if (E.What != Event::Access)
       return false;
     const auto &[Where, Written, MayWrite, Parameter, Offset] = E.Uses.front();
-    // A volatile read is polling, which is a way to wait. The element must lie
-    // within the copy, so that double buffering is not reported.
-    return !MayWrite && Where.Base == To.Base &&
+    // The element must lie within the copy, so that double buffering is not
+    // reported.
+    return MayWrite == IsOfSource && Where.Base == Pinned.Base &&
            !Written->getType().isVolatileQualified() &&
            (IsWhole ||
-            (Where.Is < Address::Somewhere && Where.Offset >= To.Offset &&
-             Where.Offset - To.Offset < Bytes.value_or(1)));
+            (Where.Is < Address::Somewhere && Where.Offset >= Pinned.Offset &&
+             Where.Offset - Pinned.Offset < Bytes.value_or(1)));
   };
-  const auto Waits = [](const Event &E) {
-    return E.Has.MayWait ||
-           (E.What == Event::Access &&
-            E.Uses.front().Written->getType().isVolatileQualified());
-  };
-  for (const Event *Read : following(Own, Copy, ReadsDestination, Waits)) {
+  for (const Event *Read : following(Own, Copy, Collides, waits)) {
     // If one helper holds the copy and the read, and the memory is known to be
     // pinned there, the finding is reported in the helper.
     if (Read->At == Copy.At &&
-        U.get<Origins>().spaceOf(Copy.Inner->Uses.front().Where) ==
-            Space::Pinned)
+        U.get<Origins>().spaceOf(PinnedIn(*Copy.Inner)) == Space::Pinned)
       return;
     // Skip a copy and a read under separate conditions, which may exclude each
     // other.
     if (U.get<EventGraphs>().runTogether(*Copy.In, *Copy.At, *Read->At) &&
         !U.get<Values>().isDead(*Copy.In, *Copy.At)) {
-      if (reportOnce(*Read, "the host reads the destination of " +
-                                describe(Copy) + " before any wait"))
-        note(Copy.At->getBeginLoc(),
-             "the copy to pinned memory only starts here");
+      if (reportOnce(*Read,
+                     (IsOfSource ? "the host overwrites the source of "
+                                 : "the host reads the destination of ") +
+                         describe(Copy) + " before any wait"))
+        note(Copy.At->getBeginLoc(), Twine("the copy ") +
+                                         (IsOfSource ? "from" : "to") +
+                                         " pinned memory only starts here");
       return;
     }
   }

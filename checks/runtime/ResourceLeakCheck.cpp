@@ -94,6 +94,30 @@ static bool isKeptByGpu(Unit &U, const LocalResource &R) {
           }));
 }
 
+/// A `return` between the making of \p R and its one release, which a working
+/// program takes. One that reports a failure is left alone.
+static const Stmt *exitBeforeRelease(Unit &U, const LocalResource &R) {
+  const Function &F = *R.In;
+  if (R.Releases.size() != 1 || F.decl().isMain() ||
+      !F.statementsOf<LambdaExpr>().empty())
+    return nullptr;
+  for (const Stmt *Exit : F.statementsOf<ReturnStmt>()) {
+    const Stmt *Arm = isa<CompoundStmt>(F.parent(Exit)) ? F.parent(Exit) : Exit;
+    // An arm with more in it may print an error first.
+    if (Exit->getBeginLoc().isFileID() &&
+        isa_and_nonnull<IfStmt>(F.parent(Arm)) &&
+        (Arm == Exit || cast<CompoundStmt>(Arm)->size() == 1) &&
+        F.position(Exit) < F.position(R.Releases.front()) &&
+        !F.encloses(Exit, R.Releases.front()) &&
+        alwaysPrecedes(F, *R.Made, *Exit) &&
+        !U.get<EventGraphs>().isOptional(F, *R.Made) &&
+        U.get<EventGraphs>().isChoice(F,
+                                      *cast<IfStmt>(F.parent(Arm))->getCond()))
+      return Exit;
+  }
+  return nullptr;
+}
+
 /// A field or a global variable is reported only if most of those that are made
 /// with it are released. That shows the release to be in this unit.
 void ResourceLeakCheck::checkUnit(Unit &U, const Pass &P) {
@@ -125,7 +149,8 @@ void ResourceLeakCheck::checkUnit(Unit &U, const Pass &P) {
 
 void ResourceLeakCheck::checkFunction(Unit &U, const Function &F,
                                       const EventGraph &) {
-  const std::vector<LocalResource> All = localResourcesOf(U, F);
+  std::vector<LocalResource> All = localResourcesOf(U, F);
+  llvm::append_range(All, returnedResourcesOf(U, F));
   if (All.empty() || F.hasErrors() ||
       llvm::any_of(F.statementsOf<CallExpr>(), [&](const Stmt *S) {
         return releasesEverything(apiName(*cast<CallExpr>(S), U.toolkit()));
@@ -139,12 +164,13 @@ void ResourceLeakCheck::checkFunction(Unit &U, const Function &F,
         llvm::any_of(R.Releases, [&](const CallExpr *Release) {
           return !Loop || F.encloses(Loop, Release);
         });
-    if (R.Escapes || IsReleased ||
+    const Stmt *Exit = IsReleased ? exitBeforeRelease(U, R) : nullptr;
+    if (R.Escapes || (IsReleased && !Exit) ||
         isNamedInOtherBuilds(U, F, R.Made->getEndLoc(),
                              R.Variable->getName()) ||
         isKeptByGpu(U, R))
       continue;
-    if (Loop) {
+    if (Loop && !Exit) {
       if (reportOnce(F, *R.Made,
                      "each iteration sets '" + R.Variable->getName() +
                          "' anew, and only the last is given to '" +
@@ -156,6 +182,13 @@ void ResourceLeakCheck::checkFunction(Unit &U, const Function &F,
         U.code().functions(), [](auto &Each) { return Each.decl().isMain(); });
     const bool Repeats =
         runsAgain(F, *R.Made, HasMain) && !runsOnce(F, *R.Made);
+    if (Exit) {
+      if (Repeats && reportOnce(F, *R.Made,
+                                "an early return skips the '" + R.Releaser +
+                                    "' of '" + R.Variable->getName() + "'"))
+        note(Exit->getBeginLoc(), "the function returns here");
+      continue;
+    }
     const auto Other = llvm::find_if(All, [&](const LocalResource &Each) {
       return Each.Releaser == R.Releaser && !Each.Releases.empty();
     });

@@ -382,9 +382,14 @@ static std::vector<GlobalRace> racesInGrid(Unit &U, const Program &Code,
         (!Alias || W.From->Call == &Alias->Launch->call())) {
       // Extra threads may collide too, but cuda-out-of-bounds reports those.
       const unsigned Last = std::max(W.Whole.Grid[0], 1U) - 1;
-      Compare(W.Whole,
-              ArrayRef<std::array<unsigned, 3>>{{}, {Last, 0, 0}}.take_front(
-                  1 + (Last > 0)));
+      SmallVector<std::array<unsigned, 3>> Blocks(1);
+      // `v[i % columns]` starts again after one count.
+      if (const unsigned Again = Witness::WholeCount / W.Whole.Size[0];
+          Again < Last)
+        Blocks.push_back({Again, 0, 0});
+      if (Last > 0)
+        Blocks.push_back({Last, 0, 0});
+      Compare(W.Whole, Blocks);
       for (GlobalRace &R : Found)
         R.Count = Witness::WholeCount;
       break;

@@ -5,6 +5,7 @@
 #include "analysis/code/FrameworkNames.h"
 #include "analysis/code/Names.h"
 #include "analysis/device/Witnesses.h"
+#include "analysis/host/EventGraphs.h"
 #include "analysis/value/Facts.h"
 #include "analysis/value/HostNumbers.h"
 #include "threads/ThreadCheck.h"
@@ -13,6 +14,13 @@ using namespace clang;
 
 namespace cuda_tidy {
 namespace {
+
+/// A kernel's test `Index < n`, and what a launch gives it for `n`.
+struct ItemBound {
+  const Step *Test;
+  const Term *Index;
+  Operand Items;
+};
 
 class GridRoundingCheck : public ThreadCheck {
 public:
@@ -23,6 +31,10 @@ private:
   bool checkCeiling(Unit &U, const Launch &L, unsigned Axis);
   bool checkQuotient(Unit &U, const Launch &L, const Program &Code,
                      unsigned Axis);
+  bool checkGrowth(Unit &U, const Launch &L, const Program &Code,
+                   unsigned Axis);
+  void reportLaunch(const Launch &L, const ItemBound &Guard,
+                    const Twine &Message);
   void checkCover(const Program &Code, const Witness &W, unsigned Axis);
 };
 
@@ -61,13 +73,47 @@ static bool coversMore(const Program &Code, unsigned Axis) {
   });
 }
 
+static Operand sideOf(const Operand &Shape, unsigned Axis) {
+  return Shape.field(StringRef("xyz").substr(Axis, 1));
+}
+
+/// A block of `blockIdx.x * 512 + threadIdx.x` may have 256 threads, and a
+/// thread may write `v[i + n / 2]` too.
+static bool writesOneItem(const Program &Code, const Term &Index,
+                          int64_t Size) {
+  return !findIn(Index, [&](const Term &T) {
+    return T.constant() && T.Value != Size;
+  }) && llvm::all_of(accessesOf(Code), [&](const Access &A) {
+    const auto Parts = summandsOf(A);
+    return A.By->What == Step::Read || A.By->Memory != Step::Global ||
+           (Parts.size() == 1 && areAlike(*Parts[0].Value, Index) &&
+            Parts[0].Scale == A.By->Bytes);
+  });
+}
+
 bool GridRoundingCheck::checkCeiling(Unit &U, const Launch &L, unsigned Axis) {
-  const auto *Ceiling = dyn_cast_or_null<CallExpr>(U.get<Values>().source(
-      *L.In, L.Grid.field(StringRef("xyz").substr(Axis, 1))));
-  const Expr *Items = truncatedIn(U, *L.In, Ceiling);
-  HostNumbers Counts(U, *L.In, /*Count=*/1);
-  if (!Items ||
-      (Counts.of({Items, {}}, /*MayChoose=*/true) && Counts.testsRemainder()))
+  const Function *In = L.In;
+  const auto *Ceiling = dyn_cast_or_null<CallExpr>(
+      U.get<Values>().source(*In, sideOf(L.Grid, Axis)));
+  HostNumbers Counts(U, *In, /*Count=*/1);
+  // `blocksFor(n)` may be the one that rounds.
+  if (const Function *Helper =
+          Ceiling ? U.code().find(Ceiling->getDirectCallee()) : nullptr;
+      Helper && Helper->statementsOf<ReturnStmt>().size() == 1 &&
+      remainderTestsOf(*Helper).empty()) {
+    for (const Expr *Argument : Ceiling->arguments())
+      Counts.of({Argument, {}}, /*MayChoose=*/true);
+    In = Helper;
+    Ceiling = dyn_cast_or_null<CallExpr>(U.get<Values>().source(
+        *In, {cast<ReturnStmt>(In->statementsOf<ReturnStmt>().front())
+                  ->getRetValue(),
+              {}}));
+  }
+  const Expr *Items = truncatedIn(U, *In, Ceiling);
+  if (Items && In == L.In)
+    Counts.of({Items, {}}, /*MayChoose=*/true);
+  if (!Items || (In != L.In && Counts.chosen() == 0) ||
+      (Counts.chosen() > 0 && Counts.testsRemainder()))
     return false;
   report(Ceiling->getBeginLoc(),
          "the division is done in integers, so there is nothing left "
@@ -75,42 +121,112 @@ bool GridRoundingCheck::checkCeiling(Unit &U, const Launch &L, unsigned Axis) {
   return true;
 }
 
-/// A tensor may have any size, and a kernel that tests its index against that
-/// size expects as much.
+/// The kernel's first test `i < n` along \p Axis, for a parameter `n`.
+static std::optional<ItemBound> boundOf(const Launch &L, const Program &Code,
+                                        unsigned Axis) {
+  for (const Step &S : Code.Steps) {
+    const Term *Test =
+        S.What != Step::Branch
+            ? nullptr
+            : findIn(*S.Subject, [&](const Term &T) {
+                return T.Kind == Op::Less &&
+                       axisOfGridIndex(*T.Operands[0]) == Axis &&
+                       isa_and_nonnull<ParmVarDecl>(
+                           T.Operands[1]->uncast().Variable) &&
+                       T.Operands[1]->uncast().Kind == Op::Uniform;
+              });
+    const auto *Own =
+        Test ? cast<ParmVarDecl>(Test->Operands[1]->uncast().Variable)
+             : nullptr;
+    if (Own && Own->getType()->isIntegerType())
+      return ItemBound{
+          &S,
+          Test->Operands[0],
+          {L.argument(*L.Kernel->getParamDecl(Own->getFunctionScopeIndex())),
+           {}}};
+  }
+  return std::nullopt;
+}
+
+void GridRoundingCheck::reportLaunch(const Launch &L, const ItemBound &Guard,
+                                     const Twine &Message) {
+  report(L.Call->getBeginLoc(), Message);
+  note(Guard.Test->At->getBeginLoc(), "the kernel expects a thread for each");
+}
+
+/// Any size is expected of a tensor, and of data whose other side is rounded
+/// up.
 bool GridRoundingCheck::checkQuotient(Unit &U, const Launch &L,
                                       const Program &Code, unsigned Axis) {
   Values &Known = U.get<Values>();
-  const StringRef Side = StringRef("xyz").substr(Axis, 1);
-  const Term &Blocks = Known.term(*L.In, L.Grid.field(Side)).uncast();
+  const Term &Blocks = Known.term(*L.In, sideOf(L.Grid, Axis)).uncast();
   if (Blocks.Kind != Op::Divide || !(Blocks.Operands[1]->constant() > 1) ||
       Blocks.Operands[1]->constant() !=
-          Known.integer(*L.In, L.Block.field(Side)))
+          Known.integer(*L.In, sideOf(L.Block, Axis)))
     return false;
   const Term &Items = Blocks.Operands[0]->uncast();
   const Framework Asks = frameworkCalledBy(Items.Origin);
+  const auto IsRoundedUp = [&](unsigned Other) {
+    HostNumbers One(U, *L.In, /*Count=*/1);
+    return Known.integer(*L.In, sideOf(L.Block, Other)) > 1 &&
+           One.of(sideOf(L.Grid, Other), /*MayChoose=*/true) == 1 &&
+           One.chosen() > 0 && boundOf(L, Code, Other);
+  };
   HostNumbers Counts(U, *L.In, /*Count=*/1);
-  if ((Asks != Framework::Count && Asks != Framework::Extent) ||
-      !Counts.of(L.Grid.field(Side), /*MayChoose=*/true) ||
-      Counts.testsRemainder())
+  const std::optional<ItemBound> Guard = boundOf(L, Code, Axis);
+  if ((Asks != Framework::Count && Asks != Framework::Extent &&
+       llvm::none_of(llvm::seq(3U), IsRoundedUp)) ||
+      !Counts.of(sideOf(L.Grid, Axis), /*MayChoose=*/true) ||
+      Counts.testsRemainder() || !Guard ||
+      &Known.term(*L.In, Guard->Items).uncast() != &Items)
     return false;
-  for (const Step &S : Code.Steps) {
-    const Term *Test = S.What == Step::Branch ? &S.test() : nullptr;
-    const auto *Bound = dyn_cast_or_null<ParmVarDecl>(
-        Test && Test->Kind == Op::Less &&
-                axisOfGridIndex(*Test->Operands[0]) == Axis
-            ? Test->Operands[1]->uncast().Variable
-            : nullptr);
-    if (!Bound || &Known.term(*L.In, {L.argument(*L.Kernel->getParamDecl(
-                                          Bound->getFunctionScopeIndex())),
-                                      {}})
-                          .uncast() != &Items)
-      continue;
-    report(L.Call->getBeginLoc(),
-           "the grid is rounded down, so the last items get no thread");
-    note(S.At->getBeginLoc(), "the kernel expects a thread for each");
+  reportLaunch(L, *Guard,
+               "the grid is rounded down, so the last items get no thread");
+  return true;
+}
+
+/// The blocks along \p Axis if \p Larger is \p Count, and other counts are
+/// small.
+static std::optional<int64_t> blocksWith(Unit &U, const Launch &L,
+                                         unsigned Axis, const Operand &Larger,
+                                         int64_t Count) {
+  HostNumbers Counts(U, *L.In, Witness::WholeCount);
+  return Counts.fix(Larger, Count)
+             ? Counts.of(sideOf(L.Grid, Axis), /*MayChoose=*/true)
+             : std::nullopt;
+}
+
+/// The grid stops growing with the count, as `min(blocks, 4096)` does, or its
+/// `x` and `y` grow with each other's.
+bool GridRoundingCheck::checkGrowth(Unit &U, const Launch &L,
+                                    const Program &Code, unsigned Axis) {
+  constexpr int64_t Few = Witness::WholeCount, More = 4 * Few, Many = 1 << 28;
+  const std::optional<ItemBound> Guard = boundOf(L, Code, Axis);
+  const auto Size = U.get<Values>().integer(*L.In, sideOf(L.Block, Axis));
+  if (!Guard || !Size || U.get<EventGraphs>().isOptional(*L.In, *L.Call))
+    return false;
+  const auto Grows = [&](unsigned Side, const ItemBound &With) {
+    return blocksWith(U, L, Side, With.Items, More) >
+           blocksWith(U, L, Side, With.Items, Few).value_or(INT64_MAX);
+  };
+  if (Grows(Axis, *Guard)) {
+    const auto Most = blocksWith(U, L, Axis, Guard->Items, Many);
+    if (!Most || Most != blocksWith(U, L, Axis, Guard->Items, 2 * Many) ||
+        *Most * *Size >= Many || !writesOneItem(Code, *Guard->Index, *Size))
+      return false;
+    reportLaunch(L, *Guard,
+                 "the grid is capped, so the items past " +
+                     Twine(*Most * *Size) + " get no thread");
     return true;
   }
-  return false;
+  const std::optional<ItemBound> Other =
+      Axis == 0 ? boundOf(L, Code, 1) : std::nullopt;
+  if (!Other || !Grows(0, *Other) || !Grows(1, *Guard) || Grows(1, *Other))
+    return false;
+  reportLaunch(L, *Guard,
+               "the grid's x and y are sized by each other's count, so items "
+               "get no thread unless those are equal");
+  return true;
 }
 
 /// Reports a kernel whose one guard is `i < n`, in a grid of fewer threads.
@@ -129,25 +245,16 @@ void GridRoundingCheck::checkCover(const Program &Code, const Witness &W,
   if (!Test || Test->Kind != Op::Less ||
       axisOfGridIndex(*Test->Operands[0]) != Axis)
     return;
-  const Term &Index = *Test->Operands[0], &Bound = Test->Operands[1]->uncast();
-  const auto Given = W.Shape.Given.find(Bound.Variable);
+  const Term &Index = *Test->Operands[0], &Limit = Test->Operands[1]->uncast();
+  const auto Given = W.Shape.Given.find(Limit.Variable);
   const int64_t Items =
-      (Given == W.Shape.Given.end() ? Bound.constant() : Given->second)
+      (Given == W.Shape.Given.end() ? Limit.constant() : Given->second)
           .value_or(0);
   const int64_t Threads = int64_t(W.Shape.Grid[Axis]) * W.Shape.Size[Axis];
-  // A block of `blockIdx.x * 512 + threadIdx.x` may have 256 threads, and a
-  // thread may write `v[i + n / 2]` too.
-  const bool HasOneItem = !findIn(Index, [&](const Term &T) {
-    return T.constant() && T.Value != W.Shape.Size[Axis];
-  }) && llvm::all_of(accessesOf(Code), [&](const Access &A) {
-    const auto Parts = summandsOf(A);
-    return A.By->What == Step::Read || A.By->Memory != Step::Global ||
-           (Parts.size() == 1 && areAlike(*Parts[0].Value, Index) &&
-            Parts[0].Scale == A.By->Bytes);
-  });
   // One block for many items is a test's, or a warm-up.
   if (W.Shape.Grid[Axis] < 2 || Items <= Threads ||
-      (W.Count != 0 && Bound.constant()) || !HasOneItem)
+      (W.Count != 0 && Limit.constant()) ||
+      !writesOneItem(Code, Index, W.Shape.Size[Axis]))
     return;
   report(W.From->Call->getBeginLoc(),
          "the grid is too small, so " + Twine(Items - Threads) + " of " +
@@ -173,7 +280,8 @@ void GridRoundingCheck::checkThreads(Unit &U, const Pass &) {
         Known->second = coversMore(*Code, Axis);
       // A second launch may cover the rest.
       if (Known->second || checkCeiling(U, L, Axis) ||
-          Times[{L.In, L.Kernel}] > 1 || checkQuotient(U, L, *Code, Axis))
+          Times[{L.In, L.Kernel}] > 1 || checkQuotient(U, L, *Code, Axis) ||
+          checkGrowth(U, L, *Code, Axis))
         continue;
       for (const Witness &W : U.get<Witnesses>().of(*Kernel))
         if (W.From == &L && !W.IsOptional && !W.IsBlockChosen)

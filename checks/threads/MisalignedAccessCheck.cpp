@@ -6,6 +6,7 @@
 #include "analysis/code/Gaps.h"
 #include "analysis/device/Accesses.h"
 #include "analysis/device/BlockShapes.h"
+#include "analysis/device/Witnesses.h"
 #include "analysis/value/LaunchFacts.h"
 #include "threads/ThreadCheck.h"
 
@@ -20,6 +21,7 @@ public:
 
 private:
   void checkThreads(Unit &U, const Pass &P) override;
+  void checkArguments(Unit &U, const Pass &P, const Program &Code);
 };
 
 class MisalignmentFinder : public Observer {
@@ -55,27 +57,35 @@ private:
 
 } // namespace
 
+/// What the address of \p A must be a multiple of.
+static int64_t alignmentOf(Unit &U, const Access &A) {
+  const QualType Type = cast<Expr>(A.By->At)->getType();
+  // The compiler lays out locals, and matrix calls have rules of their own.
+  if (A.By->Memory == Step::Local || Type->isIncompleteType() ||
+      (isa<CallExpr>(A.By->At) && A.By->What != Step::Atomic &&
+       cast<Expr>(A.By->At)->isPRValue()))
+    return 1;
+  return std::clamp<int64_t>(
+      A.By->Bytes, 1, U.context().getTypeAlignInChars(Type).getQuantity());
+}
+
+/// Whether \p A is as well aligned as its base, whatever its indices are.
+static bool keepsAlignment(const Access &A, int64_t Alignment) {
+  return A.Offset % Alignment == 0 &&
+         llvm::all_of(A.Indices, [&](const Term *Index) {
+           const Term *Scale =
+               Index->Kind == Op::Multiply ? Index->Operands[1] : nullptr;
+           return Index->Stride % Alignment == 0 ||
+                  (Scale && Scale->constant() && Scale->Value % Alignment == 0);
+         });
+}
+
 MisalignmentFinder::MisalignmentFinder(Unit &U, const Program &Code)
     : Code(Code) {
-  for (const Access &A : accessesOf(Code)) {
-    const QualType Type = cast<Expr>(A.By->At)->getType();
-    // The compiler lays out locals, and matrix calls have rules of their own.
-    if (A.By->Memory == Step::Local || Type->isIncompleteType() ||
-        (isa<CallExpr>(A.By->At) && A.By->What != Step::Atomic &&
-         cast<Expr>(A.By->At)->isPRValue()))
-      continue;
-    const int64_t Alignment = std::min<int64_t>(
-        U.context().getTypeAlignInChars(Type).getQuantity(), A.By->Bytes);
-    const auto Fits = [&](const Term *Index) {
-      const Term *Scale =
-          Index->Kind == Op::Multiply ? Index->Operands[1] : nullptr;
-      return Index->Stride % Alignment == 0 ||
-             (Scale && Scale->constant() && Scale->Value % Alignment == 0);
-    };
-    if (Alignment > 1 &&
-        (A.Offset % Alignment != 0 || !llvm::all_of(A.Indices, Fits)))
+  for (const Access &A : accessesOf(Code))
+    if (const int64_t Alignment = alignmentOf(U, A);
+        !keepsAlignment(A, Alignment))
       Alignments[A.By] = Alignment;
-  }
 }
 
 void MisalignmentFinder::visit(const Step &S, const Lanes &Active) {
@@ -124,8 +134,40 @@ static bool isComputed(Unit &U, const Program &Code, const BlockShape &Shape) {
       });
 }
 
+/// An allocation suits any type, but `v + 2` does not.
+void MisalignedAccessCheck::checkArguments(Unit &U, const Pass &P,
+                                           const Program &Code) {
+  // A flag, or a test of the address, may choose narrow accesses.
+  const auto IsChoice = [](const Step *Branch) {
+    return Branch->Subject->UniformIn == Uniformity::Block ||
+           findIn(*Branch->Subject, [](const Term &T) {
+             return T.Variable && T.Variable->getType()->isPointerType();
+           });
+  };
+  for (const Witness &W : U.get<Witnesses>().of(Code.root()))
+    for (const auto &[Parameter, Given] : W.Buffers)
+      for (const Access &A : Given.Before == 0 || W.IsOptional
+                                 ? std::vector<Access>()
+                                 : accessesOf(Code)) {
+        const int64_t Alignment = alignmentOf(U, A);
+        if (A.Base->Variable != Parameter || Given.Before % Alignment == 0 ||
+            !keepsAlignment(A, Alignment) ||
+            llvm::any_of(Code.controlsOf(*A.By), IsChoice) ||
+            targetsOf(P, Code, *A.By).empty())
+          continue;
+        report(W.From->Call->getBeginLoc(),
+               "'" + Parameter->getName() + "' is given an address " +
+                   Twine(Given.Before) +
+                   " bytes into its allocation, but needs a multiple of " +
+                   Twine(Alignment));
+        note(A.By->At->getBeginLoc(), "the kernel makes a wide access here");
+        break;
+      }
+}
+
 void MisalignedAccessCheck::checkThreads(Unit &U, const Pass &P) {
   for (const Program *Code : U.get<Programs>().ofKernels()) {
+    checkArguments(U, P, *Code);
     MisalignmentFinder Finder(U, *Code);
     if (!Finder.hasWork())
       continue;

@@ -54,6 +54,31 @@ static bool fitsInLaunches(Unit &U, const Function &Kernel,
   });
 }
 
+/// Whether the constants of a launch make \p Product wrap in its last block.
+static bool wrapsInLaunch(Unit &U, const Function &Kernel,
+                          const Term &Product) {
+  if (!Kernel.decl().hasAttr<CUDAGlobalAttr>())
+    return false;
+  return llvm::any_of(U.get<KernelLaunches>().of(Kernel), [&](auto &L) {
+    const auto InLaunch = [&](const Term &T) { return factIn(L, T); };
+    Facts Question(U, Facts::AsSize);
+    Question.InLaunch = InLaunch;
+    double Most = 1;
+    for (const Term *Factor : operandsOf(Op::Multiply, Product)) {
+      const Fact Value = Question.of(*Factor);
+      const std::optional<unsigned> Axis = Factor->Kind == Op::BlockIndex
+                                               ? Factor->Value
+                                               : axisOfGridIndex(*Factor);
+      if (Axis ? !L.Grid[*Axis].exact() ||
+                     (Factor->Kind != Op::BlockIndex && !L.Block[*Axis].exact())
+               : !Value.exact())
+        return false;
+      Most *= static_cast<double>(Value.Range.Highest);
+    }
+    return Most > static_cast<double>(rangeOf(Product.Type).Highest);
+  });
+}
+
 /// Whether \p Value is an extent that the host's own code keeps in 64 bits. A
 /// library returns all its sizes so, which shows nothing.
 static bool isWideExtent(Unit &U, const Function &F, const Operand &Value) {
@@ -122,6 +147,11 @@ static void addOfDevice(Unit &U, const Function &F, bool WantsAll,
                   : nullptr;
     const bool IsShare = Divisor && Divisor->uncast().Kind == Op::GridSize &&
                          Has(Op::BlockIndex);
+    if (wrapsInLaunch(U, F, *Value)) {
+      Found.push_back({IsDivided ? NarrowValue::Share : NarrowValue::Offset, &F,
+                       &Operator, true});
+      continue;
+    }
     // `blockIdx.x * blockDim.x` wraps only with billions of threads.
     if (!IsShare && !(IsOffset && (Has(Op::BlockIndex) || Has(Op::Load)) &&
                       !Has(Op::BlockSize)))

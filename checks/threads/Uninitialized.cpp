@@ -5,6 +5,7 @@
 #include "analysis/device/DataIndices.h"
 #include "analysis/value/Values.h"
 #include "arch/Atomics.h"
+#include "threads/WarpMasks.h"
 #include "llvm/ADT/MapVector.h"
 
 using namespace clang;
@@ -48,9 +49,11 @@ static bool accumulates(const Step &S) {
 
 /// Whether the value that \p Read loads is stored under no further test, and is
 /// not first shuffled. In `x = sums[lane]`, the shuffles that follow often
-/// leave the unset lanes out. So does `s[t] += s[t + 16]` in a whole warp,
-/// which is why a store to shared memory counts only with \p InShared.
-static bool matters(const Program &Code, const Step &Read, bool InShared) {
+/// leave the unset lanes out, unless they reduce the whole warp. So does `s[t]
+/// += s[t + 16]` in a whole warp, which is why a store to shared memory counts
+/// only with \p InShared.
+static bool matters(Unit &U, const Program &Code, const Step &Read,
+                    bool InShared) {
   const SmallVector<const Step *> Before = Code.controlsOf(Read);
   bool IsStored = false;
   for (const Step &S : Code.Steps) {
@@ -60,7 +63,13 @@ static bool matters(const Program &Code, const Step &Read, bool InShared) {
              });
     };
     if (S.What == Step::WarpCall && Takes([](const Term &) { return true; }))
-      return false;
+      return reducesWholeWarp(U, S) && Takes([](const Term &T) {
+               return !T.Type.isBool() && T.Kind != Op::Select;
+             });
+    // An atomic has no term for what it adds.
+    IsStored |= S.What == Step::Atomic && S.Memory == Step::Global &&
+                S.In == Read.In && S.Guard == Read.Guard &&
+                S.In->Runs->encloses(S.At, Read.At);
     IsStored = IsStored || ((InShared || S.Memory == Step::Global) &&
                             Takes([](const Term &T) {
                               return !T.Type.isBool() && T.Kind != Op::Select;
@@ -123,6 +132,7 @@ private:
            (Thread < Whole.Writers.size() && Whole.Writers[Thread]);
   }
 
+  Unit &U;
   const Program &Code;
   Simulator Run;
   llvm::MapVector<const VarDecl *, Object> Objects;
@@ -137,7 +147,7 @@ private:
 } // namespace
 
 UnsetFinder::UnsetFinder(Unit &U, const Program &Code, const BlockShape &Shape)
-    : Code(Code), Run(Code, Shape) {
+    : U(U), Code(Code), Run(Code, Shape) {
   const std::vector<Access> All = accessesOf(Code);
   // A pointer to shared memory may be written through in many unseen ways.
   const bool SeesShared =
@@ -266,7 +276,7 @@ std::vector<UnsetRead> UnsetFinder::found() const {
           // A tile's padding is often worked on, and then dropped.
           !(Read.Accumulates && Run.Shape.Index[0] > 0) &&
           (Read.By->What != Step::Read ||
-           matters(Code, *Read.By,
+           matters(U, Code, *Read.By,
                    Read.Thread == 0 || Run.Shape.Index[0] > 0))) {
         All.push_back(Read);
         break;

@@ -1,5 +1,7 @@
 #include "threads/WarpMasks.h"
+#include "analysis/code/Names.h"
 #include "analysis/device/BlockShapes.h"
+#include "analysis/value/Values.h"
 #include "threads/Divergence.h"
 
 using namespace clang;
@@ -117,6 +119,36 @@ void MaskFinder::visit(const Step &S, const Lanes &Active) {
   if (S.What == Step::WarpCall && S.Subject && !IsOtherHalf &&
       Open.size() < WarpSize)
     visitCall(S, Active);
+}
+
+bool reducesWholeWarp(Unit &U, const Step &S) {
+  const auto *Call = dyn_cast<CallExpr>(S.At);
+  if (S.What != Step::WarpCall || !S.Subject ||
+      S.Subject->constant() != UINT32_MAX || Call->getNumArgs() != 4 ||
+      !llvm::is_contained({"__shfl_down_sync", "__shfl_xor_sync"},
+                          nameOf(Call->getDirectCallee())))
+    return false;
+  const Function &F = *S.In->Runs;
+  Values &Known = U.get<Values>();
+  const auto *Counter =
+      dyn_cast_or_null<VarDecl>(Call->getArg(2)->getReferencedDeclOfCallee());
+  const Expr *First = Counter && Counter->isLocalVarDecl() && Counter->hasInit()
+                          ? Counter->getInit()
+                          : Call->getArg(2);
+  if (Known.integer(F, {First, {}}) != WarpSize / 2 ||
+      Known.integer(F, {Call->getArg(3), {}}) != WarpSize)
+    return false;
+  // A choice on the way may leave lanes out.
+  const Decl *Sent = Call->getArg(1)->getReferencedDeclOfCallee();
+  for (const Stmt *User = F.parent(Call);
+       isa_and_nonnull<Expr>(User) && !isa<AbstractConditionalOperator>(User);
+       User = F.parent(User))
+    if (const auto *Set = dyn_cast<BinaryOperator>(User);
+        Set && Set->isAssignmentOp())
+      return Sent && Set->getLHS()->getReferencedDeclOfCallee() == Sent &&
+             Set->getRHS()->IgnoreParenImpCasts() !=
+                 (Set->isCompoundAssignmentOp() ? nullptr : Call);
+  return false;
 }
 
 std::vector<WrongMask> wrongMasks(Unit &U, const Program &Code) {

@@ -6,6 +6,7 @@
 //   __syncthreads();
 
 #include "Protocol.h"
+#include "analysis/device/Witnesses.h"
 #include "analysis/value/Facts.h"
 #include "analysis/value/HostNumbers.h"
 #include "analysis/value/Launches.h"
@@ -28,6 +29,7 @@ private:
   void reportMask(const Program &Code, const WrongMask &Wrong);
   void reportLockstep(const Pass &P, const Race &R);
   void checkLastWarp(Unit &U, const Pass &P, const Launch &L);
+  void checkGuardedReduction(Unit &U, const Program &Code, const Step &S);
 };
 
 } // namespace
@@ -147,6 +149,34 @@ void WarpSyncCheck::checkLastWarp(Unit &U, const Pass &P, const Launch &L) {
     }
 }
 
+/// `if (i >= n) return;` takes lanes out of the last warp of a rounded-up grid.
+void WarpSyncCheck::checkGuardedReduction(Unit &U, const Program &Code,
+                                          const Step &S) {
+  for (const Step *Branch : Code.controlsOf(S)) {
+    const Term &Test = Branch->test();
+    if (Test.Kind != Op::Less || axisOfGridIndex(*Test.Operands[0]) != 0)
+      continue;
+    for (const Witness &W : U.get<Witnesses>().of(Code.root())) {
+      const auto Given =
+          W.Shape.Given.find(Test.Operands[1]->uncast().Variable);
+      const int64_t Items =
+          Given == W.Shape.Given.end() ? 0 : Given->second.value_or(0);
+      if (W.IsOptional || W.Shape.Size[0] % WarpSize != 0 ||
+          Items % WarpSize == 0 ||
+          llvm::divideCeil(Items, W.Shape.Size[0]) != W.Shape.Grid[0])
+        continue;
+      report(S.At->getBeginLoc(),
+             "this reduces over all 32 lanes, but those past the last item do "
+             "not take part, so the result is undefined");
+      note(Branch->At->getBeginLoc(),
+           "they leave here; let them go on with a neutral value");
+      if (W.Count != 0)
+        note(W.From->Call->getBeginLoc(), W.assumption());
+      return noteCalls(*S.In);
+    }
+  }
+}
+
 void WarpSyncCheck::checkThreads(Unit &U, const Pass &P) {
   for (const Launch &L : U.get<Launches>().all())
     checkLastWarp(U, P, L);
@@ -155,9 +185,14 @@ void WarpSyncCheck::checkThreads(Unit &U, const Pass &P) {
       if (S.What == Step::WarpCall && S.Subject &&
           !P.targetsAt(*S.In->Runs, *S.At).empty())
         checkShuffle(U, S);
-    for (const WrongMask &Wrong : wrongMasks(U, *Code))
+    const std::vector<WrongMask> Masks = wrongMasks(U, *Code);
+    for (const WrongMask &Wrong : Masks)
       if (!targetsOf(P, *Code, *Wrong.Call).empty())
         reportMask(*Code, Wrong);
+    for (const Step &S : Code->Steps)
+      if (Masks.empty() && reducesWholeWarp(U, S) &&
+          !targetsOf(P, *Code, S).empty())
+        checkGuardedReduction(U, *Code, S);
   }
   // Each instantiation of an unrolled reduction may start at another line.
   llvm::DenseSet<SourceLocation> Templates;

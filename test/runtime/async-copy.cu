@@ -102,3 +102,36 @@ void by_destructors(const int *dev, cudaStream_t s) {
   Waits();
   sink = *pinned;
 }
+
+void staged(const int *from, int *dev, cudaStream_t stream, bool waits) {
+  int *pinned;
+  MUST(cudaMallocHost(&pinned, 64));
+  for (int part = 0; part < 4; ++part) {
+    pinned[0] = from[part];
+    // CHECK-MESSAGES: :[[@LINE-1]]:5: warning: the host overwrites the source of 'cudaMemcpyAsync' before any wait
+    MUST(cudaMemcpyAsync(dev + 16 * part, pinned, 64, cudaMemcpyHostToDevice, stream));
+  }
+  MUST(cudaStreamSynchronize(stream));
+  for (int part = 0; part < 4; ++part) {
+    pinned[0] = from[part];
+    MUST(cudaMemcpyAsync(dev + 16 * part, pinned, 64, cudaMemcpyHostToDevice, stream));
+    MUST(cudaStreamSynchronize(stream));
+  }
+}
+
+__global__ void fills(int *v, const int *from) { v[threadIdx.x] = from[threadIdx.x]; }
+void managed() {
+  int *v, *from;
+  MUST(cudaMallocManaged(&v, 256));
+  MUST(cudaMallocManaged(&from, 256));
+  fills<<<1, 32>>>(v, from);
+  sink += from[0];
+  for (int i = 32; i < 64; ++i)
+    sink += v[i];
+  for (int i = 0; i < 32; ++i)
+    sink += v[i];
+  // CHECK-MESSAGES: :[[@LINE-1]]:13: warning: the host reads what the launch of 'fills' writes, before any wait
+  fills<<<1, 32>>>(v, from);
+  MUST(cudaDeviceSynchronize());
+  sink += v[0];
+}

@@ -97,3 +97,49 @@ int main() {
   clear(b);
   cudaFree(a);
 }
+
+bool leavesEarly(int n) {
+  float *scratch;
+  cudaMalloc(&scratch, 4);
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: an early return skips the 'cudaFree' of 'scratch'
+  if (n > 4)
+    return false;
+  cudaFree(scratch);
+  return true;
+}
+
+bool leavesOnFailure() {
+  float *scratch;
+  if (cudaMalloc(&scratch, 4) != cudaSuccess)
+    return false;
+  if (cudaMemset(scratch, 0, 4) != cudaSuccess)
+    return false;
+  cudaFree(scratch);
+  return true;
+}
+
+static float *fresh() {
+  float *made;
+  cudaMalloc(&made, 4);
+  return made;
+}
+static float *registered() {
+  float *made;
+  cudaMalloc(&made, 4);
+  keep(made);
+  return made;
+}
+float *fromHelpers() {
+  float *lost = fresh();
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: 'lost' is never given to 'cudaFree'
+  float *freed = fresh(), *passed = fresh(), *owned = registered();
+  touch<<<1, 1>>>(lost);
+  touch<<<1, 1>>>(owned);
+  cudaFree(freed);
+  return passed;
+}
+
+void often(int n) {
+  while (leavesEarly(n) && leavesOnFailure())
+    keep(fromHelpers());
+}

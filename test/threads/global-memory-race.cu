@@ -250,3 +250,13 @@ void run(float *v, float *w, int *k, unsigned *u, unsigned char *bytes, int n) {
   last_block<false><<<8, 256>>>(v, u, w);
   last_block<true><<<8, 256>>>(v, u, w);
 }
+
+__global__ void byColumn(const float *v, float *sums, int columns, int n) {
+  INDEX;
+  if (i < n)
+    sums[i % columns] += v[i];
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: several threads update one element of 'sums' without an atomic
+}
+void columnSums(const float *v, float *sums, int rows, int columns) {
+  byColumn<<<(rows * columns + 255) / 256, 256>>>(v, sums, columns, rows * columns);
+}

@@ -1,6 +1,7 @@
 // Grids that leave the last items without a thread.
 // RUN: %tidy -checks='-*,cuda-grid-rounding' %s -- %cuda_flags \
 // RUN:   | FileCheck %s --implicit-check-not='{{[.]cu:[0-9:]+ (warning|error)}}'
+#include <algorithm>
 #include <math.h>
 
 __global__ void mark(int *v, int n) {
@@ -46,3 +47,36 @@ void tested(int *v, int n) {
   if (n % 256 == 0)
     mark<<<ceil(n / 256), 256>>>(v, n);
 }
+
+static int blocksFor(int n) { return ceil(n / 256); }
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: the division is done in integers
+void inHelper(int *v, int n) { mark<<<blocksFor(n), 256>>>(v, n); }
+
+static int blocksForWhole(int n) { return ceil(n / 256); }
+void inHelperWhole(int *v, int n) {
+  if (n % 256 == 0)
+    mark<<<blocksForWhole(n), 256>>>(v, n);
+}
+
+void capped(int *v, int n) {
+  mark<<<std::min((n + 255) / 256, 4096), 256>>>(v, n);
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: the grid is capped, so the items past 1048576 get no thread
+  strided<<<std::min((n + 255) / 256, 4096), 256>>>(v, n);
+}
+void cappedIfSmall(int *v, int n) {
+  if (n <= 1 << 20)
+    mark<<<std::min((n + 255) / 256, 4096), 256>>>(v, n);
+}
+
+__global__ void paint(int *v, int w, int h) {
+  const int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y;
+  if (x < w && y < h)
+    v[y * w + x] = 1;
+}
+void oneSide(int *v, int w, int h) { paint<<<dim3((w + 15) / 16, h / 16), dim3(16, 16)>>>(v, w, h); }
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: the grid is rounded down
+void neitherSide(int *v, int w, int h) { paint<<<dim3(w / 16, h / 16), dim3(16, 16)>>>(v, w, h); }
+void swapped(int *v, int w, int h) { paint<<<dim3((h + 15) / 16, (w + 15) / 16), dim3(16, 16)>>>(v, w, h); }
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: the grid's x and y are sized by each other's count
+void square(int *v, int w, int h) { paint<<<dim3((h + 15) / 16, (h + 15) / 16), dim3(16, 16)>>>(v, w, h); }
+void fitting(int *v, int w, int h) { paint<<<dim3((w + 15) / 16, (h + 15) / 16), dim3(16, 16)>>>(v, w, h); }

@@ -41,3 +41,11 @@ void sizes(float **p, int atoms, int steps, int interval, int rows, int width) {
   cudaMalloc(p, size_t(rows) * width * sizeof(float));
   cudaMalloc(p, sizeof(float) * atoms * steps);
 }
+
+__global__ void hugeRows(float *v, int width) { v[blockIdx.x * width + threadIdx.x] = 0; }
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: this offset is computed in 32 bits, and can wrap
+__global__ void largeRows(float *v, int width) { v[blockIdx.x * width + threadIdx.x] = 0; }
+void byConstants(float *v) {
+  hugeRows<<<65536, 256>>>(v, 128000);
+  largeRows<<<65536, 256>>>(v, 32000);
+}

@@ -31,3 +31,17 @@ void run(float *v, int from) {
   header<<<1, 64>>>(v);
   fitting<<<1, 64>>>(v, from);
 }
+
+__global__ void fours(float *v) { reinterpret_cast<float4 *>(v)[threadIdx.x] = {}; }
+__global__ void foursIfAligned(float *v) {
+  if (reinterpret_cast<size_t>(v) % 16 == 0)
+    reinterpret_cast<float4 *>(v)[threadIdx.x] = {};
+}
+void behindGhosts() {
+  float *v;
+  cudaMalloc(&v, 4096);
+  fours<<<1, 32>>>(v + 2);
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: 'v' is given an address 8 bytes into its allocation, but needs a multiple of 16
+  fours<<<1, 32>>>(v + 4);
+  foursIfAligned<<<1, 32>>>(v + 2);
+}

@@ -149,3 +149,36 @@ void run(const unsigned char *bytes, int *v, int rows) {
   count<<<1, 32>>>(warmed);
   cudaMemset(warmed, 0, 4);
 }
+
+__global__ void halfCleared(const unsigned char *v, int *out) {
+  __shared__ int s[256];
+  s[threadIdx.x] = 0;
+  __syncthreads();
+  atomicAdd(&s[v[threadIdx.x]], 1);
+  __syncthreads();
+  for (int bin = threadIdx.x; bin < 256; bin += blockDim.x)
+    atomicAdd(out + bin, s[bin]);
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: read of an element of 's' that no thread sets
+}
+
+#define SUMS_OF_WARPS(Load, First)                      \
+  __shared__ float sums[32];                            \
+  const int lane = threadIdx.x % 32;                    \
+  if (lane == 0)                                        \
+    sums[threadIdx.x / 32] = v[threadIdx.x];            \
+  __syncthreads();                                      \
+  float x = Load;                                       \
+  for (int step = First; step > 0; step /= 2)           \
+    x += __shfl_down_sync(0xffffffff, x, step);         \
+  if (threadIdx.x == 0)                                 \
+    *out = x
+__global__ void allSlots(const float *v, float *out) { SUMS_OF_WARPS(sums[lane], 16); }
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: read of an element of 'sums' that no thread sets
+__global__ void setSlots(const float *v, float *out) { SUMS_OF_WARPS(lane < 8 ? sums[lane] : 0, 16); }
+__global__ void lowSlots(const float *v, float *out) { SUMS_OF_WARPS(sums[lane], 4); }
+void ofEightWarps(const unsigned char *bytes, int *bins, float *v) {
+  halfCleared<<<1, 128>>>(bytes, bins);
+  allSlots<<<1, 256>>>(v, v);
+  setSlots<<<1, 256>>>(v, v);
+  lowSlots<<<1, 256>>>(v, v);
+}

@@ -93,3 +93,39 @@ __global__ void wholeWarps(int *v, int n) {
 
 // The block may have 16 threads.
 __global__ void small(int *v) { v[0] = __shfl_sync(0xffff, v[threadIdx.x], 0); }
+
+template <int First> __global__ void sumsItems(const float *v, float *sum, int n) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i >= n)
+    return;
+  float x = v[i];
+  for (int step = First; step > 0; step /= 2)
+    x += __shfl_down_sync(Full, x, step);
+  // CHECK-MESSAGES: :[[@LINE-1]]:10: warning: this reduces over all 32 lanes, but those past the last item do not take part
+  if (threadIdx.x % 32 == 0)
+    atomicAdd(sum, x);
+}
+__global__ void sumsRows(const float *v, float *sum, int n) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i >= n)
+    return;
+  float x = v[i];
+  for (int step = 16; step > 0; step /= 2)
+    x += __shfl_down_sync(Full, x, step);
+  if (threadIdx.x % 32 == 0)
+    sum[i / 32] = x;
+}
+__global__ void sumsQuads(float *v, int n) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i >= n)
+    return;
+  float x = v[i];
+  for (int step = 2; step > 0; step /= 2)
+    x += __shfl_xor_sync(Full, x, step);
+  v[i] = x;
+}
+void sums(float *v, float *sum, int n) {
+  sumsItems<16><<<(n + 255) / 256, 256>>>(v, sum, n);
+  sumsRows<<<(32 * n + 255) / 256, 256>>>(v, sum, 32 * n);
+  sumsQuads<<<(n + 255) / 256, 256>>>(v, n);
+}

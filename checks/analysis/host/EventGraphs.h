@@ -24,6 +24,8 @@ public:
   /// none, and neither is a loop.
   bool isOptional(const Function &F, const clang::Stmt &S);
 
+  bool isChoice(const Function &F, const clang::Expr &Condition);
+
   /// Whether \p A and \p B are not under two separate choices, which might
   /// exclude each other.
   bool runTogether(const Function &F, const clang::Stmt &A,
@@ -45,7 +47,6 @@ public:
 
 private:
   bool reachesCuda(const Function &F);
-  bool isChoice(const Function &F, const clang::Expr &Condition);
   const clang::Stmt *branchAround(const Function &F, const clang::Stmt &S);
 
   Unit &U;

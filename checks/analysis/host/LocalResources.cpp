@@ -106,11 +106,23 @@ static void readUse(Unit &U, const Function &F, const Expr &Name,
                !(Api || IsLaunch || IsOfEvent || OnlyWorksOnIt);
 }
 
+/// The memory that \p Helper allocates and only returns, on each of its paths.
+static std::optional<LocalResource> madeBy(Unit &U, const Function *Helper) {
+  if (!Helper || Helper->hasErrors() ||
+      Helper->statementsOf<ReturnStmt>().size() != 1 ||
+      isa<CXXMethodDecl>(Helper->decl()))
+    return std::nullopt;
+  for (const LocalResource &R : localResourcesOf(U, *Helper))
+    if (R.IsOnlyReturned)
+      return R;
+  return std::nullopt;
+}
+
 /// The resources that \p Functions put in the holders that \p IsWanted accepts.
-static std::vector<LocalResource> resourcesOf(
-    Unit &U, ArrayRef<const Function *> Functions,
-    llvm::function_ref<bool(const Expr &, const ValueDecl &)> IsWanted) {
-  llvm::MapVector<const ValueDecl *, LocalResource> All;
+static std::vector<LocalResource>
+resourcesOf(Unit &U, ArrayRef<const Function *> Functions,
+            llvm::function_ref<bool(const Expr &, const ValueDecl &)> IsWanted,
+            llvm::MapVector<const ValueDecl *, LocalResource> All = {}) {
   llvm::SmallPtrSet<const Stmt *, 8> Setting;
   for (const Function *F : Functions)
     for (const Stmt *S : F->statementsOf<CallExpr>()) {
@@ -135,8 +147,21 @@ static std::vector<LocalResource> resourcesOf(
        All.empty() ? ArrayRef<const Function *>() : Functions)
     for (const Stmt *S : F->statementsOf<DeclRefExpr, MemberExpr>())
       if (auto *Found = All.find(holderNamedBy(cast<Expr>(S)));
-          Found != All.end() && !Setting.contains(S))
-        readUse(U, *F, *cast<Expr>(S), Found->second);
+          Found != All.end() && !Setting.contains(S)) {
+        const Stmt *User = F->parent(S);
+        while (isa_and_nonnull<CastExpr, ParenExpr>(User) &&
+               cast<Expr>(User)->getType()->isPointerType())
+          User = F->parent(User);
+        if (isa_and_nonnull<ReturnStmt>(User))
+          Found->second.IsOnlyReturned = true;
+        else
+          readUse(U, *F, *cast<Expr>(S), Found->second);
+      }
+  for (LocalResource &R : llvm::make_second_range(All)) {
+    const bool IsReturned = R.IsOnlyReturned;
+    R.IsOnlyReturned &= !R.Escapes && R.Releases.empty();
+    R.Escapes |= IsReturned;
+  }
   const auto Found = llvm::make_second_range(All);
   return {Found.begin(), Found.end()};
 }
@@ -150,6 +175,25 @@ std::vector<LocalResource> localResourcesOf(Unit &U, const Function &F) {
     return isLocal(Holder) &&
            !cast<DeclRefExpr>(Name).refersToEnclosingVariableOrCapture();
   });
+}
+
+std::vector<LocalResource> returnedResourcesOf(Unit &U, const Function &F) {
+  llvm::MapVector<const ValueDecl *, LocalResource> All;
+  for (const Stmt *S : F.statementsOf<DeclStmt>())
+    for (const Decl *D : cast<DeclStmt>(S)->decls())
+      if (const auto *Local = dyn_cast<VarDecl>(D);
+          Local && Local->hasLocalStorage() && Local->hasInit() &&
+          Local->getType()->isPointerType())
+        if (const auto *Call =
+                dyn_cast<CallExpr>(Local->getInit()->IgnoreParenCasts()))
+          if (const auto Fresh =
+                  madeBy(U, U.code().find(Call->getDirectCallee()))) {
+            All[Local] = {Local, &F, Call, Fresh->Releaser};
+            All[Local].IsMemory = Fresh->IsMemory;
+          }
+  return resourcesOf(
+      U, &F, [](const Expr &, const ValueDecl &) { return false; },
+      std::move(All));
 }
 
 std::vector<LocalResource> lastingResourcesOf(Unit &U) {

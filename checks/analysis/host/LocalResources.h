@@ -23,10 +23,15 @@ struct LocalResource {
   /// The function of the first release.
   const Function *ReleasedIn = nullptr;
   bool IsMemory = false;
+  /// Whether its function returns it, and hands it on in no other way.
+  bool IsOnlyReturned = false;
 };
 
 /// In the order in which they are made.
 std::vector<LocalResource> localResourcesOf(Unit &U, const Function &F);
+
+/// The locals that start with what a helper has made, as `v = upload(host)`.
+std::vector<LocalResource> returnedResourcesOf(Unit &U, const Function &F);
 
 /// Those that the unit's host code keeps in fields and global variables.
 std::vector<LocalResource> lastingResourcesOf(Unit &U);
