@@ -25,6 +25,9 @@ constexpr llvm::StringLiteral CoversHostOption = "CudaTidy.CoversHost";
 /// reported as gone.
 constexpr llvm::StringLiteral DroppedTargetsOption = "CudaTidy.DroppedTargets";
 
+/// Set by the driver alone: whether the run is that of `--migrate`.
+constexpr llvm::StringLiteral MigratesOption = "CudaTidy.Migrates";
+
 /// The check for a file or a function that was not analysed.
 constexpr llvm::StringLiteral NotAnalysedCheckName = "cuda-tidy-not-analysed";
 

@@ -126,6 +126,8 @@ Expected<Task> Session::prepare(CompileCommand Entry) {
     T.Settings.Options.Checks = Given.OnlyChecks;
   else if (Given.Migrate)
     T.Settings.Options.Checks = checksThatExplainErrors("*");
+  if (Given.Migrate)
+    T.Settings.Options.CheckOptions[MigratesOption] = "true";
   const clang::tidy::ClangTidyOptions &Tidy = T.Settings.Options;
   const auto [Enabled, IsNew] =
       EnabledChecks.try_emplace(Tidy.Checks.value_or(""));

@@ -5,6 +5,8 @@
 
 #include "CudaCheck.h"
 #include "Protocol.h"
+#include "analysis/code/Names.h"
+#include "fix/InsertionPoint.h"
 #include "portability/intrinsics/WarpSyncFix.h"
 #include "llvm/ADT/MapVector.h"
 
@@ -28,6 +30,7 @@ public:
 private:
   void checkUnit(Unit &U, const Pass &P) override;
   void reportRemoved(Unit &U, const Pass &P, const Site &S, StringRef Message);
+  void reportOwnShuffle(Unit &U, const FunctionDecl &Own);
 };
 
 } // namespace
@@ -56,13 +59,46 @@ void IntrinsicArchSupportCheck::reportRemoved(Unit &U, const Pass &P,
           warpSyncFix(U, P, Call, "__activemask()"));
 }
 
+/// Whether \p D defines an old shuffle for 64 bits, which toolkits once lacked.
+static bool isOwnWideShuffle(Unit &U, const Decl *D) {
+  const auto *Own = dyn_cast_or_null<FunctionDecl>(D);
+  return Own && Own->getNumParams() == 3 &&
+         Own->doesThisDeclarationHaveABody() &&
+         llvm::is_contained(
+             {"__shfl", "__shfl_up", "__shfl_down", "__shfl_xor"},
+             nameOf(Own)) &&
+         Own->getDeclContext()->getRedeclContext()->isTranslationUnit() &&
+         Own->getTemplatedKind() == FunctionDecl::TK_NonTemplate &&
+         U.toolkit().isUserCode(Own->getLocation()) &&
+         Own->getParamDecl(0)->getType()->isBuiltinType() &&
+         U.context().getTypeSize(Own->getParamDecl(0)->getType()) == 64 &&
+         !U.isOnlyForClang(U.conditionals().touching(Own->getLocation()));
+}
+
+void IntrinsicArchSupportCheck::reportOwnShuffle(Unit &U,
+                                                 const FunctionDecl &Own) {
+  Fix F;
+  // One that shuffles both halves does what the toolkit's does.
+  if (U.edits().text(Own.getSourceRange()).count(nameOf(&Own)) == 3)
+    fenceLines(U, F, Own.getSourceRange(), "CUDART_VERSION < 9000");
+  report(Own.getLocation(),
+         "this " + nameOf(&Own) + " for '" +
+             Own.getParamDecl(0)->getType().getUnqualifiedType().getAsString() +
+             "' collides with the toolkit's; drop it",
+         F);
+}
+
 void IntrinsicArchSupportCheck::checkUnit(Unit &U, const Pass &P) {
+  for (const Decl *D : U.code().topLevel())
+    if (isOwnWideShuffle(U, D))
+      reportOwnShuffle(U, *cast<FunctionDecl>(D));
   const SourceManager &SM = U.sources();
   const FeatureUses &Features = U.get<FeatureUses>();
   llvm::MapVector<std::pair<SourceLocation, const Feature *>, Site> Sites;
   for (const FeatureUse &Use : Features.uses()) {
     const Feature *What = Use.What;
-    if (What->lackingAmong(P.allTargets(), P.toolkit()).empty())
+    if (What->lackingAmong(P.allTargets(), P.toolkit()).empty() ||
+        isOwnWideShuffle(U, Use.Caller))
       continue;
     // One line often names wmma several times, so findings are merged by line.
     SourceLocation Key = SM.getFileLoc(Use.Loc);

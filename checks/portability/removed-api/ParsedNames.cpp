@@ -100,8 +100,10 @@ public:
                    L.getTypePtr()->getTemplateName().getAsTemplateDecl());
   }
   bool VisitCallExpr(const CallExpr *E) override {
-    if (!E->isInstantiationDependent() || E->containsErrors())
-      addCall(E->getCallee(), {E->getArgs(), E->getNumArgs()}, false);
+    addCall(E->getCallee(), {E->getArgs(), E->getNumArgs()},
+            E->isInstantiationDependent() && !E->containsErrors()
+                ? std::nullopt
+                : std::optional(false));
     return true;
   }
   bool VisitRecoveryExpr(const RecoveryExpr *E) override {
@@ -135,16 +137,17 @@ private:
   }
 
   void addCall(const Expr *Callee, ArrayRef<const Expr *> Arguments,
-               bool Failed) {
+               std::optional<bool> Failed) {
     Callee = Callee->IgnoreParenImpCasts();
     if (!isa<DeclRefExpr, UnresolvedLookupExpr>(Callee))
       return;
     const auto *Name = dyn_cast<DeclRefExpr>(Callee);
-    Out.Calls[written(Name ? Name->getLocation()
-                           : cast<OverloadExpr>(Callee)->getNameLoc())] = {
-        SmallVector<const Expr *>(
-            Arguments.take_until(llvm::IsaPred<CXXDefaultArgExpr>)),
-        Failed};
+    const auto [Entry, IsNew] = Out.Calls.try_emplace(written(
+        Name ? Name->getLocation() : cast<OverloadExpr>(Callee)->getNameLoc()));
+    if (IsNew || Failed)
+      Entry->second = {SmallVector<const Expr *>(Arguments.take_until(
+                           llvm::IsaPred<CXXDefaultArgExpr>)),
+                       Failed};
   }
 
   Unit &U;

@@ -17,7 +17,8 @@ struct ParsedNames {
 
   struct Call {
     llvm::SmallVector<const clang::Expr *> Arguments;
-    bool Failed;
+    /// None in a template that nothing instantiates.
+    std::optional<bool> Failed;
   };
 
   /// Whether the name belongs to the toolkit, in any instantiation.

@@ -351,6 +351,21 @@ void Conversion::addHazards(ArrayRef<const Reference *> Members) {
     if (Binding.empty() && !isParameter(*R))
       Edits.addHazard(R->IsSurface ? "cuModuleGetSurfRef" : "cuModuleGetTexRef",
                       nameOf(R->Decl));
+  const bool IsBound = llvm::any_of(Members, [](const Reference *R) {
+    return llvm::any_of(R->Uses, [](const ReferenceUse &Use) {
+      return Use.What == ReferenceUse::Bind;
+    });
+  });
+  // So does PyCUDA, in a file of `extern "C"` kernels with no host code.
+  for (const Reference *R : Members)
+    if (!IsBound && !isParameter(*R) && !R->Uses.empty() && !isLinked(U, *R) &&
+        !U.headers().isShared(R->Decl->getLocation()) &&
+        U.get<Launches>().all().empty() &&
+        llvm::any_of(U.code().functions(), [](const Function &F) {
+          return F.decl().hasAttr<CUDAGlobalAttr>() && F.decl().isExternC();
+        }))
+      Edits.decline("nothing here binds '" + nameOf(R->Decl) +
+                    "', so the code that loads the module may do so by name");
   // A bind now waits, which the capture of a stream forbids.
   constexpr StringRef Capture = "cudaStreamBeginCapture";
   if (llvm::any_of(U.get<RemovedUses>().source().code(),

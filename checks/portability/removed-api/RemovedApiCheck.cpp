@@ -25,8 +25,10 @@ public:
 private:
   void checkUnit(Unit &U, const Pass &P) override;
   void checkTargets(Unit &U);
+  void checkInactive(Unit &U);
 
   const StringRef Dropped = Options.getLocalOrGlobal(DroppedTargetsOption, "");
+  const bool Migrates = Options.getLocalOrGlobal(MigratesOption, false);
 };
 
 } // namespace
@@ -86,8 +88,23 @@ void RemovedApiCheck::checkTargets(Unit &U) {
              targetNames(Instead) + " or later");
 }
 
+/// Only a new name is safe in code that no parse has seen.
+void RemovedApiCheck::checkInactive(Unit &U) {
+  for (const RemovedUse &Use : U.get<RemovedUses>().inactive(U)) {
+    Fix F;
+    if (Use.Api->Kind == RemovedApi::Plain && Use.Api->scope().empty() &&
+        !Use.Api->Replacement.empty())
+      F = replaceName(U, Use);
+    else
+      F.decline("run again with the macros that select this branch");
+    report(Use.Name->Loc, "in an inactive branch, " + describe(*Use.Api), F);
+  }
+}
+
 void RemovedApiCheck::checkUnit(Unit &U, const Pass &) {
   checkTargets(U);
+  if (Migrates)
+    checkInactive(U);
   llvm::DenseSet<std::pair<SourceLocation, const RemovedApi *>> Reported;
   for (const RemovedUse &Use : U.get<RemovedUses>().all()) {
     const RemovedApi &Api = *Use.Api;

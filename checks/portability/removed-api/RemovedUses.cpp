@@ -157,7 +157,8 @@ static bool isUse(Unit &U, const RemovedApi &Api, TokenInText Name) {
   const auto Call = Parsed.Calls.find(Name->Loc);
   const bool IsGone = U.toolkit().version() >= Api.Release &&
                       !U.preprocessor().isMacroDefined(Api.suppliedMacro());
-  return Call != Parsed.Calls.end() && Call->second.Failed == IsGone &&
+  return Call != Parsed.Calls.end() &&
+         Call->second.Failed.value_or(IsGone) == IsGone &&
          isOldForm(Api, Call->second.Arguments, U.context().getLangOpts());
 }
 
@@ -268,6 +269,19 @@ void RemovedUses::addUses(Unit &U, unsigned B, ToolkitVersion Release) {
           (Api->Kind == RemovedApi::DeviceCall || isUse(U, *Api, {Text, At})))
         Uses.push_back({Api, {Text, At}});
     }
+}
+
+std::vector<RemovedUse> RemovedUses::inactive(Unit &U) const {
+  std::vector<RemovedUse> Found;
+  const ArrayRef<TextToken> Text =
+      Source ? Source->code() : ArrayRef<TextToken>();
+  for (const auto [At, W] : llvm::enumerate(Text))
+    for (const RemovedApi *Api : removedApisNamed(W.Text))
+      if (!W.IsRead && Api->Kind != RemovedApi::NeedsInclude &&
+          !Source->macros().contains(W.Text) &&
+          mayBeBuiltWith(U, *Api, W, *Source) && isUse(U, *Api, {Text, At}))
+        Found.push_back({Api, {Text, At}});
+  return Found;
 }
 
 RemovedUses::RemovedUses(Unit &U) : DeviceWaits(deviceWaitsOf(U)) {

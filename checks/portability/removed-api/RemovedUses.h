@@ -39,6 +39,10 @@ public:
 
   llvm::ArrayRef<RemovedUse> all() const { return Uses; }
 
+  /// The uses in branches that this parse left out, and that a build with a
+  /// new toolkit may take.
+  std::vector<RemovedUse> inactive(Unit &U) const;
+
   /// These exist if there is any use.
   const Variants &source() const { return *Source; }
   llvm::ArrayRef<TextToken> expandedCode() const { return Texts.front(); }

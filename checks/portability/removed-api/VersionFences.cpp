@@ -93,4 +93,37 @@ bool isFencedOtherwise(Unit &U, const RemovedApi &Api, const TextToken &W,
   return false;
 }
 
+bool mayBeBuiltWith(Unit &U, const RemovedApi &Api, const TextToken &W,
+                    const Variants &Text) {
+  const Build Versions = buildWith(U, Api.Release);
+  // The user's own macro may stand for a version test, or be defined under one.
+  const std::function<bool(const TextToken &, unsigned)> TellsVersion =
+      [&](const TextToken &Name, unsigned Depth) {
+        const auto IsTest = [&](const TextToken &Part) {
+          return Depth > 4 || TellsVersion(Part, Depth + 1);
+        };
+        const auto Macro = Text.macros().find(Name.Text);
+        return Versions.contains(Name.Text) || Name.is("__CUDACC_VER__") ||
+               (Macro != Text.macros().end() &&
+                llvm::any_of(Macro->second, [&](const Variants::Directive &D) {
+                  return llvm::any_of(D.Body, IsTest) ||
+                         (D.Name.In && Depth == 0 &&
+                          llvm::any_of(D.Name.In->Branches, [&](auto &B) {
+                            return llvm::any_of(B.Condition, IsTest);
+                          }));
+                }));
+      };
+  for (const Chain *C = W.In; C; C = C->Outer)
+    for (const Chain::Branch &B : C->Branches) {
+      // `#if 0` and `#if 1` are comments, and each target has its own pass.
+      const bool IsConstant =
+          B.Condition.size() == 2 && !B.Condition.back().isName();
+      if (IsConstant || llvm::any_of(B.Condition, [&](const TextToken &Name) {
+            return Name.is("__CUDA_ARCH__") || TellsVersion(Name, 0);
+          }))
+        return false;
+    }
+  return !isFencedOtherwise(U, Api, W, Text);
+}
+
 } // namespace cuda_tidy

@@ -18,6 +18,11 @@ Build buildWith(Unit &U, ToolkitVersion Release);
 bool isFencedOtherwise(Unit &U, const RemovedApi &Api, const TextToken &W,
                        const Variants &Text);
 
+/// Whether some macros of the build would lead a toolkit without \p Api to \p
+/// W, which this parse has left out.
+bool mayBeBuiltWith(Unit &U, const RemovedApi &Api, const TextToken &W,
+                    const Variants &Text);
+
 } // namespace cuda_tidy
 
 #endif

@@ -85,6 +85,8 @@ static bool explains(const Finding &F, const Finding &Error, StringRef Text) {
   const StringRef Said = Error.Main.Text, Subject = F.Main.Text;
   if (F.Check == AtomicCheck)
     return ErrorAt - At <= QualifierLength && Said.contains("'atomic");
+  if (F.Check == IntrinsicCheck && Subject.starts_with("this "))
+    return Said.starts_with("redefinition of ");
   if (F.Check != RemovedApiCheck &&
       (F.Check != IntrinsicCheck || Error.Targets.empty() ||
        !is_contained(F.Targets, Error.Targets.front())))
