@@ -88,15 +88,14 @@ void AsyncCopyCheck::checkLaunch(Unit &U, const EventGraph &Own,
     const QualType Element = Use.Written->getType()->getPointeeType();
     if ((Where != Space::Managed && Where != Space::Pinned) ||
         !Use.Where.isExact() || Element.isNull() ||
-        !Element->isArithmeticType() || Element.isVolatileQualified() ||
-        !U.get<KernelAccess>().find(Launch, Use, /*MustWrite=*/true) ||
-        U.get<KernelAccess>().takesOffset(Launch, Use))
+        !Element->isArithmeticType() || Element.isVolatileQualified())
       continue;
     const auto Reads = [&](const Event &E) {
       return E.What == Event::Access && readsFirstElement(U, E, Use.Where);
     };
     for (const Event *Read : following(Own, Launch, Reads, waits))
       if (Read->At != Launch.At &&
+          U.get<KernelAccess>().writesFirst(Launch, Use) &&
           U.get<EventGraphs>().runTogether(*Launch.In, *Launch.At, *Read->At)) {
         if (reportOnce(*Read, "the host reads what " + describe(Launch) +
                                   " writes, before any wait"))

@@ -1,5 +1,6 @@
 #include "runtime/KernelAccess.h"
 #include "analysis/device/Accesses.h"
+#include "analysis/device/Simulator.h"
 
 using namespace clang;
 
@@ -56,6 +57,44 @@ bool KernelAccess::takesOffset(const Event &E, const MemoryUse &Use) {
              });
            });
   });
+}
+
+namespace {
+
+struct FirstWrite : Observer {
+  explicit FirstWrite(const Program &Code) : Run(Code, Shape) {}
+
+  bool watches(const Step &S) const override { return Writes.contains(&S); }
+  void visit(const Step &S, const Lanes &Active) override {
+    if (const auto Write = Writes.find(&S); Write != Writes.end())
+      IsFound |= Active[0] >= Maybe && Run.offsetOf(Write->second)[0] == 0;
+    if (IsFound)
+      Run.stop();
+  }
+  bool needsOnlyStart() const override { return true; }
+
+  const BlockShape Shape{{WarpSize, 1, 1}, /*IsKnown=*/false};
+  Simulator Run;
+  llvm::DenseMap<const Step *, Access> Writes;
+  bool IsFound = false;
+};
+
+} // namespace
+
+bool KernelAccess::writesFirst(const Event &Launch, const MemoryUse &Use) {
+  const Function *Body = U.code().find(Launch.call().getDirectCallee());
+  const Program *Code = find(Launch, Use, /*MustWrite=*/true)
+                            ? U.get<Programs>().of(*Body)
+                            : nullptr;
+  if (!Code || takesOffset(Launch, Use))
+    return false;
+  FirstWrite Finder(*Code);
+  for (const Access &A : accessesOf(*Code))
+    if (A.By->What != Step::Read &&
+        A.Base->Variable == Body->decl().getParamDecl(Use.Parameter))
+      Finder.Writes[A.By] = A;
+  U.get<Gaps>().add({{Body, Finder.Run.run(Finder)}});
+  return Finder.IsFound;
 }
 
 bool KernelAccess::writes(const Event &E, const MemoryUse &Use) {

@@ -24,6 +24,10 @@ public:
   /// works on, as `first` does in `v[first + i]`.
   bool takesOffset(const Event &E, const MemoryUse &Use);
 
+  /// Whether the first thread of \p Launch may write the first element of
+  /// \p Use.
+  bool writesFirst(const Event &Launch, const MemoryUse &Use);
+
 private:
   Unit &U;
   GuardSearch Flags;

@@ -10,6 +10,7 @@
 #include "analysis/device/Program.h"
 #include "analysis/host/LastError.h"
 #include "analysis/host/LocalResources.h"
+#include "analysis/value/HostNumbers.h"
 #include "analysis/value/Launches.h"
 #include "models/Handles.h"
 #include "runtime/RuntimeCheck.h"
@@ -94,6 +95,21 @@ static bool isKeptByGpu(Unit &U, const LocalResource &R) {
           }));
 }
 
+/// Holds for `n == 0` after an allocation of `n` elements, which made nothing.
+static bool testsForEmpty(Unit &U, const LocalResource &R, const Expr &Test) {
+  Values &Known = U.get<Values>();
+  const Term &Condition = Known.term(*R.In, {&Test, {}});
+  const auto IsInSize = [&](const Term &Count) {
+    return isCount(Count) &&
+           llvm::any_of(R.Made->arguments(), [&](const Expr *Argument) {
+             return findIn(Known.term(*R.In, {Argument, {}}),
+                           [&](const Term &T) { return &T == &Count; });
+           });
+  };
+  return findIn(Condition, IsInSize) &&
+         findIn(Condition, [](const Term &T) { return T.constant() == 0; });
+}
+
 /// A `return` between the making of \p R and its one release, which a working
 /// program takes. One that reports a failure is left alone.
 static const Stmt *exitBeforeRelease(Unit &U, const LocalResource &R) {
@@ -102,17 +118,17 @@ static const Stmt *exitBeforeRelease(Unit &U, const LocalResource &R) {
       !F.statementsOf<LambdaExpr>().empty())
     return nullptr;
   for (const Stmt *Exit : F.statementsOf<ReturnStmt>()) {
-    const Stmt *Arm = isa<CompoundStmt>(F.parent(Exit)) ? F.parent(Exit) : Exit;
     // An arm with more in it may print an error first.
-    if (Exit->getBeginLoc().isFileID() &&
-        isa_and_nonnull<IfStmt>(F.parent(Arm)) &&
-        (Arm == Exit || cast<CompoundStmt>(Arm)->size() == 1) &&
+    const auto *Arm = dyn_cast<CompoundStmt>(F.parent(Exit));
+    const auto *If = dyn_cast_or_null<IfStmt>(
+        F.parent(Arm && Arm->size() == 1 ? Arm : Exit));
+    if (If && Exit->getBeginLoc().isFileID() &&
         F.position(Exit) < F.position(R.Releases.front()) &&
         !F.encloses(Exit, R.Releases.front()) &&
         alwaysPrecedes(F, *R.Made, *Exit) &&
         !U.get<EventGraphs>().isOptional(F, *R.Made) &&
-        U.get<EventGraphs>().isChoice(F,
-                                      *cast<IfStmt>(F.parent(Arm))->getCond()))
+        U.get<EventGraphs>().isChoice(F, *If->getCond()) &&
+        !testsForEmpty(U, R, *If->getCond()))
       return Exit;
   }
   return nullptr;

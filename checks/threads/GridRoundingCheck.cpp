@@ -175,7 +175,8 @@ bool GridRoundingCheck::checkQuotient(Unit &U, const Launch &L,
   HostNumbers Counts(U, *L.In, /*Count=*/1);
   const std::optional<ItemBound> Guard = boundOf(L, Code, Axis);
   if ((Asks != Framework::Count && Asks != Framework::Extent &&
-       llvm::none_of(llvm::seq(3U), IsRoundedUp)) ||
+       (!isCount(Items) || llvm::none_of(llvm::seq(3U), IsRoundedUp) ||
+        (Guard && mayBeRestricted(U, *L.In, Guard->Items)))) ||
       !Counts.of(sideOf(L.Grid, Axis), /*MayChoose=*/true) ||
       Counts.testsRemainder() || !Guard ||
       &Known.term(*L.In, Guard->Items).uncast() != &Items)
@@ -185,15 +186,14 @@ bool GridRoundingCheck::checkQuotient(Unit &U, const Launch &L,
   return true;
 }
 
-/// The blocks along \p Axis if \p Larger is \p Count, and other counts are
-/// small.
+/// The blocks along \p Axis if \p Larger is \p Count. With \p MayChoose, other
+/// counts are small.
 static std::optional<int64_t> blocksWith(Unit &U, const Launch &L,
                                          unsigned Axis, const Operand &Larger,
-                                         int64_t Count) {
+                                         int64_t Count, bool MayChoose = true) {
   HostNumbers Counts(U, *L.In, Witness::WholeCount);
-  return Counts.fix(Larger, Count)
-             ? Counts.of(sideOf(L.Grid, Axis), /*MayChoose=*/true)
-             : std::nullopt;
+  return Counts.fix(Larger, Count) ? Counts.of(sideOf(L.Grid, Axis), MayChoose)
+                                   : std::nullopt;
 }
 
 /// The grid stops growing with the count, as `min(blocks, 4096)` does, or its
@@ -203,14 +203,17 @@ bool GridRoundingCheck::checkGrowth(Unit &U, const Launch &L,
   constexpr int64_t Few = Witness::WholeCount, More = 4 * Few, Many = 1 << 28;
   const std::optional<ItemBound> Guard = boundOf(L, Code, Axis);
   const auto Size = U.get<Values>().integer(*L.In, sideOf(L.Block, Axis));
-  if (!Guard || !Size || U.get<EventGraphs>().isOptional(*L.In, *L.Call))
+  if (!Guard || !Size || U.get<EventGraphs>().isOptional(*L.In, *L.Call) ||
+      mayBeRestricted(U, *L.In, Guard->Items))
     return false;
   const auto Grows = [&](unsigned Side, const ItemBound &With) {
     return blocksWith(U, L, Side, With.Items, More) >
            blocksWith(U, L, Side, With.Items, Few).value_or(INT64_MAX);
   };
   if (Grows(Axis, *Guard)) {
-    const auto Most = blocksWith(U, L, Axis, Guard->Items, Many);
+    // A cap that is not a constant may be the GPU's own limit.
+    const auto Most =
+        blocksWith(U, L, Axis, Guard->Items, Many, /*MayChoose=*/false);
     if (!Most || Most != blocksWith(U, L, Axis, Guard->Items, 2 * Many) ||
         *Most * *Size >= Many || !writesOneItem(Code, *Guard->Index, *Size))
       return false;

@@ -54,27 +54,46 @@ static bool fitsInLaunches(Unit &U, const Function &Kernel,
   });
 }
 
-/// Whether the constants of a launch make \p Product wrap in its last block.
-static bool wrapsInLaunch(Unit &U, const Function &Kernel,
-                          const Term &Product) {
-  if (!Kernel.decl().hasAttr<CUDAGlobalAttr>())
+/// The greatest value that some thread surely gives \p Factor, which is a
+/// constant of the launch or an index that at most a plain test limits.
+static std::optional<int64_t> reachedBy(Facts &Question, const Program &Code,
+                                        const LaunchFacts &L,
+                                        const Term &Factor) {
+  const bool IsOfBlock = Factor.Kind == Op::BlockIndex;
+  const std::optional<unsigned> Axis =
+      IsOfBlock ? Factor.Value : axisOfGridIndex(Factor);
+  if (!Axis)
+    return Question.of(Factor).exact();
+  if (!L.Grid[*Axis].exact() || (!IsOfBlock && !L.Block[*Axis].exact()))
+    return std::nullopt;
+  int64_t Most = Question.of(Factor).Range.Highest;
+  for (const Step &S : Code.Steps) {
+    if (S.What != Step::Branch || !findIndex(*S.Subject, Op::BlockIndex, *Axis))
+      continue;
+    const Term &Test = S.test();
+    const std::optional<int64_t> Bound =
+        Test.Kind == Op::Less && areAlike(*Test.Operands[0], Factor)
+            ? Question.of(*Test.Operands[1]).exact()
+            : std::nullopt;
+    if (!Bound)
+      return std::nullopt;
+    Most = std::min(Most, *Bound - 1);
+  }
+  return Most;
+}
+
+/// Whether the constants of a launch make \p Product wrap.
+static bool wrapsInLaunch(Unit &U, const Program &Code, const Term &Product) {
+  if (!Code.root().decl().hasAttr<CUDAGlobalAttr>())
     return false;
-  return llvm::any_of(U.get<KernelLaunches>().of(Kernel), [&](auto &L) {
+  return llvm::any_of(U.get<KernelLaunches>().of(Code.root()), [&](auto &L) {
     const auto InLaunch = [&](const Term &T) { return factIn(L, T); };
     Facts Question(U, Facts::AsSize);
     Question.InLaunch = InLaunch;
     double Most = 1;
-    for (const Term *Factor : operandsOf(Op::Multiply, Product)) {
-      const Fact Value = Question.of(*Factor);
-      const std::optional<unsigned> Axis = Factor->Kind == Op::BlockIndex
-                                               ? Factor->Value
-                                               : axisOfGridIndex(*Factor);
-      if (Axis ? !L.Grid[*Axis].exact() ||
-                     (Factor->Kind != Op::BlockIndex && !L.Block[*Axis].exact())
-               : !Value.exact())
-        return false;
-      Most *= static_cast<double>(Value.Range.Highest);
-    }
+    for (const Term *Factor : operandsOf(Op::Multiply, Product))
+      Most *= static_cast<double>(
+          reachedBy(Question, Code, L, *Factor).value_or(0));
     return Most > static_cast<double>(rangeOf(Product.Type).Highest);
   });
 }
@@ -147,7 +166,9 @@ static void addOfDevice(Unit &U, const Function &F, bool WantsAll,
                   : nullptr;
     const bool IsShare = Divisor && Divisor->uncast().Kind == Op::GridSize &&
                          Has(Op::BlockIndex);
-    if (wrapsInLaunch(U, F, *Value)) {
+    // A hash wraps on purpose, and then takes the upper bits.
+    if ((!IsDivided || Value->Type.IsSigned) &&
+        wrapsInLaunch(U, *Code, *Value)) {
       Found.push_back({IsDivided ? NarrowValue::Share : NarrowValue::Offset, &F,
                        &Operator, true});
       continue;

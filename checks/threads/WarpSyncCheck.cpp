@@ -165,6 +165,14 @@ void WarpSyncCheck::checkGuardedReduction(Unit &U, const Program &Code,
           Items % WarpSize == 0 ||
           llvm::divideCeil(Items, W.Shape.Size[0]) != W.Shape.Grid[0])
         continue;
+      const auto &Own = *cast<ParmVarDecl>(Given->first);
+      const Expr *Count = W.From->argument(
+          *W.From->Kernel->getParamDecl(Own.getFunctionScopeIndex()));
+      if (mayBeRestricted(U, *W.From->In, {Count, {}}) ||
+          llvm::any_of(remainderTestsOf(Code.root()), [&](auto *Remainder) {
+            return Remainder->getLHS()->getReferencedDeclOfCallee() == &Own;
+          }))
+        continue;
       report(S.At->getBeginLoc(),
              "this reduces over all 32 lanes, but those past the last item do "
              "not take part, so the result is undefined");

@@ -135,3 +135,11 @@ void managed() {
   MUST(cudaDeviceSynchronize());
   sink += v[0];
 }
+
+__global__ void fillsRest(int *v) { v[1 + threadIdx.x] = v[0]; }
+void sharesFirst() {
+  int *v;
+  MUST(cudaMallocHost(&v, 256));
+  fillsRest<<<1, 32>>>(v);
+  sink += v[0];
+}

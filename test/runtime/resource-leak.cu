@@ -108,10 +108,12 @@ bool leavesEarly(int n) {
   return true;
 }
 
-bool leavesOnFailure() {
+bool leavesOnFailure(int n) {
   float *scratch;
-  if (cudaMalloc(&scratch, 4) != cudaSuccess)
+  if (cudaMalloc(&scratch, 4 * n) != cudaSuccess)
     return false;
+  if (n == 0)
+    return true;
   if (cudaMemset(scratch, 0, 4) != cudaSuccess)
     return false;
   cudaFree(scratch);
@@ -140,6 +142,6 @@ float *fromHelpers() {
 }
 
 void often(int n) {
-  while (leavesEarly(n) && leavesOnFailure())
+  while (leavesEarly(n) && leavesOnFailure(n))
     keep(fromHelpers());
 }

@@ -80,3 +80,16 @@ void swapped(int *v, int w, int h) { paint<<<dim3((h + 15) / 16, (w + 15) / 16),
   // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: the grid's x and y are sized by each other's count
 void square(int *v, int w, int h) { paint<<<dim3((h + 15) / 16, (h + 15) / 16), dim3(16, 16)>>>(v, w, h); }
 void fitting(int *v, int w, int h) { paint<<<dim3((w + 15) / 16, (h + 15) / 16), dim3(16, 16)>>>(v, w, h); }
+
+void byLimit(int *v, int n, const cudaDeviceProp &gpu) {
+  mark<<<std::min((n + 255) / 256, gpu.maxGridSize[0]), 256>>>(v, n);
+}
+void byHeads(int *v, int heads, int h) {
+  const int w = heads * 64;
+  paint<<<dim3(w / 16, (h + 15) / 16), dim3(16, 16)>>>(v, w, h);
+}
+void surelySquare(int *v, int w, int h) {
+  if (w != h)
+    abort();
+  paint<<<dim3((h + 15) / 16, (w + 15) / 16), dim3(16, 16)>>>(v, w, h);
+}

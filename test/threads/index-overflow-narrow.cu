@@ -49,3 +49,10 @@ void byConstants(float *v) {
   hugeRows<<<65536, 256>>>(v, 128000);
   largeRows<<<65536, 256>>>(v, 32000);
 }
+
+__global__ void someRows(float *v, int width, int rows) {
+  if (blockIdx.x < rows)
+    v[blockIdx.x * width] = 0;
+  // STRICT: :[[@LINE-1]]:{{[0-9]+}}: warning: this offset is computed in 32 bits
+}
+void guarded(float *v) { someRows<<<65536, 1>>>(v, 128000, 1000); }

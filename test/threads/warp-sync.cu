@@ -124,6 +124,19 @@ __global__ void sumsQuads(float *v, int n) {
     x += __shfl_xor_sync(Full, x, step);
   v[i] = x;
 }
+__global__ void sumsWarps(float *v, int n) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i >= n)
+    return;
+  float x = v[i];
+  x += __shfl_down_sync(Full, x, 16);
+  v[i] = x;
+}
+static void ofWholeWarps(float *v, int n) { sumsWarps<<<(n + 255) / 256, 256>>>(v, n); }
+void ifWholeWarps(float *v, int n) {
+  if (n % 32 == 0)
+    ofWholeWarps(v, n);
+}
 void sums(float *v, float *sum, int n) {
   sumsItems<16><<<(n + 255) / 256, 256>>>(v, sum, n);
   sumsRows<<<(32 * n + 255) / 256, 256>>>(v, sum, 32 * n);

@@ -129,6 +129,28 @@ SmallVector<const BinaryOperator *> remainderTestsOf(const Function &F) {
   return Found;
 }
 
+bool mayBeRestricted(Unit &U, const Function &F, const Operand &Count) {
+  Values &Known = U.get<Values>();
+  const Term &Value = Known.term(F, Count).uncast();
+  for (const Stmt *S : F.statementsOf<BinaryOperator>()) {
+    const auto &Test = *cast<BinaryOperator>(S);
+    // A loop up to the count, and `if (n == 0)`, allow any.
+    if (!Test.isComparisonOp() || isLoop(F.parent(S)))
+      continue;
+    const Term &Left = Known.term(F, {Test.getLHS(), {}}).uncast(),
+               &Right = Known.term(F, {Test.getRHS(), {}}).uncast();
+    if ((&Left == &Value && Right.constant().value_or(2) > 1) ||
+        (&Right == &Value && Left.constant().value_or(2) > 1))
+      return true;
+  }
+  return isa_and_nonnull<ParmVarDecl>(Value.Variable) &&
+         (isNamedInOtherBuilds(U, F, F.decl().getBeginLoc(),
+                               Value.Variable->getName()) ||
+          llvm::any_of(F.uses(), [](const Use &Place) {
+            return !remainderTestsOf(*Place.In).empty();
+          }));
+}
+
 bool HostNumbers::testsRemainder() {
   const auto IsChosen = [&](const Term &T) {
     return isCount(T) && Chosen.count(keyOf(T));

@@ -51,6 +51,10 @@ private:
 llvm::SmallVector<const clang::BinaryOperator *>
 remainderTestsOf(const Function &F);
 
+/// Whether \p F or a caller may allow only some values of \p Count, by a test
+/// such as `assert(n <= 4096)` or `w == h`, or by one of its remainder.
+bool mayBeRestricted(Unit &U, const Function &F, const Operand &Count);
+
 /// Whether \p T is a count that comes from outside: a variable, a field, an
 /// element, or a call such as `x.size(0)` that is given no other count.
 bool isCount(const Term &T);
