@@ -278,10 +278,16 @@ static bool returnsEarly(Unit &U, const Event &Copy) {
           U.get<Origins>().spaceOf(Copy.Uses.back().Where) == Space::Pageable);
 }
 
-/// Whether the function knows which stream of its own \p E is on.
+/// Whether the function knows which stream of its own \p E is on. An object has
+/// two fields for streams so that they can differ.
 static bool isOnMadeStream(const Event &E) {
-  return E.Stream && E.Stream->isExact() &&
-         E.Stream->Base->What == Region::Stream;
+  if (!E.Stream || !E.Stream->isExact())
+    return false;
+  const Region &Stream = *E.Stream->Base;
+  return Stream.What == Region::Stream ||
+         (Stream.What == Region::Given && Stream.Parent->What == Region::This &&
+          isa_and_nonnull<FieldDecl>(Stream.Decl) &&
+          isStream(Stream.Decl->getType()));
 }
 
 /// Whether \p Second reads what \p First writes on another stream. Two kernels

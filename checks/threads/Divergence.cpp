@@ -97,7 +97,7 @@ static bool fitsBlock(const Step &Branch, const BlockShape &Shape) {
 static std::map<const Step *, BlockShape>
 splitting(Unit &U, const Program &Code,
           const llvm::DenseSet<const Step *> &Suspects) {
-  SmallVector<BlockShape> Shapes = blockShapesOf(U, Code);
+  SmallVector<BlockShape, 1> Shapes = blockShapesOf(U, Code);
   // `i < config.count` is uniform if the host has padded the count.
   for (const Step *Branch : Suspects)
     findIn(*Branch->Subject, [&](const Term &T) {

@@ -150,13 +150,13 @@ void MisalignedAccessCheck::checkArguments(Unit &U, const Pass &P,
                                  ? std::vector<Access>()
                                  : accessesOf(Code)) {
         const int64_t Alignment = alignmentOf(U, A);
-        if (A.Base->Variable != Parameter || Given.Before % Alignment == 0 ||
-            !keepsAlignment(A, Alignment) ||
+        if (parameterPartOf(*A.Base) != Parameter ||
+            Given.Before % Alignment == 0 || !keepsAlignment(A, Alignment) ||
             llvm::any_of(Code.controlsOf(*A.By), IsChoice) ||
             targetsOf(P, Code, *A.By).empty())
           continue;
         report(W.From->Call->getBeginLoc(),
-               "'" + Parameter->getName() + "' is given an address " +
+               "'" + Parameter.first->getName() + "' is given an address " +
                    Twine(Given.Before) +
                    " bytes into its allocation, but needs a multiple of " +
                    Twine(Alignment));

@@ -42,8 +42,7 @@ void OutOfBoundsCheck::noteLaunch(const Witness &W) {
 }
 
 void OutOfBoundsCheck::reportOverrun(const Overrun &O, const Witness &W) {
-  const auto Given = W.Buffers.find(O.Variable);
-  const bool IsArray = Given == W.Buffers.end();
+  const bool IsArray = !O.Allocated;
   report(writtenAt(*O.By),
          Twine(O.By->What == Step::Read ? "read " : "write ") +
              (O.Offset < 0 ? "before the start of " : "past the end of ") +
@@ -57,8 +56,7 @@ void OutOfBoundsCheck::reportOverrun(const Overrun &O, const Witness &W) {
                      O.Offset / (IsWhole ? Element : 1),
                      O.Size / (IsWhole ? Element : 1)));
   if (!IsArray)
-    note(Given->second.Allocated->getBeginLoc(),
-         "the memory is allocated here");
+    note(O.Allocated->getBeginLoc(), "the memory is allocated here");
   noteCalls(*O.By->In);
   noteLaunch(W);
 }

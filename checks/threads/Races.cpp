@@ -434,7 +434,7 @@ void RaceFinder::cut(const Step &Loop) {
 }
 
 std::vector<Race> Races::racesOf(const Program &Code) {
-  const SmallVector<BlockShape> Shapes = blockShapesOf(U, Code);
+  const SmallVector<BlockShape, 1> Shapes = blockShapesOf(U, Code);
   const auto GiveUp = [&](GapCause Cause) {
     if (Cause != GapCause::None)
       Unfinished.push_back({&Code.root(), Cause});

@@ -37,7 +37,7 @@ private:
 
 void UninitializedMemoryCheck::checkKernel(Unit &U, const Pass &P,
                                            const Program &Code) {
-  SmallVector<BlockShape> Shapes;
+  SmallVector<BlockShape, 1> Shapes;
   for (const Witness &W : U.get<Witnesses>().of(Code.root()))
     // A count that was chosen may be too small for what the kernel expects.
     if (W.Count == 0) {

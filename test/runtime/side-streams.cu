@@ -64,3 +64,21 @@ void copies(int *n, int *other) {
   cudaMemcpy(&host, n, 4, cudaMemcpyDeviceToHost);
   update<<<1, 1, 0, s>>>(n);
 }
+
+struct Pipeline {
+  cudaStream_t copying, computing;
+  cudaEvent_t copied;
+  int *data;
+
+  void feed(const int *from) {
+    cudaMemcpyAsync(data, from, 4, cudaMemcpyHostToDevice, copying);
+    update<<<1, 1, 0, computing>>>(data);
+    // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: the launch of 'update' needs what another stream writes
+  }
+  void feedInOrder(const int *from) {
+    cudaMemcpyAsync(data, from, 4, cudaMemcpyHostToDevice, copying);
+    cudaEventRecord(copied, copying);
+    cudaStreamWaitEvent(computing, copied);
+    update<<<1, 1, 0, computing>>>(data);
+  }
+};

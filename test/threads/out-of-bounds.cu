@@ -204,3 +204,24 @@ __global__ void ragged(const int *lengths, float *out) {
   }
 }
 void run_ragged(const int *lengths, float *out, int n) { ragged<<<dim3(n, 4), 128>>>(lengths, out); }
+
+struct Image { float *pixels; int width, height; };
+template <int Margin> __global__ void below(Image in, float *out) {
+  const int x = threadIdx.x, y = blockIdx.x;
+  if (x < in.width && y < in.height - Margin)
+    out[y * in.width + x] = in.pixels[(y + 1) * in.width + x];
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: read past the end of the memory at 'in'
+}
+__global__ void belowIfAny(Image in, float *out) {
+  const int x = threadIdx.x, y = blockIdx.x;
+  if (x < in.width && y < in.height - 1)
+    out[y * in.width + x] = in.pixels[(y + 1) * in.width + x];
+}
+void ofImage(float *out, int height) {
+  Image in;
+  in.width = 64;
+  in.height = height;
+  cudaMalloc(&in.pixels, sizeof(float) * in.width * in.height);
+  below<0><<<height, 64>>>(in, out);
+  belowIfAny<<<height, 64>>>(in, out);
+}

@@ -92,7 +92,7 @@ static SmallVector<BlockSize> guessBlocks(const Program &Code,
   return Guesses;
 }
 
-SmallVector<BlockShape> blockShapesOf(Unit &U, const Program &Code) {
+SmallVector<BlockShape, 1> blockShapesOf(Unit &U, const Program &Code) {
   llvm::MapVector<BlockSize, std::vector<LaunchFacts>,
                   std::map<BlockSize, unsigned>>
       BySize;
@@ -103,7 +103,7 @@ SmallVector<BlockShape> blockShapesOf(Unit &U, const Program &Code) {
         Block.threads() > 0 && Block.threads() <= mostThreads();
     (IsKnown ? BySize[Block.Size] : Others).push_back(L);
   }
-  SmallVector<BlockShape> Shapes;
+  SmallVector<BlockShape, 1> Shapes;
   for (const auto &[Size, Alike] : BySize) {
     BlockShape &Shape = Shapes.emplace_back(commonTo(Alike, Code.root()));
     Shape.Size = Size;

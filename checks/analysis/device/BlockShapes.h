@@ -10,7 +10,7 @@ namespace cuda_tidy {
 /// Those of its launches, if any is known. Otherwise guesses that its own code
 /// allows, smallest first, with one thread along each axis that it does not
 /// read.
-llvm::SmallVector<BlockShape> blockShapesOf(Unit &U, const Program &Code);
+llvm::SmallVector<BlockShape, 1> blockShapesOf(Unit &U, const Program &Code);
 
 /// \p Shape again for each value of a parameter that leads into the other arm
 /// of a branch: 0 for `if (flag)`, 3 for `if (mode == 3)`, 31 for `if (n <

@@ -67,11 +67,12 @@ OverrunFinder::OverrunFinder(const Program &Code, const Witness &W)
   for (Access &A : accessesOf(Code)) {
     const VarDecl *Variable = A.Base->Kind == Op::Local
                                   ? Code.Arrays.lookup(A.Base)
-                                  : A.Base->Variable;
+                                  : parameterPartOf(*A.Base).first;
     if (!Variable)
       continue;
     Buffer Extent;
-    if (const auto Given = W.Buffers.find(Variable); Given != W.Buffers.end())
+    if (const auto Given = W.Buffers.find(parameterPartOf(*A.Base));
+        Given != W.Buffers.end())
       Extent = Given->second;
     else if (A.Base->Kind == Op::Shared &&
              Variable->getType()->isIncompleteArrayType())
@@ -151,7 +152,8 @@ void OverrunFinder::visit(const Step &S, const Lanes &Active) {
     if (IsPastRow)
       continue;
     if (Active[Thread] == Yes || isReached(S, Thread))
-      Found.push_back({&S, Variable, At, Extent.After, Thread, Run->Shape});
+      Found.push_back({&S, Variable, At, Extent.After, Thread, Run->Shape,
+                       Extent.Allocated});
     // One thread decides, as the others meet the same conditions.
     Watched.erase(Entry);
     return;

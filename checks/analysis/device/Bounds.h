@@ -16,6 +16,8 @@ struct Overrun {
   int64_t Offset, Size;
   unsigned Thread;
   BlockShape Shape;
+  /// Null for an array.
+  const clang::Expr *Allocated;
 
   bool isOfDynamicShared() const {
     return Variable->getType()->isIncompleteArrayType();

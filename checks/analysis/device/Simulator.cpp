@@ -148,6 +148,9 @@ Lanes Simulator::evaluate(const Term &T) {
     [[fallthrough]];
   case Op::Load:
   case Op::Part: {
+    if (const auto Field = Shape.Fields.find(parameterPartOf(T));
+        T.Kind == Op::Part && T.Type.Bits > 1 && Field != Shape.Fields.end())
+      return Lanes::of(T.Type.wrap(Field->second));
     Lanes Value = ofOperands(T);
     // A loop is not run far enough to meet a larger factor.
     if (const auto Known = Shape.Known.find(T.holder());

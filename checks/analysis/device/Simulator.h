@@ -11,6 +11,17 @@
 
 namespace cuda_tidy {
 
+/// A kernel's parameter and the offset of a field in it, or 0 for a scalar.
+using ParameterPart = std::pair<const clang::VarDecl *, int64_t>;
+
+/// What \p T is of a parameter, if it is a variable or a field of one.
+inline ParameterPart parameterPartOf(const Term &T) {
+  return T.Kind == Op::Part && T.Operands[0]->Kind == Op::Uniform &&
+                 llvm::isa_and_nonnull<clang::MemberExpr>(T.Origin)
+             ? ParameterPart(T.Operands[0]->Variable, T.Value)
+             : ParameterPart(T.Variable, 0);
+}
+
 struct BlockShape {
   std::array<unsigned, 3> Size{1, 1, 1};
   /// Whether a launch says so.
@@ -19,7 +30,10 @@ struct BlockShape {
   /// The parameters that the launches agree on: a constant, or none for the
   /// block's width.
   std::map<const clang::VarDecl *, std::optional<int64_t>> Given = {};
-  /// Those of them that are set only to reach the other arm of a branch.
+  /// The same for the fields of structs among them.
+  std::map<ParameterPart, int64_t> Fields = {};
+  /// Those of the parameters that are set only to reach the other arm of a
+  /// branch.
   llvm::SmallVector<const clang::VarDecl *, 2> Chosen = {};
   /// Those that decide the block or the launch too, and so cannot be chosen
   /// freely.

@@ -60,19 +60,22 @@ static void addBuffers(Unit &U, HostNumbers &Numbers, Witness &W) {
   if (!Start || Start->At != L.Call)
     return;
   for (const MemoryUse &Use : Start->Uses) {
-    if (!Use.Written->getType()->isPointerType() || !Use.Where.isExact() ||
-        Use.Parameter >= L.Kernel->getNumParams())
+    if (!Use.Where.isExact() || Use.Parameter >= L.Kernel->getNumParams())
       continue;
     const VarDecl *Parameter =
         U.code().find(L.Kernel)->decl().getParamDecl(Use.Parameter);
     const Region &Block = *Use.Where.Base;
+    const bool IsPointer = Use.Written->getType()->isPointerType();
     if (const std::optional<int64_t> Bytes =
-            W.Count != 0 ? tensorBytes(U, Numbers, {L.In, Use.Written})
-                         : std::nullopt;
+            W.Count != 0 && IsPointer
+                ? tensorBytes(U, Numbers, {L.In, Use.Written})
+                : std::nullopt;
         Bytes > 0 && Bytes <= INT32_MAX)
-      W.Buffers[Parameter] = {*Bytes, 0, Block.Site ? Block.Site : Use.Written};
-    else if (Block.What == Region::Tensor || Block.What == Region::Given ||
-             Block.What == Region::Opaque)
+      W.Buffers[{Parameter, Use.Offset}] = {
+          *Bytes, 0, Block.Site ? Block.Site : Use.Written};
+    else if (IsPointer &&
+             llvm::is_contained({Region::Tensor, Region::Given, Region::Opaque},
+                                Block.What))
       W.Foreign.push_back(Parameter);
     if (Block.What != Region::Allocation || (Block.Bytes && W.Count != 0))
       continue;
@@ -81,8 +84,8 @@ static void addBuffers(Unit &U, HostNumbers &Numbers, Witness &W) {
         !Bytes && !Block.Original && Made && Made->does(Action::Allocates))
       Bytes = Numbers.of({Made->argument(Role::Bytes), {}});
     if (Bytes > 0 && Bytes <= INT32_MAX)
-      W.Buffers[Parameter] = {*Bytes - Use.Where.Offset, Use.Where.Offset,
-                              Block.Site};
+      W.Buffers[{Parameter, Use.Offset}] = {*Bytes - Use.Where.Offset,
+                                            Use.Where.Offset, Block.Site};
   }
 }
 
@@ -112,10 +115,23 @@ static BlockShape shapeOf(const Launch &L, const Function &Kernel, Sides Block,
   BlockShape Shape{Block, /*IsKnown=*/true};
   Shape.Grid = Grid.value_or(Sides{});
   for (const auto [Own, Declared] :
-       llvm::zip(Kernel.decl().parameters(), L.Kernel->parameters()))
+       llvm::zip(Kernel.decl().parameters(), L.Kernel->parameters())) {
+    const Operand Argument{L.argument(*Declared), {}};
     if (Own->getType()->isIntegralOrEnumerationType())
-      if (const auto Value = Numbers.of({L.argument(*Declared), {}}))
+      if (const auto Value = Numbers.of(Argument))
         Shape.Given[Own] = Value;
+    const RecordDecl *Record = Own->getType()->getAsRecordDecl();
+    if (!Record || !Record->isStruct() || !Record->isCompleteDefinition() ||
+        Record->isInvalidDecl())
+      continue;
+    const ASTContext &Context = Record->getASTContext();
+    for (const FieldDecl *Field : Record->fields())
+      if (Field->getType()->isIntegerType() && !Field->isBitField() &&
+          Field->getIdentifier())
+        if (const auto Value = Numbers.of(Argument.field(Field->getName())))
+          Shape.Fields[{Own, Context.getFieldOffset(Field) /
+                                 Context.getCharWidth()}] = *Value;
+  }
   return Shape;
 }
 
@@ -241,8 +257,8 @@ std::vector<Witness> Witnesses::find(const Function &Kernel) {
       SmallVector<int64_t> Sizes{Of.SharedBytes, Of.IsOptional, Of.Count};
       for (const Buffer &Each : llvm::make_second_range(Of.Buffers))
         Sizes.push_back(Each.After);
-      return std::tuple(Of.Shape.Size, Of.Shape.Grid, Of.Shape.Given, Sizes,
-                        Of.Foreign);
+      return std::tuple(Of.Shape.Size, Of.Shape.Grid, Of.Shape.Given,
+                        Of.Shape.Fields, Sizes, Of.Foreign);
     };
     if (W.Shape.threads() <= commonLimits().ThreadsPerBlock &&
         llvm::none_of(All,

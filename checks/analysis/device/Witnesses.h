@@ -8,7 +8,7 @@
 
 namespace cuda_tidy {
 
-/// The memory that a launch gives to a pointer parameter.
+/// The memory that a launch gives to a pointer among the parameters.
 struct Buffer {
   /// From the pointer to the end of the allocation, and back to its start.
   int64_t After = 0, Before = 0;
@@ -19,7 +19,7 @@ struct Witness {
   BlockShape Shape;
   /// Null for a launch in another file.
   const Launch *From = nullptr;
-  std::map<const clang::VarDecl *, Buffer> Buffers = {};
+  std::map<ParameterPart, Buffer> Buffers = {};
   /// The pointer parameters whose memory comes from outside the function.
   llvm::SmallVector<const clang::VarDecl *, 4> Foreign = {};
   /// What each count that the grid is computed from was set to; 0 if there is
