@@ -76,6 +76,15 @@ std::optional<int64_t> mostReportedAs(StringRef Name) {
   return std::nullopt;
 }
 
+SmallVector<StringRef> callsThatCreateStreams() {
+  SmallVector<StringRef> All;
+#define CUDA_API(Name, Does, ...)                                              \
+  if (Action::Does == Action::CreatesStream)                                   \
+    All.push_back(#Name);
+#include "models/Api.def"
+  return All;
+}
+
 ArrayRef<StringRef> callsThatMayFail() {
   static const auto Names = [] {
     SmallVector<StringRef> All;

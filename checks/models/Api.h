@@ -126,6 +126,8 @@ std::optional<int64_t> mostReportedAs(llvm::StringRef Name);
 /// The probes and the hints: functions that fail in programs that work well.
 llvm::ArrayRef<llvm::StringRef> callsThatMayFail();
 
+llvm::SmallVector<llvm::StringRef> callsThatCreateStreams();
+
 } // namespace cuda_tidy
 
 #endif

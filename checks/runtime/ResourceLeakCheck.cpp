@@ -8,6 +8,7 @@
 #include "analysis/code/Callers.h"
 #include "analysis/code/Syntax.h"
 #include "analysis/device/Program.h"
+#include "analysis/host/Interpreter.h"
 #include "analysis/host/LastError.h"
 #include "analysis/host/LocalResources.h"
 #include "analysis/value/HostNumbers.h"
@@ -134,12 +135,58 @@ static const Stmt *exitBeforeRelease(Unit &U, const LocalResource &R) {
   return nullptr;
 }
 
+/// Holds for `if (n > capacity) { cudaMalloc(&p, n); capacity = n; }`, where
+/// nothing before the allocation can have released or kept the old memory.
+static bool growsWithoutRelease(Unit &U, const LocalResource &R) {
+  const Function &F = *R.In;
+  const auto MayHandleOld = [&](const Stmt *S) {
+    const auto *Call = dyn_cast<CallExpr>(S);
+    return F.position(S) < F.position(R.Made) && !F.encloses(S, R.Made) &&
+           (Call ? !Call->getDirectCallee() ||
+                       U.toolkit().isUserCode(
+                           Call->getDirectCallee()->getLocation())
+                 : holderNamedBy(cast<Expr>(S)) == R.Variable);
+  };
+  if (!R.IsMemory || isa<CXXConstructorDecl>(F.decl()) || F.hasErrors() ||
+      llvm::any_of(F.statementsOf<CallExpr, DeclRefExpr, MemberExpr>(),
+                   MayHandleOld) ||
+      isNamedInOtherBuilds(U, F, F.decl().getBeginLoc(), R.Variable->getName()))
+    return false;
+  return GuardSearch([&](const Function &, const Guard &G) {
+           const auto *Test =
+               dyn_cast<BinaryOperator>(G.Condition->IgnoreParenImpCasts());
+           if (!Test || !Test->isRelationalOp() ||
+               Test->getLHS()->isEvaluatable(U.context()) ||
+               Test->getRHS()->isEvaluatable(U.context()))
+             return false;
+           return llvm::any_of(
+               F.statementsOf<BinaryOperator>(), [&](const Stmt *S) {
+                 const auto &Set = *cast<BinaryOperator>(S);
+                 const Decl *Capacity =
+                     Set.getLHS()->getReferencedDeclOfCallee();
+                 return Set.getOpcode() == BO_Assign && Capacity &&
+                        Capacity->getDeclContext() ==
+                            R.Variable->getDeclContext() &&
+                        llvm::any_of(Test->children(), [&](const Stmt *Side) {
+                          return cast<Expr>(Side)
+                                     ->getReferencedDeclOfCallee() == Capacity;
+                        });
+               });
+         })
+      .finds(F, *R.Made);
+}
+
 /// A field or a global variable is reported only if most of those that are made
 /// with it are released. That shows the release to be in this unit.
 void ResourceLeakCheck::checkUnit(Unit &U, const Pass &P) {
   RuntimeCheck::checkUnit(U, P);
   const std::vector<LocalResource> All = lastingResourcesOf(U);
   for (const LocalResource &R : All) {
+    if (growsWithoutRelease(U, R) &&
+        reportOnce(*R.In, *R.Made,
+                   "each time '" + R.Variable->getName() +
+                       "' grows, its old memory is lost"))
+      continue;
     if (R.Escapes || !R.Releases.empty())
       continue;
     const LocalResource *Other = nullptr;

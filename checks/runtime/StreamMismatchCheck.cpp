@@ -6,6 +6,7 @@
 //   count<<<1, 32, 0, stream>>>(n);
 
 #include "analysis/host/ApiCalls.h"
+#include "analysis/link/Link.h"
 #include "fix/Scopes.h"
 #include "runtime/KernelAccess.h"
 #include "runtime/RuntimeCheck.h"
@@ -53,20 +54,37 @@ private:
 
 } // namespace
 
+constexpr StringRef BlockingKey = "blocking";
+
+/// That the run's files make streams, and the default stream waits for them
+/// all.
+static Clause allStreamsAreBlocking() {
+  Clause Result{"", false, {{BlockingKey.str(), "", false, true}}};
+  // These never hold. They have a shard ask for the files that make streams.
+  for (const StringRef Name : callsThatCreateStreams())
+    Result.AnyOf.push_back({Name.str(), Name.str(), false, true});
+  return Result;
+}
+
 void StreamMismatchCheck::checkUnit(Unit &U, const Pass &P) {
+  bool MakesOthers = false;
   IsPerThread =
       U.preprocessor().isMacroDefined("CUDA_API_PER_THREAD_DEFAULT_STREAM");
   for (const auto &[F, Own] : U.get<EventGraphs>().onHost())
     for (const Event &E : Own->events())
-      if (E.does(Action::CreatesStream) && !E.Inner &&
-          E.Uses.front().Where.Base->IsBlocking) {
-        MakesBlocking = true;
+      if (E.does(Action::CreatesStream) && !E.Inner) {
+        const bool IsBlocking = E.Uses.front().Where.Base->IsBlocking;
+        (IsBlocking ? MakesBlocking : MakesOthers) = true;
+        if (!IsBlocking)
+          continue;
         walk(E.At, [&](const Stmt &S) {
           if (const auto *Member = dyn_cast<MemberExpr>(&S))
             BlockingFields.insert(Member->getMemberDecl());
           return true;
         });
       }
+  if (MakesBlocking || MakesOthers)
+    U.get<Link>().Clauses.push_back({BlockingKey.str(), !MakesOthers});
   usePass(U, P);
   // A place gets one finding, so those that other files may take back come
   // last.
@@ -249,6 +267,9 @@ void StreamMismatchCheck::reportPair(Unit &U, const Event &Stray,
                       " is on the default stream, but work on another "
                       "stream uses the same memory, with no wait between"))
     return;
+  if (!IsPerThread && !U.get<Tensors>().isExtension() &&
+      !U.get<Origins>().of(*Other.Stream) && !MakesBlocking)
+    takeBackIf(*Stray.In, *Stray.At, allStreamsAreBlocking());
   note(Other.At->getBeginLoc(), "the other stream is used here");
   if (const Fix Edits = passStreamOf(U, Other, Stray); !Edits.edits().empty())
     suggest(Stray.At->getBeginLoc(),

@@ -225,3 +225,14 @@ void ofImage(float *out, int height) {
   below<0><<<height, 64>>>(in, out);
   belowIfAny<<<height, 64>>>(in, out);
 }
+
+__constant__ float taps[8];
+__global__ void filtered(float *out, int n, int radius) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i >= n)
+    return;
+  for (int k = -radius; k <= radius; ++k)
+    out[i] += taps[k + radius];
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: read past the end of 'taps'
+}
+void filter(float *out, int n) { filtered<<<(n + 255) / 256, 256>>>(out, n, 4); }

@@ -127,7 +127,8 @@ bool OverrunFinder::isReached(const Step &S, unsigned Thread) {
       return true;
     // A test of the index in the grid lets whole blocks pass.
     return W.HasSeveralBlocks && readsBlockIndex(Condition) &&
-           !readsBlockIndex(*S.Subject) && S.Memory != Step::Global;
+           !readsBlockIndex(*S.Subject) &&
+           !Watched.find(&S)->second.Extent.Allocated;
   });
 }
 
