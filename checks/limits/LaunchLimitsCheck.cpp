@@ -4,6 +4,7 @@
 //   kernel<<<blocks, dim3(64, 32)>>>(v); // 2048 threads in a block
 
 #include "analysis/code/FrameworkNames.h"
+#include "analysis/device/Program.h"
 #include "analysis/host/EventGraphs.h"
 #include "analysis/value/Facts.h"
 #include "analysis/value/HostNumbers.h"
@@ -100,6 +101,29 @@ bool LaunchLimitsCheck::checkBounds(Unit &U, const Pass &P, const Launch &L,
   return true;
 }
 
+/// Whether the kernel of \p L strides by its block over the very count that is
+/// the block's width. Such a loop is written for counts above the limit.
+static bool stridesOverWidth(Unit &U, const Launch &L) {
+  const Function *Kernel = U.code().find(L.Kernel);
+  const Program *Code = Kernel ? U.get<Programs>().of(*Kernel) : nullptr;
+  Values &Known = U.get<Values>();
+  return Code && llvm::any_of(Code->Steps, [&](const Step &S) {
+           if (S.What != Step::Branch || S.test().Kind != Op::Less)
+             return false;
+           const Term &Counter = S.test().Operands[0]->uncast();
+           const auto *Bound = dyn_cast_or_null<ParmVarDecl>(
+               S.test().Operands[1]->uncast().Variable);
+           return Bound && Counter.Kind == Op::Phi &&
+                  Counter.Operands[0]->uncast().Kind == Op::ThreadIndex &&
+                  findIndex(*Counter.Operands[1], Op::BlockSize, 0) &&
+                  &Known.term(*L.In, {L.argument(*L.Kernel->getParamDecl(
+                                          Bound->getFunctionScopeIndex())),
+                                      {}})
+                          .uncast() ==
+                      &Known.term(*L.In, L.Block.field("x")).uncast();
+         });
+}
+
 /// Reports a side that is a count of the data itself, with no bound.
 bool LaunchLimitsCheck::checkUnbounded(Unit &U, const Launch &L) {
   const auto IsCount = [&](const Operand &Side, int64_t Most, unsigned Bits) {
@@ -136,6 +160,17 @@ bool LaunchLimitsCheck::checkUnbounded(Unit &U, const Launch &L) {
     report(L.Call->getBeginLoc(),
            "the one block grows with a tensor, and is refused once it passes " +
                Twine(Most.ThreadsPerBlock) + " threads");
+    return true;
+  }
+  if (IsCount(L.Block.field("x"), Most.ThreadsPerBlock, 32) &&
+      !U.get<EventGraphs>().isOptional(*L.In, *L.Call) &&
+      !mayBeRestricted(U, *L.In, L.Block.field("x")) &&
+      stridesOverWidth(U, L)) {
+    report(
+        L.Call->getBeginLoc(),
+        "the kernel loops over a count of any size, but a block that wide is "
+        "refused once it passes " +
+            Twine(Most.ThreadsPerBlock) + " threads");
     return true;
   }
   // In `dim3(1, rows)`, all the work is on a short side.

@@ -5,7 +5,6 @@
 #include "analysis/code/FrameworkNames.h"
 #include "analysis/code/Names.h"
 #include "analysis/device/Witnesses.h"
-#include "analysis/host/EventGraphs.h"
 #include "analysis/value/Facts.h"
 #include "analysis/value/HostNumbers.h"
 #include "threads/ThreadCheck.h"
@@ -203,7 +202,7 @@ bool GridRoundingCheck::checkGrowth(Unit &U, const Launch &L,
   constexpr int64_t Few = Witness::WholeCount, More = 4 * Few, Many = 1 << 28;
   const std::optional<ItemBound> Guard = boundOf(L, Code, Axis);
   const auto Size = U.get<Values>().integer(*L.In, sideOf(L.Block, Axis));
-  if (!Guard || !Size || U.get<EventGraphs>().isOptional(*L.In, *L.Call) ||
+  if (!Guard || !Size || mayRuleOutCounts(U, L, Code.root()) ||
       mayBeRestricted(U, *L.In, Guard->Items))
     return false;
   const auto Grows = [&](unsigned Side, const ItemBound &With) {

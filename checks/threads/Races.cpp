@@ -298,14 +298,19 @@ void RaceFinder::visitAccess(const Step &S, const Lanes &Active,
   const int64_t SliceEnd = SliceEnds.lookup_or(&S, INT64_MAX);
   const bool IsForSome =
       Active.Hidden == Uniformity::Thread && isUnderLocalBound(S);
-  bool HasOne = false;
+  // What all of them read alike is meant for more than one.
+  unsigned Passing =
+      !Writes && S.Subject->UniformIn == Uniformity::Block ? 2 : 1;
   for (unsigned T = 0; T < Shape.threads(); ++T) {
     const int64_t Start = Place[T];
     if (Active[T] < Maybe)
       continue;
-    if (IsForSome && Active[T] == Likely && std::exchange(HasOne, true)) {
-      SawEveryWrite &= !Writes;
-      continue;
+    if (IsForSome && Active[T] == Likely) {
+      if (Passing == 0) {
+        SawEveryWrite &= !Writes;
+        continue;
+      }
+      --Passing;
     }
     const bool IsDefinite = !Chosen && Active[T] > Maybe && !Place.Symbol &&
                             !Place.IsAssumed && !Run.isInAssumedIteration();

@@ -361,7 +361,11 @@ const Step *accumulationInto(const Program &Code, const VarDecl &Parameter) {
   const auto IsFromParameter = [&](const Term *T) {
     while (T && T->Kind == Op::Add)
       T = T->Operands[0];
-    return T && T->Variable == &Parameter;
+    // The first field of an accessor points to the data.
+    return T && (Parameter.getType()->isRecordType()
+                     ? T->Kind == Op::Part && T->Value == 0 &&
+                           T->Operands[0]->Variable == &Parameter
+                     : T->Variable == &Parameter);
   };
   // A library's call, a loop's pointer or a choice hides what is done with it.
   if (llvm::any_of(Code.Pool.all(),

@@ -140,8 +140,12 @@ void UninitializedMemoryCheck::checkTensors(Unit &U, const Pass &P,
   for (const auto [Own, Declared] :
        llvm::zip(Kernel->decl().parameters(), L.Kernel->parameters())) {
     const Expr *Argument = L.argument(*Declared);
-    const std::optional<DataUse> Data =
+    std::optional<DataUse> Data =
         Argument ? U.get<Tensors>().dataBehind({L.In, Argument}) : std::nullopt;
+    if (const Expr *Plain =
+            Argument ? Argument->IgnoreUnlessSpelledInSource() : nullptr;
+        frameworkCalledBy(Plain) == Framework::MakesAccessor)
+      Data = {L.In, cast<CallExpr>(Plain)};
     // An earlier use of a pointer in a variable may set the elements.
     const VarDecl *Pointer = Data ? variableIn(*Argument) : nullptr;
     const auto IsEarlierUse = [&](const Use &Name) {

@@ -88,3 +88,25 @@ void capped(Tensor t) {
   TORCH_CHECK(t.numel() <= 65535, "too many rows");
   AT_DISPATCH_FLOATING_TYPES(t.scalar_type(), "rows", [&] { rows<<<dim3(1, t.numel()), 1>>>(t.data_ptr<float>()); });
 }
+
+__global__ void addsTo(at::PackedTensorAccessor64<float, 1> sums) { sums[threadIdx.x] += 1; }
+void unsetAccessor(Tensor t) {
+  Tensor sums = at::empty({32}, t.options()), cleared = at::zeros({32}, t.options());
+  addsTo<<<1, 32>>>(sums.packed_accessor64<float, 1>());
+// CHECK: :[[@LINE-1]]:{{.*}} warning: the kernel adds to 'sums', which nothing has set
+  addsTo<<<1, 32>>>(cleared.packed_accessor64<float, 1>());
+}
+
+// An assertion rules out no count, also beside a return for an empty tensor.
+__global__ void oneEach(float *v, int64_t n) {
+  const int64_t i = int64_t(blockIdx.x) * blockDim.x + threadIdx.x;
+  if (i < n)
+    v[i] = 0;
+}
+void ofFewBlocks(Tensor t) {
+  TORCH_CHECK(t.is_cuda() && t.is_contiguous());
+  if (t.numel() == 0)
+    return;
+  oneEach<<<std::min<int64_t>((t.numel() + 511) / 512, 4096), 512>>>(t.data_ptr<float>(), t.numel());
+// CHECK: :[[@LINE-1]]:{{.*}} warning: the grid is capped
+}

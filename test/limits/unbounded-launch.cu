@@ -53,3 +53,12 @@ void captured(float *v) {
   mended.y = 1;
   launch();
 }
+
+__global__ void overRow(float *v, int width) {
+  for (int c = threadIdx.x; c < width; c += blockDim.x)
+    v[blockIdx.x * width + c] = 0;
+}
+void asWideAsRow(float *v, int rows, int width) { overRow<<<rows, width>>>(v, width); }
+// CHECK: :[[@LINE-1]]:{{.*}} warning: the kernel loops over a count of any size, but a block that wide is refused
+void atMostRow(float *v, int rows, int width) { overRow<<<rows, std::min(width, 1024)>>>(v, width); }
+void ofOwnWidth(float *v, int rows, int width, int threads) { overRow<<<rows, threads>>>(v, width); }

@@ -332,3 +332,12 @@ __global__ void destroys_wide(int *v) {
   Wide local{};
   s[threadIdx.x] = local.p;
 }
+
+__global__ void centred(float *v, int width) {
+  __shared__ float mean;
+  if (threadIdx.x == 0)
+    mean = v[width];
+  for (int c = threadIdx.x; c < width; c += blockDim.x)
+    v[c] -= mean;
+  // CHECK-MESSAGES: :[[@LINE-1]]:13: warning: read of shared 'mean' races with another thread
+}

@@ -216,7 +216,8 @@ static void addConditions(Unit &U, const Function &Kernel, Witness &W) {
                            ->isEnumeralType();
   GuardSearch([&](const Function &F, const Guard &G) {
     // The search reads whole blocks, later exits included.
-    if (F.position(G.Condition) > F.position(L.Call))
+    if (F.position(G.Condition) > F.position(L.Call) || isPrecondition(F, G) ||
+        !U.get<EventGraphs>().isChoice(F, *G.Condition))
       return false;
     // `if (n == 0) return;` rules out no count that is chosen.
     const auto *Test =
@@ -235,6 +236,12 @@ static void addConditions(Unit &U, const Function &Kernel, Witness &W) {
         W.Shape.Tied.push_back(Own);
     return false;
   }).finds(*L.In, *L.Call);
+}
+
+bool mayRuleOutCounts(Unit &U, const Launch &L, const Function &Kernel) {
+  Witness W{{}, &L};
+  addConditions(U, Kernel, W);
+  return W.IsOptional;
 }
 
 ArrayRef<Witness> Witnesses::of(const Function &Kernel) {

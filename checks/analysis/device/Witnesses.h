@@ -50,6 +50,9 @@ struct Witness {
   std::string assumption() const;
 };
 
+/// Whether a condition around \p L may rule out some counts.
+bool mayRuleOutCounts(Unit &U, const Launch &L, const Function &Kernel);
+
 class Witnesses {
 public:
   explicit Witnesses(Unit &U);
