@@ -122,8 +122,8 @@ void MaskFinder::visit(const Step &S, const Lanes &Active) {
 }
 
 bool reducesWholeWarp(Unit &U, const Step &S) {
-  const auto *Call = dyn_cast<CallExpr>(S.At);
-  if (S.What != Step::WarpCall || !S.Subject ||
+  const auto *Call = dyn_cast_or_null<CallExpr>(S.At);
+  if (S.What != Step::WarpCall || !Call || !S.Subject ||
       S.Subject->constant() != UINT32_MAX || Call->getNumArgs() != 4 ||
       !llvm::is_contained({"__shfl_down_sync", "__shfl_xor_sync"},
                           nameOf(Call->getDirectCallee())))
