@@ -143,22 +143,11 @@ void sums(float *v, float *sum, int n) {
   sumsQuads<<<(n + 255) / 256, 256>>>(v, n);
 }
 
-// The loop's first block has no branch.
+// The outer loop's first block has no branch.
 __global__ void testsLast(float *v, int n) {
-  float x = v[threadIdx.x];
   do {
-    x += __shfl_xor_sync(Full, x, 16);
-    if (n > 4)
-      x *= 2;
-    v[n] = x;
-  } while (--n > 0);
-}
-__global__ void spins(volatile int *flag) {
-  for (;;) {
     __syncwarp();
-    for (int i = 0; i < 4; ++i)
-      flag[i] = 0;
-    if (flag[4])
-      break;
-  }
+    for (int i = 0; i < n; ++i)
+      v[i] = 0;
+  } while (--n > 0);
 }
