@@ -332,7 +332,8 @@ exportHeaderOf(ArrayRef<std::string> Words) {
   std::string Text;
   for (const std::string &Name : {Macro("EXPORT"), Macro("NO_EXPORT"), Old,
                                   Old + "_EXPORT", Old + "_NO_EXPORT"})
-    Text += "#ifndef " + Name + "\n#define " + Name + "\n#endif\n";
+    Text +=
+        ("#ifndef " + Twine(Name) + "\n#define " + Name + "\n#endif\n").str();
   return {Option("EXPORT_FILE_NAME", StringRef(Base).lower() + "_export.h"),
           Text};
 }
