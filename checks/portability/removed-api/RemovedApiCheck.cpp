@@ -28,7 +28,7 @@ private:
   void checkInactive(Unit &U);
 
   const StringRef Dropped = Options.getLocalOrGlobal(DroppedTargetsOption, "");
-  const bool Migrates = Options.getLocalOrGlobal(MigratesOption, false);
+  const bool Migrates = !Options.getLocalOrGlobal(MigratesOption, "").empty();
 };
 
 } // namespace
