@@ -6,6 +6,7 @@
 #include "CudaCheck.h"
 #include "Protocol.h"
 #include "analysis/code/Names.h"
+#include "analysis/code/Syntax.h"
 #include "fix/InsertionPoint.h"
 #include "portability/intrinsics/WarpSyncFix.h"
 #include "llvm/ADT/MapVector.h"
@@ -75,11 +76,31 @@ static bool isOwnWideShuffle(Unit &U, const Decl *D) {
          !U.isOnlyForClang(U.conditionals().touching(Own->getLocation()));
 }
 
+/// Whether \p Own splits its value, shuffles both halves and joins them, as the
+/// toolkit's does. It then makes no choice and computes nothing.
+static bool onlyShufflesHalves(Unit &U, const FunctionDecl &Own) {
+  bool DoesMore = !Own.getBody();
+  walk(Own.getBody(), [&](const Stmt &S) {
+    const auto *Binary = dyn_cast<BinaryOperator>(&S);
+    const auto *Unary = dyn_cast<UnaryOperator>(&S);
+    DoesMore |=
+        isa<IfStmt, SwitchStmt, AbstractConditionalOperator>(S) || isLoop(&S) ||
+        (Binary &&
+         !llvm::is_contained({BO_Assign, BO_Shl, BO_Shr, BO_And, BO_Or},
+                             Binary->getOpcode())) ||
+        (Unary &&
+         !llvm::is_contained({UO_AddrOf, UO_Deref}, Unary->getOpcode()));
+    return !DoesMore;
+  });
+  // Its own name, and two calls.
+  return !DoesMore &&
+         U.edits().text(Own.getSourceRange()).count(nameOf(&Own)) == 3;
+}
+
 void IntrinsicArchSupportCheck::reportOwnShuffle(Unit &U,
                                                  const FunctionDecl &Own) {
   Fix F;
-  // One that shuffles both halves does what the toolkit's does.
-  if (U.edits().text(Own.getSourceRange()).count(nameOf(&Own)) == 3)
+  if (onlyShufflesHalves(U, Own))
     fenceLines(U, F, Own.getSourceRange(), "CUDART_VERSION < 9000");
   report(Own.getLocation(),
          "this " + nameOf(&Own) + " for '" +
