@@ -120,30 +120,30 @@ bool GridRoundingCheck::checkCeiling(Unit &U, const Launch &L, unsigned Axis) {
   return true;
 }
 
-/// The kernel's first test `i < n` along \p Axis, for a parameter `n`.
-static std::optional<ItemBound> boundOf(const Launch &L, const Program &Code,
-                                        unsigned Axis) {
-  for (const Step &S : Code.Steps) {
-    const Term *Test =
-        S.What != Step::Branch
-            ? nullptr
-            : findIn(*S.Subject, [&](const Term &T) {
-                return T.Kind == Op::Less &&
-                       axisOfGridIndex(*T.Operands[0]) == Axis &&
-                       isa_and_nonnull<ParmVarDecl>(
-                           T.Operands[1]->uncast().Variable) &&
-                       T.Operands[1]->uncast().Kind == Op::Uniform;
-              });
-    const auto *Own =
-        Test ? cast<ParmVarDecl>(Test->Operands[1]->uncast().Variable)
-             : nullptr;
-    if (Own && Own->getType()->isIntegerType())
-      return ItemBound{
-          &S,
-          Test->Operands[0],
-          {L.argument(*L.Kernel->getParamDecl(Own->getFunctionScopeIndex())),
-           {}}};
-  }
+/// The kernel's first test `i < n` along \p Axis, for a parameter `n` that is
+/// given \p Items, unless that is null.
+static std::optional<ItemBound> boundOf(Unit &U, const Launch &L,
+                                        const Program &Code, unsigned Axis,
+                                        const Term *Items = nullptr) {
+  const auto ArgumentOf = [&](const Term &Test) {
+    const Term &Limit = Test.Operands[1]->uncast();
+    const auto *Own = dyn_cast_or_null<ParmVarDecl>(Limit.Variable);
+    return Operand{Own && Limit.Kind == Op::Uniform &&
+                           Own->getType()->isIntegerType()
+                       ? L.argument(*Own)
+                       : nullptr,
+                   {}};
+  };
+  const auto IsWanted = [&](const Term &T) {
+    return T.Kind == Op::Less && axisOfGridIndex(*T.Operands[0]) == Axis &&
+           ArgumentOf(T).E &&
+           (!Items ||
+            &U.get<Values>().term(*L.In, ArgumentOf(T)).uncast() == Items);
+  };
+  for (const Step &S : Code.Steps)
+    if (const Term *Test =
+            S.What == Step::Branch ? findIn(*S.Subject, IsWanted) : nullptr)
+      return ItemBound{&S, Test->Operands[0], ArgumentOf(*Test)};
   return std::nullopt;
 }
 
@@ -169,16 +169,18 @@ bool GridRoundingCheck::checkQuotient(Unit &U, const Launch &L,
     HostNumbers One(U, *L.In, /*Count=*/1);
     return Known.integer(*L.In, sideOf(L.Block, Other)) > 1 &&
            One.of(sideOf(L.Grid, Other), /*MayChoose=*/true) == 1 &&
-           One.chosen() > 0 && boundOf(L, Code, Other);
+           One.chosen() > 0 && boundOf(U, L, Code, Other);
   };
+  const std::optional<ItemBound> Guard = boundOf(U, L, Code, Axis, &Items);
+  if (!Guard)
+    return false;
+  const bool HasAnySize =
+      Asks == Framework::Count || Asks == Framework::Extent ||
+      (isCount(Items) && llvm::any_of(llvm::seq(3U), IsRoundedUp) &&
+       !mayBeRestricted(U, *L.In, Guard->Items));
   HostNumbers Counts(U, *L.In, /*Count=*/1);
-  const std::optional<ItemBound> Guard = boundOf(L, Code, Axis);
-  if ((Asks != Framework::Count && Asks != Framework::Extent &&
-       (!isCount(Items) || llvm::none_of(llvm::seq(3U), IsRoundedUp) ||
-        (Guard && mayBeRestricted(U, *L.In, Guard->Items)))) ||
-      !Counts.of(sideOf(L.Grid, Axis), /*MayChoose=*/true) ||
-      Counts.testsRemainder() || !Guard ||
-      &Known.term(*L.In, Guard->Items).uncast() != &Items)
+  if (!HasAnySize || !Counts.of(sideOf(L.Grid, Axis), /*MayChoose=*/true) ||
+      Counts.testsRemainder())
     return false;
   reportLaunch(L, *Guard,
                "the grid is rounded down, so the last items get no thread");
@@ -200,7 +202,7 @@ static std::optional<int64_t> blocksWith(Unit &U, const Launch &L,
 bool GridRoundingCheck::checkGrowth(Unit &U, const Launch &L,
                                     const Program &Code, unsigned Axis) {
   constexpr int64_t Few = Witness::WholeCount, More = 4 * Few, Many = 1 << 28;
-  const std::optional<ItemBound> Guard = boundOf(L, Code, Axis);
+  const std::optional<ItemBound> Guard = boundOf(U, L, Code, Axis);
   const auto Size = U.get<Values>().integer(*L.In, sideOf(L.Block, Axis));
   if (!Guard || !Size || mayRuleOutCounts(U, L, Code.root()) ||
       mayBeRestricted(U, *L.In, Guard->Items))
@@ -222,7 +224,7 @@ bool GridRoundingCheck::checkGrowth(Unit &U, const Launch &L,
     return true;
   }
   const std::optional<ItemBound> Other =
-      Axis == 0 ? boundOf(L, Code, 1) : std::nullopt;
+      Axis == 0 ? boundOf(U, L, Code, 1) : std::nullopt;
   if (!Other || !Grows(0, *Other) || !Grows(1, *Guard) || Grows(1, *Other))
     return false;
   reportLaunch(L, *Guard,

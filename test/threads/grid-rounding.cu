@@ -93,3 +93,15 @@ void surelySquare(int *v, int w, int h) {
     abort();
   paint<<<dim3((h + 15) / 16, (w + 15) / 16), dim3(16, 16)>>>(v, w, h);
 }
+
+__global__ void paintBelow(int *v, int w, int h, int top) {
+  const int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y;
+  if (y < top)
+    return;
+  if (x < w && y < h)
+    v[y * w + x] = 1;
+}
+void secondTest(int *v, int w, int h, int top) {
+  paintBelow<<<dim3((w + 15) / 16, h / 16), dim3(16, 16)>>>(v, w, h, top);
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: the grid is rounded down
+}
