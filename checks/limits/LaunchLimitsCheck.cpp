@@ -116,10 +116,7 @@ static bool stridesOverWidth(Unit &U, const Launch &L) {
            return Bound && Counter.Kind == Op::Phi &&
                   Counter.Operands[0]->uncast().Kind == Op::ThreadIndex &&
                   findIndex(*Counter.Operands[1], Op::BlockSize, 0) &&
-                  &Known.term(*L.In, {L.argument(*L.Kernel->getParamDecl(
-                                          Bound->getFunctionScopeIndex())),
-                                      {}})
-                          .uncast() ==
+                  &Known.term(*L.In, {L.argument(*Bound), {}}).uncast() ==
                       &Known.term(*L.In, L.Block.field("x")).uncast();
          });
 }

@@ -145,10 +145,10 @@ void MisalignedAccessCheck::checkArguments(Unit &U, const Pass &P,
            });
   };
   for (const Witness &W : U.get<Witnesses>().of(Code.root()))
-    for (const auto &[Parameter, Given] : W.Buffers)
-      for (const Access &A : Given.Before == 0 || W.IsOptional
-                                 ? std::vector<Access>()
-                                 : accessesOf(Code)) {
+    for (const auto &[Parameter, Given] : W.Buffers) {
+      if (Given.Before == 0 || W.IsOptional)
+        continue;
+      for (const Access &A : accessesOf(Code)) {
         const int64_t Alignment = alignmentOf(U, A);
         if (parameterPartOf(*A.Base) != Parameter ||
             Given.Before % Alignment == 0 || !keepsAlignment(A, Alignment) ||
@@ -163,6 +163,7 @@ void MisalignedAccessCheck::checkArguments(Unit &U, const Pass &P,
         note(A.By->At->getBeginLoc(), "the kernel makes a wide access here");
         break;
       }
+    }
 }
 
 void MisalignedAccessCheck::checkThreads(Unit &U, const Pass &P) {

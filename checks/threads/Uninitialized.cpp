@@ -55,6 +55,9 @@ static bool accumulates(const Step &S) {
 static bool matters(Unit &U, const Program &Code, const Step &Read,
                     bool InShared) {
   const SmallVector<const Step *> Before = Code.controlsOf(Read);
+  const auto IsNoChoice = [](const Term &T) {
+    return !T.Type.isBool() && T.Kind != Op::Select;
+  };
   bool IsStored = false;
   for (const Step &S : Code.Steps) {
     const auto Takes = [&](TermTest Enters) {
@@ -63,18 +66,14 @@ static bool matters(Unit &U, const Program &Code, const Step &Read,
              });
     };
     if (S.What == Step::WarpCall && Takes([](const Term &) { return true; }))
-      return reducesWholeWarp(U, S) && Takes([](const Term &T) {
-               return !T.Type.isBool() && T.Kind != Op::Select;
-             });
+      return reducesWholeWarp(U, S) && Takes(IsNoChoice);
     // An atomic has no term for what it adds.
     IsStored |= S.What == Step::Atomic && S.Memory == Step::Global &&
                 S.In == Read.In && S.Guard == Read.Guard &&
                 S.In->Runs->encloses(S.At, Read.At);
-    IsStored = IsStored || ((InShared || S.Memory == Step::Global) &&
-                            Takes([](const Term &T) {
-                              return !T.Type.isBool() && T.Kind != Op::Select;
-                            }) &&
-                            llvm::includes(Before, Code.controlsOf(S)));
+    IsStored = IsStored ||
+               ((InShared || S.Memory == Step::Global) && Takes(IsNoChoice) &&
+                llvm::includes(Before, Code.controlsOf(S)));
   }
   return IsStored;
 }

@@ -166,9 +166,7 @@ void WarpSyncCheck::checkGuardedReduction(Unit &U, const Program &Code,
           llvm::divideCeil(Items, W.Shape.Size[0]) != W.Shape.Grid[0])
         continue;
       const auto &Own = *cast<ParmVarDecl>(Given->first);
-      const Expr *Count = W.From->argument(
-          *W.From->Kernel->getParamDecl(Own.getFunctionScopeIndex()));
-      if (mayBeRestricted(U, *W.From->In, {Count, {}}) ||
+      if (mayBeRestricted(U, *W.From->In, {W.From->argument(Own), {}}) ||
           llvm::any_of(remainderTestsOf(Code.root()), [&](auto *Remainder) {
             return Remainder->getLHS()->getReferencedDeclOfCallee() == &Own;
           }))

@@ -24,6 +24,7 @@ public:
   /// none, and neither is a loop.
   bool isOptional(const Function &F, const clang::Stmt &S);
 
+  /// Whether \p Condition is more than a test for an error or for null.
   bool isChoice(const Function &F, const clang::Expr &Condition);
 
   /// Whether \p A and \p B are not under two separate choices, which might

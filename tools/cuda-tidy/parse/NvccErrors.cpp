@@ -130,7 +130,10 @@ static void addSpaces(const Surroundings &Name, StringRef Spaces,
   Wanted.add(Name.SM, Name.File, startOfQualifiedName(Name.Before), 0, Spaces);
 }
 
-constexpr StringRef BothSpaces = " __attribute__((host, device)) ";
+void patchForBothSides(const SourceManager &SM, SourceLocation Name,
+                       Patches &Wanted) {
+  addSpaces({SM, Name}, " __attribute__((host, device)) ", Wanted);
+}
 
 /// nvcc joins the execution spaces of a function's declarations; clang takes
 /// them for different functions.
@@ -141,15 +144,10 @@ static bool joinSpaces(const Diagnostic &Error, const FunctionDecl &Earlier,
       (SM.isInSystemHeader(Earlier.getLocation()) &&
        !SM.isInSystemHeader(Error.getLocation())))
     return false;
-  addSpaces(Surroundings(Error), BothSpaces, Wanted);
+  patchForBothSides(Error.getSourceManager(), Error.getLocation(), Wanted);
   for (const FunctionDecl *Other : Earlier.redecls())
-    addSpaces({SM, Other->getLocation()}, BothSpaces, Wanted);
+    patchForBothSides(SM, Other->getLocation(), Wanted);
   return true;
-}
-
-void patchForBothSides(const SourceManager &SM, SourceLocation Name,
-                       Patches &Wanted) {
-  addSpaces({SM, Name}, BothSpaces, Wanted);
 }
 
 /// A member's definition inherits `__device__` from its declaration. If only
@@ -447,7 +445,7 @@ bool patchForNvcc(const Diagnostic &Error, Patches &Wanted) {
   case diag::err_function_template_partial_spec:
     return dropTemplateArguments(Error, Wanted);
   case diag::err_deduction_guide_target_attr:
-    addSpaces(Surroundings(Error), BothSpaces, Wanted);
+    patchForBothSides(Error.getSourceManager(), Error.getLocation(), Wanted);
     return true;
   case diag::err_ovl_ambiguous_oper_binary:
     return nameBracedPair(Error, Wanted) || preferOwnOperator(Error, Wanted);

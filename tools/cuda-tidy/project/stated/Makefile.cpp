@@ -343,6 +343,7 @@ void MakeReader::readRecipe(const MakeRule &Rule) {
                                      : Strings{Word});
       if (Step.Words.empty())
         continue;
+      // Only a compiler that the recipe names says so, not the guess below.
       const bool IsCxx =
           sys::path::filename(compilerOf(Step.Words)).contains("++");
       // As in `NVCC := $(shell which nvcc)`.
