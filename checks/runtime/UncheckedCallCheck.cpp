@@ -23,6 +23,7 @@ public:
   void storeOptions(tidy::ClangTidyOptions::OptionMap &Map) override {
     MacroUsingCheck::storeOptions(Map);
     storeFlag(Map, "RequireCheckInFile", RequireCheckInFile);
+    storeFlag(Map, "ReportEach", ReportEach);
   }
 
 private:
@@ -32,8 +33,24 @@ private:
   bool reportDropped(Unit &U, const Function &F, const EventGraph &Own,
                      const CallExpr &Call, const std::string &Subject);
 
+  /// One file's calls of one library.
+  struct Tally {
+    unsigned Calls = 0;
+    /// Positions among the link step's warnings.
+    SmallVector<size_t> Warnings;
+  };
+  Tally &tallyOf(Unit &U, const CallExpr &Call) {
+    const SourceManager &SM = U.sources();
+    return Tallies[{SM.getFileID(SM.getFileLoc(Call.getBeginLoc())),
+                    statusReturnedBy(Call.getDirectCallee())}];
+  }
+
   const bool RequireCheckInFile = flag("RequireCheckInFile");
+  const bool ReportEach = flag("ReportEach");
   std::optional<LastError> Reads;
+  std::map<std::pair<FileID, const Library *>, Tally> Tallies;
+  /// A template's call counts once, as its warning does.
+  llvm::DenseSet<SourceLocation> Counted;
 };
 
 } // namespace
@@ -43,6 +60,13 @@ void UncheckedCallCheck::checkUnit(Unit &U, const Pass &P) {
                                       : LastError::CallsLikeThisFile);
   MacroUsingCheck::checkUnit(U, P);
   Reads->tellOtherFiles();
+  // A status that is dropped among checked ones is a slip. Where most are
+  // dropped, there is one decision to make, however many calls there are.
+  for (const auto &[Of, Count] : Tallies)
+    if (!isStrict() && !ReportEach && 2 * Count.Warnings.size() > Count.Calls)
+      for (const size_t Index : Count.Warnings)
+        U.get<Link>().Warnings[Index].Habit =
+            ("most statuses of " + Of.second->Title + " go unchecked").str();
 }
 
 bool UncheckedCallCheck::reportDropped(Unit &U, const Function &F,
@@ -74,6 +98,12 @@ bool UncheckedCallCheck::reportDropped(Unit &U, const Function &F,
 
 void UncheckedCallCheck::checkFunction(Unit &U, const Function &F,
                                        const EventGraph &Own) {
+  for (const Stmt *S : F.statementsOf<CallExpr>())
+    if (const auto &Call = *cast<CallExpr>(S);
+        statusReturnedBy(Call.getDirectCallee()) &&
+        harmlessKindOf(U, Call) == Harmless::No &&
+        Counted.insert(Call.getRParenLoc()).second)
+      ++tallyOf(U, Call).Calls;
   for (const auto &[Call, Variable, Unless] : lostStatuses(U, F, Own, *Reads)) {
     // A failed `cudaFree(p);` leaves every result as it is.
     const char *WhyPedantic = whyLossIsHarmless(U, F, *Call);
@@ -98,6 +128,7 @@ void UncheckedCallCheck::checkFunction(Unit &U, const Function &F,
     if (!IsReported)
       continue;
     blame(Call->getRParenLoc());
+    tallyOf(U, *Call).Warnings.push_back(U.get<Link>().Warnings.size() - 1);
     if (WhyPedantic)
       notePedantic(WhyPedantic);
     if (const std::string Taken = Reads->assumptionOf(Unless); !Taken.empty())

@@ -67,6 +67,8 @@ void rememberOptions(StringRef File,
   clang::tidy::ClangTidyOptions Own;
   Own.Checks = "-*,-cuda-tidy-*" + Checks;
   Own.CheckOptions = Options.CheckOptions;
+  // An editor marks each line, and a quick fix changes that one.
+  Own.CheckOptions["cuda-unchecked-call.ReportEach"] = "true";
   Own.WarningsAsErrors = Options.WarningsAsErrors;
   const std::scoped_lock Guard(RememberedLock);
   SettingsByFile[File].Configuration =

@@ -49,6 +49,8 @@ public:
     clang::SourceLocation Cause = {};
     /// Null if it holds whatever calls the code at Loc.
     const Function *Root = nullptr;
+    /// What its file does as a rule, if that is what the warning is about.
+    std::string Habit = {};
   };
   std::vector<Warning> Warnings;
 

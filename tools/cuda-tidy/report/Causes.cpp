@@ -5,17 +5,34 @@ using namespace llvm;
 
 namespace cuda_tidy {
 
-static void addUse(Finding &First, const Finding &Use) {
+constexpr const char *SameCauseNote = "this has the same cause";
+
+/// Up to so many findings of one habit are each worth reading.
+constexpr size_t MostOfOneHabit = 10;
+
+static void noteHabit(Finding &First, size_t Count) {
+  First.Notes.push_back({First.Habit + ", so this finding stands for " +
+                             std::to_string(Count) +
+                             " calls; set ReportEach to report each one",
+                         First.Main.Where,
+                         {},
+                         {}});
+}
+
+static void noteMacro(Finding &First) {
   const Span &Cause = First.Cause;
   if (none_of(First.Notes, [&](const Message &Note) {
         return Note.Where.Offset == Cause.Offset &&
                Note.Where.File == Cause.File;
       }))
     First.Notes.push_back({"the cause is in this macro", Cause, {}, {}});
+}
+
+static void addUse(Finding &First, const Finding &Use) {
   // A fix that only the user can judge stays a suggestion.
   const auto Suggestion =
       find_if(Use.Notes, [](const Message &M) { return !M.Edits.empty(); });
-  First.Notes.push_back({"this has the same cause",
+  First.Notes.push_back({SameCauseNote,
                          Use.Main.Where,
                          {},
                          Suggestion == Use.Notes.end() ? std::vector<Edit>()
@@ -25,11 +42,27 @@ static void addUse(Finding &First, const Finding &Use) {
   addTargets(First.Targets, Use.Targets);
 }
 
+void shortenUses(Finding &F) {
+  constexpr size_t MostShown = 5;
+  const auto IsUse = [](const Message &M) { return M.Text == SameCauseNote; };
+  const size_t Count = count_if(F.Notes, IsUse);
+  if (Count <= MostShown)
+    return;
+  F.Notes.resize(F.Notes.size() - (Count - MostShown));
+  F.Notes.back().Text += ", as do " + std::to_string(Count - MostShown) +
+                         " more; --output-format=json lists all";
+}
+
 void joinByCause(std::vector<Finding> &Findings,
                  std::vector<Fingerprint> &Prints) {
+  std::map<std::pair<std::string, Category>, size_t> Habits;
+  for (const Finding &F : Findings)
+    if (!F.Habit.empty())
+      ++Habits[{F.Habit, categoryOf(F)}];
   struct Group {
     size_t Index;
     DistinctEdits Edits;
+    bool IsExplained = false;
   };
   std::map<
       std::tuple<std::string, std::string, unsigned, Category, std::string>,
@@ -38,16 +71,21 @@ void joinByCause(std::vector<Finding> &Findings,
   std::vector<Finding> Kept;
   std::vector<Fingerprint> KeptPrints;
   for (const auto &[Index, F] : enumerate(Findings)) {
-    if (!F.Cause.File.empty()) {
+    const size_t Alike = Habits[{F.Habit, categoryOf(F)}];
+    const bool IsHabit = Alike > MostOfOneHabit;
+    if (IsHabit || !F.Cause.File.empty()) {
+      const Span Cause = IsHabit ? Span() : F.Cause;
       // A message names the fault, and after "so" what follows at this use.
       const std::string Fault =
-          StringRef(F.Main.Text).split(", so ").first.str();
+          IsHabit ? F.Habit : StringRef(F.Main.Text).split(", so ").first.str();
       const auto [Entry, IsNew] =
-          Groups.try_emplace({F.Check, identityOf(F.Cause.File), F.Cause.Offset,
-                              categoryOf(F), Fault},
+          Groups.try_emplace({F.Check, IsHabit ? "" : identityOf(Cause.File),
+                              Cause.Offset, categoryOf(F), Fault},
                              Group{Kept.size(), DistinctEdits(F.Main.Edits)});
       if (!IsNew) {
         Finding &First = Kept[Entry->second.Index];
+        if (!std::exchange(Entry->second.IsExplained, true))
+          IsHabit ? noteHabit(First, Alike) : noteMacro(First);
         addUse(First, F);
         copy_if(F.Main.Edits, std::back_inserter(First.Main.Edits),
                 [&Seen = Entry->second.Edits](const Edit &E) {

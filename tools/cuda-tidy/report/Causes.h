@@ -1,4 +1,4 @@
-// Makes one finding of those that one macro causes at each of its uses.
+// Makes one finding of those with one cause: a macro, or a habit.
 
 #ifndef CUDA_TIDY_REPORT_CAUSES_H
 #define CUDA_TIDY_REPORT_CAUSES_H
@@ -11,6 +11,9 @@ namespace cuda_tidy {
 /// notes, with their edits. \p Prints is empty, or has one for each finding.
 void joinByCause(std::vector<Finding> &Findings,
                  std::vector<Fingerprint> &Prints);
+
+/// Keeps the first few of those notes, for a terminal.
+void shortenUses(Finding &F);
 
 } // namespace cuda_tidy
 

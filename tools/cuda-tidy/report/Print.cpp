@@ -1,6 +1,7 @@
 #include "report/Print.h"
 #include "Protocol.h"
 #include "clang-tidy/ClangTidy.h"
+#include "report/Causes.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
 
@@ -84,11 +85,13 @@ static void dropFarEdits(Message &M, llvm::vfs::FileSystem &Files) {
 
 void printFindings(std::vector<Finding> Findings, std::optional<bool> UseColor,
                    const FileSystem &Files) {
-  for (Finding &F : Findings)
+  for (Finding &F : Findings) {
+    shortenUses(F);
     for (Message &M : llvm::concat<Message>(MutableArrayRef(F.Main), F.Notes)) {
       fitToFiles(M, *Files);
       dropFarEdits(M, *Files);
     }
+  }
   ClangTidyOptions Options;
   Options.UseColor = UseColor;
   ClangTidyContext Context(std::make_unique<DefaultOptionsProvider>(

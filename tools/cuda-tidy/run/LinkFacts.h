@@ -25,6 +25,7 @@ private:
   struct OfFinding {
     std::vector<Clause> Unless;
     Span Cause;
+    std::string Habit;
     std::optional<Reach> RunsIn;
     bool IsWantedUnlaunched = false;
   };
