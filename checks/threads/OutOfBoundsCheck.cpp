@@ -4,6 +4,7 @@
 //   tile[threadIdx.x] = v[i]; // in a block of 256
 
 #include "analysis/device/Bounds.h"
+#include "threads/EmptyRows.h"
 #include "threads/ExtraThreads.h"
 #include "threads/ThreadCheck.h"
 #include "threads/UntiedGrids.h"
@@ -22,6 +23,7 @@ private:
   void checkThreads(Unit &U, const Pass &P) override;
   void reportOverrun(const Overrun &O, const Witness &W);
   void reportExtra(const ExtraAccess &Extra, const Witness &W);
+  void reportRowEnd(const RowEnd &End);
   void checkGrid(Unit &U, const Pass &P, const Launch &L);
   void noteLaunch(const Witness &W);
 };
@@ -84,6 +86,18 @@ void OutOfBoundsCheck::reportExtra(const ExtraAccess &Extra, const Witness &W) {
        "assuming that the memory is not padded to whole blocks");
 }
 
+void OutOfBoundsCheck::reportRowEnd(const RowEnd &End) {
+  report(writtenAt(*End.By), Twine("read of a row's ") +
+                                 (End.IsLast ? "last" : "first") +
+                                 " entry with no test that the row has one");
+  if (!End.IsOtherUnused)
+    notePedantic("the data may have no empty rows");
+  note(End.Other->At->getBeginLoc(),
+       Twine("where the row ") + (End.IsLast ? "starts" : "ends") +
+           " is read here" + (End.IsOtherUnused ? ", and never used" : ""));
+  noteCalls(*End.By->In);
+}
+
 void OutOfBoundsCheck::checkGrid(Unit &U, const Pass &P, const Launch &L) {
   const Function *Kernel = U.code().find(L.Kernel);
   const Program *Code = Kernel ? U.get<Programs>().of(*Kernel) : nullptr;
@@ -109,6 +123,9 @@ void OutOfBoundsCheck::checkThreads(Unit &U, const Pass &P) {
     const auto Runs = [&](const Step &S) {
       return !targetsOf(P, *Code, S).empty();
     };
+    if (const std::optional<RowEnd> End = untestedRowEndIn(*Code);
+        End && Runs(*End->By) && (End->IsOtherUnused || isStrict()))
+      reportRowEnd(*End);
     // One wrong guard or size spoils every access, so the first stands for all.
     bool HasWrongGuard = false;
     for (const auto [Branch, IsOfRow] : guardsOffByOne(*Code))

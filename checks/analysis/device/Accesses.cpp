@@ -45,6 +45,9 @@ llvm::SmallVector<Summand, 4> summandsOf(const Access &A) {
     else if (T.Kind == Op::Multiply && Right->constant())
       Pending.push_back(
           {Left, *fold(Op::Multiply, Scale, Right->Value, PointerWidth)});
+    else if (T.Kind == Op::Multiply && Left->constant())
+      Pending.push_back(
+          {Right, *fold(Op::Multiply, Scale, Left->Value, PointerWidth)});
     else
       All.push_back({&T, Scale});
   }
