@@ -1,37 +1,62 @@
-// The functions that make and destroy streams and events.
+// The functions that make and destroy streams, events and other handles.
 
 #ifndef CUDA_TIDY_MODELS_HANDLES_H
 #define CUDA_TIDY_MODELS_HANDLES_H
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringRef.h"
-#include "llvm/ADT/StringSwitch.h"
 
 namespace cuda_tidy {
 
-/// The function that destroys what \p Name puts in its first parameter; empty
-/// if it makes no stream or event.
+struct HandleMaker {
+  llvm::StringRef Name, Destroyer;
+};
+
+/// Each puts the new handle in its first parameter.
+inline constexpr HandleMaker HandleMakers[] = {
+    {"cudaStreamCreate", "cudaStreamDestroy"},
+    {"cudaStreamCreateWithFlags", "cudaStreamDestroy"},
+    {"cudaStreamCreateWithPriority", "cudaStreamDestroy"},
+    {"cudaEventCreate", "cudaEventDestroy"},
+    {"cudaEventCreateWithFlags", "cudaEventDestroy"},
+    {"cuStreamCreate", "cuStreamDestroy"},
+    {"cuStreamCreateWithPriority", "cuStreamDestroy"},
+    {"cuEventCreate", "cuEventDestroy"},
+    {"cudaGraphCreate", "cudaGraphDestroy"},
+    {"cudaGraphInstantiate", "cudaGraphExecDestroy"},
+    {"cudaGraphInstantiateWithFlags", "cudaGraphExecDestroy"},
+    {"cudaCreateTextureObject", "cudaDestroyTextureObject"},
+    {"cudaCreateSurfaceObject", "cudaDestroySurfaceObject"},
+    {"cublasCreate", "cublasDestroy"},
+    {"cublasLtCreate", "cublasLtDestroy"},
+    {"cufftCreate", "cufftDestroy"},
+    {"cufftPlan1d", "cufftDestroy"},
+    {"cufftPlan2d", "cufftDestroy"},
+    {"cufftPlan3d", "cufftDestroy"},
+    {"cufftPlanMany", "cufftDestroy"},
+    {"curandCreateGenerator", "curandDestroyGenerator"},
+    {"cusolverDnCreate", "cusolverDnDestroy"},
+    {"cusparseCreate", "cusparseDestroy"},
+    {"cusparseCreateCoo", "cusparseDestroySpMat"},
+    {"cusparseCreateCsc", "cusparseDestroySpMat"},
+    {"cusparseCreateCsr", "cusparseDestroySpMat"},
+    {"cusparseCreateDnMat", "cusparseDestroyDnMat"},
+    {"cusparseCreateDnVec", "cusparseDestroyDnVec"},
+};
+
+/// Empty if \p Name makes no handle.
 inline llvm::StringRef destroyerFor(llvm::StringRef Name) {
-  return llvm::StringSwitch<llvm::StringRef>(Name)
-      .Cases({"cudaStreamCreate", "cudaStreamCreateWithFlags",
-              "cudaStreamCreateWithPriority"},
-             "cudaStreamDestroy")
-      .Cases({"cudaEventCreate", "cudaEventCreateWithFlags"},
-             "cudaEventDestroy")
-      .Cases({"cuStreamCreate", "cuStreamCreateWithPriority"},
-             "cuStreamDestroy")
-      .Case("cuEventCreate", "cuEventDestroy")
-      .Default("");
+  for (const HandleMaker &Maker : HandleMakers)
+    if (Maker.Name == Name)
+      return Maker.Destroyer;
+  return "";
 }
 
 /// Whether \p Name destroys the handle in its one parameter.
 inline bool destroysHandle(llvm::StringRef Name) {
-  return llvm::is_contained(
-      {"cudaStreamDestroy", "cudaEventDestroy", "cuStreamDestroy",
-       "cuEventDestroy", "cudaGraphDestroy", "cudaGraphExecDestroy",
-       "cudaDestroyTextureObject", "cudaDestroySurfaceObject", "cublasDestroy",
-       "cufftDestroy", "curandDestroyGenerator", "cusparseDestroy"},
-      Name);
+  return llvm::any_of(HandleMakers, [&](const HandleMaker &Maker) {
+    return Maker.Destroyer == Name;
+  });
 }
 
 inline bool beginsCapture(llvm::StringRef Name) {

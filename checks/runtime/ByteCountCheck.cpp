@@ -30,6 +30,7 @@ private:
   void checkEvent(Unit &U, const EventGraph &, const Event &E) override;
   void checkCount(Unit &U, const Amount &Bytes);
   void checkSize(Unit &U, const Amount &Bytes);
+  void checkSum(Unit &U, const Amount &Bytes);
   void checkBounds(Unit &U, const Event &E);
   void checkGrowingBounds(Unit &U, const EventGraph &Own, const Event &E);
 };
@@ -223,6 +224,27 @@ void ByteCountCheck::checkSize(Unit &U, const Amount &Bytes) {
   suggest(Size.getBeginLoc(), "use " + Right, Edits);
 }
 
+void ByteCountCheck::checkSum(Unit &U, const Amount &Bytes) {
+  const QualType Element = Bytes.Elements.back();
+  const Expr *Bare =
+      Bytes.Parts.Sizes.empty() && Bytes.Parts.Counts.size() == 1 &&
+              llvm::all_of(Bytes.Elements,
+                           [&](QualType T) {
+                             return sizeOf(T, U.context()) ==
+                                    sizeOf(Element, U.context());
+                           })
+          ? U.get<ElementCounts>().unscaledAddend(
+                *Bytes.Call.In, *Bytes.Parts.Counts.front(), Element,
+                /*NeedsWhole=*/Bytes.Call.does(Action::Copies))
+          : nullptr;
+  if (Bare && reportOnce(Bytes.Call,
+                         describe(Bytes.Call) +
+                             " is given a sum of bytes and of a number of '" +
+                             nameOf(Element, U.context()) + "' elements"))
+    note(Bare->getBeginLoc(),
+         "'sizeof' does not multiply this; parentheses may be missing");
+}
+
 /// The bytes that are left from \p Use to the end of its memory, if known and
 /// fewer than \p E wants.
 static std::optional<int64_t> tooLittleRoom(Unit &U, const Event &E,
@@ -329,6 +351,8 @@ void ByteCountCheck::checkEvent(Unit &U, const EventGraph &Own,
              }))
       checkCount(U, Bytes);
   }
+  if (!E.Inner && !Bytes.Elements.empty())
+    checkSum(U, Bytes);
   if (!E.Inner && Bytes.Elements.empty() && countsTensor(U, E, Written))
     reportOnce(E, describe(E) + " wants bytes, but is given the number of a "
                                 "tensor's elements");

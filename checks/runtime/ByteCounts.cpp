@@ -190,4 +190,50 @@ const Expr *ElementCounts::evidence(const Function &F, const Product &Bytes,
   return Found == Known.end() ? nullptr : Found->second;
 }
 
+const Expr *ElementCounts::unscaledAddend(const Function &F, const Expr &Sum,
+                                          QualType Element, bool NeedsWhole) {
+  SmallVector<const Expr *> Addends;
+  const Expr *Rest = &Sum;
+  for (const BinaryOperator *Add;
+       (Add = dyn_cast<BinaryOperator>(Rest->IgnoreParenImpCasts())) &&
+       Add->getOpcode() == BO_Add;
+       Rest = Add->getLHS())
+    Addends.push_back(Add->getRHS());
+  Addends.push_back(Rest);
+  const int64_t Size = *sizeOf(Element, U.context());
+  const auto *Scaled = llvm::find_if(Addends, [&](const Expr *E) {
+    const Product Parts(U, F, *E);
+    return Parts.Sizes.size() == 1 &&
+           sizeOf(Parts.Sizes[0]->getTypeOfArgument(), U.context()) == Size;
+  });
+  if (Size == 1 || Scaled == Addends.end())
+    return nullptr;
+  const Product Bytes(U, F, **Scaled);
+  // `rows * width * sizeof(T) + 2 * width` pads by two rows.
+  const auto IsAmongCounts = [&](const Expr *Factor) {
+    return llvm::any_of(Bytes.Counts, [&](const Expr *Count) {
+      return isa<IntegerLiteral>(Factor)
+                 ? U.sources().getSpellingLoc(Count->getExprLoc()) ==
+                       U.sources().getSpellingLoc(Factor->getExprLoc())
+                 : Expr::isSameComparisonOperand(Count, Factor);
+    });
+  };
+  // Nobody multiplies by 1 on purpose.
+  const auto *One = Bytes.Counts.size() == 1
+                        ? dyn_cast<IntegerLiteral>(Bytes.Counts.front())
+                        : nullptr;
+  for (const Expr *E : Addends) {
+    const Product Parts(U, F, *E);
+    const std::optional<int64_t> Value = U.get<Values>().integer(F, {E, {}});
+    if (Parts.Sizes.empty() && !Parts.HidesSize &&
+        ((One && One->getValue() == 1 && One->getLocation().isFileID()) ||
+         (NeedsWhole && Value && *Value % Size != 0) ||
+         evidence(F, Parts, Element) ||
+         (Parts.Counts.size() > 1 &&
+          llvm::any_of(Parts.Counts, IsAmongCounts))))
+      return E;
+  }
+  return nullptr;
+}
+
 } // namespace cuda_tidy

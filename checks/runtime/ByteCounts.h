@@ -42,6 +42,12 @@ public:
   const clang::Expr *evidence(const Function &F, const Product &Bytes,
                               clang::QualType Element);
 
+  /// `n` in `n + 1 * sizeof(T)`: a part of \p Sum that counts elements, beside
+  /// one that counts their bytes. With \p NeedsWhole, any constant that is no
+  /// whole number of elements is one too.
+  const clang::Expr *unscaledAddend(const Function &F, const clang::Expr &Sum,
+                                    clang::QualType Element, bool NeedsWhole);
+
 private:
   /// By the key of the counts and the size of an element.
   using Shown = std::map<std::pair<size_t, int64_t>, const clang::Expr *>;

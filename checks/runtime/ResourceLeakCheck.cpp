@@ -1,4 +1,4 @@
-// cuda-resource-leak: a function makes memory, a stream or an event, and
+// cuda-resource-leak: a function makes memory or a handle, and
 // neither releases it nor hands it on.
 //
 //   cudaEvent_t start;
@@ -147,7 +147,8 @@ static bool growsWithoutRelease(Unit &U, const LocalResource &R) {
                            Call->getDirectCallee()->getLocation())
                  : holderNamedBy(cast<Expr>(S)) == R.Variable);
   };
-  if (!R.IsMemory || isa<CXXConstructorDecl>(F.decl()) || F.hasErrors() ||
+  if (!R.IsMemory || R.IsTable || !apiOf(*R.Made, U.toolkit()) ||
+      isa<CXXConstructorDecl>(F.decl()) || F.hasErrors() ||
       llvm::any_of(F.statementsOf<CallExpr, DeclRefExpr, MemberExpr>(),
                    MayHandleOld) ||
       isNamedInOtherBuilds(U, F, F.decl().getBeginLoc(), R.Variable->getName()))
@@ -222,7 +223,7 @@ void ResourceLeakCheck::checkFunction(Unit &U, const Function &F,
   for (const LocalResource &R : All) {
     // One release behind the loop that allocates frees only the last.
     const Stmt *Loop =
-        R.Releases.empty() ? nullptr : loopThatRepeats(F, *R.Made);
+        R.Releases.empty() || R.IsTable ? nullptr : loopThatRepeats(F, *R.Made);
     const bool IsReleased =
         llvm::any_of(R.Releases, [&](const CallExpr *Release) {
           return !Loop || F.encloses(Loop, Release);
@@ -243,8 +244,10 @@ void ResourceLeakCheck::checkFunction(Unit &U, const Function &F,
     }
     const bool HasMain = llvm::any_of(
         U.code().functions(), [](auto &Each) { return Each.decl().isMain(); });
+    // The loops that fill a table make each element once.
+    const Stmt *Making = R.IsTable ? F.decl().getBody() : cast<Stmt>(R.Made);
     const bool Repeats =
-        runsAgain(F, *R.Made, HasMain) && !runsOnce(F, *R.Made);
+        runsAgain(F, *Making, HasMain) && !runsOnce(F, *R.Made);
     if (Exit) {
       if (Repeats && reportOnce(F, *R.Made,
                                 "an early return skips the '" + R.Releaser +

@@ -13,6 +13,7 @@
 #include "analysis/value/Launches.h"
 #include "analysis/value/Values.h"
 #include "models/Handles.h"
+#include "runtime/CopiedOwners.h"
 #include "runtime/KernelAccess.h"
 #include "runtime/RuntimeCheck.h"
 
@@ -147,7 +148,7 @@ void UseAfterFreeCheck::checkFunction(Unit &U, const Function &F,
   for (const LocalResource &R : localResourcesOf(U, F))
     for (const CallExpr *Release : R.Releases)
       if (const Stmt *Loop = loopThatRepeats(F, *Release);
-          Loop && !F.encloses(Loop, R.Made) &&
+          Loop && !R.IsTable && !F.encloses(Loop, R.Made) &&
           U.get<Values>().changesOf(*cast<VarDecl>(R.Variable)).size() == 1 &&
           reportOnce(F, *Release,
                      "each iteration releases '" + R.Variable->getName() +
@@ -174,6 +175,13 @@ void UseAfterFreeCheck::checkTensorData(Unit &U, const DataUse &Data) {
 
 void UseAfterFreeCheck::checkUnit(Unit &U, const Pass &P) {
   RuntimeCheck::checkUnit(U, P);
+  for (const auto &[F, Own] : U.get<EventGraphs>().onHost())
+    for (const auto &[Copy, Field, Release] : U.get<CopiedOwners>().in(*F))
+      if (reportOnce(*F, *Copy,
+                     "the copy shares '" + Field->getName() +
+                         "' with the original, and the first of them to be "
+                         "destroyed releases it for both"))
+        note(Release->getBeginLoc(), "the destructor releases it here");
   if (!U.get<Tensors>().isExtension())
     return;
   for (const Function &F : U.code().functions())

@@ -1,4 +1,5 @@
 #include "threads/EarlyResults.h"
+#include "analysis/device/DataIndices.h"
 
 using namespace clang;
 
@@ -57,6 +58,41 @@ std::optional<EarlyCount> earlyCountIn(const Program &Code) {
           }))
         return EarlyCount{Count->By, S};
     }
+  }
+  return std::nullopt;
+}
+
+std::optional<Access> storedTicketIn(const Program &Code) {
+  const auto IsSum = [](const Term &T) {
+    return T.Kind == Op::Cast || T.Kind == Op::Add || T.Kind == Op::Derived;
+  };
+  for (const Access &A : accessesOf(Code)) {
+    const Term *Ticket =
+        A.By->What == Step::Write && A.By->Memory == Step::Global &&
+                A.By->Value && A.holder() && A.Indices.empty() &&
+                A.Base->UniformIn == Uniformity::Block &&
+                !findIn(*A.Base,
+                        [](const Term &T) { return T.Kind == Op::BlockIndex; })
+            ? findUnder(
+                  *A.By->Value, IsSum,
+                  [](const Term &T) { return T.Kind == Op::AtomicResult; })
+            : nullptr;
+    if (!Ticket)
+      continue;
+    // A further test may pick the last ticket, and so may a leader's.
+    const Step *Draw = llvm::find_if(ArrayRef(Code.Steps), [&](const Step &S) {
+      return S.At == Ticket->Origin && S.In == A.By->In;
+    });
+    if (Draw < A.By && Draw->Guard == A.By->Guard &&
+        isForManyThreads(Code, *Draw, /*Counts=*/true) &&
+        llvm::none_of(
+            Code.controlsOf(*Draw),
+            [](const Step *Branch) {
+              return Branch->test().Kind == Op::Equal &&
+                     !findIn(Branch->test(),
+                             [](const Term &T) { return T.Kind == Op::Load; });
+            }))
+      return A;
   }
   return std::nullopt;
 }

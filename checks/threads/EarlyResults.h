@@ -32,6 +32,10 @@ std::vector<EarlyRead> earlyReadsIn(const Program &Code, bool HasSeveralBlocks);
 /// an order that is not modelled.
 bool mayWaitForOthers(const Step &S);
 
+/// `*total = atomicAdd(count, 1) + 1;`, where the last store need not be that
+/// of the last ticket.
+std::optional<Access> storedTicketIn(const Program &Code);
+
 } // namespace cuda_tidy
 
 #endif

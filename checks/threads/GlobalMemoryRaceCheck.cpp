@@ -111,6 +111,14 @@ void GlobalMemoryRaceCheck::checkThreads(Unit &U, const Pass &P) {
       noteCalls(*Early->Count->In);
     }
     llvm::SmallPtrSet<const ValueDecl *, 4> Reported;
+    if (const std::optional<Access> Store = storedTicketIn(*Code);
+        Store && Runs(*Store->By)) {
+      report(writtenAt(*Store->By),
+             "several threads store what an atomic gave them in one element "
+             "of '" +
+                 Store->holder()->getName() + "', and any may come last");
+      noteCalls(*Store->By->In);
+    }
     for (const GlobalRace &R : globalRacesOf(U, *Code))
       if (Runs(*R.Later.By) && (!R.MayBeByDesign || isStrict())) {
         reportRace(*Code, R);

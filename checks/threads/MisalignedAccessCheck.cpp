@@ -8,6 +8,7 @@
 #include "analysis/device/BlockShapes.h"
 #include "analysis/device/Witnesses.h"
 #include "analysis/value/LaunchFacts.h"
+#include "threads/RaggedRows.h"
 #include "threads/ThreadCheck.h"
 
 using namespace clang;
@@ -22,6 +23,7 @@ public:
 private:
   void checkThreads(Unit &U, const Pass &P) override;
   void checkArguments(Unit &U, const Pass &P, const Program &Code);
+  void checkRows(Unit &U, const Pass &P, const Program &Code);
 };
 
 class MisalignmentFinder : public Observer {
@@ -166,12 +168,34 @@ void MisalignedAccessCheck::checkArguments(Unit &U, const Pass &P,
     }
 }
 
+void MisalignedAccessCheck::checkRows(Unit &U, const Pass &P,
+                                      const Program &Code) {
+  const std::vector<Access> All = accessesOf(Code);
+  for (const Access &A : All) {
+    const int64_t Alignment = alignmentOf(U, A);
+    const std::optional<RaggedRow> Row =
+        keepsAlignment(A, Alignment) ? std::nullopt
+                                     : raggedRowOf(U, Code, A, Alignment, All);
+    if (!Row || targetsOf(P, Code, *A.By).empty())
+      continue;
+    report(A.By->siteIn(&Code.Frames.front())->getBeginLoc(),
+           "this access needs an address that is a multiple of " +
+               Twine(Alignment) + ", but a row of '" + Row->Length->getName() +
+               "' elements may start anywhere");
+    note(Row->Tail->At->getBeginLoc(),
+         "this is for rows that are no whole number of vectors");
+    limitTo(Code.root());
+    return noteInstantiation(Code.root().decl());
+  }
+}
+
 void MisalignedAccessCheck::checkThreads(Unit &U, const Pass &P) {
   for (const Program *Code : U.get<Programs>().ofKernels()) {
     checkArguments(U, P, *Code);
     MisalignmentFinder Finder(U, *Code);
     if (!Finder.hasWork())
       continue;
+    checkRows(U, P, *Code);
     for (const BlockShape &Shape : blockShapesOf(U, *Code)) {
       const bool IsTrusted = Shape.IsKnown || isComputed(U, *Code, Shape);
       U.get<Gaps>().add({{&Code->root(), Finder.run(Shape, IsTrusted)}});

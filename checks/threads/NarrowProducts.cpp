@@ -38,6 +38,21 @@ static const Stmt *userOfSum(const Function &F, const Expr *E) {
   return nullptr;
 }
 
+/// Whether \p Product, or a sum that it is in, is widened only to be the start
+/// of a 64-bit variable. The variable's type shows that large values are meant.
+static bool startsWideVariable(Unit &U, const Function &F,
+                               const Expr &Product) {
+  const auto *Locals = dyn_cast_or_null<DeclStmt>(userOfSum(F, &Product));
+  return Locals && llvm::any_of(Locals->decls(), [&](const Decl *D) {
+           const auto *Local = dyn_cast<VarDecl>(D);
+           return Local && Local->getType()->isIntegerType() &&
+                  !Local->getType()->getAs<SubstTemplateTypeParmType>() &&
+                  widthOf(Local->getType(), U.context()).Bits >
+                      IndexWidth.Bits &&
+                  Local->getInit() && F.encloses(Local->getInit(), &Product);
+         });
+}
+
 /// Whether every launch of \p Kernel keeps \p Product within its type.
 static bool fitsInLaunches(Unit &U, const Function &Kernel,
                            const Term &Product) {
@@ -134,6 +149,20 @@ static bool isOfWideExtents(Unit &U, const Function &Kernel,
   });
 }
 
+/// Holds for `table[i] * stride`, where the stride is made of parameters. The
+/// grid does not limit such a row.
+static bool isRowFromData(const Term &Product) {
+  auto Factors = operandsOf(Op::Multiply, Product);
+  llvm::erase_if(Factors, [](const Term *T) {
+    return T->constant() || T->Kind == Op::Uniform || T->Kind == Op::Part;
+  });
+  return Factors.size() == 1 && Factors[0]->Kind == Op::Load &&
+         Factors[0]->Type.Bits == IndexWidth.Bits &&
+         findIn(*Factors[0]->Operands[0], [](const Term &T) {
+           return T.Kind == Op::BlockIndex || T.Kind == Op::Phi;
+         });
+}
+
 static void addOfDevice(Unit &U, const Function &F, bool WantsAll,
                         std::vector<NarrowValue> &Found) {
   for (const Stmt *S : F.statementsOf<BinaryOperator>()) {
@@ -144,10 +173,12 @@ static void addOfDevice(Unit &U, const Function &F, bool WantsAll,
     const bool IsDivided = Outer && Outer->getOpcode() == BO_Div &&
                            Outer->getLHS()->IgnoreParenImpCasts() == S;
     const auto *User = dyn_cast_or_null<Expr>(userOfSum(F, &Operator));
+    const bool IsWidened = startsWideVariable(U, F, Operator);
     const bool IsOffset =
-        (WantsAll || F.decl().hasAttr<CUDAGlobalAttr>()) && User &&
-        (isa<ArraySubscriptExpr>(User) ||
-         (isa<BinaryOperator>(User) && User->getType()->isPointerType()));
+        (WantsAll || F.decl().hasAttr<CUDAGlobalAttr>()) &&
+        (IsWidened || isa_and_nonnull<ArraySubscriptExpr>(User) ||
+         (isa_and_nonnull<BinaryOperator>(User) &&
+          User->getType()->isPointerType()));
     const Program *Code = (IsDivided || IsOffset) && asNarrowProduct(U, S)
                               ? U.get<Programs>().of(F)
                               : nullptr;
@@ -166,6 +197,13 @@ static void addOfDevice(Unit &U, const Function &F, bool WantsAll,
                   : nullptr;
     const bool IsShare = Divisor && Divisor->uncast().Kind == Op::GridSize &&
                          Has(Op::BlockIndex);
+    // The other products that are widened have a finding with a fix.
+    if (IsWidened) {
+      if (isRowFromData(*Value) && !Has(Op::BlockIndex) &&
+          !fitsInLaunches(U, F, *Value))
+        Found.push_back({NarrowValue::Offset, &F, &Operator, true});
+      continue;
+    }
     // A hash wraps on purpose, and then takes the upper bits.
     if ((!IsDivided || Value->Type.IsSigned) &&
         wrapsInLaunch(U, *Code, *Value)) {
@@ -248,7 +286,10 @@ static void addSize(Unit &U, const Function &F, const Expr &Size,
       llvm::none_of(Found,
                     [&](const NarrowValue &Old) { return Old.At == Product; }))
     Found.push_back({IsShare ? NarrowValue::Share : NarrowValue::Size, &F,
-                     Product, IsShare || isWidenedElsewhere(U, F, *Product)});
+                     Product,
+                     IsShare || isWidenedElsewhere(U, F, *Product) ||
+                         (factorsOf(U, F, *Product).size() > 2 &&
+                          startsWideVariable(U, F, *Product))});
 }
 
 static void addSizes(Unit &U, const Function &F,

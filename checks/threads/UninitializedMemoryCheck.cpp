@@ -14,6 +14,7 @@
 #include "analysis/tensors/Shapes.h"
 #include "threads/ThreadCheck.h"
 #include "threads/Uninitialized.h"
+#include "threads/UnsetScalars.h"
 
 using namespace clang;
 
@@ -27,6 +28,7 @@ public:
 private:
   void checkThreads(Unit &U, const Pass &P) override;
   void checkKernel(Unit &U, const Pass &P, const Program &Code);
+  void checkScalars(const Pass &P, const Program &Code);
   void checkReductions(const Pass &P, const Program &Code);
   void checkTensors(Unit &U, const Pass &P, const Launch &L);
   void checkAllocation(Unit &U, const Pass &P, const Function &F,
@@ -91,7 +93,7 @@ void UninitializedMemoryCheck::checkAllocation(Unit &U, const Pass &P,
                                                const LocalResource &Fresh) {
   const ApiFunction *Api = apiOf(*Fresh.Made, U.toolkit());
   // The host may have set managed or pinned memory.
-  if (!Fresh.IsMemory || Fresh.Escapes || Fresh.Uses.empty() ||
+  if (!Api || !Fresh.IsMemory || Fresh.Escapes || Fresh.Uses.empty() ||
       spaceOf(Api->Memory) != Space::Device)
     return;
   const auto *First = dyn_cast<CUDAKernelCallExpr>(Fresh.Uses.front());
@@ -172,6 +174,19 @@ void UninitializedMemoryCheck::checkTensors(Unit &U, const Pass &P,
   }
 }
 
+void UninitializedMemoryCheck::checkScalars(const Pass &P,
+                                            const Program &Code) {
+  for (const auto &[Use, Variable, Test] : unsetScalarsIn(Code)) {
+    if (targetsOf(P, Code, *Use).empty())
+      continue;
+    report(Use->Condition ? Use->Condition->getBeginLoc() : writtenAt(*Use),
+           "each thread has its own '" + Variable->getName() +
+               "', and most have not set it when they get here");
+    note(Test->At->getBeginLoc(), "only the thread that this picks sets it");
+    noteCalls(*Use->In);
+  }
+}
+
 /// The other threads get a part of a block's sum, or anything.
 void UninitializedMemoryCheck::checkReductions(const Pass &P,
                                                const Program &Code) {
@@ -213,6 +228,7 @@ void UninitializedMemoryCheck::checkReductions(const Pass &P,
 void UninitializedMemoryCheck::checkThreads(Unit &U, const Pass &P) {
   for (const Program *Code : U.get<Programs>().ofKernels()) {
     checkKernel(U, P, *Code);
+    checkScalars(P, *Code);
     checkReductions(P, *Code);
   }
   for (const Launch &L : U.get<Launches>().all())

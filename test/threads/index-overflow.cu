@@ -59,8 +59,7 @@ __global__ void sound(char *v, int width, const int *rows) {
   v[0] = llmax(blockIdx.x * width, 1);
   int narrowed = blockIdx.x * blockDim.x * sizeof(float);
   narrowed += sizeof(float) * (gridDim.x * blockDim.x);
-  const size_t data = rows[blockIdx.x] * width;
-  v[narrow + bounded + doubled + wide + hash + data] = 0;
+  v[narrow + bounded + doubled + wide + hash] = 0;
 }
 
 // What every launch of the file keeps in range is silent.

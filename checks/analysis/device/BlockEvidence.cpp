@@ -42,6 +42,21 @@ static std::optional<std::pair<int64_t, int64_t>> strideIn(const Term &Sum) {
   return std::pair(Parts[0]->Value, Step);
 }
 
+/// Whether no part can take the index back, as `-first` would.
+static bool isPlainSum(ArrayRef<Summand> Parts) {
+  return llvm::all_of(Parts, [](Summand Part) {
+    return Part.Value->Kind == Op::Phi || Part.Value->Range.Lowest >= 0;
+  });
+}
+
+/// Whether each block that does not return at once runs \p S.
+static bool isAlwaysRun(const Program &Code, const Step &S) {
+  return llvm::all_of(Code.controlsOf(S), [&](const Step *Branch) {
+    return !isLoop(Branch->At) && Branch->In == &Code.Frames.front() &&
+           !Code.root().encloses(Branch->At, S.siteIn(Branch->In));
+  });
+}
+
 BlockEvidence::BlockEvidence(const Program &Code)
     : MostThreads(mostThreadsOf(Code.root().decl())) {
   Longest.fill(MostThreads);
@@ -54,17 +69,21 @@ BlockEvidence::BlockEvidence(const Program &Code)
         }))
       continue;
     const VarDecl &Array = *A.Base->Variable;
-    const int64_t Room =
+    int64_t Room =
         sizeOf(Array.getType(), Array.getASTContext()).value_or(0) - A.Offset;
-    for (const Term *Index : A.Indices) {
-      const auto Factors = operandsOf(Op::Multiply, *Index);
-      if (Factors.size() == 2 && Factors[0]->Kind == Op::ThreadIndex &&
-          Factors[1]->constant() > 0 && A.By->Guard->constant() &&
-          Room >= Factors[1]->Value) {
-        unsigned &Most = Longest[Factors[0]->Value];
-        Most =
-            std::min<int64_t>(Most, llvm::divideCeil(Room, Factors[1]->Value));
+    const auto Parts = summandsOf(A);
+    for (const auto [Part, Scale] : Parts)
+      Room -= Part->constant() > 0 && Part->Value < PastRow && Scale > 0 &&
+                      Scale < PastRow
+                  ? Part->Value * Scale
+                  : 0;
+    for (const auto [Part, Scale] : Parts)
+      if (Part->Kind == Op::ThreadIndex && Scale > 0 && Room >= Scale &&
+          isPlainSum(Parts) && isAlwaysRun(Code, *A.By)) {
+        unsigned &Most = Longest[Part->Value];
+        Most = std::min<int64_t>(Most, llvm::divideCeil(Room, Scale));
       }
+    for (const Term *Index : A.Indices) {
       if (A.By->What == Step::Write && A.By->Around)
         findIn(*Index, [&](const Term &T) {
           if (const auto Found = strideIn(T);

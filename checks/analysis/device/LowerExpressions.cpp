@@ -45,13 +45,16 @@ const Term *Lowering::valueOf(const Expr *E) {
 void Lowering::declare(const VarDecl &Variable) {
   if (!Variable.hasLocalStorage() || isShared(Variable))
     return;
-  if (const Expr *Start = Variable.getInit())
+  if (const Expr *Start = Variable.getInit()) {
     bind(Variable, valueOf(Start));
-  else if (Variable.getType()->isScalarType())
+  } else if (Variable.getType()->isScalarType()) {
     // A loop carries only the values that exist before it.
-    bind(Variable, Pool.unknown(widthOf(Variable.getType())));
-  else
+    const Term *Anything = Pool.unknown(widthOf(Variable.getType()));
+    Out->Unset[Anything] = &Variable;
+    bind(Variable, Anything);
+  } else {
     Addresses[&Variable] = newLocal();
+  }
   if (Variable.getType()->isConstantArrayType())
     Out->Arrays[Addresses[&Variable]] = &Variable;
 }

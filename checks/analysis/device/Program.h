@@ -92,6 +92,8 @@ struct Program {
   llvm::DenseMap<const Term *, const clang::VarDecl *> Arrays;
   /// Those that are written at a constant index, which is no step.
   llvm::DenseSet<const clang::VarDecl *> SetAtConstants;
+  /// What the scalars with no initialiser start with.
+  llvm::DenseMap<const Term *, const clang::VarDecl *> Unset;
   /// What the text of its functions depends on.
   Varies Variation = Varies::Never;
   /// Why steps may be missing, or one's place or condition is unknown.

@@ -3,7 +3,6 @@
 #include "analysis/code/Names.h"
 #include "analysis/code/Syntax.h"
 #include "analysis/host/ApiCalls.h"
-#include "analysis/host/Interpreter.h"
 #include "analysis/host/LastError.h"
 #include "analysis/value/Launches.h"
 #include "models/Handles.h"
@@ -14,14 +13,40 @@ using namespace clang;
 
 namespace cuda_tidy {
 
-/// The variable or the field in `&v` or `(void **)&job.v`.
-static const Expr *nameSetBy(const CallExpr &Call) {
-  const auto *Taken =
-      Call.getNumArgs() > 0
-          ? dyn_cast<UnaryOperator>(Call.getArg(0)->IgnoreParenCasts())
-          : nullptr;
+/// `v` in `&v` or `(void **)&v`, or null.
+static const Expr *addressedBy(const Expr &Argument) {
+  const auto *Taken = dyn_cast<UnaryOperator>(Argument.IgnoreParenCasts());
   return Taken && Taken->getOpcode() == UO_AddrOf
              ? Taken->getSubExpr()->IgnoreParens()
+             : nullptr;
+}
+
+/// The variable or the field that \p Name is, unless it is the caller's.
+static const ValueDecl *placeNamedBy(const Expr *Name) {
+  const auto *Named = isa_and_nonnull<DeclRefExpr, MemberExpr>(Name)
+                          ? Name->getReferencedDeclOfCallee()
+                          : nullptr;
+  return isa_and_nonnull<VarDecl, FieldDecl>(Named) &&
+                 !isa<ParmVarDecl>(Named) &&
+                 !cast<ValueDecl>(Named)->getType()->isReferenceType()
+             ? cast<ValueDecl>(Named->getCanonicalDecl())
+             : nullptr;
+}
+
+/// The local array or vector that \p Element is in, or null.
+static const Expr *tableOf(const Expr &Element) {
+  const Expr *Table = nullptr;
+  if (const auto *Plain = dyn_cast<ArraySubscriptExpr>(&Element))
+    Table = Plain->getBase()->IgnoreParenImpCasts();
+  else if (const auto *Call = dyn_cast<CXXOperatorCallExpr>(&Element);
+           Call && Call->getOperator() == OO_Subscript)
+    Table = Call->getArg(0)->IgnoreParenImpCasts();
+  const CXXRecordDecl *Class =
+      Table ? Table->getType()->getAsCXXRecordDecl() : nullptr;
+  return isa_and_nonnull<DeclRefExpr>(Table) &&
+                 (Class ? Class->isInStdNamespace()
+                        : Table->getType()->isArrayType())
+             ? Table
              : nullptr;
 }
 
@@ -87,6 +112,7 @@ static void readUse(Unit &U, const Function &F, const Expr &Name,
          llvm::zip(explicitArguments(*Call), Helper->decl().parameters()))
       if (Argument == Value) {
         LocalResource Inside{Parameter, Helper, R.Made, R.Releaser};
+        Inside.IsMemory = R.IsMemory;
         readHelper(U, *Helper, *Parameter, Inside, Depth);
         R.Escapes |= Inside.Escapes || !Inside.Releases.empty();
         return;
@@ -95,7 +121,8 @@ static void readUse(Unit &U, const Function &F, const Expr &Name,
   const auto *Launch = dyn_cast_or_null<CUDAKernelCallExpr>(F.parent(Call));
   const bool IsLaunch =
       isa<CUDAKernelCallExpr>(Call) || (Launch && Launch->getConfig() == Call);
-  const bool IsOfEvent = R.Releaser.contains("Event") && !Callee.empty();
+  const bool IsOfHandle =
+      !R.IsMemory && !R.Releaser.ends_with("StreamDestroy") && !Callee.empty();
   const FunctionDecl *Named = Call->getDirectCallee();
   const bool OnlyWorksOnIt =
       Named &&
@@ -103,7 +130,7 @@ static void readUse(Unit &U, const Function &F, const Expr &Name,
        Named->getMemoryFunctionKind() == Builtin::BImemset ||
        (outermostNamespace(*Named) == "cub" && !isa<CXXMemberCallExpr>(Call)));
   R.Escapes |= cast<Expr>(Value)->isGLValue() ||
-               !(Api || IsLaunch || IsOfEvent || OnlyWorksOnIt);
+               !(Api || IsLaunch || IsOfHandle || OnlyWorksOnIt);
 }
 
 /// The memory that \p Helper allocates and only returns, on each of its paths.
@@ -118,6 +145,91 @@ static std::optional<LocalResource> madeBy(Unit &U, const Function *Helper) {
   return std::nullopt;
 }
 
+/// What the toolkit's \p Call makes; with no Releaser if it makes nothing.
+static LocalResource madeByToolkit(Unit &U, const CallExpr &Call) {
+  const ApiFunction *Api = apiOf(Call, U.toolkit());
+  LocalResource R;
+  R.IsMemory =
+      Api && Api->Does == Action::Allocates && Api->find(Role::Result) == 0;
+  R.Releaser = R.IsMemory ? releaseOf(Api->Memory)
+                          : destroyerFor(apiName(Call, U.toolkit()));
+  return R;
+}
+
+/// Holds for \p Name in `name = 0` and `*name = 0`.
+static bool isOverwritten(const Function &F, const Stmt &Name) {
+  const Stmt *Outer = F.parent(&Name);
+  while (isa_and_nonnull<ImplicitCastExpr, UnaryOperator>(Outer))
+    Outer = F.parent(Outer);
+  const auto *Set = dyn_cast_or_null<BinaryOperator>(Outer);
+  return Set && Set->getOpcode() == BO_Assign &&
+         F.encloses(Set->getLHS(), &Name);
+}
+
+/// What \p Helper makes in the pointer or reference \p Out, if it does nothing
+/// else with it that could keep or release it.
+static LocalResource madeThrough(Unit &U, const Function &Helper,
+                                 const ParmVarDecl &Out) {
+  LocalResource Made, Rest;
+  SmallVector<const Expr *> Others;
+  for (const Stmt *S : Helper.statementsOf<DeclRefExpr>()) {
+    if (cast<DeclRefExpr>(S)->getDecl() != &Out)
+      continue;
+    const Stmt *Value = S, *User = Helper.parent(S);
+    const auto IsAddress = [](const Stmt *E) {
+      const auto *Unary = dyn_cast_or_null<UnaryOperator>(E);
+      return Unary && Unary->getOpcode() == UO_AddrOf;
+    };
+    for (; isa_and_nonnull<ParenExpr, CastExpr>(User) || IsAddress(User);
+         User = Helper.parent(User))
+      Value = User;
+    const auto *Call = dyn_cast_or_null<CallExpr>(User);
+    const auto *Pointee = dyn_cast_or_null<UnaryOperator>(User);
+    if (Call && Call->getNumArgs() > 0 && Call->getArg(0) == Value &&
+        Made.Releaser.empty() && !madeByToolkit(U, *Call).Releaser.empty())
+      Made = madeByToolkit(U, *Call);
+    // `if (!p) cudaMalloc(&p, n);` may keep what it is given.
+    else if (Made.Releaser.empty() && !isOverwritten(Helper, *S))
+      return {};
+    else if (Out.getType()->isReferenceType())
+      Others.push_back(cast<Expr>(S));
+    else if (Pointee && Pointee->getOpcode() == UO_Deref)
+      Others.push_back(Pointee);
+    else
+      return {};
+  }
+  if (Made.Releaser.empty() || Helper.hasErrors())
+    return {};
+  Rest = Made;
+  for (const Expr *Name : Others)
+    readUse(U, Helper, *Name, Rest, budget::CallerDepth);
+  return Rest.Escapes || !Rest.Releases.empty() ? LocalResource() : Made;
+}
+
+/// Each place that \p Call puts a new resource in.
+static SmallVector<std::pair<const Expr *, LocalResource>, 1>
+placesSetBy(Unit &U, const CallExpr &Call) {
+  const Function *Helper = U.code().find(Call.getDirectCallee());
+  if (!Helper) {
+    const Expr *Name =
+        Call.getNumArgs() > 0 ? addressedBy(*Call.getArg(0)) : nullptr;
+    if (!Name)
+      return {};
+    return {{Name, madeByToolkit(U, Call)}};
+  }
+  SmallVector<std::pair<const Expr *, LocalResource>, 1> Found;
+  if (!isa<CUDAKernelCallExpr, CXXMemberCallExpr>(Call) &&
+      !Helper->runsOnDevice())
+    for (const auto [Argument, Out] :
+         llvm::zip(explicitArguments(Call), Helper->decl().parameters()))
+      if (const Expr *Name = Out->getType()->isLValueReferenceType()
+                                 ? Argument->IgnoreParens()
+                                 : addressedBy(*Argument);
+          Name && Name->getType()->isScalarType())
+        Found.emplace_back(Name, madeThrough(U, *Helper, *Out));
+  return Found;
+}
+
 /// The resources that \p Functions put in the holders that \p IsWanted accepts.
 static std::vector<LocalResource>
 resourcesOf(Unit &U, ArrayRef<const Function *> Functions,
@@ -125,34 +237,35 @@ resourcesOf(Unit &U, ArrayRef<const Function *> Functions,
             llvm::MapVector<const ValueDecl *, LocalResource> All = {}) {
   llvm::SmallPtrSet<const Stmt *, 8> Setting;
   for (const Function *F : Functions)
-    for (const Stmt *S : F->statementsOf<CallExpr>()) {
-      const auto &Call = *cast<CallExpr>(S);
-      const Expr *Name = nameSetBy(Call);
-      const ValueDecl *Holder = holderNamedBy(Name);
-      if (!Holder || !IsWanted(*Name, *Holder) || All.contains(Holder))
-        continue;
-      const ApiFunction *Api = apiOf(Call, U.toolkit());
-      const bool IsMemory =
-          Api && Api->Does == Action::Allocates && Api->find(Role::Result) == 0;
-      const StringRef Releaser = IsMemory
-                                     ? releaseOf(Api->Memory)
-                                     : destroyerFor(apiName(Call, U.toolkit()));
-      if (Releaser.empty())
-        continue;
-      All[Holder] = {Holder, F, &Call, Releaser};
-      All[Holder].IsMemory = IsMemory;
-      Setting.insert(Name);
-    }
+    for (const Stmt *S : F->statementsOf<CallExpr>())
+      for (auto [Place, R] : placesSetBy(U, *cast<CallExpr>(S))) {
+        const Expr *Table = tableOf(*Place), *Name = Table ? Table : Place;
+        R.Variable = placeNamedBy(Name);
+        if (R.Releaser.empty() || !R.Variable ||
+            !IsWanted(*Name, *R.Variable) || All.contains(R.Variable))
+          continue;
+        R.In = F;
+        R.Made = cast<CallExpr>(S);
+        R.IsTable = Table;
+        All[R.Variable] = R;
+        Setting.insert(Name);
+      }
   for (const Function *F :
        All.empty() ? ArrayRef<const Function *>() : Functions)
     for (const Stmt *S : F->statementsOf<DeclRefExpr, MemberExpr>())
-      if (auto *Found = All.find(holderNamedBy(cast<Expr>(S)));
+      if (auto *Found = All.find(placeNamedBy(cast<Expr>(S)));
           Found != All.end() && !Setting.contains(S)) {
         const Stmt *User = F->parent(S);
         while (isa_and_nonnull<CastExpr, ParenExpr>(User) &&
                cast<Expr>(User)->getType()->isPointerType())
           User = F->parent(User);
-        if (isa_and_nonnull<ReturnStmt>(User))
+        const auto *Element =
+            dyn_cast_or_null<Expr>(userOf(*F, *cast<Expr>(S)));
+        if (Found->second.IsTable && Element && tableOf(*Element) == S)
+          readUse(U, *F, *Element, Found->second);
+        else if (Found->second.IsTable)
+          Found->second.Escapes = true;
+        else if (isa_and_nonnull<ReturnStmt>(User))
           Found->second.IsOnlyReturned = true;
         else
           readUse(U, *F, *cast<Expr>(S), Found->second);

@@ -1,4 +1,4 @@
-// Memory, streams and events that are held in one variable or field.
+// Memory and handles that are held in one variable or field.
 
 #ifndef CUDA_TIDY_ANALYSIS_HOST_LOCALRESOURCES_H
 #define CUDA_TIDY_ANALYSIS_HOST_LOCALRESOURCES_H
@@ -23,6 +23,8 @@ struct LocalResource {
   /// The function of the first release.
   const Function *ReleasedIn = nullptr;
   bool IsMemory = false;
+  /// Whether the variable is an array of such resources.
+  bool IsTable = false;
   /// Whether its function returns it, and hands it on in no other way.
   bool IsOnlyReturned = false;
 };

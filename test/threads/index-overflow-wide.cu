@@ -1,0 +1,21 @@
+// A 64-bit variable that is given a product in 32 bits.
+// RUN: %tidy -checks='-*,cuda-index-overflow' %s -- %cuda_flags \
+// RUN:   | FileCheck %s --implicit-check-not='{{[.]cu:[0-9:]+ (warning|error)}}'
+
+__global__ void gather(const int *pages, const float *cache, float *out, int stride) {
+  const long long start = pages[blockIdx.x] * stride;
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: this offset is computed in 32 bits
+  const long long wide = static_cast<long long>(pages[blockIdx.x]) * stride;
+  out[threadIdx.x] = cache[start + threadIdx.x] + cache[wide];
+}
+
+void volume(float **v, int nx, int ny, int nz) {
+  const size_t voxels = nx * ny * nz;
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: this size of an allocation is computed in 32 bits
+  cudaMalloc(v, voxels * sizeof(float));
+}
+
+void image(float **v, int width, int height) {
+  const size_t pixels = width * height;
+  cudaMalloc(v, pixels * sizeof(float));
+}
