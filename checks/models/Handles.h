@@ -10,9 +10,10 @@ namespace cuda_tidy {
 
 struct HandleMaker {
   llvm::StringRef Name, Destroyer;
+  /// The parameter that gets the handle.
+  unsigned Result = 0;
 };
 
-/// Each puts the new handle in its first parameter.
 inline constexpr HandleMaker HandleMakers[] = {
     {"cudaStreamCreate", "cudaStreamDestroy"},
     {"cudaStreamCreateWithFlags", "cudaStreamDestroy"},
@@ -23,6 +24,7 @@ inline constexpr HandleMaker HandleMakers[] = {
     {"cuStreamCreateWithPriority", "cuStreamDestroy"},
     {"cuEventCreate", "cuEventDestroy"},
     {"cudaGraphCreate", "cudaGraphDestroy"},
+    {"cudaStreamEndCapture", "cudaGraphDestroy", 1},
     {"cudaGraphInstantiate", "cudaGraphExecDestroy"},
     {"cudaGraphInstantiateWithFlags", "cudaGraphExecDestroy"},
     {"cudaCreateTextureObject", "cudaDestroyTextureObject"},
@@ -44,12 +46,12 @@ inline constexpr HandleMaker HandleMakers[] = {
     {"cusparseCreateDnVec", "cusparseDestroyDnVec"},
 };
 
-/// Empty if \p Name makes no handle.
-inline llvm::StringRef destroyerFor(llvm::StringRef Name) {
+/// With no Destroyer if \p Name makes no handle.
+inline HandleMaker handleMakerNamed(llvm::StringRef Name) {
   for (const HandleMaker &Maker : HandleMakers)
     if (Maker.Name == Name)
-      return Maker.Destroyer;
-  return "";
+      return Maker;
+  return {};
 }
 
 /// Whether \p Name destroys the handle in its one parameter.

@@ -196,7 +196,7 @@ const Expr *ElementCounts::unscaledAddend(const Function &F, const Expr &Sum,
   const Expr *Rest = &Sum;
   for (const BinaryOperator *Add;
        (Add = dyn_cast<BinaryOperator>(Rest->IgnoreParenImpCasts())) &&
-       Add->getOpcode() == BO_Add;
+       Add->isAdditiveOp();
        Rest = Add->getLHS())
     Addends.push_back(Add->getRHS());
   Addends.push_back(Rest);
@@ -206,17 +206,25 @@ const Expr *ElementCounts::unscaledAddend(const Function &F, const Expr &Sum,
     return Parts.Sizes.size() == 1 &&
            sizeOf(Parts.Sizes[0]->getTypeOfArgument(), U.context()) == Size;
   });
-  if (Size == 1 || Scaled == Addends.end())
+  if (Size == 1 || !isNumber(Element) || Scaled == Addends.end())
     return nullptr;
   const Product Bytes(U, F, **Scaled);
-  // `rows * width * sizeof(T) + 2 * width` pads by two rows.
-  const auto IsAmongCounts = [&](const Expr *Factor) {
-    return llvm::any_of(Bytes.Counts, [&](const Expr *Count) {
+  const auto IsAmong = [&](const Expr *Factor, ArrayRef<const Expr *> All) {
+    return llvm::any_of(All, [&](const Expr *Count) {
       return isa<IntegerLiteral>(Factor)
                  ? U.sources().getSpellingLoc(Count->getExprLoc()) ==
                        U.sources().getSpellingLoc(Factor->getExprLoc())
                  : Expr::isSameComparisonOperand(Count, Factor);
     });
+  };
+  // `rows * width * sizeof(T) + 2 * width` pads by two rows.
+  const auto AddsRows = [&](const Product &Parts) {
+    return Parts.Counts.size() > 1 &&
+           llvm::any_of(Parts.Counts,
+                        [&](auto *E) { return IsAmong(E, Bytes.Counts); }) &&
+           llvm::all_of(Parts.Counts, [&](const Expr *E) {
+             return IsAmong(E, Bytes.Counts) || E->isEvaluatable(U.context());
+           });
   };
   // Nobody multiplies by 1 on purpose.
   const auto *One = Bytes.Counts.size() == 1
@@ -225,12 +233,20 @@ const Expr *ElementCounts::unscaledAddend(const Function &F, const Expr &Sum,
   for (const Expr *E : Addends) {
     const Product Parts(U, F, *E);
     const std::optional<int64_t> Value = U.get<Values>().integer(F, {E, {}});
-    if (Parts.Sizes.empty() && !Parts.HidesSize &&
-        ((One && One->getValue() == 1 && One->getLocation().isFileID()) ||
+    // In `n * sizeof(float) + n * 3`, each item has three bytes more.
+    const bool IsPerItem = !Bytes.Counts.empty() &&
+                           llvm::all_of(Bytes.Counts,
+                                        [&](auto *Count) {
+                                          return IsAmong(Count, Parts.Counts);
+                                        }) &&
+                           !isa<IntegerLiteral>(Bytes.Counts.front());
+    const bool IsNarrow =
+        sizeOf(E->IgnoreParenImpCasts()->getType(), U.context()) < 8;
+    if (Parts.Sizes.empty() && !Parts.HidesSize && !IsPerItem &&
+        ((One && One->getValue() == 1 && One->getLocation().isFileID() &&
+          IsNarrow) ||
          (NeedsWhole && Value && *Value % Size != 0) ||
-         evidence(F, Parts, Element) ||
-         (Parts.Counts.size() > 1 &&
-          llvm::any_of(Parts.Counts, IsAmongCounts))))
+         evidence(F, Parts, Element) || AddsRows(Parts)))
       return E;
   }
   return nullptr;

@@ -1,8 +1,10 @@
 #include "runtime/CopiedOwners.h"
 #include "analysis/code/GuardSearch.h"
+#include "analysis/code/Reads.h"
 #include "analysis/host/ApiCalls.h"
 #include "analysis/value/Launches.h"
 #include "models/Handles.h"
+#include "clang/Basic/Builtins.h"
 
 using namespace clang;
 
@@ -40,7 +42,9 @@ static std::optional<CopiedOwner> releaseIn(Unit &U, const Function *Method,
     const bool IsHelper =
         FollowsCalls && Own &&
         isa_and_nonnull<CXXThisExpr>(Own->getImplicitObjectArgument());
-    if ((!Field && !IsHelper) || GuardSearch(TestsMore).finds(*Method, Call))
+    if ((!Field && !IsHelper) || GuardSearch(TestsMore).finds(*Method, Call) ||
+        !Method->statementsOf<SwitchStmt>().empty() ||
+        U.get<Values>().isDead(*Method, Call))
       continue;
     if (Field)
       return CopiedOwner{nullptr, Field, &Call};
@@ -82,6 +86,47 @@ static bool isElided(const Function &F, const CXXConstructExpr &Copy) {
   return Copy.isElidable() || (Return && Return->getNRVOCandidate());
 }
 
+/// Holds for `buffer = Buffer();` and `buffer = {};`.
+static bool isOfEmpty(const Expr &Copy) {
+  const auto *Assignment = dyn_cast<CXXOperatorCallExpr>(&Copy);
+  const Expr *From = Assignment && Assignment->getOperator() == OO_Equal
+                         ? Assignment->getArg(1)->IgnoreUnlessSpelledInSource()
+                         : nullptr;
+  if (const auto *Cast = dyn_cast_or_null<CXXFunctionalCastExpr>(From))
+    From = Cast->getSubExpr()->IgnoreImplicit();
+  const auto *Made = dyn_cast_or_null<CXXConstructExpr>(From);
+  return isa_and_nonnull<InitListExpr>(From) ||
+         (Made && Made->getNumArgs() == 0);
+}
+
+/// Whether \p Field may be set anew after \p Copy, as in `b = a; a.data = 0;`,
+/// by \p F or a function that it calls.
+static bool mayBeMovedByHand(Unit &U, const Function &F, const Stmt &Copy,
+                             const FieldDecl &Field) {
+  const auto Sets = [&](const Function &In, const Stmt *S) {
+    const auto *Member = dyn_cast<MemberExpr>(S);
+    return Member && Member->getMemberDecl() == &Field &&
+           !isOnlyRead(In, *Member);
+  };
+  return llvm::any_of(
+      F.statementsOf<MemberExpr, CallExpr>(), [&](const Stmt *S) {
+        if (F.encloses(&Copy, S) ||
+            (F.position(S) < F.position(&Copy) && !F.encloses(S, &Copy)))
+          return false;
+        const auto *Call = dyn_cast<CallExpr>(S);
+        if (!Call)
+          return Sets(F, S);
+        const FunctionDecl *Named = Call->getDirectCallee();
+        const Function *Callee = U.code().find(Named);
+        return isOfEmpty(*Call) ||
+               (Named && Named->getMemoryFunctionKind() == Builtin::BImemset) ||
+               (Callee && llvm::any_of(Callee->statementsOf<MemberExpr>(),
+                                       [&](const Stmt *Inner) {
+                                         return Sets(*Callee, Inner);
+                                       }));
+      });
+}
+
 SmallVector<CopiedOwner> CopiedOwners::in(const Function &F) {
   SmallVector<CopiedOwner> Found;
   if (F.decl().isDefaulted())
@@ -99,23 +144,8 @@ SmallVector<CopiedOwner> CopiedOwners::in(const Function &F) {
                           Copier->isMoveAssignmentOperator());
     std::optional<CopiedOwner> Shared =
         Copies ? sharedBy(Copier) : std::nullopt;
-    // `b = a; a.data = nullptr;` moves by hand, and so may a callee.
-    const auto SetsField = [&](const Function *In) {
-      return In &&
-             llvm::any_of(In->statementsOf<BinaryOperator>(), [&](auto *E) {
-               const auto &Set = *cast<BinaryOperator>(E);
-               return Set.getOpcode() == BO_Assign &&
-                      (In != &F || F.position(E) > F.position(S)) &&
-                      Set.getLHS()->getReferencedDeclOfCallee() ==
-                          Shared->Field;
-             });
-    };
-    if (!Shared || SetsField(&F) ||
-        llvm::any_of(F.statementsOf<CallExpr>(), [&](const Stmt *Call) {
-          return (F.encloses(Call, S) || F.position(Call) > F.position(S)) &&
-                 SetsField(
-                     U.code().find(cast<CallExpr>(Call)->getDirectCallee()));
-        }))
+    if (!Shared || isOfEmpty(*cast<Expr>(S)) ||
+        mayBeMovedByHand(U, F, *S, *Shared->Field))
       continue;
     Shared->Copy = cast<Expr>(S);
     Found.push_back(*Shared);

@@ -70,22 +70,27 @@ static bool runsOnce(const Function &F, const Stmt &S) {
       .finds(F, S);
 }
 
-/// Whether the GPU may keep the memory: a kernel that is given it stores a
-/// pointer, or the function captures a graph.
+/// Whether the GPU may keep it: a kernel that is given it stores such a value,
+/// or the function captures a graph.
 static bool isKeptByGpu(Unit &U, const LocalResource &R) {
   const auto StoresPointer = [&](const Step &S) {
     if (S.What != Step::Write || S.Memory != Step::Global)
       return false;
-    const auto *Slots =
-        U.get<EventGraphs>().regions().slotsOf(cast<Expr>(S.At)->getType());
+    const QualType Stored = cast<Expr>(S.At)->getType();
+    if (!R.IsMemory)
+      return Stored->isRecordType()
+                 ? U.toolkit().isUserCode(
+                       Stored->getAsRecordDecl()->getLocation())
+                 : U.context().hasSameUnqualifiedType(Stored,
+                                                      R.Variable->getType());
+    const auto *Slots = U.get<EventGraphs>().regions().slotsOf(Stored);
     return !Slots || !Slots->empty();
   };
-  return R.IsMemory &&
-         (llvm::any_of(R.In->statementsOf<CallExpr>(),
-                       [&](const Stmt *S) {
-                         return beginsCapture(
-                             apiName(*cast<CallExpr>(S), U.toolkit()));
-                       }) ||
+  return ((R.IsMemory && llvm::any_of(R.In->statementsOf<CallExpr>(),
+                                      [&](const Stmt *S) {
+                                        return beginsCapture(apiName(
+                                            *cast<CallExpr>(S), U.toolkit()));
+                                      })) ||
           llvm::any_of(R.Uses, [&](const CallExpr *Use) {
             const Function *Kernel = isa<CUDAKernelCallExpr>(Use)
                                          ? U.code().find(Use->getDirectCallee())

@@ -166,4 +166,32 @@ std::vector<DivergentBarrier> divergentBarriers(Unit &U, const Program &Code) {
   return Found;
 }
 
+std::optional<DivergentBarrier> skippedGridBarrierIn(const Program &Code) {
+  const auto OfGrid = llvm::make_filter_range(
+      Code.Steps, [](const Step &S) { return S.IsOfGrid; });
+  for (const Step &Barrier : OfGrid)
+    for (const Step *Branch : Code.controlsOf(Barrier)) {
+      const Term &Test = Branch->test();
+      if (Test.UniformIn != Uniformity::Block ||
+          !findUnder(
+              Test, [](const Term &T) { return T.Kind != Op::Load; },
+              [](const Term &T) { return T.Kind == Op::BlockIndex; }) ||
+          // The grid may have just `rows` blocks.
+          (Test.Kind == Op::Less && !isLoop(Branch->At)))
+        continue;
+      const auto *If = dyn_cast<IfStmt>(Branch->At);
+      const auto Waits = [&](const Stmt *Arm) {
+        return Arm && llvm::any_of(OfGrid, [&](const Step &S) {
+                 return Branch->In->Runs->encloses(Arm, S.siteIn(Branch->In));
+               });
+      };
+      // Blocks may wait at barriers of their own, also on their way out.
+      const Control How = controlOf(*Branch, Barrier);
+      if (!If || !Waits(If->getThen()) ||
+          !(Waits(If->getElse()) || alwaysLeaves(If->getThen())))
+        return DivergentBarrier{&Barrier, Branch, How};
+    }
+  return std::nullopt;
+}
+
 } // namespace cuda_tidy

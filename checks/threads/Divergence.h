@@ -29,6 +29,9 @@ struct DivergentBarrier {
 /// there is one.
 std::vector<DivergentBarrier> divergentBarriers(Unit &U, const Program &Code);
 
+/// A barrier of the grid that only some blocks reach, if there is one.
+std::optional<DivergentBarrier> skippedGridBarrierIn(const Program &Code);
+
 /// Where the thread's index, or another source of difference, enters \p Value.
 const Term *sourceOfDifference(const Term &Value);
 

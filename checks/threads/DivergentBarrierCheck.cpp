@@ -73,8 +73,17 @@ void DivergentBarrierCheck::checkBlockSize(Unit &U, const Pass &P,
 }
 
 void DivergentBarrierCheck::checkThreads(Unit &U, const Pass &P) {
-  for (const Program *Code : U.get<Programs>().cooperative())
+  for (const Program *Code : U.get<Programs>().cooperative()) {
     checkBlockSize(U, P, *Code);
+    if (const auto Skipped = skippedGridBarrierIn(*Code);
+        Skipped && !targetsOf(P, *Code, *Skipped->Barrier).empty()) {
+      report(Skipped->Barrier->At->getBeginLoc(),
+             "the grid's barrier is not reached by all blocks alike");
+      note(Skipped->Branch->At->getBeginLoc(),
+           "this depends on the block's index");
+      noteCalls(*Skipped->Barrier->In);
+    }
+  }
   for (const Program *Code : U.get<Programs>().cooperative()) {
     const std::vector<DivergentBarrier> All = divergentBarriers(U, *Code);
     llvm::SmallPtrSet<const Step *, 4> Blamed;

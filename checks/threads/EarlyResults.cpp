@@ -66,6 +66,14 @@ std::optional<Access> storedTicketIn(const Program &Code) {
   const auto IsSum = [](const Term &T) {
     return T.Kind == Op::Cast || T.Kind == Op::Add || T.Kind == Op::Derived;
   };
+  // `i < 1` and `key[i] == wanted`, but not `i < n` and `score[i] > 0`.
+  const auto MayPickOne = [](const Step *Branch) {
+    const Term &Test = Branch->test();
+    return Test.Kind == Op::Equal ||
+           (Test.Kind == Op::Less &&
+            !findIn(Test, [](const Term &T) { return T.Kind == Op::Load; }) &&
+            (Test.Operands[0]->constant() || Test.Operands[1]->constant()));
+  };
   for (const Access &A : accessesOf(Code)) {
     const Term *Ticket =
         A.By->What == Step::Write && A.By->Memory == Step::Global &&
@@ -85,13 +93,7 @@ std::optional<Access> storedTicketIn(const Program &Code) {
     });
     if (Draw < A.By && Draw->Guard == A.By->Guard &&
         isForManyThreads(Code, *Draw, /*Counts=*/true) &&
-        llvm::none_of(
-            Code.controlsOf(*Draw),
-            [](const Step *Branch) {
-              return Branch->test().Kind == Op::Equal &&
-                     !findIn(Branch->test(),
-                             [](const Term &T) { return T.Kind == Op::Load; });
-            }))
+        llvm::none_of(Code.controlsOf(*Draw), MayPickOne))
       return A;
   }
   return std::nullopt;

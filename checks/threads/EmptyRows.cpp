@@ -1,5 +1,6 @@
 #include "threads/EmptyRows.h"
 #include "analysis/device/Accesses.h"
+#include "analysis/host/LastError.h"
 #include "clang/AST/Attr.h"
 
 using namespace clang;
@@ -33,12 +34,13 @@ struct SplitIndex {
 
 } // namespace
 
-static bool usesRead(const Term *Root, const Step &Read) {
-  return Root &&
-         findIn(*Root, [&](const Term &T) { return T.isLoadedBy(Read.At); });
+/// The lengths of the rows may be in another array.
+static bool testsData(const Step *Branch) {
+  return findIn(*Branch->Subject,
+                [](const Term &T) { return T.Kind == Op::Load; });
 }
 
-std::optional<RowEnd> untestedRowEndIn(const Program &Code) {
+std::optional<RowEnd> untestedRowEndIn(Unit &U, const Program &Code) {
   std::vector<Access> Reads = accessesOf(Code);
   llvm::erase_if(Reads, [](const Access &A) {
     return A.By->What != Step::Read || A.By->Memory != Step::Global ||
@@ -65,15 +67,11 @@ std::optional<RowEnd> untestedRowEndIn(const Program &Code) {
     const auto &Both = ByHolder[Bound->holder()];
     const Access &Other = *Both[Both[0] == Bound];
     const SplitIndex Row(*Bound), Next(Other);
-    const auto TestsRow = [&](const Step *Branch) {
-      return usesRead(Branch->Subject, *Bound->By) ||
-             usesRead(Branch->Subject, *Other.By);
-    };
     if (Row.Parts.size() != 1 || Next.Parts.size() != 1 || !Row.StepsByOne ||
         !areAlike(*Row.Parts[0], *Next.Parts[0]) ||
         Next.Bytes !=
             Row.Bytes + (IsLast ? -1 : 1) * int64_t(Other.By->Bytes) ||
-        llvm::any_of(Code.controlsOf(*Entry.By), TestsRow))
+        llvm::any_of(Code.controlsOf(*Entry.By), testsData))
       continue;
     // The text also shows uses that are no steps, as in a call of printf.
     const auto *Locals = dyn_cast_or_null<DeclStmt>(
@@ -82,7 +80,10 @@ std::optional<RowEnd> untestedRowEndIn(const Program &Code) {
         Locals && llvm::any_of(Locals->decls(), [&](const Decl *D) {
           const auto *Local = dyn_cast<VarDecl>(D);
           return Local && !Local->isReferenced() &&
-                 !Local->hasAttr<UnusedAttr>() && Local->getInit() &&
+                 !Local->hasAttr<UnusedAttr>() &&
+                 !isNamedInOtherBuilds(U, *Other.By->In->Runs,
+                                       Local->getEndLoc(), Local->getName()) &&
+                 Local->getInit() &&
                  Local->getInit()->IgnoreParenImpCasts() == Other.By->At;
         });
     if (!Found || IsUnused)

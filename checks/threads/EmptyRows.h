@@ -20,7 +20,7 @@ struct RowEnd {
 
 /// `list[begin]` or `list[end - 1]`, where the bounds are `offsets[row]` and
 /// `offsets[row + 1]`.
-std::optional<RowEnd> untestedRowEndIn(const Program &Code);
+std::optional<RowEnd> untestedRowEndIn(Unit &U, const Program &Code);
 
 } // namespace cuda_tidy
 

@@ -4,6 +4,7 @@
 //   *sum += v[i];
 //   v[i] = v[i + 1];
 
+#include "analysis/device/BlockShapes.h"
 #include "analysis/device/DataIndices.h"
 #include "threads/EarlyResults.h"
 #include "threads/GlobalRaces.h"
@@ -112,7 +113,7 @@ void GlobalMemoryRaceCheck::checkThreads(Unit &U, const Pass &P) {
     }
     llvm::SmallPtrSet<const ValueDecl *, 4> Reported;
     if (const std::optional<Access> Store = storedTicketIn(*Code);
-        Store && Runs(*Store->By)) {
+        Store && Runs(*Store->By) && hasSeveralThreads(U, *Code, 0)) {
       report(writtenAt(*Store->By),
              "several threads store what an atomic gave them in one element "
              "of '" +

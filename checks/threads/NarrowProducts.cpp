@@ -31,7 +31,9 @@ static const Stmt *userOfSum(const Function &F, const Expr *E) {
   for (unsigned Count = 0; Count < MostSummands; ++Count) {
     const Stmt *User = userOf(F, *E);
     const auto *Sum = dyn_cast_or_null<BinaryOperator>(User);
-    if (!Sum || !Sum->isAdditiveOp() || Sum->getType() != E->getType())
+    if (!Sum || !Sum->isAdditiveOp() ||
+        widthOf(Sum->getType(), F.decl().getASTContext()).Bits !=
+            IndexWidth.Bits)
       return User;
     E = Sum;
   }
@@ -149,17 +151,40 @@ static bool isOfWideExtents(Unit &U, const Function &Kernel,
   });
 }
 
-/// Holds for `table[i] * stride`, where the stride is made of parameters. The
-/// grid does not limit such a row.
-static bool isRowFromData(const Term &Product) {
-  auto Factors = operandsOf(Op::Multiply, Product);
-  llvm::erase_if(Factors, [](const Term *T) {
-    return T->constant() || T->Kind == Op::Uniform || T->Kind == Op::Part;
-  });
-  return Factors.size() == 1 && Factors[0]->Kind == Op::Load &&
-         Factors[0]->Type.Bits == IndexWidth.Bits &&
-         findIn(*Factors[0]->Operands[0], [](const Term &T) {
-           return T.Kind == Op::BlockIndex || T.Kind == Op::Phi;
+/// Holds for the offset `table[i] * stride`, where the stride is made of
+/// parameters that may be anything. The grid does not limit such a row.
+static bool isRowFromData(Unit &U, const Program &Code, const Term &Product) {
+  const Term *Row = nullptr;
+  for (const Term *Factor : operandsOf(Op::Multiply, Product)) {
+    const auto Bounds = [&](const Step &S) {
+      return S.What == Step::Branch && S.test().Kind == Op::Less &&
+             S.test().UniformIn == Uniformity::Block &&
+             S.test().Operands[0]->constant() > 0 &&
+             &S.test().Operands[1]->uncast() == Factor;
+    };
+    const auto IsFixed = [&](const LaunchFacts &L) {
+      return factIn(L, *Factor).value_or(Fact()).exact().has_value();
+    };
+    if (Factor->Kind == Op::Load && !Row)
+      Row = Factor;
+    else if (!Factor->constant() &&
+             ((Factor->Kind != Op::Uniform && Factor->Kind != Op::Part) ||
+              llvm::any_of(Code.Steps, Bounds) ||
+              llvm::any_of(U.get<KernelLaunches>().of(Code.root()), IsFixed)))
+      return false;
+  }
+  const auto IsSum = [](const Term &T) {
+    return T.Kind == Op::Cast || T.Kind == Op::Add || T.Kind == Op::Multiply;
+  };
+  return Row && Row->Type.Bits == IndexWidth.Bits &&
+         findIn(*Row->Operands[0],
+                [](const Term &T) {
+                  return T.Kind == Op::BlockIndex || T.Kind == Op::Phi;
+                }) &&
+         llvm::any_of(Code.Steps, [&](const Step &S) {
+           return S.isAccess() && S.Memory == Step::Global &&
+                  findUnder(*S.Subject, IsSum,
+                            [&](const Term &T) { return &T == &Product; });
          });
 }
 
@@ -199,7 +224,8 @@ static void addOfDevice(Unit &U, const Function &F, bool WantsAll,
                          Has(Op::BlockIndex);
     // The other products that are widened have a finding with a fix.
     if (IsWidened) {
-      if (isRowFromData(*Value) && !Has(Op::BlockIndex) &&
+      if (F.decl().hasAttr<CUDAGlobalAttr>() &&
+          isRowFromData(U, *Code, *Value) && !Has(Op::BlockIndex) &&
           !fitsInLaunches(U, F, *Value))
         Found.push_back({NarrowValue::Offset, &F, &Operator, true});
       continue;
@@ -259,6 +285,31 @@ static bool isWidenedElsewhere(Unit &U, const Function &F,
          });
 }
 
+/// Whether \p F compares the same product in 64 bits, as in
+/// `if (int64_t(rows) * columns > INT_MAX)`.
+static bool isTestedWide(Unit &U, const Function &F, const Expr &Product) {
+  const auto Own = factorsOf(U, F, Product);
+  return llvm::any_of(F.statementsOf<BinaryOperator>(), [&](const Stmt *S) {
+    const auto &Test = *cast<BinaryOperator>(S);
+    return Test.isRelationalOp() && !isLoop(F.parent(S)) &&
+           widthOf(Test.getLHS()->getType(), U.context()).Bits >
+               IndexWidth.Bits &&
+           isa<BinaryOperator>(Test.getLHS()->IgnoreParenImpCasts()) &&
+           factorsOf(U, F, *Test.getLHS()) == Own;
+  });
+}
+
+/// Whether \p Product has three sides or more. The hardware limits those that
+/// are the toolkit's fields, such as of a `dim3`.
+static bool isVolume(Unit &U, const Function &F, const Expr &Product) {
+  return llvm::count_if(
+             operandsOf(Op::Multiply, U.get<Values>().term(F, {&Product, {}})),
+             [&](const Term *Side) {
+               return Side->holder() &&
+                      U.toolkit().isUserCode(Side->holder()->getLocation());
+             }) > 2;
+}
+
 /// Follows the factors of \p Size, which is that of an allocation.
 static void addSize(Unit &U, const Function &F, const Expr &Size,
                     std::vector<NarrowValue> &Found, unsigned Depth = 0) {
@@ -277,6 +328,8 @@ static void addSize(Unit &U, const Function &F, const Expr &Size,
         addSize(U, F, *Factor, Found, Depth + 1);
     return;
   }
+  if (isTestedWide(U, F, *Product))
+    return;
   const auto Of = [&](const Expr *E) {
     return Facts(U, Facts::AsSize).of(F, {E, {}});
   };
@@ -285,11 +338,10 @@ static void addSize(Unit &U, const Function &F, const Expr &Size,
               .Range.Highest > INT32_MAX &&
       llvm::none_of(Found,
                     [&](const NarrowValue &Old) { return Old.At == Product; }))
-    Found.push_back({IsShare ? NarrowValue::Share : NarrowValue::Size, &F,
-                     Product,
-                     IsShare || isWidenedElsewhere(U, F, *Product) ||
-                         (factorsOf(U, F, *Product).size() > 2 &&
-                          startsWideVariable(U, F, *Product))});
+    Found.push_back(
+        {IsShare ? NarrowValue::Share : NarrowValue::Size, &F, Product,
+         IsShare || isWidenedElsewhere(U, F, *Product) ||
+             (isVolume(U, F, *Product) && startsWideVariable(U, F, *Product))});
 }
 
 static void addSizes(Unit &U, const Function &F,

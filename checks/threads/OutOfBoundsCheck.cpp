@@ -123,7 +123,7 @@ void OutOfBoundsCheck::checkThreads(Unit &U, const Pass &P) {
     const auto Runs = [&](const Step &S) {
       return !targetsOf(P, *Code, S).empty();
     };
-    if (const std::optional<RowEnd> End = untestedRowEndIn(*Code);
+    if (const std::optional<RowEnd> End = untestedRowEndIn(U, *Code);
         End && Runs(*End->By) && (End->IsOtherUnused || isStrict()))
       reportRowEnd(*End);
     // One wrong guard or size spoils every access, so the first stands for all.

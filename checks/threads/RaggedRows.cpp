@@ -1,5 +1,6 @@
 #include "threads/RaggedRows.h"
-#include "analysis/code/Nests.h"
+#include "analysis/device/Witnesses.h"
+#include "analysis/host/LastError.h"
 #include "analysis/value/HostNumbers.h"
 #include "analysis/value/LaunchFacts.h"
 
@@ -27,9 +28,21 @@ static bool roundsDown(const Term &T, const VarDecl &Length, int64_t Group) {
           (CountsGroups(Left) || CountsGroups(Right)));
 }
 
-/// Whether the kernel or a launch may keep other lengths from \p Wide.
-static bool mayBeKeptAligned(Unit &U, const Program &Code, const Access &Wide,
-                             const ParmVarDecl &Length, int64_t Group) {
+/// Holds for `i + 3 < n` and `i + 4 <= n`, with a \p Group of 4.
+static bool asksForWholeGroup(const Step &Branch, const VarDecl &Length,
+                              int64_t Group) {
+  const Term &Test = Branch.test();
+  const auto Is = [&](unsigned Limit, int64_t Added) {
+    const Term &Sum = Test.Operands[1 - Limit]->uncast();
+    return Test.Operands[Limit]->uncast().Variable == &Length &&
+           Sum.Kind == Op::Add && Sum.Operands[1]->constant() == Added;
+  };
+  return Test.Kind == Op::Less && (Is(1, Group - 1) || Is(0, Group));
+}
+
+/// Whether the kernel may keep some lengths from \p Wide, also by an assertion.
+static bool mayChooseLengths(Unit &U, const Program &Code, const Access &Wide,
+                             const VarDecl &Length) {
   const auto Chooses = [](const Step *Branch) {
     return findUnder(
         *Branch->Subject, [](const Term &T) { return T.Kind != Op::Load; },
@@ -38,24 +51,39 @@ static bool mayBeKeptAligned(Unit &U, const Program &Code, const Access &Wide,
                  (T.Kind == Op::Uniform && T.Type.isBool());
         });
   };
-  const ArrayRef<LaunchFacts> Known = U.get<KernelLaunches>().of(Code.root());
+  const Function &Kernel = Code.root();
   return llvm::any_of(Code.controlsOf(*Wide.By), Chooses) ||
-         (!Known.empty() &&
-          llvm::all_of(Known,
-                       [&](const LaunchFacts &L) {
-                         const Fact &Given =
-                             L.Arguments[Length.getFunctionScopeIndex()];
-                         return Given.Stride % Group == 0;
-                       })) ||
-         Code.root().uses().empty() ||
-         llvm::any_of(Code.root().uses(), [](const Use &Place) {
-           const Function &Launcher = outermostOf(*Place.In);
-           return !remainderTestsOf(*Place.In).empty() ||
-                  !remainderTestsOf(Launcher).empty() ||
-                  llvm::any_of(Launcher.uses(), [](const Use &Outer) {
-                    return !remainderTestsOf(*Outer.In).empty();
-                  });
-         });
+         llvm::any_of(remainderTestsOf(Kernel),
+                      [&](const BinaryOperator *Test) {
+                        return Test->getLHS()->getReferencedDeclOfCallee() ==
+                                   &Length &&
+                               Kernel.position(Test) <
+                                   Kernel.position(
+                                       Wide.By->siteIn(&Code.Frames.front()));
+                      }) ||
+         isNamedInOtherBuilds(U, Kernel, Kernel.decl().getBeginLoc(),
+                              Length.getName());
+}
+
+/// Whether a launch with several blocks passes on any \p Length that its own
+/// caller gives. A field may have been tested where it was set.
+static bool isLaunchedWithAny(Unit &U, const Function &Kernel,
+                              const ParmVarDecl &Length) {
+  return llvm::any_of(U.get<Launches>().all(), [&](const Launch &L) {
+    const Operand Given{
+        U.code().find(L.Kernel) == &Kernel ? L.argument(Length) : nullptr, {}};
+    if (!Given.E || mayRuleOutCounts(U, L, Kernel) ||
+        mayBeRestricted(U, *L.In, Given) ||
+        llvm::all_of(factsOf(U, L).Grid,
+                     [](const Fact &Side) { return Side.exact() == 1; }))
+      return false;
+    const Term &Count = U.get<Values>().term(*L.In, Given).uncast();
+    constexpr int64_t Odd = 1001;
+    HostNumbers Numbers(U, *L.In, Odd);
+    return isCount(Count) && Count.Kind != Op::Unknown &&
+           Numbers.of(Given, /*MayChoose=*/true).value_or(0) % 2 != 0 &&
+           !Numbers.testsRemainder();
+  });
 }
 
 std::optional<RaggedRow> raggedRowOf(Unit &U, const Program &Code,
@@ -81,16 +109,23 @@ std::optional<RaggedRow> raggedRowOf(Unit &U, const Program &Code,
     for (const auto [Size, Index] : {std::pair(Factors[0], Factors[1]),
                                      std::pair(Factors[1], Factors[0])}) {
       const auto *Length = dyn_cast_or_null<ParmVarDecl>(Size->Variable);
-      if (!Length || (Index->Kind != Op::BlockIndex &&
-                      !axisOfGridIndex(*Index) && Index->Kind != Op::Phi))
+      if (!Length ||
+          !findUnder(
+              *Index, [](const Term &T) { return T.Kind != Op::Load; },
+              [](const Term &T) { return T.Kind == Op::BlockIndex; }))
         continue;
+      const bool AsksForGroup =
+          llvm::any_of(Code.controlsOf(*Wide.By), [&](const Step *Branch) {
+            return asksForWholeGroup(*Branch, *Length, Group);
+          });
       const Access *Tail = llvm::find_if(All, [&](const Access &A) {
         return A.Base == Wide.Base && A.By->Bytes == Row.Scale &&
-               findIn(*A.By->Subject, [&](const Term &T) {
-                 return roundsDown(T, *Length, Group);
-               });
+               (AsksForGroup || findIn(*A.By->Subject, [&](const Term &T) {
+                  return roundsDown(T, *Length, Group);
+                }));
       });
-      if (Tail != All.end() && !mayBeKeptAligned(U, Code, Wide, *Length, Group))
+      if (Tail != All.end() && !mayChooseLengths(U, Code, Wide, *Length) &&
+          isLaunchedWithAny(U, Code.root(), *Length))
         return RaggedRow{Length, Tail->By};
     }
   }

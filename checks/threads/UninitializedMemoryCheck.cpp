@@ -4,6 +4,7 @@
 //   __shared__ int bins[256];
 //   atomicAdd(&bins[v[i]], 1);
 
+#include "analysis/device/BlockShapes.h"
 #include "analysis/device/Collectives.h"
 #include "analysis/device/DataIndices.h"
 #include "analysis/device/Witnesses.h"
@@ -28,7 +29,7 @@ public:
 private:
   void checkThreads(Unit &U, const Pass &P) override;
   void checkKernel(Unit &U, const Pass &P, const Program &Code);
-  void checkScalars(const Pass &P, const Program &Code);
+  void checkScalars(Unit &U, const Pass &P, const Program &Code);
   void checkReductions(const Pass &P, const Program &Code);
   void checkTensors(Unit &U, const Pass &P, const Launch &L);
   void checkAllocation(Unit &U, const Pass &P, const Function &F,
@@ -174,10 +175,13 @@ void UninitializedMemoryCheck::checkTensors(Unit &U, const Pass &P,
   }
 }
 
-void UninitializedMemoryCheck::checkScalars(const Pass &P,
+void UninitializedMemoryCheck::checkScalars(Unit &U, const Pass &P,
                                             const Program &Code) {
   for (const auto &[Use, Variable, Test] : unsetScalarsIn(Code)) {
-    if (targetsOf(P, Code, *Use).empty())
+    const Term *Index = findIn(
+        Test->test(), [](const Term &T) { return T.Kind == Op::ThreadIndex; });
+    if (!hasSeveralThreads(U, Code, Index->Value) ||
+        targetsOf(P, Code, *Use).empty())
       continue;
     report(Use->Condition ? Use->Condition->getBeginLoc() : writtenAt(*Use),
            "each thread has its own '" + Variable->getName() +
@@ -228,7 +232,7 @@ void UninitializedMemoryCheck::checkReductions(const Pass &P,
 void UninitializedMemoryCheck::checkThreads(Unit &U, const Pass &P) {
   for (const Program *Code : U.get<Programs>().ofKernels()) {
     checkKernel(U, P, *Code);
-    checkScalars(P, *Code);
+    checkScalars(U, P, *Code);
     checkReductions(P, *Code);
   }
   for (const Launch &L : U.get<Launches>().all())

@@ -4,43 +4,49 @@ using namespace clang;
 
 namespace cuda_tidy {
 
-/// The branch of `if (threadIdx.x == 0)` or `if (lane == 0)`, or null.
-static const Step *pickerIn(const Program &Code, const Term &Condition) {
-  const Term *Test = &Condition;
-  while (Test->Kind == Op::Xor && Test->Operands[1]->constant())
-    Test = Test->Operands[0];
-  if (Test->Kind != Op::Branch)
-    return nullptr;
-  const Step &Branch = Code.Steps[Test->Value];
-  const Term &Equal = Branch.test();
-  return Equal.Kind == Op::Equal && Equal.UniformIn == Uniformity::Thread &&
-                 Equal.Operands[1]->constant() &&
-                 !findIn(Equal,
-                         [](const Term &T) {
-                           return T.Kind >= Op::Unknown && T.Kind < Op::Cast;
-                         })
-             ? &Branch
-             : nullptr;
+/// Holds for `threadIdx.x == 0` and `lane == 0`.
+static bool picksOneThread(const Term &Test) {
+  return Test.Kind == Op::Equal && Test.UniformIn == Uniformity::Thread &&
+         Test.Operands[1]->UniformIn == Uniformity::Block &&
+         !findIn(Test, [](const Term &T) {
+           return T.Kind >= Op::Unknown && T.Kind < Op::Cast;
+         });
+}
+
+/// The branch in the condition of \p Choice that picks one thread, and what the
+/// other threads get; or nulls.
+static std::pair<const Step *, const Term *> armOfOthers(const Program &Code,
+                                                         const Term &Choice) {
+  const auto Parts = operandsOf(Op::And, *Choice.Operands[0]);
+  for (const Term *Part : Parts) {
+    const Step *Picker = nullptr;
+    bool IsNegated = false;
+    for (; Part->Kind == Op::Branch || Part->Kind == Op::Cast ||
+           (Part->Kind == Op::Xor && Part->Operands[1]->constant());
+         Part = Part->Operands[0]) {
+      Picker = Part->Kind == Op::Branch ? &Code.Steps[Part->Value] : Picker;
+      IsNegated ^= Part->Kind == Op::Xor;
+    }
+    if (Picker && picksOneThread(*Part) && (!IsNegated || Parts.size() == 1))
+      return {Picker, Choice.Operands[IsNegated ? 1 : 2]};
+  }
+  return {};
 }
 
 /// Whether \p Branch lets threads pass whatever their place in the block, as
 /// `i < n` and a test of a parameter do.
 static bool letsAllPass(const Step *Branch) {
   const Term &Test = Branch->test();
+  // A test of each thread's own element, such as `v[i] > 0`.
+  if (Test.Kind == Op::Less && Test.UniformIn == Uniformity::Thread &&
+      llvm::any_of(ArrayRef(Test.Operands).take_front(2),
+                   [](const Term *Side) { return Side->Kind == Op::Load; }))
+    return true;
   return !findIn(Test, [](const Term &T) { return T.Kind == Op::ThreadIndex; })
              ? Test.UniformIn == Uniformity::Block
              : Test.Kind == Op::Less && !Test.Operands[0]->constant() &&
                    !Test.Operands[1]->constant() &&
                    Test.UniformIn == Uniformity::Thread;
-}
-
-/// What the threads that \p Picker leaves out get of \p Choice.
-static const Term &armOfOthers(const Term &Choice, const Step &Picker) {
-  bool IsNegated = false;
-  for (const Term *Not = Choice.Operands[0]; Not != &Picker.test();
-       Not = Not->Operands[0])
-    IsNegated ^= Not->Kind == Op::Xor;
-  return *Choice.Operands[IsNegated ? 1 : 2];
 }
 
 /// A shuffle hands a value round, and a further test may drop it.
@@ -55,10 +61,9 @@ SmallVector<UnsetScalar> unsetScalarsIn(const Program &Code) {
   // The values that all threads but one have not set.
   llvm::DenseMap<const Term *, UnsetScalar> Partial;
   for (const Term &T : Code.Pool.all()) {
-    const Step *Test = T.Kind == Op::Select && !Code.Unset.empty()
-                           ? pickerIn(Code, *T.Operands[0])
-                           : nullptr;
-    const Term *Before = Test ? &armOfOthers(T, *Test) : nullptr;
+    if (T.Kind != Op::Select || Code.Unset.empty())
+      continue;
+    auto [Test, Before] = armOfOthers(Code, T);
     while (Before && Before->Kind == Op::Phi)
       Before = Before->Operands[0];
     if (const VarDecl *Variable = Code.Unset.lookup(Before))

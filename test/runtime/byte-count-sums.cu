@@ -26,3 +26,8 @@ void allocate(int rows) {
   cudaMalloc(&neverEmpty, rows * sizeof(int) + 1);
   cudaMalloc(&arena, rows * sizeof(int) + rows);
 }
+
+void packed(float **v, int rows, int width, int pitch) {
+  cudaMalloc(v, rows * width * sizeof(float) + rows * width * 3);
+  cudaMalloc(v, rows * width * sizeof(float) + rows * pitch);
+}

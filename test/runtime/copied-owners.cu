@@ -71,3 +71,19 @@ struct Deep {
 };
 void use(View, Deep);
 void harmless(View &view, Deep &deep) { use(view, deep); }
+
+template <bool Owns> struct Span {
+  float *cells = nullptr;
+  void allocate() { cudaMalloc(&cells, 4); }
+  ~Span() {
+    if (Owns)
+      cudaFree(cells);
+  }
+};
+void look(Span<false>);
+void reset(Span<false> &borrowed, Span<true> &owned) {
+  look(borrowed);
+  Span<true> old = owned;
+  owned.allocate();
+  owned = Span<true>();
+}

@@ -105,3 +105,17 @@ void batch(float **onDevice) {
     cudaMalloc(&parts[i], 4);
   cudaMemcpy(onDevice, parts, sizeof parts, cudaMemcpyHostToDevice);
 }
+
+void replay(cudaStream_t stream, cudaGraphExec_t *ready) {
+  cudaGraph_t graph;
+  cudaStreamEndCapture(stream, &graph);
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: 'graph' is never given to 'cudaGraphDestroy'
+  cudaGraphInstantiateWithFlags(ready, graph, 0);
+}
+
+__global__ void remember(cudaTextureObject_t image, cudaTextureObject_t *table) { *table = image; }
+void publish(const cudaResourceDesc &what, cudaTextureObject_t *table) {
+  cudaTextureObject_t image;
+  wrap(what, image);
+  remember<<<1, 1>>>(image, table);
+}

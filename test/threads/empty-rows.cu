@@ -46,3 +46,9 @@ __global__ void pairs(const int *ends, const float *values, float *out) {
   const int a = ends[2 * blockIdx.x], b = ends[2 * blockIdx.x + 1];
   out[blockIdx.x] = values[a];
 }
+
+__global__ void counted(const int *offsets, const int *lengths, const float *values, float *out) {
+  const int from = offsets[blockIdx.x], to = offsets[blockIdx.x + 1];
+  if (lengths[blockIdx.x] > 0)
+    out[blockIdx.x] = values[from];
+}

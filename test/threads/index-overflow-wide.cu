@@ -19,3 +19,16 @@ void image(float **v, int width, int height) {
   const size_t pixels = width * height;
   cudaMalloc(v, pixels * sizeof(float));
 }
+
+void tested(float **v, int nx, int ny, int nz, dim3 block) {
+  if (static_cast<long long>(nx) * ny * nz > 2147483647)
+    return;
+  const size_t voxels = nx * ny * nz, threads = block.x * block.y * block.z;
+  cudaMalloc(v, voxels * sizeof(float));
+  cudaMalloc(v + 1, threads * sizeof(float));
+}
+
+__global__ void hash(const unsigned *keys, int *table, unsigned seed, int slots) {
+  const size_t mixed = keys[blockIdx.x] * seed;
+  table[mixed % slots] = 1;
+}

@@ -67,3 +67,22 @@ __global__ void padded(const float *in, float *sums, int columns) {
 void run_padded(const float *in, float *sums, int rows, int columns) {
   padded<<<rows, 128>>>(in, sums, columns * 4);
 }
+
+__global__ void either(float *v, int columns) {
+  float *row = v + (blockIdx.x * blockDim.y + threadIdx.y) * columns;
+  int i = threadIdx.x * 4;
+  if (i + 3 < columns)
+    *reinterpret_cast<float4 *>(row + i) = float4{};
+    // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: this access needs an address that is a multiple of 16, but a row
+  else
+    for (; i < columns; ++i)
+      row[i] = 0;
+}
+void clear(float *v, int rows, int columns) { either<<<rows, 128>>>(v, columns); }
+
+void pitched(const float *in, float *sums, int rows, size_t pitch) { padded<<<rows, 128>>>(in, sums, pitch / sizeof(float)); }
+void oneRow(const float *in, float *sums, int columns) { padded<<<1, 128>>>(in, sums, columns); }
+void usual(const float *in, float *sums, int rows, int columns) {
+  if (columns == 768 || columns == 1024)
+    padded<<<rows, 128>>>(in, sums, columns);
+}

@@ -23,3 +23,11 @@ __global__ void leader(int *count, int *starts) {
 }
 
 __global__ void own(int *count, int *slots) { slots[threadIdx.x] = atomicAdd(count, 1); }
+
+__global__ void first(int *count, int *start) {
+  if (blockIdx.x * blockDim.x + threadIdx.x < 1)
+    *start = atomicAdd(count, 1);
+}
+
+__global__ void alone(int *count, int *start) { *start = atomicAdd(count, 1); }
+void run(int *count, int *start) { alone<<<1, 1>>>(count, start); }

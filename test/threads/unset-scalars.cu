@@ -39,8 +39,11 @@ __global__ void counted(float *v) {
     round = 0;
   do {
     v[threadIdx.x] *= 2;
-    if (threadIdx.x == 0)
+    if (threadIdx.x == 0) {
       ++round;
+      if (v[0] > 1)
+        v[0] = 1;
+    }
   } while (round < 10);
   // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: each thread has its own 'round'
 }
@@ -70,3 +73,11 @@ __global__ void others(const float *in, float *out) {
     left = in[threadIdx.x - 1];
   out[threadIdx.x] = left;
 }
+
+__global__ void flat(const float *in, float *out) {
+  float x;
+  if (threadIdx.y == 0)
+    x = in[threadIdx.x];
+  out[threadIdx.x] = x;
+}
+void run(const float *in, float *out) { flat<<<1, 32>>>(in, out); }

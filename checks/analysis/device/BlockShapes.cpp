@@ -126,6 +126,14 @@ SmallVector<BlockShape, 1> blockShapesOf(Unit &U, const Program &Code) {
   return Shapes;
 }
 
+bool hasSeveralThreads(Unit &U, const Program &Code, unsigned Axis) {
+  const ArrayRef<LaunchFacts> Known = U.get<KernelLaunches>().of(Code.root());
+  return Known.empty() ? Axis == 0
+                       : llvm::any_of(Known, [&](const LaunchFacts &L) {
+                           return L.Block[Axis].Range.Highest > 1;
+                         });
+}
+
 /// The parameter that \p Branch tests, and a value that the simulator takes to
 /// be unlikely there.
 static std::optional<std::pair<const VarDecl *, int64_t>>

@@ -21,6 +21,10 @@ std::vector<BlockShape> otherArmsOf(const Program &Code,
 /// Whether \p S is under a test of each parameter that \p Shape has chosen.
 bool isInChosenArm(const Program &Code, const BlockShape &Shape, const Step &S);
 
+/// Whether a launch has, or with none in sight is likely to have, more than one
+/// thread along \p Axis of a block.
+bool hasSeveralThreads(Unit &U, const Program &Code, unsigned Axis);
+
 } // namespace cuda_tidy
 
 #endif

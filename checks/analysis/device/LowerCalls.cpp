@@ -340,7 +340,7 @@ const Term *Lowering::groupCall(const CallExpr &Call, StringRef Name,
   // It waits for the block too, and then for what no simulation follows.
   if (Does == BuiltinRole::GroupWait &&
       llvm::is_contained({"grid_group", "cluster_group"}, nameOf(Class)))
-    addStep(Step::Barrier, &Call);
+    addStep(Step::Barrier, &Call).IsOfGrid = nameOf(Class) == "grid_group";
   const bool IsInWarp = (TileSize > 0 && TileSize <= WarpSize) ||
                         nameOf(Class) == "coalesced_group";
   opaque(Call, !IsInWarp, ArrayRef(Call.getArgs(), Call.getNumArgs()));

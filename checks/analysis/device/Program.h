@@ -52,6 +52,8 @@ struct Step {
   unsigned Bytes = 0;
   Space Memory = Shared;
   bool IsVolatile = false;
+  /// Whether a barrier waits for the other blocks too.
+  bool IsOfGrid = false;
   /// A branch's condition as it is written.
   const clang::Expr *Condition = nullptr;
 

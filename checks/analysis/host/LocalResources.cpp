@@ -44,7 +44,9 @@ static const Expr *tableOf(const Expr &Element) {
   const CXXRecordDecl *Class =
       Table ? Table->getType()->getAsCXXRecordDecl() : nullptr;
   return isa_and_nonnull<DeclRefExpr>(Table) &&
-                 (Class ? Class->isInStdNamespace()
+                 (Class ? Class->isInStdNamespace() &&
+                              llvm::is_contained({"vector", "array"},
+                                                 nameOf(Class))
                         : Table->getType()->isArrayType())
              ? Table
              : nullptr;
@@ -151,9 +153,16 @@ static LocalResource madeByToolkit(Unit &U, const CallExpr &Call) {
   LocalResource R;
   R.IsMemory =
       Api && Api->Does == Action::Allocates && Api->find(Role::Result) == 0;
-  R.Releaser = R.IsMemory ? releaseOf(Api->Memory)
-                          : destroyerFor(apiName(Call, U.toolkit()));
+  R.Releaser = R.IsMemory
+                   ? releaseOf(Api->Memory)
+                   : handleMakerNamed(apiName(Call, U.toolkit())).Destroyer;
   return R;
+}
+
+/// Where \p Call would put what it makes, or null.
+static const Expr *resultArgumentOf(Unit &U, const CallExpr &Call) {
+  const unsigned Index = handleMakerNamed(apiName(Call, U.toolkit())).Result;
+  return Index < Call.getNumArgs() ? Call.getArg(Index) : nullptr;
 }
 
 /// Holds for \p Name in `name = 0` and `*name = 0`.
@@ -185,8 +194,8 @@ static LocalResource madeThrough(Unit &U, const Function &Helper,
       Value = User;
     const auto *Call = dyn_cast_or_null<CallExpr>(User);
     const auto *Pointee = dyn_cast_or_null<UnaryOperator>(User);
-    if (Call && Call->getNumArgs() > 0 && Call->getArg(0) == Value &&
-        Made.Releaser.empty() && !madeByToolkit(U, *Call).Releaser.empty())
+    if (Call && resultArgumentOf(U, *Call) == Value && Made.Releaser.empty() &&
+        !madeByToolkit(U, *Call).Releaser.empty())
       Made = madeByToolkit(U, *Call);
     // `if (!p) cudaMalloc(&p, n);` may keep what it is given.
     else if (Made.Releaser.empty() && !isOverwritten(Helper, *S))
@@ -211,8 +220,8 @@ static SmallVector<std::pair<const Expr *, LocalResource>, 1>
 placesSetBy(Unit &U, const CallExpr &Call) {
   const Function *Helper = U.code().find(Call.getDirectCallee());
   if (!Helper) {
-    const Expr *Name =
-        Call.getNumArgs() > 0 ? addressedBy(*Call.getArg(0)) : nullptr;
+    const Expr *Result = resultArgumentOf(U, Call);
+    const Expr *Name = Result ? addressedBy(*Result) : nullptr;
     if (!Name)
       return {};
     return {{Name, madeByToolkit(U, Call)}};
@@ -264,7 +273,9 @@ resourcesOf(Unit &U, ArrayRef<const Function *> Functions,
         if (Found->second.IsTable && Element && tableOf(*Element) == S)
           readUse(U, *F, *Element, Found->second);
         else if (Found->second.IsTable)
-          Found->second.Escapes = true;
+          Found->second.Escapes |=
+              !isa_and_nonnull<MemberExpr>(Element) ||
+              nameOf(cast<MemberExpr>(Element)->getMemberDecl()) != "size";
         else if (isa_and_nonnull<ReturnStmt>(User))
           Found->second.IsOnlyReturned = true;
         else
