@@ -7,6 +7,7 @@
 #include "runtime/CheckFixes.h"
 #include "runtime/Consequences.h"
 #include "runtime/ExpectedFailures.h"
+#include "runtime/Habits.h"
 #include "runtime/LostStatuses.h"
 #include "runtime/Releases.h"
 #include "runtime/RuntimeCheck.h"
@@ -33,40 +34,28 @@ private:
   bool reportDropped(Unit &U, const Function &F, const EventGraph &Own,
                      const CallExpr &Call, const std::string &Subject);
 
-  /// One file's calls of one library.
-  struct Tally {
-    unsigned Calls = 0;
-    /// Positions among the link step's warnings.
-    SmallVector<size_t> Warnings;
-  };
-  Tally &tallyOf(Unit &U, const CallExpr &Call) {
-    const SourceManager &SM = U.sources();
-    return Tallies[{SM.getFileID(SM.getFileLoc(Call.getBeginLoc())),
-                    statusReturnedBy(Call.getDirectCallee())}];
-  }
-
   const bool RequireCheckInFile = flag("RequireCheckInFile");
   const bool ReportEach = flag("ReportEach");
   std::optional<LastError> Reads;
-  std::map<std::pair<FileID, const Library *>, Tally> Tallies;
-  /// A template's call counts once, as its warning does.
-  llvm::DenseSet<SourceLocation> Counted;
+  Habits Dropping;
 };
 
 } // namespace
+
+static Habit habitOf(const CallExpr &Call) {
+  return {("most statuses of " +
+           statusReturnedBy(Call.getDirectCallee())->Title + " go unchecked")
+              .str(),
+          /*MostApart=*/10};
+}
 
 void UncheckedCallCheck::checkUnit(Unit &U, const Pass &P) {
   Reads.emplace(U, RequireCheckInFile ? LastError::DoesNotRead
                                       : LastError::CallsLikeThisFile);
   MacroUsingCheck::checkUnit(U, P);
   Reads->tellOtherFiles();
-  // A status that is dropped among checked ones is a slip. Where most are
-  // dropped, there is one decision to make, however many calls there are.
-  for (const auto &[Of, Count] : Tallies)
-    if (!isStrict() && !ReportEach && 2 * Count.Warnings.size() > Count.Calls)
-      for (const size_t Index : Count.Warnings)
-        U.get<Link>().Warnings[Index].Habit =
-            ("most statuses of " + Of.second->Title + " go unchecked").str();
+  if (!isStrict() && !ReportEach)
+    Dropping.mark(U);
 }
 
 bool UncheckedCallCheck::reportDropped(Unit &U, const Function &F,
@@ -101,9 +90,8 @@ void UncheckedCallCheck::checkFunction(Unit &U, const Function &F,
   for (const Stmt *S : F.statementsOf<CallExpr>())
     if (const auto &Call = *cast<CallExpr>(S);
         statusReturnedBy(Call.getDirectCallee()) &&
-        harmlessKindOf(U, Call) == Harmless::No &&
-        Counted.insert(Call.getRParenLoc()).second)
-      ++tallyOf(U, Call).Calls;
+        harmlessKindOf(U, Call) == Harmless::No)
+      Dropping.count(U, Call, habitOf(Call));
   for (const auto &[Call, Variable, Unless] : lostStatuses(U, F, Own, *Reads)) {
     // A failed `cudaFree(p);` leaves every result as it is.
     const char *WhyPedantic = whyLossIsHarmless(U, F, *Call);
@@ -128,7 +116,7 @@ void UncheckedCallCheck::checkFunction(Unit &U, const Function &F,
     if (!IsReported)
       continue;
     blame(Call->getRParenLoc());
-    tallyOf(U, *Call).Warnings.push_back(U.get<Link>().Warnings.size() - 1);
+    Dropping.addWarning(U, *Call, habitOf(*Call));
     if (WhyPedantic)
       notePedantic(WhyPedantic);
     if (const std::string Taken = Reads->assumptionOf(Unless); !Taken.empty())

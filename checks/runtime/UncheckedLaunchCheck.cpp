@@ -10,6 +10,7 @@
 #include "analysis/value/Launches.h"
 #include "runtime/CheckFixes.h"
 #include "runtime/ExpectedFailures.h"
+#include "runtime/Habits.h"
 #include "runtime/RuntimeCheck.h"
 #include "runtime/StaleErrors.h"
 #include "llvm/Support/Path.h"
@@ -26,6 +27,7 @@ public:
   void storeOptions(tidy::ClangTidyOptions::OptionMap &Map) override {
     MacroUsingCheck::storeOptions(Map);
     storeFlag(Map, "RequireCheckInFile", RequireCheckInFile);
+    storeFlag(Map, "ReportEach", ReportEach);
   }
 
 private:
@@ -33,6 +35,8 @@ private:
   void checkEvent(Unit &U, const EventGraph &Own, const Event &E) override;
 
   const bool RequireCheckInFile = flag("RequireCheckInFile");
+  const bool ReportEach = flag("ReportEach");
+  Habits Dropping;
   /// Why an added check may report an earlier error; empty if it cannot.
   std::string StaleError;
   std::optional<LastError> Reads;
@@ -57,6 +61,8 @@ void UncheckedLaunchCheck::checkUnit(Unit &U, const Pass &P) {
       /*FailsCapture=*/P.toolkit() >= ToolkitVersion(13, 0));
   MacroUsingCheck::checkUnit(U, P);
   Reads->tellOtherFiles();
+  if (!isStrict() && !ReportEach)
+    Dropping.mark(U);
 }
 
 /// Whether a caller in sight passes a 0 that leaves the launch \p E no blocks.
@@ -90,6 +96,9 @@ void UncheckedLaunchCheck::checkEvent(Unit &U, const EventGraph &Own,
   // A launch in a helper is judged there, once.
   if (E.What != Event::Launch || E.Inner)
     return;
+  // No later call reports a refused launch, so more are shown than of calls.
+  const Habit Usual{"most launches go unchecked", /*MostApart=*/25};
+  Dropping.count(U, *E.At, Usual);
   const std::optional<Clause> Unless = Reads->doubtAfter(*E.In, *E.At);
   // Some path after the launch reads the last error.
   if (!Unless)
@@ -105,6 +114,7 @@ void UncheckedLaunchCheck::checkEvent(Unit &U, const EventGraph &Own,
                   IsOnNote ? Fix() : Edits))
     return;
   blame(E.call().getRParenLoc());
+  Dropping.addWarning(U, *E.At, Usual);
   if (IsOnNote)
     suggest(E.At->getBeginLoc(), NoFixPrefix + Doubt, Edits);
   const auto Waits =

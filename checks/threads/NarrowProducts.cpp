@@ -248,6 +248,67 @@ static void addOfDevice(Unit &U, const Function &F, bool WantsAll,
   }
 }
 
+/// Whether \p T is a size that the author has given 64 bits.
+static bool isWideParameter(Unit &U, const Term &T) {
+  const ValueDecl *Holder =
+      T.Kind == Op::Uniform || T.Kind == Op::Part ? T.holder() : nullptr;
+  return Holder && T.Type.Bits > IndexWidth.Bits &&
+         T.UniformIn == Uniformity::Block &&
+         U.toolkit().isUserCode(Holder->getLocation());
+}
+
+/// The products of such sizes that \p Kernel puts in 32-bit variables. A
+/// written cast says that the value fits.
+static void addCuts(Unit &U, const Function &Kernel,
+                    std::vector<NarrowValue> &Found) {
+  const auto IsSum = [](const Term &T) {
+    return T.Kind == Op::Cast || T.Kind == Op::Add || T.Kind == Op::Multiply ||
+           T.Kind == Op::Select || T.Kind == Op::Phi;
+  };
+  for (const Stmt *S : Kernel.statementsOf<ImplicitCastExpr>()) {
+    const auto &Cast = *cast<ImplicitCastExpr>(S);
+    const Expr &Wide = *Cast.getSubExpr()->IgnoreParens();
+    if (Cast.getCastKind() != CK_IntegralCast || Cast.isPartOfExplicitCast() ||
+        !isa<BinaryOperator>(Wide) ||
+        widthOf(Cast.getType(), U.context()).Bits != IndexWidth.Bits ||
+        widthOf(Wide.getType(), U.context()).Bits <= IndexWidth.Bits)
+      continue;
+    const Program *Code = U.get<Programs>().of(Kernel);
+    const Term *Value = Code ? Code->Values.lookup(&Wide) : nullptr;
+    const auto IsLarge = [&](const Term *Part) {
+      auto Factors = operandsOf(Op::Multiply, *Part);
+      llvm::erase_if(Factors, [](const Term *T) { return T->constant(); });
+      // `threadIdx.x * width` is only a few rows.
+      return Factors.size() > 1 && Part->Type.Bits > IndexWidth.Bits &&
+             llvm::none_of(
+                 Factors,
+                 [](const Term *T) { return T->Range.Highest < 65536; }) &&
+             llvm::any_of(Factors, [&](const Term *T) {
+               return isWideParameter(U, *T) &&
+                      !llvm::any_of(U.get<KernelLaunches>().of(Kernel),
+                                    [&](const LaunchFacts &L) {
+                                      return factIn(L, *T)
+                                                 .value_or(Fact())
+                                                 .Range.Highest <= INT32_MAX;
+                                    });
+             });
+    };
+    const auto Uses = [&](const Step &By) {
+      const Term *Root = By.isAccess() && By.Memory == Step::Global ? By.Subject
+                         : By.What == Step::Branch && isLoop(By.At) &&
+                                 By.test().Kind == Op::Less
+                             ? By.test().Operands[1]
+                             : nullptr;
+      return Root && findUnder(*Root, IsSum,
+                               [&](const Term &T) { return &T == Value; });
+    };
+    if (Value && llvm::any_of(operandsOf(Op::Add, *Value), IsLarge) &&
+        llvm::any_of(Code->Steps, Uses))
+      // One decision mends all of a kernel's.
+      return Found.push_back({NarrowValue::Cut, &Kernel, &Wide, true});
+  }
+}
+
 static bool fitsInInt(Unit &U, const Function &F, const Expr &Value) {
   return Facts(U, Facts::AsSize).of(F, {&Value, {}}).Range.Highest <= INT32_MAX;
 }
@@ -398,11 +459,14 @@ static void addExtents(Unit &U, const Launch &L,
 
 std::vector<NarrowValue> narrowValuesOf(Unit &U, bool WantsAll) {
   std::vector<NarrowValue> Found;
-  for (const Function &F : U.code().functions())
+  for (const Function &F : U.code().functions()) {
     if (F.runsOnDevice())
       addOfDevice(U, F, WantsAll, Found);
     else
       addSizes(U, F, Found);
+    if (F.decl().hasAttr<CUDAGlobalAttr>())
+      addCuts(U, F, Found);
+  }
   if (WantsAll)
     for (const Launch &L : U.get<Launches>().all())
       addExtents(U, L, Found);

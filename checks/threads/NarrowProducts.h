@@ -16,7 +16,9 @@ struct NarrowValue {
     /// `cudaMalloc(&p, rows * width * sizeof(float))`
     Size,
     /// `int stride = strides[1]`, which a kernel multiplies.
-    Extent
+    Extent,
+    /// `int offset = row * stride`, with a stride of 64 bits.
+    Cut
   };
   Kind What;
   const Function *In;

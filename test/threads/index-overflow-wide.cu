@@ -32,3 +32,14 @@ __global__ void hash(const unsigned *keys, int *table, unsigned seed, int slots)
   const size_t mixed = keys[blockIdx.x] * seed;
   table[mixed % slots] = 1;
 }
+
+__global__ void cut(float *v, size_t width) {
+  const int start = blockIdx.x * width + threadIdx.x;
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: this 64-bit product is cut to 32 bits, and then used as an index or a bound
+  v[start] = 0;
+}
+
+__global__ void fits(float *v, size_t width) {
+  const int meant = static_cast<int>(blockIdx.x * width), few = threadIdx.x * width, stored = blockIdx.x * width;
+  v[meant + few] = stored;
+}

@@ -69,6 +69,7 @@ void rememberOptions(StringRef File,
   Own.CheckOptions = Options.CheckOptions;
   // An editor marks each line, and a quick fix changes that one.
   Own.CheckOptions["cuda-unchecked-call.ReportEach"] = "true";
+  Own.CheckOptions["cuda-unchecked-launch.ReportEach"] = "true";
   Own.WarningsAsErrors = Options.WarningsAsErrors;
   const std::scoped_lock Guard(RememberedLock);
   SettingsByFile[File].Configuration =

@@ -108,7 +108,10 @@ bool OverrunFinder::isReached(const Step &S, unsigned Thread) {
     const Lanes &Holds = Run->valueOf(Condition);
     if (Holds[Thread] == Yes || Holds[Thread] == No)
       return true;
-    if (admitsBlocks(*Branch) && S.Memory == Step::Shared &&
+    // How often the whole block loops has no say in `s[threadIdx.x]` either.
+    const bool IsLoopOfBlock =
+        isLoop(Branch->At) && Condition.UniformIn == Uniformity::Block;
+    if ((admitsBlocks(*Branch) || IsLoopOfBlock) && S.Memory == Step::Shared &&
         !findIn(*S.Subject, [](const Term &T) {
           return T.Kind == Op::Uniform || T.Kind == Op::Load ||
                  T.Kind == Op::Phi || T.Kind == Op::BlockIndex;
@@ -120,7 +123,7 @@ bool OverrunFinder::isReached(const Step &S, unsigned Thread) {
         }))
       return false;
     // The first iteration of a loop of the whole block.
-    if (isLoop(Branch->At) && Condition.UniformIn == Uniformity::Block)
+    if (IsLoopOfBlock)
       return true;
     if (const Term &Flag = Branch->test();
         Flag.Kind == Op::Uniform && Flag.Type.isBool())

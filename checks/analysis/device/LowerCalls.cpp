@@ -5,6 +5,7 @@
 #include "analysis/device/InlinePtx.h"
 #include "analysis/device/LibraryBodies.h"
 #include "analysis/device/Lowering.h"
+#include "analysis/value/LaunchFacts.h"
 #include "arch/Atomics.h"
 #include "clang/AST/DeclTemplate.h"
 #include "llvm/ADT/StringSwitch.h"
@@ -283,6 +284,18 @@ const Term *Lowering::intrinsic(const CallExpr &Call, StringRef Name) {
                      Pool.cast(Argument(1), Type));
 }
 
+/// Whether \p Kernel has launches, and each has only an `x`.
+static bool hasOneAxis(Unit &U, const Function &Kernel) {
+  const ArrayRef<LaunchFacts> All = Kernel.decl().hasAttr<CUDAGlobalAttr>()
+                                        ? U.get<KernelLaunches>().of(Kernel)
+                                        : ArrayRef<LaunchFacts>();
+  return !All.empty() && llvm::all_of(All, [](const LaunchFacts &L) {
+    return llvm::all_of(llvm::concat<const Fact>(llvm::drop_begin(L.Grid),
+                                                 llvm::drop_begin(L.Block)),
+                        [](const Fact &Side) { return Side.exact() == 1; });
+  });
+}
+
 /// A function of cooperative groups. Only the type tells what \p Group is.
 const Term *Lowering::groupCall(const CallExpr &Call, StringRef Name,
                                 const Expr *Group) {
@@ -314,6 +327,16 @@ const Term *Lowering::groupCall(const CallExpr &Call, StringRef Name,
     Value = Pool.binary(
         Op::Divide, Name == "meta_group_rank" ? threadRank(Call) : Threads(),
         Size);
+  else if (nameOf(Class) == "grid_group" && hasOneAxis(U, Out->root()) &&
+           llvm::is_contained({"thread_rank", "size", "num_threads"}, Name)) {
+    const auto Wide = [&](StringRef Index) {
+      return Pool.cast(launchIndex(Index, 0, Call), widthOf(Call.getType()));
+    };
+    const bool IsRank = Name == "thread_rank";
+    Value = Pool.binary(Op::Multiply, Wide(IsRank ? "blockIdx" : "gridDim"),
+                        Wide("blockDim"));
+    Value = IsRank ? Pool.binary(Op::Add, Value, Wide("threadIdx")) : Value;
+  }
   if (Value)
     return Pool.cast(Value, widthOf(Call.getType()));
 

@@ -50,7 +50,7 @@ public:
     /// Null if it holds whatever calls the code at Loc.
     const Function *Root = nullptr;
     /// What its file does as a rule, if that is what the warning is about.
-    std::string Habit = {};
+    Habit Usual = {};
   };
   std::vector<Warning> Warnings;
 

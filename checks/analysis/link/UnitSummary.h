@@ -84,6 +84,14 @@ struct Reach {
   bool IsInHeader = false;
 };
 
+/// What a file does as a rule.
+struct Habit {
+  /// Empty for none.
+  std::string Text;
+  /// Up to so many findings of it in a run are each worth reading.
+  unsigned MostApart = 0;
+};
+
 struct UnitSummary {
   SharedFacts Gives;
   /// The kernels, fields and functions whose facts it could use.

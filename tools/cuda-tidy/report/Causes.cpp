@@ -7,13 +7,10 @@ namespace cuda_tidy {
 
 constexpr const char *SameCauseNote = "this has the same cause";
 
-/// Up to so many findings of one habit are each worth reading.
-constexpr size_t MostOfOneHabit = 10;
-
 static void noteHabit(Finding &First, size_t Count) {
-  First.Notes.push_back({First.Habit + ", so this finding stands for " +
+  First.Notes.push_back({First.Usual.Text + ", so this finding stands for " +
                              std::to_string(Count) +
-                             " calls; set ReportEach to report each one",
+                             " places; set ReportEach to report each one",
                          First.Main.Where,
                          {},
                          {}});
@@ -57,8 +54,8 @@ void joinByCause(std::vector<Finding> &Findings,
                  std::vector<Fingerprint> &Prints) {
   std::map<std::pair<std::string, Category>, size_t> Habits;
   for (const Finding &F : Findings)
-    if (!F.Habit.empty())
-      ++Habits[{F.Habit, categoryOf(F)}];
+    if (!F.Usual.Text.empty())
+      ++Habits[{F.Usual.Text, categoryOf(F)}];
   struct Group {
     size_t Index;
     DistinctEdits Edits;
@@ -71,13 +68,14 @@ void joinByCause(std::vector<Finding> &Findings,
   std::vector<Finding> Kept;
   std::vector<Fingerprint> KeptPrints;
   for (const auto &[Index, F] : enumerate(Findings)) {
-    const size_t Alike = Habits[{F.Habit, categoryOf(F)}];
-    const bool IsHabit = Alike > MostOfOneHabit;
+    const size_t Alike = Habits[{F.Usual.Text, categoryOf(F)}];
+    const bool IsHabit = Alike > F.Usual.MostApart;
     if (IsHabit || !F.Cause.File.empty()) {
       const Span Cause = IsHabit ? Span() : F.Cause;
       // A message names the fault, and after "so" what follows at this use.
       const std::string Fault =
-          IsHabit ? F.Habit : StringRef(F.Main.Text).split(", so ").first.str();
+          IsHabit ? F.Usual.Text
+                  : StringRef(F.Main.Text).split(", so ").first.str();
       const auto [Entry, IsNew] =
           Groups.try_emplace({F.Check, IsHabit ? "" : identityOf(Cause.File),
                               Cause.Offset, categoryOf(F), Fault},

@@ -53,13 +53,14 @@ static auto fields(UnitSummary &U) {
 static auto fields(Reach &R) {
   return std::tie(R.IsLive, R.Kernels, R.IsInHeader);
 }
+static auto fields(Habit &H) { return std::tie(H.Text, H.MostApart); }
 static auto fields(NoLint &N) {
   return std::tie(N.Where, N.Glob, N.FirstLine, N.LastLine);
 }
 static auto fields(Finding &F) {
   return std::tie(F.Check, F.Level, F.Main, F.Notes, F.Targets, F.NamesTargets,
                   F.IsTrusted, F.Condition, F.JudgedTypes, F.Unless, F.Cause,
-                  F.Habit, F.RunsIn, F.IsWantedUnlaunched);
+                  F.Usual, F.RunsIn, F.IsWantedUnlaunched);
 }
 static auto fields(JobResult &R) {
   return std::tie(R.Findings, R.Read, R.Failure, R.Uses, R.Objections,

@@ -64,7 +64,7 @@ struct Finding {
   /// The place in a macro that causes it at each use, if there is one.
   Span Cause;
   /// What its file does as a rule, if that is what the finding is about.
-  std::string Habit;
+  Habit Usual;
   Reach RunsIn;
   /// Whether it is reported even if nothing launches its kernels.
   bool IsWantedUnlaunched = false;

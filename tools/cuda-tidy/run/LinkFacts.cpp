@@ -46,7 +46,7 @@ void LinkFacts::read(Unit &U, Frontend &Clang) {
   for (const Link::Warning &W : U.get<Link>().Warnings) {
     OfFinding &Facts = At(W.Check, W.Loc);
     Facts.IsWantedUnlaunched = W.IsWantedUnlaunched;
-    Facts.Habit = W.Habit;
+    Facts.Usual = W.Usual;
     if (W.Cause.isValid())
       Facts.Cause = toSpan(Clang, U.sources(), W.Cause);
     // What does not compile breaks the build whether or not it runs.
@@ -68,7 +68,7 @@ void LinkFacts::moveInto(JobResult &Result) {
         ByPlace[{F.Check, F.Main.Where.File, F.Main.Where.Offset}];
     F.Unless = Facts.Unless;
     F.Cause = Facts.Cause;
-    F.Habit = Facts.Habit;
+    F.Usual = Facts.Usual;
     F.RunsIn = Facts.RunsIn.value_or(Reach());
     F.IsWantedUnlaunched = Facts.IsWantedUnlaunched;
   }

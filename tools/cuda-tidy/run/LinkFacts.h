@@ -25,7 +25,7 @@ private:
   struct OfFinding {
     std::vector<Clause> Unless;
     Span Cause;
-    std::string Habit;
+    Habit Usual;
     std::optional<Reach> RunsIn;
     bool IsWantedUnlaunched = false;
   };
