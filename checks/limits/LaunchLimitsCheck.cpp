@@ -4,8 +4,8 @@
 //   kernel<<<blocks, dim3(64, 32)>>>(v); // 2048 threads in a block
 
 #include "analysis/code/FrameworkNames.h"
+#include "analysis/device/LaunchConditions.h"
 #include "analysis/device/Program.h"
-#include "analysis/host/EventGraphs.h"
 #include "analysis/value/Facts.h"
 #include "analysis/value/HostNumbers.h"
 #include "limits/LimitCheck.h"
@@ -134,7 +134,7 @@ bool LaunchLimitsCheck::checkUnbounded(Unit &U, const Launch &L) {
   // The width of a block is not kept in 64 bits, but an extent is.
   if (IsCount(L.Block.field("x"), Most.ThreadsPerBlock, 64) &&
       IsCount(L.Block.field("y"), Most.ThreadsPerBlock, 64) && LeavesXUnused &&
-      !U.get<EventGraphs>().isOptional(*L.In, *L.Call)) {
+      !mayRuleOutCounts(U, L)) {
     report(L.Call->getBeginLoc(), "the one block is as large as two extents of "
                                   "the data, and is refused once it passes " +
                                       Twine(Most.ThreadsPerBlock) + " threads");
@@ -160,7 +160,7 @@ bool LaunchLimitsCheck::checkUnbounded(Unit &U, const Launch &L) {
     return true;
   }
   if (IsCount(L.Block.field("x"), Most.ThreadsPerBlock, 32) &&
-      !U.get<EventGraphs>().isOptional(*L.In, *L.Call) &&
+      !mayRuleOutCounts(U, L) &&
       !mayBeRestricted(U, *L.In, L.Block.field("x")) &&
       stridesOverWidth(U, L)) {
     report(

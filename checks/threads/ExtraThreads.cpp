@@ -22,6 +22,7 @@ private:
   bool isIndex(const Term &T) const { return axisOfGridIndex(T) == Axis; }
   bool mayBound(const Term &Condition) const;
   bool testsCount(const Step &Branch) const;
+  bool lacksOnlyThisSide(const Step &S) const;
   bool isCertain(const Step &S, unsigned Thread);
 
   const Program &Code;
@@ -46,16 +47,54 @@ bool ExtraThreadFinder::mayBound(const Term &Condition) const {
       });
 }
 
-/// Whether \p Branch compares the index in the grid with the number of items.
-bool ExtraThreadFinder::testsCount(const Step &Branch) const {
-  const auto IsCount = [&](const Term &T) {
-    const auto Given = W.Shape.Given.find(T.uncast().Variable);
-    return Given != W.Shape.Given.end() && Given->second == W.Items[Axis];
+/// The value of \p T if it is computed from what \p Shape gives the kernel.
+static std::optional<int64_t> numberOf(const Term &T, const BlockShape &Shape,
+                                       unsigned Depth = 0) {
+  const Term &Plain = T.uncast();
+  if (const auto Given = Shape.Given.find(Plain.Variable);
+      Given != Shape.Given.end())
+    return Given->second;
+  if (const auto Field = Shape.Fields.find(parameterPartOf(Plain));
+      Field != Shape.Fields.end())
+    return Field->second;
+  if (Plain.Kind <= Op::Select || Depth == 6)
+    return Plain.constant();
+  const auto Left = numberOf(*Plain.Operands[0], Shape, Depth + 1),
+             Right = numberOf(*Plain.Operands[1], Shape, Depth + 1);
+  return Left && Right ? fold(Plain.Kind, *Left, *Right, PointerWidth)
+                       : std::nullopt;
+}
+
+/// Whether \p Branch compares the index in the grid with the number of items,
+/// along \p Axis.
+static bool comparesWithItems(const Step &Branch, const Witness &W,
+                              unsigned Axis) {
+  const Term &Test = Branch.test();
+  const auto Compares = [&](const Term *Index, const Term *Count) {
+    return axisOfGridIndex(*Index) == Axis && !Count->uncast().constant() &&
+           numberOf(*Count, W.Shape) == W.Items[Axis];
   };
-  const Term *Test = &Branch.test();
-  const auto [A, B, None] = Test->Operands;
-  return Test->Kind == Op::Less &&
-         ((isIndex(*A) && IsCount(*B)) || (isIndex(*B) && IsCount(*A)));
+  return Test.Kind == Op::Less &&
+         (Compares(Test.Operands[0], Test.Operands[1]) ||
+          Compares(Test.Operands[1], Test.Operands[0]));
+}
+
+bool ExtraThreadFinder::testsCount(const Step &Branch) const {
+  return comparesWithItems(Branch, W, Axis);
+}
+
+/// Holds for a write under `x < width` alone, where the axis is `y`.
+bool ExtraThreadFinder::lacksOnlyThisSide(const Step &S) const {
+  const SmallVector<const Step *> Controls = Code.controlsOf(S);
+  return S.What != Step::Read &&
+         llvm::none_of(
+             Controls,
+             [&](const Step *Test) { return mayBound(*Test->Subject); }) &&
+         llvm::any_of(Controls, [&](const Step *Test) {
+           return llvm::any_of(llvm::seq(3U), [&](unsigned Other) {
+             return comparesWithItems(*Test, W, Other);
+           });
+         });
 }
 
 ExtraThreadFinder::ExtraThreadFinder(const Program &Code, const Witness &W,
@@ -66,10 +105,12 @@ ExtraThreadFinder::ExtraThreadFinder(const Program &Code, const Witness &W,
   for (const Step &S : Code.Steps) {
     if (S.What == Step::Branch && !Guard && testsCount(S))
       Guard = &S;
-    IsBounded |= S.What == Step::Branch && mayBound(*S.Subject);
+    // `if (i == 0)` picks a thread for other work.
+    IsBounded |= S.What == Step::Branch && S.test().Kind != Op::Equal &&
+                 mayBound(*S.Subject);
   }
   // A kernel with no test at all may be the fast one, for whole blocks only.
-  if (!Guard && (IsBounded || W.IsOptional))
+  if (!Guard && W.IsOptional)
     return;
   // An argument such as `(n + 255) / 256 * 256` is the size of padded memory.
   if (llvm::is_contained(llvm::make_second_range(W.Shape.Given),
@@ -79,7 +120,8 @@ ExtraThreadFinder::ExtraThreadFinder(const Program &Code, const Witness &W,
     // `out[i] = i < n ? in[i] : 0` pads on purpose.
     const bool Pads = A.By->Value && A.By->Value->uncast().Kind == Op::Select &&
                       mayBound(*A.By->Value->uncast().Operands[0]);
-    if (!llvm::is_contained(W.Foreign, A.Base->Variable) || Pads)
+    if (!llvm::is_contained(W.Foreign, A.Base->Variable) || Pads ||
+        (!Guard && IsBounded && !lacksOnlyThisSide(*A.By)))
       continue;
     for (const auto [Part, Scale] : summandsOf(A))
       for (const Term *Factor : operandsOf(Op::Multiply, *Part))

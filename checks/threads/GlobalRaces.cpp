@@ -1,11 +1,13 @@
 #include "threads/GlobalRaces.h"
 #include "analysis/code/Budgets.h"
 #include "analysis/code/Gaps.h"
+#include "analysis/code/Names.h"
 #include "analysis/device/Accesses.h"
 #include "analysis/device/BlockShapes.h"
 #include "analysis/device/DataIndices.h"
 #include "analysis/device/Witnesses.h"
 #include "analysis/value/LaunchFacts.h"
+#include "arch/Atomics.h"
 #include "threads/EarlyResults.h"
 #include "llvm/ADT/MapVector.h"
 
@@ -21,6 +23,7 @@ struct GlobalTouch : GlobalAccess {
   bool IsCertain;
   /// The part of the index that was chosen, or null.
   const Term *Chosen;
+  bool HasTicket;
 
   bool isBySameThread(const GlobalTouch &Other) const {
     return Thread == Other.Thread && Block == Other.Block;
@@ -67,6 +70,7 @@ private:
   std::optional<Simulator> Run;
   unsigned Threads = 0, Phase = 0, WarpCalls = 0;
   size_t Touches = 0;
+  bool HasTicket = false;
   /// Of the blocks that have been run, and which of them runs now.
   SmallVector<std::array<unsigned, 3>> Indices;
   uint8_t Block = 0;
@@ -133,9 +137,20 @@ bool GlobalRaceFinder::watches(const Step &S) const {
 GapCause GlobalRaceFinder::run(const BlockShape &Shape, unsigned Count) {
   Threads = Count;
   Touches = 0;
+  HasTicket = false;
   Block = Indices.size();
   Indices.push_back(Shape.Index);
   return Run.emplace(Code, Shape).run(*this);
+}
+
+/// Holds for an `atomicAdd` that no loop repeats until it succeeds.
+static bool drawsTicket(const Step &S) {
+  const auto Atomic = S.What == Step::Atomic
+                          ? AtomicFunction::named(
+                                nameOf(cast<CallExpr>(S.At)->getDirectCallee()))
+                          : std::nullopt;
+  return Atomic && Atomic->Op == AtomicOp::Add &&
+         !isLoop(S.In->Runs->statementAround(S.At));
 }
 
 void GlobalRaceFinder::visit(const Step &S, const Lanes &Active) {
@@ -147,7 +162,11 @@ void GlobalRaceFinder::visit(const Step &S, const Lanes &Active) {
         record(S, Active, Run->addressWith(Entry->second.Parts, *Index, Value),
                Index);
   }
-  if (mayWaitForOthers(S))
+  // A ticket may tell the last block that the others are done, but it orders no
+  // threads within a block.
+  if (mayWaitForOthers(S) && drawsTicket(S))
+    HasTicket = true;
+  else if (mayWaitForOthers(S))
     Run->stop();
   // In a long kernel, fewer and fewer threads stand for the block.
   if (Touches > budget::GlobalAccesses && Threads > 2) {
@@ -187,7 +206,8 @@ void GlobalRaceFinder::record(const Step &S, const Lanes &Active,
                          Phase,
                          WarpCalls,
                          Active[Thread] > Maybe,
-                         Chosen});
+                         Chosen,
+                         HasTicket});
   }
 }
 
@@ -205,7 +225,8 @@ bool GlobalRaceFinder::areUnordered(const GlobalTouch &A,
   if (A.isBySameThread(B))
     return false;
   if (A.Block != B.Block)
-    return isAlikeInAllBlocks(A) && isAlikeInAllBlocks(B);
+    return !A.HasTicket && !B.HasTicket && isAlikeInAllBlocks(A) &&
+           isAlikeInAllBlocks(B);
   return A.Phase == B.Phase && (A.Thread / WarpSize != B.Thread / WarpSize ||
                                 A.WarpCalls == B.WarpCalls);
 }
@@ -254,6 +275,8 @@ std::optional<GlobalRace> GlobalRaceFinder::raceOf(const GlobalTouch &Write,
                                     isForManyThreads(Code, W, isCounting(W));
     return IsByMany ? std::optional(R) : std::nullopt;
   }
+  if (Write.HasTicket || Other.HasTicket)
+    return std::nullopt;
   if (R.ByData) {
     // The other access has to cover whichever element the data pick.
     const GlobalTouch &Picking = Write.Chosen ? Write : Other,

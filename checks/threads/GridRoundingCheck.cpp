@@ -4,6 +4,7 @@
 
 #include "analysis/code/FrameworkNames.h"
 #include "analysis/code/Names.h"
+#include "analysis/device/LaunchConditions.h"
 #include "analysis/device/Witnesses.h"
 #include "analysis/value/Facts.h"
 #include "analysis/value/HostNumbers.h"
@@ -153,34 +154,31 @@ void GridRoundingCheck::reportLaunch(const Launch &L, const ItemBound &Guard,
   note(Guard.Test->At->getBeginLoc(), "the kernel expects a thread for each");
 }
 
-/// Any size is expected of a tensor, and of data whose other side is rounded
-/// up.
+/// The kernel's test would be pointless if the count were always a multiple.
 bool GridRoundingCheck::checkQuotient(Unit &U, const Launch &L,
                                       const Program &Code, unsigned Axis) {
   Values &Known = U.get<Values>();
-  const Term &Blocks = Known.term(*L.In, sideOf(L.Grid, Axis)).uncast();
-  if (Blocks.Kind != Op::Divide || !(Blocks.Operands[1]->constant() > 1) ||
-      Blocks.Operands[1]->constant() !=
-          Known.integer(*L.In, sideOf(L.Block, Axis)))
+  const Term &Blocks = Known.term(*L.In, sideOf(L.Grid, Axis)).uncast(),
+             &Size = Known.term(*L.In, sideOf(L.Block, Axis)).uncast();
+  if (Blocks.Kind != Op::Divide ||
+      (Size.constant()
+           ? Size.Value < 2 || Blocks.Operands[1]->constant() != Size.Value
+           : &Blocks.Operands[1]->uncast() != &Size))
     return false;
   const Term &Items = Blocks.Operands[0]->uncast();
-  const Framework Asks = frameworkCalledBy(Items.Origin);
-  const auto IsRoundedUp = [&](unsigned Other) {
-    HostNumbers One(U, *L.In, /*Count=*/1);
-    return Known.integer(*L.In, sideOf(L.Block, Other)) > 1 &&
-           One.of(sideOf(L.Grid, Other), /*MayChoose=*/true) == 1 &&
-           One.chosen() > 0 && boundOf(U, L, Code, Other);
-  };
   const std::optional<ItemBound> Guard = boundOf(U, L, Code, Axis, &Items);
   if (!Guard)
     return false;
-  const bool HasAnySize =
-      Asks == Framework::Count || Asks == Framework::Extent ||
-      (isCount(Items) && llvm::any_of(llvm::seq(3U), IsRoundedUp) &&
-       !mayBeRestricted(U, *L.In, Guard->Items));
-  HostNumbers Counts(U, *L.In, /*Count=*/1);
-  if (!HasAnySize || !Counts.of(sideOf(L.Grid, Axis), /*MayChoose=*/true) ||
-      Counts.testsRemainder())
+  // Each factor may be anything, and no test keeps out an odd one.
+  HostNumbers Counts(U, *L.In, /*Count=*/101);
+  Counts.fix(sideOf(L.Block, Axis), 128);
+  const auto Count = Counts.of(Items, /*MayChoose=*/true),
+             Width = Counts.of(Size);
+  const Framework Asks = frameworkCalledBy(Items.Origin);
+  if (!Count || Width.value_or(0) < 2 || *Count % *Width == 0 ||
+      Counts.chosen() == 0 || Counts.testsRemainder() ||
+      (Asks != Framework::Count && Asks != Framework::Extent &&
+       (mayBeRestricted(U, *L.In, Guard->Items) || mayRuleOutCounts(U, L))))
     return false;
   reportLaunch(L, *Guard,
                "the grid is rounded down, so the last items get no thread");
@@ -204,7 +202,7 @@ bool GridRoundingCheck::checkGrowth(Unit &U, const Launch &L,
   constexpr int64_t Few = Witness::WholeCount, More = 4 * Few, Many = 1 << 28;
   const std::optional<ItemBound> Guard = boundOf(U, L, Code, Axis);
   const auto Size = U.get<Values>().integer(*L.In, sideOf(L.Block, Axis));
-  if (!Guard || !Size || mayRuleOutCounts(U, L, Code.root()) ||
+  if (!Guard || !Size || mayRuleOutCounts(U, L) ||
       mayBeRestricted(U, *L.In, Guard->Items))
     return false;
   const auto Grows = [&](unsigned Side, const ItemBound &With) {

@@ -23,6 +23,8 @@ private:
   void checkThreads(Unit &U, const Pass &P) override;
   void reportOverrun(const Overrun &O, const Witness &W);
   void reportExtra(const ExtraAccess &Extra, const Witness &W);
+  bool checkExtra(Unit &U, const Pass &P, const Program &Code,
+                  const Witness &W);
   void reportRowEnd(const RowEnd &End);
   void checkGrid(Unit &U, const Pass &P, const Launch &L);
   void noteLaunch(const Witness &W);
@@ -84,6 +86,16 @@ void OutOfBoundsCheck::reportExtra(const ExtraAccess &Extra, const Witness &W) {
   noteLaunch(W);
   note(W.From->Call->getBeginLoc(),
        "assuming that the memory is not padded to whole blocks");
+}
+
+bool OutOfBoundsCheck::checkExtra(Unit &U, const Pass &P, const Program &Code,
+                                  const Witness &W) {
+  const std::optional<ExtraAccess> Extra = extraAccessOf(U, Code, W);
+  if (!Extra || targetsOf(P, Code, *Extra->By).empty() ||
+      (Extra->isPedantic() && !isStrict()))
+    return false;
+  reportExtra(*Extra, W);
+  return true;
 }
 
 void OutOfBoundsCheck::reportRowEnd(const RowEnd &End) {
@@ -158,13 +170,10 @@ void OutOfBoundsCheck::checkThreads(Unit &U, const Pass &P) {
           HasWrongGuard |= IsByGrid;
         }
       }
-      const std::optional<ExtraAccess> Extra =
-          HasWrongGuard ? std::nullopt : extraAccessOf(U, *Code, W);
-      if (!Extra || !Runs(*Extra->By) || (Extra->isPedantic() && !isStrict()))
-        continue;
-      reportExtra(*Extra, W);
-      HasWrongGuard = true;
+      HasWrongGuard = HasWrongGuard || checkExtra(U, P, *Code, W);
     }
+    for (const Witness &W : U.get<Witnesses>().roundedUp(Code->root()))
+      HasWrongGuard = HasWrongGuard || checkExtra(U, P, *Code, W);
   }
 }
 

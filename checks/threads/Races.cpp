@@ -83,6 +83,7 @@ private:
   void visitAccess(const Step &S, const Lanes &Active, const Lanes &Place,
                    const Term *Chosen);
   void visitCollective(const Step &S, const Lanes &Active);
+  bool readsEarly(const Touch &Old, const Touch &Now) const;
   bool conflictsByData(const Touch &Old, const Touch &Now) const;
   void touch(SharedWord &W, const Touch &Now, const VarDecl &Variable);
   bool conflicts(const SharedWord &W, const Touch &Old, const Touch &Now) const;
@@ -181,12 +182,31 @@ bool RaceFinder::isPlausible() const {
          (Unwritten * 8 <= Read || !SawEveryWrite || Run.hasEnded());
 }
 
+/// Whether \p Now reads a result that atomics are still making. An old value
+/// does no harm in `if (best < x) atomicMax(&best, x);`, nor in a spin.
+bool RaceFinder::readsEarly(const Touch &Old, const Touch &Now) const {
+  const Step &Read = *Now.By;
+  if (Old.By->What != Step::Atomic || Read.What != Step::Read ||
+      &Read < Old.By || Read.IsVolatile || !Now.IsCertain)
+    return false;
+  constexpr size_t MostStepsBetween = 16;
+  return llvm::none_of(
+      ArrayRef(&Read, Code.Steps.data() + Code.Steps.size())
+          .take_front(MostStepsBetween)
+          .take_until([](const Step &S) { return S.What == Step::Barrier; }),
+      [&](const Step &S) {
+        return S.What == Step::Atomic &&
+               areAlike(*S.Subject, *Read.Subject, /*ThroughLoads=*/true);
+      });
+}
+
 bool RaceFinder::conflicts(const SharedWord &W, const Touch &Old,
                            const Touch &Now) const {
   const Step &A = *Old.By, &B = *Now.By;
   const bool IsSameWarp = Old.Thread / WarpSize == Now.Thread / WarpSize;
   if (Old.Thread == Now.Thread || !(Old.Bytes & Now.Bytes) ||
-      (A.What != Step::Write && B.What != Step::Write) ||
+      (A.What != Step::Write && B.What != Step::Write &&
+       !readsEarly(Old, Now)) ||
       (IsSameWarp && Old.WarpCalls != Now.WarpCalls) ||
       Old.Visit < Forgotten.lookup(&A))
     return false;

@@ -1,5 +1,5 @@
 #include "threads/RaggedRows.h"
-#include "analysis/device/Witnesses.h"
+#include "analysis/device/LaunchConditions.h"
 #include "analysis/host/LastError.h"
 #include "analysis/value/HostNumbers.h"
 #include "analysis/value/LaunchFacts.h"
@@ -72,7 +72,7 @@ static bool isLaunchedWithAny(Unit &U, const Function &Kernel,
   return llvm::any_of(U.get<Launches>().all(), [&](const Launch &L) {
     const Operand Given{
         U.code().find(L.Kernel) == &Kernel ? L.argument(Length) : nullptr, {}};
-    if (!Given.E || mayRuleOutCounts(U, L, Kernel) ||
+    if (!Given.E || mayRuleOutCounts(U, L) ||
         mayBeRestricted(U, *L.In, Given) ||
         llvm::all_of(factsOf(U, L).Grid,
                      [](const Fact &Side) { return Side.exact() == 1; }))

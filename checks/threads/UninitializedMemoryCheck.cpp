@@ -94,34 +94,47 @@ void UninitializedMemoryCheck::checkAllocation(Unit &U, const Pass &P,
                                                const LocalResource &Fresh) {
   const ApiFunction *Api = apiOf(*Fresh.Made, U.toolkit());
   // The host may have set managed or pinned memory.
-  if (!Api || !Fresh.IsMemory || Fresh.Escapes || Fresh.Uses.empty() ||
-      spaceOf(Api->Memory) != Space::Device)
+  if (!Api || Fresh.IsTable || !Fresh.IsMemory || Fresh.Escapes ||
+      Fresh.Uses.empty() || spaceOf(Api->Memory) != Space::Device)
     return;
-  const auto *First = dyn_cast<CUDAKernelCallExpr>(Fresh.Uses.front());
-  const Function *Kernel =
-      First ? U.code().find(First->getDirectCallee()) : nullptr;
-  if (!Kernel || llvm::count(Fresh.Uses, First) > 1 ||
-      !alwaysPrecedes(F, *Fresh.Made, *First) ||
-      U.get<Values>().isDead(F, *First) ||
-      U.get<EventGraphs>().isOptional(F, *First) ||
+  const auto IsOfHelper = [&](const CallExpr *Use) {
+    return !isa<CUDAKernelCallExpr>(Use) &&
+           U.code().find(Use->getDirectCallee());
+  };
+  const auto Uses = ArrayRef(Fresh.Uses).drop_while(IsOfHelper);
+  // Dead code has no launches.
+  const ArrayRef<Launch> All = U.get<Launches>().all();
+  const Launch *L = llvm::find_if(All, [&](const Launch &Each) {
+    return !Uses.empty() && Each.Call == Uses.front();
+  });
+  const auto *First =
+      L == All.end() ? nullptr : dyn_cast<CUDAKernelCallExpr>(L->Call);
+  const Function *Kernel = First ? U.code().find(L->Kernel) : nullptr;
+  // Under a choice, the kernel that only adds may be for later rounds.
+  if (!Kernel || llvm::count(Uses, First) > 1 ||
+      !alwaysPrecedes(F, *Fresh.Made, *Fresh.Uses.front()) ||
+      U.get<EventGraphs>().branchAround(F, *Fresh.Uses.front()) ||
+      U.get<EventGraphs>().branchAround(*L->In, *First) ||
       isNamedInOtherBuilds(U, F, Fresh.Made->getEndLoc(),
                            Fresh.Variable->getName()))
     return;
   // Launches whose result is then cleared only warm the GPU up.
-  const auto *Next =
-      llvm::find_if_not(Fresh.Uses, llvm::IsaPred<CUDAKernelCallExpr>);
+  const auto *Next = llvm::find_if(Uses, [&](const CallExpr *Use) {
+    return !isa<CUDAKernelCallExpr>(Use) && !IsOfHelper(Use);
+  });
   if (const ApiFunction *Then =
-          Next == Fresh.Uses.end() ? nullptr : apiOf(**Next, U.toolkit());
+          Next == Uses.end() ? nullptr : apiOf(**Next, U.toolkit());
       Then && Then->Does == Action::Fills)
     return;
   const Program *Code = U.get<Programs>().of(*Kernel);
   for (const auto [Parameter, Argument] :
        llvm::zip(Kernel->decl().parameters(), First->arguments())) {
-    const Step *Adds =
-        Code && Argument->IgnoreParenCasts()->getReferencedDeclOfCallee() ==
-                    Fresh.Variable
-            ? accumulationInto(*Code, *Parameter)
-            : nullptr;
+    const Decl *Given =
+        Argument->IgnoreParenCasts()->getReferencedDeclOfCallee();
+    const Step *Adds = Code && (Given == Fresh.Variable ||
+                                llvm::is_contained(Fresh.Parameters, Given))
+                           ? accumulationInto(*Code, *Parameter)
+                           : nullptr;
     if (!Adds || targetsOf(P, *Code, *Adds).empty())
       continue;
     report(Argument->getBeginLoc(),
@@ -238,7 +251,7 @@ void UninitializedMemoryCheck::checkThreads(Unit &U, const Pass &P) {
   for (const Launch &L : U.get<Launches>().all())
     checkTensors(U, P, L);
   for (const Function &F : U.code().functions())
-    if (!F.runsOnDevice() && !F.statementsOf<CUDAKernelCallExpr>().empty())
+    if (!F.runsOnDevice() && !U.get<Launches>().all().empty())
       for (const LocalResource &Fresh : localResourcesOf(U, F))
         checkAllocation(U, P, F, Fresh);
 }

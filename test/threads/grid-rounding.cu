@@ -21,7 +21,7 @@ void run(int *v, int n) {
   mark<<<ceil(n / 256.0), 256>>>(v, n);
   mark<<<ceil((n + 255) / 256), 256>>>(v, n);
   mark<<<1024 / 256, 256>>>(v, 1024);
-  // It may be a multiple by contract.
+  // A second launch may cover the rest.
   mark<<<n / 256, 256>>>(v, n);
   strided<<<ceil(n / 256), 256>>>(v, n);
 }
@@ -76,6 +76,7 @@ __global__ void paint(int *v, int w, int h) {
 void oneSide(int *v, int w, int h) { paint<<<dim3((w + 15) / 16, h / 16), dim3(16, 16)>>>(v, w, h); }
   // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: the grid is rounded down
 void neitherSide(int *v, int w, int h) { paint<<<dim3(w / 16, h / 16), dim3(16, 16)>>>(v, w, h); }
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: the grid is rounded down
 void swapped(int *v, int w, int h) { paint<<<dim3((h + 15) / 16, (w + 15) / 16), dim3(16, 16)>>>(v, w, h); }
   // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: the grid's x and y are sized by each other's count
 void square(int *v, int w, int h) { paint<<<dim3((h + 15) / 16, (h + 15) / 16), dim3(16, 16)>>>(v, w, h); }
@@ -105,3 +106,9 @@ void secondTest(int *v, int w, int h, int top) {
   paintBelow<<<dim3((w + 15) / 16, h / 16), dim3(16, 16)>>>(v, w, h, top);
   // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: the grid is rounded down
 }
+
+void plain(int *v, int w, int h, int block) { mark<<<w * h / block, block>>>(v, w * h); }
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: the grid is rounded down
+void whole(int *v, int rows) { mark<<<rows * 512 / 256, 256>>>(v, rows * 512); }
+__global__ void unguarded(int *v) { v[blockIdx.x * blockDim.x + threadIdx.x] = 1; }
+void byContract(int *v, int n) { unguarded<<<n / 256, 256>>>(v); }

@@ -2,9 +2,10 @@
 #include "analysis/code/Budgets.h"
 #include "analysis/code/Gaps.h"
 #include "analysis/code/Syntax.h"
-#include "analysis/host/EventGraphs.h"
+#include "analysis/device/LaunchConditions.h"
+#include "analysis/host/ApiCalls.h"
+#include "analysis/host/Origins.h"
 #include "analysis/tensors/Shapes.h"
-#include "analysis/value/HostNumbers.h"
 #include "analysis/value/LaunchFacts.h"
 #include "arch/Gpus.h"
 #include "llvm/Support/CheckedArithmetic.h"
@@ -150,7 +151,8 @@ static std::optional<Witness> witnessOf(Unit &U, const Launch &L,
     Each->TrustsCallers = !IsChoice;
   std::optional<Sides> Block = sidesOf(None, L.Block, Limits.Block, false);
   const bool ChoosesBlock =
-      !Block && Chooses && !IsChoice && None.of(L.Block.field("y")) == 1 &&
+      !Block && Chooses && !mayRuleOutCounts(U, L) &&
+      None.of(L.Block.field("y")) == 1 &&
       llvm::all_of(std::array{&Even, &Odd, &Many}, [&](HostNumbers *Each) {
         return Each->fix(L.Block.field("x"), UsualWidth);
       });
@@ -164,7 +166,7 @@ static std::optional<Witness> witnessOf(Unit &U, const Launch &L,
                              OfMany = GridFor(Many);
   // A grid that is rounded down says that the count is a multiple of the block.
   bool TakesAny =
-      OfEven && OfOdd && OfMany && Even.chosen() > 0 && !Even.testsRemainder();
+      OfEven && OfOdd && OfMany && Even.chosen() > 0 && !Odd.testsRemainder();
   std::array<bool, 3> RoundsUp{};
   for (unsigned Axis = 0; TakesAny && Axis < 3; ++Axis) {
     RoundsUp[Axis] = (*OfMany)[Axis] > (*OfEven)[Axis] && (*Block)[Axis] > 1;
@@ -185,6 +187,8 @@ static std::optional<Witness> witnessOf(Unit &U, const Launch &L,
     W.Items[Axis] = RoundsUp[Axis] ? itemsAlong(W, Axis) : 0;
   if (W.Count == 0 || !None.of(L.SharedBytes))
     W.SharedBytes = Numbers.of(L.SharedBytes).value_or(0);
+  W.IsOptional = mayRuleOutCounts(U, L, W.Count != 0 ? &Numbers : nullptr);
+  W.Shape.Tied = testedParameters(U, L, Kernel);
   addBuffers(U, Numbers, W);
   return W;
 }
@@ -202,46 +206,103 @@ std::string Witness::assumption() const {
          "each count behind the grid is " + std::to_string(Count);
 }
 
-/// Notes in \p W what the conditions around its launch may rule out.
-static void addConditions(Unit &U, const Function &Kernel, Witness &W) {
-  const Launch &L = *W.From;
-  if (!U.get<EventGraphs>().isOptional(*L.In, *L.Call))
-    return;
-  // A switch over a type rules out no count, but one over a size does.
-  for (const Stmt *Outer = L.Call; Outer; Outer = L.In->parent(Outer))
-    if (const auto *Switch = dyn_cast<SwitchStmt>(Outer))
-      W.IsOptional |= !Switch->getCond()
-                           ->IgnoreParenImpCasts()
-                           ->getType()
-                           ->isEnumeralType();
-  GuardSearch([&](const Function &F, const Guard &G) {
-    // The search reads whole blocks, later exits included.
-    if (F.position(G.Condition) > F.position(L.Call) || isPrecondition(F, G) ||
-        !U.get<EventGraphs>().isChoice(F, *G.Condition))
+/// The greatest part of \p Blocks that is no whole number of blocks of \p Size
+/// and needs just so many, as `n` does in `(n + 255) / 256`; or null.
+static const Term *itemsIn(HostNumbers &Numbers, const Term &Blocks,
+                           int64_t Size) {
+  const std::optional<int64_t> Count = Numbers.of(Blocks);
+  const Term *Found = nullptr;
+  if (Count > 1 && Size > 1)
+    findIn(Blocks, [&](const Term &Part) {
+      const int64_t Items = Part.constant() ? 0 : Numbers.of(Part).value_or(0);
+      if (Items > 0 && Items % Size != 0 &&
+          llvm::divideCeilSigned(Items, Size) == Count &&
+          (!Found || Items > Numbers.of(*Found)))
+        Found = &Part;
       return false;
-    // `if (n == 0) return;` rules out no count that is chosen.
-    const auto *Test =
-        dyn_cast<BinaryOperator>(G.Condition->IgnoreParenImpCasts());
-    W.IsOptional |=
-        !Test || !Test->isComparisonOp() ||
-        U.get<Values>().integer(F, {Test->getRHS(), {}}) != 0 ||
-        (Test->isEqualityOp() && (Test->getOpcode() == BO_EQ) == G.MustBe);
-    const Term &Condition = U.get<Values>().term(F, {G.Condition, {}});
-    for (const auto [Own, Declared] :
-         llvm::zip(Kernel.decl().parameters(), L.Kernel->parameters()))
-      if (const Term &Given =
-              U.get<Values>().term(F, {L.argument(*Declared), {}}).uncast();
-          !Given.constant() &&
-          findIn(Condition, [&](const Term &T) { return &T == &Given; }))
-        W.Shape.Tied.push_back(Own);
-    return false;
-  }).finds(*L.In, *L.Call);
+    });
+  return Found;
 }
 
-bool mayRuleOutCounts(Unit &U, const Launch &L, const Function &Kernel) {
-  Witness W{{}, &L};
-  addConditions(U, Kernel, W);
-  return W.IsOptional;
+/// Whether the memory of \p Use may have been made with room to spare.
+static bool mayBePadded(Unit &U, const MemoryUse &Use) {
+  const Region *Made = U.get<Origins>().of(Use.Where);
+  if (!Made || Made->What == Region::Tensor)
+    return !Use.Where.Base;
+  if (Made->What != Region::Allocation || Made->Bytes)
+    return true;
+  const Region &Original = Made->original();
+  const auto *Call = dyn_cast_or_null<CallExpr>(Original.Site);
+  const ApiFunction *Api = Call ? apiOf(*Call, U.toolkit()) : nullptr;
+  const std::optional<unsigned> Bytes =
+      Api && Original.In ? Api->find(Role::Bytes) : std::nullopt;
+  // Rounding up takes a sum or a helper.
+  const auto IsPlain = [](const Term &T) {
+    return T.Kind == Op::Cast || T.Kind == Op::Multiply || T.Kind == Op::Divide;
+  };
+  return !Bytes ||
+         findUnder(
+             U.get<Values>().term(*Original.In, {Call->getArg(*Bytes), {}}),
+             IsPlain, [&](const Term &T) {
+               return !IsPlain(T) && !T.constant() && !isCount(T);
+             });
+}
+
+static std::optional<Witness> roundedUpLaunch(Unit &U, const Launch &L,
+                                              const Function &Kernel) {
+  const EventGraph *Own = U.get<EventGraphs>().of(*L.In);
+  const Event *Start = Own ? Own->endOf(*L.Call) : nullptr;
+  if (!Start || Start->At != L.Call)
+    return std::nullopt;
+  // A product of three thousands is a whole number of blocks, or too large.
+  for (const int64_t Count : {OddCount, int64_t(100), int64_t(10)}) {
+    HostNumbers Numbers(U, *L.In, Count), Next(U, *L.In, Count + 1);
+    Witness W{{}, &L};
+    W.Count = Count;
+    for (HostNumbers *Each : {&Numbers, &Next}) {
+      Each->TrustsCallers = !U.get<EventGraphs>().isOptional(*L.In, *L.Call);
+      W.IsBlockChosen = !Each->of(L.Block.field("x")) &&
+                        Each->fix(L.Block.field("x"), UsualWidth);
+    }
+    const auto Block = sidesOf(Numbers, L.Block, commonLimits().Block, false),
+               Grid = sidesOf(Numbers, L.Grid, commonLimits().Grid, true);
+    if (!Block || !Grid || Numbers.chosen() == 0 || Numbers.testsRemainder() ||
+        mayRuleOutCounts(U, L, &Numbers))
+      continue;
+    W.Shape = shapeOf(L, Kernel, *Block, Grid, Numbers);
+    for (const auto [Items, Axis, Size] : llvm::zip(W.Items, Axes, *Block)) {
+      const Term &Blocks = U.get<Values>().term(*L.In, L.Grid.field(Axis));
+      const Term *Part = itemsIn(Numbers, Blocks, Size);
+      // Other counts tell a rounding from a coincidence.
+      const auto More = Next.of(Blocks, /*MayChoose=*/true);
+      if (!Part || !More || Numbers.of(*Part) > INT32_MAX / 2 ||
+          llvm::divideCeilSigned(Next.of(*Part).value_or(0), int64_t(Size)) !=
+              More)
+        continue;
+      Items = *Numbers.of(*Part);
+      HostNumbers Whole = Numbers;
+      Whole.fix(*Part, 4 * int64_t(Size));
+      W.HasSpareBlock |= Whole.of(Blocks) != 4;
+    }
+    if (W.Shape.threads() > commonLimits().ThreadsPerBlock ||
+        llvm::all_of(W.Items, [](int64_t Items) { return Items == 0; }))
+      continue;
+    for (const MemoryUse &Use : Start->Uses)
+      if (Use.Written->getType()->isPointerType() &&
+          Use.Parameter < Kernel.decl().getNumParams() && !mayBePadded(U, Use))
+        W.Foreign.push_back(Kernel.decl().getParamDecl(Use.Parameter));
+    return W;
+  }
+  return std::nullopt;
+}
+
+std::vector<Witness> Witnesses::roundedUp(const Function &Kernel) {
+  std::vector<Witness> All;
+  for (const Launch *L :
+       ArrayRef(Written[&Kernel]).take_front(budget::WitnessedLaunches))
+    if (std::optional<Witness> W = roundedUpLaunch(U, *L, Kernel))
+      All.push_back(std::move(*W));
+  return All;
 }
 
 ArrayRef<Witness> Witnesses::of(const Function &Kernel) {
@@ -256,8 +317,6 @@ ArrayRef<Witness> Witnesses::of(const Function &Kernel) {
 std::vector<Witness> Witnesses::find(const Function &Kernel) {
   std::vector<Witness> All;
   const auto Add = [&](Witness &W, const LaunchFacts &Known) {
-    if (W.From)
-      addConditions(U, Kernel, W);
     W.HasSeveralBlocks = llvm::any_of(
         Known.Grid, [](const Fact &Side) { return Side.Range.Highest > 1; });
     const auto Numbers = [](const Witness &Of) {

@@ -50,9 +50,6 @@ struct Witness {
   std::string assumption() const;
 };
 
-/// Whether a condition around \p L may rule out some counts.
-bool mayRuleOutCounts(Unit &U, const Launch &L, const Function &Kernel);
-
 class Witnesses {
 public:
   explicit Witnesses(Unit &U);
@@ -60,6 +57,11 @@ public:
   /// For each distinct launch whose block is known: one with its constants, and
   /// one with a number for the counts behind its grid.
   llvm::ArrayRef<Witness> of(const Function &Kernel);
+
+  /// For each launch here whose grid is rounded up: one whose last block has
+  /// threads too many. It has no buffers, and all memory that is not padded
+  /// counts as foreign.
+  std::vector<Witness> roundedUp(const Function &Kernel);
 
 private:
   std::vector<Witness> find(const Function &Kernel);

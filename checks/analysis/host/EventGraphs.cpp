@@ -5,16 +5,46 @@
 #include "analysis/code/Nests.h"
 #include "analysis/host/ApiCalls.h"
 #include "analysis/host/Interpreter.h"
+#include "analysis/value/Launches.h"
 #include "clang/AST/Attr.h"
 
 using namespace clang;
 
 namespace cuda_tidy {
 
+/// Holds for `if (n == 0) return;`, where `n` sizes a grid or a copy.
+static bool skipsEmptyWork(Unit &U, const Function &F, const Expr &Condition) {
+  const auto *Test = dyn_cast<BinaryOperator>(Condition.IgnoreParenImpCasts());
+  if (Test && Test->getOpcode() == BO_LOr)
+    return skipsEmptyWork(U, F, *Test->getLHS()) &&
+           skipsEmptyWork(U, F, *Test->getRHS());
+  Values &Known = U.get<Values>();
+  if (!Test || (Test->getOpcode() != BO_EQ && Test->getOpcode() != BO_LE) ||
+      Known.integer(F, {Test->getRHS(), {}}) != 0)
+    return false;
+  const Term &Count = Known.term(F, {Test->getLHS(), {}}).uncast();
+  const auto GrowsWithIt = [&](const Function &In, const Operand &Size) {
+    return findIn(Known.term(In, Size),
+                  [&](const Term &T) { return &T == &Count; }) != nullptr;
+  };
+  return llvm::any_of(U.get<Launches>().all(),
+                      [&](const Launch &L) {
+                        return &outermostOf(*L.In) == &F &&
+                               GrowsWithIt(*L.In, L.Grid.field("x"));
+                      }) ||
+         llvm::any_of(F.statementsOf<CallExpr>(), [&](const Stmt *S) {
+           const ApiFunction *Api = apiOf(*cast<CallExpr>(S), U.toolkit());
+           const auto Bytes = Api ? Api->find(Role::Bytes) : std::nullopt;
+           return Bytes &&
+                  GrowsWithIt(F, {cast<CallExpr>(S)->getArg(*Bytes), {}});
+         });
+}
+
 EventGraphs::EventGraphs(Unit &U)
     : U(U), Memory(U.context(), U.preprocessor()),
       Choices([this](const Function &F, const Guard &G) {
-        return !isPrecondition(F, G) && isChoice(F, *G.Condition);
+        return !isPrecondition(F, G) && isChoice(F, *G.Condition) &&
+               (G.MustBe || !skipsEmptyWork(this->U, F, *G.Condition));
       }) {}
 
 static bool isHostOnly(const Function &F) {

@@ -20,9 +20,12 @@ public:
   /// unit has nothing to do with CUDA.
   llvm::ArrayRef<std::pair<const Function *, const EventGraph *>> onHost();
 
-  /// Whether a choice decides if \p S runs. A test for an error or for null is
-  /// none, and neither is a loop.
+  /// Whether a choice decides if \p S runs. A test for an error, for null or
+  /// for no work is none, and neither is a loop.
   bool isOptional(const Function &F, const clang::Stmt &S);
+
+  /// The arm of such a choice that holds \p S, or null.
+  const clang::Stmt *branchAround(const Function &F, const clang::Stmt &S);
 
   /// Whether \p Condition is more than a test for an error or for null.
   bool isChoice(const Function &F, const clang::Expr &Condition);
@@ -48,7 +51,6 @@ public:
 
 private:
   bool reachesCuda(const Function &F);
-  const clang::Stmt *branchAround(const Function &F, const clang::Stmt &S);
 
   Unit &U;
   Regions Memory;

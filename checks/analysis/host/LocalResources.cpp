@@ -117,6 +117,9 @@ static void readUse(Unit &U, const Function &F, const Expr &Name,
         Inside.IsMemory = R.IsMemory;
         readHelper(U, *Helper, *Parameter, Inside, Depth);
         R.Escapes |= Inside.Escapes || !Inside.Releases.empty();
+        R.Uses.append(Inside.Uses);
+        R.Parameters.push_back(Parameter);
+        R.Parameters.append(Inside.Parameters);
         return;
       }
   // A library's handle keeps a stream, and a texture or a graph keeps memory.

@@ -16,8 +16,11 @@ struct LocalResource {
   /// The function that releases it.
   llvm::StringRef Releaser;
   llvm::SmallVector<const clang::CallExpr *, 1> Releases = {};
-  /// The API calls and launches that are given it, but for those.
+  /// The calls and launches that are given it, but for those. A helper's own
+  /// follow the call of the helper.
   llvm::SmallVector<const clang::CallExpr *> Uses = {};
+  /// The parameters of those helpers that hold it.
+  llvm::SmallVector<const clang::Decl *, 1> Parameters = {};
   /// Whether other code may come to hold it.
   bool Escapes = false;
   /// The function of the first release.

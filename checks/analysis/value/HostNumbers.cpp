@@ -47,6 +47,23 @@ bool HostNumbers::staysTheSame(const Expr &E) {
          }));
 }
 
+/// After `int n = 100; if (argc > 1) n = atoi(argv[1]);`, the uses of `n` are
+/// equal if no change comes between them, in the text or by a loop.
+void HostNumbers::addVersion(const Term &T, llvm::FoldingSetNodeID &Key) {
+  const ArrayRef<const Stmt *> Changes = U.get<Values>().changesOf(*T.Variable);
+  const Stmt *Loop = T.Origin;
+  while (Loop && !(isLoop(Loop) && llvm::any_of(Changes, [&](const Stmt *S) {
+                     return F.encloses(Loop, S);
+                   })))
+    Loop = F.statementAround(Loop);
+  Key.AddPointer(T.Variable);
+  Key.AddPointer(llvm::any_of(Changes, llvm::IsaPred<LambdaExpr>) ? T.Origin
+                                                                  : Loop);
+  Key.AddInteger(llvm::count_if(Changes, [&](const Stmt *S) {
+    return F.position(S) < F.position(T.Origin);
+  }));
+}
+
 /// Each use of `shape.width` or `x.size(0)` has a term of its own, so its text
 /// stands for it.
 llvm::FoldingSetNodeID HostNumbers::keyOf(const Term &T) {
@@ -55,6 +72,9 @@ llvm::FoldingSetNodeID HostNumbers::keyOf(const Term &T) {
     T.Origin->Profile(Key, U.context(), /*Canonical=*/true);
   else if (T.Variable && !U.get<Values>().ownerOf(*T.Variable))
     Key.AddPointer(T.Variable);
+  else if (T.Kind == Op::Variable && T.Origin &&
+           U.get<Values>().ownerOf(*T.Variable) == &F)
+    addVersion(T, Key);
   else
     Key.AddPointer(&T);
   return Key;
@@ -82,32 +102,33 @@ bool HostNumbers::fix(const Operand &Value, int64_t Number) {
 }
 
 std::optional<int64_t> HostNumbers::of(const Operand &Value, bool MayChoose) {
-  Steps = 0;
   return Value.E ? of(U.get<Values>().term(F, Value), MayChoose) : std::nullopt;
 }
 
-std::optional<int64_t> HostNumbers::of(const Term &T, bool MayChoose) {
+std::optional<int64_t> HostNumbers::evaluate(const Term &T, bool MayChoose) {
   const auto [A, B, C] = T.Operands;
   if (T.constant() || ++Steps > budget::FactSteps)
     return T.constant();
+  if (const auto Set = Parts.find(&T); Set != Parts.end())
+    return Set->second;
   if (isCount(T))
     return ofCount(T, MayChoose);
   if (T.Kind == Op::Call && helperOf(U, T) && A) {
     Facts Question(U, Facts::AsSize);
     for (const Term *Argument : argumentsOf(T))
-      if (const std::optional<int64_t> Value = of(*Argument, MayChoose))
+      if (const std::optional<int64_t> Value = evaluate(*Argument, MayChoose))
         Question.bind(*Argument, Fact::of(*Value));
     return Question.of(T).exact();
   }
   const std::optional<int64_t> First =
-      T.Kind < Op::Cast ? std::nullopt : of(*A, MayChoose);
+      T.Kind < Op::Cast ? std::nullopt : evaluate(*A, MayChoose);
   if (!First)
     return std::nullopt;
   if (T.Kind == Op::Cast)
     return T.Type.wrap(*First);
   if (T.Kind == Op::Select)
-    return of(*First ? *B : *C, MayChoose);
-  const std::optional<int64_t> Second = of(*B, MayChoose);
+    return evaluate(*First ? *B : *C, MayChoose);
+  const std::optional<int64_t> Second = evaluate(*B, MayChoose);
   return Second ? fold(T.Kind, *First, *Second, A->Type) : std::nullopt;
 }
 
@@ -151,6 +172,14 @@ bool mayBeRestricted(Unit &U, const Function &F, const Operand &Count) {
           }));
 }
 
+static bool testsRemainderOf(Unit &U, const Function &F,
+                             const ParmVarDecl &Count) {
+  return llvm::any_of(remainderTestsOf(F), [&](const BinaryOperator *Test) {
+    return findIn(U.get<Values>().term(F, {Test, {}}),
+                  [&](const Term &T) { return T.Variable == &Count; });
+  });
+}
+
 bool HostNumbers::testsRemainder() {
   const auto IsChosen = [&](const Term &T) {
     return isCount(T) && Chosen.count(keyOf(T));
@@ -160,20 +189,23 @@ bool HostNumbers::testsRemainder() {
       return findIn(U.get<Values>().term(*In, {E, {}}), IsChosen);
     };
     for (const BinaryOperator *Test : remainderTestsOf(*In))
-      if (HasChosen(Test->getLHS()))
+      if (HasChosen(Test->getLHS()) &&
+          of(U.get<Values>().term(*In, {Test, {}})) != 0)
         return true;
     // `requireMultiple(n, 256);`
     for (const Stmt *S : In->statementsOf<CallExpr>())
       if (const Function *Helper =
               U.code().find(cast<CallExpr>(S)->getDirectCallee());
-          Helper && !Helper->runsOnDevice() &&
-          !remainderTestsOf(*Helper).empty() &&
-          llvm::any_of(cast<CallExpr>(S)->arguments(), HasChosen))
-        return true;
+          Helper && !Helper->runsOnDevice())
+        for (const auto [Parameter, Argument] :
+             llvm::zip(Helper->decl().parameters(),
+                       explicitArguments(*cast<CallExpr>(S))))
+          if (HasChosen(Argument) && testsRemainderOf(U, *Helper, *Parameter))
+            return true;
     // An assertion that this build leaves out.
     for (const Term *T : llvm::make_second_range(Chosen))
       if (T->Kind == Op::Variable &&
-          isNamedInOtherBuilds(U, *In, In->decl().getBeginLoc(),
+          isNamedInOtherBuilds(U, *In, T->Variable->getLocation(),
                                T->Variable->getName()))
         return true;
   }

@@ -20,6 +20,14 @@ public:
   /// those counts, but no new ones, whose relation to them is not known.
   std::optional<int64_t> of(const Operand &Value, bool MayChoose = false);
 
+  std::optional<int64_t> of(const Term &T, bool MayChoose = false) {
+    Steps = 0;
+    return evaluate(T, MayChoose);
+  }
+
+  /// Sets any part of a size to \p Number.
+  void fix(const Term &Part, int64_t Number) { Parts[&Part] = Number; }
+
   /// Sets \p Value to \p Number, if it is a count that allows it.
   bool fix(const Operand &Value, int64_t Number);
 
@@ -29,14 +37,15 @@ public:
 
   size_t chosen() const { return Chosen.size(); }
 
-  /// Whether the function tests a count's remainder, as `assert(n % 256 == 0)`
-  /// does.
+  /// Whether the function tests a remainder that the chosen counts may leave,
+  /// as `assert(n % 256 == 0)` does for 1000.
   bool testsRemainder();
 
 private:
-  std::optional<int64_t> of(const Term &T, bool MayChoose);
+  std::optional<int64_t> evaluate(const Term &T, bool MayChoose);
   std::optional<int64_t> ofCount(const Term &T, bool MayChoose);
   llvm::FoldingSetNodeID keyOf(const Term &T);
+  void addVersion(const Term &T, llvm::FoldingSetNodeID &Key);
   bool staysTheSame(const clang::Expr &E);
 
   Unit &U;
@@ -44,6 +53,7 @@ private:
   int64_t Count;
   std::map<llvm::FoldingSetNodeID, const Term *> Chosen;
   std::map<llvm::FoldingSetNodeID, int64_t> Fixed;
+  llvm::SmallDenseMap<const Term *, int64_t> Parts;
   unsigned Steps = 0;
 };
 

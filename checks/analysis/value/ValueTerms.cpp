@@ -147,6 +147,7 @@ const Term *Values::ofName(const Function &F, const DeclRefExpr &Name) {
   Term *Value =
       Pool.make(Op::Variable, Type, {}, Stays ? 0 : Pool.all().size());
   Value->Variable = Variable;
+  Value->Origin = Owner && !Stays ? &Name : nullptr;
   // `n *= 4`, of which the old value is not followed.
   const LocalWrites::Write *Last =
       Owner && !Stays ? writesIn(F).reaching(Name, {}) : nullptr;
