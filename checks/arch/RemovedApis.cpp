@@ -32,6 +32,13 @@ constexpr RemovedApi RemovedRows[] = {
   {RemovedApi::NeedsInclude, "thrust::" #Name, releaseOf(12), "",              \
    "thrust/" Header},
 #include "arch/ThrustHeaders.def"
+    {RemovedApi::PointerField, "memoryType", releaseOf(11),
+     "use 'type', which has values of its own for managed and for pageable "
+     "memory"},
+    {RemovedApi::PointerField, "isManaged", releaseOf(11),
+     "compare 'type' with cudaMemoryTypeManaged"},
+    {RemovedApi::OldDefault, "thrust::device_malloc_allocator", releaseOf(10.1),
+     "", "thrust::device_allocator"},
 };
 
 llvm::ArrayRef<RemovedApi> removedApis() { return RemovedRows; }

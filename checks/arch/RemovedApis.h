@@ -17,7 +17,11 @@ struct RemovedApi {
     /// A function that only device code has lost.
     DeviceCall,
     /// A name whose header, the Replacement, came with others before.
-    NeedsInclude
+    NeedsInclude,
+    /// A member of cudaPointerAttributes.
+    PointerField,
+    /// The allocator that `device_vector` had, and the Replacement has since.
+    OldDefault
   };
 
   /// What tells the old form of a call, beside its number of arguments.
@@ -40,7 +44,9 @@ struct RemovedApi {
   }
 
   /// The macro that the driver defines where it supplies the name.
-  std::string suppliedMacro() const { return "__LACKS_" + unqualified().str(); }
+  std::string suppliedMacro() const {
+    return (Kind == OldDefault ? "__OLD_" : "__LACKS_") + unqualified().str();
+  }
 
   KindType Kind;
   llvm::StringRef Name;

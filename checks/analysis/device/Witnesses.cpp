@@ -264,8 +264,9 @@ static std::optional<Witness> roundedUpLaunch(Unit &U, const Launch &L,
       W.IsBlockChosen = !Each->of(L.Block.field("x")) &&
                         Each->fix(L.Block.field("x"), UsualWidth);
     }
-    const auto Block = sidesOf(Numbers, L.Block, commonLimits().Block, false),
-               Grid = sidesOf(Numbers, L.Grid, commonLimits().Grid, true);
+    // The block may rest on the grid's counts, as `min(n, 256)` does.
+    const auto Grid = sidesOf(Numbers, L.Grid, commonLimits().Grid, true),
+               Block = sidesOf(Numbers, L.Block, commonLimits().Block, false);
     if (!Block || !Grid || Numbers.chosen() == 0 || Numbers.testsRemainder() ||
         mayRuleOutCounts(U, L, &Numbers))
       continue;

@@ -1,4 +1,5 @@
 #include "portability/removed-api/ParsedNames.h"
+#include "analysis/code/Names.h"
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
 
 using namespace clang;
@@ -19,6 +20,12 @@ bool isDeviceProp(QualType Type) {
     return true;
   return Record && Record->getName() == "cudaDeviceProp" &&
          Record->getDeclContext()->getRedeclContext()->isTranslationUnit();
+}
+
+static bool describesPointer(QualType Type) {
+  return !Type.isNull() &&
+         nameOf(Type->getPointeeOrArrayElementType()->getAsRecordDecl()) ==
+             "cudaPointerAttributes";
 }
 
 /// As users write it, with no inline namespace.
@@ -112,7 +119,8 @@ public:
       return true;
     // The recovery expression of a missing member holds its object, and that of
     // a bad call starts with its callee.
-    if (Parts.size() == 1 && isDeviceProp(Parts[0]->getType()))
+    if (Parts.size() == 1 && (isDeviceProp(Parts[0]->getType()) ||
+                              describesPointer(Parts[0]->getType())))
       Out.IsToolkits[written(E->getEndLoc())] = true;
     addCall(Parts[0], Parts.drop_front(), true);
     return true;

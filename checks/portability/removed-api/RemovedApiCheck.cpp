@@ -49,6 +49,13 @@ static std::string describe(const RemovedApi &Api) {
   case RemovedApi::NeedsInclude:
     return "'" + Name + "' does not come with this toolkit's other headers; " +
            "include <" + Api.Replacement.str() + ">";
+  case RemovedApi::PointerField:
+    return "'cudaPointerAttributes::" + Name + "' was" + Removed;
+  case RemovedApi::OldDefault:
+    return "'" + Name +
+           "' is no longer the default, so this parameter takes no plain "
+           "device_vector; use " +
+           Api.Replacement.str();
   case RemovedApi::Plain:
   case RemovedApi::Header:
     return "'" + Name + "' was" + Removed;

@@ -125,6 +125,30 @@ static bool isUndeclared(Unit &U, const RemovedApi &Api) {
          Space->lookup(PP.getIdentifierInfo(Api.unqualified())).empty();
 }
 
+/// Whether each mention of \p Name is as in `device_vector<T, Name<T>> &`. The
+/// unit then makes no such vector, and the default was meant.
+static bool onlyRefersToVectors(TokenInText Name) {
+  const StringRef Wanted = Name->Text;
+  for (Name.At = 0; Name.At < Name.Text.size(); ++Name.At) {
+    if (!Name->is(Wanted))
+      continue;
+    TokenInText Open = Name.qualifier().moved(-1), Close = Name;
+    if (!Open.near(0).is(","))
+      return false;
+    const auto Nesting = [](TextToken W) {
+      return W.is("<") - W.is(">") - 2 * W.is(">>");
+    };
+    for (int Depth = 0; Depth < 1 && Open.At > 0;)
+      Depth += Nesting((Open = Open.moved(-1)).near(0));
+    for (int Depth = 1; Depth > 0 && Close.At < Close.Text.size();)
+      Depth += Nesting((Close = Close.moved(1)).near(0));
+    if (!Open.near(-1).is("device_vector") ||
+        !Close.near(Close.near(1).is("const") ? 2 : 1).is("&"))
+      return false;
+  }
+  return true;
+}
+
 static bool isUse(Unit &U, const RemovedApi &Api, TokenInText Name) {
   const ParsedNames &Parsed = U.get<ParsedNames>();
   const auto Known = Parsed.IsToolkits.find(Name->Loc);
@@ -141,6 +165,8 @@ static bool isUse(Unit &U, const RemovedApi &Api, TokenInText Name) {
     return IsResolved || (IsMember && (Parsed.Declared.lookup(Object) ||
                                        isLostParameter(U, Object, Name->Use)));
   }
+  if (Api.Kind == RemovedApi::PointerField)
+    return IsResolved && IsMember;
   const bool IsScoped = Name.At - Name.qualifier().At > 1;
   if (IsMember || (Api.scope().empty() ? IsScoped && !IsResolved
                                        : !isInScope(Parsed, Name, Api.scope())))
@@ -150,8 +176,16 @@ static bool isUse(Unit &U, const RemovedApi &Api, TokenInText Name) {
            (IsResolved || !Parsed.Templates.contains(Api.Name));
   if (!IsResolved && Parsed.Declared.contains(Name->Text) && !IsScoped)
     return false;
+  const bool MeansDefault =
+      llvm::any_of(
+          removedApisNamed(Name->Text),
+          [](auto *Row) { return Row->Kind == RemovedApi::OldDefault; }) &&
+      onlyRefersToVectors(Name);
+  if (Api.Kind == RemovedApi::OldDefault)
+    return MeansDefault;
   if (Api.Kind == RemovedApi::NeedsInclude)
-    return IsScoped && !Name.near(1).is("::") && isUndeclared(U, Api);
+    return !MeansDefault && IsScoped && !Name.near(1).is("::") &&
+           isUndeclared(U, Api);
   if (Api.Kind != RemovedApi::Signature)
     return Api.Kind == RemovedApi::Plain;
   const auto Call = Parsed.Calls.find(Name->Loc);

@@ -135,6 +135,12 @@ template <class _First, class _Second, class _Result> struct binary_function {
 } // namespace thrust
 #endif
 
+#if __OLD_device_malloc_allocator
+#include <thrust/device_malloc_allocator.h>
+#include <thrust/device_vector.h>
+#define device_malloc_allocator device_allocator
+#endif
+
 #if __LACKS_identity
 namespace thrust {
 template <class _Tp> struct identity {

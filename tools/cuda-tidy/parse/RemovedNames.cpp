@@ -104,14 +104,17 @@ SmallVector<const RemovedApi *> standInsFor(StringRef Name, StringRef Error) {
     return {&deviceSideWait()};
   return llvm::filter_to_vector(
       removedApisNamed(Name), [&](const RemovedApi *Api) {
+        if (Error.starts_with("no matching ") && !Api->scope().empty())
+          return Api->Kind == RemovedApi::OldDefault;
         // Any typing mistake may be a `copy` or a `Max`.
         if (!Api->scope().empty() &&
             !Error.contains(("namespace '" + Api->scope()).str()) &&
             (Api->Kind == RemovedApi::NeedsInclude || Error.contains(" in ")))
           return false;
-        return Api->Kind == RemovedApi::Field ||
-               Api->Kind == RemovedApi::Header || !Api->Replacement.empty() ||
-               isInHeader(*Api);
+        return Api->Kind != RemovedApi::OldDefault &&
+               (Api->Kind == RemovedApi::Field ||
+                Api->Kind == RemovedApi::Header || !Api->Replacement.empty() ||
+                isInHeader(*Api));
       });
 }
 

@@ -39,7 +39,20 @@ StringRef missingName(const Finding &Error) {
              : "";
 }
 
+constexpr StringRef OldAllocator = "device_malloc_allocator";
+
+/// A call fails, as a parameter names the allocator that `device_vector` had.
+static bool isOfOldAllocator(const Finding &Error) {
+  return isCompileError(Error) &&
+         StringRef(Error.Main.Text).starts_with("no matching ") &&
+         any_of(Error.Notes, [](const Message &M) {
+           return StringRef(M.Text).contains(OldAllocator);
+         });
+}
+
 StringRef missingApi(const Finding &Error) {
+  if (isOfOldAllocator(Error))
+    return OldAllocator;
   const StringRef Text = Error.Main.Text;
   const auto [Start, Rest] = Text.split('\'');
   const auto SaysHostOnly = [](const Message &M) {
@@ -144,6 +157,12 @@ void dropExplainedErrors(std::vector<Finding> &Findings,
   for (const Finding &F : Findings)
     if (!isCompileError(F))
       Checked[LineOf(F)].push_back(F);
+  // That finding is at the parameter, and the errors are at the calls.
+  if (any_of(Findings, [](const Finding &F) {
+        return F.Check == RemovedApiCheck &&
+               StringRef(F.Main.Text).contains("no plain device_vector");
+      }))
+    erase_if(Findings, isOfOldAllocator);
   erase_if(Findings, [&](const Finding &Error) {
     return isCompileError(Error) &&
            any_of(Checked[LineOf(Error)], [&](const Finding &F) {
