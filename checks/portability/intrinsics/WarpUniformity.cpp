@@ -2,6 +2,7 @@
 #include "analysis/builds/InactiveCode.h"
 #include "analysis/code/Budgets.h"
 #include "analysis/code/Names.h"
+#include "analysis/code/Reads.h"
 #include "analysis/code/Syntax.h"
 #include "analysis/value/LaunchFacts.h"
 #include "clang/AST/Attr.h"
@@ -143,7 +144,7 @@ bool WarpUniformity::changesAlike(const VarDecl &Variable) {
       return false;
     // A lane that leaves a loop early misses the changes in it.
     for (const Stmt *Loop = Change; Loop; Loop = F.statementAround(Loop))
-      if (isLoop(Loop) &&
+      if ((isLoop(Loop) || isa<SwitchStmt>(Loop)) &&
           llvm::any_of(
               F.statementsOf<BreakStmt, ContinueStmt>(),
               [&](const Stmt *Jump) { return F.encloses(Loop, Jump); }))
@@ -154,6 +155,59 @@ bool WarpUniformity::changesAlike(const VarDecl &Variable) {
                       llvm::all_of(Known.changesOf(Variable), IsAlike);
   Assumed.erase(&Variable);
   return Result;
+}
+
+/// Whether no thread writes what \p Pointer points to. Lanes that read it at
+/// different times then get the same.
+static bool pointsToInput(Unit &U, const Expr &Pointer) {
+  const QualType Pointee = Pointer.getType()->getPointeeType();
+  if (Pointee.isNull() || Pointee.isVolatileQualified())
+    return false;
+  const auto *Parameter = dyn_cast_or_null<ParmVarDecl>(
+      isa<DeclRefExpr>(Pointer.IgnoreParenImpCasts())
+          ? Pointer.getReferencedDeclOfCallee()
+          : nullptr);
+  const Function *Owner =
+      Parameter ? U.get<Values>().ownerOf(*Parameter) : nullptr;
+  if (Pointee.isConstQualified() || !Owner ||
+      !Owner->decl().hasAttr<CUDAGlobalAttr>())
+    return Pointee.isConstQualified();
+  return llvm::all_of(Owner->statementsOf<DeclRefExpr>(),
+                      [&](const Stmt *S) {
+                        if (cast<DeclRefExpr>(S)->getDecl() != Parameter)
+                          return true;
+                        const auto *Element =
+                            dyn_cast_or_null<ArraySubscriptExpr>(
+                                Owner->parent(Owner->parent(S)));
+                        return Element && isOnlyRead(*Owner, *Element);
+                      }) &&
+         U.get<InactiveCode>().mentionsOf(Parameter->getName()).empty();
+}
+
+/// Whether \p Place is a parameter of a kernel or lies in one, or is input at
+/// an address that the whole warp shares.
+static bool isSharedInput(Unit &U, const Term &Place, Facts &Known) {
+  if (Place.Kind == Op::Variable) {
+    const Function *Owner = isa<ParmVarDecl>(Place.Variable)
+                                ? U.get<Values>().ownerOf(*Place.Variable)
+                                : nullptr;
+    return Place.Variable->hasAttr<CUDAConstantAttr>() ||
+           (Owner && Owner->decl().hasAttr<CUDAGlobalAttr>() &&
+            U.get<Values>().changesOf(*Place.Variable).empty());
+  }
+  const auto *Member = dyn_cast_or_null<MemberExpr>(Place.Origin);
+  const auto *Element = dyn_cast_or_null<ArraySubscriptExpr>(Place.Origin);
+  if (Place.Kind != Op::Unknown || !(Member || Element) || !Place.Operands[0] ||
+      (Member && !isa<FieldDecl>(Member->getMemberDecl())))
+    return false;
+  // The operand is a chain of the expression's parts, the last one first.
+  const Term &Parts = *Place.Operands[0];
+  if (Member && !Member->isArrow())
+    return isSharedInput(U, *Parts.Operands[1], Known);
+  const Fact Address = Known.of(Parts);
+  return pointsToInput(U, *(Member ? Member->getBase() : Element->getBase())) &&
+         Address.UniformIn <= Uniformity::Warp &&
+         (Address.RestsOn & ~Assumption::CallersInSight) == Assumption::None;
 }
 
 /// What Facts cannot tell by itself about \p T, a part of \p Whole.
@@ -207,6 +261,8 @@ std::optional<Fact> WarpUniformity::factOf(const Function &F, const Expr &Whole,
               U.get<Values>().ownerOf(*T.Variable) &&
               !U.get<Values>().changesOf(*T.Variable).empty() &&
               changesAlike(*T.Variable));
+  case Op::Unknown:
+    return If(isSharedInput(U, T, Known));
   default:
     // The lanes that reach a vote in this very condition get one answer.
     const auto *Call = dyn_cast_or_null<CallExpr>(T.Origin);
@@ -247,7 +303,9 @@ bool WarpUniformity::isUnderUniformBranches(const Function &F, const Stmt &S) {
       Condition = Select->getCond();
     else if (const auto *Both = dyn_cast<BinaryOperator>(Outer))
       Condition = Both->isLogicalOp() ? Both->getLHS() : nullptr;
-    else if (isa<SwitchStmt, CXXForRangeStmt, BinaryConditionalOperator>(Outer))
+    else if (const auto *Switch = dyn_cast<SwitchStmt>(Outer))
+      Condition = Switch->getCond();
+    else if (isa<CXXForRangeStmt, BinaryConditionalOperator>(Outer))
       return false;
     if ((Condition != Inner || isLoop(Outer)) && !isUniform(F, Condition))
       return false;

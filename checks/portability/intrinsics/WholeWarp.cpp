@@ -20,6 +20,7 @@ public:
     bool HasGoto = false;
     /// The position of the first `return` that may be divergent.
     std::optional<unsigned> FirstReturn;
+    /// The loops and switches that only some threads may leave.
     llvm::DenseSet<const Stmt *> PartedLoops;
     SmallVector<StringRef> SharedKernels;
   };
@@ -113,6 +114,8 @@ const Jumps::Summary &Jumps::of(const Function &F) {
     if (isa<ReturnStmt>(Jump) && !Result.FirstReturn)
       Result.FirstReturn = F.position(Jump);
     for (const Stmt *Outer = Jump; Outer; Outer = F.statementAround(Outer)) {
+      if (isa<SwitchStmt>(Outer))
+        Result.PartedLoops.insert(Outer);
       if (!isLoop(Outer))
         continue;
       Result.PartedLoops.insert(Outer);
