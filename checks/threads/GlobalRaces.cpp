@@ -265,6 +265,8 @@ std::optional<GlobalRace> GlobalRaceFinder::raceOf(const GlobalTouch &Write,
           ? areAlike(*Write.Chosen, *Other.Chosen, /*ThroughLoads=*/true)
           : Write.Chosen == Other.Chosen;
   if (IsRedundant && HasOneIndex && updates(W, O)) {
+    if (Write.HasTicket && !areAlike(*W.Subject, *O.Subject))
+      return std::nullopt;
     R.What = GlobalRace::Update;
     R.MayBeByDesign = Write.Chosen && mayBeUnique(*Write.Chosen) &&
                       !keepsExtreme(W, *Write.Chosen);

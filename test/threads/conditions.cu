@@ -94,3 +94,13 @@ void onHost(int n) {
   unlessEmpty(new float[n], n);
   // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: {{.*}} [cuda-memory-space]
 }
+
+void testedWhereSet(float *v, const char *given) {
+  int n = 512;
+  if (given) {
+    n = atoi(given);
+    if (n % 256 != 0)
+      abort();
+  }
+  whole<<<(n + 255) / 256, 256>>>(v);
+}

@@ -186,7 +186,13 @@ bool HostNumbers::testsRemainder() {
   };
   for (const Function *In = &F; In; In = In->enclosing()) {
     const auto HasChosen = [&](const Expr *E) {
-      return findIn(U.get<Values>().term(*In, {E, {}}), IsChosen);
+      return findIn(U.get<Values>().term(*In, {E, {}}), IsChosen) ||
+             llvm::any_of(
+                 llvm::make_second_range(Chosen), [&](const Term *Count) {
+                   // A variable that changes may be tested where it is set.
+                   return Count->Kind == Op::Variable &&
+                          Count->Variable == E->getReferencedDeclOfCallee();
+                 });
     };
     for (const BinaryOperator *Test : remainderTestsOf(*In))
       if (HasChosen(Test->getLHS()) &&
