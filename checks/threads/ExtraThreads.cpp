@@ -123,10 +123,14 @@ ExtraThreadFinder::ExtraThreadFinder(const Program &Code, const Witness &W,
     if (!llvm::is_contained(W.Foreign, A.Base->Variable) || Pads ||
         (!Guard && IsBounded && !lacksOnlyThisSide(*A.By)))
       continue;
-    for (const auto [Part, Scale] : summandsOf(A))
-      for (const Term *Factor : operandsOf(Op::Multiply, *Part))
-        if (isIndex(*Factor))
-          Indices[A.By] = Factor;
+    // As in `(z * height + y) * width + x`.
+    const auto IsPolynomial = [](const Term &T) {
+      return T.Kind == Op::Cast || T.Kind == Op::Add || T.Kind == Op::Multiply;
+    };
+    if (const Term *Index =
+            findUnder(*A.By->Subject, IsPolynomial,
+                      [&](const Term &T) { return isIndex(T); }))
+      Indices[A.By] = Index;
   }
 }
 

@@ -9,6 +9,7 @@
 #include "analysis/value/Facts.h"
 #include "analysis/value/HostNumbers.h"
 #include "threads/ThreadCheck.h"
+#include <set>
 
 using namespace clang;
 
@@ -69,7 +70,13 @@ static const Expr *truncatedIn(Unit &U, const Function &F,
 static bool coversMore(const Program &Code, unsigned Axis) {
   return llvm::any_of(Code.Pool.all(), [&](const Term &T) {
     return (T.Kind == Op::GridSize && T.Value == Axis) ||
-           (T.Kind == Op::Phi && axisOfGridIndex(*T.Operands[0]) == Axis);
+           (T.Kind == Op::Phi && axisOfGridIndex(*T.Operands[0]) == Axis &&
+            // A hash that starts at the index is no loop over items.
+            llvm::any_of(Code.Steps, [&](const Step &S) {
+              return S.What == Step::Branch &&
+                     findIn(*S.Subject,
+                            [&](const Term &In) { return &In == &T; });
+            }));
   });
 }
 
@@ -268,10 +275,15 @@ void GridRoundingCheck::checkCover(const Program &Code, const Witness &W,
 }
 
 void GridRoundingCheck::checkThreads(Unit &U, const Pass &) {
-  llvm::DenseMap<std::pair<const Function *, const FunctionDecl *>, unsigned>
-      Times;
-  for (const Launch &L : U.get<Launches>().all())
-    ++Times[{L.In, L.Kernel}];
+  // A warm-up is the same launch again.
+  std::map<std::pair<const Function *, const FunctionDecl *>,
+           std::set<llvm::FoldingSetNodeID>>
+      Forms;
+  for (const Launch &L : U.get<Launches>().all()) {
+    llvm::FoldingSetNodeID Form;
+    L.Call->Profile(Form, U.context(), /*Canonical=*/true);
+    Forms[{L.In, L.Kernel}].insert(Form);
+  }
   llvm::DenseMap<std::pair<const Program *, unsigned>, bool> Loops;
   for (const Launch &L : U.get<Launches>().all()) {
     const Function *Kernel = U.code().find(L.Kernel);
@@ -282,8 +294,8 @@ void GridRoundingCheck::checkThreads(Unit &U, const Pass &) {
         Known->second = coversMore(*Code, Axis);
       // A second launch may cover the rest.
       if (Known->second || checkCeiling(U, L, Axis) ||
-          Times[{L.In, L.Kernel}] > 1 || checkQuotient(U, L, *Code, Axis) ||
-          checkGrowth(U, L, *Code, Axis))
+          Forms[{L.In, L.Kernel}].size() > 1 ||
+          checkQuotient(U, L, *Code, Axis) || checkGrowth(U, L, *Code, Axis))
         continue;
       for (const Witness &W : U.get<Witnesses>().of(*Kernel))
         if (W.From == &L && !W.IsOptional && !W.IsBlockChosen)

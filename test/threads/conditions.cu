@@ -104,3 +104,11 @@ void testedWhereSet(float *v, const char *given) {
   }
   whole<<<(n + 255) / 256, 256>>>(v);
 }
+
+__global__ void slices(float *v, int side, int count) {
+  const int z = blockIdx.z * blockDim.z + threadIdx.z;
+  if (z <= count)
+    v[(z * side + threadIdx.y) * side + threadIdx.x] = 0;
+    // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: the grid is rounded up, and its extra threads get to this write
+}
+void stack(float *v, int count) { slices<<<dim3(1, 1, (count + 3) / 4), dim3(8, 8, 4)>>>(v, 8, count); }

@@ -112,3 +112,10 @@ void plain(int *v, int w, int h, int block) { mark<<<w * h / block, block>>>(v, 
 void whole(int *v, int rows) { mark<<<rows * 512 / 256, 256>>>(v, rows * 512); }
 __global__ void unguarded(int *v) { v[blockIdx.x * blockDim.x + threadIdx.x] = 1; }
 void byContract(int *v, int n) { unguarded<<<n / 256, 256>>>(v); }
+
+void warmedUp(int *v, int n) {
+  mark<<<n / 256, 256>>>(v, n);
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: the grid is rounded down
+  mark<<<n / 256, 256>>>(v, n);
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: the grid is rounded down
+}

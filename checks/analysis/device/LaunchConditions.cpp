@@ -83,6 +83,18 @@ static bool isGivenConstants(Unit &U, const Function &F, const Term &T) {
   });
 }
 
+/// Holds for a variable that may have been given anything, but not for a loop's
+/// counter.
+static bool isAssigned(Unit &U, const Term &T) {
+  return T.Kind == Op::Variable && T.Value != 0 &&
+         (!U.get<Values>().ownerOf(*T.Variable) ||
+          !llvm::all_of(
+              U.get<Values>().changesOf(*T.Variable), [](const Stmt *Change) {
+                const auto *Step = dyn_cast_or_null<UnaryOperator>(Change);
+                return Step && Step->isIncrementDecrementOp();
+              }));
+}
+
 LaunchSizes::LaunchSizes(Unit &U, const Launch &L)
     : U(U), F(*L.In), HasOtherLaunch(llvm::any_of(
                           U.get<Launches>().all(), [&](const Launch &Other) {
@@ -108,7 +120,7 @@ bool LaunchSizes::mayDecide(const Expr &Condition) const {
                                T.Kind < Op::Cast && HasOtherLaunch &&
                                !isGivenConstants(U, F, T);
            return IsFlag || T.Lost != GapCause::None ||
-                  (T.Kind == Op::Variable && T.Value != 0 && HasOtherLaunch);
+                  (HasOtherLaunch && isAssigned(U, T));
          });
 }
 

@@ -248,13 +248,14 @@ static bool mayBePadded(Unit &U, const MemoryUse &Use) {
              });
 }
 
-static std::optional<Witness> roundedUpLaunch(Unit &U, const Launch &L,
-                                              const Function &Kernel) {
+static void addRoundedUp(Unit &U, const Launch &L, const Function &Kernel,
+                         std::vector<Witness> &All) {
   const EventGraph *Own = U.get<EventGraphs>().of(*L.In);
   const Event *Start = Own ? Own->endOf(*L.Call) : nullptr;
   if (!Start || Start->At != L.Call)
-    return std::nullopt;
-  // A product of three thousands is a whole number of blocks, or too large.
+    return;
+  // A thousand, or a product of three, may be a whole number of blocks.
+  std::array<bool, 3> IsCovered{};
   for (const int64_t Count : {OddCount, int64_t(100), int64_t(10)}) {
     HostNumbers Numbers(U, *L.In, Count), Next(U, *L.In, Count + 1);
     Witness W{{}, &L};
@@ -285,24 +286,24 @@ static std::optional<Witness> roundedUpLaunch(Unit &U, const Launch &L,
       Whole.fix(*Part, 4 * int64_t(Size));
       W.HasSpareBlock |= Whole.of(Blocks) != 4;
     }
-    if (W.Shape.threads() > commonLimits().ThreadsPerBlock ||
-        llvm::all_of(W.Items, [](int64_t Items) { return Items == 0; }))
+    bool IsNew = false;
+    for (const auto [Items, Covered] : llvm::zip(W.Items, IsCovered))
+      IsNew |= Items != 0 && !std::exchange(Covered, true);
+    if (!IsNew || W.Shape.threads() > commonLimits().ThreadsPerBlock)
       continue;
     for (const MemoryUse &Use : Start->Uses)
       if (Use.Written->getType()->isPointerType() &&
           Use.Parameter < Kernel.decl().getNumParams() && !mayBePadded(U, Use))
         W.Foreign.push_back(Kernel.decl().getParamDecl(Use.Parameter));
-    return W;
+    All.push_back(std::move(W));
   }
-  return std::nullopt;
 }
 
 std::vector<Witness> Witnesses::roundedUp(const Function &Kernel) {
   std::vector<Witness> All;
   for (const Launch *L :
        ArrayRef(Written[&Kernel]).take_front(budget::WitnessedLaunches))
-    if (std::optional<Witness> W = roundedUpLaunch(U, *L, Kernel))
-      All.push_back(std::move(*W));
+    addRoundedUp(U, *L, Kernel, All);
   return All;
 }
 

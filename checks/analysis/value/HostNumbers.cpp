@@ -1,5 +1,6 @@
 #include "analysis/value/HostNumbers.h"
 #include "analysis/code/Budgets.h"
+#include "analysis/code/Callers.h"
 #include "analysis/code/Reads.h"
 #include "analysis/code/Syntax.h"
 #include "analysis/host/LastError.h"
@@ -8,6 +9,12 @@
 using namespace clang;
 
 namespace cuda_tidy {
+
+/// Holds for `long(gigabytes * 1e9 / 8)`, but not for a result of `pow`.
+static bool isCutFromReal(const Term &T) {
+  return T.Kind == Op::Derived && T.Operands[0] && !T.Operands[1] &&
+         T.Operands[0]->Type.Bits == 0 && T.Operands[0]->Kind != Op::Call;
+}
 
 bool isCount(const Term &T) {
   if (T.Type.Bits < IndexWidth.Bits ||
@@ -24,7 +31,8 @@ bool isCount(const Term &T) {
                         });
   return T.Kind == Op::Variable ||
          (T.Kind == Op::Unknown &&
-          isa_and_nonnull<MemberExpr, ArraySubscriptExpr>(T.Origin));
+          isa_and_nonnull<MemberExpr, ArraySubscriptExpr>(T.Origin)) ||
+         isCutFromReal(T);
 }
 
 /// Whether the function changes nothing that \p E names.
@@ -167,15 +175,18 @@ bool mayBeRestricted(Unit &U, const Function &F, const Operand &Count) {
   return isa_and_nonnull<ParmVarDecl>(Value.Variable) &&
          (isNamedInOtherBuilds(U, F, F.decl().getBeginLoc(),
                                Value.Variable->getName()) ||
-          llvm::any_of(F.uses(), [](const Use &Place) {
-            return !remainderTestsOf(*Place.In).empty();
-          }));
+          llvm::any_of(argumentsFor(F, *cast<ParmVarDecl>(Value.Variable)),
+                       [&](const Use &Given) {
+                         HostNumbers Odd(U, *Given.In, /*Count=*/101);
+                         Odd.of({Given.At, {}}, /*MayChoose=*/true);
+                         return Odd.testsRemainder();
+                       }));
 }
 
 static bool testsRemainderOf(Unit &U, const Function &F,
                              const ParmVarDecl &Count) {
   return llvm::any_of(remainderTestsOf(F), [&](const BinaryOperator *Test) {
-    return findIn(U.get<Values>().term(F, {Test, {}}),
+    return findIn(U.get<Values>().term(F, {Test->getLHS(), {}}),
                   [&](const Term &T) { return T.Variable == &Count; });
   });
 }
