@@ -18,6 +18,9 @@ enum class Framework : uint8_t {
   Data,
   MakesAccessor,
   AccessorClass,
+  AccessorSize,
+  /// Returns memory that dies with its object.
+  OwnedPointer,
   // These three stay the same until the tensor is resized.
   /// Of all elements.
   Count,

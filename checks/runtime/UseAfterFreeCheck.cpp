@@ -8,6 +8,7 @@
 #include "analysis/code/Syntax.h"
 #include "analysis/host/ApiCalls.h"
 #include "analysis/host/LocalResources.h"
+#include "analysis/host/PointerFlow.h"
 #include "analysis/tensors/Density.h"
 #include "analysis/tensors/Lifetimes.h"
 #include "analysis/value/Launches.h"
@@ -28,6 +29,7 @@ public:
 
 private:
   void checkUnit(Unit &U, const Pass &P) override;
+  void checkOwnedPointers(const Function &F);
   void checkTensorData(Unit &U, const DataUse &Data);
   void checkFunction(Unit &U, const Function &F,
                      const EventGraph &Own) override;
@@ -173,6 +175,17 @@ void UseAfterFreeCheck::checkTensorData(Unit &U, const DataUse &Data) {
            "the pointer is used");
 }
 
+/// `void *storage = allocator.allocate(bytes).get();`
+void UseAfterFreeCheck::checkOwnedPointers(const Function &F) {
+  for (const Stmt *S : F.statementsOf<CXXMemberCallExpr>())
+    if (const auto &Call = *cast<CXXMemberCallExpr>(S);
+        frameworkCalledBy(S) == Framework::OwnedPointer &&
+        Call.getImplicitObjectArgument()->IgnoreParenImpCasts()->isPRValue() &&
+        holderOf({&F, &carrierOf({&F, &Call})}))
+      reportOnce(F, Call,
+                 "the pointer outlives the temporary that owns its memory");
+}
+
 void UseAfterFreeCheck::checkUnit(Unit &U, const Pass &P) {
   RuntimeCheck::checkUnit(U, P);
   for (const auto &[F, Own] : U.get<EventGraphs>().onHost())
@@ -184,10 +197,12 @@ void UseAfterFreeCheck::checkUnit(Unit &U, const Pass &P) {
         note(Release->getBeginLoc(), "the destructor releases it here");
   if (!U.get<Tensors>().isExtension())
     return;
-  for (const Function &F : U.code().functions())
+  for (const Function &F : U.code().functions()) {
+    checkOwnedPointers(F);
     if (!F.enclosing())
       for (const DataUse &Data : U.get<Tensors>().dataIn(F))
         checkTensorData(U, Data);
+  }
   U.get<Density>().tellOtherFiles();
 }
 

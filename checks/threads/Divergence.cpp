@@ -166,18 +166,27 @@ std::vector<DivergentBarrier> divergentBarriers(Unit &U, const Program &Code) {
   return Found;
 }
 
+/// Holds for `if (blockIdx.x == 0)`, and for a loop from `blockIdx.x` up to a
+/// parameter. With `if (blockIdx.x < rows)`, the grid may have just so many.
+static bool partsBlocks(const Step &Branch) {
+  const Term &Test = Branch.test();
+  if (Test.Kind != (isLoop(Branch.At) ? Op::Less : Op::Equal))
+    return false;
+  const Term *Index = &Test.Operands[0]->uncast();
+  if (Index->Kind == Op::Phi)
+    Index = &Index->Operands[0]->uncast();
+  const Term &Other = Test.Operands[1]->uncast();
+  return Index->Kind == Op::BlockIndex && Index->Value == 0 &&
+         Other.UniformIn == Uniformity::Block &&
+         (Test.Kind == Op::Equal || Other.holder());
+}
+
 std::optional<DivergentBarrier> skippedGridBarrierIn(const Program &Code) {
   const auto OfGrid = llvm::make_filter_range(
       Code.Steps, [](const Step &S) { return S.IsOfGrid; });
   for (const Step &Barrier : OfGrid)
     for (const Step *Branch : Code.controlsOf(Barrier)) {
-      const Term &Test = Branch->test();
-      if (Test.UniformIn != Uniformity::Block ||
-          !findUnder(
-              Test, [](const Term &T) { return T.Kind != Op::Load; },
-              [](const Term &T) { return T.Kind == Op::BlockIndex; }) ||
-          // The grid may have just `rows` blocks.
-          (Test.Kind == Op::Less && !isLoop(Branch->At)))
+      if (!partsBlocks(*Branch))
         continue;
       const auto *If = dyn_cast<IfStmt>(Branch->At);
       const auto Waits = [&](const Stmt *Arm) {

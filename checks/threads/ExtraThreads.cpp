@@ -72,7 +72,8 @@ static bool comparesWithItems(const Step &Branch, const Witness &W,
   const Term &Test = Branch.test();
   const auto Compares = [&](const Term *Index, const Term *Count) {
     return axisOfGridIndex(*Index) == Axis && !Count->uncast().constant() &&
-           numberOf(*Count, W.Shape) == W.Items[Axis];
+           (isAccessorSize(*Count) ||
+            numberOf(*Count, W.Shape) == W.Items[Axis]);
   };
   return Test.Kind == Op::Less &&
          (Compares(Test.Operands[0], Test.Operands[1]) ||
@@ -120,15 +121,13 @@ ExtraThreadFinder::ExtraThreadFinder(const Program &Code, const Witness &W,
     // `out[i] = i < n ? in[i] : 0` pads on purpose.
     const bool Pads = A.By->Value && A.By->Value->uncast().Kind == Op::Select &&
                       mayBound(*A.By->Value->uncast().Operands[0]);
-    if (!llvm::is_contained(W.Foreign, A.Base->Variable) || Pads ||
-        (!Guard && IsBounded && !lacksOnlyThisSide(*A.By)))
+    if (!llvm::is_contained(W.Foreign, A.Base->Kind == Op::Part
+                                           ? A.Base->Operands[0]->Variable
+                                           : A.Base->Variable) ||
+        Pads || (!Guard && IsBounded && !lacksOnlyThisSide(*A.By)))
       continue;
-    // As in `(z * height + y) * width + x`.
-    const auto IsPolynomial = [](const Term &T) {
-      return T.Kind == Op::Cast || T.Kind == Op::Add || T.Kind == Op::Multiply;
-    };
     if (const Term *Index =
-            findUnder(*A.By->Subject, IsPolynomial,
+            findUnder(*A.By->Subject, isPolynomial,
                       [&](const Term &T) { return isIndex(T); }))
       Indices[A.By] = Index;
   }

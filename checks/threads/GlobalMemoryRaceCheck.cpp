@@ -7,6 +7,7 @@
 #include "analysis/device/BlockShapes.h"
 #include "analysis/device/DataIndices.h"
 #include "threads/EarlyResults.h"
+#include "threads/FoldedUpdates.h"
 #include "threads/GlobalRaces.h"
 #include "threads/ThreadCheck.h"
 
@@ -23,6 +24,7 @@ private:
   void checkThreads(Unit &U, const Pass &P) override;
   void reportRace(const Program &Code, const GlobalRace &R);
   void noteThreads(const GlobalRace &R);
+  void reportFolded(const FoldedUpdate &Update);
   void reportRead(const EarlyRead &Early);
 };
 
@@ -88,6 +90,19 @@ void GlobalMemoryRaceCheck::reportRace(const Program &Code,
   noteAssumptions(Code, R.Shape);
 }
 
+void GlobalMemoryRaceCheck::reportFolded(const FoldedUpdate &Update) {
+  static constexpr StringRef Reasons[] = {
+      "the index is a quotient, which neighbouring threads share",
+      "the index is a remainder, which recurs",
+      "the index is rounded from data, and may be the same in several threads"};
+  const Step &By = *Update.Write.By;
+  report(writtenAt(By), "several threads update one element of '" +
+                            Update.Write.holder()->getName() +
+                            "' without an atomic, so updates are lost");
+  note(By.At->getBeginLoc(), Reasons[Update.By]);
+  noteCalls(*By.In);
+}
+
 void GlobalMemoryRaceCheck::reportRead(const EarlyRead &Early) {
   report(writtenAt(*Early.Read),
          "read of '" + Early.Holder->getName() +
@@ -125,6 +140,10 @@ void GlobalMemoryRaceCheck::checkThreads(Unit &U, const Pass &P) {
         reportRace(*Code, R);
         Reported.insert(R.Holder);
       }
+    if (const std::optional<FoldedUpdate> Folded = foldedUpdateIn(*Code);
+        Folded && Runs(*Folded->Write.By) && hasSeveralThreads(U, *Code, 0) &&
+        Reported.insert(Folded->Write.holder()).second)
+      reportFolded(*Folded);
     for (const EarlyRead &Early :
          earlyReadsIn(*Code, hasSeveralBlocks(U, *Code)))
       if (Runs(*Early.Read) && !Reported.contains(Early.Holder) &&

@@ -135,12 +135,13 @@ static std::optional<ItemBound> boundOf(Unit &U, const Launch &L,
                                         const Term *Items = nullptr) {
   const auto ArgumentOf = [&](const Term &Test) {
     const Term &Limit = Test.Operands[1]->uncast();
-    const auto *Own = dyn_cast_or_null<ParmVarDecl>(Limit.Variable);
-    return Operand{Own && Limit.Kind == Op::Uniform &&
-                           Own->getType()->isIntegerType()
-                       ? L.argument(*Own)
-                       : nullptr,
-                   {}};
+    const auto *Own =
+        dyn_cast_or_null<ParmVarDecl>(parameterPartOf(Limit).first);
+    const Operand Given{Own ? L.argument(*Own) : nullptr, {}};
+    return Given.E && Limit.Kind == Op::Part
+               ? Given.field(Limit.holder()->getName())
+           : Given.E && Own->getType()->isIntegerType() ? Given
+                                                        : Operand();
   };
   const auto IsWanted = [&](const Term &T) {
     return T.Kind == Op::Less && axisOfGridIndex(*T.Operands[0]) == Axis &&
@@ -174,7 +175,17 @@ bool GridRoundingCheck::checkQuotient(Unit &U, const Launch &L,
     return false;
   const Term &Items = Blocks.Operands[0]->uncast();
   const std::optional<ItemBound> Guard = boundOf(U, L, Code, Axis, &Items);
-  if (!Guard)
+  // A GPU has whole warps, and `n / 256 * 256` is where other code takes over.
+  const auto IsOfToolkit = [&](const Term &T) {
+    return T.holder() && U.toolkit().contains(T.holder()->getLocation());
+  };
+  const auto StartsRest = [&](const Stmt *S) {
+    const Term &T = Known.term(*L.In, {cast<Expr>(S), {}}).uncast();
+    return T.Kind == Op::Multiply &&
+           llvm::is_contained(operandsOf(Op::Multiply, T), &Blocks);
+  };
+  if (!Guard || findIn(Items, IsOfToolkit) ||
+      llvm::any_of(L.In->statementsOf<BinaryOperator>(), StartsRest))
     return false;
   // Each factor may be anything, and no test keeps out an odd one.
   HostNumbers Counts(U, *L.In, /*Count=*/101);

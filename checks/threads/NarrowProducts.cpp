@@ -1,5 +1,7 @@
 #include "threads/NarrowProducts.h"
 #include "analysis/code/Budgets.h"
+#include "analysis/code/FrameworkNames.h"
+#include "analysis/code/Nests.h"
 #include "analysis/device/Program.h"
 #include "analysis/host/ApiCalls.h"
 #include "analysis/value/Facts.h"
@@ -173,9 +175,6 @@ static bool isRowFromData(Unit &U, const Program &Code, const Term &Product) {
               llvm::any_of(U.get<KernelLaunches>().of(Code.root()), IsFixed)))
       return false;
   }
-  const auto IsSum = [](const Term &T) {
-    return T.Kind == Op::Cast || T.Kind == Op::Add || T.Kind == Op::Multiply;
-  };
   return Row && Row->Type.Bits == IndexWidth.Bits &&
          findIn(*Row->Operands[0],
                 [](const Term &T) {
@@ -183,7 +182,7 @@ static bool isRowFromData(Unit &U, const Program &Code, const Term &Product) {
                 }) &&
          llvm::any_of(Code.Steps, [&](const Step &S) {
            return S.isAccess() && S.Memory == Step::Global &&
-                  findUnder(*S.Subject, IsSum,
+                  findUnder(*S.Subject, isPolynomial,
                             [&](const Term &T) { return &T == &Product; });
          });
 }
@@ -257,6 +256,20 @@ static bool isWideParameter(Unit &U, const Term &T) {
          U.toolkit().isUserCode(Holder->getLocation());
 }
 
+/// Whether a launching function compares a size with `INT_MAX` or more.
+static bool isLaunchedIfItFits(Unit &U, const Function &Kernel) {
+  return llvm::any_of(Kernel.uses(), [&](const Use &Place) {
+    return llvm::any_of(
+        U.get<Nests>().all<BinaryOperator>(outermostOf(*Place.In)),
+        [&](const Use &Part) {
+          const auto &Test = *cast<BinaryOperator>(Part.At);
+          return Test.isRelationalOp() &&
+                 U.get<Values>().integer(*Part.In, {Test.getRHS(), {}}) >=
+                     INT32_MAX;
+        });
+  });
+}
+
 /// The products of such sizes that \p Kernel puts in 32-bit variables. A
 /// written cast says that the value fits.
 static void addCuts(Unit &U, const Function &Kernel,
@@ -270,6 +283,7 @@ static void addCuts(Unit &U, const Function &Kernel,
     const Expr &Wide = *Cast.getSubExpr()->IgnoreParens();
     if (Cast.getCastKind() != CK_IntegralCast || Cast.isPartOfExplicitCast() ||
         !isa<BinaryOperator>(Wide) ||
+        Cast.getType()->getAs<SubstTemplateTypeParmType>() ||
         widthOf(Cast.getType(), U.context()).Bits != IndexWidth.Bits ||
         widthOf(Wide.getType(), U.context()).Bits <= IndexWidth.Bits)
       continue;
@@ -303,7 +317,7 @@ static void addCuts(Unit &U, const Function &Kernel,
                                [&](const Term &T) { return &T == Value; });
     };
     if (Value && llvm::any_of(operandsOf(Op::Add, *Value), IsLarge) &&
-        llvm::any_of(Code->Steps, Uses))
+        llvm::any_of(Code->Steps, Uses) && !isLaunchedIfItFits(U, Kernel))
       // One decision mends all of a kernel's.
       return Found.push_back({NarrowValue::Cut, &Kernel, &Wide, true});
   }
@@ -457,6 +471,31 @@ static void addExtents(Unit &U, const Launch &L,
   }
 }
 
+/// The counts of tensors that get to a 64-bit parameter through an `int`.
+static void addCounts(Unit &U, const Launch &L,
+                      std::vector<NarrowValue> &Found) {
+  for (const ParmVarDecl *Parameter :
+       L.Kernel ? L.Kernel->parameters() : ArrayRef<ParmVarDecl *>()) {
+    const Expr *Argument = L.argument(*Parameter);
+    const auto *Local =
+        Argument && isa<DeclRefExpr>(Argument->IgnoreParenImpCasts())
+            ? dyn_cast<VarDecl>(Argument->getReferencedDeclOfCallee())
+            : nullptr;
+    const Expr *Count = Local && Local->getInit() && !isa<ParmVarDecl>(Local)
+                            ? Local->getInit()->IgnoreParenImpCasts()
+                            : nullptr;
+    const Function *In = Count ? U.get<Values>().ownerOf(*Local) : nullptr;
+    if (In && frameworkCalledBy(Count) == Framework::Count &&
+        widthOf(Local->getType(), U.context()).Bits == IndexWidth.Bits &&
+        Parameter->getType()->isSignedIntegerType() &&
+        widthOf(Parameter->getType(), U.context()).Bits > IndexWidth.Bits &&
+        !fitsInInt(U, *In, *Count) &&
+        llvm::none_of(Found,
+                      [&](const NarrowValue &Old) { return Old.At == Count; }))
+      Found.push_back({NarrowValue::Count, In, Count, true});
+  }
+}
+
 std::vector<NarrowValue> narrowValuesOf(Unit &U, bool WantsAll) {
   std::vector<NarrowValue> Found;
   for (const Function &F : U.code().functions()) {
@@ -467,9 +506,11 @@ std::vector<NarrowValue> narrowValuesOf(Unit &U, bool WantsAll) {
     if (F.decl().hasAttr<CUDAGlobalAttr>())
       addCuts(U, F, Found);
   }
-  if (WantsAll)
-    for (const Launch &L : U.get<Launches>().all())
+  for (const Launch &L : U.get<Launches>().all()) {
+    addCounts(U, L, Found);
+    if (WantsAll)
       addExtents(U, L, Found);
+  }
   llvm::erase_if(Found, [&](const NarrowValue &V) {
     return !V.IsMeantLarge && !WantsAll;
   });

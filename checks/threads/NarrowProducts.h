@@ -18,7 +18,9 @@ struct NarrowValue {
     /// `int stride = strides[1]`, which a kernel multiplies.
     Extent,
     /// `int offset = row * stride`, with a stride of 64 bits.
-    Cut
+    Cut,
+    /// `int n = x.numel()`, for a parameter of 64 bits.
+    Count
   };
   Kind What;
   const Function *In;

@@ -189,6 +189,12 @@ bool RaceFinder::readsEarly(const Touch &Old, const Touch &Now) const {
   if (Old.By->What != Step::Atomic || Read.What != Step::Read ||
       &Read < Old.By || Read.IsVolatile || !Now.IsCertain)
     return false;
+  // `if (found) break;`
+  if (const Step *Next = &Read + 1;
+      Read.Around && Next != Code.Steps.data() + Code.Steps.size() &&
+      Next->What == Step::Branch &&
+      Read.Subject->UniformIn == Uniformity::Block)
+    return false;
   constexpr size_t MostStepsBetween = 16;
   return llvm::none_of(
       ArrayRef(&Read, Code.Steps.data() + Code.Steps.size())

@@ -110,3 +110,43 @@ void ofFewBlocks(Tensor t) {
   oneEach<<<std::min<int64_t>((t.numel() + 511) / 512, 4096), 512>>>(t.data_ptr<float>(), t.numel());
 // CHECK: :[[@LINE-1]]:{{.*}} warning: the grid is capped
 }
+
+using Rows = at::PackedTensorAccessor32<float, 2>;
+__global__ void pastRow(Rows x) {
+  const int column = blockIdx.y * blockDim.x + threadIdx.x;
+  if (column <= x.size(1))
+    // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: this test lets the index equal the number of elements
+    x[blockIdx.x][column] = 0;
+}
+
+__global__ void inLoop(Rows x) {
+  for (int row = 0; row < x.size(0); ++row)
+    x[row][0] += threadIdx.x;
+    // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: several threads update one element of 'x'
+}
+
+void throughInt(Tensor x) {
+  const int n = x.numel();
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: this count of elements is cut to 32 bits
+  add<<<1, 32>>>(nullptr, nullptr, nullptr, n);
+}
+
+void *scratch(c10::Allocator &pool) {
+  void *storage = pool.allocate(64).get();
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: the pointer outlives the temporary
+  return storage;
+}
+
+struct Weights {
+  float *v;
+};
+__global__ void apply(Weights w) { w.v[threadIdx.x] = 0; }
+void inBlock(Tensor x, bool has) {
+  Weights w{};
+  if (has) {
+    Tensor own = at::zeros({32}, x.options());
+    w.v = own.data_ptr<float>();
+    // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: the pointer outlives the tensor 'own'
+  }
+  apply<<<1, 32>>>(w);
+}

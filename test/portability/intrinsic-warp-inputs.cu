@@ -60,4 +60,11 @@ __global__ void differs(const int *ends, int *flags, Job job, float *v) {
   // CHECK: __shfl_down(1.f, 9)
 }
 
+__device__ float untilFound(const int *found) { return found[0] == 0 ? __shfl_down(1.f, 11) : 0; }
+// CHECK: __shfl_down(1.f, 11)
+__global__ void search(int *found) {
+  if (untilFound(found) > 0)
+    atomicExch(found, 1);
+}
+
 void run(int *k, float *v) { rows<<<1, 128>>>(k, k, v); }

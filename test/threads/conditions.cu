@@ -112,3 +112,17 @@ __global__ void slices(float *v, int side, int count) {
     // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: the grid is rounded up, and its extra threads get to this write
 }
 void stack(float *v, int count) { slices<<<dim3(1, 1, (count + 3) / 4), dim3(8, 8, 4)>>>(v, 8, count); }
+
+void sweep(float *v, const char *given) {
+  for (int n = 256; n < 1 << 20; n <<= 1)
+    whole<<<(n + 255) / 256, 256>>>(v);
+  int n = 1024;
+  if (given)
+    n = atoi(given) * 1024;
+  whole<<<(n + 255) / 256, 256>>>(v);
+}
+static void inWholeBlocks(float *v, int n) { whole<<<(n + 255) / 256, 256>>>(v); }
+void testedByCaller(float *v, int n) {
+  if (n % 256 == 0)
+    inWholeBlocks(v, n);
+}

@@ -36,3 +36,8 @@ __global__ void roles(int *v, int rows) {
     cg::this_grid().sync();
   }
 }
+
+__global__ void padded(int count) {
+  for (int tile = blockIdx.x; tile < (count + gridDim.x - 1) / gridDim.x * gridDim.x; tile += gridDim.x)
+    cg::this_grid().sync();
+}

@@ -1,8 +1,14 @@
 #include "analysis/device/Accesses.h"
+#include "analysis/code/FrameworkNames.h"
 #include "analysis/value/Print.h"
 #include "llvm/Support/FormatVariadic.h"
 
 namespace cuda_tidy {
+
+bool isAccessorSize(const Term &T) {
+  return T.uncast().Kind == Op::Part &&
+         frameworkCalledBy(T.uncast().Origin) == Framework::AccessorSize;
+}
 
 std::vector<Access> accessesOf(const Program &Code) {
   std::vector<Access> All;

@@ -30,6 +30,10 @@ struct Access {
   }
 };
 
+/// Holds for `a.size(1)` of one of PyTorch's accessors. Its operand is the
+/// kernel's parameter.
+bool isAccessorSize(const Term &T);
+
 /// In the order of the steps.
 std::vector<Access> accessesOf(const Program &Code);
 

@@ -196,19 +196,14 @@ static bool isProductOfSizes(const Term &T) {
          });
 }
 
-/// The thread's index in the grid, or the variable of a loop that starts there.
-static bool isItem(const Term &T) {
-  return axisOfGridIndex(T) || (T.uncast().Kind == Op::Phi &&
-                                axisOfGridIndex(*T.uncast().Operands[0]));
-}
-
 SmallVector<LooseGuard> guardsOffByOne(const Program &Code) {
   SmallVector<LooseGuard> Found;
   const std::vector<Access> All = accessesOf(Code);
   for (const Step &Branch : Code.Steps) {
     // `x > width` and `x <= width` both compare `width < x`.
     if (Branch.What != Step::Branch || Branch.test().Kind != Op::Less ||
-        !isItem(*Branch.test().Operands[1]))
+        !(isGridItem(*Branch.test().Operands[1]) ||
+          isAccessorSize(*Branch.test().Operands[0])))
       continue;
     const Term &Width = *Branch.test().Operands[0],
                &Index = *Branch.test().Operands[1];
@@ -246,9 +241,17 @@ SmallVector<LooseGuard> guardsOffByOne(const Program &Code) {
              IsIndex(Part->Kind == Op::Divide ? Part->Operands[0] : Part) &&
              IsUnderGuard(A);
     };
+    const auto LeavesAccessor = [&](const Access &A) {
+      return A.Base->Operands[0] == Width.uncast().Operands[0] &&
+             IsUnderGuard(A) &&
+             findUnder(*A.By->Subject, isPolynomial,
+                       [&](const Term &T) { return IsIndex(&T); });
+    };
     if (!isLoop(Branch.At) && axisOfGridIndex(Index) &&
         !Width.uncast().constant() && llvm::any_of(All, LeavesRow))
       Found.push_back({&Branch, /*IsOfRow=*/true});
+    else if (isAccessorSize(Width) && llvm::any_of(All, LeavesAccessor))
+      Found.push_back({&Branch, /*IsOfRow=*/false});
     else if (isProductOfSizes(Width) && llvm::any_of(All, LeavesInput))
       Found.push_back({&Branch, /*IsOfRow=*/false});
   }

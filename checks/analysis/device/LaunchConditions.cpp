@@ -36,7 +36,8 @@ private:
   Unit &U;
   const Function &F;
   llvm::SmallPtrSet<const void *, 8> Holders;
-  bool HasOtherLaunch;
+  /// Whether the work may be done in another way.
+  bool HasRival;
 };
 
 } // namespace
@@ -96,10 +97,11 @@ static bool isAssigned(Unit &U, const Term &T) {
 }
 
 LaunchSizes::LaunchSizes(Unit &U, const Launch &L)
-    : U(U), F(*L.In), HasOtherLaunch(llvm::any_of(
-                          U.get<Launches>().all(), [&](const Launch &Other) {
-                            return Other.In == L.In && Other.Call != L.Call;
-                          })) {
+    : U(U), F(*L.In),
+      HasRival(U.get<EventGraphs>().branchAround(F, *L.Call) ||
+               llvm::any_of(U.get<Launches>().all(), [&](const Launch &Other) {
+                 return Other.In == L.In && Other.Call != L.Call;
+               })) {
   Values &Known = U.get<Values>();
   for (const StringRef Axis : {"x", "y", "z"})
     for (const Operand &Shape : {L.Grid, L.Block})
@@ -117,10 +119,10 @@ bool LaunchSizes::mayDecide(const Expr &Condition) const {
          findIn(Whole, [&](const Term &T) {
            // `isWhole` may be set from a size elsewhere, to choose a kernel.
            const bool IsFlag = T.Type.isBool() && T.Kind >= Op::Unknown &&
-                               T.Kind < Op::Cast && HasOtherLaunch &&
+                               T.Kind < Op::Cast && HasRival &&
                                !isGivenConstants(U, F, T);
            return IsFlag || T.Lost != GapCause::None ||
-                  (HasOtherLaunch && isAssigned(U, T));
+                  (HasRival && isAssigned(U, T));
          });
 }
 
@@ -146,18 +148,16 @@ static bool mayFail(Unit &U, const Function &F, const LaunchSizes &Sizes,
 }
 
 bool mayRuleOutCounts(Unit &U, const Launch &L, HostNumbers *Chosen) {
-  if (!U.get<EventGraphs>().isOptional(*L.In, *L.Call))
+  const auto Switches = L.In->statementsOf<SwitchStmt>();
+  if (Switches.empty() && !U.get<EventGraphs>().isOptional(*L.In, *L.Call))
     return false;
   const LaunchSizes Sizes(U, L);
   // A switch over a type rules out no count, but one over a size does.
-  for (const Stmt *Outer = L.Call; Outer; Outer = L.In->parent(Outer))
-    if (const auto *Switch = dyn_cast<SwitchStmt>(Outer);
-        Switch &&
-        !Switch->getCond()
-             ->IgnoreParenImpCasts()
-             ->getType()
-             ->isEnumeralType() &&
-        Sizes.mayDecide(*Switch->getCond()))
+  for (const Stmt *S : Switches)
+    if (const Expr &Tested = *cast<SwitchStmt>(S)->getCond();
+        L.In->position(S) < L.In->position(L.Call) &&
+        !Tested.IgnoreParenImpCasts()->getType()->isEnumeralType() &&
+        Sizes.mayDecide(Tested))
       return true;
   return llvm::any_of(choicesBefore(U, L), [&](const Guard &G) {
     return mayFail(U, *L.In, Sizes, G, Chosen);

@@ -1,5 +1,6 @@
 #include "analysis/device/LoopTree.h"
 #include "analysis/code/Cfgs.h"
+#include "analysis/code/FrameworkNames.h"
 #include "analysis/code/Reads.h"
 #include "clang/Analysis/Analyses/Dominators.h"
 
@@ -70,12 +71,23 @@ static bool findLoops(LoopTree &Loops, ArrayRef<const CFGBlock *> Order,
   return true;
 }
 
+/// `a[i]` changes no accessor, though its operator is not const.
+static bool isIndexedAccessor(const Function &F, const Expr &Name) {
+  const Stmt *User = F.parent(&Name);
+  while (isa_and_nonnull<ImplicitCastExpr>(User))
+    User = F.parent(User);
+  const auto *Call = dyn_cast_or_null<CXXOperatorCallExpr>(User);
+  return Call && Call->getOperator() == OO_Subscript &&
+         frameworkOf(Name.getType()) == Framework::AccessorClass;
+}
+
 static void findTouched(LoopTree &Loops, const Function &F, const CFGBlock &B) {
   for (const CFGElement &Element : B) {
     const auto S = Element.getAs<CFGStmt>();
     const auto *Name = S ? dyn_cast<DeclRefExpr>(S->getStmt()) : nullptr;
     const auto *Variable = Name ? dyn_cast<VarDecl>(Name->getDecl()) : nullptr;
-    if (!Variable || !Variable->hasLocalStorage() || isOnlyRead(F, *Name))
+    if (!Variable || !Variable->hasLocalStorage() || isOnlyRead(F, *Name) ||
+        isIndexedAccessor(F, *Name))
       continue;
     for (auto *R = Loops.placeOf(&B).In; R->Outer; R = R->Outer)
       R->Touched.insert(Variable);

@@ -73,6 +73,18 @@ const Term *Lowering::collective(const CallExpr &Call, const Expr &Object) {
 const Term *Lowering::accessorCall(const CallExpr &Call, const Expr &Object) {
   const auto *Operator = dyn_cast<CXXOperatorCallExpr>(&Call);
   const Term *This = valueOf(&Object);
+  if (frameworkCalledBy(&Call) == Framework::AccessorSize && This->MayBeLocal) {
+    const Term *Data = load(This, Context.VoidPtrTy, Object);
+    const std::optional<int64_t> Dimension =
+        valueOf(Call.getArg(0))->constant();
+    if (Data->Kind != Op::Part || !Dimension)
+      return nullptr;
+    // No field has a negative offset.
+    Term *Size = Pool.make(Op::Part, widthOf(Call.getType()),
+                           {Data->Operands[0]}, -1 - *Dimension);
+    Size->Origin = &Call;
+    return Size;
+  }
   if (!Operator || Operator->getOperator() != OO_Subscript || !This->MayBeLocal)
     return nullptr;
   const Term *Data = load(This, Context.VoidPtrTy, Object);

@@ -295,6 +295,9 @@ static void addRoundedUp(Unit &U, const Launch &L, const Function &Kernel,
       if (Use.Written->getType()->isPointerType() &&
           Use.Parameter < Kernel.decl().getNumParams() && !mayBePadded(U, Use))
         W.Foreign.push_back(Kernel.decl().getParamDecl(Use.Parameter));
+    for (const ParmVarDecl *Parameter : Kernel.decl().parameters())
+      if (frameworkOf(Parameter->getType()) == Framework::AccessorClass)
+        W.Foreign.push_back(Parameter);
     All.push_back(std::move(W));
   }
 }

@@ -47,6 +47,14 @@ std::optional<DanglingData> dangles(Unit &U, const DataUse &Data) {
     return std::nullopt;
   const Expr &Pointer = carrierOf({Data.In, Data.Call});
   const ValueDecl *Holder = holderOf({Data.In, &Pointer});
+  // `params.bias = ...` lasts as long as `params` is used.
+  if (const auto *Set =
+          dyn_cast_or_null<BinaryOperator>(Data.In->parent(&Pointer));
+      Set && isa_and_nonnull<FieldDecl>(Holder))
+    if (const auto *Member =
+            dyn_cast<MemberExpr>(Set->getLHS()->IgnoreParens());
+        !Member->isArrow() && isa<DeclRefExpr>(Member->getBase()))
+      Holder = cast<DeclRefExpr>(Member->getBase())->getDecl();
   if (Holder ? !Holder->isReferenced()
              : !isa_and_nonnull<ReturnStmt>(Data.In->parent(&Pointer)))
     return std::nullopt;

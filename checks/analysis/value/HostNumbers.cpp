@@ -88,6 +88,29 @@ llvm::FoldingSetNodeID HostNumbers::keyOf(const Term &T) {
   return Key;
 }
 
+/// False for a variable that was last set to something like `n * 1024`.
+bool HostNumbers::mayBeAnything(const Term &T) {
+  const Function *Owner = T.Kind == Op::Variable && T.Origin
+                              ? U.get<Values>().ownerOf(*T.Variable)
+                              : nullptr;
+  if (!Owner)
+    return true;
+  const Stmt *Last = nullptr;
+  for (const Stmt *Change : U.get<Values>().changesOf(*T.Variable))
+    if (Owner != &F || F.position(Change) < F.position(T.Origin))
+      Last = Change;
+  if (const auto *Set = dyn_cast_or_null<BinaryOperator>(Last))
+    return Set->getOpcode() == BO_Assign &&
+           isCount(U.get<Values>().term(*Owner, {Set->getRHS(), {}}).uncast());
+  // `scanf("%d", &n)` and `in >> n`
+  const Stmt *User = Last;
+  while (isa_and_nonnull<Expr>(User) && !isa<CallExpr>(User))
+    User = Owner->parent(User);
+  const auto *Call = dyn_cast_or_null<CallExpr>(User);
+  return Last ? Call && !U.code().find(Call->getDirectCallee())
+              : isa<ParmVarDecl>(T.Variable);
+}
+
 std::optional<int64_t> HostNumbers::ofCount(const Term &T, bool MayChoose) {
   const Fact Known = Facts(U, Facts::AsSize).of(T);
   if (Known.exact() || Count == 0)
@@ -95,7 +118,8 @@ std::optional<int64_t> HostNumbers::ofCount(const Term &T, bool MayChoose) {
   const llvm::FoldingSetNodeID Key = keyOf(T);
   if (const auto Set = Fixed.find(Key); Set != Fixed.end())
     return Set->second;
-  if (!Known.allows(Count) || (!MayChoose && !Chosen.count(Key)))
+  if (!Known.allows(Count) || !mayBeAnything(T) ||
+      (!MayChoose && !Chosen.count(Key)))
     return std::nullopt;
   Chosen[Key] = &T;
   return Count;
@@ -172,15 +196,9 @@ bool mayBeRestricted(Unit &U, const Function &F, const Operand &Count) {
         (&Right == &Value && Left.constant().value_or(2) > 1))
       return true;
   }
+  HostNumbers Odd(U, F, /*Count=*/101);
   return isa_and_nonnull<ParmVarDecl>(Value.Variable) &&
-         (isNamedInOtherBuilds(U, F, F.decl().getBeginLoc(),
-                               Value.Variable->getName()) ||
-          llvm::any_of(argumentsFor(F, *cast<ParmVarDecl>(Value.Variable)),
-                       [&](const Use &Given) {
-                         HostNumbers Odd(U, *Given.In, /*Count=*/101);
-                         Odd.of({Given.At, {}}, /*MayChoose=*/true);
-                         return Odd.testsRemainder();
-                       }));
+         Odd.of(Value, /*MayChoose=*/true) && Odd.testsRemainder();
 }
 
 static bool testsRemainderOf(Unit &U, const Function &F,
@@ -191,7 +209,7 @@ static bool testsRemainderOf(Unit &U, const Function &F,
   });
 }
 
-bool HostNumbers::testsRemainder() {
+bool HostNumbers::testsRemainder(unsigned Callers) {
   const auto IsChosen = [&](const Term &T) {
     return isCount(T) && Chosen.count(keyOf(T));
   };
@@ -219,6 +237,15 @@ bool HostNumbers::testsRemainder() {
                        explicitArguments(*cast<CallExpr>(S))))
           if (HasChosen(Argument) && testsRemainderOf(U, *Helper, *Parameter))
             return true;
+    for (const Term *T : llvm::make_second_range(Chosen))
+      if (const auto *Parameter = dyn_cast_or_null<ParmVarDecl>(T->Variable);
+          Parameter && T->Kind == Op::Variable && Callers > 0)
+        for (const Use &Given : argumentsFor(*In, *Parameter)) {
+          HostNumbers Outer(U, *Given.In, Count);
+          if (Outer.of({Given.At, {}}, /*MayChoose=*/true) &&
+              Outer.testsRemainder(Callers - 1))
+            return true;
+        }
     // An assertion that this build leaves out.
     for (const Term *T : llvm::make_second_range(Chosen))
       if (T->Kind == Op::Variable &&

@@ -37,15 +37,16 @@ public:
 
   size_t chosen() const { return Chosen.size(); }
 
-  /// Whether the function tests a remainder that the chosen counts may leave,
-  /// as `assert(n % 256 == 0)` does for 1000.
-  bool testsRemainder();
+  /// Whether the function or a caller tests a remainder that the chosen counts
+  /// may leave, as `assert(n % 256 == 0)` does for 1000.
+  bool testsRemainder(unsigned Callers = 2);
 
 private:
   std::optional<int64_t> evaluate(const Term &T, bool MayChoose);
   std::optional<int64_t> ofCount(const Term &T, bool MayChoose);
   llvm::FoldingSetNodeID keyOf(const Term &T);
   void addVersion(const Term &T, llvm::FoldingSetNodeID &Key);
+  bool mayBeAnything(const Term &T);
   bool staysTheSame(const clang::Expr &E);
 
   Unit &U;

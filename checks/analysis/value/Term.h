@@ -77,8 +77,19 @@ inline const Term *findIndex(const Term &Root, Op Kind, int64_t Axis) {
 /// aside. \p ThroughLoads takes two loads from one place for one value.
 bool areAlike(const Term &A, const Term &B, bool ThroughLoads = false);
 
+/// Whether \p T is a step of an index such as `(z * height + y) * width + x`.
+inline bool isPolynomial(const Term &T) {
+  return T.Kind == Op::Cast || T.Kind == Op::Add || T.Kind == Op::Multiply;
+}
+
 /// The axis of which \p T is `blockIdx * size + threadIdx`, if it is that.
 std::optional<unsigned> axisOfGridIndex(const Term &T);
+
+/// The thread's index in the grid, or the variable of a loop that starts there.
+inline bool isGridItem(const Term &T) {
+  return axisOfGridIndex(T) || (T.uncast().Kind == Op::Phi &&
+                                axisOfGridIndex(*T.uncast().Operands[0]));
+}
 
 /// Makes terms, and folds what is constant.
 class Terms {

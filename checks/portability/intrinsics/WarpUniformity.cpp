@@ -2,8 +2,8 @@
 #include "analysis/builds/InactiveCode.h"
 #include "analysis/code/Budgets.h"
 #include "analysis/code/Names.h"
-#include "analysis/code/Reads.h"
 #include "analysis/code/Syntax.h"
+#include "analysis/device/Program.h"
 #include "analysis/value/LaunchFacts.h"
 #include "clang/AST/Attr.h"
 #include "llvm/ADT/SetVector.h"
@@ -157,36 +157,41 @@ bool WarpUniformity::changesAlike(const VarDecl &Variable) {
   return Result;
 }
 
-/// Whether no thread writes what \p Pointer points to. Lanes that read it at
-/// different times then get the same.
-static bool pointsToInput(Unit &U, const Expr &Pointer) {
-  const QualType Pointee = Pointer.getType()->getPointeeType();
-  if (Pointee.isNull() || Pointee.isVolatileQualified())
-    return false;
-  const auto *Parameter = dyn_cast_or_null<ParmVarDecl>(
-      isa<DeclRefExpr>(Pointer.IgnoreParenImpCasts())
-          ? Pointer.getReferencedDeclOfCallee()
-          : nullptr);
-  const Function *Owner =
-      Parameter ? U.get<Values>().ownerOf(*Parameter) : nullptr;
-  if (Pointee.isConstQualified() || !Owner ||
-      !Owner->decl().hasAttr<CUDAGlobalAttr>())
-    return Pointee.isConstQualified();
-  return llvm::all_of(Owner->statementsOf<DeclRefExpr>(),
-                      [&](const Stmt *S) {
-                        if (cast<DeclRefExpr>(S)->getDecl() != Parameter)
-                          return true;
-                        const auto *Element =
-                            dyn_cast_or_null<ArraySubscriptExpr>(
-                                Owner->parent(Owner->parent(S)));
-                        return Element && isOnlyRead(*Owner, *Element);
-                      }) &&
-         U.get<InactiveCode>().mentionsOf(Parameter->getName()).empty();
+/// Whether no kernel that runs \p F writes a \p Type anywhere. Lanes that read
+/// one at different times then get the same. A pointer to const proves nothing,
+/// as another may lead to the same place.
+static bool isNeverWritten(Unit &U, const Function &F, QualType Type) {
+  const auto MayWrite = [&](const Step &S) {
+    if (S.What != Step::Write && S.What != Step::Atomic)
+      return S.What == Step::Unseen;
+    const QualType Written = cast<Expr>(S.At)->getType();
+    return S.Memory != Step::Local &&
+           (!Written->isArithmeticType() ||
+            (Written->isIntegerType() == Type->isIntegerType() &&
+             sizeOf(Written, U.context()) == sizeOf(Type, U.context())));
+  };
+  llvm::SmallSetVector<const Function *, 8> Callers;
+  Callers.insert(&F);
+  for (size_t At = 0; At < Callers.size(); ++At) {
+    const Function &Each = *Callers[At];
+    if (U.get<InactiveCode>().alters(Each.decl().getBody()->getSourceRange()))
+      return false;
+    if (!Each.decl().hasAttr<CUDAGlobalAttr>()) {
+      for (const Use &By : Each.uses())
+        Callers.insert(By.In);
+    } else if (const Program *Code = U.get<Programs>().of(Each);
+               !Code || Code->Unfinished != GapCause::None ||
+               llvm::any_of(Code->Steps, MayWrite)) {
+      return false;
+    }
+  }
+  return Type->isArithmeticType() && !Type.isVolatileQualified();
 }
 
 /// Whether \p Place is a parameter of a kernel or lies in one, or is input at
 /// an address that the whole warp shares.
-static bool isSharedInput(Unit &U, const Term &Place, Facts &Known) {
+static bool isSharedInput(Unit &U, const Function &F, const Term &Place,
+                          QualType Read, Facts &Known) {
   if (Place.Kind == Op::Variable) {
     const Function *Owner = isa<ParmVarDecl>(Place.Variable)
                                 ? U.get<Values>().ownerOf(*Place.Variable)
@@ -198,15 +203,15 @@ static bool isSharedInput(Unit &U, const Term &Place, Facts &Known) {
   const auto *Member = dyn_cast_or_null<MemberExpr>(Place.Origin);
   const auto *Element = dyn_cast_or_null<ArraySubscriptExpr>(Place.Origin);
   if (Place.Kind != Op::Unknown || !(Member || Element) || !Place.Operands[0] ||
-      (Member && !isa<FieldDecl>(Member->getMemberDecl())))
+      (Member && (!isa<FieldDecl>(Member->getMemberDecl()) ||
+                  cast<FieldDecl>(Member->getMemberDecl())->isMutable())))
     return false;
   // The operand is a chain of the expression's parts, the last one first.
   const Term &Parts = *Place.Operands[0];
   if (Member && !Member->isArrow())
-    return isSharedInput(U, *Parts.Operands[1], Known);
+    return isSharedInput(U, F, *Parts.Operands[1], Read, Known);
   const Fact Address = Known.of(Parts);
-  return pointsToInput(U, *(Member ? Member->getBase() : Element->getBase())) &&
-         Address.UniformIn <= Uniformity::Warp &&
+  return isNeverWritten(U, F, Read) && Address.UniformIn <= Uniformity::Warp &&
          (Address.RestsOn & ~Assumption::CallersInSight) == Assumption::None;
 }
 
@@ -262,7 +267,7 @@ std::optional<Fact> WarpUniformity::factOf(const Function &F, const Expr &Whole,
               !U.get<Values>().changesOf(*T.Variable).empty() &&
               changesAlike(*T.Variable));
   case Op::Unknown:
-    return If(isSharedInput(U, T, Known));
+    return If(T.Origin && isSharedInput(U, F, T, T.Origin->getType(), Known));
   default:
     // The lanes that reach a vote in this very condition get one answer.
     const auto *Call = dyn_cast_or_null<CallExpr>(T.Origin);

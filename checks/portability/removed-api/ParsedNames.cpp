@@ -59,6 +59,8 @@ public:
                                 : Value->getType();
     Out.Declared.try_emplace(D->getName(), true).first->second &=
         isDeviceProp(Type);
+    if (isa<TemplateTypeParmDecl>(D))
+      Out.TypeParameters.insert(D->getName());
     if (isa<TemplateDecl>(D))
       Out.Templates.insert(D->getName());
     return true;

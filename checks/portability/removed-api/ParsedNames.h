@@ -28,6 +28,7 @@ struct ParsedNames {
   /// cudaDeviceProp.
   llvm::StringMap<bool> Declared;
   llvm::StringSet<> Templates;
+  llvm::StringSet<> TypeParameters;
   /// What `cg` stands for after `namespace cg = cooperative_groups`.
   llvm::StringMap<std::string> NamespaceAliases;
   /// The namespaces that the user opens, or names in a using-directive.

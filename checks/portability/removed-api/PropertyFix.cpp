@@ -27,7 +27,7 @@ static StringRef attributeFor(StringRef Field) {
 }
 
 /// Whether \p E, or the part of it that is taken, is only read where it stands.
-static bool isMemberOnlyRead(const Function &F, const Expr &E) {
+static bool isOnlyRead(const Function &F, const Expr &E) {
   const Expr *Whole = &E;
   for (const Stmt *Outer; (Outer = F.parent(Whole));
        Whole = cast<Expr>(Outer)) {
@@ -94,7 +94,7 @@ static bool addNames(const Expr &E, SmallVectorImpl<const ValueDecl *> &Names,
 static bool changes(const Function &F, const Stmt *S, const ValueDecl &Name) {
   return isa<DeclRefExpr, MemberExpr>(S) &&
          cast<Expr>(S)->getReferencedDeclOfCallee() == &Name &&
-         !isMemberOnlyRead(F, *cast<Expr>(S));
+         !isOnlyRead(F, *cast<Expr>(S));
 }
 
 /// The device would not know of a value that the program puts in \p Field.

@@ -126,14 +126,16 @@ static bool isUndeclared(Unit &U, const RemovedApi &Api) {
 }
 
 /// Whether each mention of \p Name is as in `device_vector<T, Name<T>> &`. The
-/// unit then makes no such vector, and the default was meant.
-static bool onlyRefersToVectors(TokenInText Name) {
+/// unit then makes no such vector, and the default was meant. Only a template
+/// is sure to have no caller that expects the old type when it is linked.
+static bool onlyRefersToVectors(const ParsedNames &Parsed, TokenInText Name) {
   const StringRef Wanted = Name->Text;
   for (Name.At = 0; Name.At < Name.Text.size(); ++Name.At) {
     if (!Name->is(Wanted))
       continue;
     TokenInText Open = Name.qualifier().moved(-1), Close = Name;
-    if (!Open.near(0).is(","))
+    if (!Open.near(0).is(",") ||
+        !Parsed.TypeParameters.contains(Name.near(2).Text))
       return false;
     const auto Nesting = [](TextToken W) {
       return W.is("<") - W.is(">") - 2 * W.is(">>");
@@ -180,7 +182,7 @@ static bool isUse(Unit &U, const RemovedApi &Api, TokenInText Name) {
       llvm::any_of(
           removedApisNamed(Name->Text),
           [](auto *Row) { return Row->Kind == RemovedApi::OldDefault; }) &&
-      onlyRefersToVectors(Name);
+      onlyRefersToVectors(Parsed, Name);
   if (Api.Kind == RemovedApi::OldDefault)
     return MeansDefault;
   if (Api.Kind == RemovedApi::NeedsInclude)

@@ -1,0 +1,28 @@
+// A plain update at an index that gives several of the grid's items one
+// element, whatever the sizes are.
+
+#ifndef CUDA_TIDY_THREADS_FOLDEDUPDATES_H
+#define CUDA_TIDY_THREADS_FOLDEDUPDATES_H
+
+#include "analysis/device/Accesses.h"
+
+namespace cuda_tidy {
+
+struct FoldedUpdate {
+  enum Kind : uint8_t {
+    /// `sums[i / columns] += x`
+    Quotient,
+    /// `sums[i % columns] += x`
+    Remainder,
+    /// `image[int(place[i])] += x`
+    Rounding
+  };
+  Access Write;
+  Kind By;
+};
+
+std::optional<FoldedUpdate> foldedUpdateIn(const Program &Code);
+
+} // namespace cuda_tidy
+
+#endif
