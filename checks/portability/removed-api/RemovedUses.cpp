@@ -173,6 +173,13 @@ static bool isUse(Unit &U, const RemovedApi &Api, TokenInText Name) {
   if (IsMember || (Api.scope().empty() ? IsScoped && !IsResolved
                                        : !isInScope(Parsed, Name, Api.scope())))
     return false;
+  // After `using namespace cub;`, a plain `max` is still the toolkit's own.
+  if (!IsScoped && !Api.scope().empty() && Name.near(1).is("(") &&
+      U.context()
+          .getTranslationUnitDecl()
+          ->lookup(U.preprocessor().getIdentifierInfo(Name->Text))
+          .find_first<FunctionDecl>())
+    return false;
   if (Api.Kind == RemovedApi::Template)
     return isReferenceType(Name.Text.drop_front(Name.At + 1)) &&
            (IsResolved || !Parsed.Templates.contains(Api.Name));

@@ -28,6 +28,11 @@ static std::string adviceOnHeader(StringRef Header,
 #define HEADER(Name, OnPyPi, OfDebian) {Name, OnPyPi, OfDebian},
 #include "report/MissingHeaders.def"
   };
+  // Only nvcc adds that folder by itself.
+  if (Header.starts_with("thrust/") || Header.starts_with("cub/") ||
+      Header.starts_with("cuda/"))
+    return "CUDA 13 has it in the toolkit's include/cccl, which the build must "
+           "add for host code; or pass --extra-arg=-IFOLDER";
   Strings Ways;
   for (const auto &[Name, OnPyPi, OfDebian] : Packages) {
     if (!(Name.ends_with("/") ? Header.starts_with(Name) : Header == Name))
