@@ -305,8 +305,8 @@ void IndexOverflowCheck::checkNarrow(Unit &U, const Pass &P) {
       "this offset is computed in 32 bits, and can wrap",
       "this size of an allocation is computed in 32 bits, and can wrap",
       "this 64-bit value is cut to 32 bits, and a kernel multiplies it",
-      "this 64-bit product is cut to 32 bits, and then used as an index or a "
-      "bound",
+      ("this 64-bit product is cut to 32 bits, and then used as an index or a "
+       "bound"),
       "this count of elements is cut to 32 bits, though the kernel takes 64"};
   for (const auto &[What, In, At, IsMeantLarge] :
        narrowValuesOf(U, isStrict())) {

@@ -2,6 +2,7 @@
 #include "project/Sources.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
+#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 
 using namespace llvm;
@@ -28,8 +29,16 @@ Includers::Includers(StringRef Project) {
       StringRef Name = Line.Name;
       while (Name.consume_front("../") || Name.consume_front("./"))
         ;
-      Directives[sys::path::filename(Name)].push_back(
-          {identityOf(File), ("/" + Name).str()});
+      Directive Each{identityOf(File), ("/" + Name).str(), ""};
+      // Through a link, a file has other neighbours.
+      if (const std::string Near =
+              (sys::path::parent_path(File) + "/" + Line.Name).str();
+          !Line.IsAngled && !is_contained(All->Aliased, Each.In) &&
+          sys::fs::is_regular_file(Near)) {
+        Each.Beside = identityOf(Near);
+        Name = Each.Beside;
+      }
+      Directives[sys::path::filename(Name)].push_back(Each);
     }
 }
 
@@ -59,8 +68,11 @@ const Strings &Includers::of(const std::string &Header) {
   StringSet<> Seen{Header};
   for (size_t Next = 0; Next <= Found.size(); ++Next) {
     const std::string Included = Next == 0 ? Header : Found[Next - 1];
-    for (const auto &[In, Name] : Directives[sys::path::filename(Included)])
-      if (StringRef(Included).ends_with(Name) && Seen.insert(In).second)
+    for (const auto &[In, Name, Beside] :
+         Directives[sys::path::filename(Included)])
+      if ((Beside.empty() ? StringRef(Included).ends_with(Name)
+                          : Beside == Included) &&
+          Seen.insert(In).second)
         Found.push_back(In);
   }
   return Found;

@@ -17,7 +17,8 @@ public:
   bool isComplete() const { return IsComplete; }
 
   /// The files that may include \p Header, directly or not. No search path is
-  /// known, so an `#include` counts if its name is an end of the path.
+  /// known, so an `#include` counts if its name is an end of the path, unless
+  /// it is quoted and finds another file beside its includer.
   const Strings &of(const std::string &Header);
 
   /// The files that have \p Text, other than as a part of a longer word.
@@ -26,9 +27,11 @@ public:
 private:
   struct Directive {
     std::string In, Name;
+    /// The file, if it is found before any search path is tried.
+    std::string Beside;
   };
 
-  /// By the last part of the name.
+  /// By the last part of the file's name.
   llvm::StringMap<std::vector<Directive>> Directives;
   llvm::StringMap<Strings> Known, Spelling;
   Strings Files;

@@ -30,8 +30,11 @@ Expected<Listing> sourcesIn(StringRef Folder, InstalledPackages &Packages,
     const std::string Path = std::move(Pending.front());
     Pending.pop_front();
     // A link `a.cu` to `a.cpp` has the same text built as CUDA too.
-    if (!Seen.insert(realPath(Path) + (isCudaSource(Path) ? "/cu" : "")).second)
+    const std::string Real = realPath(Path);
+    if (!Seen.insert(Real + (isCudaSource(Path) ? "/cu" : "")).second) {
+      Found.Aliased.push_back(Real);
       continue;
+    }
     if (Path != Folder && Packages.holds(Path)) {
       Found.Packages.push_back(Path);
       continue;

@@ -13,6 +13,8 @@ struct Listing {
   Strings Files;
   /// The folders that were passed over as installed packages.
   Strings Packages;
+  /// The real paths of what a link gives a second name.
+  Strings Aliased;
 };
 
 /// Whether \p Name is that of a CUDA, C++ or C file that can be analysed.
