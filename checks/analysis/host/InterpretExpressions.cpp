@@ -17,18 +17,24 @@ const Expr *holderIn(const Expr &Place) {
   return isa<DeclRefExpr, MemberExpr>(E) ? E : nullptr;
 }
 
-const ValueDecl *holderNamedBy(const Expr *Name) {
+const ValueDecl *placeNamedBy(const Expr *Name) {
   const ValueDecl *Named = nullptr;
   if (const auto *Plain = dyn_cast_or_null<DeclRefExpr>(Name))
     Named = Plain->getDecl();
   else if (const auto *Member = dyn_cast_or_null<MemberExpr>(Name))
     Named = Member->getMemberDecl();
   if (!isa_and_nonnull<VarDecl, FieldDecl>(Named) || isa<ParmVarDecl>(Named) ||
-      Named->getType()->isReferenceType() ||
-      !holdsAddress(
-          Named->getASTContext().getBaseElementType(Named->getType())))
+      Named->getType()->isReferenceType())
     return nullptr;
   return cast<ValueDecl>(Named->getCanonicalDecl());
+}
+
+const ValueDecl *holderNamedBy(const Expr *Name) {
+  const ValueDecl *Place = placeNamedBy(Name);
+  return Place && holdsAddress(Place->getASTContext().getBaseElementType(
+                      Place->getType()))
+             ? Place
+             : nullptr;
 }
 
 Address Interpreter::valueOf(const Expr *E) const {

@@ -12,7 +12,10 @@ namespace cuda_tidy {
 /// The name of the variable or field that \p Place is, or is an element of.
 const clang::Expr *holderIn(const clang::Expr &Place);
 
-/// What \p Name declares, if it can hold pointers.
+/// The variable or the field that \p Name is, unless it is the caller's.
+const clang::ValueDecl *placeNamedBy(const clang::Expr *Name);
+
+/// The same, if it can hold pointers.
 const clang::ValueDecl *holderNamedBy(const clang::Expr *Name);
 
 /// The value of an lvalue, and of any struct, is its address.

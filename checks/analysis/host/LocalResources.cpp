@@ -3,6 +3,7 @@
 #include "analysis/code/Names.h"
 #include "analysis/code/Syntax.h"
 #include "analysis/host/ApiCalls.h"
+#include "analysis/host/Interpreter.h"
 #include "analysis/host/LastError.h"
 #include "analysis/value/Launches.h"
 #include "models/Handles.h"
@@ -18,18 +19,6 @@ static const Expr *addressedBy(const Expr &Argument) {
   const auto *Taken = dyn_cast<UnaryOperator>(Argument.IgnoreParenCasts());
   return Taken && Taken->getOpcode() == UO_AddrOf
              ? Taken->getSubExpr()->IgnoreParens()
-             : nullptr;
-}
-
-/// The variable or the field that \p Name is, unless it is the caller's.
-static const ValueDecl *placeNamedBy(const Expr *Name) {
-  const auto *Named = isa_and_nonnull<DeclRefExpr, MemberExpr>(Name)
-                          ? Name->getReferencedDeclOfCallee()
-                          : nullptr;
-  return isa_and_nonnull<VarDecl, FieldDecl>(Named) &&
-                 !isa<ParmVarDecl>(Named) &&
-                 !cast<ValueDecl>(Named)->getType()->isReferenceType()
-             ? cast<ValueDecl>(Named->getCanonicalDecl())
              : nullptr;
 }
 
@@ -182,7 +171,7 @@ static bool isOverwritten(const Function &F, const Stmt &Name) {
 /// else with it that could keep or release it.
 static LocalResource madeThrough(Unit &U, const Function &Helper,
                                  const ParmVarDecl &Out) {
-  LocalResource Made, Rest;
+  LocalResource Made;
   SmallVector<const Expr *> Others;
   for (const Stmt *S : Helper.statementsOf<DeclRefExpr>()) {
     if (cast<DeclRefExpr>(S)->getDecl() != &Out)
@@ -212,7 +201,7 @@ static LocalResource madeThrough(Unit &U, const Function &Helper,
   }
   if (Made.Releaser.empty() || Helper.hasErrors())
     return {};
-  Rest = Made;
+  LocalResource Rest = Made;
   for (const Expr *Name : Others)
     readUse(U, Helper, *Name, Rest, budget::CallerDepth);
   return Rest.Escapes || !Rest.Releases.empty() ? LocalResource() : Made;
