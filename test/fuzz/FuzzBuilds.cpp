@@ -24,9 +24,10 @@ bool parseInput(StringRef Input) {
   if (Kind != "Makefile" && Kind != "CMakeLists.txt" && Kind != "setup.py")
     return !commandsInLog(Text, "/").empty();
 
-  const StatedBuild Build = Kind == "Makefile"   ? readMakefile(File)
-                            : Kind == "setup.py" ? readSetupPy(File)
-                                                 : readCMakeLists(File);
+  const StatedBuild Build =
+      Kind == "Makefile"   ? readMakefile(File)
+      : Kind == "setup.py" ? readSetupPy(File)
+                           : readCMakeLists(File, llvm::VersionTuple(13, 0));
   for (const Compilation &C : Build.Compilations)
     require(none_of(C.Flags.Macros, isUnknown), "no unknown text is passed on");
   return any_of(Build.Compilations, [](auto &C) { return C.IsCuda; });

@@ -111,6 +111,20 @@ bool instantiatesDeviceCode(const Sema &State) {
       });
 }
 
+bool isOfTooNewLibrary(const Diagnostic &Error, Target For) {
+  constexpr Capability OldestOfLibraries = 35;
+  return For.CC < OldestOfLibraries && Error.hasSourceManager() &&
+         Error.getSourceManager().isInSystemHeader(Error.getLocation());
+}
+
+bool isInCondition(const Diagnostic &Error) {
+  return llvm::is_contained(
+      {diag::err_pp_expr_bad_token_binop, diag::err_pp_expr_bad_token_lparen,
+       diag::err_pp_expr_bad_token_start_expr, diag::err_pp_expected_eol,
+       diag::err_pp_expected_rparen, diag::err_pp_expected_value_in_expr},
+      Error.getID());
+}
+
 /// Where `Outer<T>::~Name` starts, given the text up to `Name`.
 static size_t startOfQualifiedName(StringRef Before) {
   Before.consume_back("~");

@@ -3,6 +3,7 @@
 #ifndef CUDA_TIDY_PARSE_NVCCERRORS_H
 #define CUDA_TIDY_PARSE_NVCCERRORS_H
 
+#include "arch/Target.h"
 #include "parse/Patches.h"
 #include "clang/Basic/Diagnostic.h"
 
@@ -18,6 +19,14 @@ bool isHarmlessForNvcc(const clang::Diagnostic &Error);
 /// nvcc's host pass instantiates no body of device code, which may therefore
 /// use what only `#ifdef __CUDA_ARCH__` declares. The targets' passes judge it.
 bool instantiatesDeviceCode(const clang::Sema &State);
+
+/// Whether \p Error is in a library that cannot be read for so old a target as
+/// \p For. Thrust and CUB call `__funnelshift_r` and more without a test.
+bool isOfTooNewLibrary(const clang::Diagnostic &Error, Target For);
+
+/// Whether \p Error is in the condition of an `#if`, which clang then takes to
+/// be false.
+bool isInCondition(const clang::Diagnostic &Error);
 
 /// Makes the function that is named at \p Name one of the host and the device.
 void patchForBothSides(const clang::SourceManager &SM,

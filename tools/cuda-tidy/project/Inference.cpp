@@ -20,7 +20,8 @@ Toolkit Inference::toolkit() const {
 
 /// One that starts no project is read as a part of the nearest that does, among
 /// \p Paths, which lead outwards.
-static StatedBuild readCMakeIn(ArrayRef<std::string> Paths, StringRef Inner) {
+static StatedBuild readCMakeIn(ArrayRef<std::string> Paths, StringRef Inner,
+                               ToolkitVersion Toolkit) {
   Strings Wanted;
   for (const std::string &Path :
        Paths.drop_until([&](StringRef Each) { return Each == Inner; })) {
@@ -28,10 +29,10 @@ static StatedBuild readCMakeIn(ArrayRef<std::string> Paths, StringRef Inner) {
       continue;
     if (any_of(parseCMake(textOfFile(Path).value_or("")),
                [](const CMakeCommand &C) { return C.Name == "project"; }))
-      return readCMakeLists(Path, Wanted);
+      return readCMakeLists(Path, Toolkit, Wanted);
     Wanted.emplace(Wanted.begin(), sys::path::parent_path(Path));
   }
-  return readCMakeLists(Inner.str());
+  return readCMakeLists(Inner.str(), Toolkit);
 }
 
 /// The outermost first.
@@ -50,9 +51,10 @@ std::vector<const StatedBuild *> Inference::buildsAround(StringRef File,
       continue;
     const auto [Entry, IsNew] = Builds.try_emplace(Path);
     if (const StringRef Name = sys::path::filename(Path); IsNew) {
-      Entry->second = Name == "setup.py"         ? readSetupPy(Path)
-                      : Name == "CMakeLists.txt" ? readCMakeIn(Paths, Path)
-                                                 : readMakefile(Path);
+      Entry->second = Name == "setup.py" ? readSetupPy(Path)
+                      : Name == "CMakeLists.txt"
+                          ? readCMakeIn(Paths, Path, toolkit().Version)
+                          : readMakefile(Path);
       for (const auto &[Header, Text] : Entry->second.Generated)
         Found.Generated[Header] = Text;
       append_range(Found.BuildFiles, Entry->second.Files);

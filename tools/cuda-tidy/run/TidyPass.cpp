@@ -5,12 +5,11 @@
 #include "clang-tidy/ClangTidyModule.h"
 #include "clang-tidy/GlobList.h"
 #include "parse/LibraryCode.h"
-#include "parse/NvccErrors.h"
-#include "parse/RejectedExpressions.h"
 #include "parse/RemovedNames.h"
 #include "precompile/DeferredErrors.h"
 #include "precompile/MovedIncludes.h"
 #include "precompile/NamesUsed.h"
+#include "run/DialectFilter.h"
 #include "run/FixFacts.h"
 #include "run/LinkFacts.h"
 #include "run/NoLints.h"
@@ -25,53 +24,6 @@ using namespace clang::tidy;
 
 namespace cuda_tidy {
 namespace {
-
-/// Keeps from clang-tidy the errors that nvcc does not give.
-class DialectFilter : public ClangTidyDiagnosticConsumer {
-public:
-  DialectFilter(ClangTidyContext &Context, Frontend &Clang,
-                RejectedExpressions &Rejected, const Sema *const &OfHost)
-      : ClangTidyDiagnosticConsumer(Context, nullptr,
-                                    /*RemoveIncompatibleErrors=*/false),
-        Tidy(Context), Clang(Clang), Rejected(Rejected), OfHost(OfHost) {}
-
-  void HandleDiagnostic(DiagnosticsEngine::Level Level,
-                        const Diagnostic &Info) override {
-    const bool IsNvccError =
-        Level >= DiagnosticsEngine::Error && Clang.job().Compile.IsNvcc;
-    if (Level != DiagnosticsEngine::Note) {
-      IsDropping = IsNvccError && (isHarmlessForNvcc(Info) ||
-                                   (OfHost && instantiatesDeviceCode(*OfHost)));
-      IsInError = IsNvccError;
-    }
-    if (IsDropping)
-      return;
-    if (IsInError)
-      Rejected.record(Info);
-    if (IsNvccError)
-      patchForNvcc(Info, Clang.patches());
-    const unsigned Before = Tidy.getStats().ErrorsIgnoredNOLINT;
-    ClangTidyDiagnosticConsumer::HandleDiagnostic(Level, Info);
-    if (Tidy.getStats().ErrorsIgnoredNOLINT == Before)
-      return;
-    if (const std::string Check = Tidy.getCheckName(Info.getID());
-        categoryOfCheck(Check) != Category::Other) {
-      Silenced.emplace_back().Check = Check;
-      Silenced.back().Main.Where =
-          toSpan(Clang, Info.getSourceManager(), Info.getLocation());
-    }
-  }
-
-  /// What NOLINT comments have taken out of the CUDA checks' findings.
-  std::vector<Finding> Silenced;
-
-private:
-  ClangTidyContext &Tidy;
-  Frontend &Clang;
-  RejectedExpressions &Rejected;
-  const Sema *const &OfHost;
-  bool IsDropping = false, IsInError = false;
-};
 
 /// Keeps clang-tidy's matchers from walking, and so loading, the libraries. Our
 /// checks find the user's code by themselves.
@@ -139,18 +91,16 @@ struct Parsed {
   LinkFacts ForLink;
   NoLints Comments;
   MovedIncludes::Order Order = MovedIncludes::Order::Same;
-  RejectedExpressions Rejected;
-  /// Null except during the host's parse.
-  const Sema *OfHost = nullptr;
 };
 
 class TidyAction : public ASTFrontendAction {
 public:
   TidyAction(ClangTidyASTConsumerFactory &Factory, Frontend &Clang,
              const TidySettings &Settings, const Start &From, Side S,
-             ArrayRef<const RemovedApi *> StandIns, Parsed &Out)
+             ArrayRef<const RemovedApi *> StandIns, DialectFilter &Filter,
+             Parsed &Out)
       : Factory(Factory), Clang(Clang), Settings(Settings), From(From), S(S),
-        StandIns(StandIns), Out(Out) {}
+        StandIns(StandIns), Filter(Filter), Out(Out) {}
 
 private:
   bool PrepareToExecuteAction(CompilerInstance &Compiler) override {
@@ -210,11 +160,13 @@ private:
       Previous = Tok.is(tok::identifier) ? Tok.getIdentifierInfo() : nullptr;
     });
     Compiler.createSema(getTranslationUnitKind(), nullptr);
-    Out.OfHost = S ? nullptr : &Compiler.getSema();
+    Filter.OfHost = S ? nullptr : &Compiler.getSema();
+    Filter.Text = &Shared->conditionals();
     ASTFrontendAction::ExecuteAction();
-    Out.OfHost = nullptr;
+    Filter.OfHost = nullptr;
+    Filter.Text = nullptr;
     PP.setTokenWatcher(nullptr);
-    Out.Rejected.patch(Compiler.getASTContext(), Clang.patches());
+    Filter.Rejected.patch(Compiler.getASTContext(), Clang.patches());
     Out.Order = Moved->compareOrder(Compiler.getASTContext());
     Shared->setContext(Compiler.getASTContext());
     if (Clang.job().isCuda() && !Settings.EveryPass)
@@ -255,6 +207,7 @@ private:
   ArrayRef<Layer> Layers = From.Layers;
   Side S;
   ArrayRef<const RemovedApi *> StandIns;
+  DialectFilter &Filter;
   Parsed &Out;
   const MovedIncludes *Moved = nullptr;
   /// By those that are not in a layer.
@@ -353,7 +306,7 @@ std::optional<JobResult> runTidyPass(Frontend &Clang,
   Context.setEnableProfiling(Settings.Profile);
   Context.setProfileStoragePrefix(Settings.ProfilePrefix);
   Parsed Out;
-  DialectFilter Collector(Context, Clang, Out.Rejected, Out.OfHost);
+  DialectFilter Collector(Context, Clang, Covered.Host ? Side() : S);
   auto EngineOptions = std::make_unique<DiagnosticOptions>();
   DiagnosticsEngine Engine(DiagnosticIDs::create(), *EngineOptions, &Collector,
                            /*ShouldOwnClient=*/false);
@@ -363,7 +316,7 @@ std::optional<JobResult> runTidyPass(Frontend &Clang,
   JobResult &Result = Out.Result;
   if (!Clang.run(From.BuiltFor,
                  std::make_unique<TidyAction>(Factory, Clang, Settings, From, S,
-                                              StandIns, Out),
+                                              StandIns, Collector, Out),
                  Collector))
     Result.Failure = "clang rejects its command";
   if (Out.Order == MovedIncludes::Order::UsesEarly)

@@ -23,7 +23,7 @@ class CMakeReader {
 public:
   explicit CMakeReader(Strings Wanted) : Wanted(std::move(Wanted)) {}
 
-  StatedBuild read(const std::string &Path);
+  StatedBuild read(const std::string &Path, VersionTuple Toolkit);
 
 private:
   void readDirectory(const std::string &Source, const std::string &Binary);
@@ -283,11 +283,15 @@ bool CMakeReader::changeProject(StringRef Name, CMakeWords Words) {
         Variables[Prefix + "_VERSION_" + Part] = Number;
     }
   } else if (Name == "find_package") {
-    UsesCuda |= First == "CUDA" || First == "CUDAToolkit" || First == "Torch";
+    // CUDA code is checked as a machine with the toolkit would build it.
+    const bool IsToolkit = First == "CUDA" || First == "CUDAToolkit";
+    UsesCuda |= IsToolkit || First == "Torch";
     if (First != "CUDA")
       addCMakePackage(Variables, First);
-    if (is_contained(Words, "REQUIRED"))
+    if (IsToolkit || is_contained(Words, "REQUIRED"))
       Variables[First + "_FOUND"] = "1";
+  } else if (Name == "check_language" && First == "CUDA") {
+    Variables.try_emplace("CMAKE_CUDA_COMPILER", "nvcc");
   } else if (Name == "add_subdirectory") {
     readDirectory(inSource(First), absolutePath(sys::path::is_absolute(First)
                                                     ? sys::path::filename(First)
@@ -502,10 +506,12 @@ void CMakeReader::addCompilations(const CMakeTarget &T) {
   }
 }
 
-StatedBuild CMakeReader::read(const std::string &Path) {
+StatedBuild CMakeReader::read(const std::string &Path, VersionTuple Toolkit) {
   const std::string Source = sys::path::parent_path(Path).str(),
                     Binary = GeneratedFolder.str() + Source;
   Variables = {{"CMAKE_SOURCE_DIR", Source}, {"CMAKE_BINARY_DIR", Binary}};
+  if (!Toolkit.empty())
+    addToolkitVersion(Variables, Toolkit);
   run(parseCMake(CMakePresets));
   readDirectory(Source, Binary);
   if (UsesCuda)
@@ -514,8 +520,9 @@ StatedBuild CMakeReader::read(const std::string &Path) {
   return std::move(Result);
 }
 
-StatedBuild readCMakeLists(const std::string &Path, const Strings &Wanted) {
-  return CMakeReader(Wanted).read(Path);
+StatedBuild readCMakeLists(const std::string &Path, VersionTuple Toolkit,
+                           const Strings &Wanted) {
+  return CMakeReader(Wanted).read(Path, Toolkit);
 }
 
 } // namespace cuda_tidy

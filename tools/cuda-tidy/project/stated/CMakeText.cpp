@@ -82,6 +82,19 @@ void addCMakePackage(BuildVariables &Variables, StringRef Package) {
   Variables[packageKey(Package)] = UnknownText;
 }
 
+void addToolkitVersion(BuildVariables &Variables, VersionTuple Toolkit) {
+  const std::string Major = utostr(Toolkit.getMajor()),
+                    Minor = utostr(Toolkit.getMinor().value_or(0));
+  for (const std::string Prefix : {"CUDA", "CUDAToolkit"}) {
+    Variables[Prefix + "_VERSION_MAJOR"] = Major;
+    Variables[Prefix + "_VERSION_MINOR"] = Minor;
+  }
+  for (const StringRef Name :
+       {"CUDA_VERSION", "CUDA_VERSION_STRING", "CUDAToolkit_VERSION",
+        "CMAKE_CUDA_COMPILER_VERSION"})
+    Variables[Name] = Toolkit.getAsString();
+}
+
 std::optional<std::string> cmakeValue(const BuildVariables &Variables,
                                       StringRef Name) {
   if (const auto Found = Variables.find(Name); Found != Variables.end())

@@ -32,6 +32,9 @@ std::optional<std::string> cmakeValue(const BuildVariables &Variables,
 /// Makes all variables unknown that start with \p Package and `_`.
 void addCMakePackage(BuildVariables &Variables, llvm::StringRef Package);
 
+/// Sets the variables in which CMake tells the release of the toolkit.
+void addToolkitVersion(BuildVariables &Variables, llvm::VersionTuple Toolkit);
+
 /// Replaces `${NAME}`, `$ENV{NAME}` and escapes.
 std::string expandCMake(llvm::StringRef Text, const BuildVariables &Variables,
                         ReadingBudget &Budget);

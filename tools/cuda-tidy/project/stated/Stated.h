@@ -5,6 +5,7 @@
 
 #include "project/Shell.h"
 #include "llvm/ADT/StringMap.h"
+#include "llvm/Support/VersionTuple.h"
 
 namespace cuda_tidy {
 
@@ -60,7 +61,8 @@ constexpr llvm::StringLiteral GeneratedFolder = "/cuda-tidy-generated";
 StatedBuild readMakefile(const std::string &Path);
 StatedBuild readSetupPy(const std::string &Path);
 /// The \p Wanted subdirectories are read even if an option leaves them out.
-StatedBuild readCMakeLists(const std::string &Path, const Strings &Wanted = {});
+StatedBuild readCMakeLists(const std::string &Path, llvm::VersionTuple Toolkit,
+                           const Strings &Wanted = {});
 
 } // namespace cuda_tidy
 
