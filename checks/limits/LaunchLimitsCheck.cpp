@@ -57,12 +57,24 @@ void LaunchLimitsCheck::checkParameters(Unit &U, const Pass &P,
     noteInstantiation(Kernel.decl());
 }
 
+/// A constant, or what all callers give a parameter that nothing tests.
+static std::optional<int64_t> sizeOfSide(Unit &U, const Launch &L,
+                                         const Operand &Side) {
+  const Term &Size = U.get<Values>().term(*L.In, Side).uncast();
+  if (!isa_and_nonnull<ParmVarDecl>(Size.Variable) || mayRuleOutCounts(U, L) ||
+      mayBeRestricted(U, *L.In, Side))
+    return U.get<Values>().integer(*L.In, Side);
+  const std::optional<int64_t> Given =
+      Facts(U, Facts::AsSize).of(*L.In, Side).exact();
+  return Given > 0 ? Given : std::nullopt;
+}
+
 bool LaunchLimitsCheck::checkSides(Unit &U, const Pass &P, const Launch &L,
                                    bool IsBlock, ArrayRef<Target> Targets) {
   const StringRef Name = IsBlock ? "block" : "grid";
   for (size_t I = 0; I < std::size(Sides); ++I) {
-    const std::optional<int64_t> Size = U.get<Values>().integer(
-        *L.In, (IsBlock ? L.Block : L.Grid).field(Sides[I]));
+    const std::optional<int64_t> Size =
+        sizeOfSide(U, L, (IsBlock ? L.Block : L.Grid).field(Sides[I]));
     if (!Size)
       continue;
     const std::string Subject =
@@ -201,8 +213,7 @@ void LaunchLimitsCheck::checkLaunch(Unit &U, const Pass &P, const Launch &L) {
   uint64_t Threads = 1;
   bool IsBlockKnown = true;
   for (const StringRef Side : Sides) {
-    const std::optional<int64_t> Size =
-        U.get<Values>().integer(*L.In, L.Block.field(Side));
+    const std::optional<int64_t> Size = sizeOfSide(U, L, L.Block.field(Side));
     Threads = llvm::SaturatingMultiply<uint64_t>(Threads, Size.value_or(1));
     IsBlockKnown &= Size.has_value();
   }

@@ -7,11 +7,23 @@
 #include "analysis/value/Launches.h"
 #include "models/Api.h"
 #include "clang/AST/Attr.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
 
 namespace cuda_tidy {
+namespace {
+
+/// What the callers give host functions, for each way of reading. A dispatch
+/// by recursive templates hands its arguments down a chain of many hundreds.
+struct HostParameters {
+  explicit HostParameters(Unit &) {}
+
+  llvm::DenseMap<const ParmVarDecl *, Fact> Given[2];
+};
+
+} // namespace
 
 SmallVector<const Term *> argumentsOf(const Term &Call) {
   SmallVector<const Term *> Arguments;
@@ -110,7 +122,7 @@ Fact Facts::ofCall(const Term &T) {
   return *Result;
 }
 
-Fact Facts::ofParameter(const Function &F, const ParmVarDecl &Parameter) {
+Fact Facts::ofArguments(const Function &F, const ParmVarDecl &Parameter) {
   const Width Type =
       widthOf(Parameter.getType().getNonReferenceType(), U.context());
   if (F.decl().hasAttr<CUDAGlobalAttr>())
@@ -126,6 +138,41 @@ Fact Facts::ofParameter(const Function &F, const ParmVarDecl &Parameter) {
     return nothingOf(Type, Folding::Perhaps);
   Given->RestsOn |= Assumption::CallersInSight;
   return *Given;
+}
+
+/// The parameter that the only caller of \p F hands on as \p Parameter, or
+/// null.
+static const ParmVarDecl *forwardedAs(const Function &F,
+                                      const ParmVarDecl &Parameter) {
+  const SmallVector<Use> Arguments = argumentsFor(F, Parameter);
+  const auto *Name =
+      Arguments.size() == 1
+          ? dyn_cast<DeclRefExpr>(Arguments[0].At->IgnoreParenImpCasts())
+          : nullptr;
+  return Name ? dyn_cast<ParmVarDecl>(Name->getDecl()) : nullptr;
+}
+
+Fact Facts::ofParameter(const Function &F, const ParmVarDecl &Parameter) {
+  // In device code, the answer depends on the launch.
+  if (F.runsOnDevice())
+    return ofArguments(F, Parameter);
+  auto &Given = U.get<HostParameters>().Given[Mode];
+  // A chain is worked off from its outer end, which needs no recursion.
+  llvm::SmallSetVector<const ParmVarDecl *, 4> Chain;
+  for (const ParmVarDecl *Next = &Parameter; Next && !Given.contains(Next) &&
+                                             Known.ownerOf(*Next) &&
+                                             Chain.insert(Next);)
+    Next = forwardedAs(*Known.ownerOf(*Next), *Next);
+  for (const ParmVarDecl *Each : llvm::reverse(Chain)) {
+    // Recursion may lead back here.
+    Given[Each] =
+        nothingOf(widthOf(Each->getType().getNonReferenceType(), U.context()));
+    Facts Own(U, Mode);
+    Own.Depth = Depth;
+    const Fact Value = Own.ofArguments(*Known.ownerOf(*Each), *Each);
+    Given[Each] = Value;
+  }
+  return Given.lookup(&Parameter);
 }
 
 /// Whether \p Change is the step of a `for` that declares \p Counter.

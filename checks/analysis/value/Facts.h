@@ -38,6 +38,7 @@ private:
   Fact ofCall(const Term &T);
   Fact ofVariable(const Term &T);
   Fact ofParameter(const Function &F, const clang::ParmVarDecl &Parameter);
+  Fact ofArguments(const Function &F, const clang::ParmVarDecl &Parameter);
   Fact afterChange(const Function &F, const Term &T, const clang::Stmt *Change,
                    Fact Before);
   Fact under(const Term &Condition, bool Holds, const Term &T);
