@@ -67,6 +67,9 @@ bool hasFeaturesOf(Target T, Target Named);
 /// The latest release that the table knows.
 ToolkitVersion newestToolkit();
 
+/// From 7.0 on, each lane of a warp has a program counter of its own.
+inline bool runsWarpInStep(Target T) { return T.CC < 70; }
+
 /// What nvcc compiles for when it is given no architecture.
 Target defaultTarget(ToolkitVersion Toolkit);
 

@@ -135,7 +135,8 @@ void GlobalMemoryRaceCheck::checkThreads(Unit &U, const Pass &P) {
                  Store->holder()->getName() + "', and any may come last");
       noteCalls(*Store->By->In);
     }
-    for (const GlobalRace &R : globalRacesOf(U, *Code))
+    for (const GlobalRace &R :
+         globalRacesOf(U, *Code, llvm::all_of(P.allTargets(), runsWarpInStep)))
       if (Runs(*R.Later.By) && (!R.MayBeByDesign || isStrict())) {
         reportRace(*Code, R);
         Reported.insert(R.Holder);

@@ -33,7 +33,8 @@ struct GlobalTouch : GlobalAccess {
 class GlobalRaceFinder : public Observer {
 public:
   /// \p Alias may be null.
-  GlobalRaceFinder(const Program &Code, const AliasedLaunch *Alias);
+  GlobalRaceFinder(const Program &Code, const AliasedLaunch *Alias,
+                   bool IsInLockstep);
 
   bool hasWork() const { return !Variables.empty(); }
   /// Records what the first \p Threads of a block do.
@@ -62,6 +63,7 @@ private:
 
   const Program &Code;
   const AliasedLaunch *Alias;
+  const bool IsInLockstep;
   /// The accesses to memory that is written.
   llvm::DenseMap<const Step *, Watched> Variables;
   /// By the unknown part of the address and its number.
@@ -92,8 +94,9 @@ static bool isFromMemory(const Term &Root) {
 }
 
 GlobalRaceFinder::GlobalRaceFinder(const Program &Code,
-                                   const AliasedLaunch *Alias)
-    : Code(Code), Alias(Alias) {
+                                   const AliasedLaunch *Alias,
+                                   bool IsInLockstep)
+    : Code(Code), Alias(Alias), IsInLockstep(IsInLockstep) {
   llvm::MapVector<const ValueDecl *, SmallVector<Access, 2>> ByHolder;
   for (Access &A : accessesOf(Code))
     if (A.By->Memory == Step::Global && A.holder() &&
@@ -240,6 +243,16 @@ static bool updates(const Step &Write, const Step &Read) {
                  [&](const Term &T) { return T.isLoadedBy(Read.At); }));
 }
 
+/// Holds for `v[i] = v[i ^ 1]`, where lanes that run in step have all read
+/// before any writes. The compiler may reorder other accesses.
+static bool keepOrderInWarp(const GlobalTouch &Write,
+                            const GlobalTouch &Other) {
+  const Step &W = *Write.By, &O = *Other.By;
+  return Write.Block == Other.Block &&
+         Write.Thread / WarpSize == Other.Thread / WarpSize && !W.Around &&
+         storesResultOf(W, O);
+}
+
 /// \p IsRedundant is whether another thread makes the same write.
 std::optional<GlobalRace> GlobalRaceFinder::raceOf(const GlobalTouch &Write,
                                                    const GlobalTouch &Other,
@@ -302,6 +315,8 @@ std::optional<GlobalRace> GlobalRaceFinder::raceOf(const GlobalTouch &Write,
                ? std::optional(R)
                : std::nullopt;
   }
+  if (IsInLockstep && keepOrderInWarp(Write, Other))
+    return std::nullopt;
   // After `p[i] = mine;`, the fields that others use may be as they were.
   const CXXRecordDecl *Copied =
       cast<Expr>(W.At)->getType()->getAsCXXRecordDecl();
@@ -372,8 +387,9 @@ bool hasSeveralBlocks(Unit &U, const Program &Code, unsigned Axis) {
 }
 
 static std::vector<GlobalRace> racesInGrid(Unit &U, const Program &Code,
-                                           const AliasedLaunch *Alias) {
-  GlobalRaceFinder Finder(Code, Alias);
+                                           const AliasedLaunch *Alias,
+                                           bool IsInLockstep) {
+  GlobalRaceFinder Finder(Code, Alias, IsInLockstep);
   if (!Finder.hasWork())
     return {};
   std::vector<GlobalRace> Found;
@@ -422,13 +438,15 @@ static std::vector<GlobalRace> racesInGrid(Unit &U, const Program &Code,
   return Found;
 }
 
-std::vector<GlobalRace> globalRacesOf(Unit &U, const Program &Code) {
-  return racesInGrid(U, Code, nullptr);
+std::vector<GlobalRace> globalRacesOf(Unit &U, const Program &Code,
+                                      bool IsInLockstep) {
+  return racesInGrid(U, Code, nullptr, IsInLockstep);
 }
 
 std::optional<GlobalRace> raceThrough(Unit &U, const Program &Code,
                                       const AliasedLaunch &Alias) {
-  for (const GlobalRace &R : racesInGrid(U, Code, &Alias))
+  for (const GlobalRace &R :
+       racesInGrid(U, Code, &Alias, /*IsInLockstep=*/false))
     if (!R.MayBeByDesign)
       return R;
   return std::nullopt;

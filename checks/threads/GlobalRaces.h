@@ -42,8 +42,10 @@ struct GlobalRace {
 /// Axis.
 bool hasSeveralBlocks(Unit &U, const Program &Code, unsigned Axis = 0);
 
-/// At most one for each variable.
-std::vector<GlobalRace> globalRacesOf(Unit &U, const Program &Code);
+/// At most one for each variable. \p IsInLockstep is whether every target runs
+/// the lanes of a warp in step.
+std::vector<GlobalRace> globalRacesOf(Unit &U, const Program &Code,
+                                      bool IsInLockstep);
 
 /// A race between the two parameters that \p Alias gives one pointer.
 std::optional<GlobalRace> raceThrough(Unit &U, const Program &Code,

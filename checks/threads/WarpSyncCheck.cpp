@@ -89,10 +89,8 @@ void WarpSyncCheck::reportMask(const Program &Code, const WrongMask &Wrong) {
 }
 
 void WarpSyncCheck::reportLockstep(const Pass &P, const Race &R) {
-  // Before 7.0 the lanes of a warp do run in lockstep.
-  constexpr unsigned FirstWithoutLockstep = 70;
   TargetList Targets = targetsOf(P, *R.In, *R.Later);
-  llvm::erase_if(Targets, [](Target T) { return T.CC < FirstWithoutLockstep; });
+  llvm::erase_if(Targets, runsWarpInStep);
   if (Targets.empty())
     return;
   report(R.Later->At->getBeginLoc(),
