@@ -116,6 +116,10 @@ enum class Framework : uint8_t {
 inline bool createsDense(Framework Does) {
   return Does == Framework::Creates || Does == Framework::CreatesUnset;
 }
+inline bool givesData(Framework Does) {
+  return Does == Framework::Data || Does == Framework::MakesAccessor;
+}
+
 inline bool createsLike(Framework Does) {
   return Does == Framework::CreatesLike || Does == Framework::CreatesUnsetLike;
 }

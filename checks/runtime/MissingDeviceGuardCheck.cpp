@@ -106,6 +106,12 @@ void MissingDeviceGuardCheck::checkOperator(Unit &U, const Function &F,
   const Clause IsGuarded{"", false, {Guards.about(F.decl())}};
   if (Guards.holds(IsGuarded))
     return;
+  const ParmVarDecl *Tensor = U.get<Tensors>().parameterBehind(Data.tensor());
+  if (const Expr *Device = Guards.blindChoiceIn(F);
+      Device && Tensor && isWorkedOn(U, F, Data) &&
+      reportOnce(F, *Device,
+                 "this device need not be that of '" + Tensor->getName() + "'"))
+    return takeBackIf(F, *Device, IsGuarded);
   std::vector<UnguardedWork::Work> All = Unguarded.in(F);
   llvm::erase_if(All, [&](auto &W) { return Unguarded.holds(W.IsNone); });
   if (All.empty())
@@ -118,7 +124,6 @@ void MissingDeviceGuardCheck::checkOperator(Unit &U, const Function &F,
           .try_emplace(F.decl().getLocation(),
                        (Direct == All.end() ? All.front() : *Direct).At)
           .first->second;
-  const ParmVarDecl *Tensor = U.get<Tensors>().parameterBehind(Data.tensor());
   const Fix Edits = Tensor ? addGuard(U, F, *Tensor) : Fix();
   const bool IsOnNote = !Edits.edits().empty() && !isWorkedOn(U, F, Data);
   if (!reportOnce(*In, *At,

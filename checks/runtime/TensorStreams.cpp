@@ -151,8 +151,12 @@ std::optional<Clause> TensorStreams::doubtAbout(const Event &E) {
   const auto IsStreamGuard = [](const Use &Made) {
     return frameworkOf(Made.At->getType()) == Framework::StreamGuardClass;
   };
+  // The caller cannot wait for a stream that the function takes from the pool.
+  const bool MayBeJoinedByCaller =
+      IsOnSide && frameworkCalledBy(U.get<Origins>().of(*E.Stream)->Site) !=
+                      Framework::PoolStream;
   // Only a kernel is likely to work on whatever its function was given.
-  if (!(HasTensor || (MayHaveTensor && !IsOnSide && !E.Api)) ||
+  if (!(HasTensor || (MayHaveTensor && !MayBeJoinedByCaller && !E.Api)) ||
       isFenced({E.In, E.At}, IsOnSide, E.Has.MayWait) ||
       llvm::any_of(U.get<Nests>().all<CXXConstructExpr>(outermostOf(*E.In)),
                    IsStreamGuard))

@@ -30,7 +30,7 @@ public:
 private:
   void checkUnit(Unit &U, const Pass &P) override;
   void checkOwnedPointers(const Function &F);
-  void checkTensorData(Unit &U, const DataUse &Data);
+  void reportDangling(const DanglingData &Data);
   void checkFunction(Unit &U, const Function &F,
                      const EventGraph &Own) override;
   void checkHandle(Unit &U, const Function &F, const CallExpr &Release);
@@ -158,19 +158,18 @@ void UseAfterFreeCheck::checkFunction(Unit &U, const Function &F,
         note(R.Made->getBeginLoc(), "it is made here");
 }
 
-void UseAfterFreeCheck::checkTensorData(Unit &U, const DataUse &Data) {
-  const std::optional<DanglingData> Found = dangles(U, Data);
-  if (!Found ||
-      !reportOnce(*Data.In, *Data.Call,
-                  "the pointer outlives " +
-                      (Found->Owner ? "the tensor '" +
-                                          Found->Owner->getNameAsString() + "'"
-                                    : "the temporary tensor") +
-                      " that owns its memory"))
+void UseAfterFreeCheck::reportDangling(const DanglingData &Data) {
+  const auto [In, At] = Data.Taken;
+  if (!reportOnce(
+          *In, *At,
+          "the pointer outlives " +
+              (Data.Owner ? "the tensor '" + Data.Owner->getNameAsString() + "'"
+                          : "the temporary tensor") +
+              " that owns its memory"))
     return;
-  takeBackIf(*Data.In, *Data.Call, Found->Unless);
-  note(Found->Made->getExprLoc(),
-       "'" + Found->Made->getDirectCallee()->getNameAsString() +
+  takeBackIf(*In, *At, Data.Unless);
+  note(Data.Made->getExprLoc(),
+       "'" + Data.Made->getDirectCallee()->getNameAsString() +
            "' may make a new tensor; keep that in a variable for as long as "
            "the pointer is used");
 }
@@ -200,8 +199,8 @@ void UseAfterFreeCheck::checkUnit(Unit &U, const Pass &P) {
   for (const Function &F : U.code().functions()) {
     checkOwnedPointers(F);
     if (!F.enclosing())
-      for (const DataUse &Data : U.get<Tensors>().dataIn(F))
-        checkTensorData(U, Data);
+      for (const DanglingData &Data : danglingDataIn(U, F))
+        reportDangling(Data);
   }
   U.get<Density>().tellOtherFiles();
 }

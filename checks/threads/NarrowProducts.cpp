@@ -1,7 +1,5 @@
 #include "threads/NarrowProducts.h"
 #include "analysis/code/Budgets.h"
-#include "analysis/code/FrameworkNames.h"
-#include "analysis/code/Nests.h"
 #include "analysis/device/Program.h"
 #include "analysis/host/ApiCalls.h"
 #include "analysis/value/Facts.h"
@@ -247,86 +245,6 @@ static void addOfDevice(Unit &U, const Function &F, bool WantsAll,
   }
 }
 
-/// Whether \p T is a size that the author has given 64 bits.
-static bool isWideParameter(Unit &U, const Term &T) {
-  const ValueDecl *Holder =
-      T.Kind == Op::Uniform || T.Kind == Op::Part ? T.holder() : nullptr;
-  return Holder && T.Type.Bits > IndexWidth.Bits &&
-         T.UniformIn == Uniformity::Block &&
-         U.toolkit().isUserCode(Holder->getLocation());
-}
-
-/// Whether a launching function compares a size with `INT_MAX` or more.
-static bool isLaunchedIfItFits(Unit &U, const Function &Kernel) {
-  return llvm::any_of(Kernel.uses(), [&](const Use &Place) {
-    return llvm::any_of(
-        U.get<Nests>().all<BinaryOperator>(outermostOf(*Place.In)),
-        [&](const Use &Part) {
-          const auto &Test = *cast<BinaryOperator>(Part.At);
-          return Test.isRelationalOp() &&
-                 U.get<Values>().integer(*Part.In, {Test.getRHS(), {}}) >=
-                     INT32_MAX;
-        });
-  });
-}
-
-/// The products of such sizes that \p Kernel puts in 32-bit variables. A
-/// written cast says that the value fits.
-static void addCuts(Unit &U, const Function &Kernel,
-                    std::vector<NarrowValue> &Found) {
-  const auto IsSum = [](const Term &T) {
-    return T.Kind == Op::Cast || T.Kind == Op::Add || T.Kind == Op::Multiply ||
-           T.Kind == Op::Select || T.Kind == Op::Phi;
-  };
-  for (const Stmt *S : Kernel.statementsOf<ImplicitCastExpr>()) {
-    const auto &Cast = *cast<ImplicitCastExpr>(S);
-    const Expr &Wide = *Cast.getSubExpr()->IgnoreParens();
-    if (Cast.getCastKind() != CK_IntegralCast || Cast.isPartOfExplicitCast() ||
-        !isa<BinaryOperator>(Wide) ||
-        Cast.getType()->getAs<SubstTemplateTypeParmType>() ||
-        widthOf(Cast.getType(), U.context()).Bits != IndexWidth.Bits ||
-        widthOf(Wide.getType(), U.context()).Bits <= IndexWidth.Bits)
-      continue;
-    const Program *Code = U.get<Programs>().of(Kernel);
-    const Term *Value = Code ? Code->Values.lookup(&Wide) : nullptr;
-    const auto IsLarge = [&](const Term *Part) {
-      auto Factors = operandsOf(Op::Multiply, *Part);
-      llvm::erase_if(Factors, [](const Term *T) { return T->constant(); });
-      // `threadIdx.x * width` is only a few rows.
-      return Factors.size() > 1 && Part->Type.Bits > IndexWidth.Bits &&
-             llvm::none_of(
-                 Factors,
-                 [](const Term *T) { return T->Range.Highest < 65536; }) &&
-             llvm::any_of(Factors, [&](const Term *T) {
-               return isWideParameter(U, *T) &&
-                      !llvm::any_of(U.get<KernelLaunches>().of(Kernel),
-                                    [&](const LaunchFacts &L) {
-                                      return factIn(L, *T)
-                                                 .value_or(Fact())
-                                                 .Range.Highest <= INT32_MAX;
-                                    });
-             });
-    };
-    const auto Uses = [&](const Step &By) {
-      const Term *Root = By.isAccess() && By.Memory == Step::Global ? By.Subject
-                         : By.What == Step::Branch && isLoop(By.At) &&
-                                 By.test().Kind == Op::Less
-                             ? By.test().Operands[1]
-                             : nullptr;
-      return Root && findUnder(*Root, IsSum,
-                               [&](const Term &T) { return &T == Value; });
-    };
-    if (Value && llvm::any_of(operandsOf(Op::Add, *Value), IsLarge) &&
-        llvm::any_of(Code->Steps, Uses) && !isLaunchedIfItFits(U, Kernel))
-      // One decision mends all of a kernel's.
-      return Found.push_back({NarrowValue::Cut, &Kernel, &Wide, true});
-  }
-}
-
-static bool fitsInInt(Unit &U, const Function &F, const Expr &Value) {
-  return Facts(U, Facts::AsSize).of(F, {&Value, {}}).Range.Highest <= INT32_MAX;
-}
-
 /// The variables and fields that \p Product multiplies.
 static llvm::SmallPtrSet<const ValueDecl *, 4>
 factorsOf(Unit &U, const Function &F, const Expr &Product) {
@@ -431,71 +349,6 @@ static void addSizes(Unit &U, const Function &F,
   }
 }
 
-/// The arguments of \p L that are cut to 32 bits, and that the kernel
-/// multiplies.
-static void addExtents(Unit &U, const Launch &L,
-                       std::vector<NarrowValue> &Found) {
-  const Function *Kernel = U.code().find(L.Kernel);
-  if (!Kernel)
-    return;
-  for (const auto [Own, Declared] :
-       llvm::zip(Kernel->decl().parameters(), L.Kernel->parameters())) {
-    const Expr *Argument = L.argument(*Declared);
-    const Expr *Wide =
-        Argument && widthOf(Own->getType(), U.context()).Bits == IndexWidth.Bits
-            ? U.get<Values>().source(*L.In, {Argument, {}})
-            : nullptr;
-    if (!Wide ||
-        widthOf(Wide->getType(), U.context()).Bits <= IndexWidth.Bits ||
-        fitsInInt(U, *L.In, *Wide))
-      continue;
-    const auto *Name = dyn_cast<DeclRefExpr>(Argument->IgnoreParenImpCasts());
-    // Any test of the value's parts may be the one that bounds it.
-    const auto Tests = [&](const Stmt *S) {
-      const auto &Test = *cast<BinaryOperator>(S);
-      return Test.isRelationalOp() &&
-             U.edits()
-                 .text(Wide->getSourceRange())
-                 .contains(U.edits().text(Test.getLHS()->getSourceRange()));
-    };
-    const auto Multiplies = [&, Own = Own](const Stmt *S) {
-      const auto &Product = *cast<BinaryOperator>(S);
-      return Product.getOpcode() == BO_Mul &&
-             llvm::any_of(Product.children(), [&](const Stmt *Factor) {
-               return cast<Expr>(Factor)->getReferencedDeclOfCallee() == Own;
-             });
-    };
-    if (Name && llvm::none_of(L.In->statementsOf<BinaryOperator>(), Tests) &&
-        llvm::any_of(Kernel->statementsOf<BinaryOperator>(), Multiplies))
-      Found.push_back({NarrowValue::Extent, L.In, Wide, false});
-  }
-}
-
-/// The counts of tensors that get to a 64-bit parameter through an `int`.
-static void addCounts(Unit &U, const Launch &L,
-                      std::vector<NarrowValue> &Found) {
-  for (const ParmVarDecl *Parameter :
-       L.Kernel ? L.Kernel->parameters() : ArrayRef<ParmVarDecl *>()) {
-    const Expr *Argument = L.argument(*Parameter);
-    const auto *Local =
-        Argument && isa<DeclRefExpr>(Argument->IgnoreParenImpCasts())
-            ? dyn_cast<VarDecl>(Argument->getReferencedDeclOfCallee())
-            : nullptr;
-    const Expr *Count = Local && Local->getInit() && !isa<ParmVarDecl>(Local)
-                            ? Local->getInit()->IgnoreParenImpCasts()
-                            : nullptr;
-    const Function *In = Count ? U.get<Values>().ownerOf(*Local) : nullptr;
-    if (In && frameworkCalledBy(Count) == Framework::Count &&
-        widthOf(Local->getType(), U.context()).Bits == IndexWidth.Bits &&
-        Parameter->getType()->isSignedIntegerType() &&
-        widthOf(Parameter->getType(), U.context()).Bits > IndexWidth.Bits &&
-        !fitsInInt(U, *In, *Count) &&
-        llvm::none_of(Found,
-                      [&](const NarrowValue &Old) { return Old.At == Count; }))
-      Found.push_back({NarrowValue::Count, In, Count, true});
-  }
-}
-
 std::vector<NarrowValue> narrowValuesOf(Unit &U, bool WantsAll) {
   std::vector<NarrowValue> Found;
   for (const Function &F : U.code().functions()) {
@@ -503,14 +356,8 @@ std::vector<NarrowValue> narrowValuesOf(Unit &U, bool WantsAll) {
       addOfDevice(U, F, WantsAll, Found);
     else
       addSizes(U, F, Found);
-    if (F.decl().hasAttr<CUDAGlobalAttr>())
-      addCuts(U, F, Found);
   }
-  for (const Launch &L : U.get<Launches>().all()) {
-    addCounts(U, L, Found);
-    if (WantsAll)
-      addExtents(U, L, Found);
-  }
+  addCutSizes(U, WantsAll, Found);
   llvm::erase_if(Found, [&](const NarrowValue &V) {
     return !V.IsMeantLarge && !WantsAll;
   });

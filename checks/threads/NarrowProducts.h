@@ -32,6 +32,9 @@ struct NarrowValue {
 /// Those that nothing shows to be large are left out, unless \p WantsAll.
 std::vector<NarrowValue> narrowValuesOf(Unit &U, bool WantsAll);
 
+/// The part of those that start with 64 bits.
+void addCutSizes(Unit &U, bool WantsAll, std::vector<NarrowValue> &Found);
+
 } // namespace cuda_tidy
 
 #endif

@@ -6,6 +6,7 @@
 #include "analysis/device/Bounds.h"
 #include "threads/EmptyRows.h"
 #include "threads/ExtraThreads.h"
+#include "threads/LooseGuards.h"
 #include "threads/ThreadCheck.h"
 #include "threads/UntiedGrids.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -140,7 +141,7 @@ void OutOfBoundsCheck::checkThreads(Unit &U, const Pass &P) {
       reportRowEnd(*End);
     // One wrong guard or size spoils every access, so the first stands for all.
     bool HasWrongGuard = false;
-    for (const auto [Branch, IsOfRow] : guardsOffByOne(*Code))
+    for (const auto [Branch, IsOfRow] : guardsOffByOne(U, *Code))
       if (Runs(*Branch) && Branch->Condition) {
         report(Branch->Condition->getBeginLoc(),
                IsOfRow ? "this test lets the index equal the length of a row, "

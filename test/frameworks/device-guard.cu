@@ -133,3 +133,25 @@ void namedDevice(Tensor t) {
   c10::cuda::CUDAGuard guard(t.device());
   negate<<<1, 32, 0, stream>>>(t.data_ptr<float>());
 }
+
+void fixedDevice(Tensor t) {
+  c10::cuda::CUDAGuard guard(0);
+  // CHECK: :[[@LINE-1]]:30: warning: this device need not be that of 't'
+  negate<<<1, 32>>>(t.data_ptr<float>());
+}
+void sameDevice(Tensor t) {
+  cudaSetDevice(c10::cuda::current_device());
+  // CHECK: :[[@LINE-1]]:17: warning: this device need not be that of 't'
+  negate<<<1, 32>>>(t.data_ptr<float>());
+}
+void tiedToDevice(Tensor t) {
+  TORCH_CHECK(t.get_device() == 0);
+  c10::cuda::CUDAGuard guard(0);
+  negate<<<1, 32>>>(t.data_ptr<float>());
+}
+void twoDevices(Tensor first, Tensor second) {
+  cudaSetDevice(0);
+  negate<<<1, 32>>>(first.data_ptr<float>());
+  cudaSetDevice(1);
+  negate<<<1, 32>>>(second.data_ptr<float>());
+}

@@ -131,3 +131,29 @@ float asserted(Tensor t) {
   return t.max().data_ptr<float>()[0];
 // CHECK: :[[@LINE-1]]:{{.*}} warning: the host reads device memory
 }
+float lastOf(Tensor t) {
+  REQUIRE(t);
+  return t.flatten()[-1].data_ptr<float>()[0];
+// CHECK: :[[@LINE-1]]:{{.*}} warning: the host reads device memory
+}
+float leastOf(Tensor t) {
+  REQUIRE(t);
+  return std::get<0>(t.sqrt().sort()).data_ptr<float>()[0];
+// CHECK: :[[@LINE-1]]:{{.*}} warning: the host reads device memory
+}
+float sortedOnHost(Tensor t) {
+  REQUIRE(t);
+  return std::get<0>(t.sort()).cpu()[0].data_ptr<float>()[0];
+}
+__global__ void clear(at::PackedTensorAccessor32<float, 1> v);
+void readThenLaunched(Tensor t) {
+  if (t.accessor<float, 1>()[0] == 0) return;
+// CHECK: :[[@LINE-1]]:{{.*}} warning: the host reads device memory
+  auto v = t.packed_accessor32<float, 1>();
+  clear<<<1, 32>>>(v);
+}
+void readOrLaunched(Tensor t, bool onGpu) {
+  float *v = t.data_ptr<float>();
+  if (onGpu) negate<<<1, 32>>>(v);
+  else v[0] = -v[0];
+}

@@ -113,3 +113,9 @@ void ownMemory(Tensor t) {
   negate<<<1, 32, 0, getCurrentCUDAStream()>>>(t.data_ptr<float>());
 }
 void plain(float *v) { negate<<<1, 32>>>(v); }
+
+static void onPoolStream(float *v) {
+  negate<<<1, 32, 0, c10::cuda::getStreamFromPool()>>>(v);
+  // CHECK: :[[@LINE-1]]:3: warning: the launch of 'negate' uses a tensor's data on a stream that does not wait
+}
+void throughPool(Tensor t) { onPoolStream(t.data_ptr<float>()); }

@@ -35,12 +35,16 @@ Framework frameworkOf(QualType Type) {
 
 Framework frameworkCalledBy(const Stmt *S) {
   const auto *Call = dyn_cast_or_null<CallExpr>(S);
-  // `a * b` and its like. An index gives a view.
+  // `a * b`, `-a` and their like, and `a[i]`, which cuts the first dimension.
   if (const auto *Operator = dyn_cast_or_null<CXXOperatorCallExpr>(Call);
-      Operator && Operator->isInfixBinaryOp() && Operator->isPRValue() &&
-      Operator->getDirectCallee() && isOfTorch(*Operator->getDirectCallee()) &&
+      Operator && Operator->isPRValue() && Operator->getDirectCallee() &&
+      isOfTorch(*Operator->getDirectCallee()) &&
       frameworkOf(Operator->getType()) == Framework::TensorClass)
-    return Framework::Computes;
+    return Operator->getOperator() != OO_Subscript ? Framework::Computes
+           : frameworkOf(Operator->getArg(0)->getType()) ==
+                   Framework::TensorClass
+               ? Framework::Reshapes
+               : Framework::None;
   return frameworkOf(Call ? Call->getDirectCallee() : nullptr);
 }
 

@@ -27,16 +27,6 @@ struct Overrun {
 /// Those that the first or the last block of \p W certainly makes.
 std::vector<Overrun> overrunsOf(Unit &U, const Program &Code, const Witness &W);
 
-/// A branch such as `if (x > width) return;`, which lets an index in the grid
-/// equal the count that it should stay below.
-struct LooseGuard {
-  const Step *Branch;
-  /// The count is the length of a row, and not a product such as `w * h`.
-  bool IsOfRow;
-};
-
-llvm::SmallVector<LooseGuard> guardsOffByOne(const Program &Code);
-
 } // namespace cuda_tidy
 
 #endif

@@ -1,6 +1,7 @@
 #include "analysis/device/Witnesses.h"
 #include "analysis/code/Budgets.h"
 #include "analysis/code/Gaps.h"
+#include "analysis/code/Reads.h"
 #include "analysis/code/Syntax.h"
 #include "analysis/device/LaunchConditions.h"
 #include "analysis/host/ApiCalls.h"
@@ -111,6 +112,25 @@ static int64_t itemsAlong(const Witness &W, unsigned Axis) {
   return Most;
 }
 
+/// Holds for `params`, if the launching function was itself given that struct.
+static bool isCallersStruct(const Expr *Argument) {
+  return Argument && Argument->getType()->isStructureType() &&
+         isa_and_nonnull<ParmVarDecl>(variableIn(*Argument));
+}
+
+/// A field of the caller's struct has a number only where \p F names it.
+static Operand fieldOf(const Function &F, const Operand &Struct,
+                       const FieldDecl &Field) {
+  if (isCallersStruct(Struct.E))
+    for (const Stmt *S : F.statementsOf<MemberExpr>())
+      if (const auto *Member = cast<MemberExpr>(S);
+          Member->getMemberDecl() == &Field &&
+          variableIn(*Member->getBase()) == variableIn(*Struct.E) &&
+          isOnlyRead(F, *Member))
+        return {Member, {}};
+  return Struct.field(Field.getName());
+}
+
 static BlockShape shapeOf(const Launch &L, const Function &Kernel, Sides Block,
                           std::optional<Sides> Grid, HostNumbers &Numbers) {
   BlockShape Shape{Block, /*IsKnown=*/true};
@@ -129,7 +149,7 @@ static BlockShape shapeOf(const Launch &L, const Function &Kernel, Sides Block,
     for (const FieldDecl *Field : Record->fields())
       if (Field->getType()->isIntegerType() && !Field->isBitField() &&
           Field->getIdentifier())
-        if (const auto Value = Numbers.of(Argument.field(Field->getName())))
+        if (const auto Value = Numbers.of(fieldOf(*L.In, Argument, *Field)))
           Shape.Fields[{Own, Context.getFieldOffset(Field) /
                                  Context.getCharWidth()}] = *Value;
   }
@@ -296,7 +316,8 @@ static void addRoundedUp(Unit &U, const Launch &L, const Function &Kernel,
           Use.Parameter < Kernel.decl().getNumParams() && !mayBePadded(U, Use))
         W.Foreign.push_back(Kernel.decl().getParamDecl(Use.Parameter));
     for (const ParmVarDecl *Parameter : Kernel.decl().parameters())
-      if (frameworkOf(Parameter->getType()) == Framework::AccessorClass)
+      if (frameworkOf(Parameter->getType()) == Framework::AccessorClass ||
+          isCallersStruct(L.argument(*Parameter)))
         W.Foreign.push_back(Parameter);
     All.push_back(std::move(W));
   }

@@ -22,16 +22,34 @@ static bool movesPointer(const Stmt *S) {
   return Sum && Sum->isAdditiveOp();
 }
 
+static bool carries(const Expr &E) {
+  const auto *Copy = dyn_cast<CXXConstructExpr>(&E);
+  return (E.getType()->isPointerType() ||
+          frameworkOf(E.getType()) == Framework::AccessorClass) &&
+         (movesPointer(&E) ||
+          (Copy && Copy->getConstructor()->isCopyOrMoveConstructor()) ||
+          isa<CastExpr, ParenExpr, FullExpr, MaterializeTemporaryExpr,
+              ConditionalOperator>(E));
+}
+
 const Expr &carrierOf(const Use &Pointer) {
   for (const Expr *E = Pointer.At;;) {
     const auto *User = dyn_cast_or_null<Expr>(Pointer.In->parent(E));
-    if (!User || !User->getType()->isPointerType() ||
-        !(movesPointer(User) ||
-          isa<CastExpr, ParenExpr, FullExpr, MaterializeTemporaryExpr,
-              ConditionalOperator>(User)))
+    if (!User || !carries(*User))
       return *E;
     E = User;
   }
+}
+
+const Expr *placeAssigned(const Use &Value) {
+  const Stmt *User = Value.In->parent(Value.At);
+  if (const auto *Set = dyn_cast_or_null<BinaryOperator>(User);
+      Set && Set->getOpcode() == BO_Assign && Set->getRHS() == Value.At)
+    return Set->getLHS()->IgnoreParens();
+  const auto *Call = dyn_cast_or_null<CXXOperatorCallExpr>(User);
+  return Call && Call->getOperator() == OO_Equal && Call->getArg(1) == Value.At
+             ? Call->getArg(0)->IgnoreParenImpCasts()
+             : nullptr;
 }
 
 const ValueDecl *holderOf(const Use &Value) {
@@ -40,11 +58,7 @@ const ValueDecl *holderOf(const Use &Value) {
     for (const Decl *D : Locals->decls())
       if (const auto *V = dyn_cast<VarDecl>(D); V && V->getInit() == Value.At)
         return V;
-  const auto *Assignment = dyn_cast_or_null<BinaryOperator>(User);
-  const Expr *Place = Assignment && Assignment->getOpcode() == BO_Assign &&
-                              Assignment->getRHS() == Value.At
-                          ? Assignment->getLHS()->IgnoreParens()
-                          : nullptr;
+  const Expr *Place = placeAssigned(Value);
   return isa_and_nonnull<DeclRefExpr, MemberExpr>(Place)
              ? dyn_cast<ValueDecl>(Place->getReferencedDeclOfCallee())
              : nullptr;

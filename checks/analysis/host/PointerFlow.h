@@ -35,9 +35,12 @@ private:
   unsigned Depth = 0;
 };
 
-/// The largest expression around \p Pointer that only converts, moves or
-/// chooses it.
+/// The largest expression around \p Pointer, or around an accessor, that only
+/// converts, moves or chooses it.
 const clang::Expr &carrierOf(const Use &Pointer);
+
+/// The left side of the assignment whose right side is \p Value, or null.
+const clang::Expr *placeAssigned(const Use &Value);
 
 /// The variable or the field that \p Value is put in, or null.
 const clang::ValueDecl *holderOf(const Use &Value);

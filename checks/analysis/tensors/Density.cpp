@@ -215,8 +215,19 @@ Clause Density::isDense(const Layout &Tensor, bool TrustsPython) {
 
 bool Density::holdsAtBinding(unsigned Variant) { return Variant % 2 == 1; }
 
+/// A function that calls `contiguous` on a parameter counts on no caller for
+/// it.
 bool Density::isAssumed(const FunctionDecl &Decl, unsigned Variant) {
-  return holdsAtBinding(Variant) || mayServeOtherFiles(U, Decl);
+  const Function *F = U.code().find(&Decl);
+  const auto MakesDense = [](const Use &Call) {
+    return frameworkCalledBy(Call.At) == Framework::MakesDense;
+  };
+  return holdsAtBinding(Variant) ||
+         (mayServeOtherFiles(U, Decl) &&
+          !(F && Variant / 2 < F->decl().getNumParams() &&
+            llvm::any_of(
+                U.get<Tensors>().callsOn(*F->decl().getParamDecl(Variant / 2)),
+                MakesDense)));
 }
 
 Clause Density::atCall(const Function &Caller, const CallExpr &Call,

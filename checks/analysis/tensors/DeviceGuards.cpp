@@ -105,6 +105,42 @@ DeviceGuards::choicesIn(const Function &Outermost) {
   return Found;
 }
 
+const Expr *DeviceGuards::blindChoiceIn(const Function &Outermost) {
+  const ArrayRef<Choice> All = choicesIn(Outermost);
+  if (All.size() != 1 || All[0].At.In != &Outermost)
+    return nullptr;
+  const auto [In, At] = All[0].At;
+  const auto *Locals = dyn_cast<DeclStmt>(At);
+  const auto *Guard =
+      Locals ? dyn_cast<VarDecl>(*Locals->decl_begin()) : nullptr;
+  const auto *Made =
+      Guard && Guard->getInit() && !Guard->isReferenced() &&
+              isGuardClass(frameworkOf(Guard->getType()))
+          ? dyn_cast<CXXConstructExpr>(Guard->getInit()->IgnoreImplicit())
+          : nullptr;
+  const Expr *Device = Made && Made->getNumArgs() == 1 ? Made->getArg(0)
+                       : frameworkCalledBy(At) == Framework::SetsDevice
+                           ? cast<CallExpr>(At)->getArg(0)
+                           : nullptr;
+  // `TORCH_CHECK(t.get_device() == 0)` ties the tensor to it.
+  const auto TestsDevice = [&](const Use &Place) {
+    const auto &Test = *cast<BinaryOperator>(Place.At);
+    return Test.isEqualityOp() &&
+           !Test.getLHS()->IgnoreParenImpCasts()->getType()->isEnumeralType() &&
+           comesFrom(U.get<Tensors>(), {Place.In, Test.getLHS()},
+                     Framework::DeviceOf);
+  };
+  if (!Device || !Device->getType()->isIntegerType() ||
+      llvm::any_of(U.get<Nests>().all<BinaryOperator>(Outermost), TestsDevice))
+    return nullptr;
+  Values &Known = U.get<Values>();
+  return Known.integer(*In, {Device, {}}) >= 0 ||
+                 frameworkCalledBy(Known.source(*In, {Device, {}})) ==
+                     Framework::CurrentDevice
+             ? Device
+             : nullptr;
+}
+
 bool DeviceGuards::isGuarded(const Use &At) {
   Nests &Text = U.get<Nests>();
   const Function &Outermost = outermostOf(*At.In);

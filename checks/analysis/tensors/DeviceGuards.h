@@ -16,6 +16,10 @@ public:
   /// Whether its own function has chosen a device when \p At runs.
   bool isGuarded(const Use &At);
 
+  /// The only choice of a device in \p Outermost, if it names a constant or the
+  /// device that is current already. Else null.
+  const clang::Expr *blindChoiceIn(const Function &Outermost);
+
 private:
   bool isAssumed(const clang::FunctionDecl &Decl, unsigned) override;
   Clause atCall(const Function &Caller, const clang::CallExpr &Call,

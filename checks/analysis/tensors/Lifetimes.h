@@ -9,6 +9,8 @@
 namespace cuda_tidy {
 
 struct DanglingData {
+  /// The call that takes the data, itself or in its body.
+  Use Taken;
   /// The call that makes the tensor.
   const clang::CallExpr *Made;
   /// Null if the tensor is a temporary.
@@ -17,7 +19,8 @@ struct DanglingData {
   Clause Unless;
 };
 
-std::optional<DanglingData> dangles(Unit &U, const DataUse &Data);
+/// In \p F and its lambdas.
+std::vector<DanglingData> danglingDataIn(Unit &U, const Function &F);
 
 } // namespace cuda_tidy
 

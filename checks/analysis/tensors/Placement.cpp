@@ -95,6 +95,11 @@ static const Expr *modelOf(const CallExpr &Call) {
 Space Tensors::spaceOfResult(const Use &Made, const Use &At) {
   const auto *Call = dyn_cast<CallExpr>(Made.At);
   const Framework Does = frameworkCalledBy(Call);
+  // The tensors that one operation returns lie together.
+  if (const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr;
+      Callee && Callee->isInStdNamespace() && nameOf(Callee) == "get" &&
+      Call->getNumArgs() == 1)
+    return spaceOf({Made.In, Call->getArg(0)}, At);
   if (Does < Framework::MakesDense || Does > Framework::Computes)
     return Space::Unknown;
   if (Does == Framework::ToDevice)
@@ -158,6 +163,23 @@ static bool showsGpu(const Expr &Condition, bool Value, const VarDecl &Tensor) {
          IsOfTensor(objectOf(*Call));
 }
 
+/// Where a kernel is given what \p Data takes, at once or through a variable.
+static SmallVector<Use> launchesGiven(Unit &U, const Use &Data) {
+  const auto IsLaunched = [](const Use &Value) {
+    return isa_and_nonnull<CUDAKernelCallExpr>(
+        Value.In->parent(&carrierOf(Value)));
+  };
+  if (IsLaunched(Data))
+    return {Data};
+  SmallVector<Use> Found;
+  if (const ValueDecl *Holder = holderOf({Data.In, &carrierOf(Data)}))
+    for (const Use &Name : U.get<Nests>().all<DeclRefExpr>(*Data.In))
+      if (variableIn(*Name.At) == Holder && IsLaunched(Name) &&
+          U.get<Tensors>().sourceOf(Name).value_or(Name).At == Data.At)
+        Found.push_back(Name);
+  return Found;
+}
+
 /// Whether a kernel is given the data whenever \p At runs, in a function that
 /// does not allow for pinned memory.
 bool Tensors::isLaunchedOn(const VarDecl &Variable, const Use &At) {
@@ -171,11 +193,11 @@ bool Tensors::isLaunchedOn(const VarDecl &Variable, const Use &At) {
     return false;
   return isa<ParmVarDecl>(Variable) &&
          llvm::any_of(callsOn(Variable), [&](const Use &Data) {
-           return frameworkCalledBy(Data.At) == Framework::Data &&
-                  isa_and_nonnull<CUDAKernelCallExpr>(
-                      Data.In->parent(&carrierOf(Data))) &&
-                  Text.covers(Data, At) &&
-                  (Text.precedes(Data, At) || Text.covers(At, Data));
+           return givesData(frameworkCalledBy(Data.At)) &&
+                  llvm::any_of(launchesGiven(U, Data), [&](const Use &Given) {
+                    return Text.covers(Given, At) &&
+                           (Text.precedes(Given, At) || Text.covers(At, Given));
+                  });
          });
 }
 

@@ -1,5 +1,6 @@
 #include "analysis/tensors/Shapes.h"
 #include "analysis/code/Budgets.h"
+#include "analysis/value/Values.h"
 
 using namespace clang;
 
@@ -44,6 +45,22 @@ SmallVector<const Expr *> extentsOf(Unit &U, Use Tensor) {
     Tensor = {Source->In, operandOf(*Call)};
   }
   return {};
+}
+
+bool measures(Unit &U, const Use &Count, const Use &Pointer) {
+  const std::optional<DataUse> Data = U.get<Tensors>().dataBehind(Pointer);
+  const VarDecl *Tensor = Data ? Data->variable() : nullptr;
+  const Term *Size = &U.get<Values>().term(*Count.In, {Count.At, {}}).uncast();
+  if (Size->Kind == Op::Divide && Size->Operands[1]->constant() &&
+      frameworkCalledBy(Size->Operands[0]->uncast().Origin) == Framework::Count)
+    Size = &Size->Operands[0]->uncast();
+  return Tensor && U.get<Tensors>().keepsItsShape(*Tensor) &&
+         llvm::all_of(operandsOf(Op::Multiply, *Size), [&](const Term *Factor) {
+           const Framework Does = frameworkCalledBy(Factor->Origin);
+           return (Does == Framework::Count || Does == Framework::Extent) &&
+                  variableIn(*objectOf(*cast<CallExpr>(Factor->Origin))) ==
+                      Tensor;
+         });
 }
 
 const CallExpr *unsetMakerOf(Unit &U, const DataUse &Data, const Expr &Launch) {

@@ -11,6 +11,10 @@ namespace cuda_tidy {
 /// none.
 llvm::SmallVector<const clang::Expr *> extentsOf(Unit &U, Use Tensor);
 
+/// Whether \p Count is a size of the tensor whose data \p Pointer points to, as
+/// `t.size(0)` and `t.numel() / 2` are.
+bool measures(Unit &U, const Use &Count, const Use &Pointer);
+
 /// The call that has made the tensor of \p Data, if nothing can have set its
 /// elements before \p Launch. Else null.
 const clang::CallExpr *unsetMakerOf(Unit &U, const DataUse &Data,

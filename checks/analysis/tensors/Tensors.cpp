@@ -97,9 +97,7 @@ Tensors::Tensors(Unit &U) : U(U), Text(U.get<Nests>()) {
 SmallVector<DataUse> Tensors::dataIn(const Function &F) {
   SmallVector<DataUse> Found;
   for (const auto [In, At] : Text.all<CallExpr>(F))
-    if (const Framework Does = frameworkCalledBy(At);
-        (Does == Framework::Data || Does == Framework::MakesAccessor) &&
-        operandOf(*cast<CallExpr>(At)))
+    if (givesData(frameworkCalledBy(At)) && operandOf(*cast<CallExpr>(At)))
       Found.push_back({In, cast<CallExpr>(At)});
   return Found;
 }

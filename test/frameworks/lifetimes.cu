@@ -1,0 +1,72 @@
+// Pointers and accessors that outlive their tensor, through structs and helpers.
+//
+// REQUIRES: torch
+// RUN: %cuda_tidy --config={} --checks='-*,cuda-use-after-free' --arch=sm_86 %s -- %torch_flags \
+// RUN:   | FileCheck %s --implicit-check-not=warning:
+#include "Inputs/torch.h"
+
+struct Params { float *data; int64_t count; };
+using Accessor = at::PackedTensorAccessor32<float, 1>;
+using Info = at::cuda::detail::TensorInfo<float, int>;
+__global__ void byParams(Params);
+__global__ void byAccessor(Accessor);
+__global__ void byInfo(Info);
+
+void accessors(Tensor t) {
+  Accessor a = t.packed_accessor32<float, 1>();
+  if (!t.is_contiguous()) {
+    Tensor dense = t.contiguous();
+    a = dense.packed_accessor32<float, 1>();
+    // CHECK: :[[@LINE-1]]:9: warning: the pointer outlives the tensor 'dense'
+  }
+  byAccessor<<<1, 32>>>(a);
+  Info info = at::cuda::detail::getTensorInfo<float, int>(t.clone());
+  // CHECK: :[[@LINE-1]]:15: warning: the pointer outlives the temporary
+  byInfo<<<1, 32>>>(info);
+  byInfo<<<1, 32>>>(at::cuda::detail::getTensorInfo<float, int>(t.clone()));
+}
+
+void operations(Tensor t) {
+  float *made = (-t).exp().data_ptr<float>();
+  // CHECK: :[[@LINE-1]]:17: warning: the pointer outlives the temporary
+  float *row = t[1].data_ptr<float>(), *same = t.zero_().data_ptr<float>();
+  add<<<1, 32>>>(made, row, same, 32);
+  Params params{t.clone().data_ptr<float>(), 32};
+  // CHECK: :[[@LINE-1]]:17: warning: the pointer outlives the temporary
+  byParams<<<1, 32>>>(params);
+}
+
+static Tensor asFloat(const Tensor &t) { return t.to(at::kFloat).contiguous(); }
+static Tensor flat(const Tensor &t) { return t.view({-1}); }
+static float *dataOf(const Tensor &t) { return t.data_ptr<float>(); }
+static void setTensor(Params &params, const Tensor t) { params.data = t.data_ptr<float>(); }
+static void setPointer(Params *params, float *data) { params->data = data; }
+static void setAndKeep(Params &params, const Tensor &t, Tensor &kept) {
+  kept = t;
+  params.data = t.data_ptr<float>();
+}
+static void setAndRun(Params &params, const Tensor &t) {
+  params.data = t.data_ptr<float>();
+  byParams<<<1, 32>>>(params);
+}
+
+void helpers(Tensor t) {
+  float *made = asFloat(t).data_ptr<float>();
+  // CHECK-DAG: :[[@LINE-1]]:17: warning: the pointer outlives the temporary
+  float *taken = dataOf(t.clone());
+  // CHECK-DAG: :[[@LINE-1]]:18: warning: the pointer outlives the temporary
+  float *view = flat(t).data_ptr<float>();
+  add<<<1, 32>>>(made, taken, view, 32);
+  negate<<<1, 32>>>(dataOf(t.clone()));
+
+  Params params, scratch;
+  setTensor(params, t.contiguous());
+  // CHECK-DAG: :[[@LINE-1]]:3: warning: the pointer outlives the temporary
+  setPointer(&params, t.clone().data_ptr<float>());
+  // CHECK-DAG: :[[@LINE-1]]:23: warning: the pointer outlives the temporary
+  Tensor kept;
+  setAndKeep(params, t.clone(), kept);
+  setTensor(params, t);
+  setAndRun(scratch, t.clone());
+  byParams<<<1, 32>>>(params);
+}

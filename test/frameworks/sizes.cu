@@ -1,0 +1,62 @@
+// A tensor's sizes are counts, and have 64 bits.
+//
+// REQUIRES: torch
+// RUN: %cuda_tidy --config={} --checks='-*,cuda-out-of-bounds,cuda-index-overflow' --arch=sm_86 %s -- %torch_flags \
+// RUN:   | FileCheck %s --implicit-check-not=warning:
+#include "Inputs/torch.h"
+
+#define EACH(i, test) for (int i = blockIdx.x * blockDim.x + threadIdx.x; test; i += blockDim.x * gridDim.x)
+
+__global__ void pairs(const float *xy, float *out, int n) {
+  for (int i = blockIdx.x * blockDim.x + threadIdx.x; i <= n; i += blockDim.x * gridDim.x)
+    // CHECK: :[[@LINE-1]]:55: warning: this test lets the index equal the number of elements
+    out[i] = xy[2 * i] + xy[2 * i + 1];
+}
+__global__ void rows(const float *in, float *out, int width) {
+  for (int d = 0; d <= width; ++d)
+    // CHECK: :[[@LINE-1]]:19: warning: this test lets the index equal the number of elements
+    out[threadIdx.x] += in[threadIdx.x * width + d];
+}
+// The other tensor has one more element.
+__global__ void offsets(const float *in, float *ends, int n) {
+  EACH(i, i <= n) ends[i] = i == 0 ? 0 : in[i - 1];
+}
+__global__ void upToLast(float *v, int last) { EACH(i, i <= last) v[i] = 0; }
+
+void bounds(Tensor a, Tensor b) {
+  float *in = a.data_ptr<float>(), *out = b.data_ptr<float>();
+  pairs<<<64, 256>>>(in, out, a.numel() / 2);
+  rows<<<1, 256>>>(in, out, a.size(1));
+  offsets<<<64, 256>>>(in, out, a.size(0));
+  upToLast<<<64, 256>>>(in, a.size(0) - 1);
+}
+
+void counts(Tensor a) {
+  float *v = a.data_ptr<float>();
+  const int all = a.numel();
+  // CHECK: :[[@LINE-1]]:19: warning: this count of elements is cut to 32 bits
+  const int64_t half = all / 2;
+  add<<<1, 32>>>(v, v, v, half);
+  const int area = a.size(0) * a.size(1), side = a.size(0);
+  // CHECK: :[[@LINE-1]]:20: warning: this count of elements is cut to 32 bits
+  add<<<1, 32>>>(v, v, v, area);
+  add<<<1, 32>>>(v, v, v, side);
+}
+
+struct Params { float *data; int batch, channels, stride; };
+__global__ void loose(Params p) {
+  const int channel = blockIdx.x * 64 + threadIdx.x;
+  if (channel > p.channels) return;
+  p.data[blockIdx.y * p.stride + channel] = 0;
+  // CHECK: :[[@LINE-1]]:3: warning: the grid is rounded up, and its extra threads get to this write
+}
+__global__ void tight(Params p) {
+  const int channel = blockIdx.x * 64 + threadIdx.x;
+  if (channel >= p.channels) return;
+  p.data[blockIdx.y * p.stride + channel] = 0;
+}
+void byStruct(Params &p) {
+  const dim3 grid((p.channels + 63) / 64, p.batch);
+  loose<<<grid, 64>>>(p);
+  tight<<<grid, 64>>>(p);
+}
