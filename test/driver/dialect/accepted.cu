@@ -149,3 +149,20 @@ cudaError_t lower(float *x) { lowers<<<1, 1>>>(x); return cudaGetLastError(); }
 struct Pool { template <class T> using Of = T *; };
 template <class P> struct Table { using Slots = typename P::Of<float>; };
 Table<Pool>::Slots slots = nullptr;
+
+// nvcc reads the member of a class template only where it is used.
+#ifdef __CUDA_ARCH__
+#define USING_MATH(name) using ::name;
+#else
+#define USING_MATH(name)
+#endif
+template <class T> struct Angle { __host__ __device__ static T of(T x) { USING_MATH(phase); return phase(x); } };
+
+// For a target, the class's own operator is not one that host code may call.
+struct Raw { __host__ __device__ operator float() const; __host__ __device__ operator int() const; };
+#ifdef __CUDA_ARCH__
+__device__ Raw operator-(Raw, Raw);
+#else
+Raw operator-(Raw, Raw);
+#endif
+Raw spanOf(Raw a, Raw b) { return b - a; }

@@ -91,6 +91,15 @@ bool isHarmlessForNvcc(const Diagnostic &Error) {
     return Keyword.After.starts_with("static") &&
            Keyword.Before.rtrim().ends_with("\"C\"");
   }
+  // nvcc reads a member of a class template only once it is used. Eigen relies
+  // on that for `using ::arg;`. A call of the name is still judged.
+  case diag::err_no_member:
+    return Error.getNumRanges() == 1 &&
+           Surroundings(Error.getSourceManager(), Error.getRange(0).getBegin())
+               .Before.rtrim()
+               .ends_with("using") &&
+           isa_and_present<TranslationUnitDecl>(pointerArgument<DeclContext>(
+               Error, DiagnosticsEngine::ak_declcontext));
   case diag::err_ref_bad_target:
     return isSpace(Error, 0, CUDAFunctionTarget::Host) &&
            integerArgument(Error, 1) == 0 /*a function*/ &&
@@ -109,6 +118,14 @@ bool instantiatesDeviceCode(const Sema &State) {
                (F->hasAttr<CUDAGlobalAttr>() ||
                 (F->hasAttr<CUDADeviceAttr>() && !F->hasAttr<CUDAHostAttr>()));
       });
+}
+
+bool isOperatorOfHostCode(const Diagnostic &Error, const Sema &State) {
+  const FunctionDecl *F = State.getCurFunctionDecl(/*AllowLambda=*/true);
+  Patches Unused;
+  return Error.getID() == diag::err_ovl_ambiguous_oper_binary && F &&
+         !F->hasAttr<CUDADeviceAttr>() && !F->hasAttr<CUDAGlobalAttr>() &&
+         !patchForNvcc(Error, Unused);
 }
 
 bool isOfTooNewLibrary(const Diagnostic &Error, Target For) {

@@ -20,6 +20,11 @@ bool isHarmlessForNvcc(const clang::Diagnostic &Error);
 /// use what only `#ifdef __CUDA_ARCH__` declares. The targets' passes judge it.
 bool instantiatesDeviceCode(const clang::Sema &State);
 
+/// In a target's pass, an operator may be `__device__` only. For host code,
+/// clang then cannot choose among the others. The host's pass judges that code.
+bool isOperatorOfHostCode(const clang::Diagnostic &Error,
+                          const clang::Sema &State);
+
 /// Whether \p Error is in a library that cannot be read for so old a target as
 /// \p For. Thrust and CUB call `__funnelshift_r` and more without a test.
 bool isOfTooNewLibrary(const clang::Diagnostic &Error, Target For);

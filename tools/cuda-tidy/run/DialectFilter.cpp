@@ -7,9 +7,12 @@ using namespace clang;
 namespace cuda_tidy {
 
 bool DialectFilter::isExcused(const Diagnostic &Error) const {
-  return isHarmlessForNvcc(Error) ||
-         (OfHost && instantiatesDeviceCode(*OfHost)) ||
-         (OnlyFor && isOfTooNewLibrary(Error, *OnlyFor));
+  if (isHarmlessForNvcc(Error))
+    return true;
+  if (OnlyFor)
+    return isOfTooNewLibrary(Error, *OnlyFor) ||
+           (State && isOperatorOfHostCode(Error, *State));
+  return IsOfHost && State && instantiatesDeviceCode(*State);
 }
 
 /// Holds in a branch that clang has taken only since it could not evaluate an

@@ -24,10 +24,10 @@ public:
   void HandleDiagnostic(clang::DiagnosticsEngine::Level Level,
                         const clang::Diagnostic &Info) override;
 
-  /// Null except during the host's parse.
-  const clang::Sema *OfHost = nullptr;
   /// Null except during the parse.
+  const clang::Sema *State = nullptr;
   const Conditionals *Text = nullptr;
+  bool IsOfHost = false;
 
   RejectedExpressions Rejected;
   /// What NOLINT comments have taken out of the CUDA checks' findings.

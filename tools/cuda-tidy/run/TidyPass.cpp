@@ -160,10 +160,11 @@ private:
       Previous = Tok.is(tok::identifier) ? Tok.getIdentifierInfo() : nullptr;
     });
     Compiler.createSema(getTranslationUnitKind(), nullptr);
-    Filter.OfHost = S ? nullptr : &Compiler.getSema();
+    Filter.State = &Compiler.getSema();
+    Filter.IsOfHost = !S;
     Filter.Text = &Shared->conditionals();
     ASTFrontendAction::ExecuteAction();
-    Filter.OfHost = nullptr;
+    Filter.State = nullptr;
     Filter.Text = nullptr;
     PP.setTokenWatcher(nullptr);
     Filter.Rejected.patch(Compiler.getASTContext(), Clang.patches());
