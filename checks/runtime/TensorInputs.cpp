@@ -3,6 +3,7 @@
 #include "analysis/code/Syntax.h"
 #include "analysis/host/Origins.h"
 #include "analysis/tensors/Tensors.h"
+#include "runtime/KernelAccess.h"
 
 using namespace clang;
 
@@ -16,6 +17,22 @@ static const FunctionDecl *usersCalleeOf(Unit &U, const CallExpr &Call) {
              : nullptr;
 }
 
+/// Whether \p Argument of \p Call is a tensor on the CPU, or the data of one. A
+/// pointer is followed into the bodies of this unit by other means.
+static bool isOnCpu(Unit &U, const Use &Argument, const CallExpr &Call) {
+  Tensors &All = U.get<Tensors>();
+  const QualType Type = Argument.At->getType();
+  if (isTensor(Type))
+    return All.spaceOf(Argument, {Argument.In, &Call}) == Space::Pageable;
+  const std::optional<DataUse> Data =
+      Type->isPointerType() && !U.code().find(Call.getDirectCallee()) &&
+              !isa<CUDAKernelCallExpr>(Call)
+          ? All.dataBehind(Argument)
+          : std::nullopt;
+  return Data &&
+         All.spaceOf(Data->tensor(), {Data->In, Data->Call}) == Space::Pageable;
+}
+
 std::vector<TensorInputs::Doubt> TensorInputs::doubtsIn(const Function &F) {
   std::vector<Doubt> Found;
   for (const Stmt *S : F.statementsOf<CallExpr>()) {
@@ -23,9 +40,7 @@ std::vector<TensorInputs::Doubt> TensorInputs::doubtsIn(const Function &F) {
     const FunctionDecl *Callee = usersCalleeOf(U, Call);
     for (const auto [Index, Argument] :
          llvm::enumerate(explicitArguments(Call)))
-      if (Callee && isTensor(Argument->getType()) &&
-          U.get<Tensors>().spaceOf({&F, Argument}, {&F, &Call}) ==
-              Space::Pageable)
+      if (Callee && isOnCpu(U, {&F, Argument}, Call))
         if (const Clause Unless{"", false, {about(*Callee, Index)}};
             !holds(Unless))
           Found.push_back({{&F, Argument}, Unless});
@@ -33,7 +48,31 @@ std::vector<TensorInputs::Doubt> TensorInputs::doubtsIn(const Function &F) {
   return Found;
 }
 
+/// Whether every run of \p F has a kernel go through \p Pointer.
+static bool launchesWith(Unit &U, const Function &F,
+                         const ParmVarDecl &Pointer) {
+  const EventGraph *Own = U.get<EventGraphs>().of(F);
+  if (!Own)
+    return false;
+  GuardSearch AnyTest([](const Function &, const Guard &) { return true; });
+  for (const Event &E : Own->events()) {
+    if (E.does(Action::Registers))
+      return false;
+    for (const MemoryUse &Use : E.Uses)
+      if (const Region *Base = Use.Where.Base;
+          E.What == Event::Launch && !E.Inner && Use.Where.isExact() &&
+          Base->What == Region::Given && Base->Parent->Decl == &Pointer &&
+          U.get<KernelAccess>().find(E, Use) && !AnyTest.finds(F, *E.At))
+        return true;
+  }
+  return false;
+}
+
 std::vector<Clause> TensorInputs::clausesOf(const Function &F, unsigned Index) {
+  if (Index < F.decl().getNumParams())
+    if (const ParmVarDecl &Given = *F.decl().getParamDecl(Index);
+        Given.getType()->isPointerType())
+      return {{"", !launchesWith(U, F, Given)}};
   std::vector<Clause> All{{"", true}};
   Nests &Text = U.get<Nests>();
   // One that asks where its tensors lie has a way for the CPU, or refuses it.
@@ -69,7 +108,9 @@ std::vector<Clause> TensorInputs::clausesOf(const Function &F, unsigned Index) {
 void TensorInputs::tellOtherFiles() {
   for (const Function &F : U.code().functions())
     for (const auto [Index, Parameter] : llvm::enumerate(F.decl().parameters()))
-      if (Others.exists() && isTensor(Parameter->getType()) &&
+      if (Others.exists() && F.runsOnHost() &&
+          (isTensor(Parameter->getType()) ||
+           Parameter->getType()->isPointerType()) &&
           isCalledByDeclaration(F))
         about(F.decl(), Index);
   definePending();

@@ -8,7 +8,8 @@
 
 namespace cuda_tidy {
 
-/// "The function may take a tensor on the CPU for that parameter."
+/// "The function may take a tensor on the CPU, or its data, for that
+/// parameter."
 class TensorInputs : public Question {
 public:
   explicit TensorInputs(Unit &U) : Question(U, "input") {}

@@ -70,3 +70,16 @@ void helpers(Tensor t) {
   setAndRun(scratch, t.clone());
   byParams<<<1, 32>>>(params);
 }
+
+void copied(Tensor t, bool wanted, Tensor &out) {
+  float *lost = nullptr, *kept = nullptr;
+  if (wanted) {
+    Tensor one = at::zeros_like(t), other = at::zeros_like(t);
+    lost = one.data_ptr<float>();
+    // CHECK-DAG: :[[@LINE-1]]:12: warning: the pointer outlives
+    kept = other.data_ptr<float>();
+    t = one.clone();
+    out = other.flatten();
+  }
+  add<<<1, 32>>>(lost, kept, kept, 32);
+}

@@ -105,3 +105,11 @@ __global__ void factors(float *o, double *d, float y) {
   o[2] = y * shared, d[0] *= shared;
   o[3] = y * float(narrowed);
 }
+
+__global__ void chosen(float *o, double *d, float y) {
+  const auto sign = threadIdx.x & 1 ? -1.0 : 1.0;
+  // CHECK-MESSAGES: :[[@LINE-1]]:{{.*}} warning: double literal '1.0' makes 'sign' a double
+  o[0] = sign * y + o[1];
+  const auto exact = threadIdx.x & 1 ? -1.0 : 1.0;
+  d[0] = exact * y;
+}

@@ -40,10 +40,14 @@ static bool isShared(Unit &U, const VarDecl &Tensor) {
         const Stmt *User = Name.In->parent(Name.At);
         while (isa_and_nonnull<ImplicitCastExpr>(User))
           User = Name.In->parent(User);
-        return cast<DeclRefExpr>(Name.At)->getDecl() == &Tensor &&
-               !isa_and_nonnull<LambdaExpr>(User) &&
-               (!isa_and_nonnull<MemberExpr>(User) ||
-                isTensor(cast<Expr>(Name.In->parent(User))->getType()));
+        if (cast<DeclRefExpr>(Name.At)->getDecl() != &Tensor ||
+            isa_and_nonnull<LambdaExpr>(User))
+          return false;
+        const auto *Call = isa_and_nonnull<MemberExpr>(User)
+                               ? cast<Expr>(Name.In->parent(User))
+                               : nullptr;
+        return !Call || (isTensor(Call->getType()) &&
+                         frameworkCalledBy(Call) != Framework::CreatesLike);
       });
 }
 

@@ -409,9 +409,6 @@ bool Finder::accumulatesFloats(
   const auto Assigns = [&](const Stmt *S) {
     return assignedVariable(S) == &Variable;
   };
-  // A named constant is reported where it is used.
-  if (Variable.getType().isConstQualified())
-    return false;
   bool MeetsFloats = false;
   for (const DoubleExpression &E : llvm::make_pointee_range(Around)) {
     const Expr *Root = E.Nodes[0].E;
@@ -442,9 +439,11 @@ void Finder::findAccumulators(MutableArrayRef<DoubleExpression> All) const {
       Add(namedVariable(*N.E->IgnoreParens()));
   }
   for (DoubleExpression &E : All)
-    if (E.Result == Sink::Deduced && E.Nodes[0].IsFolded)
+    if (E.Result == Sink::Deduced && !E.computesAtRunTime())
+      // A named constant is reported where it is used.
       if (const VarDecl *V = initialisedBy(*E.Nodes[0].E);
-          V && accumulatesFloats(*V, Around[V]))
+          V && !(E.Nodes[0].IsFolded && V->getType().isConstQualified()) &&
+          accumulatesFloats(*V, Around[V]))
         E.Accumulator = V;
 }
 

@@ -5,6 +5,7 @@
 #include "portability/removed-api/ParsedNames.h"
 #include "portability/removed-api/VersionFences.h"
 #include "clang/AST/Attr.h"
+#include "clang/Lex/HeaderSearch.h"
 #include <set>
 
 using namespace clang;
@@ -284,6 +285,18 @@ static llvm::DenseSet<SourceLocation> deviceWaitsOf(Unit &U) {
   return Found;
 }
 
+/// Holds for `<nvToolsExt.h>` under `-I.../nvtx3`.
+static bool findsMovedHeader(Unit &U, const RemovedApi &Header,
+                             SourceLocation Include) {
+  const OptionalFileEntryRef File =
+      U.preprocessor().getHeaderSearchInfo().LookupFile(
+          Header.Name, Include, /*isAngled=*/true, nullptr, nullptr,
+          /*Includers=*/{}, nullptr, nullptr, nullptr, nullptr, nullptr,
+          nullptr);
+  return File && !Header.Replacement.empty() &&
+         File->getName().ends_with(Header.Replacement);
+}
+
 void RemovedUses::addUses(Unit &U, unsigned B, ToolkitVersion Release) {
   const auto RowsOf = [&](const TextToken &W) {
     SmallVector<const RemovedApi *, 1> Rows(removedApisNamed(W.Text));
@@ -297,7 +310,8 @@ void RemovedUses::addUses(Unit &U, unsigned B, ToolkitVersion Release) {
   };
   for (const Variants::Directive &Include : Source->includes())
     for (const RemovedApi *Api : RowsOf(Include.Name))
-      if (Api->Kind == RemovedApi::Header && Include.Reached[B])
+      if (Api->Kind == RemovedApi::Header && Include.Reached[B] &&
+          !findsMovedHeader(U, *Api, Include.Name.Use))
         Uses.push_back({Api, {Include.Name, 0}});
 
   const Words &Text = Texts.emplace_back(Source->read(B));

@@ -163,12 +163,21 @@ std::string IncludeSearch::find(const IncludeLine &Line, const std::string &In,
 IncludedFiles IncludeSearch::complete(const std::string &Source,
                                       StatedFlags &Flags) {
   // A toolkit that the build expects must not be mixed with the one in use.
+  // A subfolder of it, such as nvtx3, stands for the same one there.
+  Strings OfToolkit;
   for (Strings *Folders : {&Flags.Folders, &Flags.SystemFolders})
     erase_if(*Folders, [&](const std::string &Folder) {
+      const bool IsSubfolder = exists(Folder + "/../cuda_runtime_api.h");
+      for (const std::string &Own : ToolkitFolders)
+        if (const std::string Same =
+                Own + "/" + sys::path::filename(Folder).str();
+            IsSubfolder && sys::fs::is_directory(Same) &&
+            !is_contained(ToolkitFolders, Same))
+          OfToolkit.push_back(Same);
       return !sys::fs::is_directory(Folder) || Folder == "/usr/include" ||
-             exists(Folder + "/cuda_runtime_api.h") ||
-             exists(Folder + "/../cuda_runtime_api.h");
+             exists(Folder + "/cuda_runtime_api.h") || IsSubfolder;
     });
+  append_range(Flags.LastFolders, OfToolkit);
   IncludedFiles Found;
   Strings Pending{Source};
   for (size_t Next = 0; Next < Pending.size(); ++Next) {

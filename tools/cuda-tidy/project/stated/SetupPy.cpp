@@ -32,6 +32,7 @@ public:
 private:
   void run(PythonBlock Lines);
   void runIf(PythonBlock &Lines);
+  bool hasNvccFlags() const;
   void runStatement(PythonTokens Tokens);
   PythonLiterals literalsOfList(PythonTokens Tokens);
   PythonLiterals literalsOfItem(PythonTokens Tokens);
@@ -74,6 +75,16 @@ static bool namesCudaExtensionIn(PythonBlock Lines) {
   });
 }
 
+/// Whether \p Lines set `args["nvcc"]`, which only a build with CUDA reads.
+static bool startsNvccFlags(PythonBlock Lines) {
+  return any_of(Lines, [&](const PythonLine &Line) {
+    const PythonTokens Tokens = Line.Tokens;
+    return Line.Indent == Lines.front().Indent && Tokens.size() > 4 &&
+           Tokens[1].is("[") && Tokens[2].IsString &&
+           Tokens[2].Text == "nvcc" && Tokens[4].is("=");
+  });
+}
+
 /// Forgets the variables that \p Lines, which may or may not run, replace.
 void SetupReader::passOver(PythonBlock Lines) {
   for (const PythonLine &Line : Lines) {
@@ -108,6 +119,14 @@ void SetupReader::run(PythonBlock Lines) {
   }
 }
 
+bool SetupReader::hasNvccFlags() const {
+  return any_of(Values, [](const auto &Variable) {
+    return any_of(Variable.second, [](const PythonLiteral &Each) {
+      return is_contained(Each.Keys, "nvcc");
+    });
+  });
+}
+
 void SetupReader::runIf(PythonBlock &Lines) {
   const size_t Indent = Lines.front().Indent;
   Truth WasTaken = false;
@@ -119,7 +138,9 @@ void SetupReader::runIf(PythonBlock &Lines) {
                             : truthOf(pythonValue(Head.drop_front(), Tests));
     Truth IsTaken = conjunction(negation(WasTaken), Holds);
     // It is the build with CUDA that is to be checked.
-    if (WasTaken != true && Holds != false && namesCudaExtensionIn(Body))
+    if (WasTaken != true && Holds != false &&
+        (namesCudaExtensionIn(Body) ||
+         (!hasNvccFlags() && startsNvccFlags(Body))))
       IsTaken = true;
     WasTaken = disjunction(WasTaken, IsTaken == true ? true : Holds);
     if (IsTaken == true)
