@@ -3,7 +3,9 @@
 //
 //   kernel<<<blocks, dim3(64, 32)>>>(v); // 2048 threads in a block
 
+#include "analysis/code/Callers.h"
 #include "analysis/code/FrameworkNames.h"
+#include "analysis/code/Nests.h"
 #include "analysis/device/LaunchConditions.h"
 #include "analysis/device/Program.h"
 #include "analysis/value/Facts.h"
@@ -57,6 +59,31 @@ void LaunchLimitsCheck::checkParameters(Unit &U, const Pass &P,
     noteInstantiation(Kernel.decl());
 }
 
+/// Whether no test of the callers' or of its own may keep a value of \p Size
+/// from \p Place.
+static bool alwaysArrives(Unit &U, const Use &Place, const Term &Size) {
+  GuardSearch Choices([](const Function &F, const Guard &G) {
+    return !isa<ConstantExpr>(G.Condition) && !isPrecondition(F, G);
+  });
+  SmallVector<std::pair<Use, const Term *>> Pending{{Place, &Size}};
+  llvm::SmallPtrSet<const VarDecl *, 8> Seen;
+  while (!Pending.empty()) {
+    const auto [At, Value] = Pending.pop_back_val();
+    const Function &F = *At.In;
+    if (F.enclosing() || Choices.finds(F, *At.At) ||
+        !U.get<Nests>().covers(At, {&F, F.decl().getBody()}))
+      return false;
+    for (const ParmVarDecl *Parameter : F.decl().parameters())
+      if (findIn(*Value,
+                 [&](const Term &T) { return T.Variable == Parameter; }) &&
+          Seen.insert(Parameter).second)
+        for (const Use &Given : argumentsFor(F, *Parameter))
+          Pending.emplace_back(
+              Given, &U.get<Values>().term(*Given.In, {Given.At, {}}));
+  }
+  return true;
+}
+
 /// A constant, or what all callers give a parameter that nothing tests.
 static std::optional<int64_t> sizeOfSide(Unit &U, const Launch &L,
                                          const Operand &Side) {
@@ -66,7 +93,8 @@ static std::optional<int64_t> sizeOfSide(Unit &U, const Launch &L,
     return U.get<Values>().integer(*L.In, Side);
   const std::optional<int64_t> Given =
       Facts(U, Facts::AsSize).of(*L.In, Side).exact();
-  return Given > 0 ? Given : std::nullopt;
+  return Given > 0 && alwaysArrives(U, {L.In, L.Call}, Size) ? Given
+                                                             : std::nullopt;
 }
 
 bool LaunchLimitsCheck::checkSides(Unit &U, const Pass &P, const Launch &L,

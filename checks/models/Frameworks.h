@@ -28,6 +28,8 @@ enum class Framework : uint8_t {
   Rank,
   Shape,
   Resizes,
+  /// Whether 32 bits can index a tensor.
+  TestsCount,
   /// Only reads what a tensor says of itself.
   Describes,
 
@@ -74,6 +76,7 @@ enum class Framework : uint8_t {
   StreamGuardClass,
   SetsDevice,
   CurrentDevice,
+  CountsDevices,
   AutogradFunction,
 
   StreamClass,

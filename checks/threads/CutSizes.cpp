@@ -3,7 +3,9 @@
 #include "analysis/code/Budgets.h"
 #include "analysis/code/FrameworkNames.h"
 #include "analysis/code/Nests.h"
+#include "analysis/code/Syntax.h"
 #include "analysis/device/Program.h"
+#include "analysis/tensors/Tensors.h"
 #include "analysis/value/Facts.h"
 #include "analysis/value/LaunchFacts.h"
 #include "threads/NarrowProducts.h"
@@ -21,17 +23,23 @@ static bool isWideParameter(Unit &U, const Term &T) {
          U.toolkit().isUserCode(Holder->getLocation());
 }
 
-/// Whether a launching function compares a size with `INT_MAX` or more.
-static bool isLaunchedIfItFits(Unit &U, const Function &Kernel) {
-  return llvm::any_of(Kernel.uses(), [&](const Use &Place) {
-    return llvm::any_of(
-        U.get<Nests>().all<BinaryOperator>(outermostOf(*Place.In)),
-        [&](const Use &Part) {
-          const auto &Test = *cast<BinaryOperator>(Part.At);
-          return Test.isRelationalOp() &&
-                 U.get<Values>().integer(*Part.In, {Test.getRHS(), {}}) >=
-                     INT32_MAX;
-        });
+/// Whether \p F compares a size with `INT_MAX` or more, or has PyTorch do so.
+static bool testsIfItFits(Unit &U, const Function &F) {
+  return llvm::any_of(
+      U.get<Nests>().all<BinaryOperator, CallExpr>(outermostOf(F)),
+      [&](const Use &Part) {
+        const auto *Test = dyn_cast<BinaryOperator>(Part.At);
+        return Test ? Test->isRelationalOp() &&
+                          U.get<Values>().integer(
+                              *Part.In, {Test->getRHS(), {}}) >= INT32_MAX
+                    : frameworkCalledBy(Part.At) == Framework::TestsCount;
+      });
+}
+
+/// The same for a function that calls or launches \p F.
+static bool runsIfItFits(Unit &U, const Function &F) {
+  return llvm::any_of(outermostOf(F).uses(), [&](const Use &Place) {
+    return testsIfItFits(U, *Place.In);
   });
 }
 
@@ -82,7 +90,7 @@ static void addCuts(Unit &U, const Function &Kernel,
                                [&](const Term &T) { return &T == Value; });
     };
     if (Value && llvm::any_of(operandsOf(Op::Add, *Value), IsLarge) &&
-        llvm::any_of(Code->Steps, Uses) && !isLaunchedIfItFits(U, Kernel))
+        llvm::any_of(Code->Steps, Uses) && !runsIfItFits(U, Kernel))
       // One decision mends all of a kernel's.
       return Found.push_back({NarrowValue::Cut, &Kernel, &Wide, true});
   }
@@ -132,7 +140,8 @@ static void addExtents(Unit &U, const Launch &L,
   }
 }
 
-/// Holds for `t.numel()`, and for `t.size(0) * t.size(1)`.
+/// Holds for `t.numel()`, and for `t.size(0) * t.size(1)`. Without the first
+/// dimension, a product is the size of one item.
 static bool countsElements(Unit &U, const Function &F, const Expr &Value) {
   const auto Factors =
       operandsOf(Op::Multiply, U.get<Values>().term(F, {&Value, {}}));
@@ -141,8 +150,24 @@ static bool countsElements(Unit &U, const Function &F, const Expr &Value) {
       return frameworkCalledBy(Factor->Origin) == Does;
     });
   };
+  const auto IsFirst = [&](const Term *Factor) {
+    return frameworkCalledBy(Factor->Origin) == Framework::Extent &&
+           isNullPointer(*cast<CallExpr>(Factor->Origin)->getArg(0),
+                         U.context());
+  };
   return widthOf(Value.getType(), U.context()).Bits > IndexWidth.Bits &&
-         (Calls(Framework::Count) > 0 || Calls(Framework::Extent) > 1);
+         (Calls(Framework::Count) > 0 ||
+          (Calls(Framework::Extent) > 1 && llvm::any_of(Factors, IsFirst)));
+}
+
+/// Holds for `n == t.numel()`, which fails if the count was cut.
+static bool isComparedBack(Unit &U, const Function &F, const VarDecl &Local) {
+  return llvm::any_of(F.statementsOf<BinaryOperator>(), [&](const Stmt *S) {
+    const auto &Test = *cast<BinaryOperator>(S);
+    return Test.isEqualityOp() && mentions(S, Local) &&
+           (countsElements(U, F, *Test.getLHS()->IgnoreParenImpCasts()) ||
+            countsElements(U, F, *Test.getRHS()->IgnoreParenImpCasts()));
+  });
 }
 
 /// The counts of tensors that get to \p Value through an `int`.
@@ -163,7 +188,8 @@ static void addCounts(Unit &U, const Expr &Value,
   if (widthOf(Local->getType(), U.context()).Bits != IndexWidth.Bits ||
       !countsElements(U, *In, *Count))
     addCounts(U, *Count, Found, Depth + 1);
-  else if (!fitsInInt(U, *In, *Count) &&
+  else if (!fitsInInt(U, *In, *Count) && !testsIfItFits(U, *In) &&
+           !runsIfItFits(U, *In) && !isComparedBack(U, *In, *Local) &&
            llvm::none_of(
                Found, [&](const NarrowValue &Old) { return Old.At == Count; }))
     Found.push_back({NarrowValue::Count, In, Count, true});

@@ -15,7 +15,7 @@ static bool countsFromZero(const Term &T) {
 
 /// Whether a launch gives \p Count as a size of the tensor that \p A is in.
 static bool isSizeOfTensor(Unit &U, const Program &Code, const Term &Count,
-                           const Access &A) {
+                           const Access &A, int64_t Stride) {
   const auto *Size = dyn_cast_or_null<ParmVarDecl>(Count.uncast().Variable),
              *Data = dyn_cast_or_null<ParmVarDecl>(A.Base->Variable);
   return Size && Data && Count.uncast().Kind == Op::Uniform &&
@@ -23,7 +23,7 @@ static bool isSizeOfTensor(Unit &U, const Program &Code, const Term &Count,
            return U.code().find(L.Kernel) == &Code.root() &&
                   L.argument(*Size) && L.argument(*Data) &&
                   measures(U, {L.In, L.argument(*Size)},
-                           {L.In, L.argument(*Data)});
+                           {L.In, L.argument(*Data)}, Stride);
          });
 }
 
@@ -88,12 +88,20 @@ SmallVector<LooseGuard> guardsOffByOne(Unit &U, const Program &Code) {
                        [&](const Term &T) { return IsIndex(&T); });
     };
     const auto LeavesTensor = [&](const Access &A) {
-      const auto HasIndex = [&](const Summand &Part) {
-        return IsIndex(Part.Value) ||
-               llvm::any_of(operandsOf(Op::Multiply, *Part.Value), IsIndex);
+      const auto Leaves = [&](const Summand &Part) {
+        return (IsIndex(Part.Value) ||
+                llvm::any_of(operandsOf(Op::Multiply, *Part.Value), IsIndex)) &&
+               IsUnderGuard(A) &&
+               isSizeOfTensor(U, Code, Width, A,
+                              Part.Scale / std::max<int64_t>(A.By->Bytes, 1));
       };
-      return llvm::any_of(summandsOf(A), HasIndex) && IsUnderGuard(A) &&
-             isSizeOfTensor(U, Code, Width, A);
+      // In `m[row * (n + 1) + j]`, a row has room for the last index.
+      const auto IsLongerRow = [&](const Term &T) {
+        return T.Kind == Op::Add && T.Operands[1]->constant() > 0 &&
+               areAlike(*T.Operands[0], Width);
+      };
+      return llvm::any_of(summandsOf(A), Leaves) &&
+             !findIn(*A.By->Subject, IsLongerRow);
     };
     if (!isLoop(Branch.At) && axisOfGridIndex(Index) &&
         !Width.uncast().constant() && llvm::any_of(All, LeavesRow))

@@ -155,3 +155,24 @@ void twoDevices(Tensor first, Tensor second) {
   cudaSetDevice(1);
   negate<<<1, 32>>>(second.data_ptr<float>());
 }
+void tiedAsDevice(Tensor t) {
+  TORCH_CHECK(at::Device(at::kCUDA, 0) == t.device());
+  c10::cuda::CUDAGuard guard(0);
+  negate<<<1, 32>>>(t.data_ptr<float>());
+}
+static void requireFirst(const Tensor &t) { TORCH_CHECK(t.get_device() < 1); }
+void tiedByHelper(Tensor t) {
+  requireFirst(t);
+  c10::cuda::CUDAGuard guard(0);
+  negate<<<1, 32>>>(t.data_ptr<float>());
+}
+void movedThere(Tensor t) {
+  c10::cuda::CUDAGuard guard(0);
+  Tensor moved = t.cuda();
+  negate<<<1, 32>>>(moved.data_ptr<float>());
+}
+void onlyDevice(Tensor t) {
+  TORCH_CHECK(c10::cuda::device_count() == 1);
+  c10::cuda::CUDAGuard guard(0);
+  negate<<<1, 32>>>(t.data_ptr<float>());
+}

@@ -62,8 +62,10 @@ void helpers(Tensor t) {
   Params params, scratch;
   setTensor(params, t.contiguous());
   // CHECK-DAG: :[[@LINE-1]]:3: warning: the pointer outlives the temporary
+  byParams<<<1, 32>>>(params);
   setPointer(&params, t.clone().data_ptr<float>());
   // CHECK-DAG: :[[@LINE-1]]:23: warning: the pointer outlives the temporary
+  byParams<<<1, 32>>>(params);
   Tensor kept;
   setAndKeep(params, t.clone(), kept);
   setTensor(params, t);
@@ -82,4 +84,43 @@ void copied(Tensor t, bool wanted, Tensor &out) {
     out = other.flatten();
   }
   add<<<1, 32>>>(lost, kept, kept, 32);
+}
+
+// No path reads the old pointer.
+void refilled(Tensor t, Params &params, bool split) {
+  if (split) {
+    Tensor sums = at::zeros_like(t);
+    params.data = sums.data_ptr<float>();
+    byParams<<<1, 32>>>(params);
+  } else {
+    byParams<<<1, 32>>>(params);
+  }
+  params.count = 1;
+  setAndRun(params, t.clone());
+  setAndRun(params, -t);
+  if (!t.is_contiguous()) {
+    Tensor dense = t.contiguous();
+    params.data = dense.data_ptr<float>();
+    byParams<<<1, 32>>>(params);
+    return;
+  }
+  params.data = t.data_ptr<float>();
+  byParams<<<1, 32>>>(params);
+}
+
+static Tensor denseOf(const Tensor &t) { return t.contiguous(); }
+void byArgument(Tensor t) {
+  Tensor made = at::zeros({32}, t.options());
+  float *same = denseOf(made).data_ptr<float>();
+  float *lost = denseOf(t.t()).data_ptr<float>();
+  // CHECK-DAG: :[[@LINE-1]]:17: warning: the pointer outlives the temporary
+  add<<<1, 32>>>(same, lost, same, 32);
+}
+
+void ofCheckedType(Tensor t) {
+  TORCH_CHECK(t.scalar_type() == at::kFloat);
+  float *same = t.to(at::kFloat).data_ptr<float>();
+  void *lost = t.to(at::kInt).data_ptr();
+  // CHECK-DAG: :[[@LINE-1]]:16: warning: the pointer outlives the temporary
+  add<<<1, 32>>>(same, static_cast<float *>(lost), same, 32);
 }

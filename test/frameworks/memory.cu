@@ -157,3 +157,24 @@ void readOrLaunched(Tensor t, bool onGpu) {
   if (onGpu) negate<<<1, 32>>>(v);
   else v[0] = -v[0];
 }
+
+// Each of these tensors is on the host when the host reads it.
+void movedLater(Tensor x, Tensor scale) {
+  TORCH_CHECK(scale.data_ptr<float>()[0] > 0);
+  scale = scale.to(x.device());
+  const float *factor = scale.data_ptr<float>();
+  add<<<1, 32>>>(factor, factor, x.data_ptr<float>(), 1);
+}
+static void requirePinned(const Tensor &t) { TORCH_CHECK(t.is_pinned()); }
+void pinnedByHelper(Tensor flag) {
+  requirePinned(flag);
+  float *v = flag.data_ptr<float>();
+  v[0] = 0;
+  negate<<<1, 32>>>(v);
+}
+float partOfTuple(Tensor t) {
+  TORCH_CHECK(t.is_cuda());
+  auto best = t.topk(4);
+  std::get<0>(best) = std::get<0>(best).cpu();
+  return std::get<0>(best).data_ptr<float>()[0];
+}

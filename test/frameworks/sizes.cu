@@ -60,3 +60,44 @@ void byStruct(Params &p) {
   loose<<<grid, 64>>>(p);
   tight<<<grid, 64>>>(p);
 }
+
+template <bool IsWhole> __global__ void whole(Params p) {
+  const int channel = blockIdx.x * 64 + threadIdx.x;
+  if (IsWhole || channel < p.channels) p.data[channel] = 0;
+}
+template <bool IsWhole> static void start(Params &p) { whole<IsWhole><<<(p.channels + 63) / 64, 64>>>(p); }
+void byRemainder(Params &p) {
+  if (p.channels % 64 == 0) start<true>(p);
+  else start<false>(p);
+}
+
+__global__ void halfAndOne(const float *w, float *out, int radius) {
+  for (int j = 0; j <= radius; ++j) out[threadIdx.x] += w[j];
+}
+__global__ void augmented(float *m, int n) {
+  for (int j = 0; j <= n; ++j) m[threadIdx.x * (n + 1) + j] *= 2;
+}
+void inclusive(Tensor a, Tensor b) {
+  halfAndOne<<<1, 32>>>(a.data_ptr<float>(), b.data_ptr<float>(), a.numel() / 2);
+  augmented<<<1, 32>>>(a.data_ptr<float>(), a.size(0));
+}
+
+void ofOneItem(Tensor a, float *v) {
+  const int hidden = a.size(1) * a.size(2);
+  add<<<1, 32>>>(v, v, v, hidden);
+}
+static void checkedByCaller(const Tensor &a, float *v) {
+  const int area = a.size(0) * a.size(1);
+  add<<<1, 32>>>(v, v, v, area);
+}
+void checked(Tensor a, float *v) {
+  TORCH_CHECK(at::cuda::detail::canUse32BitIndexMath(a));
+  const int all = a.numel();
+  add<<<1, 32>>>(v, v, v, all);
+  checkedByCaller(a, v);
+}
+void comparedBack(Tensor a, float *v) {
+  const int all = a.numel();
+  TORCH_CHECK(all == a.numel());
+  add<<<1, 32>>>(v, v, v, all);
+}

@@ -13,3 +13,11 @@ template <int D> void dispatch(int d, int threads, float *v) {
 }
 
 void run(int d, float *v) { dispatch<1>(d, 2048, v); }
+
+// The callers choose another way for a size that is too large.
+static void inOneBlock(float *v, int n) { fill<<<1, n>>>(v); }
+template <int N> void choose(float *v) { if (N <= 1024) inOneBlock(v, N); }
+static void inCase(float *v, int n) { fill<<<1, n>>>(v); }
+static void bySwitch(float *v, int n) { switch (n) { case 256: inCase(v, n); } }
+static void byFlag(float *v, int n, bool isSmall) { if (isSmall) fill<<<1, n>>>(v); }
+void runOthers(float *v) { choose<4096>(v), bySwitch(v, 4096), byFlag(v, 4096, false); }

@@ -1,5 +1,6 @@
 #include "analysis/device/Witnesses.h"
 #include "analysis/code/Budgets.h"
+#include "analysis/code/Callers.h"
 #include "analysis/code/Gaps.h"
 #include "analysis/code/Reads.h"
 #include "analysis/code/Syntax.h"
@@ -116,6 +117,18 @@ static int64_t itemsAlong(const Witness &W, unsigned Axis) {
 static bool isCallersStruct(const Expr *Argument) {
   return Argument && Argument->getType()->isStructureType() &&
          isa_and_nonnull<ParmVarDecl>(variableIn(*Argument));
+}
+
+/// Whether a caller of \p F that is in sight makes the struct \p Argument, and
+/// so may pad its memory, or tests a remainder.
+static bool mayBePrepared(const Function &F, const Expr &Argument,
+                          unsigned Depth = 0) {
+  return !isCallersStruct(&Argument) || Depth > budget::CallerDepth ||
+         llvm::any_of(argumentsFor(F, *cast<ParmVarDecl>(variableIn(Argument))),
+                      [&](const Use &Given) {
+                        return !remainderTestsOf(*Given.In).empty() ||
+                               mayBePrepared(*Given.In, *Given.At, Depth + 1);
+                      });
 }
 
 /// A field of the caller's struct has a number only where \p F names it.
@@ -317,7 +330,8 @@ static void addRoundedUp(Unit &U, const Launch &L, const Function &Kernel,
         W.Foreign.push_back(Kernel.decl().getParamDecl(Use.Parameter));
     for (const ParmVarDecl *Parameter : Kernel.decl().parameters())
       if (frameworkOf(Parameter->getType()) == Framework::AccessorClass ||
-          isCallersStruct(L.argument(*Parameter)))
+          (L.argument(*Parameter) &&
+           !mayBePrepared(*L.In, *L.argument(*Parameter))))
         W.Foreign.push_back(Parameter);
     All.push_back(std::move(W));
   }

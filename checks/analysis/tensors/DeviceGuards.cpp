@@ -105,6 +105,37 @@ DeviceGuards::choicesIn(const Function &Outermost) {
   return Found;
 }
 
+/// Holds for `t.get_device() == 0`, for a count of the devices, and for
+/// `t.is_pinned()`, which suits any device.
+static bool testsDevice(Unit &U, const Use &Place) {
+  const auto *Plain = dyn_cast<BinaryOperator>(Place.At);
+  const auto *Own = dyn_cast<CXXOperatorCallExpr>(Place.At);
+  if (!(Plain && Plain->isComparisonOp()) && !(Own && Own->isComparisonOp()))
+    return llvm::is_contained(
+        {Framework::TestsForHost, Framework::CountsDevices},
+        frameworkCalledBy(Place.At));
+  return llvm::any_of(Place.At->children(), [&](const Stmt *Side) {
+    const Expr *E = cast<Expr>(Side)->IgnoreParenImpCasts();
+    return !E->getType()->isEnumeralType() &&
+           comesFrom(U.get<Tensors>(), {Place.In, E}, Framework::DeviceOf);
+  });
+}
+
+/// Whether \p F, a helper or a caller has such a test.
+static bool mayTieTensorToDevice(Unit &U, const Function &F) {
+  Nests &Text = U.get<Nests>();
+  SmallVector<const Function *> Near{&F};
+  for (const Use &Place : F.uses())
+    Near.push_back(&outermostOf(*Place.In));
+  for (const Use &Call : Text.all<CallExpr>(F))
+    Near.push_back(U.code().find(cast<CallExpr>(Call.At)->getDirectCallee()));
+  return llvm::any_of(Near, [&](const Function *Each) {
+    return Each &&
+           llvm::any_of(Text.all<BinaryOperator, CallExpr>(*Each),
+                        [&](const Use &Part) { return testsDevice(U, Part); });
+  });
+}
+
 const Expr *DeviceGuards::blindChoiceIn(const Function &Outermost) {
   const ArrayRef<Choice> All = choicesIn(Outermost);
   if (All.size() != 1 || All[0].At.In != &Outermost)
@@ -122,16 +153,8 @@ const Expr *DeviceGuards::blindChoiceIn(const Function &Outermost) {
                        : frameworkCalledBy(At) == Framework::SetsDevice
                            ? cast<CallExpr>(At)->getArg(0)
                            : nullptr;
-  // `TORCH_CHECK(t.get_device() == 0)` ties the tensor to it.
-  const auto TestsDevice = [&](const Use &Place) {
-    const auto &Test = *cast<BinaryOperator>(Place.At);
-    return Test.isEqualityOp() &&
-           !Test.getLHS()->IgnoreParenImpCasts()->getType()->isEnumeralType() &&
-           comesFrom(U.get<Tensors>(), {Place.In, Test.getLHS()},
-                     Framework::DeviceOf);
-  };
   if (!Device || !Device->getType()->isIntegerType() ||
-      llvm::any_of(U.get<Nests>().all<BinaryOperator>(Outermost), TestsDevice))
+      mayTieTensorToDevice(U, Outermost))
     return nullptr;
   Values &Known = U.get<Values>();
   return Known.integer(*In, {Device, {}}) >= 0 ||

@@ -3,30 +3,56 @@
 #include "analysis/code/Syntax.h"
 #include "analysis/host/PointerFlow.h"
 #include "analysis/tensors/Density.h"
+#include "analysis/tensors/Keepers.h"
 #include "analysis/value/Values.h"
 
 using namespace clang;
 
 namespace cuda_tidy {
 
-/// The call that gives \p Tensor memory of its own, behind any views and any
-/// helpers that only return it.
-static std::optional<Use> makerOf(Unit &U, Use Tensor) {
+namespace {
+
+/// A call that gives a tensor memory of its own.
+struct Making {
+  Use Call;
+  /// What it copies, if anything; for a helper's parameter, the argument.
+  Use Original;
+};
+
+} // namespace
+
+/// The one behind \p Tensor, past any views and any helpers that only return
+/// it.
+static std::optional<Making> makerOf(Unit &U, Use Tensor) {
+  llvm::SmallDenseMap<const VarDecl *, Use> Arguments;
   for (unsigned Step = 0; Tensor.At && Step < budget::TensorDepth; ++Step) {
     const auto *Call = dyn_cast<CallExpr>(plainTensor(*Tensor.At));
     const Framework Does = frameworkCalledBy(Call);
     const Function *Helper = Call && Call->isPRValue()
                                  ? U.code().find(Call->getDirectCallee())
                                  : nullptr;
-    if (Framework::Reshapes <= Does && Does <= Framework::Permutes)
+    const auto Outermost = [&](const Expr *E) {
+      return Arguments.lookup_or(E ? variableIn(*E) : nullptr,
+                                 Use{Tensor.In, E});
+    };
+    if (Framework::Reshapes <= Does && Does <= Framework::Permutes) {
       Tensor.At = operandOf(*Call);
-    else if (Framework::MakesDense <= Does && Does <= Framework::Pins)
-      return Use{Tensor.In, Call};
-    else if (Helper && Helper->statementsOf<ReturnStmt>().size() == 1)
+    } else if (Framework::MakesDense <= Does && Does <= Framework::Pins) {
+      const Use Own{Tensor.In, operandOf(*Call)};
+      Density &Dense = U.get<Density>();
+      const bool IsTestedHere =
+          Own.At && Dense.holds(Dense.isDense(Dense.layoutOf(Own),
+                                              /*TrustsPython=*/false));
+      return Making{{Tensor.In, Call}, IsTestedHere ? Own : Outermost(Own.At)};
+    } else if (Helper && Helper->statementsOf<ReturnStmt>().size() == 1) {
+      for (const auto [Parameter, Argument] :
+           llvm::zip(Helper->decl().parameters(), explicitArguments(*Call)))
+        Arguments.try_emplace(Parameter, Outermost(Argument));
       Tensor = {Helper, cast<ReturnStmt>(Helper->statementsOf<ReturnStmt>()[0])
                             ->getRetValue()};
-    else
+    } else {
       break;
+    }
   }
   return std::nullopt;
 }
@@ -52,33 +78,17 @@ static bool isShared(Unit &U, const VarDecl &Tensor) {
 }
 
 /// Whether \p Owner is the only handle of its tensor, and ends before a use of
-/// \p Keeper, which is null for the function's result.
-static bool endsFirst(Unit &U, const VarDecl &Owner, const ValueDecl *Keeper) {
+/// what \p Taken puts in \p Kept. That has no holder for the function's result.
+static bool endsFirst(Unit &U, const VarDecl &Owner, const Use &Taken,
+                      const Keeper &Kept) {
   const Function *F = U.get<Values>().ownerOf(Owner);
   if (!F || isa<ParmVarDecl>(Owner) || !Owner.getInit() || isShared(U, Owner))
     return false;
-  if (!Keeper)
+  if (!Kept.Holder)
     return !F->enclosing();
-  const Stmt *Scope = F->parent(F->parent(Owner.getInit()));
-  return llvm::any_of(
-      U.get<Nests>().all<DeclRefExpr>(*F), [&](const Use &Name) {
-        const Stmt *Place = U.get<Nests>().lift(Name, *F);
-        return cast<DeclRefExpr>(Name.At)->getDecl() == Keeper &&
-               !F->encloses(Scope, Place) &&
-               F->position(Place) > F->position(Scope);
-      });
-}
-
-/// The variable that \p Value is put in, alone or as a field. For a field that
-/// no variable holds, it is that field.
-static const ValueDecl *keeperOf(Use Value) {
-  Value.At = &carrierOf(Value);
-  // `Params params{data, n};`
-  while (isa_and_nonnull<InitListExpr, FullExpr>(Value.In->parent(Value.At)))
-    Value.At = cast<Expr>(Value.In->parent(Value.At));
-  const auto *Member = dyn_cast_or_null<MemberExpr>(placeAssigned(Value));
-  const VarDecl *Whole = Member ? variableIn(*Member->getBase()) : nullptr;
-  return Whole ? Whole : holderOf(Value);
+  const Stmt *Scope = F->parent(F->parent(Owner.getInit())),
+             *Store = U.get<Nests>().lift(Taken, *F);
+  return Scope && Store && isUsedAfter(U, *F, *Store, *Scope, Kept);
 }
 
 static bool isReturned(const Use &Value) {
@@ -87,44 +97,39 @@ static bool isReturned(const Use &Value) {
 
 /// The caller's variable that \p Call puts \p Value in, as
 /// `setParams(params, ...)` does, if the caller goes on to use it.
-static const ValueDecl *keeperThrough(Unit &U, const Use &Call,
-                                      const Use &Value) {
-  const auto *Out = dyn_cast_or_null<ParmVarDecl>(keeperOf(Value));
+static Keeper keeperThrough(Unit &U, const Use &Call, const Use &Value) {
+  const Keeper Inner = keeperOf(Value);
+  const auto *Out = dyn_cast_or_null<ParmVarDecl>(Inner.Holder);
   const auto Arguments = explicitArguments(*cast<CallExpr>(Call.At));
   if (!Out || Out->getType()->getPointeeType().isNull() ||
       !Out->getType()->getPointeeType()->isRecordType() ||
       Out->getDeclContext() != &Value.In->decl() ||
       Out->getFunctionScopeIndex() >= Arguments.size())
-    return nullptr;
+    return {};
   const Expr *Given = plainTensor(*Arguments[Out->getFunctionScopeIndex()]);
   if (const auto *Taken = dyn_cast<UnaryOperator>(Given))
     Given = Taken->getSubExpr();
-  Nests &Text = U.get<Nests>();
-  const auto IsLaterUse = [&](const Use &Name) {
-    return variableIn(*Name.At) == variableIn(*Given) &&
-           !Call.In->encloses(Call.At, Name.At) && Text.precedes(Call, Name);
-  };
-  return llvm::any_of(Text.all<DeclRefExpr>(*Call.In), IsLaterUse)
-             ? variableIn(*Given)
-             : nullptr;
+  const Keeper Outer{variableIn(*Given), Inner.Field};
+  return isUsedAfter(U, *Call.In, *Call.At, *Call.At, Outer) ? Outer : Keeper();
 }
 
 /// The same for a pointer that is an argument of a helper.
-static const ValueDecl *keeperOfArgument(Unit &U, const Use &Pointer) {
+static Keeper keeperOfArgument(Unit &U, const Use &Pointer) {
   const Expr *Whole = &carrierOf(Pointer);
   const auto *Call = dyn_cast_or_null<CallExpr>(Pointer.In->parent(Whole));
   const Function *Helper =
       Call ? U.code().find(Call->getDirectCallee()) : nullptr;
   if (!Helper)
-    return nullptr;
+    return {};
   for (const auto [Parameter, Argument] :
        llvm::zip(Helper->decl().parameters(), explicitArguments(*Call)))
     for (const Stmt *S : Helper->statementsOf<DeclRefExpr>())
       if (Argument == Whole && cast<DeclRefExpr>(S)->getDecl() == Parameter)
-        if (const ValueDecl *Keeper =
-                keeperThrough(U, {Pointer.In, Call}, {Helper, cast<Expr>(S)}))
-          return Keeper;
-  return nullptr;
+        if (const Keeper Kept =
+                keeperThrough(U, {Pointer.In, Call}, {Helper, cast<Expr>(S)});
+            Kept.Holder)
+          return Kept;
+  return {};
 }
 
 /// Holds under `if (!t.is_contiguous())`, where a copy is sure to be made.
@@ -142,27 +147,52 @@ static bool isUnderTestOfLayout(const Use &Place) {
   return false;
 }
 
-/// \p Keeper holds the data of \p Tensor, and is null for the function's
-/// result.
+/// Holds for `t.to(kFloat)` after a check that `t.scalar_type() == kFloat`,
+/// which leaves nothing to convert.
+static bool keepsCheckedType(const Making &Made) {
+  const auto &Call = *cast<CallExpr>(Made.Call.At);
+  if (frameworkCalledBy(&Call) != Framework::Converts || !Made.Original.At ||
+      Call.getNumArgs() == 0 || !Call.getArg(0)->getType()->isEnumeralType() ||
+      !llvm::all_of(llvm::drop_begin(Call.arguments()),
+                    llvm::IsaPred<CXXDefaultArgExpr>))
+    return false;
+  const VarDecl *Tensor = variableIn(*Made.Original.At);
+  const Decl *Type = Call.getArg(0)->getReferencedDeclOfCallee();
+  const auto ChecksType = [&](const Function &F, const Guard &G) {
+    bool IsFound = false;
+    walk(G.Condition, [&](const Stmt &S) {
+      const auto *Test = dyn_cast<BinaryOperator>(&S);
+      IsFound |= Test && Test->getOpcode() == BO_EQ &&
+                 Test->getRHS()->getReferencedDeclOfCallee() == Type &&
+                 mentions(Test->getLHS(), *Tensor);
+      return true;
+    });
+    return IsFound && isPrecondition(F, G);
+  };
+  return Tensor && Type &&
+         GuardSearch(ChecksType).finds(*Made.Original.In, *Made.Original.At);
+}
+
+/// \p Kept has the data of \p Tensor, and no holder for the function's result.
 static void addIfDangling(Unit &U, const Use &Taken, Use Tensor,
-                          const ValueDecl *Keeper,
+                          const Keeper &Kept,
                           std::vector<DanglingData> &Found) {
   const VarDecl *Owner = variableIn(*Tensor.At);
   if (Owner) {
     const std::optional<Use> Value = U.get<Tensors>().valueOf(Tensor);
-    if (!Value || !Value->At || !endsFirst(U, *Owner, Keeper))
+    if (!Value || !Value->At || !endsFirst(U, *Owner, Taken, Kept))
       return;
     Tensor = *Value;
   }
-  const std::optional<Use> Maker = makerOf(U, Tensor);
-  if (!Maker)
+  const std::optional<Making> Maker = makerOf(U, Tensor);
+  if (!Maker || keepsCheckedType(*Maker))
     return;
-  const auto *Made = cast<CallExpr>(Maker->At);
-  const Use Original{Maker->In, operandOf(*Made)};
+  const auto *Made = cast<CallExpr>(Maker->Call.At);
+  const Use &Original = Maker->Original;
   Density &Dense = U.get<Density>();
   const Clause Unless =
       frameworkCalledBy(Made) == Framework::MakesDense && Original.At &&
-              !makerOf(U, Original) && !isUnderTestOfLayout(*Maker)
+              !makerOf(U, Original) && !isUnderTestOfLayout(Maker->Call)
           ? Dense.isDense(Dense.layoutOf(Original), /*TrustsPython=*/false)
           : Clause();
   if (!Dense.holds(Unless))
@@ -172,10 +202,10 @@ static void addIfDangling(Unit &U, const Use &Taken, Use Tensor,
 /// For \p Pointer, which points to the data of \p Tensor.
 static void addIfKept(Unit &U, const Use &Pointer, const Use &Tensor,
                       std::vector<DanglingData> &Found) {
-  const ValueDecl *Keeper = keeperOf(Pointer);
-  Keeper = Keeper ? Keeper : keeperOfArgument(U, Pointer);
-  if (Keeper ? Keeper->isReferenced() : isReturned(Pointer))
-    addIfDangling(U, Pointer, Tensor, Keeper, Found);
+  Keeper Kept = keeperOf(Pointer);
+  Kept = Kept.Holder ? Kept : keeperOfArgument(U, Pointer);
+  if (Kept.Holder ? Kept.Holder->isReferenced() : isReturned(Pointer))
+    addIfDangling(U, Pointer, Tensor, Kept, Found);
 }
 
 /// For a helper that is given a temporary tensor, and hands its data back.
@@ -195,8 +225,9 @@ static void addOfHelper(Unit &U, const Use &Place,
       const Use Pointer{Helper, Data.Call}, Tensor{Place.In, Argument};
       if (isReturned(Pointer))
         addIfKept(U, Place, Tensor, Found);
-      else if (const ValueDecl *Keeper = keeperThrough(U, Place, Pointer))
-        addIfDangling(U, Place, Tensor, Keeper, Found);
+      else if (const Keeper Kept = keeperThrough(U, Place, Pointer);
+               Kept.Holder)
+        addIfDangling(U, Place, Tensor, Kept, Found);
     }
 }
 

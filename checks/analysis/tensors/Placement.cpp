@@ -92,6 +92,17 @@ static const Expr *modelOf(const CallExpr &Call) {
              : nullptr;
 }
 
+/// Holds after `std::get<0>(both) = other`.
+static bool isAssignedInParts(Nests &Text, const Function &F,
+                              const VarDecl *Tuple) {
+  return Tuple &&
+         llvm::any_of(Text.all<CallExpr>(outermostOf(F)), [&](const Use &Each) {
+           const auto *Set = dyn_cast<CXXOperatorCallExpr>(Each.At);
+           return Set && Set->getOperator() == OO_Equal &&
+                  mentions(Set->getArg(0), *Tuple);
+         });
+}
+
 Space Tensors::spaceOfResult(const Use &Made, const Use &At) {
   const auto *Call = dyn_cast<CallExpr>(Made.At);
   const Framework Does = frameworkCalledBy(Call);
@@ -99,7 +110,9 @@ Space Tensors::spaceOfResult(const Use &Made, const Use &At) {
   if (const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr;
       Callee && Callee->isInStdNamespace() && nameOf(Callee) == "get" &&
       Call->getNumArgs() == 1)
-    return spaceOf({Made.In, Call->getArg(0)}, At);
+    return isAssignedInParts(Text, *Made.In, variableIn(*Call->getArg(0)))
+               ? Space::Unknown
+               : spaceOf({Made.In, Call->getArg(0)}, At);
   if (Does < Framework::MakesDense || Does > Framework::Computes)
     return Space::Unknown;
   if (Does == Framework::ToDevice)
@@ -180,20 +193,32 @@ static SmallVector<Use> launchesGiven(Unit &U, const Use &Data) {
   return Found;
 }
 
+static bool testsPlace(const Stmt *Call) {
+  const Framework Does = frameworkCalledBy(Call);
+  return Does == Framework::TestsForHost || Does == Framework::TestsForCuda;
+}
+
 /// Whether a kernel is given the data whenever \p At runs, in a function that
 /// does not allow for pinned memory.
 bool Tensors::isLaunchedOn(const VarDecl &Variable, const Use &At) {
-  if (llvm::any_of(Text.all<CallExpr>(outermostOf(*At.In)),
-                   [&](const Use &Call) {
-                     const Framework Does = frameworkCalledBy(Call.At);
-                     return (Does == Framework::TestsForHost ||
-                             Does == Framework::TestsForCuda) &&
-                            mentions(Call.At, Variable);
-                   }))
+  if (llvm::any_of(
+          Text.all<CallExpr>(outermostOf(*At.In)), [&](const Use &Call) {
+            const Function *Helper =
+                U.code().find(cast<CallExpr>(Call.At)->getDirectCallee());
+            return (testsPlace(Call.At) ||
+                    (Helper && llvm::any_of(Helper->statementsOf<CallExpr>(),
+                                            testsPlace))) &&
+                   mentions(Call.At, Variable);
+          }))
     return false;
   return isa<ParmVarDecl>(Variable) &&
          llvm::any_of(callsOn(Variable), [&](const Use &Data) {
-           return givesData(frameworkCalledBy(Data.At)) &&
+           if (!givesData(frameworkCalledBy(Data.At)))
+             return false;
+           // After `t = t.to(device)`, the kernel gets another tensor.
+           const std::optional<Use> Value = valueOf(
+               {Data.In, plainTensor(*operandOf(*cast<CallExpr>(Data.At)))});
+           return Value && !Value->At &&
                   llvm::any_of(launchesGiven(U, Data), [&](const Use &Given) {
                     return Text.covers(Given, At) &&
                            (Text.precedes(Given, At) || Text.covers(At, Given));
@@ -282,7 +307,7 @@ const ParmVarDecl *Tensors::parameterBehind(Use Tensor) {
           variableIn(*Source.value_or(Tensor).At));
     const Framework Does = frameworkCalledBy(Call);
     if (Does < Framework::MakesDense || Does > Framework::Computes ||
-        Does == Framework::ToHost)
+        Does == Framework::ToHost || Does == Framework::ToDevice)
       return nullptr;
     std::optional<Use> Next;
     for (const Expr *Argument : Call->arguments())

@@ -47,11 +47,11 @@ SmallVector<const Expr *> extentsOf(Unit &U, Use Tensor) {
   return {};
 }
 
-bool measures(Unit &U, const Use &Count, const Use &Pointer) {
+bool measures(Unit &U, const Use &Count, const Use &Pointer, int64_t Stride) {
   const std::optional<DataUse> Data = U.get<Tensors>().dataBehind(Pointer);
   const VarDecl *Tensor = Data ? Data->variable() : nullptr;
   const Term *Size = &U.get<Values>().term(*Count.In, {Count.At, {}}).uncast();
-  if (Size->Kind == Op::Divide && Size->Operands[1]->constant() &&
+  if (Size->Kind == Op::Divide && Size->Operands[1]->constant() == Stride &&
       frameworkCalledBy(Size->Operands[0]->uncast().Origin) == Framework::Count)
     Size = &Size->Operands[0]->uncast();
   return Tensor && U.get<Tensors>().keepsItsShape(*Tensor) &&

@@ -12,8 +12,9 @@ namespace cuda_tidy {
 llvm::SmallVector<const clang::Expr *> extentsOf(Unit &U, Use Tensor);
 
 /// Whether \p Count is a size of the tensor whose data \p Pointer points to, as
-/// `t.size(0)` and `t.numel() / 2` are.
-bool measures(Unit &U, const Use &Count, const Use &Pointer);
+/// `t.size(0)` is. So is `t.numel() / 2`, for an index that steps by \p
+/// Stride 2.
+bool measures(Unit &U, const Use &Count, const Use &Pointer, int64_t Stride);
 
 /// The call that has made the tensor of \p Data, if nothing can have set its
 /// elements before \p Launch. Else null.
