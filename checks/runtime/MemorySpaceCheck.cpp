@@ -7,6 +7,7 @@
 #include "analysis/host/LocalResources.h"
 #include "analysis/preprocessor/RawTokens.h"
 #include "analysis/tensors/Tensors.h"
+#include "runtime/CubStorage.h"
 #include "runtime/KernelAccess.h"
 #include "runtime/RuntimeCheck.h"
 #include "runtime/TensorInputs.h"
@@ -33,7 +34,7 @@ private:
   void checkEvent(Unit &U, const EventGraph &, const Event &E) override;
   void checkLaunch(Unit &U, const Event &Launch);
   void checkAlgorithm(Unit &U, const Event &Run);
-  void checkSizing(Unit &U, const EventGraph &Own, const Event &Second);
+  void checkSizing(Unit &U, const EventGraph &Own, const Event &E);
   void checkReferences(Unit &U, const EventGraph &Own, const Event &Launch);
 
   const bool PageableMemoryAccess = flag("PageableMemoryAccess");
@@ -143,27 +144,17 @@ void MemorySpaceCheck::checkAlgorithm(Unit &U, const Event &Run) {
       noteOrigin(U, Use);
 }
 
-/// CUB is called twice alike: for the size of its storage, and then to work.
 void MemorySpaceCheck::checkSizing(Unit &U, const EventGraph &Own,
-                                   const Event &Second) {
-  const auto TextOf = [&](const Event &E) {
-    return E.What == Event::Algorithm && !E.Inner
-               ? U.edits().text(E.At->getSourceRange())
-               : "";
-  };
-  const Event *First = nullptr;
-  for (const Event &E : Own.events()) {
-    if (TextOf(E).empty() || TextOf(E) != TextOf(Second))
-      continue;
-    if (E.Stream)
-      return;
-    First = First ? First : &E;
-  }
-  if (First && First != &Second &&
-      alwaysPrecedes(*Second.In, *First->At, *Second.At) &&
-      reportOnce(Second, describe(Second) + " is given no storage again, so it "
-                                            "only computes a size"))
+                                   const Event &E) {
+  if (const Event *First = E.Stream ? nullptr : repeatedSizing(U, Own, E);
+      First && reportOnce(E, describe(E) + " is given no storage again, so it "
+                                           "only computes a size"))
     note(First->At->getBeginLoc(), "allocate the storage after this call");
+  if (const Event *Sizing = E.Stream ? ignoredSizing(U, Own, E) : nullptr;
+      Sizing && reportOnce(E, describe(E) + " is given storage that was sized "
+                                            "for another algorithm"))
+    note(Sizing->At->getBeginLoc(),
+         "nothing allocates the size that this gives");
 }
 
 /// Whether an object of \p Type may lie where both sides reach it.
@@ -230,12 +221,12 @@ void MemorySpaceCheck::checkEvent(Unit &U, const EventGraph &Own,
       return U.get<Origins>().spaceOf(Seen.Uses.front().Where) == Wrong;
     });
   };
+  if (E.What == Event::Algorithm)
+    checkSizing(U, Own, E);
   std::string Message;
   if (E.What == Event::Launch && !GpuReachesHost)
     checkLaunch(U, E);
-  else if (E.What == Event::Algorithm && !E.Stream)
-    checkSizing(U, Own, E);
-  else if (E.What == Event::Algorithm && !GpuReachesHost)
+  else if (E.What == Event::Algorithm && E.Stream && !GpuReachesHost)
     checkAlgorithm(U, E);
   else if (E.What == Event::Access && IsFirstIn(Space::Device) &&
            !offloads(U, *E.In) && !offloads(U, *E.source().In))

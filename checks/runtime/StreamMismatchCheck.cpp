@@ -5,6 +5,7 @@
 //   cudaMemsetAsync(n, 0, sizeof(int));
 //   count<<<1, 32, 0, stream>>>(n);
 
+#include "analysis/code/Reads.h"
 #include "analysis/host/ApiCalls.h"
 #include "analysis/link/Link.h"
 #include "fix/Scopes.h"
@@ -41,6 +42,7 @@ private:
   void reportPair(Unit &U, const Event &Stray, const Event &Other);
   void checkSideStreams(Unit &U, const EventGraph &Own, const Event &First);
   void checkTensorWork(Unit &U, bool NeedsCallers);
+  void checkChoiceOfStreams(Unit &U, const Function &F);
   void checkGivenStream(Unit &U, const EventGraph &Own, const Event &Work);
   void checkRecord(Unit &U, const Function &F, const EventGraph &Own,
                    const CallExpr &Record);
@@ -138,13 +140,42 @@ void StreamMismatchCheck::checkTensorWork(Unit &U, bool NeedsCallers) {
   if (!NeedsCallers)
     return;
   for (const auto &[F, Own] : U.get<EventGraphs>().onHost())
-    for (const Stmt *S : F->statementsOf<CallExpr>())
-      if (const auto &Call = *cast<CallExpr>(S);
-          Streams.passesDefaultStream({F, &Call}))
-        reportOnce(*F, Call,
-                   "this call is given the default stream for a tensor's "
-                   "data, and not PyTorch's current stream");
+    checkChoiceOfStreams(U, *F);
   Streams.tellOtherFiles();
+}
+
+static bool keepsItsValue(Unit &U, const Function &F, const VarDecl &Static) {
+  return llvm::all_of(U.get<Nests>().all<DeclRefExpr>(F), [&](const Use &Name) {
+    return variableIn(*Name.At) != &Static || isOnlyRead(*Name.In, *Name.At);
+  });
+}
+
+void StreamMismatchCheck::checkChoiceOfStreams(Unit &U, const Function &F) {
+  TensorStreams &Streams = U.get<TensorStreams>();
+  bool HasOwnHandle = false;
+  for (const Stmt *S : F.statementsOf<CallExpr>()) {
+    const auto &Call = *cast<CallExpr>(S);
+    if (Streams.passesDefaultStream({&F, &Call}))
+      reportOnce(F, Call,
+                 "this call is given the default stream for a tensor's data, "
+                 "and not PyTorch's current stream");
+    else if (!HasOwnHandle && Streams.usesOwnHandle({&F, &Call}))
+      HasOwnHandle = reportOnce(
+          F, Call,
+          "this handle is given no stream, so it uses a tensor's data on "
+          "the default stream, and not on PyTorch's current stream");
+  }
+  for (const Stmt *S : F.statementsOf<DeclStmt>())
+    for (const Decl *D : cast<DeclStmt>(S)->decls())
+      if (const auto *Kept = dyn_cast<VarDecl>(D);
+          Kept && Kept->isStaticLocal() && Kept->getInit() &&
+          Kept->isReferenced() && keepsItsValue(U, F, *Kept) &&
+          frameworkCalledBy(U.get<Tensors>().streamBehind(
+              {&F, Kept->getInit()})) == Framework::CurrentStream)
+        reportOnce(F, *Kept->getInit(),
+                   "'" + Kept->getName() +
+                       "' keeps the stream of the first call, "
+                       "which need not be the current one later");
 }
 
 /// Whether both may run in one call of their function.

@@ -5,6 +5,7 @@
 #include "analysis/host/ApiCalls.h"
 #include "analysis/host/Origins.h"
 #include "fix/TorchIdioms.h"
+#include "models/Handles.h"
 #include "models/Harmless.h"
 #include "runtime/StreamFix.h"
 
@@ -179,6 +180,48 @@ bool TensorStreams::passesDefaultStream(const Use &Place) {
                       }) &&
          All.deviceDataOf(outermostOf(*Place.In)) &&
          !isFenced(Place, /*IsOnSide=*/false, /*IsBlocking=*/true);
+}
+
+/// Whether \p F makes \p Handle, and only gives it to calls of its library that
+/// take no stream.
+static bool staysOnDefaultStream(Unit &U, const Function &F,
+                                 const VarDecl &Handle) {
+  bool IsMade = false;
+  for (const auto [In, At] : U.get<Nests>().all<DeclRefExpr>(F)) {
+    const Stmt *User = In->parent(At);
+    if (variableIn(*At) != &Handle || isa_and_nonnull<LambdaExpr>(User))
+      continue;
+    while (isa_and_nonnull<CastExpr, ParenExpr, UnaryOperator>(User))
+      User = In->parent(User);
+    // `if (!handle)` guards its making.
+    if (isa_and_nonnull<IfStmt>(User))
+      continue;
+    const auto *Call = dyn_cast_or_null<CallExpr>(User);
+    const StringRef Name = Call ? apiName(*Call, U.toolkit()) : "";
+    if (Name.empty() || llvm::any_of(Call->arguments(), [](const Expr *E) {
+          return isStream(E->getType());
+        }))
+      return false;
+    IsMade |= !handleMakerNamed(Name).Destroyer.empty();
+  }
+  return IsMade;
+}
+
+bool TensorStreams::usesOwnHandle(const Use &Place) {
+  const auto &Call = *cast<CallExpr>(Place.At);
+  const Library *Of = statusReturnedBy(Call.getDirectCallee());
+  const VarDecl *Handle =
+      Of && !Of->isRuntime() && !Of->isDriver() && Call.getNumArgs() > 1
+          ? variableIn(*Call.getArg(0))
+          : nullptr;
+  const auto IsData = [&](const Expr *Argument) {
+    return Argument->getType()->isPointerType() &&
+           U.get<Tensors>().dataBehind({Place.In, Argument});
+  };
+  return Handle && Handle->isLocalVarDecl() &&
+         llvm::any_of(Call.arguments(), IsData) &&
+         staysOnDefaultStream(U, outermostOf(*Place.In), *Handle) &&
+         !isFenced(Place, /*IsOnSide=*/false, /*IsBlocking=*/false);
 }
 
 /// Whether \p E takes a stream, and names none or a plain 0.

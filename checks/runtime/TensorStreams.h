@@ -23,6 +23,10 @@ public:
   /// file, in a function that takes a tensor's data and does not wait.
   bool passesDefaultStream(const Use &Call);
 
+  /// Whether the call at \p Place has a library work on a tensor's data, with a
+  /// handle that the function makes and gives no stream.
+  bool usesOwnHandle(const Use &Place);
+
   /// Moves \p E, which is on the default stream, to the current one.
   Fix moveToCurrent(const Event &E);
 

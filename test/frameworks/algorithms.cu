@@ -63,3 +63,22 @@ float policies(std::vector<float> &host, thrust::device_vector<float> &device, c
   thrust::copy(host.data(), host.data() + 9, device.begin());
   return sum + thrust::reduce(host.data(), host.data() + 9) + thrust::reduce(device.begin(), device.end());
 }
+void staleStorage(float *v, float *result) {
+  size_t bytes;
+  cub::DeviceReduce::Sum(nullptr, bytes, v, result, 9);
+  thrust::device_vector<char> work(bytes);
+  cub::DeviceReduce::Sum(work.data().get(), bytes, v, result, 9);
+  cub::DeviceReduce::Max(nullptr, bytes, v, result, 1 << 20);
+  cub::DeviceReduce::Max(work.data().get(), bytes, v, result, 1 << 20);
+// CHECK: :[[@LINE-1]]:{{.*}} warning: 'Max' is given storage that was sized for another algorithm
+  cub::DeviceReduce::Min(nullptr, bytes, v, result, 1 << 24);
+  work.resize(bytes);
+  cub::DeviceReduce::Min(work.data().get(), bytes, v, result, 1 << 24);
+}
+void sharedWorkspace(float *v, float *result, void *work) {
+  size_t bytes;
+  cub::DeviceReduce::Sum(nullptr, bytes, v, result, 9);
+  cub::DeviceReduce::Sum(work, bytes, v, result, 9);
+  cub::DeviceReduce::Max(nullptr, bytes, v, result, 9);
+  cub::DeviceReduce::Max(work, bytes, v, result, 9);
+}

@@ -178,3 +178,10 @@ float partOfTuple(Tensor t) {
   std::get<0>(best) = std::get<0>(best).cpu();
   return std::get<0>(best).data_ptr<float>()[0];
 }
+
+float joined(Tensor t, Tensor other) {
+  TORCH_CHECK(t.is_cuda());
+  Tensor unknown = at::cat({other, other}), both = at::cat({at::zeros({1}, t.options()), other});
+  return unknown.data_ptr<float>()[0] + both.data_ptr<float>()[0];
+  // CHECK: :[[@LINE-1]]:41: warning: the host reads device memory
+}

@@ -56,6 +56,52 @@ static std::optional<int64_t> tensorBytes(Unit &U, HostNumbers &Numbers,
   return Bytes;
 }
 
+/// The variable whose elements \p Block is, if it is a local vector that is
+/// made with a size and keeps it.
+static const VarDecl *fixedVectorOf(const Function &F, const Region &Block) {
+  const auto *Vector = Block.What == Region::Elements &&
+                               Block.Memory == Space::Device && Block.Parent &&
+                               Block.Parent->What == Region::Variable
+                           ? dyn_cast<VarDecl>(Block.Parent->Decl)
+                           : nullptr;
+  const auto *Made =
+      Vector && Vector->hasLocalStorage() && Vector->getInit()
+          ? dyn_cast<CXXConstructExpr>(Vector->getInit()->IgnoreImplicit())
+          : nullptr;
+  const auto MayResize = [&](const Stmt *Name) {
+    if (cast<DeclRefExpr>(Name)->getDecl() != Vector)
+      return false;
+    const Stmt *User = F.parent(Name);
+    while (isa_and_nonnull<ImplicitCastExpr, MemberExpr>(User))
+      User = F.parent(User);
+    // `data()`, `begin()` and `size()` take nothing, and return something.
+    const auto *Call = dyn_cast_or_null<CXXMemberCallExpr>(User);
+    return !isOnlyRead(F, *cast<Expr>(Name)) &&
+           (!Call || Call->getNumArgs() > 0 || Call->getType()->isVoidType());
+  };
+  return Made && Made->getNumArgs() > 0 &&
+                 Made->getArg(0)->getType()->isIntegerType() &&
+                 Vector->getParentFunctionOrMethod() == &F.decl() &&
+                 llvm::none_of(F.statementsOf<DeclRefExpr>(), MayResize)
+             ? Vector
+             : nullptr;
+}
+
+static std::optional<int64_t> vectorBytes(Unit &U, HostNumbers &Numbers,
+                                          const VarDecl &Vector) {
+  const auto *Class = dyn_cast_or_null<ClassTemplateSpecializationDecl>(
+      Vector.getType()->getAsRecordDecl());
+  if (!Class || Class->getTemplateArgs()[0].getKind() != TemplateArgument::Type)
+    return std::nullopt;
+  const auto &Made =
+      *cast<CXXConstructExpr>(Vector.getInit()->IgnoreImplicit());
+  const std::optional<int64_t> Count = Numbers.of({Made.getArg(0), {}}),
+                               Bytes = sizeOf(
+                                   Class->getTemplateArgs()[0].getAsType(),
+                                   U.context());
+  return Count && Bytes ? llvm::checkedMul(*Count, *Bytes) : std::nullopt;
+}
+
 static void addBuffers(Unit &U, HostNumbers &Numbers, Witness &W) {
   const Launch &L = *W.From;
   const EventGraph *Own = U.get<EventGraphs>().of(*L.In);
@@ -80,6 +126,12 @@ static void addBuffers(Unit &U, HostNumbers &Numbers, Witness &W) {
              llvm::is_contained({Region::Tensor, Region::Given, Region::Opaque},
                                 Block.What))
       W.Foreign.push_back(Parameter);
+    if (const VarDecl *Vector =
+            W.Count != 0 ? fixedVectorOf(*L.In, Block) : nullptr)
+      if (const std::optional<int64_t> Bytes = vectorBytes(U, Numbers, *Vector);
+          Bytes > 0 && Bytes <= INT32_MAX)
+        W.Buffers[{Parameter, Use.Offset}] = {
+            *Bytes - Use.Where.Offset, Use.Where.Offset, Vector->getInit()};
     if (Block.What != Region::Allocation || (Block.Bytes && W.Count != 0))
       continue;
     std::optional<int64_t> Bytes = Block.Bytes;

@@ -4,7 +4,7 @@
 #include "analysis/code/Names.h"
 #include "analysis/code/Syntax.h"
 #include "analysis/host/PointerFlow.h"
-#include "analysis/tensors/Tensors.h"
+#include "analysis/tensors/Shapes.h"
 #include "analysis/value/Values.h"
 #include "clang/AST/DeclTemplate.h"
 #include "clang/Basic/Builtins.h"
@@ -130,6 +130,12 @@ Space Tensors::spaceOfResult(const Use &Made, const Use &At) {
   if (Named || Does == Framework::ToHost)
     return Named.value_or(Space::Pageable);
   const Expr *Operand = operandOf(*Call);
+  // The tensors of `cat({a, b})` lie together.
+  if (!Operand && Does == Framework::Computes && Call->getNumArgs() > 0)
+    for (const Expr *Listed : listedIn(*Call->getArg(0)))
+      if (isTensor(Listed->getType()) &&
+          spaceOf({Made.In, Listed}, At) == Space::Device)
+        return Space::Device;
   if (!Operand)
     return createsDense(Does) ? Space::Pageable : Space::Unknown;
   const Space OfFirst =

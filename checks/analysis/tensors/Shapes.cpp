@@ -6,8 +6,7 @@ using namespace clang;
 
 namespace cuda_tidy {
 
-/// The `n` and `m` of `{n, m}`.
-static SmallVector<const Expr *> listedIn(const Expr &Sizes) {
+SmallVector<const Expr *> listedIn(const Expr &Sizes) {
   for (const Expr *E = &Sizes;;) {
     E = E->IgnoreImplicit();
     if (const auto *List = dyn_cast<InitListExpr>(E))

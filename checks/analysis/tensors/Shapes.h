@@ -7,6 +7,9 @@
 
 namespace cuda_tidy {
 
+/// The `n` and `m` of `{n, m}`.
+llvm::SmallVector<const clang::Expr *> listedIn(const clang::Expr &Sizes);
+
 /// Expressions whose product is the number of elements; empty if the code has
 /// none.
 llvm::SmallVector<const clang::Expr *> extentsOf(Unit &U, Use Tensor);

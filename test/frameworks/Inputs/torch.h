@@ -6,6 +6,7 @@
 #include <ATen/cuda/Atomic.cuh>
 #include <ATen/TensorOperators.h>
 #include <ATen/cuda/detail/IndexUtils.cuh>
+#include <ATen/ops/cat.h>
 #include <ATen/ops/empty.h>
 #include <ATen/ops/empty_like.h>
 #include <ATen/ops/zeros.h>

@@ -292,6 +292,8 @@ bool CMakeReader::changeProject(StringRef Name, CMakeWords Words) {
       Variables[First + "_FOUND"] = "1";
   } else if (Name == "check_language" && First == "CUDA") {
     Variables.try_emplace("CMAKE_CUDA_COMPILER", "nvcc");
+  } else if (Name == "find_program" && is_contained(Words, "nvcc")) {
+    Variables[First] = "nvcc";
   } else if (Name == "add_subdirectory") {
     readDirectory(inSource(First), absolutePath(sys::path::is_absolute(First)
                                                     ? sys::path::filename(First)
