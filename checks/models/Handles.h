@@ -12,6 +12,8 @@ struct HandleMaker {
   llvm::StringRef Name, Destroyer;
   /// The parameter that gets the handle.
   unsigned Result = 0;
+  /// Whether its library works on a stream that the handle holds.
+  bool HasStream = false;
 };
 
 inline constexpr HandleMaker HandleMakers[] = {
@@ -29,16 +31,16 @@ inline constexpr HandleMaker HandleMakers[] = {
     {"cudaGraphInstantiateWithFlags", "cudaGraphExecDestroy"},
     {"cudaCreateTextureObject", "cudaDestroyTextureObject"},
     {"cudaCreateSurfaceObject", "cudaDestroySurfaceObject"},
-    {"cublasCreate", "cublasDestroy"},
+    {"cublasCreate", "cublasDestroy", 0, true},
     {"cublasLtCreate", "cublasLtDestroy"},
-    {"cufftCreate", "cufftDestroy"},
-    {"cufftPlan1d", "cufftDestroy"},
-    {"cufftPlan2d", "cufftDestroy"},
-    {"cufftPlan3d", "cufftDestroy"},
-    {"cufftPlanMany", "cufftDestroy"},
-    {"curandCreateGenerator", "curandDestroyGenerator"},
-    {"cusolverDnCreate", "cusolverDnDestroy"},
-    {"cusparseCreate", "cusparseDestroy"},
+    {"cufftCreate", "cufftDestroy", 0, true},
+    {"cufftPlan1d", "cufftDestroy", 0, true},
+    {"cufftPlan2d", "cufftDestroy", 0, true},
+    {"cufftPlan3d", "cufftDestroy", 0, true},
+    {"cufftPlanMany", "cufftDestroy", 0, true},
+    {"curandCreateGenerator", "curandDestroyGenerator", 0, true},
+    {"cusolverDnCreate", "cusolverDnDestroy", 0, true},
+    {"cusparseCreate", "cusparseDestroy", 0, true},
     {"cusparseCreateCoo", "cusparseDestroySpMat"},
     {"cusparseCreateCsc", "cusparseDestroySpMat"},
     {"cusparseCreateCsr", "cusparseDestroySpMat"},

@@ -1,5 +1,5 @@
 #include "runtime/CubStorage.h"
-#include "analysis/code/Names.h"
+#include "analysis/host/ApiCalls.h"
 #include "analysis/host/LocalResources.h"
 #include "analysis/tensors/Tensors.h"
 
@@ -16,7 +16,13 @@ const Event *repeatedSizing(Unit &U, const EventGraph &Own,
   };
   const Event *First = nullptr;
   for (const Event &E : Own.events()) {
-    if (TextOf(E).empty() || TextOf(E) != TextOf(Second))
+    if (TextOf(E).empty())
+      continue;
+    if (E.Stream &&
+        E.call().getDirectCallee() == Second.call().getDirectCallee() &&
+        E.In->position(E.At) > E.In->position(Second.At))
+      return nullptr;
+    if (TextOf(E) != TextOf(Second))
       continue;
     if (E.Stream)
       return nullptr;
@@ -37,16 +43,15 @@ static const VarDecl *bytesOf(const Event &E) {
              : nullptr;
 }
 
-/// How often \p Variable is named between the two calls.
-static size_t mentionsBetween(const Event &First, const Event &Last,
-                              const Decl *Variable) {
-  const Function &F = *First.In;
-  return llvm::count_if(F.statementsOf<DeclRefExpr>(), [&](const Stmt *Name) {
-    return cast<DeclRefExpr>(Name)->getDecl() == Variable &&
-           F.position(Name) > F.position(First.At) &&
-           F.position(Name) < F.position(Last.At) &&
-           !F.encloses(First.At, Name);
-  });
+/// Whether \p Name is all of the size of an allocation, a vector or a tensor.
+static bool sizesStorage(Unit &U, const Function &F, const Stmt *Name) {
+  const Stmt *User = F.parent(Name);
+  while (isa_and_nonnull<CastExpr, ParenExpr>(User))
+    User = F.parent(User);
+  const auto *Call = dyn_cast_or_null<CallExpr>(User);
+  const ApiFunction *Api = Call ? apiOf(*Call, U.toolkit()) : nullptr;
+  return isa_and_nonnull<CXXConstructExpr, InitListExpr>(User) ||
+         (Api && Api->Does == Action::Allocates);
 }
 
 const Event *ignoredSizing(Unit &U, const EventGraph &Own, const Event &Work) {
@@ -66,24 +71,40 @@ const Event *ignoredSizing(Unit &U, const EventGraph &Own, const Event &Work) {
   const auto StorageOf = [&](const Event &E) {
     return U.edits().text(E.call().getArg(0)->getSourceRange());
   };
-  const auto NameOf = [](const Event &E) {
-    return nameOf(E.call().getDirectCallee());
+  // The algorithms of one class, such as DeviceScan, often need the same.
+  const auto ClassOf = [](const Event &E) {
+    return E.call().getDirectCallee()->getDeclContext();
   };
-  // The storage or the size is named where the storage grows.
-  const auto MayGrow = [&](const Stmt *Name) {
-    const Decl *Variable = cast<DeclRefExpr>(Name)->getDecl();
-    return (Variable == Bytes || F.encloses(Work.call().getArg(0), Name)) &&
-           (mentionsBetween(Other, Sizing, Variable) > 0 ||
-            mentionsBetween(Sizing, Work, Variable) > 0);
+  const auto IsBefore = [&](const Stmt *A, const Stmt *B) {
+    return F.position(A) < F.position(B);
   };
-  // Storage that is made without the first size is some workspace for all.
-  return !First.Stream && Other.Stream && !Sizing.Stream &&
-                 NameOf(Sizing) == NameOf(Work) &&
-                 NameOf(First) != NameOf(Work) && !StorageOf(Work).empty() &&
+  unsigned Allocations = 0;
+  for (const auto [In, Name] : U.get<Nests>().all<DeclRefExpr>(F)) {
+    const VarDecl *Variable = variableIn(*Name);
+    const auto IsSizeOf = [&, Name = Name](const Event *E) {
+      return F.encloses(E->call().getArg(1), Name);
+    };
+    if (!Variable ||
+        (Variable != Bytes && !mentions(Work.call().getArg(0), *Variable)))
+      continue;
+    if (In != &F)
+      return nullptr;
+    if (!IsBefore(Name, Work.At) || llvm::any_of(Earlier, IsSizeOf))
+      continue;
+    // The storage may grow wherever it, or the size, is named again.
+    if (Variable == Bytes
+            ? !sizesStorage(U, F, Name) || !IsBefore(Name, Earlier[1]->At)
+            : IsBefore(Other.At, Name) && !F.encloses(Other.At, Name) &&
+                  !F.encloses(Sizing.At, Name))
+      return nullptr;
+    Allocations += Variable == Bytes;
+  }
+  return Allocations == 1 && !First.Stream && Earlier[1]->Stream &&
+                 Other.Stream && !Sizing.Stream &&
+                 ClassOf(Sizing) == ClassOf(Work) &&
+                 ClassOf(First) != ClassOf(Work) && !StorageOf(Work).empty() &&
                  StorageOf(Other) == StorageOf(Work) &&
-                 alwaysPrecedes(F, *Sizing.At, *Work.At) &&
-                 mentionsBetween(First, *Earlier[1], Bytes) == 1 &&
-                 llvm::none_of(F.statementsOf<DeclRefExpr>(), MayGrow)
+                 alwaysPrecedes(F, *Sizing.At, *Work.At)
              ? &Sizing
              : nullptr;
 }

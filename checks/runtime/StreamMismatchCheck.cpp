@@ -144,10 +144,25 @@ void StreamMismatchCheck::checkTensorWork(Unit &U, bool NeedsCallers) {
   Streams.tellOtherFiles();
 }
 
-static bool keepsItsValue(Unit &U, const Function &F, const VarDecl &Static) {
-  return llvm::all_of(U.get<Nests>().all<DeclRefExpr>(F), [&](const Use &Name) {
-    return variableIn(*Name.At) != &Static || isOnlyRead(*Name.In, *Name.At);
-  });
+/// Whether \p Static is a stream that is neither renewed nor compared.
+static bool isKeptStream(Unit &U, const Function &F, const VarDecl &Static) {
+  Nests &Text = U.get<Nests>();
+  const auto MayRenew = [&](const Use &Name) {
+    return variableIn(*Name.At) == &Static && !isOnlyRead(*Name.In, *Name.At);
+  };
+  const auto Compares = [&](const Use &Place) {
+    const auto *Own = dyn_cast<CXXOperatorCallExpr>(Place.At);
+    const auto *Plain = dyn_cast<BinaryOperator>(Place.At);
+    return ((Own && Own->isComparisonOp()) ||
+            (Plain && Plain->isComparisonOp())) &&
+           llvm::any_of(Place.At->children(), [&](const Stmt *Side) {
+             return variableIn(*cast<Expr>(Side)) == &Static;
+           });
+  };
+  return (isStream(Static.getType()) ||
+          frameworkOf(Static.getType()) == Framework::StreamClass) &&
+         llvm::none_of(Text.all<DeclRefExpr>(F), MayRenew) &&
+         llvm::none_of(Text.all<BinaryOperator, CallExpr>(F), Compares);
 }
 
 void StreamMismatchCheck::checkChoiceOfStreams(Unit &U, const Function &F) {
@@ -169,7 +184,7 @@ void StreamMismatchCheck::checkChoiceOfStreams(Unit &U, const Function &F) {
     for (const Decl *D : cast<DeclStmt>(S)->decls())
       if (const auto *Kept = dyn_cast<VarDecl>(D);
           Kept && Kept->isStaticLocal() && Kept->getInit() &&
-          Kept->isReferenced() && keepsItsValue(U, F, *Kept) &&
+          Kept->isReferenced() && isKeptStream(U, F, *Kept) &&
           frameworkCalledBy(U.get<Tensors>().streamBehind(
               {&F, Kept->getInit()})) == Framework::CurrentStream)
         reportOnce(F, *Kept->getInit(),

@@ -1,8 +1,9 @@
 #include "runtime/TensorInputs.h"
 #include "analysis/code/Callers.h"
 #include "analysis/code/Syntax.h"
+#include "analysis/host/ApiCalls.h"
 #include "analysis/host/Origins.h"
-#include "analysis/tensors/Tensors.h"
+#include "analysis/tensors/Shapes.h"
 #include "runtime/KernelAccess.h"
 
 using namespace clang;
@@ -29,7 +30,19 @@ static bool isOnCpu(Unit &U, const Use &Argument, const CallExpr &Call) {
               !isa<CUDAKernelCallExpr>(Call)
           ? All.dataBehind(Argument)
           : std::nullopt;
-  return Data &&
+  const auto *Method = dyn_cast<CXXMethodDecl>(Call.getDirectCallee());
+  const auto Registers = [&](const Use &Place) {
+    const ApiFunction *Api = apiOf(*cast<CallExpr>(Place.At), U.toolkit());
+    return Api && Api->Does == Action::Registers;
+  };
+  // The data of `empty({0})` are null, which stands for no tensor.
+  const auto IsZero = [&](const Expr *E) {
+    return isNullPointer(*E, U.context());
+  };
+  return Data && !(Method && Method->isVirtual()) &&
+         llvm::none_of(extentsOf(U, Data->tensor()), IsZero) &&
+         llvm::none_of(U.get<Nests>().all<CallExpr>(outermostOf(*Argument.In)),
+                       Registers) &&
          All.spaceOf(Data->tensor(), {Data->In, Data->Call}) == Space::Pageable;
 }
 
@@ -62,7 +75,8 @@ static bool launchesWith(Unit &U, const Function &F,
       if (const Region *Base = Use.Where.Base;
           E.What == Event::Launch && !E.Inner && Use.Where.isExact() &&
           Base->What == Region::Given && Base->Parent->Decl == &Pointer &&
-          U.get<KernelAccess>().find(E, Use) && !AnyTest.finds(F, *E.At))
+          U.get<KernelAccess>().find(E, Use) && !AnyTest.finds(F, *E.At) &&
+          U.get<Nests>().covers({&F, E.At}, {&F, F.decl().getBody()}))
         return true;
   }
   return false;

@@ -202,9 +202,28 @@ static bool staysOnDefaultStream(Unit &U, const Function &F,
           return isStream(E->getType());
         }))
       return false;
-    IsMade |= !handleMakerNamed(Name).Destroyer.empty();
+    IsMade |= handleMakerNamed(Name).HasStream;
   }
   return IsMade;
+}
+
+/// Whether \p Call gives a result to the host, as a query of a size does. It
+/// returns only when that is there.
+static bool answersHost(const CallExpr &Call) {
+  return llvm::any_of(Call.arguments(), [](const Expr *Argument) {
+    const auto *Taken = dyn_cast<UnaryOperator>(Argument->IgnoreParenCasts());
+    return Taken && Taken->getOpcode() == UO_AddrOf &&
+           !Argument->getType()->getPointeeType().isConstQualified();
+  });
+}
+
+/// Whether \p F waits, or thinks of the default stream.
+static bool mayOrderStreams(Unit &U, const Function &F) {
+  return llvm::any_of(U.get<Nests>().all<CallExpr>(F), [&](const Use &Place) {
+    const auto &Call = *cast<CallExpr>(Place.At);
+    return waitsItself(U, Call) || joinsStreams(U, Call) ||
+           frameworkCalledBy(&Call) == Framework::DefaultStream;
+  });
 }
 
 bool TensorStreams::usesOwnHandle(const Use &Place) {
@@ -221,7 +240,8 @@ bool TensorStreams::usesOwnHandle(const Use &Place) {
   return Handle && Handle->isLocalVarDecl() &&
          llvm::any_of(Call.arguments(), IsData) &&
          staysOnDefaultStream(U, outermostOf(*Place.In), *Handle) &&
-         !isFenced(Place, /*IsOnSide=*/false, /*IsBlocking=*/false);
+         !answersHost(Call) && !mayOrderStreams(U, outermostOf(*Place.In)) &&
+         !isFenced(Place, /*IsOnSide=*/false, /*IsBlocking=*/true);
 }
 
 /// Whether \p E takes a stream, and names none or a plain 0.

@@ -3,6 +3,7 @@
 // RUN: %cuda_tidy --config={} --checks='-*,cuda-memory-space,cuda-stream-mismatch,cuda-use-after-free,cuda-uninitialized-memory' --arch=sm_86 %s -- -std=c++17 \
 // RUN:   | FileCheck %s --implicit-check-not=warning:
 #include <cub/device/device_reduce.cuh>
+#include <cub/device/device_scan.cuh>
 #include <thrust/device_vector.h>
 #include <thrust/execution_policy.h>
 #include <thrust/reduce.h>
@@ -68,17 +69,23 @@ void staleStorage(float *v, float *result) {
   cub::DeviceReduce::Sum(nullptr, bytes, v, result, 9);
   thrust::device_vector<char> work(bytes);
   cub::DeviceReduce::Sum(work.data().get(), bytes, v, result, 9);
-  cub::DeviceReduce::Max(nullptr, bytes, v, result, 1 << 20);
-  cub::DeviceReduce::Max(work.data().get(), bytes, v, result, 1 << 20);
-// CHECK: :[[@LINE-1]]:{{.*}} warning: 'Max' is given storage that was sized for another algorithm
-  cub::DeviceReduce::Min(nullptr, bytes, v, result, 1 << 24);
+  cub::DeviceReduce::Max(nullptr, bytes, v, result, 9);
+  cub::DeviceReduce::Max(work.data().get(), bytes, v, result, 9);
+  cub::DeviceScan::InclusiveSum(nullptr, bytes, v, result, 1 << 20);
+  cub::DeviceScan::InclusiveSum(work.data().get(), bytes, v, result, 1 << 20);
+// CHECK: :[[@LINE-1]]:{{.*}} warning: 'InclusiveSum' is given storage that was sized for another algorithm
+  cub::DeviceScan::ExclusiveSum(nullptr, bytes, v, result, 1 << 24);
   work.resize(bytes);
-  cub::DeviceReduce::Min(work.data().get(), bytes, v, result, 1 << 24);
+  cub::DeviceScan::ExclusiveSum(work.data().get(), bytes, v, result, 1 << 24);
 }
-void sharedWorkspace(float *v, float *result, void *work) {
-  size_t bytes;
+void forBoth(float *v, float *result) {
+  size_t bytes, most;
+  void *work;
+  cub::DeviceScan::InclusiveSum(nullptr, most, v, result, 9);
+  cub::DeviceReduce::Sum(nullptr, bytes, v, result, 9);
+  cudaMalloc(&work, std::max(bytes, most));
   cub::DeviceReduce::Sum(nullptr, bytes, v, result, 9);
   cub::DeviceReduce::Sum(work, bytes, v, result, 9);
-  cub::DeviceReduce::Max(nullptr, bytes, v, result, 9);
-  cub::DeviceReduce::Max(work, bytes, v, result, 9);
+  cub::DeviceScan::InclusiveSum(nullptr, bytes, v, result, 9);
+  cub::DeviceScan::InclusiveSum(work, bytes, v, result, 9);
 }

@@ -5,6 +5,8 @@
 // RUN:   | FileCheck %s --implicit-check-not=warning:
 #include "Inputs/torch.h"
 #include <cublas_v2.h>
+#include <cusolverDn.h>
+#include <cusparse.h>
 
 void ownHandle(Tensor t, float by) {
   cublasHandle_t handle;
@@ -46,4 +48,24 @@ void renewed(Tensor t) {
   static cudaStream_t stream = getCurrentCUDAStream();
   stream = getCurrentCUDAStream();
   negate<<<1, 32, 0, stream>>>(t.data_ptr<float>());
+}
+int notStreams() {
+  static const int device = getCurrentCUDAStream().device_index();
+  static cudaStream_t first = getCurrentCUDAStream();
+  TORCH_CHECK(first == getCurrentCUDAStream().stream());
+  return device;
+}
+
+// A descriptor has no stream, and a query of a size starts no work.
+void described(Tensor t) {
+  cusparseDnVecDescr_t vector;
+  cusparseCreateDnVec(&vector, 32, nullptr, CUDA_R_32F);
+  cusparseDnVecSetValues(vector, t.data_ptr<float>());
+}
+int workSize(Tensor t) {
+  cusolverDnHandle_t handle;
+  cusolverDnCreate(&handle);
+  int size;
+  cusolverDnSgetrf_bufferSize(handle, 32, 32, t.data_ptr<float>(), 32, &size);
+  return size;
 }

@@ -124,3 +124,31 @@ void ofCheckedType(Tensor t) {
   // CHECK-DAG: :[[@LINE-1]]:16: warning: the pointer outlives the temporary
   add<<<1, 32>>>(same, static_cast<float *>(lost), same, 32);
 }
+
+struct Job {
+  float *data;
+  int count;
+  void set(float *p) { data = p; }
+  int size() const { return count; }
+  void run() const { negate<<<1, 32>>>(data); }
+};
+void replacedByCalls(Tensor t) {
+  Job job{};
+  float *p;
+  { Tensor copy = t.clone(); job.data = copy.data_ptr<float>(); job.run(); }
+  negate<<<1, job.size()>>>(t.data_ptr<float>());
+  job.set(t.data_ptr<float>());
+  job.run();
+  { Tensor copy = t.clone(); p = copy.data_ptr<float>(); negate<<<1, 32>>>(p); }
+  cudaMalloc(&p, 128);
+  negate<<<1, 32>>>(p);
+  { Tensor copy = t.clone(); job.data = copy.data_ptr<float>(); }
+  // CHECK-DAG: :[[@LINE-1]]:41: warning: the pointer outlives
+  job.run();
+}
+
+void underOppositeTests(Tensor t, bool copies) {
+  float *p = t.data_ptr<float>();
+  if (copies) { Tensor copy = t.clone(); p = copy.data_ptr<float>(); negate<<<1, 32>>>(p); }
+  if (!copies) negate<<<1, 32>>>(p);
+}

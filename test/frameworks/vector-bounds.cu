@@ -20,3 +20,10 @@ void run(int n) {
   later.resize(blocks * 256);
   grown<<<blocks, 256>>>(later.data().get());
 }
+
+__global__ void inWholeBlocks(float *v) { v[INDEX] = 0; }
+void tested(int n) {
+  thrust::device_vector<float> v(n);
+  if (v.size() % 256 != 0) throw 1;
+  inWholeBlocks<<<(n + 255) / 256, 256>>>(v.data().get());
+}

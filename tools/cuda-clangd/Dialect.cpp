@@ -59,6 +59,7 @@ private:
     if (Level < DiagnosticsEngine::Error)
       return false;
     if (isHarmlessForNvcc(Info) || isArithmeticOnVoid(Info) ||
+        (Compiler.hasSema() && isInUnreadMember(Info, Compiler.getSema())) ||
         isWrongSideInRejectedFunction(Info))
       return true;
     if (Patches Unused; !patchForNvcc(Info, Unused))

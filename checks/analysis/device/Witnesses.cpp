@@ -79,7 +79,8 @@ static const VarDecl *fixedVectorOf(const Function &F, const Region &Block) {
     return !isOnlyRead(F, *cast<Expr>(Name)) &&
            (!Call || Call->getNumArgs() > 0 || Call->getType()->isVoidType());
   };
-  return Made && Made->getNumArgs() > 0 &&
+  // `assert(v.size() % 256 == 0)` allows only some counts.
+  return Made && Made->getNumArgs() > 0 && remainderTestsOf(F).empty() &&
                  Made->getArg(0)->getType()->isIntegerType() &&
                  Vector->getParentFunctionOrMethod() == &F.decl() &&
                  llvm::none_of(F.statementsOf<DeclRefExpr>(), MayResize)

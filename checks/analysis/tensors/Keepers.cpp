@@ -1,5 +1,6 @@
 #include "analysis/tensors/Keepers.h"
 #include "analysis/code/Cfgs.h"
+#include "analysis/code/GuardSearch.h"
 #include "analysis/code/Syntax.h"
 #include "analysis/host/PointerFlow.h"
 #include "analysis/tensors/Tensors.h"
@@ -33,6 +34,32 @@ static bool isAssigned(const Function &F, const Expr &Place) {
   return Call && Call->getOperator() == OO_Equal && Call->getArg(0) == &Place;
 }
 
+/// The first thing that \p Method does to that field of its object.
+static Effect effectOfMethod(const Function &Method, const ValueDecl &Field) {
+  for (const Stmt *S : Method.statementsOf<CXXThisExpr>()) {
+    const Stmt *User = Method.parent(S);
+    while (isa_and_nonnull<ImplicitCastExpr>(User))
+      User = Method.parent(User);
+    const auto *Member = dyn_cast_or_null<MemberExpr>(User);
+    if (!Member || !isa<FieldDecl>(Member->getMemberDecl()))
+      return Effect::Uses;
+    if (Member->getMemberDecl() == &Field)
+      return isAssigned(Method, *Member) ? Effect::Replaces : Effect::Uses;
+  }
+  return Effect::None;
+}
+
+/// Holds for `&p` in `cudaMalloc(&p, n)` and in `memset(&p, 0, n)`.
+static bool isSetByLibrary(Unit &U, const Expr &Argument, const Stmt *User) {
+  const auto *Call = dyn_cast_or_null<CallExpr>(User);
+  const auto *Taken = dyn_cast<UnaryOperator>(Argument.IgnoreParenCasts());
+  return Call && Call->getDirectCallee() && Taken &&
+         Taken->getOpcode() == UO_AddrOf &&
+         Argument.getType()->isPointerType() &&
+         !Argument.getType()->getPointeeType().isConstQualified() &&
+         !U.toolkit().isUserCode(Call->getDirectCallee()->getLocation());
+}
+
 /// What the code does to \p Field where \p Name names its holder. A helper is
 /// judged by the first thing that it does.
 static Effect effectOf(Unit &U, const Use &Name, const ValueDecl *Field,
@@ -42,8 +69,13 @@ static Effect effectOf(Unit &U, const Use &Name, const ValueDecl *Field,
   while (isa_and_nonnull<CastExpr, ParenExpr, UnaryOperator>(F.parent(Whole)))
     Whole = cast<Expr>(F.parent(Whole));
   const Stmt *User = F.parent(Whole);
-  if (isAssigned(F, *Name.At) || isa_and_nonnull<CXXDeleteExpr>(User))
+  if (isAssigned(F, *Name.At) || isa_and_nonnull<CXXDeleteExpr>(User) ||
+      isSetByLibrary(U, *Whole, User))
     return Effect::Replaces;
+  if (const auto *Member = dyn_cast_or_null<MemberExpr>(User); Member && Field)
+    if (const Function *Method =
+            U.code().find(Member->getMemberDecl()->getAsFunction()))
+      return effectOfMethod(*Method, *Field);
   if (const auto *Member = dyn_cast_or_null<MemberExpr>(User);
       Member && Field && isa<FieldDecl>(Member->getMemberDecl()))
     return Member->getMemberDecl() != Field ? Effect::None
@@ -64,6 +96,29 @@ static Effect effectOf(Unit &U, const Use &Name, const ValueDecl *Field,
   return Effect::Uses;
 }
 
+/// The test that \p G makes, without a `!`, and what it must give.
+static std::pair<StringRef, bool> testOf(Unit &U, const Guard &G) {
+  const Expr *Test = G.Condition->IgnoreParenImpCasts();
+  if (const auto *Not = dyn_cast<UnaryOperator>(Test);
+      Not && Not->getOpcode() == UO_LNot)
+    return testOf(U, {Not->getSubExpr(), !G.MustBe});
+  return {U.edits().text(Test->getSourceRange()), G.MustBe};
+}
+
+/// Holds for a statement under `if (b)` and another under `if (!b)`.
+static bool excludeEachOther(Unit &U, const Function &F, const Stmt &A,
+                             const Stmt &B) {
+  const auto IsOpposed = [&](const Function &, const Guard &OfA) {
+    const auto [Text, Value] = testOf(U, OfA);
+    const std::pair Opposite(Text, !Value);
+    return !Text.empty() &&
+           GuardSearch([&](const Function &, const Guard &OfB) {
+             return testOf(U, OfB) == Opposite;
+           }).finds(F, B);
+  };
+  return GuardSearch(IsOpposed).finds(F, A);
+}
+
 bool isUsedAfter(Unit &U, const Function &F, const Stmt &Store,
                  const Stmt &Scope, const Keeper &Kept) {
   const CFG *Graph = U.get<Cfgs>().of(F);
@@ -79,7 +134,8 @@ bool isUsedAfter(Unit &U, const Function &F, const Stmt &Store,
         cast<DeclRefExpr>(Name.At)->getDecl() == Kept.Holder &&
         !F.encloses(Storing, Place))
       if (const Effect Does = effectOf(U, Name, Kept.Field);
-          Does != Effect::Uses || !F.encloses(&Scope, Place))
+          Does != Effect::Uses ||
+          !(F.encloses(&Scope, Place) || excludeEachOther(U, F, Store, *Place)))
         Effects[Place] = std::max(Effects[Place], Does);
 
   const auto StatementOf = [](const CFGElement &Element) {

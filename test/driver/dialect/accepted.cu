@@ -166,3 +166,8 @@ __device__ Raw operator-(Raw, Raw);
 Raw operator-(Raw, Raw);
 #endif
 Raw spanOf(Raw a, Raw b) { return b - a; }
+Raw lowest, widest = lowest - lowest;
+
+template <bool Flag> int copyFilters(int);
+template <bool> static int copyFilters(int n) { return n; }
+template int copyFilters<true>(int);

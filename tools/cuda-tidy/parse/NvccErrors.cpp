@@ -91,15 +91,6 @@ bool isHarmlessForNvcc(const Diagnostic &Error) {
     return Keyword.After.starts_with("static") &&
            Keyword.Before.rtrim().ends_with("\"C\"");
   }
-  // nvcc reads a member of a class template only once it is used. Eigen relies
-  // on that for `using ::arg;`. A call of the name is still judged.
-  case diag::err_no_member:
-    return Error.getNumRanges() == 1 &&
-           Surroundings(Error.getSourceManager(), Error.getRange(0).getBegin())
-               .Before.rtrim()
-               .ends_with("using") &&
-           isa_and_present<TranslationUnitDecl>(pointerArgument<DeclContext>(
-               Error, DiagnosticsEngine::ak_declcontext));
   case diag::err_ref_bad_target:
     return isSpace(Error, 0, CUDAFunctionTarget::Host) &&
            integerArgument(Error, 1) == 0 /*a function*/ &&
@@ -120,11 +111,23 @@ bool instantiatesDeviceCode(const Sema &State) {
       });
 }
 
+bool isInUnreadMember(const Diagnostic &Error, const Sema &State) {
+  const auto *Member =
+      dyn_cast_or_null<CXXMethodDecl>(State.getCurFunctionDecl());
+  return Error.getID() == diag::err_no_member && Error.getNumRanges() == 1 &&
+         Member && Member->getParent()->isDependentContext() &&
+         Member->hasAttr<CUDADeviceAttr>() &&
+         Surroundings(Error.getSourceManager(), Error.getRange(0).getBegin())
+             .Before.rtrim()
+             .ends_with("using");
+}
+
 bool isOperatorOfHostCode(const Diagnostic &Error, const Sema &State) {
   const FunctionDecl *F = State.getCurFunctionDecl(/*AllowLambda=*/true);
   Patches Unused;
-  return Error.getID() == diag::err_ovl_ambiguous_oper_binary && F &&
-         !F->hasAttr<CUDADeviceAttr>() && !F->hasAttr<CUDAGlobalAttr>() &&
+  return Error.getID() == diag::err_ovl_ambiguous_oper_binary &&
+         (!F ||
+          !(F->hasAttr<CUDADeviceAttr>() || F->hasAttr<CUDAGlobalAttr>())) &&
          !patchForNvcc(Error, Unused);
 }
 
@@ -248,6 +251,19 @@ static bool dropExtern(const Diagnostic &Error, Patches &Wanted) {
              Lead.ends_with(Keyword) ? Lead.size() - Keyword.size()
                                      : Rest.data() - Before.data(),
              Keyword.size(), std::string(Keyword.size(), ' '));
+  return true;
+}
+
+/// nvcc lets a function template be `static` in a later declaration only.
+static bool dropStatic(const Diagnostic &Error, Patches &Wanted) {
+  const auto [SM, File, Before, After] = Surroundings(Error);
+  constexpr StringRef Keyword = "static";
+  const size_t Start = Before.find_last_of(";{}") + 1,
+               At = Before.rfind(Keyword);
+  if (At == StringRef::npos || At < Start ||
+      !Before.slice(Start, At).contains("template"))
+    return false;
+  Wanted.add(SM, File, At, Keyword.size(), std::string(Keyword.size(), ' '));
   return true;
 }
 
@@ -456,6 +472,8 @@ bool patchForNvcc(const Diagnostic &Error, Patches &Wanted) {
   }
   case diag::err_member_decl_does_not_match:
     return inheritSpace(Error, Wanted);
+  case diag::err_static_non_static:
+    return dropStatic(Error, Wanted);
   case diag::err_expected:
     return separateOperands(Error, Wanted);
   case diag::err_asm_invalid_input_constraint:

@@ -20,6 +20,10 @@ bool isHarmlessForNvcc(const clang::Diagnostic &Error);
 /// use what only `#ifdef __CUDA_ARCH__` declares. The targets' passes judge it.
 bool instantiatesDeviceCode(const clang::Sema &State);
 
+/// nvcc reads a device member of a class template only once it is used. Eigen
+/// relies on that for `using ::arg;`. A call of the name is still judged.
+bool isInUnreadMember(const clang::Diagnostic &Error, const clang::Sema &State);
+
 /// In a target's pass, an operator may be `__device__` only. For host code,
 /// clang then cannot choose among the others. The host's pass judges that code.
 bool isOperatorOfHostCode(const clang::Diagnostic &Error,

@@ -7,7 +7,7 @@ using namespace clang;
 namespace cuda_tidy {
 
 bool DialectFilter::isExcused(const Diagnostic &Error) const {
-  if (isHarmlessForNvcc(Error))
+  if (isHarmlessForNvcc(Error) || (State && isInUnreadMember(Error, *State)))
     return true;
   if (OnlyFor)
     return isOfTooNewLibrary(Error, *OnlyFor) ||

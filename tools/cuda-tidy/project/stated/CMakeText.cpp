@@ -204,7 +204,8 @@ Truth ConditionReader::test(unsigned Depth) {
   }
   if (take("EXISTS") || take("IS_DIRECTORY")) {
     const std::string Path = next().Text;
-    return isUnknown(Path) ? Truth() : sys::fs::exists(Path);
+    // The compiler counts as found, under its bare name.
+    return isUnknown(Path) ? Truth() : Path == "nvcc" || sys::fs::exists(Path);
   }
   if (take("TARGET") || take("POLICY") || take("COMMAND")) {
     next();

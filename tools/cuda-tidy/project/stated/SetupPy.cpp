@@ -32,7 +32,6 @@ public:
 private:
   void run(PythonBlock Lines);
   void runIf(PythonBlock &Lines);
-  bool hasNvccFlags() const;
   void runStatement(PythonTokens Tokens);
   PythonLiterals literalsOfList(PythonTokens Tokens);
   PythonLiterals literalsOfItem(PythonTokens Tokens);
@@ -52,6 +51,8 @@ private:
   /// Set once the running function has returned.
   std::optional<PythonLiterals> Returned;
   unsigned Depth = 0;
+  /// Whether a statement that has run names the key "nvcc".
+  bool HasNvccFlags = false;
 };
 
 } // namespace
@@ -119,16 +120,12 @@ void SetupReader::run(PythonBlock Lines) {
   }
 }
 
-bool SetupReader::hasNvccFlags() const {
-  return any_of(Values, [](const auto &Variable) {
-    return any_of(Variable.second, [](const PythonLiteral &Each) {
-      return is_contained(Each.Keys, "nvcc");
-    });
-  });
-}
-
 void SetupReader::runIf(PythonBlock &Lines) {
   const size_t Indent = Lines.front().Indent;
+  const auto GoesOn = [&] {
+    return !Lines.empty() && Lines[0].Indent == Indent &&
+           (Lines[0].Tokens[0].is("elif") || Lines[0].Tokens[0].is("else"));
+  };
   Truth WasTaken = false;
   do {
     const PythonTokens Head = Lines.front().Tokens;
@@ -137,18 +134,18 @@ void SetupReader::runIf(PythonBlock &Lines) {
                             ? true
                             : truthOf(pythonValue(Head.drop_front(), Tests));
     Truth IsTaken = conjunction(negation(WasTaken), Holds);
+    const bool IsAlone = Head[0].is("if") && !GoesOn();
     // It is the build with CUDA that is to be checked.
     if (WasTaken != true && Holds != false &&
         (namesCudaExtensionIn(Body) ||
-         (!hasNvccFlags() && startsNvccFlags(Body))))
+         (IsAlone && !HasNvccFlags && startsNvccFlags(Body))))
       IsTaken = true;
     WasTaken = disjunction(WasTaken, IsTaken == true ? true : Holds);
     if (IsTaken == true)
       run(Body);
     else if (!IsTaken)
       passOver(Body);
-  } while (!Lines.empty() && Lines[0].Indent == Indent &&
-           (Lines[0].Tokens[0].is("elif") || Lines[0].Tokens[0].is("else")));
+  } while (GoesOn());
 }
 
 static void putUnder(const std::string &Key, PythonLiterals &Value) {
@@ -164,6 +161,9 @@ void SetupReader::runStatement(PythonTokens Tokens) {
   const std::string &First = Tokens[0].Text;
   if (First == "import" || First == "from")
     return;
+  HasNvccFlags |= any_of(Tokens, [](const PythonToken &Each) {
+    return Each.IsString && Each.Text == "nvcc";
+  });
   if (First == "return") {
     PythonLiterals Value = literalsOfList(Tokens.drop_front());
     Returned = std::move(Value);
