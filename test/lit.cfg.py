@@ -29,6 +29,7 @@ def substitute(name: str, *words: str | Path) -> None:
 
 def add_toolkit(toolkit: toolkits.Toolkit, suffix: str) -> None:
     substitute(f"nvcc{suffix}", toolkit.nvcc)
+    substitute(f"cuda{suffix}_home", toolkit.nvcc.parent.parent)
     substitute(f"cuda{suffix}_flags", *toolkit.clang_flags())
     config.environment[f"CUDA_TIDY_NVCC{suffix}"] = str(toolkit.nvcc)
 
@@ -71,6 +72,8 @@ def configure() -> None:
     add_toolkit(default, "")
     if default.version[0] == 13:
         config.available_features.add("cuda13")
+    if any(Path("/usr/include").glob("python3*/Python.h")):
+        config.available_features.add("python3-dev")
     libraries = ("cublas_v2", "cufft", "cusparse", "cusolverDn", "cudnn", "nccl")
     if all((default.include / f"{name}.h").exists() for name in libraries):
         config.available_features.add("cuda-libraries")

@@ -52,6 +52,9 @@ PythonEnvironment::PythonEnvironment() {
     if (Python.empty())
       Python = pythonFolderFor(Site);
   }
+  // A folder of `pip install --target` belongs to no Python.
+  if (Python.empty())
+    Python = pythonFolderFor("/usr/lib/python3/dist-packages");
 
   Torch = folderOf("ATen/ATen.h");
   for (const StringRef Header : {"/torch/headeronly/version.h",
