@@ -13,13 +13,22 @@ Question::Question(Unit &U, StringRef Topic)
     : U(U), Others(U.get<Link>()), Topic(Topic),
       Known(/*Assumes=*/!Others.exists()) {}
 
+std::string Question::keyOf(const FunctionDecl &Decl, unsigned Variant,
+                            StringRef File) const {
+  const uint64_t Key = llvm::xxh3_64bits(
+      (Topic + Twine(Variant) + Others.symbolOf(Decl) + File).str());
+  return llvm::utohexstr(Key >> 4);
+}
+
 Premise Question::about(const FunctionDecl &Decl, unsigned Variant) {
-  const uint64_t Key =
-      llvm::xxh3_64bits((Topic + Twine(Variant) + Others.symbolOf(Decl)).str());
-  // Recursion is to change nothing, as it does for a statement about callers.
-  Premise P{llvm::utohexstr(Key >> 4), "", isAssumed(Decl, Variant),
-            /*IsOfCallers=*/true};
   const Function *F = U.code().find(&Decl);
+  const StringRef File = F && isOfOneDefinition(*F)
+                             ? U.sources().getFilename(U.sources().getFileLoc(
+                                   F->decl().getLocation()))
+                             : "";
+  // Recursion is to change nothing, as it does for a statement about callers.
+  Premise P{keyOf(Decl, Variant, File), "", isAssumed(Decl, Variant),
+            /*IsOfCallers=*/true};
   if (!F || isCalledByDeclaration(*F))
     P.Name = nameOf(&Decl);
   if (F && Defined.insert(P.Key).second)
@@ -36,7 +45,15 @@ void Question::definePending() {
   while (!Pending.empty()) {
     const auto [F, Variant, Of] = std::move(Pending.back());
     Pending.pop_back();
-    for (Clause &C : clausesOf(*F, Variant))
+    std::vector<Clause> Own = clausesOf(*F, Variant);
+    // The files that only declare it speak of any function of that name.
+    if (isOfOneDefinition(*F)) {
+      Premise Declared = Of;
+      Declared.Key = keyOf(F->decl(), Variant, "");
+      Declared.IsAssumed |= !Own.empty();
+      Others.Clauses.push_back({Of.Key, false, {std::move(Declared)}});
+    }
+    for (Clause &C : Own)
       add(std::move(C), Of);
   }
 }
@@ -44,6 +61,10 @@ void Question::definePending() {
 bool Question::holds(const Clause &C) {
   definePending();
   return Known.holds(C);
+}
+
+bool CallerQuestion::isOfOneDefinition(const Function &F) const {
+  return isCalledByDeclaration(F);
 }
 
 Clause CallerQuestion::atUse(const Use &Place, unsigned Variant) {

@@ -30,6 +30,10 @@ protected:
   virtual std::vector<Clause> clausesOf(const Function &F,
                                         unsigned Variant) = 0;
 
+  /// Whether the statement leaves out the functions that other files define
+  /// under the name of \p F, as the programs of one project may.
+  virtual bool isOfOneDefinition(const Function &) const { return false; }
+
   void add(Clause C, const Premise &Of);
   void definePending();
 
@@ -37,6 +41,9 @@ protected:
   Link &Others;
 
 private:
+  std::string keyOf(const clang::FunctionDecl &Decl, unsigned Variant,
+                    llvm::StringRef File) const;
+
   llvm::StringRef Topic;
   Solver Known;
   llvm::StringSet<> Defined;
@@ -65,6 +72,7 @@ protected:
 
 private:
   std::vector<Clause> clausesOf(const Function &F, unsigned Variant) final;
+  bool isOfOneDefinition(const Function &F) const final;
   Clause atUse(const Use &Place, unsigned Variant);
 
   bool HasTold = false;
