@@ -141,9 +141,11 @@ bool LaunchLimitsCheck::checkBounds(Unit &U, const Pass &P, const Launch &L,
   return true;
 }
 
-/// Whether the kernel of \p L strides by its block over the very count that is
-/// the block's width. Such a loop is written for counts above the limit.
-static bool stridesOverWidth(Unit &U, const Launch &L) {
+/// Whether the kernel of \p L strides by a side of its block or its grid over
+/// the very count that this side is. Such a loop is written for counts above
+/// the limit.
+static bool stridesOver(Unit &U, const Launch &L, bool IsBlock, unsigned Axis) {
+  const Operand Side = (IsBlock ? L.Block : L.Grid).field(Sides[Axis]);
   const Function *Kernel = U.code().find(L.Kernel);
   const Program *Code = Kernel ? U.get<Programs>().of(*Kernel) : nullptr;
   Values &Known = U.get<Values>();
@@ -154,10 +156,12 @@ static bool stridesOverWidth(Unit &U, const Launch &L) {
            const auto *Bound = dyn_cast_or_null<ParmVarDecl>(
                S.test().Operands[1]->uncast().Variable);
            return Bound && Counter.Kind == Op::Phi &&
-                  Counter.Operands[0]->uncast().Kind == Op::ThreadIndex &&
-                  findIndex(*Counter.Operands[1], Op::BlockSize, 0) &&
+                  Counter.Operands[0]->uncast().Kind ==
+                      (IsBlock ? Op::ThreadIndex : Op::BlockIndex) &&
+                  findIndex(*Counter.Operands[1],
+                            IsBlock ? Op::BlockSize : Op::GridSize, Axis) &&
                   &Known.term(*L.In, {L.argument(*Bound), {}}).uncast() ==
-                      &Known.term(*L.In, L.Block.field("x")).uncast();
+                      &Known.term(*L.In, Side).uncast();
          });
 }
 
@@ -202,7 +206,7 @@ bool LaunchLimitsCheck::checkUnbounded(Unit &U, const Launch &L) {
   if (IsCount(L.Block.field("x"), Most.ThreadsPerBlock, 32) &&
       !mayRuleOutCounts(U, L) &&
       !mayBeRestricted(U, *L.In, L.Block.field("x")) &&
-      stridesOverWidth(U, L)) {
+      stridesOver(U, L, /*IsBlock=*/true, 0)) {
     report(
         L.Call->getBeginLoc(),
         "the kernel loops over a count of any size, but a block that wide is "
@@ -210,6 +214,19 @@ bool LaunchLimitsCheck::checkUnbounded(Unit &U, const Launch &L) {
             Twine(Most.ThreadsPerBlock) + " threads");
     return true;
   }
+  for (size_t I = 1; I < std::size(Sides); ++I)
+    if (const Operand Side = L.Grid.field(Sides[I]);
+        llvm::all_of(
+            operandsOf(Op::Multiply, U.get<Values>().term(*L.In, Side)),
+            [](const Term *Factor) { return isCount(*Factor); }) &&
+        Facts(U, Facts::AsSize).of(*L.In, Side).Range.Highest > Most.Grid[I] &&
+        !mayRuleOutCounts(U, L) && !mayBeRestricted(U, *L.In, Side) &&
+        stridesOver(U, L, /*IsBlock=*/false, I)) {
+      report(L.Call->getBeginLoc(),
+             "the kernel loops over a count of any size, but the grid's " +
+                 Sides[I] + " is refused above " + Twine(Most.Grid[I]));
+      return true;
+    }
   // In `dim3(1, rows)`, all the work is on a short side.
   const bool IsAllOnY =
       LeavesXUnused && U.get<Values>().integer(*L.In, L.Grid.field("z")) == 1;

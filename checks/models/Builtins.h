@@ -27,6 +27,10 @@ enum class BuiltinRole : uint8_t {
   /// Orders threads or their copies in a way that is not followed.
   OtherWait,
 
+  /// Other blocks see the writes in front of it before those behind it.
+  GridFence,
+  /// For the kernel in front, which a launch may let this one overlap.
+  WaitForKernel,
   /// Makes a group, or tells of one.
   GroupQuery,
   // Through the first argument.

@@ -4,7 +4,7 @@
 //   cudaFree(dev);
 //   cudaMemcpy(host, dev, bytes, cudaMemcpyDeviceToHost);
 
-#include "analysis/code/Reads.h"
+#include "analysis/code/Names.h"
 #include "analysis/code/Syntax.h"
 #include "analysis/host/ApiCalls.h"
 #include "analysis/host/LocalResources.h"
@@ -15,6 +15,7 @@
 #include "analysis/value/Values.h"
 #include "models/Handles.h"
 #include "runtime/CopiedOwners.h"
+#include "runtime/DestroyedHandles.h"
 #include "runtime/KernelAccess.h"
 #include "runtime/RuntimeCheck.h"
 
@@ -53,7 +54,7 @@ static const Stmt &withNullTest(Unit &U, const Event &Release) {
       Test && Test->getOpcode() == BO_NE &&
       isNullPointer(*Test->getRHS(), U.context()))
     Tested = Test->getLHS();
-  if (Expr::isSameComparisonOperand(Tested, Release.Uses.front().Written))
+  if (nameOnePlace(*Tested, *Release.Uses.front().Written))
     return *If;
   return *Release.At;
 }
@@ -91,34 +92,17 @@ static bool needsFreed(Unit &U, const Event &Release, const Event &E,
 /// \p Release destroys a stream, an event or another handle.
 void UseAfterFreeCheck::checkHandle(Unit &U, const Function &F,
                                     const CallExpr &Release) {
-  const auto *Handle =
-      dyn_cast_or_null<VarDecl>(Release.getArg(0)->getReferencedDeclOfCallee());
-  if (!Handle || !isa<DeclRefExpr>(Release.getArg(0)->IgnoreParenImpCasts()) ||
-      U.get<Values>().ownerOf(*Handle) != &F ||
-      Handle->getType()->isReferenceType() ||
-      // A lambda may set it at any time.
-      llvm::any_of(U.get<Values>().changesOf(*Handle),
-                   llvm::IsaPred<LambdaExpr>))
-    return;
-  for (const Stmt *S : F.statementsOf<DeclRefExpr>()) {
-    if (cast<DeclRefExpr>(S)->getDecl() != Handle ||
-        F.position(S) < F.position(&Release) || F.encloses(&Release, S))
-      continue;
-    if (!isOnlyRead(F, *cast<Expr>(S)))
-      return;
-    const auto *Later = dyn_cast_or_null<CallExpr>(userOf(F, *cast<Expr>(S)));
-    if (const auto *Launch =
-            dyn_cast_or_null<CUDAKernelCallExpr>(F.parent(Later)))
-      Later = Launch;
-    const StringRef Callee = Later ? apiName(*Later, U.toolkit()) : "";
-    if (Later && (isa<CUDAKernelCallExpr>(Later) || !Callee.empty()) &&
-        alwaysPrecedes(F, Release, *Later) &&
-        reportOnce(F, *Later,
-                   "'" + Handle->getName() + "' is " +
-                       (destroysHandle(Callee) ? "destroyed again"
-                                               : "used after it is destroyed")))
-      return note(Release.getBeginLoc(), "it is destroyed here");
-  }
+  const CallExpr *Later = useAfterDestruction(U, F, Release);
+  if (Later &&
+      reportOnce(F, *Later,
+                 "'" +
+                     nameOf(cast<NamedDecl>(
+                         Release.getArg(0)->getReferencedDeclOfCallee())) +
+                     "' is " +
+                     (destroysHandle(apiName(*Later, U.toolkit()))
+                          ? "destroyed again"
+                          : "used after it is destroyed")))
+    note(Release.getBeginLoc(), "it is destroyed here");
 }
 
 void UseAfterFreeCheck::checkFunction(Unit &U, const Function &F,

@@ -1,5 +1,5 @@
 // cuda-dependent-launch: a kernel may start before the one in front of it has
-// finished, and never waits for that one.
+// finished, and reads its input with no wait for that one.
 //
 //   attribute.id = cudaLaunchAttributeProgrammaticStreamSerialization;
 //   cudaLaunchKernelEx(&config, square, in, out); // square reads `in` at once
@@ -8,9 +8,13 @@
 #include "analysis/code/Callers.h"
 #include "analysis/code/Names.h"
 #include "analysis/code/Syntax.h"
-#include "analysis/device/Accesses.h"
+#include "analysis/device/LibraryBodies.h"
+#include "analysis/device/Simulator.h"
+#include "analysis/host/ApiCalls.h"
 #include "analysis/value/Facts.h"
 #include "analysis/value/Launches.h"
+#include "models/Builtins.h"
+#include "threads/KernelInFront.h"
 #include "threads/ThreadCheck.h"
 
 using namespace clang;
@@ -97,24 +101,28 @@ static const Stmt *overlapOf(Unit &U, const Launch &L) {
   return Found;
 }
 
-/// Whether \p Body, or a library's function that it calls, waits for the grid
-/// in front.
-static bool waitsForGrid(const Stmt *Body, llvm::DenseSet<const Stmt *> &Seen,
-                         unsigned Depth = 0) {
+/// Whether \p Body, or a function that it calls, has a wait for the kernel in
+/// front, if only in a branch that is never taken.
+static bool hasWait(const Stmt *Body, llvm::DenseSet<const Stmt *> &Seen,
+                    unsigned Depth = 0) {
   bool Waits = false;
   if (Seen.insert(Body).second && Depth < budget::InlineDepth)
     walk(Body, [&](const Stmt &S) {
       const auto *Asm = dyn_cast<GCCAsmStmt>(&S);
       const auto *Call = dyn_cast<CallExpr>(&S);
       const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr;
-      Waits =
-          Waits ||
-          (Asm && StringRef(asmText(*Asm)).contains("griddepcontrol.wait")) ||
-          nameOf(Callee) == "cudaGridDependencySynchronize" ||
-          (Callee && waitsForGrid(Callee->getBody(), Seen, Depth + 1));
+      Waits = Waits ||
+              (Asm && Synchronisation::ofPtx(asmText(*Asm)).WaitsForKernel) ||
+              builtinNamed(nameOf(Callee)) == BuiltinRole::WaitForKernel ||
+              (Callee && hasWait(Callee->getBody(), Seen, Depth + 1));
       return !Waits;
     });
   return Waits;
+}
+
+/// The call that \p Argument is given to, or null.
+static const CallExpr *callWith(const Function &F, const Expr &Argument) {
+  return dyn_cast_or_null<CallExpr>(userOf(F, Argument));
 }
 
 /// Follows \p Pointer to the kernels that the callers of \p F pass.
@@ -128,18 +136,34 @@ void DependentLaunchCheck::checkKernels(Unit &U, const Pass &P,
       Given && Depth < budget::CallerDepth)
     for (const auto [Caller, Argument] : argumentsFor(F, *Given))
       checkKernels(U, P, *Caller, *Argument, Setting, Depth + 1);
+  const Program *Code = Kernel ? U.get<Programs>().of(*Kernel) : nullptr;
+  if (!Code)
+    return;
   llvm::DenseSet<const Stmt *> Seen;
-  const Program *Code = Kernel && !waitsForGrid(Kernel->decl().getBody(), Seen)
-                            ? U.get<Programs>().of(*Kernel)
-                            : nullptr;
-  if (!Code || llvm::any_of(Code->Steps, [](const Step &S) {
-        // It may poll a flag instead.
+  const bool Waits = hasWait(Kernel->decl().getBody(), Seen);
+  ArrayRef Early = Code->Steps;
+  std::optional<KernelStart> InFront;
+  const KernelStart Own{&F, callWith(F, Pointer), Code};
+  // A kernel that waits may load its weights first, so the writer must be seen.
+  if (Waits) {
+    if (Own.Call && !Code->KernelWaits.empty() &&
+        Code->Unfinished == GapCause::None)
+      InFront = startInFrontOf(U, Own);
+    if (!InFront)
+      return;
+    Early = Early.take_front(Code->KernelWaits.front());
+  }
+  // It may poll a flag instead.
+  if (llvm::any_of(Early, [](const Step &S) {
         return S.What == Step::Unseen || (S.What == Step::Read && S.IsVolatile);
       }))
     return;
   for (const Access &A : accessesOf(*Code)) {
-    if (A.By->What == Step::Write ||
-        !isa_and_nonnull<ParmVarDecl>(A.Base->Variable))
+    if (A.By >= Early.end() || A.By->What == Step::Write ||
+        !isa_and_nonnull<ParmVarDecl>(parameterPartOf(*A.Base).first))
+      continue;
+    const Step *Write = Waits ? writeBehind(U, *InFront, Own, A) : nullptr;
+    if (Waits && !Write)
       continue;
     // Older GPUs run the kernels one after the other.
     constexpr unsigned FirstWithOverlap = 90;
@@ -147,10 +171,12 @@ void DependentLaunchCheck::checkKernels(Unit &U, const Pass &P,
     llvm::erase_if(Targets, [](Target T) { return T.CC < FirstWithOverlap; });
     if (Targets.empty())
       return;
-    report(writtenAt(*A.By), "the kernel may start early, and reads '" +
-                                 A.Base->Variable->getName() +
-                                 "' with no 'cudaGridDependencySynchronize'" +
-                                 onTargets(Targets));
+    report(writtenAt(*A.By),
+           "the kernel may start early, and reads '" + A.holder()->getName() +
+               (Waits ? "' before its" : "' with no") +
+               " 'cudaGridDependencySynchronize'" + onTargets(Targets));
+    if (Write)
+      note(Write->At->getBeginLoc(), "the kernel in front writes it here");
     note(Pointer.getBeginLoc(), "it is launched here");
     note(Setting.getBeginLoc(), "this lets it overlap the kernel in front");
     return noteCalls(*A.By->In);

@@ -25,39 +25,87 @@ static bool picksThreads(const Step *Branch) {
          });
 }
 
+/// The write that other threads than the one at \p Count may still be making.
+/// The last block uses its memory in one of \p Later.
+static const Step *workWithNoBarrier(const Program &Code, const Step &Count,
+                                     ArrayRef<Access> Earlier,
+                                     ArrayRef<Access> Later) {
+  if (llvm::none_of(Code.controlsOf(Count), picksThreads))
+    return nullptr;
+  const Step *Start = &Count;
+  while (Start != Code.Steps.data() &&
+         !llvm::is_contained({Step::Barrier, Step::Unseen, Step::WarpCall},
+                             Start[-1].What))
+    --Start;
+  for (const Access &Work : llvm::reverse(Earlier))
+    if (const Step &S = *Work.By;
+        &S >= Start && S.What != Step::Read && S.Memory == Step::Global &&
+        Work.Base->Variable && S.Subject->UniformIn == Uniformity::Thread &&
+        llvm::none_of(Code.controlsOf(S), picksThreads) &&
+        llvm::any_of(Later, [&](const Access &Use) {
+          return Use.Base->Variable == Work.Base->Variable &&
+                 Use.By->What != Step::Write;
+        }))
+      return &S;
+  return nullptr;
+}
+
+/// The write that may reach the last block later than \p Count does.
+static const Step *workWithNoFence(const Program &Code, const Access &Count,
+                                   ArrayRef<Access> Earlier,
+                                   ArrayRef<Access> Later) {
+  if (Code.Unfinished != GapCause::None)
+    return nullptr;
+  const Step *First = Code.Steps.data(), *Start = First;
+  for (const size_t Fence : Code.GridFences)
+    if (First + Fence <= Count.By)
+      Start = First + Fence;
+  for (const Step &S : ArrayRef(Start, Count.By))
+    if (S.What == Step::Unseen)
+      Start = &S;
+  const auto IsOfOwnBlock = [](const Access &A) {
+    return findIn(*A.By->Subject,
+                  [](const Term &T) { return T.Kind == Op::BlockIndex; });
+  };
+  for (const Access &Work : llvm::reverse(Earlier))
+    // What all blocks store alike, the last one has stored too.
+    if (const Step &S = *Work.By;
+        &S >= Start && S.Memory == Step::Global && Work.holder() &&
+        Work.holder() != Count.holder() &&
+        (S.What == Step::Atomic ||
+         (S.What == Step::Write && IsOfOwnBlock(Work))) &&
+        llvm::any_of(Later, [&](const Access &Use) {
+          return Use.holder() == Work.holder() && !IsOfOwnBlock(Use) &&
+                 (Use.By->What == Step::Read || (Use.By->What == Step::Atomic &&
+                                                 mayWaitForOthers(*Use.By))) &&
+                 std::none_of(Count.By, Use.By,
+                              [](const Step &Wait) { return Wait.IsOfGrid; });
+        }))
+      return &S;
+  return nullptr;
+}
+
 std::optional<EarlyCount> earlyCountIn(const Program &Code) {
-  const std::vector<Access> All = accessesOf(Code);
+  const std::vector<Access> Accesses = accessesOf(Code);
+  const ArrayRef All = Accesses;
   for (const Term &Test : Code.Pool.all()) {
     const Term *Ticket =
         Test.Kind == Op::Equal && findIndex(Test, Op::GridSize, 0)
             ? findIn(Test,
                      [](const Term &T) { return T.Kind == Op::AtomicResult; })
             : nullptr;
-    const auto Count = llvm::find_if(All, [&](const Access &A) {
-      return Ticket && A.By->At == Ticket->Origin;
-    });
-    if (Count == All.end() ||
-        llvm::none_of(Code.controlsOf(*Count->By), picksThreads))
+    if (!Ticket)
       continue;
-    for (const Step &Before :
-         llvm::reverse(ArrayRef(Code.Steps.data(), Count->By))) {
-      const Step *S = &Before;
-      if (llvm::is_contained({Step::Barrier, Step::Unseen, Step::WarpCall},
-                             S->What))
-        break;
-      const auto Work =
-          llvm::find_if(All, [&](const Access &A) { return A.By == S; });
-      // The last block uses what other threads than the counting one write.
-      if (Work != All.end() && S->What != Step::Read &&
-          S->Memory == Step::Global && Work->Base->Variable &&
-          S->Subject->UniformIn == Uniformity::Thread &&
-          llvm::none_of(Code.controlsOf(*S), picksThreads) &&
-          std::any_of(Count + 1, All.end(), [&](const Access &Later) {
-            return Later.Base->Variable == Work->Base->Variable &&
-                   Later.By->What != Step::Write;
-          }))
-        return EarlyCount{Count->By, S};
-    }
+    const Access *Count = llvm::find_if(
+        All, [&](const Access &A) { return A.By->At == Ticket->Origin; });
+    if (Count == All.end())
+      continue;
+    const ArrayRef<Access> Earlier(All.begin(), Count),
+        Later(Count + 1, All.end());
+    if (const Step *Work = workWithNoBarrier(Code, *Count->By, Earlier, Later))
+      return EarlyCount{Count->By, Work, EarlyCount::Barrier};
+    if (const Step *Work = workWithNoFence(Code, *Count, Earlier, Later))
+      return EarlyCount{Count->By, Work, EarlyCount::Fence};
   }
   return std::nullopt;
 }

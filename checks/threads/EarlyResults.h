@@ -9,9 +9,11 @@
 namespace cuda_tidy {
 
 /// One thread counts its block as done, so that the last block can go on, while
-/// other threads of the block may still be at work.
+/// other threads of the block may still be at work, or that block may not see
+/// the work yet.
 struct EarlyCount {
   const Step *Count, *Work;
+  enum { Barrier, Fence } Lacks;
 };
 
 std::optional<EarlyCount> earlyCountIn(const Program &Code);

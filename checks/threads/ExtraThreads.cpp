@@ -24,6 +24,7 @@ private:
   bool testsCount(const Step &Branch) const;
   bool lacksOnlyThisSide(const Step &S) const;
   bool isCertain(const Step &S, unsigned Thread);
+  bool clearsPadding(const Step &S) const;
 
   const Program &Code;
   const Witness &W;
@@ -47,24 +48,6 @@ bool ExtraThreadFinder::mayBound(const Term &Condition) const {
       });
 }
 
-/// The value of \p T if it is computed from what \p Shape gives the kernel.
-static std::optional<int64_t> numberOf(const Term &T, const BlockShape &Shape,
-                                       unsigned Depth = 0) {
-  const Term &Plain = T.uncast();
-  if (const auto Given = Shape.Given.find(Plain.Variable);
-      Given != Shape.Given.end())
-    return Given->second;
-  if (const auto Field = Shape.Fields.find(parameterPartOf(Plain));
-      Field != Shape.Fields.end())
-    return Field->second;
-  if (Plain.Kind <= Op::Select || Depth == 6)
-    return Plain.constant();
-  const auto Left = numberOf(*Plain.Operands[0], Shape, Depth + 1),
-             Right = numberOf(*Plain.Operands[1], Shape, Depth + 1);
-  return Left && Right ? fold(Plain.Kind, *Left, *Right, PointerWidth)
-                       : std::nullopt;
-}
-
 /// Whether \p Branch compares the index in the grid with the number of items,
 /// along \p Axis.
 static bool comparesWithItems(const Step &Branch, const Witness &W,
@@ -73,7 +56,7 @@ static bool comparesWithItems(const Step &Branch, const Witness &W,
   const auto Compares = [&](const Term *Index, const Term *Count) {
     return axisOfGridIndex(*Index) == Axis && !Count->uncast().constant() &&
            (isAccessorSize(*Count) ||
-            numberOf(*Count, W.Shape) == W.Items[Axis]);
+            W.Shape.numberOf(*Count) == W.Items[Axis]);
   };
   return Test.Kind == Op::Less &&
          (Compares(Test.Operands[0], Test.Operands[1]) ||
@@ -147,6 +130,22 @@ bool ExtraThreadFinder::isCertain(const Step &S, unsigned Thread) {
   });
 }
 
+/// Holds for `out[i] = 0; if (i < n) out[i] = x;`, but not for the reset of an
+/// input in `if (i < n) w[i] -= g[i]; g[i] = 0;`.
+bool ExtraThreadFinder::clearsPadding(const Step &S) const {
+  const auto IsGuardedRead = [&](const Step &Read) {
+    return Read.What == Step::Read && areAlike(*Read.Subject, *S.Subject) &&
+           llvm::is_contained(Code.controlsOf(Read), Guard);
+  };
+  return Guard && S.Value &&
+         !findIn(*S.Value,
+                 [](const Term &T) {
+                   return T.Kind != Op::Constant && T.Kind != Op::Derived &&
+                          T.Kind != Op::Cast;
+                 }) &&
+         std::none_of(Code.Steps.data(), &S, IsGuardedRead);
+}
+
 void ExtraThreadFinder::visit(const Step &S, const Lanes &Active) {
   const Term *Index = Indices.lookup(&S);
   if (!Index || (Found && (!Found->isPedantic() || S.What == Step::Read)))
@@ -171,13 +170,7 @@ void ExtraThreadFinder::visit(const Step &S, const Lanes &Active) {
     bool IsGuarded = Guard != nullptr;
     for (unsigned Other = Thread; Other < Last.threads(); ++Other)
       IsGuarded &= Own[Other] <= Items || Active[Other] == No;
-    // `out[i] = 0; if (i < n) out[i] = x;` clears a padding.
-    const bool Clears =
-        Guard && S.Value && !findIn(*S.Value, [](const Term &T) {
-          return T.Kind != Op::Constant && T.Kind != Op::Derived &&
-                 T.Kind != Op::Cast;
-        });
-    if (IsGuarded ? !W.HasSpareBlock : !Clears)
+    if (IsGuarded ? !W.HasSpareBlock : !clearsPadding(S))
       Found = {&S, Items, Guard, IsGuarded};
     return;
   }

@@ -26,6 +26,7 @@ private:
   void noteThreads(const GlobalRace &R);
   void reportFolded(const FoldedUpdate &Update);
   void reportRead(const EarlyRead &Early);
+  void reportCount(const EarlyCount &Early);
 };
 
 } // namespace
@@ -113,19 +114,27 @@ void GlobalMemoryRaceCheck::reportRead(const EarlyRead &Early) {
   noteCalls(*Early.Read->In);
 }
 
+void GlobalMemoryRaceCheck::reportCount(const EarlyCount &Early) {
+  const bool LacksFence = Early.Lacks == EarlyCount::Fence;
+  report(writtenAt(*Early.Count),
+         Twine("this counts the block as done, but ") +
+             (LacksFence ? "no '__threadfence' has made its results visible "
+                           "to the last block"
+                         : "no barrier has waited for its other threads"));
+  note(Early.Work->At->getBeginLoc(),
+       LacksFence ? "this write may arrive later than the count"
+                  : "they may still be writing here");
+  noteCalls(*Early.Count->In);
+}
+
 void GlobalMemoryRaceCheck::checkThreads(Unit &U, const Pass &P) {
   for (const Program *Code : U.get<Programs>().ofKernels()) {
     const auto Runs = [&](const Step &S) {
       return !targetsOf(P, *Code, S).empty();
     };
     if (const std::optional<EarlyCount> Early = earlyCountIn(*Code);
-        Early && Runs(*Early->Count)) {
-      report(writtenAt(*Early->Count),
-             "this counts the block as done, but no barrier has waited for its "
-             "other threads");
-      note(Early->Work->At->getBeginLoc(), "they may still be writing here");
-      noteCalls(*Early->Count->In);
-    }
+        Early && Runs(*Early->Count))
+      reportCount(*Early);
     llvm::SmallPtrSet<const ValueDecl *, 4> Reported;
     if (const std::optional<Access> Store = storedTicketIn(*Code);
         Store && Runs(*Store->By) && hasSeveralThreads(U, *Code, 0)) {

@@ -92,9 +92,20 @@ static bool writesOneItem(const Program &Code, const Term &Index,
     return T.constant() && T.Value != Size;
   }) && llvm::all_of(accessesOf(Code), [&](const Access &A) {
     const auto Parts = summandsOf(A);
+    // `y * width + x`
+    const auto IsOfGrid = [&](const Summand &Part) {
+      return Parts.size() > 1
+                 ? findUnder(*Part.Value, isPolynomial,
+                             [](const Term &T) {
+                               return axisOfGridIndex(T).has_value();
+                             }) != nullptr
+                 : areAlike(*Part.Value, Index);
+    };
     return A.By->What == Step::Read || A.By->Memory != Step::Global ||
-           (Parts.size() == 1 && areAlike(*Parts[0].Value, Index) &&
-            Parts[0].Scale == A.By->Bytes);
+           (llvm::all_of(Parts, IsOfGrid) &&
+            llvm::any_of(Parts, [&](const Summand &Part) {
+              return axisOfGridIndex(*Part.Value) && Part.Scale == A.By->Bytes;
+            }));
   });
 }
 
@@ -162,18 +173,50 @@ void GridRoundingCheck::reportLaunch(const Launch &L, const ItemBound &Guard,
   note(Guard.Test->At->getBeginLoc(), "the kernel expects a thread for each");
 }
 
+/// The `n` of which \p Blocks is `n / Size`, or null. It may be kept from 0 by
+/// `max`, and a helper may compute it.
+static const Term *dividendOf(Unit &U, const Function &F, const Term &Blocks,
+                              const Term &Size) {
+  if (Size.constant().value_or(2) < 2)
+    return nullptr;
+  if (Blocks.Kind == Op::Divide)
+    return (Size.constant() ? Blocks.Operands[1]->constant() == Size.Value
+                            : &Blocks.Operands[1]->uncast() == &Size)
+               ? &Blocks.Operands[0]->uncast()
+               : nullptr;
+  for (const int Side : {0, 1})
+    if (Blocks.Kind == Op::Maximum && Blocks.Operands[Side]->constant() == 1)
+      return dividendOf(U, F, Blocks.Operands[1 - Side]->uncast(), Size);
+  const Function *Helper =
+      Blocks.Kind == Op::Call && Blocks.Operands[0] && Size.constant()
+          ? helperOf(U, Blocks)
+          : nullptr;
+  if (!Helper || !remainderTestsOf(*Helper).empty())
+    return nullptr;
+  for (const Term *Argument : argumentsOf(Blocks)) {
+    const Term &Items = Argument->uncast();
+    const auto IsQuotient = [&](int64_t Count) {
+      HostNumbers Numbers(U, F, /*Count=*/0);
+      Numbers.fix(Items, Count);
+      return Numbers.of(Blocks) == Count / Size.Value;
+    };
+    if (!Items.constant() && IsQuotient(4 * Size.Value) &&
+        IsQuotient(10 * Size.Value - 1))
+      return &Items;
+  }
+  return nullptr;
+}
+
 /// The kernel's test would be pointless if the count were always a multiple.
 bool GridRoundingCheck::checkQuotient(Unit &U, const Launch &L,
                                       const Program &Code, unsigned Axis) {
   Values &Known = U.get<Values>();
   const Term &Blocks = Known.term(*L.In, sideOf(L.Grid, Axis)).uncast(),
              &Size = Known.term(*L.In, sideOf(L.Block, Axis)).uncast();
-  if (Blocks.Kind != Op::Divide ||
-      (Size.constant()
-           ? Size.Value < 2 || Blocks.Operands[1]->constant() != Size.Value
-           : &Blocks.Operands[1]->uncast() != &Size))
+  const Term *Dividend = dividendOf(U, *L.In, Blocks, Size);
+  if (!Dividend)
     return false;
-  const Term &Items = Blocks.Operands[0]->uncast();
+  const Term &Items = *Dividend;
   const std::optional<ItemBound> Guard = boundOf(U, L, Code, Axis, &Items);
   // A GPU has whole warps, and `n / 256 * 256` is where other code takes over.
   const auto IsOfToolkit = [&](const Term &T) {
@@ -266,10 +309,7 @@ void GridRoundingCheck::checkCover(const Program &Code, const Witness &W,
       axisOfGridIndex(*Test->Operands[0]) != Axis)
     return;
   const Term &Index = *Test->Operands[0], &Limit = Test->Operands[1]->uncast();
-  const auto Given = W.Shape.Given.find(Limit.Variable);
-  const int64_t Items =
-      (Given == W.Shape.Given.end() ? Limit.constant() : Given->second)
-          .value_or(0);
+  const int64_t Items = W.Shape.numberOf(Limit).value_or(0);
   const int64_t Threads = int64_t(W.Shape.Grid[Axis]) * W.Shape.Size[Axis];
   // One block for many items is a test's, or a warm-up.
   if (W.Shape.Grid[Axis] < 2 || Items <= Threads ||

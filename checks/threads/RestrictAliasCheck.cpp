@@ -39,21 +39,19 @@ void RestrictAliasCheck::checkThreads(Unit &U, const Pass &P) {
     if (Write == All.end() || llvm::none_of(All, IsByOther) ||
         targetsOf(P, *Code, *Write->By).empty())
       continue;
-    // The compiler may move a thread's own read in front of its write.
-    const bool IsHarmful =
-        std::any_of(Write, All.end(),
-                    [&](const Access &A) {
-                      return IsByOther(A) && areAtOnePlace(A, *Write);
-                    }) ||
+    const bool Overlaps =
+        llvm::any_of(All,
+                     [&](const Access &A) {
+                       return IsByOther(A) && areAtOnePlace(A, *Write);
+                     }) ||
         raceThrough(U, *Code, L);
-    if (!IsHarmful && !isStrict())
+    if (!Overlaps && !isStrict())
       continue;
     report(L.Launch->At->getBeginLoc(),
            "'" + L.First->getName() + "' and '" + L.Second->getName() +
                "' are given the same memory, which '__restrict__' rules out");
-    if (!IsHarmful)
-      notePedantic("no thread is seen to use an element that another access "
-                   "has changed");
+    if (!Overlaps)
+      notePedantic("no element is seen to be used through both");
     note(Write->By->At->getBeginLoc(), "the kernel writes it here");
     noteInstantiation(L.Launch->In->decl());
   }

@@ -38,6 +38,17 @@ private:
 
 } // namespace
 
+/// Whether the kernel is given a count that ends inside its last block.
+static bool hasPartialLastBlock(const BlockShape &Shape) {
+  const int64_t Size = Shape.Size[0];
+  return Shape.Grid[0] > 1 &&
+         llvm::any_of(llvm::make_second_range(Shape.Given),
+                      [&](std::optional<int64_t> Count) {
+                        return Count > 0 && *Count % Size != 0 &&
+                               *Count / Size + 1 == Shape.Grid[0];
+                      });
+}
+
 void UninitializedMemoryCheck::checkKernel(Unit &U, const Pass &P,
                                            const Program &Code) {
   SmallVector<BlockShape, 1> Shapes;
@@ -45,6 +56,10 @@ void UninitializedMemoryCheck::checkKernel(Unit &U, const Pass &P,
     // A count that was chosen may be too small for what the kernel expects.
     if (W.Count == 0) {
       Shapes.push_back(W.Shape);
+      if (hasPartialLastBlock(W.Shape) && !W.IsOptional) {
+        Shapes.push_back(W.Shape);
+        Shapes.back().Index[0] = W.Shape.Grid[0] - 1;
+      }
     } else if (W.Items[0] > 0 && !W.IsOptional && !W.IsBlockChosen) {
       // A grid that is rounded up is for any count.
       Shapes.push_back(W.Shape);

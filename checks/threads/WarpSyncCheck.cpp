@@ -29,6 +29,7 @@ private:
   void reportMask(const Program &Code, const WrongMask &Wrong);
   void reportLockstep(const Pass &P, const Race &R);
   void checkLastWarp(Unit &U, const Pass &P, const Launch &L);
+  bool checkFixedBlock(Unit &U, const Program &Code, const Step &S);
   void checkGuardedReduction(Unit &U, const Program &Code, const Step &S);
 };
 
@@ -147,6 +148,34 @@ void WarpSyncCheck::checkLastWarp(Unit &U, const Pass &P, const Launch &L) {
     }
 }
 
+/// Reports a block such as one of 80 threads, all of which get to \p S.
+bool WarpSyncCheck::checkFixedBlock(Unit &U, const Program &Code,
+                                    const Step &S) {
+  // A test may leave the last warp out, or choose other code for such a block.
+  if (llvm::any_of(Code.controlsOf(S), [](const Step *Branch) {
+        return !isLoop(Branch->At) ||
+               Branch->Subject->UniformIn != Uniformity::Block ||
+               findIndex(*Branch->Subject, Op::BlockSize, 0);
+      }))
+    return false;
+  for (const Witness &W : U.get<Witnesses>().of(Code.root())) {
+    const unsigned Threads = W.Shape.threads();
+    // One thread is a warm-up, or a test of the launch.
+    if (!W.From || W.Count != 0 || W.IsOptional || Threads == 1 ||
+        Threads % WarpSize == 0)
+      continue;
+    report(
+        S.At->getBeginLoc(),
+        "this reduces over all 32 lanes, but the block's last warp has only " +
+            Twine(Threads % WarpSize) + ", so the result is undefined");
+    note(W.From->Call->getBeginLoc(),
+         "the block has " + Twine(Threads) + " threads");
+    noteCalls(*S.In);
+    return true;
+  }
+  return false;
+}
+
 /// `if (i >= n) return;` takes lanes out of the last warp of a rounded-up grid.
 void WarpSyncCheck::checkGuardedReduction(Unit &U, const Program &Code,
                                           const Step &S) {
@@ -195,7 +224,7 @@ void WarpSyncCheck::checkThreads(Unit &U, const Pass &P) {
         reportMask(*Code, Wrong);
     for (const Step &S : Code->Steps)
       if (Masks.empty() && reducesWholeWarp(U, S) &&
-          !targetsOf(P, *Code, S).empty())
+          !targetsOf(P, *Code, S).empty() && !checkFixedBlock(U, *Code, S))
         checkGuardedReduction(U, *Code, S);
   }
   // Each instantiation of an unrolled reduction may start at another line.

@@ -62,3 +62,14 @@ void asWideAsRow(float *v, int rows, int width) { overRow<<<rows, width>>>(v, wi
 // CHECK: :[[@LINE-1]]:{{.*}} warning: the kernel loops over a count of any size, but a block that wide is refused
 void atMostRow(float *v, int rows, int width) { overRow<<<rows, std::min(width, 1024)>>>(v, width); }
 void ofOwnWidth(float *v, int rows, int width, int threads) { overRow<<<rows, threads>>>(v, width); }
+
+__global__ void each_plane(float *v, size_t planes) {
+  for (size_t p = blockIdx.z; p < planes; p += gridDim.z)
+    v[p] = 0;
+}
+void planes(float *v, size_t batch, size_t channels) {
+  const size_t count = batch * channels;
+  each_plane<<<dim3(2, 2, count), 64>>>(v, count);
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: the kernel loops over a count of any size, but the grid's z is refused above 65535
+  each_plane<<<dim3(2, 2, std::min<size_t>(count, 65535)), 64>>>(v, count);
+}

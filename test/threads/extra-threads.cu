@@ -147,3 +147,13 @@ void tested(float *v, int n) {
     return;
   aligned<<<(n + 255) / 256, 256>>>(v);
 }
+
+// The reset of an input clears no padding.
+__global__ void descend(float *weights, float *gradients, int n) {
+  INDEX;
+  if (i < n)
+    weights[i] -= gradients[i];
+  gradients[i] = 0;
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: the grid is rounded up, and its extra threads get to this write
+}
+void step(float *weights, float *gradients, int n) { descend<<<(n + 255) / 256, 256>>>(weights, gradients, n); }

@@ -38,6 +38,6 @@ void run(float *v, float *w) {
   reread<<<1, 64>>>(v, v);
   // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: 'in' and 'out' are given the same memory
   twice<<<1, 64>>>(v, v);
-  // STRICT: :[[@LINE-1]]:{{[0-9]+}}: warning: 'in' and 'out' are given the same memory
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: 'in' and 'out' are given the same memory
   add<<<1, 64>>>(v, v, w);
 }

@@ -54,6 +54,21 @@ QualType innerTypeOf(const Type &Type) {
   return Type.getPointeeType();
 }
 
+bool nameOnePlace(const Expr &A, const Expr &B) {
+  const Expr *First = A.IgnoreParenCasts(), *Second = B.IgnoreParenCasts();
+  if (First->getStmtClass() != Second->getStmtClass())
+    return false;
+  if (const auto *Field = dyn_cast<MemberExpr>(First))
+    return Field->getMemberDecl() ==
+               cast<MemberExpr>(Second)->getMemberDecl() &&
+           nameOnePlace(*Field->getBase(),
+                        *cast<MemberExpr>(Second)->getBase());
+  const auto *Name = dyn_cast<DeclRefExpr>(First);
+  return Name ? declaresSameEntity(Name->getDecl(),
+                                   cast<DeclRefExpr>(Second)->getDecl())
+              : isa<CXXThisExpr>(First);
+}
+
 bool isNullPointer(const Expr &E, ASTContext &Context) {
   return E.IgnoreParenCasts()->isNullPointerConstant(
       Context, Expr::NPC_ValueDependentIsNotNull);

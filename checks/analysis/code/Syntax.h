@@ -28,6 +28,10 @@ clang::QualType innerTypeOf(const clang::Type &Type);
 /// Whether \p E is 0, `NULL` or `nullptr`, behind any casts.
 bool isNullPointer(const clang::Expr &E, clang::ASTContext &Context);
 
+/// Whether the two name one variable, or the same fields of it or of `this`.
+/// Casts are ignored.
+bool nameOnePlace(const clang::Expr &A, const clang::Expr &B);
+
 /// In bytes; none for a type that has no fixed size.
 std::optional<int64_t> sizeOf(clang::QualType Type,
                               const clang::ASTContext &Context);

@@ -13,6 +13,20 @@ namespace cuda_tidy {
 
 constexpr Synchronisation NotSeen{false, /*MayWait=*/true};
 
+Synchronisation Synchronisation::ofPtx(StringRef Text) {
+  Synchronisation Found{false, mayWaitOrExit(Text), Text.contains(".sync"),
+                        /*ReadsState=*/true};
+  for (const PtxInstruction &Each : ptxInstructions(Text)) {
+    const auto Has = [&](StringRef Qualifier) {
+      return llvm::is_contained(Each.Qualifiers, Qualifier);
+    };
+    Found.HasGridFence |=
+        !Has("cta") && (Each.Opcode == "fence" || Each.Opcode == "membar");
+    Found.WaitsForKernel |= Each.Opcode == "griddepcontrol" && Has("wait");
+  }
+  return Found;
+}
+
 Synchronisation LibraryBodies::read(const FunctionDecl &Definition) {
   Synchronisation Found;
   SmallVector<const Stmt *> Pending{Definition.getBody()};
@@ -23,10 +37,7 @@ Synchronisation LibraryBodies::read(const FunctionDecl &Definition) {
       } else if (const auto *Made = dyn_cast<CXXConstructExpr>(&S)) {
         Found.add(of(Made->getConstructor()));
       } else if (const auto *Asm = dyn_cast<GCCAsmStmt>(&S)) {
-        const std::string Text = asmText(*Asm);
-        Found.MayWait |= mayWaitOrExit(Text);
-        Found.HasWarpCall |= StringRef(Text).contains(".sync");
-        Found.ReadsState = true;
+        Found.add(Synchronisation::ofPtx(asmText(*Asm)));
       } else if (const auto *Name = dyn_cast<DeclRefExpr>(&S)) {
         const auto *Variable = dyn_cast<VarDecl>(Name->getDecl());
         Found.ReadsState |= (Variable && Variable->hasGlobalStorage() &&
@@ -53,6 +64,12 @@ Synchronisation LibraryBodies::of(const FunctionDecl *Callee) {
     return {Does == BuiltinRole::Barrier,
             Does == BuiltinRole::GroupWait || Does == BuiltinRole::OtherWait,
             Does != BuiltinRole::Barrier};
+  if (Does == BuiltinRole::GridFence || Does == BuiltinRole::WaitForKernel) {
+    Synchronisation Found;
+    Found.HasGridFence = Does == BuiltinRole::GridFence;
+    Found.WaitsForKernel = !Found.HasGridFence;
+    return Found;
+  }
   // Clang's own `__nvvm_bar_sync` and its like.
   if (const unsigned ID = Callee->getBuiltinID()) {
     const Builtin::Context &Clangs = U.context().BuiltinInfo;

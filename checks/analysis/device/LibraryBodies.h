@@ -16,12 +16,17 @@ struct Synchronisation {
   /// Whether its result may differ for equal arguments, as a thread's rank
   /// does.
   bool ReadsState = false;
+  bool HasGridFence = false, WaitsForKernel = false;
+
+  static Synchronisation ofPtx(llvm::StringRef Text);
 
   void add(const Synchronisation &Other) {
     HasBarrier |= Other.HasBarrier;
     MayWait |= Other.MayWait;
     HasWarpCall |= Other.HasWarpCall;
     ReadsState |= Other.ReadsState;
+    HasGridFence |= Other.HasGridFence;
+    WaitsForKernel |= Other.WaitsForKernel;
   }
 };
 

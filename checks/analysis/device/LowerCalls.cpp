@@ -2,7 +2,6 @@
 #include "analysis/code/Names.h"
 #include "analysis/code/Syntax.h"
 #include "analysis/device/Cooperation.h"
-#include "analysis/device/InlinePtx.h"
 #include "analysis/device/LibraryBodies.h"
 #include "analysis/device/Lowering.h"
 #include "analysis/value/LaunchFacts.h"
@@ -372,6 +371,13 @@ const Term *Lowering::groupCall(const CallExpr &Call, StringRef Name,
   return unknown(Call);
 }
 
+static void markOrdering(Program &Code, const Synchronisation &Has) {
+  if (Has.HasGridFence)
+    Code.GridFences.push_back(Code.Steps.size());
+  if (Has.WaitsForKernel)
+    Code.KernelWaits.push_back(Code.Steps.size());
+}
+
 const Term *Lowering::call(const CallExpr &Call) {
   const FunctionDecl *Callee = Call.getDirectCallee();
   const auto *Method = dyn_cast_or_null<CXXMethodDecl>(Callee);
@@ -451,6 +457,7 @@ const Term *Lowering::call(const CallExpr &Call) {
   const Term *Result = opaque(Call, MayWait, All);
   const Synchronisation Has =
       MayWait ? Synchronisation() : U.get<LibraryBodies>().of(Callee);
+  markOrdering(*Out, Has);
   if (Has.HasWarpCall)
     addStep(Step::WarpCall, &Call);
   return Has.HasWarpCall || Has.ReadsState ? unknown(Call) : Result;
@@ -467,9 +474,11 @@ void Lowering::assembly(const AsmStmt &Asm) {
                           Pool.constant(WarpSize, IndexWidth));
     store(valueOf(Output), Output->getType(), Value, *Output);
   }
-  if (mayWaitOrExit(Text))
+  const Synchronisation Has = Synchronisation::ofPtx(Text);
+  markOrdering(*Out, Has);
+  if (Has.MayWait)
     addStep(Step::Unseen, &Asm);
-  else if (StringRef(Text).contains(".sync"))
+  else if (Has.HasWarpCall)
     addStep(Step::WarpCall, &Asm);
 }
 

@@ -88,6 +88,9 @@ struct Program {
   Terms Pool;
   std::deque<Frame> Frames;
   std::vector<Step> Steps;
+  /// How many steps come before each fence for the grid, and before each wait
+  /// for the kernel in front. Neither matters to a simulation of one block.
+  llvm::SmallVector<size_t, 1> GridFences, KernelWaits;
   /// The value of each expression of the root function that can be reached.
   llvm::DenseMap<const clang::Expr *, const Term *> Values;
   /// The local arrays, by their addresses.

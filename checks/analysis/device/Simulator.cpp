@@ -6,6 +6,22 @@
 
 namespace cuda_tidy {
 
+std::optional<int64_t> BlockShape::numberOf(const Term &T,
+                                            unsigned Depth) const {
+  const Term &Plain = T.uncast();
+  if (const auto Own = Given.find(Plain.Variable); Own != Given.end())
+    return Own->second;
+  if (const auto Field = Fields.find(parameterPartOf(Plain));
+      Field != Fields.end())
+    return Field->second;
+  if (Plain.Kind <= Op::Select || Depth == 6)
+    return Plain.constant();
+  const auto Left = numberOf(*Plain.Operands[0], Depth + 1),
+             Right = numberOf(*Plain.Operands[1], Depth + 1);
+  return Left && Right ? fold(Plain.Kind, *Left, *Right, PointerWidth)
+                       : std::nullopt;
+}
+
 /// Two buffers in turn recur in the third.
 constexpr unsigned MostAssumedIterations = 3;
 /// Loops of unknown length repeat this many at a time, or a nest of them would

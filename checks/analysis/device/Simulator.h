@@ -47,6 +47,9 @@ struct BlockShape {
   /// Two parameters that are given one pointer, or nulls.
   std::array<const clang::VarDecl *, 2> SamePointers{};
 
+  /// The value of \p T if it is computed from what the kernel is given.
+  std::optional<int64_t> numberOf(const Term &T, unsigned Depth = 0) const;
+
   unsigned threads() const { return Size[0] * Size[1] * Size[2]; }
   /// `threadIdx` of the thread with that rank.
   std::array<unsigned, 3> indexOf(unsigned Thread) const {

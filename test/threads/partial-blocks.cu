@@ -1,0 +1,76 @@
+// Constant sizes that fill no whole warp, block or grid.
+// RUN: %tidy -checks='-*,cuda-warp-sync,cuda-uninitialized-memory,cuda-grid-rounding' %s -- %cuda_flags \
+// RUN:   | FileCheck %s --implicit-check-not='{{[.]cu:[0-9:]+ (warning|error)}}'
+#include <algorithm>
+
+template <int Tag> __device__ float warp_sum(float x) {
+  for (int gap = 16; gap > 0; gap /= 2)
+    x += __shfl_xor_sync(0xffffffff, x, gap);
+  return x;
+}
+__global__ void whole(float *v) { v[threadIdx.x] = warp_sum<0>(v[threadIdx.x]); }
+__global__ void first_warp(float *v) {
+  if (threadIdx.x < 32)
+    v[threadIdx.x] = warp_sum<1>(v[threadIdx.x]);
+}
+__global__ void ragged(float *v) {
+  float x = v[threadIdx.x];
+  x += __shfl_down_sync(0xffffffff, x, 16);
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: this reduces over all 32 lanes, but the block's last warp has only 16, so the result is undefined
+  // CHECK: note: the block has 80 threads
+  v[threadIdx.x] = x;
+}
+
+template <bool Pads> __global__ void sums(const float *v, float *out, int n) {
+  __shared__ float s[256];
+  const unsigned t = threadIdx.x, i = blockIdx.x * 256 + t;
+  if (i < n)
+    s[t] = v[i];
+  else if (Pads)
+    s[t] = 0;
+  __syncthreads();
+  for (unsigned half = 128; half > 0; half /= 2) {
+    if (t < half)
+      s[t] += s[t + half];
+    // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: read of an element of 's' that no thread sets
+    __syncthreads();
+  }
+  if (t == 0)
+    out[blockIdx.x] = s[0];
+}
+
+void warps(float *v, float *out) {
+  whole<<<1, dim3(16, 6)>>>(v);
+  first_warp<<<1, 80>>>(v);
+  ragged<<<1, 80>>>(v);
+  sums<true><<<40, 256>>>(v, out, 10000);
+  sums<false><<<40, 256>>>(v, out, 10000);
+}
+
+struct Size {
+  int width, height;
+};
+__global__ void clear(float *image, Size size) {
+  const int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y;
+  if (x < size.width && y < size.height)
+    image[y * size.width + x] = 0;
+}
+void short_side(float *image) {
+  const Size size{800, 600};
+  clear<<<dim3(size.width / 32, size.height / 16), dim3(32, 16)>>>(image, size);
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: the grid is too small, so 8 of 600 items get no thread
+}
+void long_enough(float *image) { clear<<<dim3(25, 38), dim3(32, 16)>>>(image, Size{800, 600}); }
+
+__global__ void mark(int *v, int n) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n)
+    v[i] = 1;
+}
+static int down(int n) { return std::max(1, n / 256); }
+static int up(int n) { return std::max(1, (n + 255) / 256); }
+void by_helper(int *v, int n) { mark<<<down(n), 256>>>(v, n); }
+// CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: the grid is rounded down
+void at_least_one(int *v, int n) { mark<<<std::max(n / 256, 1), 256>>>(v, n); }
+// CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: the grid is rounded down
+void rounded_up(int *v, int n) { mark<<<up(n), 256>>>(v, n); }
