@@ -265,7 +265,7 @@ const char *doubtAboutChecking(Unit &U, const Function &F, const Expr &Call) {
   const Landmarks::InFunction &Marks = U.get<Landmarks>().of(F, Own);
   const unsigned Position = F.position(&Call).value_or(0);
   if (mayRunAtExit(U, F, IsRelease))
-    return "a destructor may run this after the runtime has shut down";
+    return "this may run at exit, after the runtime has shut down";
   if (followsFailure(F, Call) || (Marks.CleanUp && Position > Marks.CleanUp) ||
       llvm::any_of(F.uses(), [](const Use &By) {
         return followsFailure(*By.In, *By.At);

@@ -48,7 +48,7 @@ bool KernelAccess::takesOffset(const Event &E, const MemoryUse &Use) {
     return T.Kind != Op::Multiply || T.UniformIn == Uniformity::Block ||
            T.Operands[1]->constant();
   };
-  return llvm::any_of(accessesOf(*Code), [&](const Access &A) {
+  return llvm::any_of(Code->Accesses, [&](const Access &A) {
     return (!A.Base->Variable ||
             A.Base->Variable == Body->decl().getParamDecl(Use.Parameter)) &&
            llvm::any_of(A.Indices, [&](const Term *Index) {
@@ -89,7 +89,7 @@ bool KernelAccess::writesFirst(const Event &Launch, const MemoryUse &Use) {
   if (!Code || takesOffset(Launch, Use))
     return false;
   FirstWrite Finder(*Code);
-  for (const Access &A : accessesOf(*Code))
+  for (const Access &A : Code->Accesses)
     if (A.By->What != Step::Read &&
         A.Base->Variable == Body->decl().getParamDecl(Use.Parameter))
       Finder.Writes[A.By] = A;

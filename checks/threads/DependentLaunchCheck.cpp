@@ -158,7 +158,7 @@ void DependentLaunchCheck::checkKernels(Unit &U, const Pass &P,
         return S.What == Step::Unseen || (S.What == Step::Read && S.IsVolatile);
       }))
     return;
-  for (const Access &A : accessesOf(*Code)) {
+  for (const Access &A : Code->Accesses) {
     if (A.By >= Early.end() || A.By->What == Step::Write ||
         !isa_and_nonnull<ParmVarDecl>(parameterPartOf(*A.Base).first))
       continue;

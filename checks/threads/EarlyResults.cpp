@@ -86,8 +86,7 @@ static const Step *workWithNoFence(const Program &Code, const Access &Count,
 }
 
 std::optional<EarlyCount> earlyCountIn(const Program &Code) {
-  const std::vector<Access> Accesses = accessesOf(Code);
-  const ArrayRef All = Accesses;
+  const ArrayRef All = Code.Accesses;
   for (const Term &Test : Code.Pool.all()) {
     const Term *Ticket =
         Test.Kind == Op::Equal && findIndex(Test, Op::GridSize, 0)
@@ -122,7 +121,7 @@ std::optional<Access> storedTicketIn(const Program &Code) {
             !findIn(Test, [](const Term &T) { return T.Kind == Op::Load; }) &&
             (Test.Operands[0]->constant() || Test.Operands[1]->constant()));
   };
-  for (const Access &A : accessesOf(Code)) {
+  for (const Access &A : Code.Accesses) {
     const Term *Ticket =
         A.By->What == Step::Write && A.By->Memory == Step::Global &&
                 A.By->Value && A.holder() && A.Indices.empty() &&
@@ -171,7 +170,7 @@ std::vector<EarlyRead> earlyReadsIn(const Program &Code,
   std::vector<EarlyRead> Found;
   llvm::DenseMap<const ValueDecl *, SmallVector<Access, 2>> Updates;
   const Step *Wait = llvm::find_if(ArrayRef(Code.Steps), mayWaitForOthers);
-  std::vector<Access> All = accessesOf(Code);
+  std::vector<Access> All = Code.Accesses;
   llvm::erase_if(All, [&](const Access &A) {
     return A.By >= Wait || A.By->Memory != Step::Global || !A.holder();
   });

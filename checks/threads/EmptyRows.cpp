@@ -41,7 +41,7 @@ static bool testsData(const Step *Branch) {
 }
 
 std::optional<RowEnd> untestedRowEndIn(Unit &U, const Program &Code) {
-  std::vector<Access> Reads = accessesOf(Code);
+  std::vector<Access> Reads = Code.Accesses;
   llvm::erase_if(Reads, [](const Access &A) {
     return A.By->What != Step::Read || A.By->Memory != Step::Global ||
            !A.holder();

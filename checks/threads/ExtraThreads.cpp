@@ -100,7 +100,7 @@ ExtraThreadFinder::ExtraThreadFinder(const Program &Code, const Witness &W,
   if (llvm::is_contained(llvm::make_second_range(W.Shape.Given),
                          int64_t(Last.Grid[Axis]) * Last.Size[Axis]))
     return;
-  for (const Access &A : accessesOf(Code)) {
+  for (const Access &A : Code.Accesses) {
     // `out[i] = i < n ? in[i] : 0` pads on purpose.
     const bool Pads = A.By->Value && A.By->Value->uncast().Kind == Op::Select &&
                       mayBound(*A.By->Value->uncast().Operands[0]);

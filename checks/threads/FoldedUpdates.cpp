@@ -75,7 +75,7 @@ std::optional<FoldedUpdate> foldedUpdateIn(const Program &Code) {
             (Test.Kind == Op::Less && Test.Operands[1]->uncast().constant()));
   };
   const Step *Wait = llvm::find_if(ArrayRef(Code.Steps), mayWaitForOthers);
-  const std::vector<Access> All = accessesOf(Code);
+  const ArrayRef All = Code.Accesses;
   for (const auto &[Read, Write] : llvm::zip(All, llvm::drop_begin(All)))
     if (const Step &By = *Write.By;
         By.What == Step::Write && By.Memory == Step::Global && &By < Wait &&

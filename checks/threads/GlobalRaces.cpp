@@ -98,11 +98,11 @@ GlobalRaceFinder::GlobalRaceFinder(const Program &Code,
                                    bool IsInLockstep)
     : Code(Code), Alias(Alias), IsInLockstep(IsInLockstep) {
   llvm::MapVector<const ValueDecl *, SmallVector<Access, 2>> ByHolder;
-  for (Access &A : accessesOf(Code))
+  for (const Access &A : Code.Accesses)
     if (A.By->Memory == Step::Global && A.holder() &&
         (A.By->What != Step::Read || !A.By->IsVolatile))
       if (!Alias || A.holder() == Alias->First || A.holder() == Alias->Second)
-        ByHolder[Alias ? nullptr : A.holder()].push_back(std::move(A));
+        ByHolder[Alias ? nullptr : A.holder()].push_back(A);
   llvm::DenseMap<const Step *, bool> IsOnMemory;
   const auto TestsMemory = [&](const Step *Branch) {
     const auto [Known, IsNew] = IsOnMemory.try_emplace(Branch);

@@ -90,7 +90,7 @@ static bool writesOneItem(const Program &Code, const Term &Index,
                           int64_t Size) {
   return !findIn(Index, [&](const Term &T) {
     return T.constant() && T.Value != Size;
-  }) && llvm::all_of(accessesOf(Code), [&](const Access &A) {
+  }) && llvm::all_of(Code.Accesses, [&](const Access &A) {
     const auto Parts = summandsOf(A);
     // `y * width + x`
     const auto IsOfGrid = [&](const Summand &Part) {

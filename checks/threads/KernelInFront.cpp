@@ -103,7 +103,7 @@ const Step *writeBehind(Unit &U, const KernelStart &Earlier,
   const Expr *Input = argumentBehind(U, Later, Read);
   if (!Input)
     return nullptr;
-  for (const Access &Write : accessesOf(*Earlier.Code))
+  for (const Access &Write : Earlier.Code->Accesses)
     if (const Expr *Output = Write.By->What == Step::Read
                                  ? nullptr
                                  : argumentBehind(U, Earlier, Write);

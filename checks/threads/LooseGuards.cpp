@@ -37,7 +37,7 @@ static bool isProductOfSizes(const Term &T) {
 
 SmallVector<LooseGuard> guardsOffByOne(Unit &U, const Program &Code) {
   SmallVector<LooseGuard> Found;
-  const std::vector<Access> All = accessesOf(Code);
+  const ArrayRef All = Code.Accesses;
   for (const Step &Branch : Code.Steps) {
     // `x > width` and `x <= width` both compare `width < x`.
     if (Branch.What != Step::Branch || Branch.test().Kind != Op::Less ||

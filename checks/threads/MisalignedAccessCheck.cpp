@@ -84,7 +84,7 @@ static bool keepsAlignment(const Access &A, int64_t Alignment) {
 
 MisalignmentFinder::MisalignmentFinder(Unit &U, const Program &Code)
     : Code(Code) {
-  for (const Access &A : accessesOf(Code))
+  for (const Access &A : Code.Accesses)
     if (const int64_t Alignment = alignmentOf(U, A);
         !keepsAlignment(A, Alignment))
       Alignments[A.By] = Alignment;
@@ -150,7 +150,7 @@ void MisalignedAccessCheck::checkArguments(Unit &U, const Pass &P,
     for (const auto &[Parameter, Given] : W.Buffers) {
       if (Given.Before == 0 || W.IsOptional)
         continue;
-      for (const Access &A : accessesOf(Code)) {
+      for (const Access &A : Code.Accesses) {
         const int64_t Alignment = alignmentOf(U, A);
         if (parameterPartOf(*A.Base) != Parameter ||
             Given.Before % Alignment == 0 || !keepsAlignment(A, Alignment) ||
@@ -170,7 +170,7 @@ void MisalignedAccessCheck::checkArguments(Unit &U, const Pass &P,
 
 void MisalignedAccessCheck::checkRows(Unit &U, const Pass &P,
                                       const Program &Code) {
-  const std::vector<Access> All = accessesOf(Code);
+  const ArrayRef All = Code.Accesses;
   for (const Access &A : All) {
     const int64_t Alignment = alignmentOf(U, A);
     const std::optional<RaggedRow> Row =

@@ -1,18 +1,14 @@
 #include "threads/NarrowProducts.h"
-#include "analysis/code/Budgets.h"
 #include "analysis/device/Program.h"
-#include "analysis/host/ApiCalls.h"
 #include "analysis/value/Facts.h"
 #include "analysis/value/HostNumbers.h"
 #include "analysis/value/LaunchFacts.h"
-#include "llvm/ADT/SetOperations.h"
 
 using namespace clang;
 
 namespace cuda_tidy {
 
-/// \p S, if it multiplies two values in 32 bits and neither is a constant.
-static const BinaryOperator *asNarrowProduct(Unit &U, const Stmt *S) {
+const BinaryOperator *asNarrowProduct(Unit &U, const Stmt *S) {
   const auto *Product = dyn_cast<BinaryOperator>(S);
   return Product && Product->getOpcode() == BO_Mul &&
                  !Product->containsErrors() &&
@@ -40,10 +36,7 @@ static const Stmt *userOfSum(const Function &F, const Expr *E) {
   return nullptr;
 }
 
-/// Whether \p Product, or a sum that it is in, is widened only to be the start
-/// of a 64-bit variable. The variable's type shows that large values are meant.
-static bool startsWideVariable(Unit &U, const Function &F,
-                               const Expr &Product) {
+bool startsWideVariable(Unit &U, const Function &F, const Expr &Product) {
   const auto *Locals = dyn_cast_or_null<DeclStmt>(userOfSum(F, &Product));
   return Locals && llvm::any_of(Locals->decls(), [&](const Decl *D) {
            const auto *Local = dyn_cast<VarDecl>(D);
@@ -245,117 +238,13 @@ static void addOfDevice(Unit &U, const Function &F, bool WantsAll,
   }
 }
 
-/// The variables and fields that \p Product multiplies.
-static llvm::SmallPtrSet<const ValueDecl *, 4>
-factorsOf(Unit &U, const Function &F, const Expr &Product) {
-  llvm::SmallPtrSet<const ValueDecl *, 4> All;
-  for (const Term *Factor :
-       operandsOf(Op::Multiply, U.get<Values>().term(F, {&Product, {}})))
-    if (!Factor->constant())
-      All.insert(Factor->holder());
-  return All;
-}
-
-/// Whether the unit has a written cast to 64 bits in another product of the
-/// same factors, as in `size_t(rows) * columns`.
-static bool isWidenedElsewhere(Unit &U, const Function &F,
-                               const Expr &Product) {
-  const auto Own = factorsOf(U, F, Product);
-  return !Own.contains(nullptr) &&
-         llvm::any_of(U.code().functions(), [&](const Function &In) {
-           return llvm::any_of(
-               In.statementsOf<ExplicitCastExpr>(), [&](const Stmt *S) {
-                 const auto *Wide = dyn_cast_or_null<BinaryOperator>(
-                     userOf(In, *cast<Expr>(S)));
-                 if (!Wide || Wide->getOpcode() != BO_Mul ||
-                     !Wide->getType()->isIntegerType() ||
-                     widthOf(cast<Expr>(S)->getType(), U.context()).Bits <=
-                         IndexWidth.Bits)
-                   return false;
-                 const auto Other = factorsOf(U, In, *Wide);
-                 return Other.size() > 1 && llvm::set_is_subset(Other, Own);
-               });
-         });
-}
-
-/// Whether \p F compares the same product in 64 bits, as in
-/// `if (int64_t(rows) * columns > INT_MAX)`.
-static bool isTestedWide(Unit &U, const Function &F, const Expr &Product) {
-  const auto Own = factorsOf(U, F, Product);
-  return llvm::any_of(F.statementsOf<BinaryOperator>(), [&](const Stmt *S) {
-    const auto &Test = *cast<BinaryOperator>(S);
-    return Test.isRelationalOp() && !isLoop(F.parent(S)) &&
-           widthOf(Test.getLHS()->getType(), U.context()).Bits >
-               IndexWidth.Bits &&
-           isa<BinaryOperator>(Test.getLHS()->IgnoreParenImpCasts()) &&
-           factorsOf(U, F, *Test.getLHS()) == Own;
-  });
-}
-
-/// Whether \p Product has three sides or more. The hardware limits those that
-/// are the toolkit's fields, such as of a `dim3`.
-static bool isVolume(Unit &U, const Function &F, const Expr &Product) {
-  return llvm::count_if(
-             operandsOf(Op::Multiply, U.get<Values>().term(F, {&Product, {}})),
-             [&](const Term *Side) {
-               return Side->holder() &&
-                      U.toolkit().isUserCode(Side->holder()->getLocation());
-             }) > 2;
-}
-
-/// Follows the factors of \p Size, which is that of an allocation.
-static void addSize(Unit &U, const Function &F, const Expr &Size,
-                    std::vector<NarrowValue> &Found, unsigned Depth = 0) {
-  const auto *Operator =
-      dyn_cast_or_null<BinaryOperator>(U.get<Values>().source(F, {&Size, {}}));
-  if (!Operator || !Operator->isMultiplicativeOp() ||
-      Depth > budget::CallerDepth * 2)
-    return;
-  const bool IsShare = Operator->getOpcode() == BO_Div &&
-                       !Operator->getRHS()->isEvaluatable(U.context());
-  const BinaryOperator *Product = asNarrowProduct(
-      U, IsShare ? Operator->getLHS()->IgnoreParenImpCasts() : Operator);
-  if (!Product) {
-    if (Operator->getOpcode() == BO_Mul)
-      for (const Expr *Factor : {Operator->getLHS(), Operator->getRHS()})
-        addSize(U, F, *Factor, Found, Depth + 1);
-    return;
-  }
-  if (isTestedWide(U, F, *Product))
-    return;
-  const auto Of = [&](const Expr *E) {
-    return Facts(U, Facts::AsSize).of(F, {E, {}});
-  };
-  if (transfer(Op::Multiply, Of(Product->getLHS()), Of(Product->getRHS()),
-               IndexWidth)
-              .Range.Highest > INT32_MAX &&
-      llvm::none_of(Found,
-                    [&](const NarrowValue &Old) { return Old.At == Product; }))
-    Found.push_back(
-        {IsShare ? NarrowValue::Share : NarrowValue::Size, &F, Product,
-         IsShare || isWidenedElsewhere(U, F, *Product) ||
-             (isVolume(U, F, *Product) && startsWideVariable(U, F, *Product))});
-}
-
-static void addSizes(Unit &U, const Function &F,
-                     std::vector<NarrowValue> &Found) {
-  for (const Stmt *S : F.statementsOf<CallExpr>()) {
-    const auto &Call = *cast<CallExpr>(S);
-    const ApiFunction *Api = apiOf(Call, U.toolkit());
-    if (const auto Bytes = Api && Api->Does == Action::Allocates
-                               ? Api->find(Role::Bytes)
-                               : std::nullopt)
-      addSize(U, F, *Call.getArg(*Bytes), Found);
-  }
-}
-
 std::vector<NarrowValue> narrowValuesOf(Unit &U, bool WantsAll) {
   std::vector<NarrowValue> Found;
   for (const Function &F : U.code().functions()) {
     if (F.runsOnDevice())
       addOfDevice(U, F, WantsAll, Found);
     else
-      addSizes(U, F, Found);
+      addAllocationSizes(U, F, Found);
   }
   addCutSizes(U, WantsAll, Found);
   llvm::erase_if(Found, [&](const NarrowValue &V) {

@@ -35,6 +35,17 @@ std::vector<NarrowValue> narrowValuesOf(Unit &U, bool WantsAll);
 /// The part of those that start with 64 bits.
 void addCutSizes(Unit &U, bool WantsAll, std::vector<NarrowValue> &Found);
 
+/// The part of those that size an allocation in \p F.
+void addAllocationSizes(Unit &U, const Function &F,
+                        std::vector<NarrowValue> &Found);
+
+/// \p S, if it multiplies two values in 32 bits and neither is a constant.
+const clang::BinaryOperator *asNarrowProduct(Unit &U, const clang::Stmt *S);
+
+/// Whether \p Product, or a sum that it is in, is widened only to be the start
+/// of a 64-bit variable. The variable's type shows that large values are meant.
+bool startsWideVariable(Unit &U, const Function &F, const clang::Expr &Product);
+
 } // namespace cuda_tidy
 
 #endif

@@ -113,7 +113,7 @@ private:
 /// `float *a = pool, *b = pool + 60;` cuts an array into slices. A count that
 /// is not known is taken to be large, but not to run from one into the next.
 void RaceFinder::findSlices() {
-  std::vector<Access> Indexed = accessesOf(Code);
+  std::vector<Access> Indexed = Code.Accesses;
   llvm::erase_if(Indexed, [](const Access &A) {
     return A.Base->Kind != Op::Shared || A.Indices.empty();
   });
@@ -139,7 +139,7 @@ void RaceFinder::findSlices() {
 }
 
 void RaceFinder::findPicked() {
-  for (Access &A : accessesOf(Code)) {
+  for (const Access &A : Code.Accesses) {
     if (!A.By->isSharedAccess())
       continue;
     auto [Vote, Index] = votedIndexOf(A);
@@ -149,7 +149,7 @@ void RaceFinder::findPicked() {
                                            isCounting(*By) ||
                                                (By != &Code.Steps.back() &&
                                                 isCounting(By[1])))))
-      Picked[By] = {std::move(A), Index, Vote};
+      Picked[By] = {A, Index, Vote};
   }
 }
 

@@ -27,7 +27,7 @@ void RestrictAliasCheck::checkThreads(Unit &U, const Pass &P) {
         L.isRestricted() ? U.get<Programs>().of(*L.Kernel) : nullptr;
     if (!Code)
       continue;
-    std::vector<Access> All = accessesOf(*Code);
+    std::vector<Access> All = Code->Accesses;
     llvm::erase_if(All, [&](const Access &A) {
       return A.Base->Variable != L.First && A.Base->Variable != L.Second;
     });

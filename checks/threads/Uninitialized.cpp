@@ -147,7 +147,7 @@ private:
 
 UnsetFinder::UnsetFinder(Unit &U, const Program &Code, const BlockShape &Shape)
     : U(U), Code(Code), Run(Code, Shape) {
-  const std::vector<Access> All = accessesOf(Code);
+  const ArrayRef All = Code.Accesses;
   // A pointer to shared memory may be written through in many unseen ways.
   const bool SeesShared =
       Code.Unfinished == GapCause::None &&
@@ -320,7 +320,7 @@ static bool isUsedWhole(const Program &Code, const Step &Read) {
 
 std::vector<SkippedSlots> skippedSlotsIn(Unit &U, const Program &Code) {
   llvm::MapVector<const VarDecl *, SmallVector<const Step *>> Writes, Reads;
-  for (const Access &A : accessesOf(Code))
+  for (const Access &A : Code.Accesses)
     if (const VarDecl *Array = Code.Arrays.lookup(A.Base))
       (A.By->What == Step::Read ? Reads : Writes)[Array].push_back(A.By);
   const auto IsOpen = [](const Step *Branch) {

@@ -24,7 +24,7 @@ static const Step *unboundedAccessOf(const Program &Code,
                *Branch->Subject,
                [](const Term &T) { return T.Kind != Op::Load; }, isBlockIndex);
   };
-  for (const Access &A : accessesOf(Code))
+  for (const Access &A : Code.Accesses)
     if (A.Base->Variable == &Parameter &&
         llvm::any_of(A.Indices,
                      [&](const Term *Index) {

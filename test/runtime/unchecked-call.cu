@@ -111,7 +111,7 @@ struct Owner {
   void *p;
   ~Owner() { cudaFree(p); }
   // CHECK-MESSAGES: :[[@LINE-1]]:{{[0-9]+}}: warning: the status
-  // CHECK-MESSAGES: note: check it, or cast it to void: a destructor may run this after
+  // CHECK-MESSAGES: note: check it, or cast it to void: this may run at exit, after
   // CHECK-FIXES: ~Owner() { cudaFree(p); }
 };
 int devices() {
@@ -134,14 +134,14 @@ template void make(float **);
 // A check would turn these failures into an abort.
 static void tear_down(void *p) { cudaFreeHost(p); }
 // CHECK-MESSAGES: :[[@LINE-1]]:{{[0-9]+}}: warning: the status
-// CHECK-MESSAGES: note: check it, or cast it to void: a destructor
+// CHECK-MESSAGES: note: check it, or cast it to void: this may run at exit
 struct Indirect {
   ~Indirect() { tear_down(nullptr); }
 };
 struct Deleter {
   void operator()(void *p) { cudaFree(p); }
   // CHECK-MESSAGES: :[[@LINE-1]]:{{[0-9]+}}: warning: the status
-  // CHECK-MESSAGES: note: check it, or cast it to void: a destructor
+  // CHECK-MESSAGES: note: check it, or cast it to void: this may run at exit
 };
 void cleans_up(void *a, void **b) {
   if (cudaMalloc(b, 64) != cudaSuccess)
@@ -152,7 +152,7 @@ void cleans_up(void *a, void **b) {
 
 void free_pool(void *p) { cudaFree(p); }
 // CHECK-MESSAGES-STRICT: :[[@LINE-1]]:{{[0-9]+}}: warning: the status
-// CHECK-MESSAGES-STRICT: note: check it, or cast it to void: a destructor
+// CHECK-MESSAGES-STRICT: note: check it, or cast it to void: this may run at exit
 static void undo(void *p) { cudaFree(p); }
 // CHECK-MESSAGES: :[[@LINE-1]]:{{[0-9]+}}: warning: the status
 // CHECK-MESSAGES: note: check it, or cast it to void: after one failure

@@ -51,7 +51,7 @@ private:
                      print(Facts(U, Facts::AsSize).of(F, Value)) + ";");
         }
         if (nameOf(Callee) == "accesses")
-          for (const Access &A : accessesOf(*U.get<Programs>().of(F)))
+          for (const Access &A : U.get<Programs>().of(F)->Accesses)
             report(A.By->At->getBeginLoc(), print(A) + ";");
         if (nameOf(Callee) != "probe")
           continue;

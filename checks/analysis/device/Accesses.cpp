@@ -10,23 +10,6 @@ bool isAccessorSize(const Term &T) {
          frameworkCalledBy(T.uncast().Origin) == Framework::AccessorSize;
 }
 
-std::vector<Access> accessesOf(const Program &Code) {
-  std::vector<Access> All;
-  unsigned Phase = 0;
-  for (const Step &S : Code.Steps) {
-    Phase += S.What == Step::Barrier;
-    if (!S.isAccess())
-      continue;
-    Access &A = All.emplace_back(Access{&S, S.Subject, 0, {}, Phase});
-    for (; A.Base->Kind == Op::Add; A.Base = A.Base->Operands[0])
-      if (const Term *Part = A.Base->Operands[1]; Part->constant())
-        A.Offset = *fold(Op::Add, A.Offset, Part->Value, PointerWidth);
-      else
-        A.Indices.insert(A.Indices.begin(), Part);
-  }
-  return All;
-}
-
 bool areAtOnePlace(const Access &A, const Access &B) {
   const auto OfA = summandsOf(A), OfB = summandsOf(B);
   return A.Offset == B.Offset && OfA.size() == OfB.size() &&

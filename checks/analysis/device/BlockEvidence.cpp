@@ -60,7 +60,7 @@ static bool isAlwaysRun(const Program &Code, const Step &S) {
 BlockEvidence::BlockEvidence(const Program &Code)
     : MostThreads(mostThreadsOf(Code.root().decl())) {
   Longest.fill(MostThreads);
-  for (const Access &A : accessesOf(Code)) {
+  for (const Access &A : Code.Accesses) {
     // `if (threadIdx.x < 32)` keeps the other threads out.
     if (A.Base->Kind != Op::Shared ||
         llvm::any_of(Code.controlsOf(*A.By), [](const Step *Branch) {

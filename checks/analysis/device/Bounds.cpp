@@ -64,7 +64,7 @@ bool OverrunFinder::isJudged(const Access &A) const {
 
 OverrunFinder::OverrunFinder(const Program &Code, const Witness &W)
     : Code(Code), W(W) {
-  for (Access &A : accessesOf(Code)) {
+  for (const Access &A : Code.Accesses) {
     const VarDecl *Variable = A.Base->Kind == Op::Local
                                   ? Code.Arrays.lookup(A.Base)
                                   : parameterPartOf(*A.Base).first;
@@ -89,7 +89,7 @@ OverrunFinder::OverrunFinder(const Program &Code, const Witness &W)
       continue;
     ReadsBlockIndex = ReadsBlockIndex || readsBlockIndex(*A.By->Subject);
     const Step *By = A.By;
-    Watched[By] = {std::move(A), Variable, Extent};
+    Watched[By] = {A, Variable, Extent};
   }
 }
 

@@ -6,6 +6,23 @@ using namespace clang;
 
 namespace cuda_tidy {
 
+static std::vector<Access> accessesOf(const Program &Code) {
+  std::vector<Access> All;
+  unsigned Phase = 0;
+  for (const Step &S : Code.Steps) {
+    Phase += S.What == Step::Barrier;
+    if (!S.isAccess())
+      continue;
+    Access &A = All.emplace_back(Access{&S, S.Subject, 0, {}, Phase});
+    for (; A.Base->Kind == Op::Add; A.Base = A.Base->Operands[0])
+      if (const Term *Part = A.Base->Operands[1]; Part->constant())
+        A.Offset = *fold(Op::Add, A.Offset, Part->Value, PointerWidth);
+      else
+        A.Indices.insert(A.Indices.begin(), Part);
+  }
+  return All;
+}
+
 std::pair<std::unique_ptr<Program>, GapCause>
 Lowering::lower(const Function &Root) {
   const auto [Loops, Cause] = U.get<LoopTrees>().of(Root);
@@ -29,6 +46,7 @@ Lowering::lower(const Function &Root) {
   if (Pool.all().size() > budget::KernelTerms)
     return {nullptr, GapCause::Size};
   Pool.finish();
+  Out->Accesses = accessesOf(*Out);
   if (Out->Unfinished == GapCause::None)
     Out->Unfinished =
         Slice(*Out, [](const Step &S) { return S.concernsOthers(); }).lost();

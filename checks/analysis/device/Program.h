@@ -76,6 +76,29 @@ struct Step {
   const clang::Stmt *siteIn(const Frame *Outer) const;
 };
 
+/// Its step has the space, the width, the guard and the loop. For `s[2 * t +
+/// 1]` on floats, the address is the base `s` plus the index `(2 * t + 1) * 4`.
+struct Access {
+  const Step *By;
+  const Term *Base;
+  /// The constant part, in bytes: a field, or a pointer such as `s + 64`.
+  int64_t Offset;
+  /// The other parts, in bytes.
+  llvm::SmallVector<const Term *, 2> Indices;
+  /// How many barriers come before it in the text.
+  unsigned Phase;
+
+  /// The variable, the kernel's parameter or the field of one that the memory
+  /// is reached by; or null.
+  const clang::ValueDecl *holder() const {
+    const bool IsPart =
+        Base->Kind == Op::Part && Base->Operands[0]->Kind == Op::Uniform;
+    if (!IsPart && !Base->isGlobalPointer())
+      return Base->Variable;
+    return Base->holder() ? Base->holder() : Base->Operands[0]->Variable;
+  }
+};
+
 /// What an index past a row of a shared array is replaced by.
 constexpr int64_t PastRow = 1 << 20;
 
@@ -88,6 +111,8 @@ struct Program {
   Terms Pool;
   std::deque<Frame> Frames;
   std::vector<Step> Steps;
+  /// What it reads and writes, in the order of the steps.
+  std::vector<Access> Accesses;
   /// How many steps come before each fence for the grid, and before each wait
   /// for the kernel in front. Neither matters to a simulation of one block.
   llvm::SmallVector<size_t, 1> GridFences, KernelWaits;
