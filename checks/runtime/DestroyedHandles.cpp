@@ -9,27 +9,51 @@ using namespace clang;
 
 namespace cuda_tidy {
 
-/// Whether \p Call runs code of the user's that can set a field or a global
-/// variable. The helper of a checking macro cannot.
-static bool maySetHandles(Unit &U, const CallExpr &Call, unsigned Depth = 0) {
-  const FunctionDecl *Callee = Call.getDirectCallee();
-  if (isa<CUDAKernelCallExpr>(Call))
+/// Whether \p Call, which is a library's, can reach the user's objects or run
+/// the user's code. A template, such as `std::function` or `std::thread`, can.
+static bool mayReachObjects(Unit &U, const CallExpr &Call) {
+  const FunctionDecl &Callee = *Call.getDirectCallee();
+  if (U.toolkit().contains(Callee.getLocation()) ||
+      Callee.getOverloadedOperator() == OO_LessLess)
     return false;
-  // A `std::function` hides the user's code.
+  return Callee.isTemplateInstantiation() ||
+         llvm::any_of(Call.arguments(), [&](const Expr *Argument) {
+           const CXXRecordDecl *Object = Argument->IgnoreParenCasts()
+                                             ->getType()
+                                             ->getPointeeCXXRecordDecl();
+           return Object && U.toolkit().isUserCode(Object->getLocation());
+         });
+}
+
+/// Whether \p S, a call or a construction, can set a field or a global variable
+/// of the type \p Handle. The helper of a checking macro cannot.
+static bool maySet(Unit &U, const Stmt &S, QualType Handle,
+                   unsigned Depth = 0) {
+  const auto *Call = dyn_cast<CallExpr>(&S);
+  const FunctionDecl *Callee = Call
+                                   ? Call->getDirectCallee()
+                                   : cast<CXXConstructExpr>(S).getConstructor();
+  if (isa<CUDAKernelCallExpr>(S) || (Callee && Callee->isTrivial()))
+    return false;
   if (Callee && !U.toolkit().isUserCode(Callee->getLocation()))
-    return Callee->getOverloadedOperator() == OO_Call;
+    return Call && mayReachObjects(U, *Call);
+  const auto *Method = dyn_cast_or_null<CXXMethodDecl>(Callee);
   const Function *Helper = U.code().find(Callee);
-  return !Helper || Depth == 2 ||
-         llvm::any_of(Helper->statementsOf<MemberExpr, DeclRefExpr, CallExpr>(),
-                      [&](const Stmt *S) {
-                        const auto *Inner = dyn_cast<CallExpr>(S);
-                        const auto &E = *cast<Expr>(S);
-                        return Inner ? maySetHandles(U, *Inner, Depth + 1)
-                                     : E.isLValue() &&
-                                           !E.getType()->isFunctionType() &&
-                                           !E.getType()->isArithmeticType() &&
-                                           !isOnlyRead(*Helper, E);
-                      });
+  if (!Helper || Depth == 2 || (Method && Method->isVirtual()))
+    return true;
+  return llvm::any_of(
+      Helper
+          ->statementsOf<MemberExpr, DeclRefExpr, CallExpr, CXXConstructExpr>(),
+      [&](const Stmt *Inner) {
+        if (isa<CallExpr, CXXConstructExpr>(Inner))
+          return maySet(U, *Inner, Handle, Depth + 1);
+        const auto &E = *cast<Expr>(Inner);
+        // A texture's handle is an integer.
+        return E.isLValue() && !E.getType()->isFunctionType() &&
+               (!E.getType()->isArithmeticType() ||
+                U.context().hasSameUnqualifiedType(E.getType(), Handle)) &&
+               !isOnlyRead(*Helper, E);
+      });
 }
 
 /// Holds for `job` in `job.count`, where \p Path leads to another field.
@@ -49,6 +73,11 @@ const CallExpr *useAfterDestruction(Unit &U, const Function &F,
   for (; const auto *Field = dyn_cast<MemberExpr>(Root);
        Root = Field->getBase()->IgnoreParenImpCasts())
     Path.push_back(Field->getMemberDecl());
+  // Another member of a union may set it.
+  if (llvm::any_of(Path, [](const ValueDecl *Field) {
+        return cast<RecordDecl>(Field->getDeclContext())->isUnion();
+      }))
+    return nullptr;
   const auto *Name = dyn_cast<DeclRefExpr>(Root);
   const auto *Variable = Name ? dyn_cast<VarDecl>(Name->getDecl()) : nullptr;
   const bool IsLocal = Variable && U.get<Values>().ownerOf(*Variable) == &F;
@@ -63,11 +92,16 @@ const CallExpr *useAfterDestruction(Unit &U, const Function &F,
       IsLocal && Path.empty() && !Variable->getType()->isReferenceType();
   if (Variable)
     Path.push_back(Variable);
-  for (const Stmt *S : F.statementsOf<DeclRefExpr, MemberExpr, CallExpr>()) {
+  for (const Stmt *S : F.statementsOf<DeclRefExpr, MemberExpr, CXXThisExpr,
+                                      CallExpr, CXXConstructExpr>()) {
     if (F.position(S) < F.position(&Release) || F.encloses(&Release, S))
       continue;
-    if (const auto *Call = dyn_cast<CallExpr>(S)) {
-      if (!IsPrivate && maySetHandles(U, *Call))
+    if (!isa<DeclRefExpr, MemberExpr>(S)) {
+      // `new (this) Session` and `std::thread(open, this)` hand the object on.
+      if (!IsPrivate &&
+          (isa<CXXThisExpr>(S)
+               ? !isa_and_nonnull<MemberExpr>(userOf(F, *cast<Expr>(S)))
+               : maySet(U, *S, Destroyed->getType())))
         return nullptr;
       continue;
     }

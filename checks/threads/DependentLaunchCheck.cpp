@@ -29,7 +29,8 @@ public:
 private:
   void checkThreads(Unit &U, const Pass &P) override;
   void checkKernels(Unit &U, const Pass &P, const Function &F,
-                    const Expr &Pointer, const Stmt &Setting, unsigned Depth);
+                    const Expr &Pointer, const BinaryOperator &Setting,
+                    unsigned Depth);
 };
 
 } // namespace
@@ -68,7 +69,7 @@ static const BinaryOperator *overlapSetIn(Unit &U, const Function &F) {
 }
 
 /// The same for \p L, whose configuration a helper or a constructor may build.
-static const Stmt *overlapOf(Unit &U, const Launch &L) {
+static const BinaryOperator *overlapOf(Unit &U, const Launch &L) {
   const Function &F = *L.In;
   if (const BinaryOperator *Own = overlapSetIn(U, F)) {
     // The flag that allows the overlap may choose the kernel too.
@@ -82,7 +83,7 @@ static const Stmt *overlapOf(Unit &U, const Launch &L) {
                ? Own
                : nullptr;
   }
-  const Stmt *Found = nullptr;
+  const BinaryOperator *Found = nullptr;
   walk(L.Call->getArg(0), [&](const Stmt &S) {
     const auto *Name = dyn_cast<DeclRefExpr>(&S);
     const auto *Config = Name ? dyn_cast<VarDecl>(Name->getDecl()) : nullptr;
@@ -125,17 +126,32 @@ static const CallExpr *callWith(const Function &F, const Expr &Argument) {
   return dyn_cast_or_null<CallExpr>(userOf(F, Argument));
 }
 
+/// Whether \p Call gives 0 to the parameter of \p F that \p Setting stores.
+static bool turnsOff(Unit &U, const Function &F, const BinaryOperator &Setting,
+                     const Function &Caller, const CallExpr *Call) {
+  const auto *Flag = dyn_cast_or_null<ParmVarDecl>(
+      Setting.getRHS()->IgnoreParenCasts()->getReferencedDeclOfCallee());
+  return Flag && llvm::any_of(argumentsFor(F, *Flag), [&](const Use &Given) {
+           const Expr &Value = *Given.At;
+           return Given.In == &Caller && Call &&
+                  llvm::is_contained(Call->arguments(), &Value) &&
+                  U.get<Values>().integer(Caller, {&Value, {}}) == 0;
+         });
+}
+
 /// Follows \p Pointer to the kernels that the callers of \p F pass.
 void DependentLaunchCheck::checkKernels(Unit &U, const Pass &P,
                                         const Function &F, const Expr &Pointer,
-                                        const Stmt &Setting, unsigned Depth) {
+                                        const BinaryOperator &Setting,
+                                        unsigned Depth) {
   const Function *Kernel =
       U.code().find(U.get<Launches>().kernelOf(F, Pointer));
   if (const auto *Given = dyn_cast_or_null<ParmVarDecl>(
           Pointer.IgnoreParenCasts()->getReferencedDeclOfCallee());
       Given && Depth < budget::CallerDepth)
     for (const auto [Caller, Argument] : argumentsFor(F, *Given))
-      checkKernels(U, P, *Caller, *Argument, Setting, Depth + 1);
+      if (!turnsOff(U, F, Setting, *Caller, callWith(*Caller, *Argument)))
+        checkKernels(U, P, *Caller, *Argument, Setting, Depth + 1);
   const Program *Code = Kernel ? U.get<Programs>().of(*Kernel) : nullptr;
   if (!Code)
     return;
@@ -186,7 +202,7 @@ void DependentLaunchCheck::checkKernels(Unit &U, const Pass &P,
 void DependentLaunchCheck::checkThreads(Unit &U, const Pass &P) {
   for (const Launch &L : U.get<Launches>().all())
     if (apiName(*L.Call, U.toolkit()).starts_with("cudaLaunchKernelEx"))
-      if (const Stmt *Setting = overlapOf(U, L))
+      if (const BinaryOperator *Setting = overlapOf(U, L))
         checkKernels(U, P, *L.In, *L.Call->getArg(1), *Setting, 0);
 }
 

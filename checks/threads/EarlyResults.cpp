@@ -50,6 +50,24 @@ static const Step *workWithNoBarrier(const Program &Code, const Step &Count,
   return nullptr;
 }
 
+/// Whether \p Work starts at an offset into its memory that \p Use lacks, as
+/// `parts[gridDim.x + blockIdx.x]` does beside `parts[b]`.
+static bool isInOtherPart(const Access &Work, const Access &Use) {
+  const auto IsOffset = [](const Term &T) {
+    return !findIn(T, [](const Term &In) {
+      return In.Kind == Op::ThreadIndex || In.Kind == Op::BlockIndex ||
+             In.Kind == Op::Phi;
+    });
+  };
+  return (Work.Offset != 0 && Work.Offset != Use.Offset) ||
+         llvm::any_of(summandsOf(Work), [&](const Summand &Part) {
+           return IsOffset(*Part.Value) &&
+                  llvm::none_of(summandsOf(Use), [&](const Summand &Other) {
+                    return areAlike(*Part.Value, *Other.Value);
+                  });
+         });
+}
+
 /// The write that may reach the last block later than \p Count does.
 static const Step *workWithNoFence(const Program &Code, const Access &Count,
                                    ArrayRef<Access> Earlier,
@@ -72,10 +90,12 @@ static const Step *workWithNoFence(const Program &Code, const Access &Count,
     if (const Step &S = *Work.By;
         &S >= Start && S.Memory == Step::Global && Work.holder() &&
         Work.holder() != Count.holder() &&
+        (!Code.isOptional(S) || S.Guard == Count.By->Guard) &&
         (S.What == Step::Atomic ||
          (S.What == Step::Write && IsOfOwnBlock(Work))) &&
         llvm::any_of(Later, [&](const Access &Use) {
           return Use.holder() == Work.holder() && !IsOfOwnBlock(Use) &&
+                 !isInOtherPart(Work, Use) &&
                  (Use.By->What == Step::Read || (Use.By->What == Step::Atomic &&
                                                  mayWaitForOthers(*Use.By))) &&
                  std::none_of(Count.By, Use.By,

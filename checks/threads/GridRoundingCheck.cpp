@@ -103,6 +103,12 @@ static bool writesOneItem(const Program &Code, const Term &Index,
     };
     return A.By->What == Step::Read || A.By->Memory != Step::Global ||
            (llvm::all_of(Parts, IsOfGrid) &&
+            llvm::none_of(Code.Accesses,
+                          [&](const Access &Other) {
+                            return Other.By->What != Step::Read &&
+                                   Other.Base == A.Base && Parts.size() > 1 &&
+                                   !areAtOnePlace(A, Other);
+                          }) &&
             llvm::any_of(Parts, [&](const Summand &Part) {
               return axisOfGridIndex(*Part.Value) && Part.Scale == A.By->Bytes;
             }));
@@ -191,7 +197,10 @@ static const Term *dividendOf(Unit &U, const Function &F, const Term &Blocks,
       Blocks.Kind == Op::Call && Blocks.Operands[0] && Size.constant()
           ? helperOf(U, Blocks)
           : nullptr;
-  if (!Helper || !remainderTestsOf(*Helper).empty())
+  // Its other statements may refuse a count that leaves a rest.
+  const auto *Body =
+      Helper ? dyn_cast<CompoundStmt>(Helper->decl().getBody()) : nullptr;
+  if (!Body || Body->size() != 1 || !remainderTestsOf(*Helper).empty())
     return nullptr;
   for (const Term *Argument : argumentsOf(Blocks)) {
     const Term &Items = Argument->uncast();
@@ -205,6 +214,24 @@ static const Term *dividendOf(Unit &U, const Function &F, const Term &Blocks,
       return &Items;
   }
   return nullptr;
+}
+
+/// Whether another kernel that is launched beside \p L divides a parameter by
+/// the block's \p Size, as one for the last items does.
+static bool hasKernelForRest(Unit &U, const Launch &L, const Term &Size) {
+  const auto SplitsCount = [&](const Term &T) {
+    return (T.Kind == Op::Divide || T.Kind == Op::Remainder) &&
+           parameterPartOf(T.Operands[0]->uncast()).first &&
+           (T.Operands[1]->uncast().Kind == Op::BlockSize ||
+            (Size.constant() && T.Operands[1]->constant() == Size.Value));
+  };
+  return llvm::any_of(U.get<Launches>().all(), [&](const Launch &Other) {
+    const Function *Kernel = Other.In == L.In && Other.Kernel != L.Kernel
+                                 ? U.code().find(Other.Kernel)
+                                 : nullptr;
+    const Program *Code = Kernel ? U.get<Programs>().of(*Kernel) : nullptr;
+    return Code && llvm::any_of(Code->Pool.all(), SplitsCount);
+  });
 }
 
 /// The kernel's test would be pointless if the count were always a multiple.
@@ -228,7 +255,8 @@ bool GridRoundingCheck::checkQuotient(Unit &U, const Launch &L,
            llvm::is_contained(operandsOf(Op::Multiply, T), &Blocks);
   };
   if (!Guard || findIn(Items, IsOfToolkit) ||
-      llvm::any_of(L.In->statementsOf<BinaryOperator>(), StartsRest))
+      llvm::any_of(L.In->statementsOf<BinaryOperator>(), StartsRest) ||
+      hasKernelForRest(U, L, Size))
     return false;
   // Each factor may be anything, and no test keeps out an odd one.
   HostNumbers Counts(U, *L.In, /*Count=*/101);

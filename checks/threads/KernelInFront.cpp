@@ -54,15 +54,19 @@ std::optional<KernelStart> startInFrontOf(Unit &U, const KernelStart &Later) {
 }
 
 /// The argument of \p Start that \p A gets to its memory by, or null. An index
-/// such as `first + i` may choose any part of that memory.
+/// such as `first + i` may choose any part of that memory, and a flag may turn
+/// the access off.
 static const Expr *argumentBehind(Unit &U, const KernelStart &Start,
                                   const Access &A) {
   const auto *Parameter =
       dyn_cast_or_null<ParmVarDecl>(parameterPartOf(*A.Base).first);
   const unsigned Count = Start.Code->root().decl().getNumParams();
   if (!Parameter || A.Offset != 0 || Start.Call->getNumArgs() < Count ||
+      Start.Code->isOptional(*A.By) ||
       llvm::any_of(summandsOf(A), [](const Summand &Part) {
-        return parameterPartOf(Part.Value->uncast()).first;
+        const Term &Index = Part.Value->uncast();
+        return parameterPartOf(Index).first || Index.constant() ||
+               findIn(Index, [](const Term &T) { return T.Kind == Op::Load; });
       }))
     return nullptr;
   const Expr *Argument = Start.Call->getArg(Start.Call->getNumArgs() - Count +
@@ -79,23 +83,29 @@ static const Expr *argumentBehind(Unit &U, const KernelStart &Start,
 
 /// Whether \p First and \p Second are one value, in which nothing is changed
 /// from the one to the other.
-static bool areOneValue(const Function &F, const Expr &First,
+static bool areOneValue(Unit &U, const Function &F, const Expr &First,
                         const Expr &Second) {
   const Expr *Root = &First;
   while (const auto *Field = dyn_cast<MemberExpr>(Root))
     Root = Field->getBase()->IgnoreParenImpCasts();
   const auto *Name = dyn_cast<DeclRefExpr>(Root);
+  const auto *Variable = Name ? dyn_cast<VarDecl>(Name->getDecl()) : nullptr;
   const auto MayChange = [&](const Stmt *S) {
+    if (F.position(S) <= F.position(Root) ||
+        F.position(S) >= F.position(&Second))
+      return false;
+    // A helper can set a field of its object, or a global variable.
+    if (const auto *Call = dyn_cast<CallExpr>(S))
+      return !(Variable && Variable->hasLocalStorage()) &&
+             !F.encloses(S, &Second) && U.code().find(Call->getDirectCallee());
     const auto *Other = dyn_cast<DeclRefExpr>(S);
-    const auto *Field = dyn_cast<MemberExpr>(S);
-    return F.position(S) > F.position(Root) &&
-           F.position(S) < F.position(&Second) &&
-           (Other ? Name && Other->getDecl() == Name->getDecl()
-                  : nameOnePlace(*Field, First)) &&
+    return (Other ? Other->getDecl() == Variable
+                  : nameOnePlace(*cast<Expr>(S), First)) &&
            !isOnlyRead(F, *cast<Expr>(S));
   };
   return nameOnePlace(First, Second) &&
-         llvm::none_of(F.statementsOf<DeclRefExpr, MemberExpr>(), MayChange);
+         llvm::none_of(F.statementsOf<DeclRefExpr, MemberExpr, CallExpr>(),
+                       MayChange);
 }
 
 const Step *writeBehind(Unit &U, const KernelStart &Earlier,
@@ -110,7 +120,7 @@ const Step *writeBehind(Unit &U, const KernelStart &Earlier,
         Output &&
         parameterPartOf(*Write.Base).second ==
             parameterPartOf(*Read.Base).second &&
-        areOneValue(*Later.In, *Output, *Input))
+        areOneValue(U, *Later.In, *Output, *Input))
       return Write.By;
   return nullptr;
 }

@@ -39,12 +39,13 @@ void RestrictAliasCheck::checkThreads(Unit &U, const Pass &P) {
     if (Write == All.end() || llvm::none_of(All, IsByOther) ||
         targetsOf(P, *Code, *Write->By).empty())
       continue;
+    // A launch may turn an input off, and give the output in its place.
+    const auto IsAtWrite = [&](const Access &A) {
+      return IsByOther(A) && areAtOnePlace(A, *Write) &&
+             !Code->isOptional(*A.By) && !Code->isOptional(*Write->By);
+    };
     const bool Overlaps =
-        llvm::any_of(All,
-                     [&](const Access &A) {
-                       return IsByOther(A) && areAtOnePlace(A, *Write);
-                     }) ||
-        raceThrough(U, *Code, L);
+        llvm::any_of(All, IsAtWrite) || raceThrough(U, *Code, L);
     if (!Overlaps && !isStrict())
       continue;
     report(L.Launch->At->getBeginLoc(),

@@ -3,6 +3,9 @@
 // RUN:   | FileCheck %s --implicit-check-not='{{[.]cu:[0-9:]+ (warning|error)}}'
 #include <cstdio>
 #include <cstdlib>
+#include <cstring>
+#include <thread>
+#include <vector>
 
 static void check(cudaError_t status) {
   if (status != cudaSuccess) {
@@ -70,4 +73,68 @@ void replaced(Session s, Session t) {
   cudaStreamDestroy(s.stream);
   s = t;
   cudaStreamSynchronize(s.stream);
+}
+
+cudaTextureObject_t texture, spare;
+__global__ void sample(cudaTextureObject_t);
+static void take_spare() { texture = spare; }
+void integer_handle() {
+  cudaDestroyTextureObject(texture);
+  take_spare();
+  sample<<<1, 1>>>(texture);
+}
+
+struct Scope {
+  Scope() { cudaEventCreate(&ready); }
+};
+void by_constructor() {
+  cudaEventDestroy(ready);
+  const Scope scope;
+  cudaEventSynchronize(ready);
+}
+
+struct Worker {
+  cudaStream_t stream;
+  virtual void open() {}
+  void by_override() {
+    cudaStreamDestroy(stream);
+    open();
+    cudaStreamSynchronize(stream);
+  }
+  void by_thread() {
+    cudaStreamDestroy(stream);
+    std::thread(&Worker::open, this).join();
+    cudaStreamSynchronize(stream);
+  }
+};
+
+void by_library(std::vector<Session> &all, Session *alias) {
+  Session &first = all.front();
+  cudaStreamDestroy(first.stream);
+  all.erase(all.begin());
+  cudaStreamDestroy(first.stream);
+  memset(alias, 0, sizeof *alias);
+  cudaStreamSynchronize(first.stream);
+}
+
+struct Timed {
+  cudaEvent_t event;
+};
+struct Upload : Timed {};
+struct Download : Timed {};
+struct Both : Upload, Download {
+  ~Both() {
+    cudaEventDestroy(Upload::event);
+    cudaEventDestroy(Download::event);
+  }
+};
+
+union Slot {
+  cudaStream_t stream;
+  void *raw;
+};
+void by_union(Slot &slot, void *other) {
+  cudaStreamDestroy(slot.stream);
+  slot.raw = other;
+  cudaStreamSynchronize(slot.stream);
 }

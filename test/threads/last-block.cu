@@ -56,3 +56,24 @@ __global__ void resets(int *parts) {
   if (atomicAdd(&done, 1) == gridDim.x - 1)
     done = 0;
 }
+
+// The last block reads another part than the one that has no fence.
+__global__ void workspace(int *parts, int *total) {
+  parts[blockIdx.x] = 1;
+  __threadfence();
+  parts[gridDim.x + blockIdx.x] = 0;
+  if (atomicInc(&done, gridDim.x) == gridDim.x - 1)
+    *total = parts[0];
+}
+
+// One block needs no fence.
+__global__ void alone(int *parts, int *total) {
+  if (gridDim.x > 1) {
+    parts[blockIdx.x] = 1;
+    __threadfence();
+  } else {
+    parts[blockIdx.x] = 2;
+  }
+  if (atomicInc(&done, gridDim.x) == gridDim.x - 1)
+    *total = parts[0];
+}

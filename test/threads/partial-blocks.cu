@@ -74,3 +74,27 @@ void by_helper(int *v, int n) { mark<<<down(n), 256>>>(v, n); }
 void at_least_one(int *v, int n) { mark<<<std::max(n / 256, 1), 256>>>(v, n); }
 // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: the grid is rounded down
 void rounded_up(int *v, int n) { mark<<<up(n), 256>>>(v, n); }
+
+static int exact(int n) {
+  const int blocks = n / 256;
+  if (blocks * 256 != n)
+    throw n;
+  return blocks;
+}
+void refuses_a_rest(int *v, int n) { mark<<<exact(n), 256>>>(v, n); }
+
+__global__ void mark_rest(int *v, int n) {
+  if (threadIdx.x < n % 256)
+    v[n - 1 - threadIdx.x] = 1;
+}
+void two_kernels(int *v, int n) {
+  mark<<<n / 256, 256>>>(v, n);
+  mark_rest<<<1, 256>>>(v, n);
+}
+
+__global__ void two_rows(float *image, int n) {
+  const int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y;
+  if (x < n && y < n)
+    image[y * n + x] = image[(y + n / 2) * n + x] = 0;
+}
+void half_as_high(float *image) { two_rows<<<dim3(32, 16), dim3(16, 16)>>>(image, 512); }

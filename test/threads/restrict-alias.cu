@@ -41,3 +41,17 @@ void run(float *v, float *w) {
   // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: 'in' and 'out' are given the same memory
   add<<<1, 64>>>(v, v, w);
 }
+
+__global__ void blend(const float *__restrict__ old, float *__restrict__ out, float beta) {
+  out[threadIdx.x] = beta != 0 ? beta * old[threadIdx.x] : 1;
+}
+__global__ void copy(const float *__restrict__ in, float *__restrict__ out) {
+  if (in != out)
+    out[threadIdx.x] = in[threadIdx.x];
+}
+void turned_off(float *v) {
+  blend<<<1, 64>>>(v, v, 0);
+  // STRICT: :[[@LINE-1]]:{{[0-9]+}}: warning: 'old' and 'out' are given the same memory
+  copy<<<1, 64>>>(v, v);
+  // STRICT: :[[@LINE-1]]:{{[0-9]+}}: warning: 'in' and 'out' are given the same memory
+}

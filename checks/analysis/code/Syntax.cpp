@@ -61,6 +61,8 @@ bool nameOnePlace(const Expr &A, const Expr &B) {
   if (const auto *Field = dyn_cast<MemberExpr>(First))
     return Field->getMemberDecl() ==
                cast<MemberExpr>(Second)->getMemberDecl() &&
+           // Two bases may each have the field.
+           Field->getQualifier() == cast<MemberExpr>(Second)->getQualifier() &&
            nameOnePlace(*Field->getBase(),
                         *cast<MemberExpr>(Second)->getBase());
   const auto *Name = dyn_cast<DeclRefExpr>(First);

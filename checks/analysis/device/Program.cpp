@@ -43,6 +43,15 @@ SmallVector<const Step *> Program::controlsOf(const Step &S) const {
   return Found;
 }
 
+bool Program::isOptional(const Step &S) const {
+  return llvm::any_of(controlsOf(S), [](const Step *Branch) {
+    return !isLoop(Branch->At) &&
+           Branch->Subject->UniformIn == Uniformity::Block &&
+           !findIn(*Branch->Subject,
+                   [](const Term &T) { return T.Kind == Op::BlockIndex; });
+  });
+}
+
 const Program *Programs::of(const Function &F) {
   const auto [Entry, IsNew] = Known.try_emplace(&F);
   auto &[Code, Cause] = Entry->second;

@@ -107,6 +107,9 @@ struct Program {
 
   /// The branches that decide whether, and how often, a thread runs \p S.
   llvm::SmallVector<const Step *> controlsOf(const Step &S) const;
+  /// Whether a test that is alike for the whole grid, such as of a flag among
+  /// the parameters, can turn \p S off.
+  bool isOptional(const Step &S) const;
 
   Terms Pool;
   std::deque<Frame> Frames;
