@@ -152,6 +152,20 @@ static bool onlyRefersToVectors(const ParsedNames &Parsed, TokenInText Name) {
   return true;
 }
 
+/// Holds for `x.template Sum<2>`, `Base<T>::Sum` and `decltype(x)::Sum`.
+static bool mayBeInClass(const RemovedApi &Api, TokenInText Name, bool IsScoped,
+                         bool IsResolved) {
+  const StringRef Lead = Name.near(-2).Text;
+  if (Name.near(-1).is("template"))
+    return llvm::is_contained({".", "->", "::"}, Lead);
+  if (IsScoped || !Name.near(-1).is("::"))
+    return false;
+  // Only the AST tells `x > ::name` from a template's member.
+  const bool EndsArguments = Lead == ">" || Lead == ">>";
+  return Api.scope().empty() ? EndsArguments && !IsResolved
+                             : EndsArguments || Lead == ")";
+}
+
 static bool isUse(Unit &U, const RemovedApi &Api, TokenInText Name) {
   const ParsedNames &Parsed = U.get<ParsedNames>();
   const auto Known = Parsed.IsToolkits.find(Name->Loc);
@@ -171,6 +185,8 @@ static bool isUse(Unit &U, const RemovedApi &Api, TokenInText Name) {
   if (Api.Kind == RemovedApi::PointerField)
     return IsResolved && IsMember;
   const bool IsScoped = Name.At - Name.qualifier().At > 1;
+  if (mayBeInClass(Api, Name, IsScoped, IsResolved))
+    return false;
   if (IsMember || (Api.scope().empty() ? IsScoped && !IsResolved
                                        : !isInScope(Parsed, Name, Api.scope())))
     return false;
