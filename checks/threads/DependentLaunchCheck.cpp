@@ -48,41 +48,78 @@ static bool isAttached(const Function &F, const MemberExpr &Field) {
          });
 }
 
+static StringRef fieldSetBy(const BinaryOperator &Set) {
+  const auto *Field = dyn_cast<MemberExpr>(Set.getLHS());
+  return Field && Set.getOpcode() == BO_Assign ? nameOf(Field->getMemberDecl())
+                                               : "";
+}
+
 /// Where \p F lets its launch start early; null if it does not, or not here.
 static const BinaryOperator *overlapSetIn(Unit &U, const Function &F) {
   const BinaryOperator *Found = nullptr;
   for (const Stmt *S : F.statementsOf<BinaryOperator>()) {
     const auto &Set = *cast<BinaryOperator>(S);
-    const auto *Field = dyn_cast<MemberExpr>(Set.getLHS());
-    const StringRef Name = Field && Set.getOpcode() == BO_Assign
-                               ? nameOf(Field->getMemberDecl())
-                               : "";
+    const StringRef Name = fieldSetBy(Set);
     if (Name != "programmaticStreamSerializationAllowed" && Name != "numAttrs")
       continue;
     if (Facts(U, Facts::AsSize).of(F, {Set.getRHS(), {}}).exact() == 0 ||
         U.get<Values>().isDead(F, Set))
       return nullptr;
-    if (Name != "numAttrs" && isAttached(F, *Field))
+    if (Name != "numAttrs" && isAttached(F, *cast<MemberExpr>(Set.getLHS())))
       Found = &Set;
   }
   return Found;
 }
 
-/// The same for \p L, whose configuration a helper or a constructor may build.
+/// \p G as a demand on the flag in `!flag`, `int(flag)` or `flag ? 1 : 0`.
+static Guard demandOf(Unit &U, const Function &F, Guard G) {
+  const Expr *Flag = G.Condition->IgnoreParenCasts();
+  if (const auto *Not = dyn_cast<UnaryOperator>(Flag);
+      Not && Not->getOpcode() == UO_LNot)
+    return demandOf(U, F, {Not->getSubExpr(), !G.MustBe});
+  if (const auto *Choice = dyn_cast<ConditionalOperator>(Flag);
+      Choice && G.MustBe &&
+      U.get<Values>().integer(F, {Choice->getFalseExpr(), {}}) == 0)
+    return demandOf(U, F, {Choice->getCond(), true});
+  return {Flag, G.MustBe};
+}
+
+/// Whether \p L runs only when a flag keeps \p Setting from taking effect. Such
+/// a flag often chooses between a kernel that waits and one that does not.
+static bool excludesOverlap(Unit &U, const Launch &L,
+                            const BinaryOperator &Setting) {
+  const Function &F = *L.In;
+  SmallVector<Guard> Needed{demandOf(U, F, {Setting.getRHS(), true})};
+  GuardSearch([&](const Function &, const Guard &G) {
+    Needed.push_back(demandOf(U, F, G));
+    return false;
+  }).finds(F, Setting);
+  for (const Stmt *S : F.statementsOf<BinaryOperator>())
+    if (const auto &Set = *cast<BinaryOperator>(S);
+        fieldSetBy(Set) == "numAttrs")
+      Needed.push_back(demandOf(U, F, {Set.getRHS(), true}));
+  const auto TermOf = [&](const Guard &G) {
+    return &U.get<Values>().term(F, {G.Condition, {}}).uncast();
+  };
+  return GuardSearch([&](const Function &, const Guard &G) {
+           const Guard Met = demandOf(U, F, G);
+           return llvm::any_of(Needed, [&](const Guard &Need) {
+             return Need.MustBe != Met.MustBe &&
+                    (TermOf(Need) == TermOf(Met) ||
+                     nameOnePlace(*Need.Condition, *Met.Condition));
+           });
+         })
+      .finds(F, *L.Call);
+}
+
+/// Where \p L is let start early. A helper or a constructor may build its
+/// configuration.
 static const BinaryOperator *overlapOf(Unit &U, const Launch &L) {
   const Function &F = *L.In;
-  if (const BinaryOperator *Own = overlapSetIn(U, F)) {
-    // The flag that allows the overlap may choose the kernel too.
-    const Term &Flag = U.get<Values>().term(F, {Own->getRHS(), {}}).uncast();
-    GuardSearch WithoutFlag([&](const Function &, const Guard &G) {
-      return !G.MustBe &&
-             &U.get<Values>().term(F, {G.Condition, {}}).uncast() == &Flag;
-    });
-    return F.position(Own) < F.position(L.Call) &&
-                   !WithoutFlag.finds(F, *L.Call)
+  if (const BinaryOperator *Own = overlapSetIn(U, F))
+    return F.position(Own) < F.position(L.Call) && !excludesOverlap(U, L, *Own)
                ? Own
                : nullptr;
-  }
   const BinaryOperator *Found = nullptr;
   walk(L.Call->getArg(0), [&](const Stmt &S) {
     const auto *Name = dyn_cast<DeclRefExpr>(&S);

@@ -56,3 +56,50 @@ void by_flag(float *v, bool overlaps) {
   else
     cudaLaunchKernelEx(&config, in_order, v, v + 32);
 }
+
+struct Options {
+  bool overlaps, verbose;
+};
+#define CONFIGURE(allowed)                                                                                             \
+  cudaLaunchAttribute attribute;                                                                                       \
+  attribute.id = cudaLaunchAttributeProgrammaticStreamSerialization;                                                   \
+  attribute.val.programmaticStreamSerializationAllowed = allowed;                                                      \
+  cudaLaunchConfig_t config = {1, 1, 0, nullptr, &attribute, 1}
+
+void by_field(float *v, const Options &options) {
+  CONFIGURE(int(options.overlaps));
+  if (options.overlaps)
+    cudaLaunchKernelEx(&config, patient, v, v + 32);
+  else
+    cudaLaunchKernelEx(&config, in_order, v, v + 32);
+}
+
+void by_count(float *v, const Options *options) {
+  CONFIGURE(1);
+  config.numAttrs = options->overlaps ? 1 : 0;
+  if (!options->overlaps)
+    cudaLaunchKernelEx(&config, in_order, v, v + 32);
+}
+
+void by_branch(float *v, const Options &options) {
+  cudaLaunchAttribute attribute = {cudaLaunchAttributeProgrammaticStreamSerialization};
+  cudaLaunchConfig_t config = {1, 1, 0, nullptr, &attribute, 1};
+  if (options.overlaps) {
+    attribute.val.programmaticStreamSerializationAllowed = 1;
+    cudaLaunchKernelEx(&config, patient, v, v + 32);
+    return;
+  }
+  cudaLaunchKernelEx(&config, in_order, v, v + 32);
+}
+
+__global__ void other_flag(const float *in, float *out) { *out = *in; }
+// CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: the kernel may start early
+__global__ void same_branch(const float *in, float *out) { *out = *in; }
+// CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: the kernel may start early
+void not_excluded(float *v, const Options &options) {
+  CONFIGURE(options.overlaps);
+  if (!options.verbose)
+    cudaLaunchKernelEx(&config, other_flag, v, v + 32);
+  if (options.overlaps)
+    cudaLaunchKernelEx(&config, same_branch, v, v + 32);
+}
