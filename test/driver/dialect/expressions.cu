@@ -149,3 +149,11 @@ template <class T> struct Matrix {
 };
 __global__ void view(View<float>) {}
 void show(Matrix<float> m) { view<<<1, 1>>>(m); }
+
+bool cleared(int n, int m) {
+  float sums[n * m] = {0.f}, rest[n + 1]{ 0, };
+  int counts[n][m] = {
+  };
+  bool seen[n] = {false};
+  return seen[0] || sums[0] + rest[0] > counts[0][0];
+}

@@ -13,6 +13,7 @@
 #include "clang/Basic/SourceManager.h"
 #include "clang/Lex/Lexer.h"
 #include "clang/Sema/Sema.h"
+#include "llvm/Support/Regex.h"
 
 using namespace clang;
 
@@ -460,6 +461,20 @@ static bool nameBracedShape(const Diagnostic &Error, Patches &Wanted) {
   return true;
 }
 
+/// GCC clears an array of run-time size with `= {0}`. Clang has no spelling for
+/// that in C++, so the list goes.
+static bool dropZeroList(const Diagnostic &Error, Patches &Wanted) {
+  const auto [SM, File, Before, After] = Surroundings(Error);
+  const llvm::Regex List(
+      "^[^{=]*(=?[[:space:]]*[{][[:space:]]*"
+      "(0[.0]*[fFuUlL]*|false|NULL|nullptr)?[,[:space:]]*[}])");
+  SmallVector<StringRef, 3> Parts;
+  if (!List.match(After.split(';').first, &Parts))
+    return false;
+  Wanted.add(SM, File, Parts[1].data() - Before.data(), Parts[1].size(), " ");
+  return true;
+}
+
 bool patchForNvcc(const Diagnostic &Error, Patches &Wanted) {
   if (!Error.hasSourceManager() || Error.getLocation().isInvalid())
     return false;
@@ -501,6 +516,8 @@ bool patchForNvcc(const Diagnostic &Error, Patches &Wanted) {
   case diag::err_expected_expression:
     return joinChevrons(Error, Wanted) || dropLastComma(Error, Wanted) ||
            nameBracedShape(Error, Wanted);
+  case diag::err_variable_object_no_init:
+    return dropZeroList(Error, Wanted);
   case diag::err_shared_var_init:
     return unshare(Error, Wanted);
   default:
