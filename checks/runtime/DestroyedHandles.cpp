@@ -75,7 +75,8 @@ const CallExpr *useAfterDestruction(Unit &U, const Function &F,
     Path.push_back(Field->getMemberDecl());
   // Another member of a union may set it.
   if (llvm::any_of(Path, [](const ValueDecl *Field) {
-        return cast<RecordDecl>(Field->getDeclContext())->isUnion();
+        const auto *Owner = dyn_cast<RecordDecl>(Field->getDeclContext());
+        return Owner && Owner->isUnion();
       }))
     return nullptr;
   const auto *Name = dyn_cast<DeclRefExpr>(Root);
