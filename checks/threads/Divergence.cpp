@@ -83,9 +83,7 @@ private:
 /// launch computes the block from. Such a block is made to fit.
 static bool fitsBlock(const Step &Branch, const BlockShape &Shape) {
   const Term &Test = Branch.test();
-  return Test.Kind == Op::Less &&
-         !findIn(Test,
-                 [](const Term &T) { return T.Kind == Op::BlockIndex; }) &&
+  return Test.Kind == Op::Less && !readsBlockIndex(Test) &&
          llvm::all_of(operandsOf(Op::Multiply, *Test.Operands[1]),
                       [&](const Term *Factor) {
                         return Factor->Kind == Op::Uniform &&

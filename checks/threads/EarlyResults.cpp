@@ -81,10 +81,6 @@ static const Step *workWithNoFence(const Program &Code, const Access &Count,
   for (const Step &S : ArrayRef(Start, Count.By))
     if (S.What == Step::Unseen)
       Start = &S;
-  const auto IsOfOwnBlock = [](const Access &A) {
-    return findIn(*A.By->Subject,
-                  [](const Term &T) { return T.Kind == Op::BlockIndex; });
-  };
   for (const Access &Work : llvm::reverse(Earlier))
     // What all blocks store alike, the last one has stored too.
     if (const Step &S = *Work.By;
@@ -92,9 +88,10 @@ static const Step *workWithNoFence(const Program &Code, const Access &Count,
         Work.holder() != Count.holder() &&
         (!Code.isOptional(S) || S.Guard == Count.By->Guard) &&
         (S.What == Step::Atomic ||
-         (S.What == Step::Write && IsOfOwnBlock(Work))) &&
+         (S.What == Step::Write && readsBlockIndex(*S.Subject))) &&
         llvm::any_of(Later, [&](const Access &Use) {
-          return Use.holder() == Work.holder() && !IsOfOwnBlock(Use) &&
+          return Use.holder() == Work.holder() &&
+                 !readsBlockIndex(*Use.By->Subject) &&
                  !isInOtherPart(Work, Use) &&
                  (Use.By->What == Step::Read || (Use.By->What == Step::Atomic &&
                                                  mayWaitForOthers(*Use.By))) &&
@@ -142,16 +139,16 @@ std::optional<Access> storedTicketIn(const Program &Code) {
             (Test.Operands[0]->constant() || Test.Operands[1]->constant()));
   };
   for (const Access &A : Code.Accesses) {
-    const Term *Ticket =
-        A.By->What == Step::Write && A.By->Memory == Step::Global &&
-                A.By->Value && A.holder() && A.Indices.empty() &&
-                A.Base->UniformIn == Uniformity::Block &&
-                !findIn(*A.Base,
-                        [](const Term &T) { return T.Kind == Op::BlockIndex; })
-            ? findUnder(
-                  *A.By->Value, IsSum,
-                  [](const Term &T) { return T.Kind == Op::AtomicResult; })
-            : nullptr;
+    const Term *Ticket = A.By->What == Step::Write &&
+                                 A.By->Memory == Step::Global && A.By->Value &&
+                                 A.holder() && A.Indices.empty() &&
+                                 A.Base->UniformIn == Uniformity::Block &&
+                                 !readsBlockIndex(*A.Base)
+                             ? findUnder(*A.By->Value, IsSum,
+                                         [](const Term &T) {
+                                           return T.Kind == Op::AtomicResult;
+                                         })
+                             : nullptr;
     if (!Ticket)
       continue;
     // A further test may pick the last ticket, and so may a leader's.

@@ -101,14 +101,14 @@ static bool writesOneItem(const Program &Code, const Term &Index,
                              }) != nullptr
                  : areAlike(*Part.Value, Index);
     };
+    const auto WritesElsewhere = [&](const Access &Other) {
+      return Other.By->What != Step::Read && Other.Base == A.Base &&
+             !areAtOnePlace(A, Other);
+    };
     return A.By->What == Step::Read || A.By->Memory != Step::Global ||
            (llvm::all_of(Parts, IsOfGrid) &&
-            llvm::none_of(Code.Accesses,
-                          [&](const Access &Other) {
-                            return Other.By->What != Step::Read &&
-                                   Other.Base == A.Base && Parts.size() > 1 &&
-                                   !areAtOnePlace(A, Other);
-                          }) &&
+            (Parts.size() <= 1 ||
+             llvm::none_of(Code.Accesses, WritesElsewhere)) &&
             llvm::any_of(Parts, [&](const Summand &Part) {
               return axisOfGridIndex(*Part.Value) && Part.Scale == A.By->Bytes;
             }));

@@ -297,8 +297,7 @@ bool RaceFinder::isUnderLocalBound(const Step &S) {
       const Term &Condition = *Branch->Subject;
       return Run.valueOf(Condition).Hidden == Uniformity::Thread &&
              Run.valueOf(Condition).highest() == Likely &&
-             !findIn(Condition,
-                     [](const Term &T) { return T.Kind == Op::BlockIndex; });
+             !readsBlockIndex(Condition);
     });
   return Known->second;
 }

@@ -42,10 +42,6 @@ private:
 
 } // namespace
 
-static bool readsBlockIndex(const Term &Root) {
-  return findIn(Root, [](const Term &T) { return T.Kind == Op::BlockIndex; });
-}
-
 /// Whether the witness can tell that \p A leaves an array of a constant size.
 bool OverrunFinder::isJudged(const Access &A) const {
   const auto Has = [](const Step *S, Op Kind) {
@@ -88,8 +84,7 @@ OverrunFinder::OverrunFinder(const Program &Code, const Witness &W)
         Interval{0, Extent.After - A.By->Bytes}.contains(Reach))
       continue;
     ReadsBlockIndex = ReadsBlockIndex || readsBlockIndex(*A.By->Subject);
-    const Step *By = A.By;
-    Watched[By] = {A, Variable, Extent};
+    Watched[A.By] = {A, Variable, Extent};
   }
 }
 

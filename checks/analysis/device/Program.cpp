@@ -47,8 +47,7 @@ bool Program::isOptional(const Step &S) const {
   return llvm::any_of(controlsOf(S), [](const Step *Branch) {
     return !isLoop(Branch->At) &&
            Branch->Subject->UniformIn == Uniformity::Block &&
-           !findIn(*Branch->Subject,
-                   [](const Term &T) { return T.Kind == Op::BlockIndex; });
+           !readsBlockIndex(*Branch->Subject);
   });
 }
 

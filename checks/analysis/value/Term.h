@@ -73,6 +73,10 @@ inline const Term *findIndex(const Term &Root, Op Kind, int64_t Axis) {
       Root, [&](const Term &T) { return T.Kind == Kind && T.Value == Axis; });
 }
 
+inline bool readsBlockIndex(const Term &Root) {
+  return findIn(Root, [](const Term &T) { return T.Kind == Op::BlockIndex; });
+}
+
 /// Whether two terms of a kernel are computed alike from the same values, casts
 /// aside. \p ThroughLoads takes two loads from one place for one value.
 bool areAlike(const Term &A, const Term &B, bool ThroughLoads = false);
