@@ -48,6 +48,9 @@ private:
 
 } // namespace
 
+constexpr const char *NotMeantLarge =
+    "nothing shows that billions of elements are meant";
+
 static bool countsBlocks(const Term &T, unsigned Depth = 0) {
   if (T.Kind == Op::BlockIndex || T.Kind == Op::GridSize)
     return true;
@@ -270,6 +273,22 @@ static bool isRowBeforePitch(Unit &U, const Function &F, const CastExpr &Cast) {
               ->isEvaluatable(U.context());
 }
 
+/// Holds for `(uint64_t)p + i * 4096`, which is `p + i * 4096` by another
+/// spelling: the 64 bits are the address's, and say nothing of the offset.
+static bool isAddedToAddress(const Function &F, const CastExpr &Cast) {
+  const auto *Sum = dyn_cast_or_null<BinaryOperator>(F.parent(&Cast));
+  if (!isa<ImplicitCastExpr>(Cast) || !Sum || !Sum->isAdditiveOp())
+    return false;
+  const Expr *Base = Sum->getLHS() == &Cast ? Sum->getRHS() : Sum->getLHS();
+  // In `(uint64_t)p + a + b`, the address is the first of the terms.
+  for (const BinaryOperator *Inner;
+       (Inner = dyn_cast<BinaryOperator>(Base->IgnoreParenImpCasts())) &&
+       Inner->isAdditiveOp();)
+    Base = Inner->getLHS();
+  return Base->IgnoreParenCasts()->getType()->canDecayToPointerType() ||
+         Base->IgnoreParenCasts()->getType()->isPointerType();
+}
+
 /// Holds for `y * w` in `(size_t)z * (h * w) + (y * w + x)`, where the author
 /// has widened the count of slices, and left the place within one.
 static bool isWithinSlice(const Program &Code, const Function &F,
@@ -315,7 +334,7 @@ void IndexOverflowCheck::checkNarrow(Unit &U, const Pass &P) {
       continue;
     report(At->getBeginLoc(), Messages[What]);
     if (!IsMeantLarge)
-      notePedantic("nothing shows that billions of elements are meant");
+      notePedantic(NotMeantLarge);
     noteInstantiation(In->decl());
   }
 }
@@ -339,7 +358,8 @@ void IndexOverflowCheck::checkThreads(Unit &U, const Pass &P) {
       Widening Found(U, F);
       if (!Found.visit(Narrow) || P.targetsAt(F, Cast).empty())
         continue;
-      const bool IsPedantic = isRowBeforePitch(U, F, Cast) ||
+      const bool IsOffset = isAddedToAddress(F, Cast);
+      const bool IsPedantic = IsOffset || isRowBeforePitch(U, F, Cast) ||
                               llvm::all_of(Found.Products, [&](auto *Product) {
                                 const Program &Code = *U.get<Programs>().of(F);
                                 return isOneSideOfGrid(Code, *Product) ||
@@ -354,8 +374,9 @@ void IndexOverflowCheck::checkThreads(Unit &U, const Pass &P) {
              wideningFix(U, F, Cast, Found));
       blame(Found.Products.front()->getOperatorLoc());
       if (IsPedantic)
-        notePedantic("it wraps only if one side or slice of an array has "
-                     "billions of elements");
+        notePedantic(IsOffset ? NotMeantLarge
+                              : "it wraps only if one side or slice of an "
+                                "array has billions of elements");
       noteInstantiation(F.decl());
       if (Found.Unlaunched)
         note(Found.Unlaunched->decl().getLocation(),

@@ -35,6 +35,17 @@ __global__ void slices(char *v, int3 n) {
   // CHECK-MESSAGES: :[[@LINE-1]]:5: warning: this product
 }
 
+// An address needs 64 bits however small the offset is.
+__global__ void pages(float *v, size_t start) {
+  *(float *)((size_t)v + blockIdx.x * 4096) = 0;
+  // CHECK-MESSAGES-STRICT: :[[@LINE-1]]:26: warning: this product
+  // CHECK-MESSAGES-STRICT-NEXT: note: pedantic: nothing shows that billions
+  *(float *)(reinterpret_cast<size_t>(v) + 64 + blockIdx.x * 4096) = 1;
+  // CHECK-MESSAGES-STRICT: :[[@LINE-1]]:49: warning: this product
+  v[start + blockIdx.x * 4096] = 2;
+  // CHECK-MESSAGES: :[[@LINE-1]]:13: warning: this product
+}
+
 // A thread's share starts within the count that is shared out.
 __global__ void shares(char *v, int few, size_t many) {
   const int id = (size_t)blockIdx.x * blockDim.x + threadIdx.x;
