@@ -256,9 +256,16 @@ void RaceFinder::touch(SharedWord &W, const Touch &Now,
                    Old.Thread % Row > Now.Thread % Row;
     if (!conflicts(W, Old, Now))
       continue;
-    const bool IsLockstep = Old.Thread / WarpSize == Now.Thread / WarpSize &&
-                            (Old.By->IsVolatile || Now.By->IsVolatile);
-    if (!Best || (Best->AssumesLockstep && !IsLockstep))
+    const bool IsInWarp = Old.Thread / WarpSize == Now.Thread / WarpSize;
+    const bool IsLockstep =
+        IsInWarp && (Old.By->IsVolatile || Now.By->IsVolatile);
+    const bool IsOrdered =
+        IsInWarp && Old.By->What == Step::Read && !Now.By->Around &&
+        !areAlike(*Old.By->Subject, *Now.By->Subject, /*ThroughLoads=*/true) &&
+        storesResultOf(*Now.By, *Old.By);
+    // Prefer the pair that races on most GPUs.
+    if (!Best || (!IsLockstep && (Best->AssumesLockstep ||
+                                  (Best->IsOrderedInStep && !IsOrdered))))
       Best = {&Code,
               Old.By,
               Now.By,
@@ -267,7 +274,8 @@ void RaceFinder::touch(SharedWord &W, const Touch &Now,
               &Variable,
               Shape,
               IsLockstep,
-              Old.Chosen ? Old.By : Now.Chosen ? Now.By : nullptr};
+              Old.Chosen ? Old.By : Now.Chosen ? Now.By : nullptr,
+              IsOrdered};
   }
   // Two threads stand for all that make one access: the first and the last.
   Touch *Last = nullptr;

@@ -17,6 +17,9 @@ struct Race {
   bool AssumesLockstep;
   /// The one of the two whose element the data pick, or null.
   const Step *ByData;
+  /// As in `s[t] = s[t ^ 1]`: lanes that run in step all read before any
+  /// writes.
+  bool IsOrderedInStep = false;
 };
 
 class Races {

@@ -77,7 +77,8 @@ void SharedMemoryRaceCheck::reportStorage(const Race &R) {
 void SharedMemoryRaceCheck::checkThreads(Unit &U, const Pass &P) {
   for (const Race &R : U.get<Races>().all()) {
     // cuda-warp-sync reports races within a warp through `volatile`.
-    if (R.AssumesLockstep || targetsOf(P, *R.In, *R.Later).empty())
+    if (R.AssumesLockstep || targetsOf(P, *R.In, *R.Later).empty() ||
+        (R.IsOrderedInStep && llvm::all_of(P.allTargets(), runsWarpInStep)))
       continue;
     if (R.Earlier->Storage || R.Later->Storage)
       reportStorage(R);
