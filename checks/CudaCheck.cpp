@@ -14,6 +14,8 @@ using namespace clang;
 
 namespace cuda_tidy {
 
+constexpr StringRef ReportEachOption = "ReportEach";
+
 static std::optional<Coverage>
 coverageFromDriver(const tidy::ClangTidyOptions::OptionMap &Options) {
   const auto Covered = Options.find(CoveredTargetsOption);
@@ -32,6 +34,8 @@ CudaCheck::CudaCheck(StringRef Name, tidy::ClangTidyContext *Context)
                   wantsGapsReported(Context->getOptions().Checks.value_or(""))),
       Strict(parseFlag(StrictOption,
                        Options.getLocalOrGlobal(StrictOption, "false"))),
+      ReportEach(parseFlag(ReportEachOption, Options.getLocalOrGlobal(
+                                                 ReportEachOption, "false"))),
       Architectures(Options.getLocalOrGlobal(ArchitecturesOption)),
       Models(Options.getLocalOrGlobal(ModelsOption)),
       Known(coverageFromDriver(Context->getOptions().CheckOptions)) {
@@ -46,6 +50,8 @@ CudaCheck::CudaCheck(StringRef Name, tidy::ClangTidyContext *Context)
 
 void CudaCheck::storeOptions(tidy::ClangTidyOptions::OptionMap &Map) {
   storeFlag(Map, StrictOption, Strict);
+  if (ReportEach)
+    storeFlag(Map, ReportEachOption, true);
   if (Architectures)
     Options.store(Map, ArchitecturesOption, *Architectures);
   if (Models)
@@ -145,6 +151,11 @@ void CudaCheck::note(SourceLocation Loc, const Twine &Message) {
 
 void CudaCheck::notePedantic(const Twine &Why) {
   note(Reported, PedanticPrefix + Why);
+}
+
+void CudaCheck::countAs(const Habit &Of) {
+  if (joinsHabits())
+    Shared->get<Link>().Warnings.back().Usual = Of;
 }
 
 void CudaCheck::blame(SourceLocation Cause) {

@@ -9,6 +9,8 @@
 
 namespace cuda_tidy {
 
+struct Habit;
+
 class Gaps;
 
 class CudaCheck : public clang::tidy::ClangTidyCheck {
@@ -56,6 +58,11 @@ protected:
   /// Ranks the latest warning as pedantic.
   void notePedantic(const llvm::Twine &Why);
 
+  /// Whether the findings of a habit may be made one.
+  bool joinsHabits() const { return !Strict && !ReportEach; }
+  /// Counts the latest warning as one more place of the habit \p Of.
+  void countAs(const Habit &Of);
+
   /// Names the token that causes the latest warning. If a macro of the user's
   /// spells it, the driver makes one finding of all that macro's uses.
   void blame(clang::SourceLocation Cause);
@@ -87,7 +94,7 @@ private:
   /// Stock clang-tidy, unlike our programs, does not turn on the check that
   /// reports gaps together with the others.
   bool WarnsOfGaps;
-  bool Strict;
+  bool Strict, ReportEach;
   /// The place of the latest warning.
   clang::SourceLocation Reported;
   std::optional<llvm::StringRef> Architectures, Models;

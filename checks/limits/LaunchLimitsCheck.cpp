@@ -286,8 +286,10 @@ void LaunchLimitsCheck::checkLaunch(Unit &U, const Pass &P, const Launch &L) {
     suggest(Loc, "the number of blocks goes first, then the threads in each",
             swapFix(U, L));
   if (checkSides(U, P, L, /*IsBlock=*/false, Targets) || IsReported ||
-      checkUnbounded(U, L))
+      checkUnbounded(U, L)) {
+    blame(L.Call->getRParenLoc());
     noteInstantiation(L.In->decl());
+  }
 }
 
 void LaunchLimitsCheck::checkUnit(Unit &U, const Pass &P) {

@@ -1,4 +1,5 @@
 #include "precision/Fp64Check.h"
+#include "analysis/link/UnitSummary.h"
 #include "precision/Fp64Cost.h"
 #include "precision/NarrowingFix.h"
 #include "precision/Optimiser.h"
@@ -65,11 +66,14 @@ void Fp64Check::checkUnit(Unit &U, const Pass &P) {
     blame(Fault->Expression.Origin->getExprLoc());
     if (llvm::all_of(Site, [&](const Occurrence &O) {
           return !IsFault(O) || losesItsFp64(U, *O.In, O.Expression);
-        }))
+        })) {
       notePedantic(
           "an optimised build folds it, so this is FP64 under -G only");
-    else
+      countAs({"many doubles are left for the optimiser to fold",
+               /*MostApart=*/10});
+    } else {
       noteCost(Loc, IsGuarded ? P.targetsAt(*Fault->In, Root) : P.allTargets());
+    }
     noteInstantiation(Fault->In->decl());
   }
 }

@@ -24,7 +24,6 @@ public:
   void storeOptions(tidy::ClangTidyOptions::OptionMap &Map) override {
     MacroUsingCheck::storeOptions(Map);
     storeFlag(Map, "RequireCheckInFile", RequireCheckInFile);
-    storeFlag(Map, "ReportEach", ReportEach);
   }
 
 private:
@@ -35,7 +34,6 @@ private:
                      const CallExpr &Call, const std::string &Subject);
 
   const bool RequireCheckInFile = flag("RequireCheckInFile");
-  const bool ReportEach = flag("ReportEach");
   std::optional<LastError> Reads;
   Habits Dropping;
 };
@@ -54,7 +52,7 @@ void UncheckedCallCheck::checkUnit(Unit &U, const Pass &P) {
                                       : LastError::CallsLikeThisFile);
   MacroUsingCheck::checkUnit(U, P);
   Reads->tellOtherFiles();
-  if (!isStrict() && !ReportEach)
+  if (joinsHabits())
     Dropping.mark(U);
 }
 

@@ -27,7 +27,6 @@ public:
   void storeOptions(tidy::ClangTidyOptions::OptionMap &Map) override {
     MacroUsingCheck::storeOptions(Map);
     storeFlag(Map, "RequireCheckInFile", RequireCheckInFile);
-    storeFlag(Map, "ReportEach", ReportEach);
   }
 
 private:
@@ -35,7 +34,6 @@ private:
   void checkEvent(Unit &U, const EventGraph &Own, const Event &E) override;
 
   const bool RequireCheckInFile = flag("RequireCheckInFile");
-  const bool ReportEach = flag("ReportEach");
   Habits Dropping;
   /// Why an added check may report an earlier error; empty if it cannot.
   std::string StaleError;
@@ -61,7 +59,7 @@ void UncheckedLaunchCheck::checkUnit(Unit &U, const Pass &P) {
       /*FailsCapture=*/P.toolkit() >= ToolkitVersion(13, 0));
   MacroUsingCheck::checkUnit(U, P);
   Reads->tellOtherFiles();
-  if (!isStrict() && !ReportEach)
+  if (joinsHabits())
     Dropping.mark(U);
 }
 

@@ -5,6 +5,7 @@
 
 #include "analysis/device/Collectives.h"
 #include "analysis/device/Witnesses.h"
+#include "analysis/link/UnitSummary.h"
 #include "threads/Divergence.h"
 #include "threads/ThreadCheck.h"
 
@@ -106,6 +107,8 @@ void DivergentBarrierCheck::checkThreads(Unit &U, const Pass &P) {
                  (How == Control::Returns
                       ? " comes after some threads of the block have returned"
                       : " is not reached by all threads of the block alike"));
+      if (isLoop(Branch->At) && readsBlockIndex(*Branch->Subject))
+        countAs({"many grid-stride loops hold a barrier", /*MostApart=*/10});
       noteDifference(*Branch, "threads of a block");
       if (Site != Barrier->At)
         note(Barrier->At->getBeginLoc(), "the barrier is here");

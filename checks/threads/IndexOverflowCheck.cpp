@@ -3,6 +3,7 @@
 //
 //   size_t i = blockIdx.x * blockDim.x + threadIdx.x;
 
+#include "analysis/link/UnitSummary.h"
 #include "analysis/value/Facts.h"
 #include "analysis/value/LaunchFacts.h"
 #include "threads/NarrowProducts.h"
@@ -258,6 +259,18 @@ static bool isOneSideOfGrid(const Program &Code,
   });
 }
 
+/// Holds for `blockIdx.x * blockDim.x` and `gridDim.x * 256`, which every
+/// kernel of a project spells alike.
+static bool countsThreads(const Program &Code, const BinaryOperator &Product) {
+  return llvm::all_of(
+      operandsOf(Op::Multiply, *Code.Values.lookup(&Product)),
+      [](const Term *Factor) {
+        return Factor->constant() ||
+               llvm::is_contained({Op::BlockIndex, Op::GridSize, Op::BlockSize},
+                                  Factor->uncast().Kind);
+      });
+}
+
 /// Holds for `(size_t)(z * height + y) * pitch`, where the author has widened a
 /// count of rows before the product that can be large.
 static bool isRowBeforePitch(Unit &U, const Function &F, const CastExpr &Cast) {
@@ -373,6 +386,11 @@ void IndexOverflowCheck::checkThreads(Unit &U, const Pass &P) {
              "widened",
              wideningFix(U, F, Cast, Found));
       blame(Found.Products.front()->getOperatorLoc());
+      if (llvm::all_of(Found.Products, [&](const BinaryOperator *Product) {
+            return countsThreads(*U.get<Programs>().of(F), *Product);
+          }))
+        countAs({"many kernels count their threads in 32 bits",
+                 /*MostApart=*/10});
       if (IsPedantic)
         notePedantic(IsOffset ? NotMeantLarge
                               : "it wraps only if one side or slice of an "

@@ -16,14 +16,14 @@ namespace cuda_tidy {
 static const Expr *readBehind(const Step &Write) {
   const auto *Update = dyn_cast_or_null<CompoundAssignOperator>(
       Write.In->Runs->parent(Write.At));
-  // `a[i] = c ? x : a[i]` and `a[i] &= 0` do set it.
+  // `a[i] = (first ? 0 : a[i]) + x` and `a[i] &= 0` do set it.
   const Term *Old =
-      Write.Value && (!Update || Update->getOpcode() != BO_AndAssign) &&
-              Write.Value->uncast().Kind != Op::Select
+      Write.Value && (!Update || Update->getOpcode() != BO_AndAssign)
           ? findUnder(
                 *Write.Value,
                 [](const Term &T) {
-                  return T.Kind != Op::Phi && T.Kind != Op::Result;
+                  return !llvm::is_contained({Op::Phi, Op::Result, Op::Select},
+                                             T.Kind);
                 },
                 [&](const Term &T) {
                   return T.Kind == Op::Load && T.Origin &&

@@ -129,3 +129,25 @@ void counters(size_t *count, double *values) {
   MUST(cudaMalloc(&values, sizeof(values)));
   // CHECK-MESSAGES: :[[@LINE-1]]:{{[0-9]+}}: warning: 'cudaMalloc' counts with the size of a pointer
 }
+
+// A helper need not be marked noreturn to rule an instantiation out.
+inline void raise(const char *why) { throw why; }
+inline void fatal(const char *why) { raise(why); }
+inline void complain(const char *why) {
+  if (!*why)
+    return;
+  throw why;
+}
+template <class From, class To> void upload(To *dev, const void *host, int n) {
+  if (sizeof(From) != sizeof(To))
+    fatal("the types differ");
+  MUST(cudaMemcpy(dev, host, n * sizeof(From), Up));
+}
+template <class From, class To> void tryUpload(To *dev, const void *host, int n) {
+  if (sizeof(From) != sizeof(To))
+    complain("");
+  MUST(cudaMemcpy(dev, host, n * sizeof(From), Up));
+  // CHECK-MESSAGES: :[[@LINE-1]]:{{[0-9]+}}: warning: 'cudaMemcpy' counts with the size of 'float'
+}
+template void upload<float>(double *, const void *, int);
+template void tryUpload<float>(double *, const void *, int);

@@ -182,3 +182,12 @@ void ofEightWarps(const unsigned char *bytes, int *bins, float *v) {
   setSlots<<<1, 256>>>(v, v);
   lowSlots<<<1, 256>>>(v, v);
 }
+
+// The first round takes nothing from the array.
+__global__ void rounds(float *v, int n) {
+  __shared__ float s[64];
+  for (int round = 0; round < n; ++round)
+    s[threadIdx.x] = (round == 0 ? v[threadIdx.x] : s[threadIdx.x]) * 2 + 1;
+  v[threadIdx.x] = s[threadIdx.x];
+}
+void inRounds(float *v, int n) { rounds<<<1, 64>>>(v, n); }

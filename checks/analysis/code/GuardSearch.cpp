@@ -1,19 +1,39 @@
 #include "analysis/code/GuardSearch.h"
+#include "analysis/code/Budgets.h"
 
 using namespace clang;
 
 namespace cuda_tidy {
 
-bool alwaysLeaves(const Stmt *S) {
-  if (const auto *Block = dyn_cast_or_null<CompoundStmt>(S))
-    return alwaysLeaves(Block->body_back());
-  if (const auto *E = dyn_cast_or_null<Expr>(S))
-    S = E->IgnoreImplicit();
+static const Stmt *lastOf(const Stmt *S) {
+  while (const auto *Block = dyn_cast_or_null<CompoundStmt>(S))
+    S = Block->body_back();
+  const auto *E = dyn_cast_or_null<Expr>(S);
+  return E ? E->IgnoreImplicit() : S;
+}
+
+static bool holdsReturn(const Stmt *S) {
+  return S && !isa<Expr>(S) &&
+         (isa<ReturnStmt>(S) || llvm::any_of(S->children(), holdsReturn));
+}
+
+/// Few projects mark their `fatal("...")` as noreturn, so its body is read.
+static bool neverReturns(const Stmt *S, unsigned Depth = 0) {
   const auto *Call = dyn_cast_or_null<CallExpr>(S);
-  return isa_and_nonnull<ReturnStmt, CXXThrowExpr, BreakStmt, ContinueStmt,
-                         GotoStmt>(S) ||
-         (Call && Call->getDirectCallee() &&
-          Call->getDirectCallee()->isNoReturn());
+  const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr;
+  if (!Callee)
+    return isa_and_nonnull<CXXThrowExpr>(S);
+  const auto *Method = dyn_cast<CXXMethodDecl>(Callee);
+  return Callee->isNoReturn() ||
+         (Depth < budget::CallerDepth && !(Method && Method->isVirtual()) &&
+          neverReturns(lastOf(Callee->getBody()), Depth + 1) &&
+          !holdsReturn(Callee->getBody()));
+}
+
+bool alwaysLeaves(const Stmt *S) {
+  S = lastOf(S);
+  return isa_and_nonnull<ReturnStmt, BreakStmt, ContinueStmt, GotoStmt>(S) ||
+         neverReturns(S);
 }
 
 std::optional<Guard> guardOfBranch(const Stmt &Outer, const Stmt &Inner) {
@@ -26,10 +46,7 @@ std::optional<Guard> guardOfBranch(const Stmt &Outer, const Stmt &Inner) {
 
 bool isPrecondition(const Function &F, const Guard &G) {
   const auto *If = dyn_cast_or_null<IfStmt>(F.parent(G.Condition));
-  const Stmt *Last = If && !G.MustBe ? If->getThen() : nullptr;
-  while (const auto *Block = dyn_cast_or_null<CompoundStmt>(Last))
-    Last = Block->body_back();
-  return isa_and_nonnull<Expr>(Last) && alwaysLeaves(Last);
+  return If && !G.MustBe && neverReturns(lastOf(If->getThen()));
 }
 
 /// Adds the conditions that \p S throws or aborts on, also in the block of a

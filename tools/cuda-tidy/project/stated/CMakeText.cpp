@@ -300,7 +300,8 @@ std::string generated(StringRef Text, StringRef Language,
 
 std::string configured(StringRef Template, const BuildVariables &Variables) {
   static const Regex Reference(R"(@([A-Za-z0-9_]+)@|\$\{([A-Za-z0-9_]+)\})"),
-      Switch("^[ \t]*#[ \t]*cmakedefine(01)?[ \t]+([A-Za-z0-9_]+)(.*)");
+      Switch("^[ \t]*#[ \t]*cmakedefine(01)?[ \t]+([A-Za-z0-9_]+)(.*)"),
+      Test("^[ \t]*#[ \t]*(el)?if");
   std::string Result;
   for (StringRef Rest : split(Template, '\n')) {
     std::string Line;
@@ -323,7 +324,10 @@ std::string configured(StringRef Template, const BuildVariables &Variables) {
              : IsSet           ? ("#define " + Parts[2] + Parts[3]).str()
                                : "";
     }
-    Result += (isUnknown(Line) ? "" : Line) + "\n";
+    // A test must stay for its `#endif`. It is off, as an unknown switch is.
+    if (isUnknown(Line))
+      Line = Test.match(Line, &Parts) ? ("#" + Parts[1] + "if 0").str() : "";
+    Result += Line + "\n";
   }
   return Result;
 }
