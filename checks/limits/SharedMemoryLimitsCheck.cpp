@@ -15,6 +15,7 @@
 #include "limits/LimitCheck.h"
 #include "limits/SharedModes.h"
 #include "clang/AST/Attr.h"
+#include "llvm/ADT/MapVector.h"
 
 using namespace clang;
 
@@ -68,15 +69,40 @@ static std::string describe(uint64_t Dynamic, uint64_t Static) {
          (Static ? " beside " + std::to_string(Static) + " static" : "");
 }
 
+/// A kernel whose whole body is under `#if __CUDA_ARCH__ >= 800` is not meant
+/// to be launched on other targets.
+static void keepTargetsWithCode(Unit &U, const Pass &P, const Function &Kernel,
+                                TargetList &Targets) {
+  const auto IsPerTarget = [&](SourceRange Text) {
+    return any(U.conditionals().touching(Text) & Varies::ByTarget);
+  };
+  const Stmt &Body = *Kernel.decl().getBody();
+  const auto NamesParameter = [](const Stmt *S) {
+    return isa<ParmVarDecl>(cast<DeclRefExpr>(S)->getDecl());
+  };
+  const auto Uses = llvm::make_filter_range(Kernel.statementsOf<DeclRefExpr>(),
+                                            NamesParameter);
+  if (Kernel.decl().param_empty() || !IsPerTarget(Body.getSourceRange()) ||
+      !llvm::all_of(
+          Uses, [&](const Stmt *S) { return IsPerTarget(S->getBeginLoc()); }))
+    return;
+  const TargetList WithCode =
+      Uses.empty() ? TargetList() : P.targetsWhere(Varies::ByTarget);
+  llvm::erase_if(Targets,
+                 [&](Target T) { return !llvm::is_contained(WithCode, T); });
+}
+
 /// Code that asks the device has to suit only its most generous target.
 static TargetList targetsToSuit(Unit &U, const Pass &P, const Function &F,
-                                const Stmt &Call) {
+                                const Stmt &Call, const FunctionDecl *Kernel) {
   TargetList Targets = targetsOfCall(U, P, F, Call);
-  if (Targets.empty() || !asksTheDevice(U, F))
-    return Targets;
-  return {*llvm::max_element(Targets, [&](Target A, Target B) {
-    return oversizedShared(A) < oversizedShared(B);
-  })};
+  if (!Targets.empty() && asksTheDevice(U, F))
+    Targets = {*llvm::max_element(Targets, [&](Target A, Target B) {
+      return oversizedShared(A) < oversizedShared(B);
+    })};
+  if (const Function *Body = U.code().find(Kernel))
+    keepTargetsWithCode(U, P, *Body, Targets);
+  return Targets;
 }
 
 void SharedMemoryLimitsCheck::checkKernel(Unit &U, const Pass &P,
@@ -189,7 +215,7 @@ void SharedMemoryLimitsCheck::checkLaunch(Unit &U, const Pass &P,
                                           const Launch &L) {
   const std::optional<int64_t> Bytes =
       U.get<Values>().integer(*L.In, L.SharedBytes);
-  const TargetList Targets = targetsToSuit(U, P, *L.In, *L.Call);
+  const TargetList Targets = targetsToSuit(U, P, *L.In, *L.Call, L.Kernel);
   if (!Bytes || Targets.empty())
     return;
   if (*Bytes > 0)
@@ -207,15 +233,13 @@ void SharedMemoryLimitsCheck::checkLaunch(Unit &U, const Pass &P,
 
 void SharedMemoryLimitsCheck::checkOptIn(Unit &U, const Pass &P,
                                          const SharedOptIn &OptIn) {
-  if (OptIn.Kernel && !OptIn.Kernel->isDefined())
-    U.get<Link>().Clauses.push_back({optsIn(U, *OptIn.Kernel).Key, true});
   if (!OptIn.Bytes || *OptIn.Bytes <= 0)
     return;
   const uint64_t Static = staticBytesOf(U, OptIn.Kernel);
   if (reportExcess(P, OptIn.Call->getBeginLoc(),
                    "the opt-in asks for " + describe(*OptIn.Bytes, Static),
                    *OptIn.Bytes + Static,
-                   targetsToSuit(U, P, *OptIn.In, *OptIn.Call),
+                   targetsToSuit(U, P, *OptIn.In, *OptIn.Call, OptIn.Kernel),
                    [](const Limits &Most) { return Most.OptInShared; }))
     noteInstantiation(OptIn.In->decl());
 }
@@ -251,8 +275,20 @@ void SharedMemoryLimitsCheck::checkUnit(Unit &U, const Pass &P) {
     }
   for (const Launch &L : U.get<Launches>().all())
     checkLaunch(U, P, L);
-  for (const SharedOptIn &OptIn : U.get<Launches>().optIns())
-    checkOptIn(U, P, OptIn);
+  // The largest instantiation of an opt-in stands for the others.
+  llvm::MapVector<SourceLocation, const SharedOptIn *> Largest;
+  const auto TotalOf = [&](const SharedOptIn &OptIn) -> uint64_t {
+    return OptIn.Bytes > 0 ? *OptIn.Bytes + staticBytesOf(U, OptIn.Kernel) : 0;
+  };
+  for (const SharedOptIn &OptIn : U.get<Launches>().optIns()) {
+    if (OptIn.Kernel && !OptIn.Kernel->isDefined())
+      U.get<Link>().Clauses.push_back({optsIn(U, *OptIn.Kernel).Key, true});
+    const SharedOptIn *&Kept = Largest[OptIn.Call->getBeginLoc()];
+    if (!Kept || TotalOf(*Kept) < TotalOf(OptIn))
+      Kept = &OptIn;
+  }
+  for (const SharedOptIn *OptIn : llvm::make_second_range(Largest))
+    checkOptIn(U, P, *OptIn);
 }
 
 std::unique_ptr<tidy::ClangTidyCheck>

@@ -7,6 +7,7 @@
 #include "analysis/value/Facts.h"
 #include "analysis/value/LaunchFacts.h"
 #include "threads/NarrowProducts.h"
+#include "threads/SmallProducts.h"
 #include "threads/ThreadCheck.h"
 #include "threads/WideningFix.h"
 #include "clang/AST/Attr.h"
@@ -48,23 +49,6 @@ private:
 };
 
 } // namespace
-
-constexpr const char *NotMeantLarge =
-    "nothing shows that billions of elements are meant";
-
-static bool countsBlocks(const Term &T, unsigned Depth = 0) {
-  if (T.Kind == Op::BlockIndex || T.Kind == Op::GridSize)
-    return true;
-  // A quotient, a remainder or a loaded value has a range that we do not know.
-  return Depth < 12 &&
-         llvm::is_contained({Op::Cast, Op::Add, Op::Subtract, Op::Multiply},
-                            T.Kind) &&
-         llvm::any_of(
-             T.Operands,
-             [&](const Term *Operand) {
-               return Operand && countsBlocks(*Operand, Depth + 1);
-             });
-}
 
 static bool isLost(const Term &T) { return T.Lost != GapCause::None; }
 
@@ -242,23 +226,6 @@ static bool needsItsWidth(Unit &U, const Function &F, const CastExpr &Cast) {
   return true;
 }
 
-/// Holds for the column `blockIdx.x * blockDim.x` in a kernel that also has a
-/// row. It wraps only if that one side has billions of elements.
-static bool isOneSideOfGrid(const Program &Code,
-                            const BinaryOperator &Product) {
-  const Term &Value = *Code.Values.lookup(&Product);
-  const Term *Index = &Value.Operands[0]->uncast(),
-             *Size = &Value.Operands[1]->uncast();
-  if (Index->Kind != Op::BlockIndex)
-    std::swap(Index, Size);
-  if (Index->Kind != Op::BlockIndex ||
-      (Size->Kind != Op::BlockSize && !Size->constant()))
-    return false;
-  return llvm::any_of(Code.Pool.all(), [&](const Term &T) {
-    return T.Kind == Op::BlockIndex && T.Origin && T.Value != Index->Value;
-  });
-}
-
 /// Holds for `blockIdx.x * blockDim.x` and `gridDim.x * 256`, which every
 /// kernel of a project spells alike.
 static bool countsThreads(const Program &Code, const BinaryOperator &Product) {
@@ -269,66 +236,6 @@ static bool countsThreads(const Program &Code, const BinaryOperator &Product) {
                llvm::is_contained({Op::BlockIndex, Op::GridSize, Op::BlockSize},
                                   Factor->uncast().Kind);
       });
-}
-
-/// Holds for `(size_t)(z * height + y) * pitch`, where the author has widened a
-/// count of rows before the product that can be large.
-static bool isRowBeforePitch(Unit &U, const Function &F, const CastExpr &Cast) {
-  const auto *Implicit = dyn_cast<ImplicitCastExpr>(&Cast);
-  if (Implicit && !Implicit->isPartOfExplicitCast())
-    return false;
-  const Stmt *Row = &Cast;
-  while (isa_and_nonnull<ParenExpr, CastExpr>(F.parent(Row)))
-    Row = F.parent(Row);
-  const auto *Product = dyn_cast_or_null<BinaryOperator>(F.parent(Row));
-  return Product && Product->getOpcode() == BO_Mul &&
-         !(Product->getLHS() == Row ? Product->getRHS() : Product->getLHS())
-              ->isEvaluatable(U.context());
-}
-
-/// Holds for `(uint64_t)p + i * 4096`, which is `p + i * 4096` by another
-/// spelling: the 64 bits are the address's, and say nothing of the offset.
-static bool isAddedToAddress(const Function &F, const CastExpr &Cast) {
-  const auto *Sum = dyn_cast_or_null<BinaryOperator>(F.parent(&Cast));
-  if (!isa<ImplicitCastExpr>(Cast) || !Sum || !Sum->isAdditiveOp())
-    return false;
-  const Expr *Base = Sum->getLHS() == &Cast ? Sum->getRHS() : Sum->getLHS();
-  // In `(uint64_t)p + a + b`, the address is the first of the terms.
-  for (const BinaryOperator *Inner;
-       (Inner = dyn_cast<BinaryOperator>(Base->IgnoreParenImpCasts())) &&
-       Inner->isAdditiveOp();)
-    Base = Inner->getLHS();
-  return Base->IgnoreParenCasts()->getType()->canDecayToPointerType() ||
-         Base->IgnoreParenCasts()->getType()->isPointerType();
-}
-
-/// Holds for `y * w` in `(size_t)z * (h * w) + (y * w + x)`, where the author
-/// has widened the count of slices, and left the place within one.
-static bool isWithinSlice(const Program &Code, const Function &F,
-                          const CastExpr &Cast, const BinaryOperator &Product) {
-  const Stmt *Sum = &Cast;
-  for (const Stmt *Outer = F.parent(Sum);
-       isa_and_nonnull<ParenExpr, CastExpr>(Outer) ||
-       (isa_and_nonnull<BinaryOperator>(Outer) &&
-        cast<BinaryOperator>(Outer)->getOpcode() == BO_Add);
-       Outer = F.parent(Outer))
-    Sum = isa<BinaryOperator>(Outer) ? Outer : Sum;
-  const Term *Whole = Code.Values.lookup(cast<Expr>(Sum));
-  auto Pitch = operandsOf(Op::Multiply, *Code.Values.lookup(&Product));
-  llvm::erase_if(Pitch, [](const Term *T) { return countsBlocks(*T); });
-  const auto CountsSlices = [&](const Term *Part) {
-    if (Part->Kind != Op::Multiply || Part->Type.Bits != 64)
-      return false;
-    const auto Factors = operandsOf(Op::Multiply, *Part);
-    return Factors.size() > Pitch.size() + 1 &&
-           llvm::all_of(Pitch, [&](const Term *Side) {
-             return llvm::any_of(Factors, [&](const Term *Factor) {
-               return areAlike(*Side, *Factor, /*ThroughLoads=*/true);
-             });
-           });
-  };
-  return Whole && !Pitch.empty() &&
-         llvm::any_of(operandsOf(Op::Add, *Whole), CountsSlices);
 }
 
 void IndexOverflowCheck::checkNarrow(Unit &U, const Pass &P) {
@@ -371,14 +278,8 @@ void IndexOverflowCheck::checkThreads(Unit &U, const Pass &P) {
       Widening Found(U, F);
       if (!Found.visit(Narrow) || P.targetsAt(F, Cast).empty())
         continue;
-      const bool IsOffset = isAddedToAddress(F, Cast);
-      const bool IsPedantic = IsOffset || isRowBeforePitch(U, F, Cast) ||
-                              llvm::all_of(Found.Products, [&](auto *Product) {
-                                const Program &Code = *U.get<Programs>().of(F);
-                                return isOneSideOfGrid(Code, *Product) ||
-                                       isWithinSlice(Code, F, Cast, *Product);
-                              });
-      if (IsPedantic && !isStrict())
+      const char *WhyPedantic = whyProductsAreSmall(U, F, Cast, Found.Products);
+      if (WhyPedantic && !isStrict())
         continue;
       Reported.insert(Narrow.getExprLoc());
       report(Found.Products.front()->getBeginLoc(),
@@ -391,10 +292,8 @@ void IndexOverflowCheck::checkThreads(Unit &U, const Pass &P) {
           }))
         countAs({"many kernels count their threads in 32 bits",
                  /*MostApart=*/10});
-      if (IsPedantic)
-        notePedantic(IsOffset ? NotMeantLarge
-                              : "it wraps only if one side or slice of an "
-                                "array has billions of elements");
+      if (WhyPedantic)
+        notePedantic(WhyPedantic);
       noteInstantiation(F.decl());
       if (Found.Unlaunched)
         note(Found.Unlaunched->decl().getLocation(),

@@ -46,6 +46,15 @@ __global__ void pages(float *v, size_t start) {
   // CHECK-MESSAGES: :[[@LINE-1]]:13: warning: this product
 }
 
+__global__ void counters(float *v, int width, size_t length) {
+  for (size_t i = threadIdx.x; i < width; i += blockDim.x)
+    v[blockIdx.x * width + i] = 0;
+  // CHECK-MESSAGES-STRICT: :[[@LINE-1]]:7: warning: this product
+  for (size_t i = threadIdx.x; i < length; i += blockDim.x)
+    v[blockIdx.x * width + i] = 1;
+  // CHECK-MESSAGES: :[[@LINE-1]]:7: warning: this product
+}
+
 // A thread's share starts within the count that is shared out.
 __global__ void shares(char *v, int few, size_t many) {
   const int id = (size_t)blockIdx.x * blockDim.x + threadIdx.x;

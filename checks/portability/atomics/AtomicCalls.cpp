@@ -191,7 +191,9 @@ static bool hasToolkitShape(const FunctionDecl &Decl, AtomicFunction Function) {
 
 void AtomicCalls::addFallback(const FunctionDecl &Definition) {
   const auto Function = atomicNamed(Definition.getDeclName());
-  if (!Function || !hasToolkitShape(Definition, *Function))
+  // Clang takes a type that it does not know for `int`.
+  if (!Function || Definition.isInvalidDecl() ||
+      !hasToolkitShape(Definition, *Function))
     return;
   const AtomicType Type =
       atomicTypeOf(pointeeOf(Definition.getParamDecl(0)->getType()), U);
