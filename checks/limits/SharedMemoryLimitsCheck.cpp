@@ -240,8 +240,11 @@ void SharedMemoryLimitsCheck::checkOptIn(Unit &U, const Pass &P,
                    "the opt-in asks for " + describe(*OptIn.Bytes, Static),
                    *OptIn.Bytes + Static,
                    targetsToSuit(U, P, *OptIn.In, *OptIn.Call, OptIn.Kernel),
-                   [](const Limits &Most) { return Most.OptInShared; }))
+                   [](const Limits &Most) { return Most.OptInShared; })) {
+    blame(OptIn.Call->getRParenLoc());
+    countAs({"many opt-ins are too large for a target", /*MostApart=*/10});
     noteInstantiation(OptIn.In->decl());
+  }
 }
 
 /// Reports each launch whose dynamic shared memory \p Kernel runs past.

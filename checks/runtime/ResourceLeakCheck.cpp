@@ -116,14 +116,25 @@ static bool testsForEmpty(Unit &U, const LocalResource &R, const Expr &Test) {
          findIn(Condition, [](const Term &T) { return T.constant() == 0; });
 }
 
-/// A `return` between the making of \p R and its one release, which a working
-/// program takes. One that reports a failure is left alone.
+/// Whether \p Jump goes on with a loop that makes and releases \p R each time.
+static bool startsOver(const LocalResource &R, const Stmt &Jump) {
+  const Function &F = *R.In;
+  const Stmt *Loop = &Jump;
+  while (Loop && !isLoop(Loop))
+    Loop = F.statementAround(Loop);
+  return Loop && !R.IsTable && F.encloses(Loop, R.Made) &&
+         F.encloses(Loop, R.Releases.front());
+}
+
+/// A `return` or `continue` between the making of \p R and its one release,
+/// which a working program takes. One that reports a failure is left alone.
 static const Stmt *exitBeforeRelease(Unit &U, const LocalResource &R) {
   const Function &F = *R.In;
-  if (R.Releases.size() != 1 || F.decl().isMain() ||
-      !F.statementsOf<LambdaExpr>().empty())
+  if (R.Releases.size() != 1 || !F.statementsOf<LambdaExpr>().empty())
     return nullptr;
-  for (const Stmt *Exit : F.statementsOf<ReturnStmt>()) {
+  for (const Stmt *Exit : F.statementsOf<ReturnStmt, ContinueStmt>()) {
+    if (isa<ReturnStmt>(Exit) ? F.decl().isMain() : !startsOver(R, *Exit))
+      continue;
     // An arm with more in it may print an error first.
     const auto *Arm = dyn_cast<CompoundStmt>(F.parent(Exit));
     const auto *If = dyn_cast_or_null<IfStmt>(
@@ -254,10 +265,14 @@ void ResourceLeakCheck::checkFunction(Unit &U, const Function &F,
     const bool Repeats =
         runsAgain(F, *Making, HasMain) && !runsOnce(F, *R.Made);
     if (Exit) {
-      if (Repeats && reportOnce(F, *R.Made,
-                                "an early return skips the '" + R.Releaser +
-                                    "' of '" + R.Variable->getName() + "'"))
-        note(Exit->getBeginLoc(), "the function returns here");
+      const bool Returns = isa<ReturnStmt>(Exit);
+      if (Repeats &&
+          reportOnce(F, *R.Made,
+                     Twine(Returns ? "an early return" : "a 'continue'") +
+                         " skips the '" + R.Releaser + "' of '" +
+                         R.Variable->getName() + "'"))
+        note(Exit->getBeginLoc(), Returns ? "the function returns here"
+                                          : "the next iteration starts here");
       continue;
     }
     const auto Other = llvm::find_if(All, [&](const LocalResource &Each) {

@@ -54,7 +54,11 @@ static const Stmt &withNullTest(Unit &U, const Event &Release) {
       Test && Test->getOpcode() == BO_NE &&
       isNullPointer(*Test->getRHS(), U.context()))
     Tested = Test->getLHS();
-  if (nameOnePlace(*Tested, *Release.Uses.front().Written))
+  llvm::FoldingSetNodeID OfTest, OfRelease;
+  Tested->IgnoreParenCasts()->Profile(OfTest, U.context(), /*Canonical=*/true);
+  Release.Uses.front().Written->IgnoreParenCasts()->Profile(
+      OfRelease, U.context(), /*Canonical=*/true);
+  if (OfTest == OfRelease)
     return *If;
   return *Release.At;
 }

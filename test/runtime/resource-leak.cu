@@ -145,3 +145,24 @@ void often(int n) {
   while (leavesEarly(n) && leavesOnFailure(n))
     keep(fromHelpers());
 }
+
+bool isEmpty(int);
+void batches(int n) {
+  for (int i = 0; i < n; ++i) {
+    float *skipped, *kept;
+    cudaMalloc(&skipped, 4);
+    // CHECK: :[[@LINE-1]]:5: warning: a 'continue' skips the 'cudaFree' of 'skipped'
+    if (isEmpty(i))
+      continue;
+    // CHECK: :[[@LINE-1]]:7: note: the next iteration starts here
+    if (cudaMalloc(&kept, 4) != cudaSuccess)
+      continue;
+    for (int j = 0; j < n; ++j) {
+      if (isEmpty(j))
+        continue;
+      touch<<<1, 1>>>(kept);
+    }
+    cudaFree(skipped);
+    cudaFree(kept);
+  }
+}

@@ -95,3 +95,13 @@ void resets(float *a) {
   if (a) { cudaFree(a); a = nullptr; }
   if (a) cudaFree(a);
 }
+
+void elements(float **table, int i) {
+  if (table[0])
+    cudaFree(table[0]);
+  touch<<<1, 1>>>(table[0]);
+  // CHECK: :[[@LINE-1]]:3: warning: the launch of 'touch' uses memory that has been freed
+  if (table[1])
+    cudaFree(table[2]);
+  touch<<<1, 1>>>(table[2]);
+}
