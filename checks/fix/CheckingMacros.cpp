@@ -128,6 +128,17 @@ bool CheckingMacros::isAlwaysDefined(StringRef Name, const Uses &Seen,
          llvm::none_of(Body.Names, IsConditional);
 }
 
+/// Whether \p F returns a number that it computes, such as a count. Its callers
+/// would take an error's code for one.
+static bool returnsNumber(Unit &U, const Function &F) {
+  return F.decl().getReturnType()->isBuiltinType() && !F.decl().isMain() &&
+         llvm::any_of(F.statementsOf<ReturnStmt>(), [&](const Stmt *Exit) {
+           const Expr *Value = cast<ReturnStmt>(Exit)->getRetValue();
+           return Value && !Value->isEvaluatable(U.context()) &&
+                  !libraryOf(*Value->IgnoreParenCasts());
+         });
+}
+
 /// What keeps \p Body from standing at \p At; empty if nothing does.
 std::string CheckingMacros::obstacleTo(const MacroBody &Body, const Uses &Seen,
                                        const Function &F, const Stmt &At,
@@ -145,6 +156,8 @@ std::string CheckingMacros::obstacleTo(const MacroBody &Body, const Uses &Seen,
        !Seen.ReturnTypes.contains(Result.getCanonicalType().getTypePtr()) &&
        !(Body.ReturnsOwnLocal && libraryOf(Result) == &For)))
     return "returns what this function does not";
+  if (Body.ReturnsValue && !Seen.Functions.contains(&F) && returnsNumber(U, F))
+    return "returns a status, and this function a result";
   const auto *Signature = Decl.getType()->getAs<FunctionProtoType>();
   if (Body.Throws &&
       (isa<CXXDestructorDecl>(Decl) ||

@@ -142,13 +142,22 @@ bool LaunchLimitsCheck::checkBounds(Unit &U, const Pass &P, const Launch &L,
 }
 
 /// Whether the kernel of \p L strides by a side of its block or its grid over
-/// the very count that this side is. Such a loop is written for counts above
+/// a count that this side covers whole. Such a loop is written for counts above
 /// the limit.
 static bool stridesOver(Unit &U, const Launch &L, bool IsBlock, unsigned Axis) {
   const Operand Side = (IsBlock ? L.Block : L.Grid).field(Sides[Axis]);
   const Function *Kernel = U.code().find(L.Kernel);
   const Program *Code = Kernel ? U.get<Programs>().of(*Kernel) : nullptr;
   Values &Known = U.get<Values>();
+  const auto IsCovered = [&](const Operand &Bound) {
+    constexpr int64_t Count = 4096;
+    HostNumbers Numbers(U, *L.In, Count);
+    const std::optional<int64_t> Width = Numbers.of(Side, /*MayChoose=*/true);
+    return &Known.term(*L.In, Bound).uncast() ==
+               &Known.term(*L.In, Side).uncast() ||
+           (Numbers.chosen() > 0 && Width >= Count &&
+            Numbers.of(Bound) == Width);
+  };
   return Code && llvm::any_of(Code->Steps, [&](const Step &S) {
            if (S.What != Step::Branch || S.test().Kind != Op::Less)
              return false;
@@ -160,8 +169,7 @@ static bool stridesOver(Unit &U, const Launch &L, bool IsBlock, unsigned Axis) {
                       (IsBlock ? Op::ThreadIndex : Op::BlockIndex) &&
                   findIndex(*Counter.Operands[1],
                             IsBlock ? Op::BlockSize : Op::GridSize, Axis) &&
-                  &Known.term(*L.In, {L.argument(*Bound), {}}).uncast() ==
-                      &Known.term(*L.In, Side).uncast();
+                  IsCovered({L.argument(*Bound), {}});
          });
 }
 
@@ -203,7 +211,11 @@ bool LaunchLimitsCheck::checkUnbounded(Unit &U, const Launch &L) {
                Twine(Most.ThreadsPerBlock) + " threads");
     return true;
   }
-  if (IsCount(L.Block.field("x"), Most.ThreadsPerBlock, 32) &&
+  const Term *Width = findUnder(U.get<Values>().term(*L.In, L.Block.field("x")),
+                                Grows, isCount);
+  if (Width &&
+      Facts(U, Facts::AsSize).of(*L.In, L.Block.field("x")).Range.Highest >
+          Most.ThreadsPerBlock &&
       !mayRuleOutCounts(U, L) &&
       !mayBeRestricted(U, *L.In, L.Block.field("x")) &&
       stridesOver(U, L, /*IsBlock=*/true, 0)) {

@@ -77,11 +77,10 @@ static void keepTargetsWithCode(Unit &U, const Pass &P, const Function &Kernel,
     return any(U.conditionals().touching(Text) & Varies::ByTarget);
   };
   const Stmt &Body = *Kernel.decl().getBody();
-  const auto NamesParameter = [](const Stmt *S) {
-    return isa<ParmVarDecl>(cast<DeclRefExpr>(S)->getDecl());
-  };
-  const auto Uses = llvm::make_filter_range(Kernel.statementsOf<DeclRefExpr>(),
-                                            NamesParameter);
+  auto Uses = Kernel.statementsOf<DeclRefExpr>();
+  llvm::erase_if(Uses, [](const Stmt *S) {
+    return !isa<ParmVarDecl>(cast<DeclRefExpr>(S)->getDecl());
+  });
   if (Kernel.decl().param_empty() || !IsPerTarget(Body.getSourceRange()) ||
       !llvm::all_of(
           Uses, [&](const Stmt *S) { return IsPerTarget(S->getBeginLoc()); }))

@@ -277,24 +277,57 @@ void ByteCountCheck::checkBounds(Unit &U, const Event &E) {
   }
 }
 
+/// A number of elements, and the size of one.
+using Shifted = std::pair<const Expr *, int64_t>;
+
+/// The `n` of `p + n` or `&p[n]`, if only the allocation \p Made sets `p`.
+static Shifted shiftFromStart(Unit &U, const Event &Made, const Expr &Pointer) {
+  const Expr *E = Pointer.IgnoreParenCasts(), *Base = nullptr, *Count = nullptr;
+  if (const auto *Sum = dyn_cast<BinaryOperator>(E);
+      Sum && Sum->getOpcode() == BO_Add)
+    std::tie(Base, Count) = std::pair(Sum->getLHS(), Sum->getRHS());
+  else if (const auto *Taken = dyn_cast<UnaryOperator>(E);
+           Taken && Taken->getOpcode() == UO_AddrOf)
+    if (const auto *Element = dyn_cast<ArraySubscriptExpr>(Taken->getSubExpr()))
+      std::tie(Base, Count) = std::pair(Element->getBase(), Element->getIdx());
+  const VarDecl *Start = Base && Base->getType()->isPointerType()
+                             ? variableIn(*Base->IgnoreParenCasts())
+                             : nullptr;
+  if (!Start || !Start->isLocalVarDecl())
+    return {};
+  const auto Changes = U.get<Values>().changesOf(*Start);
+  const auto Size = sizeOf(Base->getType()->getPointeeType(), U.context());
+  return Size && Changes.size() == 1 && Made.In->encloses(Made.At, Changes[0])
+             ? Shifted(Count, *Size)
+             : Shifted();
+}
+
 /// The same where both sizes grow with one count, as `n` and `n + 1` do.
 void ByteCountCheck::checkGrowingBounds(Unit &U, const EventGraph &Own,
                                         const Event &E) {
   for (const auto [Index, Use] : llvm::enumerate(E.Uses)) {
-    const Region *Block = Use.Where.isExact() ? Use.Where.Base : nullptr;
+    const Region *Block = Use.Where.Base;
     const Event *Made = Block && Block->What == Region::Allocation &&
                                 !Block->Original && !Block->Bytes
                             ? Own.endOf(*Block->Site)
                             : nullptr;
     if (E.Inner || !Made || !Made->does(Action::Allocates))
       continue;
-    const auto BytesFor = [&, Start = Use.Where.Offset](int64_t Count) {
+    const auto [Shift, Scale] = Use.Where.Is == Address::Somewhere
+                                    ? shiftFromStart(U, *Made, *Use.Written)
+                                    : Shifted();
+    if (!Use.Where.isExact() && !Shift)
+      continue;
+    const auto BytesFor = [&, Offset = Use.Where.Offset, Shift = Shift,
+                           Scale = Scale](int64_t Count) {
       HostNumbers Numbers(U, *E.In, Count);
       const auto Size =
           Numbers.of({Made->argument(Role::Bytes), {}}, /*MayChoose=*/true);
       const auto Wanted = Numbers.of({E.argument(Role::Bytes), {}});
-      return Size && Wanted && Numbers.chosen() == 1
-                 ? std::pair(*Wanted, *Size - Start)
+      const std::optional<int64_t> Start =
+          Shift ? Numbers.of({Shift, {}}) : Offset;
+      return Size && Wanted && Start && Numbers.chosen() == 1
+                 ? std::pair(*Wanted, *Size - *Start * (Shift ? Scale : 1))
                  : std::pair<int64_t, int64_t>();
     };
     constexpr int64_t Count = 1024;

@@ -33,14 +33,22 @@ static SourceLocation semicolonOf(Unit &U, const Function &F,
   return Next ? Next->getLocation() : SourceLocation();
 }
 
+/// The toolkit's own macros, such as `CubDebugExit`, end the process or only
+/// print. An extension is to raise an exception in Python.
+static bool isOfToolkit(Unit &U, StringRef Macro, const CallExpr &At) {
+  const MacroInfo *Definition =
+      macroAt(U, Macro, U.sources().getExpansionLoc(At.getBeginLoc()));
+  return Definition && U.toolkit().contains(Definition->getDefinitionLoc());
+}
+
 Fix checkCall(Unit &U, const Function &F, const CallExpr &Call,
               ArrayRef<StringRef> Named) {
   Fix Edits;
   const SourceLocation Semicolon = semicolonOf(U, F, Call, Edits);
   CheckingMacros::Choice Macro = U.get<CheckingMacros>().choose(
       F, Call, *libraryOf(Call), U.edits().text(Call.getSourceRange()), Named);
-  if (Macro.Name.empty() && Named.empty() && libraryOf(Call)->isRuntime() &&
-      seesTorch(U, F, Call)) {
+  if ((Macro.Name.empty() || isOfToolkit(U, Macro.Name, Call)) &&
+      Named.empty() && libraryOf(Call)->isRuntime() && seesTorch(U, F, Call)) {
     Macro = {TorchStatusCheck.Name, ""};
     requireIdiom(U, F, Call, TorchStatusCheck, Edits);
     requireThrowing(U, F, Edits);
@@ -66,7 +74,8 @@ Fix checkLaunch(Unit &U, const Function &F, const CallExpr &Launch,
       U.get<CheckingMacros>().choose(F, Launch, runtimeLibrary(), Check, Named);
   std::string Text = (Macro.Name + "(" + Check + ");").str();
   if (Named.empty() && seesTorch(U, F, Launch) &&
-      (Macro.Name.empty() || Macro.Name == TorchStatusCheck.Name)) {
+      (Macro.Name.empty() || Macro.Name == TorchStatusCheck.Name ||
+       isOfToolkit(U, Macro.Name, Launch))) {
     Text = (TorchLaunchCheck.Name + "();").str();
     requireIdiom(U, F, Launch, TorchLaunchCheck, Edits);
     requireThrowing(U, F, Edits);

@@ -33,6 +33,14 @@ const Expr *KernelAccess::find(const Event &Launch, const MemoryUse &Argument,
         !U.get<Values>().isDead(*Body, *E.At) && !Flags.finds(*Body, *E.At))
       return E.source().At;
   }
+  // To the flow of pointers, an atomic is just a call.
+  const Program *Code = U.get<Programs>().of(*Body);
+  const ParameterPart Given{Body->decl().getParamDecl(Argument.Parameter),
+                            Argument.Offset};
+  for (const Access &A : Code ? ArrayRef(Code->Accesses) : ArrayRef<Access>())
+    if (A.By->What == Step::Atomic && parameterPartOf(*A.Base) == Given &&
+        !Code->isOptional(*A.By))
+      return cast<Expr>(A.By->At);
   return nullptr;
 }
 

@@ -3,6 +3,7 @@
 //
 //   void halve_(at::Tensor t) { halve<<<1, 256, 0, stream>>>(t.data_ptr()); }
 
+#include "analysis/code/Names.h"
 #include "analysis/host/ApiCalls.h"
 #include "analysis/tensors/DeviceGuards.h"
 #include "runtime/GuardFix.h"
@@ -20,6 +21,7 @@ public:
 private:
   void checkUnit(Unit &U, const Pass &P) override;
   void checkOperator(Unit &U, const Function &F, const DataUse &Data);
+  void checkNewTensors(Unit &U, const Function &F);
   void checkEarlyStream(Unit &U, const Function &F, const Clause &IsGuarded);
 
   /// Where the finding of each function is.
@@ -147,6 +149,34 @@ void MissingDeviceGuardCheck::checkOperator(Unit &U, const Function &F,
   }
 }
 
+/// A function may make its result on the current device, and have a helper fill
+/// it. A guard in that helper would leave the result on the wrong device.
+void MissingDeviceGuardCheck::checkNewTensors(Unit &U, const Function &F) {
+  Tensors &All = U.get<Tensors>();
+  for (const Use &Place : U.get<Nests>().all<CallExpr>(F)) {
+    const auto &Call = *cast<CallExpr>(Place.At);
+    const FunctionDecl *Helper = Call.getDirectCallee();
+    if (!Helper || !U.toolkit().isUserCode(Helper->getLocation()))
+      continue;
+    bool HasGiven = false, HasNew = false;
+    for (const Expr *Argument : Call.arguments()) {
+      const Use Tensor{Place.In, Argument};
+      if (frameworkOf(Argument->getType()) != Framework::TensorClass)
+        continue;
+      const std::optional<Use> Source = All.sourceOf(Tensor);
+      if (All.parameterBehind(Tensor))
+        HasGiven = true;
+      else
+        HasNew |= Source && frameworkCalledBy(Source->At) != Framework::None &&
+                  All.spaceOf(Tensor, Place) == Space::Device;
+    }
+    if (HasGiven && HasNew && !U.get<DeviceGuards>().isGuarded(Place))
+      return objectToFixes("'" + nameOf(&F.decl()) +
+                           "' makes a tensor on the current device for '" +
+                           nameOf(Helper) + "', so it needs the guard itself");
+  }
+}
+
 void MissingDeviceGuardCheck::checkUnit(Unit &U, const Pass &P) {
   Tensors &All = U.get<Tensors>();
   if (!All.isExtension())
@@ -156,6 +186,9 @@ void MissingDeviceGuardCheck::checkUnit(Unit &U, const Pass &P) {
     if (const std::optional<DataUse> Data =
             F.enclosing() ? std::nullopt : foreignDataOf(U, F))
       checkOperator(U, F, *Data);
+  for (const Function &F : U.code().functions())
+    if (!F.enclosing() && F.runsOnHost())
+      checkNewTensors(U, F);
   U.get<DeviceGuards>().tellOtherFiles();
   U.get<DeviceSetters>().tellOtherFiles();
   U.get<UnguardedWork>().tellOtherFiles();

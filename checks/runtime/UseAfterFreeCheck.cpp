@@ -54,13 +54,60 @@ static const Stmt &withNullTest(Unit &U, const Event &Release) {
       Test && Test->getOpcode() == BO_NE &&
       isNullPointer(*Test->getRHS(), U.context()))
     Tested = Test->getLHS();
-  llvm::FoldingSetNodeID OfTest, OfRelease;
-  Tested->IgnoreParenCasts()->Profile(OfTest, U.context(), /*Canonical=*/true);
-  Release.Uses.front().Written->IgnoreParenCasts()->Profile(
-      OfRelease, U.context(), /*Canonical=*/true);
-  if (OfTest == OfRelease)
+  if (areSpelledAlike(*Tested, *Release.Uses.front().Written, U.context()))
     return *If;
   return *Release.At;
+}
+
+/// Whether the helpers behind \p Release free on every path, and leave the
+/// pointer as it is. One that sets it to null may be called again.
+static bool isSureInHelpers(Unit &U, const Event &Release) {
+  for (const Event *E = Release.Inner; E; E = E->Inner) {
+    const Function &Helper = *E->In;
+    const Summary &Effect = U.get<EventGraphs>().of(Helper)->summary();
+    const auto IsEarlier = [&](const Stmt *Exit) {
+      return !Helper.encloses(Exit, E->At) &&
+             Helper.position(Exit) < Helper.position(E->At);
+    };
+    if (!Effect.Stores.empty() || !Effect.Forgotten.empty() ||
+        Effect.ForgetsShared || isa<CXXDestructorDecl>(Helper.decl()) ||
+        llvm::any_of(Helper.statementsOf<ReturnStmt>(), IsEarlier) ||
+        GuardSearch([](const Function &, const Guard &) {
+          return true;
+        }).finds(Helper, withNullTest(U, *E)))
+      return false;
+  }
+  return true;
+}
+
+/// Holds for `cudaFree(p); goto done;` before `done: cudaFree(p);`, with
+/// nothing on the way that names `p` or may turn aside.
+static bool jumpsTo(Unit &U, const Event &Release, const Event &Again) {
+  const Function &F = *Release.In;
+  const VarDecl *Pointer = variableIn(*Release.Uses.front().Written);
+  const auto *Block =
+      dyn_cast_or_null<CompoundStmt>(F.statementAround(Release.At));
+  const auto *Jump = Block ? dyn_cast<GotoStmt>(Block->body_back()) : nullptr;
+  if (!Jump || Release.Inner || Again.Inner ||
+      Again.Releases == Allocator::None || !Pointer ||
+      !Pointer->isLocalVarDecl() ||
+      variableIn(*Again.Uses.front().Written) != Pointer)
+    return false;
+  const auto IsClear = [&](std::optional<unsigned> From, const Stmt &To) {
+    return llvm::none_of(
+        F.statementsOf<DeclRefExpr, IfStmt, SwitchStmt, ReturnStmt, GotoStmt,
+                       AbstractConditionalOperator>(),
+        [&](const Stmt *S) {
+          const auto *Name = dyn_cast<DeclRefExpr>(S);
+          return F.position(S) > From && F.position(S) < F.position(&To) &&
+                 !F.encloses(Release.At, S) &&
+                 (!Name || Name->getDecl() == Pointer);
+        });
+  };
+  const std::optional<unsigned> Label = F.position(Jump->getLabel()->getStmt());
+  return Label < F.position(Again.At) && Label > F.position(Jump) &&
+         IsClear(F.position(Release.At), *Jump) &&
+         IsClear(Label, withNullTest(U, Again));
 }
 
 /// Whether \p E needs the memory that \p Release has freed.
@@ -78,7 +125,8 @@ static bool needsFreed(Unit &U, const Event &Release, const Event &E,
        (E.What == Event::Access || E.What == Event::HostRelease)) ||
       // In a loop, the same call may have allocated anew.
       (Freed.Site && F.position(Freed.Site) > F.position(Release.At)) ||
-      !alwaysPrecedes(F, withNullTest(U, Release), *E.At))
+      !(alwaysPrecedes(F, withNullTest(U, Release), *E.At) ||
+        jumpsTo(U, Release, E)))
     return false;
   if (Freed.By != Allocator::Device &&
       llvm::any_of(F.statementsOf<CallExpr>(), [&](const Stmt *S) {
@@ -124,8 +172,8 @@ void UseAfterFreeCheck::checkFunction(Unit &U, const Function &F,
           note(Release->At->getBeginLoc(), "it is freed here");
         Freed.erase(Use.Where.Base);
       }
-    // A helper may test the pointer, and set it to null.
-    if (E.Releases == Allocator::None || E.Inner || E.Uses.empty())
+    if (E.Releases == Allocator::None || E.Uses.empty() ||
+        !isSureInHelpers(U, E))
       continue;
     if (const Address &Where = E.Uses.front().Where;
         Where.isExact() && !Where.isNull() && Where.Offset == 0)

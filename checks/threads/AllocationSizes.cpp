@@ -68,13 +68,24 @@ static bool isVolume(Unit &U, const Function &F, const Expr &Product) {
              }) > 2;
 }
 
+static bool isWideResult(Unit &U, const Function &F, const Expr &Product) {
+  return isa_and_nonnull<ReturnStmt>(userOf(F, Product)) &&
+         widthOf(F.decl().getReturnType(), U.context()).Bits > IndexWidth.Bits;
+}
+
 /// Follows the factors of \p Size, which is that of an allocation.
 static void addSize(Unit &U, const Function &F, const Expr &Size,
                     std::vector<NarrowValue> &Found, unsigned Depth = 0) {
-  const auto *Operator =
-      dyn_cast_or_null<BinaryOperator>(U.get<Values>().source(F, {&Size, {}}));
-  if (!Operator || !Operator->isMultiplicativeOp() ||
-      Depth > budget::CallerDepth * 2)
+  if (Depth > budget::CallerDepth * 2)
+    return;
+  const Expr *Source = U.get<Values>().source(F, {&Size, {}});
+  if (const auto *Call = dyn_cast_or_null<CallExpr>(Source))
+    if (const Function *Helper = U.code().find(Call->getDirectCallee()))
+      for (const Stmt *Exit : Helper->statementsOf<ReturnStmt>())
+        if (const Expr *Result = cast<ReturnStmt>(Exit)->getRetValue())
+          addSize(U, *Helper, *Result, Found, Depth + 1);
+  const auto *Operator = dyn_cast_or_null<BinaryOperator>(Source);
+  if (!Operator || !Operator->isMultiplicativeOp())
     return;
   const bool IsShare = Operator->getOpcode() == BO_Div &&
                        !Operator->getRHS()->isEvaluatable(U.context());
@@ -99,7 +110,8 @@ static void addSize(Unit &U, const Function &F, const Expr &Size,
     Found.push_back(
         {IsShare ? NarrowValue::Share : NarrowValue::Size, &F, Product,
          IsShare || isWidenedElsewhere(U, F, *Product) ||
-             (isVolume(U, F, *Product) && startsWideVariable(U, F, *Product))});
+             (isVolume(U, F, *Product) && (startsWideVariable(U, F, *Product) ||
+                                           isWideResult(U, F, *Product)))});
 }
 
 void addAllocationSizes(Unit &U, const Function &F,

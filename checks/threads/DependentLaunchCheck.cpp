@@ -7,6 +7,7 @@
 #include "analysis/code/Budgets.h"
 #include "analysis/code/Callers.h"
 #include "analysis/code/Names.h"
+#include "analysis/code/Reads.h"
 #include "analysis/code/Syntax.h"
 #include "analysis/device/LibraryBodies.h"
 #include "analysis/device/Simulator.h"
@@ -112,12 +113,48 @@ static bool excludesOverlap(Unit &U, const Launch &L,
       .finds(F, *L.Call);
 }
 
+/// Whether \p L is given a local configuration that surely has no attributes
+/// yet. A function may keep a second one for its ordinary launches.
+static bool hasNoAttributes(const Launch &L) {
+  const Function &F = *L.In;
+  const auto *Address =
+      dyn_cast<UnaryOperator>(L.Call->getArg(0)->IgnoreParenCasts());
+  const VarDecl *Config =
+      Address ? variableIn(*Address->getSubExpr()) : nullptr;
+  if (!Config || !Config->isLocalVarDecl() ||
+      Config->getType()->isReferenceType() ||
+      Config->getParentFunctionOrMethod() != &F.decl())
+    return false;
+  bool MayStartWithSome = false;
+  walk(Config->getInit(), [&](const Stmt &S) {
+    MayStartWithSome |= isa<DeclRefExpr>(S);
+    return true;
+  });
+  const auto MayAttach = [&](const Stmt *Name) {
+    if (cast<DeclRefExpr>(Name)->getDecl() != Config ||
+        F.position(Name) > F.position(L.Call) || F.encloses(L.Call, Name))
+      return false;
+    const auto *Field = dyn_cast_or_null<MemberExpr>(F.parent(Name));
+    const auto *Taken = dyn_cast_or_null<UnaryOperator>(F.parent(Name));
+    const CallExpr *Given =
+        Taken ? dyn_cast_or_null<CallExpr>(userOf(F, *Taken)) : nullptr;
+    if (Given && Given->getDirectCallee())
+      return !nameOf(Given->getDirectCallee())
+                  .starts_with("cudaLaunchKernelEx");
+    return Field ? nameOf(Field->getMemberDecl()) == "attrs"
+                 : !isOnlyRead(F, *cast<Expr>(Name));
+  };
+  return !MayStartWithSome &&
+         llvm::none_of(F.statementsOf<DeclRefExpr>(), MayAttach);
+}
+
 /// Where \p L is let start early. A helper or a constructor may build its
 /// configuration.
 static const BinaryOperator *overlapOf(Unit &U, const Launch &L) {
   const Function &F = *L.In;
   if (const BinaryOperator *Own = overlapSetIn(U, F))
-    return F.position(Own) < F.position(L.Call) && !excludesOverlap(U, L, *Own)
+    return F.position(Own) < F.position(L.Call) &&
+                   !excludesOverlap(U, L, *Own) && !hasNoAttributes(L)
                ? Own
                : nullptr;
   const BinaryOperator *Found = nullptr;

@@ -40,11 +40,10 @@ static const Step *workWithNoBarrier(const Program &Code, const Step &Count,
   for (const Access &Work : llvm::reverse(Earlier))
     if (const Step &S = *Work.By;
         &S >= Start && S.What != Step::Read && S.Memory == Step::Global &&
-        Work.Base->Variable && S.Subject->UniformIn == Uniformity::Thread &&
+        Work.holder() && S.Subject->UniformIn == Uniformity::Thread &&
         llvm::none_of(Code.controlsOf(S), picksThreads) &&
         llvm::any_of(Later, [&](const Access &Use) {
-          return Use.Base->Variable == Work.Base->Variable &&
-                 Use.By->What != Step::Write;
+          return Use.holder() == Work.holder() && Use.By->What != Step::Write;
         }))
       return &S;
   return nullptr;
@@ -102,13 +101,29 @@ static const Step *workWithNoFence(const Program &Code, const Access &Count,
   return nullptr;
 }
 
+/// The result of an atomic that \p Test rests on. One thread may have put it in
+/// a shared variable for the others.
+static const Term *ticketIn(const Program &Code, const Term &Test) {
+  const auto IsTicket = [](const Term &T) {
+    return T.Kind == Op::AtomicResult;
+  };
+  if (const Term *Ticket = findIn(Test, IsTicket))
+    return Ticket;
+  for (const Step &S : Code.Steps)
+    if (S.What == Step::Write && S.Memory == Step::Shared && S.Value &&
+        IsTicket(S.Value->uncast()) && findIn(Test, [&](const Term &T) {
+          return T.Kind == Op::Load && areAlike(*T.Operands[0], *S.Subject);
+        }))
+      return &S.Value->uncast();
+  return nullptr;
+}
+
 std::optional<EarlyCount> earlyCountIn(const Program &Code) {
   const ArrayRef All = Code.Accesses;
   for (const Term &Test : Code.Pool.all()) {
     const Term *Ticket =
         Test.Kind == Op::Equal && findIndex(Test, Op::GridSize, 0)
-            ? findIn(Test,
-                     [](const Term &T) { return T.Kind == Op::AtomicResult; })
+            ? ticketIn(Code, Test)
             : nullptr;
     if (!Ticket)
       continue;

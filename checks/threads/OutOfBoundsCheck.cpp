@@ -173,6 +173,11 @@ void OutOfBoundsCheck::checkThreads(Unit &U, const Pass &P) {
       }
       HasWrongGuard = HasWrongGuard || checkExtra(U, P, *Code, W);
     }
+    for (const Witness &W : U.get<Witnesses>().ofOneRound(*Code))
+      for (const Overrun &O : overrunsOf(U, *Code, W))
+        if (O.Allocated && Runs(*O.By) && !HasWrongGuard &&
+            Reported.insert(O.Variable).second)
+          reportOverrun(O, W);
     for (const Witness &W : U.get<Witnesses>().roundedUp(Code->root()))
       HasWrongGuard = HasWrongGuard || checkExtra(U, P, *Code, W);
   }

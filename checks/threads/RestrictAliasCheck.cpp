@@ -3,6 +3,7 @@
 //
 //   shift<<<1, 64>>>(/*in=*/v, /*out=*/v);
 
+#include "analysis/device/DataIndices.h"
 #include "threads/GlobalRaces.h"
 #include "threads/ThreadCheck.h"
 
@@ -44,8 +45,17 @@ void RestrictAliasCheck::checkThreads(Unit &U, const Pass &P) {
       return IsByOther(A) && areAtOnePlace(A, *Write) &&
              !Code->isOptional(*A.By) && !Code->isOptional(*Write->By);
     };
-    const bool Overlaps =
-        llvm::any_of(All, IsAtWrite) || raceThrough(U, *Code, L);
+    // `out[i] = in[order[i]]` may read any element.
+    const auto Gathers = [&](const Access &A) {
+      const auto Parts = summandsOf(A), OfWrite = summandsOf(*Write);
+      return IsByOther(A) && Parts.size() == 1 && OfWrite.size() == 1 &&
+             A.Offset == Write->Offset && isGridItem(*OfWrite[0].Value) &&
+             Parts[0].Value->uncast().Kind == Op::Load &&
+             storesResultOf(*Write->By, *A.By) && !Code->isOptional(*A.By);
+    };
+    const bool Overlaps = llvm::any_of(All, IsAtWrite) ||
+                          llvm::any_of(All, Gathers) ||
+                          raceThrough(U, *Code, L);
     if (!Overlaps && !isStrict())
       continue;
     report(L.Launch->At->getBeginLoc(),

@@ -1,6 +1,7 @@
 #include "threads/Uninitialized.h"
 #include "analysis/code/Gaps.h"
 #include "analysis/code/Names.h"
+#include "analysis/code/Syntax.h"
 #include "analysis/device/Accesses.h"
 #include "analysis/device/DataIndices.h"
 #include "analysis/value/Values.h"
@@ -33,6 +34,22 @@ static const Expr *readBehind(const Step &Write) {
   return Old ? Old->Origin : nullptr;
 }
 
+/// Whether \p Sum adds to \p Element, as `fmaf(a, b, Element)` does.
+static bool addsTo(const Expr &Sum, const Expr &Element,
+                   const ASTContext &Context) {
+  const Expr *E = Sum.IgnoreParenImpCasts();
+  if (const auto *Add = dyn_cast<BinaryOperator>(E))
+    return Add->isAdditiveOp() &&
+           (areSpelledAlike(*Add->getRHS(), Element, Context) ||
+            areSpelledAlike(*Add->getLHS(), Element, Context));
+  const auto *Call = dyn_cast<CallExpr>(E);
+  return Call && Call->getNumArgs() == 3 &&
+         llvm::is_contained(
+             {"fma", "fmaf", "__fma_rn", "__fmaf_rn", "__hfma", "__hfma2"},
+             nameOf(Call->getDirectCallee())) &&
+         areSpelledAlike(*Call->getArg(2), Element, Context);
+}
+
 /// Whether what \p S leaves in its element rests on what was there.
 static bool accumulates(const Step &S) {
   if (S.What == Step::Atomic)
@@ -40,11 +57,16 @@ static bool accumulates(const Step &S) {
                nameOf(cast<CallExpr>(S.At)->getDirectCallee()))
                ->Op != AtomicOp::Exch;
   // A load from a local at an unknown index is no term, so its text tells.
-  const auto *Update =
-      dyn_cast_or_null<CompoundAssignOperator>(S.In->Runs->parent(S.At));
+  const Function &F = *S.In->Runs;
+  const auto *Store = dyn_cast<BinaryOperator>(S.At);
+  if (const auto *Outer = dyn_cast_or_null<BinaryOperator>(F.parent(S.At));
+      !Store && Outer && Outer->getLHS() == S.At)
+    Store = Outer;
   return S.What == Step::Write &&
-         (isa<CompoundAssignOperator>(S.At) ||
-          (Update && Update->getLHS() == S.At) || readBehind(S));
+         (isa_and_nonnull<CompoundAssignOperator>(Store) || readBehind(S) ||
+          (Store && Store->getOpcode() == BO_Assign &&
+           addsTo(*Store->getRHS(), *Store->getLHS(),
+                  F.decl().getASTContext())));
 }
 
 /// Whether the value that \p Read loads is stored under no further test, and is
@@ -356,34 +378,68 @@ std::vector<SkippedSlots> skippedSlotsIn(Unit &U, const Program &Code) {
   return Found;
 }
 
-const Step *accumulationInto(const Program &Code, const VarDecl &Parameter) {
+static bool pointsInto(const Term *T, const VarDecl &Parameter) {
+  while (T && T->Kind == Op::Add)
+    T = T->Operands[0];
+  // The first field of an accessor points to the data.
+  return T && (Parameter.getType()->isRecordType()
+                   ? T->Kind == Op::Part && T->Value == 0 &&
+                         T->Operands[0]->Variable == &Parameter
+                   : T->Variable == &Parameter);
+}
+
+/// Whether the steps show all that is done with the memory at \p Parameter. A
+/// library's call, a loop's pointer or a choice hides it.
+static bool isFollowed(const Program &Code, const VarDecl &Parameter) {
   const auto IsFromParameter = [&](const Term *T) {
-    while (T && T->Kind == Op::Add)
-      T = T->Operands[0];
-    // The first field of an accessor points to the data.
-    return T && (Parameter.getType()->isRecordType()
-                     ? T->Kind == Op::Part && T->Value == 0 &&
-                           T->Operands[0]->Variable == &Parameter
-                     : T->Variable == &Parameter);
+    return pointsInto(T, Parameter);
   };
-  // A library's call, a loop's pointer or a choice hides what is done with it.
-  if (llvm::any_of(Code.Pool.all(),
-                   [&](const Term &T) {
-                     return llvm::is_contained(
-                                {Op::Part, Op::Derived, Op::Phi, Op::Select},
-                                T.Kind) &&
-                            llvm::any_of(T.Operands, IsFromParameter);
-                   }) ||
-      llvm::any_of(Code.Frames, [](const Frame &In) {
-        return !In.Runs->statementsOf<AsmStmt>().empty();
-      }))
+  return llvm::none_of(Code.Pool.all(),
+                       [&](const Term &T) {
+                         return llvm::is_contained({Op::Part, Op::Derived,
+                                                    Op::Phi, Op::Select},
+                                                   T.Kind) &&
+                                llvm::any_of(T.Operands, IsFromParameter);
+                       }) &&
+         llvm::none_of(Code.Frames,
+                       [](const Frame &In) {
+                         return !In.Runs->statementsOf<AsmStmt>().empty();
+                       }) &&
+         llvm::none_of(Code.Steps, [&](const Step &S) {
+           return S.What == Step::Unseen ||
+                  (S.What == Step::Write && IsFromParameter(S.Value));
+         });
+}
+
+const Step *inputReadFrom(Unit &U, const Program &Code,
+                          const VarDecl &Parameter) {
+  if (Code.Unfinished != GapCause::None || !isFollowed(Code, Parameter))
+    return nullptr;
+  const auto IsOnData = [](const Step *Branch) {
+    return findIn(*Branch->Subject,
+                  [](const Term &T) { return T.Kind == Op::Load; });
+  };
+  const Step *First = nullptr;
+  for (const Step &S : Code.Steps) {
+    if (!S.isAccess() || !pointsInto(S.Subject, Parameter))
+      continue;
+    if (S.What != Step::Read)
+      return nullptr;
+    if (!First && !Code.isOptional(S) &&
+        llvm::none_of(Code.controlsOf(S), IsOnData) &&
+        matters(U, Code, S, /*InShared=*/true))
+      First = &S;
+  }
+  return First;
+}
+
+const Step *accumulationInto(const Program &Code, const VarDecl &Parameter) {
+  if (!isFollowed(Code, Parameter))
     return nullptr;
   const Step *First = nullptr;
   for (const Step &S : Code.Steps) {
-    if (S.What == Step::Unseen ||
-        (S.What == Step::Write && IsFromParameter(S.Value)))
-      return nullptr;
-    if (!S.isAccess() || S.What == Step::Read || !IsFromParameter(S.Subject))
+    if (!S.isAccess() || S.What == Step::Read ||
+        !pointsInto(S.Subject, Parameter))
       continue;
     // In `c[i] = beta * c[i] + sum`, beta may be 0.
     const auto IsScaled = [&] {

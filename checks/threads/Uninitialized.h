@@ -37,6 +37,11 @@ std::vector<SkippedSlots> skippedSlotsIn(Unit &U, const Program &Code);
 const Step *accumulationInto(const Program &Code,
                              const clang::VarDecl &Parameter);
 
+/// A read whose value the kernel needs, if it only reads the memory at \p
+/// Parameter; or null.
+const Step *inputReadFrom(Unit &U, const Program &Code,
+                          const clang::VarDecl &Parameter);
+
 } // namespace cuda_tidy
 
 #endif

@@ -104,6 +104,22 @@ void UninitializedMemoryCheck::checkKernel(Unit &U, const Pass &P,
   }
 }
 
+/// Whether a copy fills some memory of \p L. A benchmark, which may time its
+/// kernel on garbage, fills none.
+static bool uploadsOtherInput(Unit &U, const Launch &L) {
+  const EventGraph *Own = U.get<EventGraphs>().of(*L.In);
+  const Event *Start = Own ? Own->endOf(*L.Call) : nullptr;
+  return Start && llvm::any_of(Own->events(), [&](const Event &Copy) {
+           return &Copy < Start && Copy.does(Action::Copies) &&
+                  !Copy.Uses.empty() && Copy.Uses.front().Where.Base &&
+                  llvm::any_of(
+                      Start->Uses,
+                      [&](const MemoryUse &Given) {
+                        return Given.Where.Base == Copy.Uses.front().Where.Base;
+                      });
+         });
+}
+
 void UninitializedMemoryCheck::checkAllocation(Unit &U, const Pass &P,
                                                const Function &F,
                                                const LocalResource &Fresh) {
@@ -146,15 +162,19 @@ void UninitializedMemoryCheck::checkAllocation(Unit &U, const Pass &P,
        llvm::zip(Kernel->decl().parameters(), First->arguments())) {
     const Decl *Given =
         Argument->IgnoreParenCasts()->getReferencedDeclOfCallee();
-    const Step *Adds = Code && (Given == Fresh.Variable ||
-                                llvm::is_contained(Fresh.Parameters, Given))
-                           ? accumulationInto(*Code, *Parameter)
-                           : nullptr;
+    if (!Code || (Given != Fresh.Variable &&
+                  !llvm::is_contained(Fresh.Parameters, Given)))
+      continue;
+    const Step *Adds = accumulationInto(*Code, *Parameter);
+    if (!Adds && uploadsOtherInput(U, *L))
+      Adds = inputReadFrom(U, *Code, *Parameter);
     if (!Adds || targetsOf(P, *Code, *Adds).empty())
       continue;
     report(Argument->getBeginLoc(),
            Twine("the kernel ") +
-               (isDraw(*Adds) ? "draws from '" : "adds to '") +
+               (isDraw(*Adds)              ? "draws from '"
+                : Adds->What == Step::Read ? "reads '"
+                                           : "adds to '") +
                Fresh.Variable->getName() +
                "', which nothing has set since it was allocated");
     note(Adds->At->getBeginLoc(), "it does so here");

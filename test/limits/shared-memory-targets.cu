@@ -7,7 +7,9 @@ constexpr auto OptIn = cudaFuncAttributeMaxDynamicSharedMemorySize;
 
 template <int> __global__ void onAmpere(float *v) {
 #if __CUDA_ARCH__ >= 800
-  v[0] = tile[0];
+  // Enough uses for their list to be on the heap.
+#define FOUR(x) x x x x
+  FOUR(FOUR(FOUR(v[0] += tile[0];)))
 #else
   __trap();
 #endif

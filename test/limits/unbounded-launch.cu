@@ -73,3 +73,13 @@ void planes(float *v, size_t batch, size_t channels) {
   // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: the kernel loops over a count of any size, but the grid's z is refused above 65535
   each_plane<<<dim3(2, 2, std::min<size_t>(count, 65535)), 64>>>(v, count);
 }
+
+__global__ void addBias(float *v, long width) {
+  for (long c = threadIdx.x; c < width; c += blockDim.x)
+    v[blockIdx.x * width + c] += 1;
+}
+void wholeWarps(float *v, int rows, long width) {
+  addBias<<<rows, (width + 31) / 32 * 32>>>(v, width);
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: the kernel loops over a count of any size
+  addBias<<<rows, width < 1024 ? (width + 31) / 32 * 32 : 1024>>>(v, width);
+}

@@ -151,3 +151,13 @@ template <class From, class To> void tryUpload(To *dev, const void *host, int n)
 }
 template void upload<float>(double *, const void *, int);
 template void tryUpload<float>(double *, const void *, int);
+
+void halves(const float *host, size_t n) {
+  const size_t half = n * sizeof(float);
+  float *both;
+  MUST(cudaMalloc(&both, 2 * half));
+  MUST(cudaMemcpy(both + n, host, 2 * half, Up));
+  // CHECK-MESSAGES: :[[@LINE-1]]:{{[0-9]+}}: warning: 'cudaMemcpy' runs past the end of its destination
+  MUST(cudaMemcpy(&both[n], host, half, Up));
+  MUST(cudaMemcpy((char *)both + half, host, half, Up));
+}

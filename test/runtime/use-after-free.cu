@@ -105,3 +105,43 @@ void elements(float **table, int i) {
     cudaFree(table[2]);
   touch<<<1, 1>>>(table[2]);
 }
+
+struct Scratch { float *data; int users; };
+static void drop(const Scratch &s) { cudaFree(s.data); }
+static void reset(Scratch &s) {
+  if (s.data) {
+    cudaFree(s.data);
+    s.data = nullptr;
+  }
+}
+static void leave(Scratch &s) {
+  if (--s.users == 0)
+    cudaFree(s.data);
+}
+__global__ void tally(float *sum) { atomicAdd(sum, 1); }
+void byHelpers(Scratch a, Scratch b, Scratch c) {
+  drop(a);
+  tally<<<1, 1>>>(a.data);
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: the launch of 'tally' uses memory that has been freed
+  reset(b);
+  reset(b);
+  leave(c);
+  touch<<<1, 1>>>(c.data);
+}
+
+void cleanUp(bool fails) {
+  float *twice, *cleared;
+  cudaMalloc(&twice, 4);
+  cudaMalloc(&cleared, 4);
+  if (fails) {
+    cudaFree(cleared);
+    cleared = nullptr;
+    cudaFree(twice);
+    goto done;
+  }
+  touch<<<1, 1>>>(twice);
+done:
+  cudaFree(twice);
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: 'cudaFree' frees this memory a second time
+  cudaFree(cleared);
+}

@@ -103,3 +103,20 @@ void not_excluded(float *v, const Options &options) {
   if (options.overlaps)
     cudaLaunchKernelEx(&config, same_branch, v, v + 32);
 }
+
+// Only one of two configurations has the attribute.
+__global__ void startsLate(float *v) { v[0] = v[1]; }
+__global__ void startsEarly(float *v) { v[0] = v[1]; }
+// CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: the kernel may start early
+void twoConfigurations(float *v) {
+  cudaLaunchAttribute overlap{};
+  overlap.id = cudaLaunchAttributeProgrammaticStreamSerialization;
+  overlap.val.programmaticStreamSerializationAllowed = 1;
+  cudaLaunchConfig_t plain{};
+  plain.gridDim = plain.blockDim = 1;
+  cudaLaunchConfig_t early = plain;
+  early.attrs = &overlap;
+  early.numAttrs = 1;
+  cudaLaunchKernelEx(&plain, startsLate, v);
+  cudaLaunchKernelEx(&early, startsEarly, v);
+}

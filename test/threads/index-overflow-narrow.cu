@@ -56,3 +56,12 @@ __global__ void someRows(float *v, int width, int rows) {
   // STRICT: :[[@LINE-1]]:{{[0-9]+}}: warning: this offset is computed in 32 bits
 }
 void guarded(float *v) { someRows<<<65536, 1>>>(v, 128000, 1000); }
+
+struct Extent { int nx, ny, nz; };
+static size_t cellsOf(const Extent &e) { return e.nx * e.ny * e.nz; }
+// CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: this size of an allocation is computed in 32 bits
+static size_t allCellsOf(const Extent &e) { return size_t(e.nx) * e.ny * e.nz; }
+void makeFields(double **a, double **b, const Extent &e) {
+  cudaMalloc(a, cellsOf(e) * sizeof(double));
+  cudaMalloc(b, allCellsOf(e) * sizeof(double));
+}

@@ -77,3 +77,18 @@ __global__ void alone(int *parts, int *total) {
   if (atomicInc(&done, gridDim.x) == gridDim.x - 1)
     *total = parts[0];
 }
+
+// The ticket reaches the block through a shared variable.
+struct Splits { volatile float *tiles; int *arrived; };
+__global__ void splitSum(Splits s, float *out) {
+  __shared__ int order;
+  s.tiles[blockIdx.x * 64 + threadIdx.x] = out[threadIdx.x + 64];
+  __threadfence();
+  if (threadIdx.x == 0)
+    order = atomicAdd(s.arrived, 1);
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: {{.*}}barrier
+  __syncthreads();
+  if (order + 1 == gridDim.x)
+    out[threadIdx.x] = s.tiles[threadIdx.x] + s.tiles[64 + threadIdx.x];
+}
+void sumSplits(Splits s, float *out) { splitSum<<<2, 64>>>(s, out); }

@@ -236,3 +236,46 @@ __global__ void filtered(float *out, int n, int radius) {
   // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: read past the end of 'taps'
 }
 void filter(float *out, int n) { filtered<<<(n + 255) / 256, 256>>>(out, n, 4); }
+
+// With no launch, some thread still passes a test of its index in the grid.
+__constant__ float fit[6];
+__global__ void horner(float *v, int n) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n)
+    for (int p = 6; p >= 0; --p)
+      v[i] = v[i] * 2 + fit[p];
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: read past the end of 'fit'
+  if (i < 6)
+    v[i] += fit[i];
+}
+template <int Cells> __global__ void window(float *v, int n) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < 2 || i >= n - 2)
+    return;
+  float near[Cells];
+  for (int d = -2; d <= 2; ++d)
+    near[d + 2] = v[i + d];
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: write past the end of 'near'
+  v[n + i] = near[i % Cells];
+}
+template __global__ void window<3>(float *, int);
+template __global__ void window<5>(float *, int);
+
+// A loop over the grid reaches its bound, whatever the grid is.
+template <int> __global__ void rowEnds(int *ends, int rows) {
+  for (int r = blockIdx.x * blockDim.x + threadIdx.x; r < rows; r += gridDim.x * blockDim.x)
+    ends[r + 1] = r;
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: write past the end of the memory at 'ends'
+  // CHECK: note: assuming that 'rows' is 256
+}
+__global__ void allRowEnds(int *ends, int rows) {
+  for (int r = blockIdx.x * blockDim.x + threadIdx.x; r < rows; r += gridDim.x * blockDim.x)
+    ends[r + 1] = r;
+}
+void sparse(int rows, int blocks) {
+  int *few, *enough;
+  cudaMalloc(&few, rows * sizeof(int));
+  cudaMalloc(&enough, (rows + 1) * sizeof(int));
+  rowEnds<0><<<blocks, 256>>>(few, rows);
+  allRowEnds<<<64, 256>>>(enough, rows);
+}

@@ -55,3 +55,13 @@ void turned_off(float *v) {
   copy<<<1, 64>>>(v, v);
   // STRICT: :[[@LINE-1]]:{{[0-9]+}}: warning: 'in' and 'out' are given the same memory
 }
+
+__global__ void gather(float *__restrict__ to, const float *__restrict__ from, const int *order) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  to[i] = from[order[i]];
+}
+void reorder(float *v, float *spare, const int *order) {
+  gather<<<4, 64>>>(v, v, order);
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: 'to' and 'from' are given the same memory
+  gather<<<4, 64>>>(spare, v, order);
+}

@@ -191,3 +191,30 @@ __global__ void rounds(float *v, int n) {
   v[threadIdx.x] = s[threadIdx.x];
 }
 void inRounds(float *v, int n) { rounds<<<1, 64>>>(v, n); }
+
+__global__ void tile(const float *a, float *c, int depth) {
+  float sums[4];
+  for (int k = 0; k < depth; ++k)
+    for (int m = 0; m < 4; ++m)
+      sums[m] = fmaf(a[k], a[m], sums[m]);
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: this adds to an element of 'sums'
+  c[threadIdx.x] = sums[threadIdx.x % 4];
+}
+
+__global__ void multiply(const float *x, const float *y, float *out) {
+  out[threadIdx.x] = x[threadIdx.x] * y[threadIdx.x];
+}
+void uploadsOne(const float *host, float *out) {
+  float *x, *y;
+  cudaMalloc(&x, 128);
+  cudaMalloc(&y, 128);
+  cudaMemcpy(x, host, 128, cudaMemcpyHostToDevice);
+  multiply<<<1, 32>>>(x, y, out);
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: the kernel reads 'y', which nothing has set
+}
+void onlyTimes(float *out) {
+  float *x, *y;
+  cudaMalloc(&x, 128);
+  cudaMalloc(&y, 128);
+  multiply<<<1, 32>>>(x, y, out);
+}

@@ -71,6 +71,13 @@ bool nameOnePlace(const Expr &A, const Expr &B) {
               : isa<CXXThisExpr>(First);
 }
 
+bool areSpelledAlike(const Expr &A, const Expr &B, const ASTContext &Context) {
+  llvm::FoldingSetNodeID OfA, OfB;
+  A.IgnoreParenCasts()->Profile(OfA, Context, /*Canonical=*/true);
+  B.IgnoreParenCasts()->Profile(OfB, Context, /*Canonical=*/true);
+  return OfA == OfB;
+}
+
 bool isNullPointer(const Expr &E, ASTContext &Context) {
   return E.IgnoreParenCasts()->isNullPointerConstant(
       Context, Expr::NPC_ValueDependentIsNotNull);

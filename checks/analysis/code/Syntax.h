@@ -32,6 +32,11 @@ bool isNullPointer(const clang::Expr &E, clang::ASTContext &Context);
 /// Casts are ignored.
 bool nameOnePlace(const clang::Expr &A, const clang::Expr &B);
 
+/// Whether the two are one expression, parentheses and outer casts aside. Its
+/// value may have changed between them.
+bool areSpelledAlike(const clang::Expr &A, const clang::Expr &B,
+                     const clang::ASTContext &Context);
+
 /// In bytes; none for a type that has no fixed size.
 std::optional<int64_t> sizeOf(clang::QualType Type,
                               const clang::ASTContext &Context);

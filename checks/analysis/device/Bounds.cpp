@@ -14,6 +14,9 @@ public:
   OverrunFinder(const Program &Code, const Witness &W);
 
   bool hasWork() const { return !Watched.empty(); }
+  /// Goes on with those at a fixed place that only tests of the thread's index
+  /// in the grid keep from the first thread. Returns whether there are any.
+  bool keepInnerAccesses();
   /// Whether any address depends on the block.
   bool ReadsBlockIndex = false;
   std::vector<Overrun> Found;
@@ -42,6 +45,18 @@ private:
 
 } // namespace
 
+/// Holds for `i < n`, where `i` is the thread's index in the grid.
+static bool testsGridItem(const Step *Branch) {
+  return findIn(*Branch->Subject, isGridItem);
+}
+
+/// Whether \p S has the same address in every thread of every launch.
+static bool isAtFixedPlace(const Step &S) {
+  return !findIn(*S.Subject, [](const Term &T) {
+    return T.Kind >= Op::ThreadIndex && T.Kind <= Op::GridSize;
+  });
+}
+
 /// Whether the witness can tell that \p A leaves an array of a constant size.
 bool OverrunFinder::isJudged(const Access &A) const {
   const auto Has = [](const Step *S, Op Kind) {
@@ -50,8 +65,10 @@ bool OverrunFinder::isJudged(const Access &A) const {
   // The first thread exists in a block of any size.
   if (!W.Shape.IsKnown)
     return !Has(A.By, Op::BlockSize) &&
-           llvm::none_of(Code.controlsOf(*A.By),
-                         [&](const Step *S) { return Has(S, Op::BlockSize); });
+           llvm::none_of(Code.controlsOf(*A.By), [&](const Step *S) {
+             return Has(S, Op::BlockSize) &&
+                    !(testsGridItem(S) && isAtFixedPlace(*A.By));
+           });
   // A count may be kept within the array, unless it only makes more blocks.
   return W.Count == 0 || (A.By->isSharedAccess() && !W.IsBlockChosen &&
                           Has(A.By, Op::BlockIndex) &&
@@ -88,6 +105,20 @@ OverrunFinder::OverrunFinder(const Program &Code, const Witness &W)
   }
 }
 
+bool OverrunFinder::keepInnerAccesses() {
+  for (const Access &A : Code.Accesses) {
+    if (!Watched.contains(A.By))
+      continue;
+    auto OnGrid = Code.controlsOf(*A.By);
+    llvm::erase_if(OnGrid,
+                   [](const Step *S) { return !readsBlockIndex(*S->Subject); });
+    if (!isAtFixedPlace(*A.By) || OnGrid.empty() ||
+        !llvm::all_of(OnGrid, testsGridItem))
+      Watched.erase(A.By);
+  }
+  return hasWork();
+}
+
 /// Holds for `blockIdx.x < end[batch]`, which some blocks pass, and whole.
 static bool admitsBlocks(const Step &Branch) {
   const Term &Test = Branch.test();
@@ -122,6 +153,8 @@ bool OverrunFinder::isReached(const Step &S, unsigned Thread) {
       return true;
     if (const Term &Flag = Branch->test();
         Flag.Kind == Op::Uniform && Flag.Type.isBool())
+      return true;
+    if (!W.Shape.IsKnown && testsGridItem(Branch) && isAtFixedPlace(S))
       return true;
     // A test of the index in the grid lets whole blocks pass.
     return W.HasSeveralBlocks && readsBlockIndex(Condition) &&
@@ -174,6 +207,13 @@ std::vector<Overrun> overrunsOf(Unit &U, const Program &Code,
         InArm.Found, std::back_inserter(Finder.Found), [&](const Overrun &O) {
           return O.By->isSharedAccess() && isInChosenArm(Code, Arm, *O.By);
         });
+  }
+  // The first thread of a stencil is on the border, and may do nothing.
+  if (!W.Shape.IsKnown && Finder.keepInnerAccesses()) {
+    BlockShape Inner = W.Shape;
+    Inner.Index = {64, 64, 64};
+    U.get<Gaps>().add({{&Code.root(), Finder.run(Inner)}});
+    return std::move(Finder.Found);
   }
   BlockShape Last = W.Shape;
   for (const auto [Index, Size] : llvm::zip(Last.Index, Last.Grid))

@@ -285,6 +285,9 @@ Witnesses::Witnesses(Unit &U) : U(U) {
 }
 
 std::string Witness::assumption() const {
+  if (LoopBound)
+    return "assuming that '" + LoopBound->getNameAsString() + "' is " +
+           std::to_string(Count);
   return "assuming that " +
          (IsBlockChosen ? "the block has " + std::to_string(Shape.threads()) +
                               " threads, and that "
@@ -395,6 +398,44 @@ std::vector<Witness> Witnesses::roundedUp(const Function &Kernel) {
   for (const Launch *L :
        ArrayRef(Written[&Kernel]).take_front(budget::WitnessedLaunches))
     addRoundedUp(U, *L, Kernel, All);
+  return All;
+}
+
+/// The `n` of `for (i = <index in the grid>; i < n; i += ...)`, or null.
+static const ParmVarDecl *boundOfGridLoop(const Program &Code) {
+  for (const Step &S : Code.Steps)
+    if (S.What == Step::Branch && isLoop(S.At) && S.test().Kind == Op::Less &&
+        S.test().Operands[0]->uncast().Kind == Op::Phi &&
+        axisOfGridIndex(*S.test().Operands[0]->uncast().Operands[0]) == 0U)
+      return dyn_cast_or_null<ParmVarDecl>(
+          S.test().Operands[1]->uncast().Variable);
+  return nullptr;
+}
+
+std::vector<Witness> Witnesses::ofOneRound(const Program &Code) {
+  const Function &Kernel = Code.root();
+  const ParmVarDecl *Bound = boundOfGridLoop(Code);
+  std::vector<Witness> All;
+  for (const Launch *L :
+       ArrayRef(Written[&Kernel])
+           .take_front(Bound ? budget::WitnessedLaunches : 0)) {
+    HostNumbers Numbers(U, *L->In, EvenCount);
+    const auto Block = sidesOf(Numbers, L->Block, commonLimits().Block, false);
+    const Operand Count{L->argument(*Bound), {}};
+    if (!Block || !Count.E || Numbers.of(Count) ||
+        mayBeRestricted(U, *L->In, Count) || mayRuleOutCounts(U, *L) ||
+        !Numbers.fix(Count, (*Block)[0]))
+      continue;
+    Witness W{shapeOf(*L, Kernel, *Block,
+                      sidesOf(Numbers, L->Grid, commonLimits().Grid, false),
+                      Numbers),
+              L};
+    W.Count = (*Block)[0];
+    W.LoopBound = Bound;
+    addBuffers(U, Numbers, W);
+    if (W.Shape.threads() <= commonLimits().ThreadsPerBlock)
+      All.push_back(std::move(W));
+  }
   return All;
 }
 

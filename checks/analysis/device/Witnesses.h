@@ -40,6 +40,8 @@ struct Witness {
   /// Whether the width of the block is a variable, which was given a number
   /// too.
   bool IsBlockChosen = false;
+  /// The parameter that was given Count, if the grid does not rest on it.
+  const clang::VarDecl *LoopBound = nullptr;
   /// The same launch for WholeCount, with no thread too many.
   BlockShape Whole = {};
 
@@ -62,6 +64,10 @@ public:
   /// threads too many. It has no buffers, and all memory that is not padded
   /// counts as foreign.
   std::vector<Witness> roundedUp(const Function &Kernel);
+
+  /// For each launch here of a kernel that loops over the grid up to an
+  /// argument: one where that count just fills the first block.
+  std::vector<Witness> ofOneRound(const Program &Kernel);
 
 private:
   std::vector<Witness> find(const Function &Kernel);
