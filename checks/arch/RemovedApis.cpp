@@ -14,6 +14,9 @@ static constexpr ToolkitVersion releaseOf(double Number) {
 constexpr RemovedApi RemovedRows[] = {
 #define NAME(Name, Release, Advice)                                            \
   {RemovedApi::Plain, #Name, releaseOf(Release), Advice},
+#define FUNCTOR(Name, Release, Advice)                                         \
+  {RemovedApi::Plain,  #Name, releaseOf(Release), Advice, "", 0, 0,            \
+   RemovedApi::Always, true},
 #define RENAMED(Name, Release, New)                                            \
   {RemovedApi::Plain, #Name, releaseOf(Release), "use " #New, #New},
 #define TEMPLATE(Name, Release, Advice)                                        \

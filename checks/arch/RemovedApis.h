@@ -57,6 +57,8 @@ struct RemovedApi {
   llvm::StringRef Replacement = "";
   unsigned FewestArguments = 0, MostArguments = 0;
   OldForm When = Always;
+  /// Whether it is a class that is made with no arguments.
+  bool IsFunctor = false;
 };
 
 llvm::ArrayRef<RemovedApi> removedApis();

@@ -277,15 +277,20 @@ void SharedMemoryLimitsCheck::checkUnit(Unit &U, const Pass &P) {
     }
   for (const Launch &L : U.get<Launches>().all())
     checkLaunch(U, P, L);
-  // The largest instantiation of an opt-in stands for the others.
-  llvm::MapVector<SourceLocation, const SharedOptIn *> Largest;
+  // The largest instantiation of an opt-in for one kernel stands for the
+  // others.
+  llvm::MapVector<std::pair<SourceLocation, SourceLocation>,
+                  const SharedOptIn *>
+      Largest;
   const auto TotalOf = [&](const SharedOptIn &OptIn) -> uint64_t {
     return OptIn.Bytes > 0 ? *OptIn.Bytes + staticBytesOf(U, OptIn.Kernel) : 0;
   };
   for (const SharedOptIn &OptIn : U.get<Launches>().optIns()) {
     if (OptIn.Kernel && !OptIn.Kernel->isDefined())
       U.get<Link>().Clauses.push_back({optsIn(U, *OptIn.Kernel).Key, true});
-    const SharedOptIn *&Kept = Largest[OptIn.Call->getBeginLoc()];
+    const SharedOptIn *&Kept = Largest[{
+        OptIn.Call->getBeginLoc(),
+        OptIn.Kernel ? OptIn.Kernel->getLocation() : SourceLocation()}];
     if (!Kept || TotalOf(*Kept) < TotalOf(OptIn))
       Kept = &OptIn;
   }

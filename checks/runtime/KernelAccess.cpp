@@ -6,10 +6,14 @@ using namespace clang;
 
 namespace cuda_tidy {
 
-static bool isFlagParameter(const Function &, const Guard &G) {
+static bool isFlagParameter(const Function &F, const Guard &G) {
   const Expr *E = G.Condition->IgnoreParenImpCasts();
   if (const auto *Not = dyn_cast<UnaryOperator>(E))
     E = Not->getSubExpr()->IgnoreParenImpCasts();
+  if (const auto *Mode = dyn_cast<BinaryOperator>(E);
+      Mode && Mode->isEqualityOp() &&
+      Mode->getRHS()->isEvaluatable(F.decl().getASTContext()))
+    E = Mode->getLHS()->IgnoreParenImpCasts();
   const auto *Name = dyn_cast<DeclRefExpr>(E);
   return Name && isa<ParmVarDecl>(Name->getDecl()) &&
          Name->getType()->isIntegerType();

@@ -11,6 +11,7 @@
 #include "analysis/host/Interpreter.h"
 #include "analysis/host/LastError.h"
 #include "analysis/host/LocalResources.h"
+#include "analysis/tensors/Tensors.h"
 #include "analysis/value/HostNumbers.h"
 #include "analysis/value/Launches.h"
 #include "models/Handles.h"
@@ -116,6 +117,29 @@ static bool testsForEmpty(Unit &U, const LocalResource &R, const Expr &Test) {
          findIn(Condition, [](const Term &T) { return T.constant() == 0; });
 }
 
+/// Whether \p Test may ask if \p R was made at all. It names a variable that
+/// the making is given, as `lengths[i] == 0` and `batch.empty()` do, or one
+/// that holds its outcome.
+static bool testsMaking(Unit &U, const LocalResource &R, const Expr &Test) {
+  const Function &F = *R.In;
+  const auto IsOutcome = [&](const Stmt *Set) {
+    return Set && (F.encloses(Set, R.Made) ||
+                   mentions(Set, *cast<VarDecl>(R.Variable)));
+  };
+  bool MayAsk = false;
+  walk(&Test, [&](const Stmt &S) {
+    const auto *Name = dyn_cast<DeclRefExpr>(&S);
+    const auto *Variable = Name ? dyn_cast<VarDecl>(Name->getDecl()) : nullptr;
+    if (Variable)
+      MayAsk |= IsOutcome(Variable->getInit()) ||
+                llvm::any_of(U.get<Values>().changesOf(*Variable), IsOutcome) ||
+                (!Variable->getType()->isArithmeticType() &&
+                 mentions(R.Made, *Variable));
+    return !MayAsk;
+  });
+  return MayAsk;
+}
+
 /// Whether \p Jump goes on with a loop that makes and releases \p R each time.
 static bool startsOver(const LocalResource &R, const Stmt &Jump) {
   const Function &F = *R.In;
@@ -145,7 +169,8 @@ static const Stmt *exitBeforeRelease(Unit &U, const LocalResource &R) {
         alwaysPrecedes(F, *R.Made, *Exit) &&
         !U.get<EventGraphs>().isOptional(F, *R.Made) &&
         U.get<EventGraphs>().isChoice(F, *If->getCond()) &&
-        !testsForEmpty(U, R, *If->getCond()))
+        !testsForEmpty(U, R, *If->getCond()) &&
+        !testsMaking(U, R, *If->getCond()))
       return Exit;
   }
   return nullptr;

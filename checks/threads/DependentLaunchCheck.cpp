@@ -113,8 +113,8 @@ static bool excludesOverlap(Unit &U, const Launch &L,
       .finds(F, *L.Call);
 }
 
-/// Whether \p L is given a local configuration that surely has no attributes
-/// yet. A function may keep a second one for its ordinary launches.
+/// Whether \p L is given a local configuration that never has attributes.
+/// A function may keep a second one for its ordinary launches.
 static bool hasNoAttributes(const Launch &L) {
   const Function &F = *L.In;
   const auto *Address =
@@ -127,12 +127,12 @@ static bool hasNoAttributes(const Launch &L) {
     return false;
   bool MayStartWithSome = false;
   walk(Config->getInit(), [&](const Stmt &S) {
-    MayStartWithSome |= isa<DeclRefExpr>(S);
+    MayStartWithSome |= isa<DeclRefExpr, MemberExpr>(S);
     return true;
   });
   const auto MayAttach = [&](const Stmt *Name) {
     if (cast<DeclRefExpr>(Name)->getDecl() != Config ||
-        F.position(Name) > F.position(L.Call) || F.encloses(L.Call, Name))
+        F.encloses(L.Call, Name))
       return false;
     const auto *Field = dyn_cast_or_null<MemberExpr>(F.parent(Name));
     const auto *Taken = dyn_cast_or_null<UnaryOperator>(F.parent(Name));

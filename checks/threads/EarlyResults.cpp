@@ -43,7 +43,8 @@ static const Step *workWithNoBarrier(const Program &Code, const Step &Count,
         Work.holder() && S.Subject->UniformIn == Uniformity::Thread &&
         llvm::none_of(Code.controlsOf(S), picksThreads) &&
         llvm::any_of(Later, [&](const Access &Use) {
-          return Use.holder() == Work.holder() && Use.By->What != Step::Write;
+          return Use.holder() == Work.holder() && Use.By->What != Step::Write &&
+                 !areAtOnePlace(Use, Work);
         }))
       return &S;
   return nullptr;

@@ -92,8 +92,7 @@ static std::optional<int64_t> reachedBy(Facts &Question, const Program &Code,
   return Most;
 }
 
-/// Whether the constants of a launch make \p Product wrap.
-static bool wrapsInLaunch(Unit &U, const Program &Code, const Term &Product) {
+bool wrapsInLaunch(Unit &U, const Program &Code, const Term &Product) {
   if (!Code.root().decl().hasAttr<CUDAGlobalAttr>())
     return false;
   return llvm::any_of(U.get<KernelLaunches>().of(Code.root()), [&](auto &L) {

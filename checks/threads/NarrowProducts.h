@@ -7,6 +7,9 @@
 
 namespace cuda_tidy {
 
+struct Program;
+struct Term;
+
 struct NarrowValue {
   enum Kind : uint8_t {
     /// `blockIdx.x * total / gridDim.x`, or such a size of an allocation.
@@ -41,6 +44,9 @@ void addAllocationSizes(Unit &U, const Function &F,
 
 /// \p S, if it multiplies two values in 32 bits and neither is a constant.
 const clang::BinaryOperator *asNarrowProduct(Unit &U, const clang::Stmt *S);
+
+/// Whether the constants of a launch make \p Product wrap.
+bool wrapsInLaunch(Unit &U, const Program &Code, const Term &Product);
 
 /// Whether \p Product, or a sum that it is in, is widened only to be the start
 /// of a 64-bit variable. The variable's type shows that large values are meant.

@@ -129,6 +129,29 @@ void OutOfBoundsCheck::checkGrid(Unit &U, const Pass &P, const Launch &L) {
   noteCalls(*Untied->By->In);
 }
 
+/// Whether \p S is at a loop's counter and a constant, under no test but
+/// of their order. A quotient or a remainder shows that only some counts are
+/// meant.
+static bool isAtNeighbour(const Program &Code, const Step &S) {
+  const Access &A = *llvm::find_if(
+      Code.Accesses, [&](const Access &Each) { return Each.By == &S; });
+  const auto Parts = summandsOf(A);
+  const auto Divides = [](const Step *Branch) {
+    return findIn(*Branch->Subject, [](const Term &T) {
+      return T.Kind == Op::Divide || T.Kind == Op::Remainder ||
+             (T.Kind == Op::And && !T.Type.isBool());
+    });
+  };
+  return llvm::count_if(Parts,
+                        [](Summand Part) { return !Part.Value->constant(); }) ==
+             1 &&
+         llvm::any_of(Parts,
+                      [](Summand Part) {
+                        return Part.Value->uncast().Kind == Op::Phi;
+                      }) &&
+         llvm::none_of(Code.controlsOf(S), Divides);
+}
+
 void OutOfBoundsCheck::checkThreads(Unit &U, const Pass &P) {
   for (const Launch &L : U.get<Launches>().all())
     checkGrid(U, P, L);
@@ -175,8 +198,8 @@ void OutOfBoundsCheck::checkThreads(Unit &U, const Pass &P) {
     }
     for (const Witness &W : U.get<Witnesses>().ofOneRound(*Code))
       for (const Overrun &O : overrunsOf(U, *Code, W))
-        if (O.Allocated && Runs(*O.By) && !HasWrongGuard &&
-            Reported.insert(O.Variable).second)
+        if (O.Allocated && isAtNeighbour(*Code, *O.By) && Runs(*O.By) &&
+            !HasWrongGuard && Reported.insert(O.Variable).second)
           reportOverrun(O, W);
     for (const Witness &W : U.get<Witnesses>().roundedUp(Code->root()))
       HasWrongGuard = HasWrongGuard || checkExtra(U, P, *Code, W);

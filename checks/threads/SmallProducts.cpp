@@ -1,5 +1,6 @@
 #include "threads/SmallProducts.h"
 #include "analysis/code/Names.h"
+#include "threads/NarrowProducts.h"
 
 using namespace clang;
 
@@ -87,7 +88,9 @@ static bool isAddedToSmallCounter(Unit &U, const Function &F,
     if (Test && Test->getOpcode() == BO_LT &&
         variableIn(*Test->getLHS()) == Counter) {
       const QualType Bound = Test->getRHS()->IgnoreParenImpCasts()->getType();
-      return Bound->isIntegerType() && U.context().getIntWidth(Bound) <= 32;
+      // A literal has 32 bits whatever is meant.
+      return !Test->getRHS()->isEvaluatable(U.context()) &&
+             Bound->isIntegerType() && U.context().getIntWidth(Bound) <= 32;
     }
   }
   return false;
@@ -125,9 +128,13 @@ static bool isWithinSlice(const Program &Code, const Function &F,
 const char *whyProductsAreSmall(Unit &U, const Function &F,
                                 const CastExpr &Cast,
                                 ArrayRef<const BinaryOperator *> Products) {
+  const Program &Code = *U.get<Programs>().of(F);
+  if (llvm::any_of(Products, [&](const BinaryOperator *Product) {
+        return wrapsInLaunch(U, Code, *Code.Values.lookup(Product));
+      }))
+    return nullptr;
   if (isAddedToAddress(F, Cast) || isAddedToSmallCounter(U, F, Cast))
     return NotMeantLarge;
-  const Program &Code = *U.get<Programs>().of(F);
   const auto CountsRows = [&](const BinaryOperator *Product) {
     return isOneSideOfGrid(Code, *Product) ||
            isWithinSlice(Code, F, Cast, *Product);

@@ -415,9 +415,11 @@ const Step *inputReadFrom(Unit &U, const Program &Code,
                           const VarDecl &Parameter) {
   if (Code.Unfinished != GapCause::None || !isFollowed(Code, Parameter))
     return nullptr;
-  const auto IsOnData = [](const Step *Branch) {
+  // A loop over the earlier rounds does not run in the first.
+  const auto MaySkip = [](const Step *Branch) {
     return findIn(*Branch->Subject,
-                  [](const Term &T) { return T.Kind == Op::Load; });
+                  [](const Term &T) { return T.Kind == Op::Load; }) ||
+           !findIn(*Branch->Subject, isGridItem);
   };
   const Step *First = nullptr;
   for (const Step &S : Code.Steps) {
@@ -426,7 +428,7 @@ const Step *inputReadFrom(Unit &U, const Program &Code,
     if (S.What != Step::Read)
       return nullptr;
     if (!First && !Code.isOptional(S) &&
-        llvm::none_of(Code.controlsOf(S), IsOnData) &&
+        llvm::none_of(Code.controlsOf(S), MaySkip) &&
         matters(U, Code, S, /*InShared=*/true))
       First = &S;
   }

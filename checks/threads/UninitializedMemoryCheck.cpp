@@ -166,7 +166,10 @@ void UninitializedMemoryCheck::checkAllocation(Unit &U, const Pass &P,
                   !llvm::is_contained(Fresh.Parameters, Given)))
       continue;
     const Step *Adds = accumulationInto(*Code, *Parameter);
-    if (!Adds && uploadsOtherInput(U, *L))
+    // A launch before the upload only warms up, or is captured for later.
+    const bool IsFilledLater =
+        Next != Uses.end() && !llvm::is_contained(Fresh.Releases, *Next);
+    if (!Adds && !IsFilledLater && uploadsOtherInput(U, *L))
       Adds = inputReadFrom(U, *Code, *Parameter);
     if (!Adds || targetsOf(P, *Code, *Adds).empty())
       continue;

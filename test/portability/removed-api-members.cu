@@ -29,3 +29,11 @@ template <class T> void uses(T x) {
   x = Sum()(x, x);
   // CHECK: :[[@LINE-1]]:7: warning: 'cub::Sum' was removed
 }
+
+// Tags that are never defined, and functions that a template finds later.
+namespace app {
+struct Division;
+enum class Equality : int;
+void report(const Division &, Equality);
+template <class V> auto gap(const V &a, const V &b) { return Difference(a, b); }
+} // namespace app

@@ -166,3 +166,18 @@ void batches(int n) {
     cudaFree(kept);
   }
 }
+
+void madeNothing(const int *lengths, int n) {
+  for (int i = 0; i < n; ++i) {
+    float *empty;
+    cudaMalloc(&empty, lengths[i]);
+    if (lengths[i] == 0)
+      continue;
+    cudaFree(empty);
+    float *failed;
+    const bool isMade = cudaMalloc(&failed, 4) == cudaSuccess;
+    if (!isMade)
+      continue;
+    cudaFree(failed);
+  }
+}

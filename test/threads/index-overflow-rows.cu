@@ -55,6 +55,13 @@ __global__ void counters(float *v, int width, size_t length) {
   // CHECK-MESSAGES: :[[@LINE-1]]:7: warning: this product
 }
 
+__global__ void provenLarge(float *v, int width) {
+  for (size_t i = threadIdx.x; i < width; i += blockDim.x)
+    v[blockIdx.x * width + i] = 0;
+  // CHECK-MESSAGES: :[[@LINE-1]]:7: warning: this product
+}
+void fillAll(float *v) { provenLarge<<<65536, 256>>>(v, 128000); }
+
 // A thread's share starts within the count that is shared out.
 __global__ void shares(char *v, int few, size_t many) {
   const int id = (size_t)blockIdx.x * blockDim.x + threadIdx.x;

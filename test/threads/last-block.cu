@@ -92,3 +92,16 @@ __global__ void splitSum(Splits s, float *out) {
     out[threadIdx.x] = s.tiles[threadIdx.x] + s.tiles[64 + threadIdx.x];
 }
 void sumSplits(Splits s, float *out) { splitSum<<<2, 64>>>(s, out); }
+
+// Each thread uses only its own element.
+__global__ void ownElements(float *v, int *count) {
+  __shared__ int ticket;
+  const int i = blockIdx.x * 64 + threadIdx.x;
+  v[i] *= 2;
+  if (threadIdx.x == 0)
+    ticket = atomicAdd(count, 1);
+  __syncthreads();
+  v[i] += ticket;
+  if (ticket == gridDim.x - 1 && threadIdx.x == 0)
+    *count = 0;
+}

@@ -279,3 +279,22 @@ void sparse(int rows, int blocks) {
   rowEnds<0><<<blocks, 256>>>(few, rows);
   allRowEnds<<<64, 256>>>(enough, rows);
 }
+
+// How far these go rests on the thread, or on a count that 3 divides.
+__constant__ int sizes[8];
+__global__ void offsets(int *v, int groups) {
+  const int g = blockIdx.x * blockDim.x + threadIdx.x;
+  if (g >= groups)
+    return;
+  for (int j = 0; j < g; ++j)
+    v[g] += sizes[j];
+}
+__global__ void thirds(float *lengths, int n) {
+  for (int i = blockIdx.x * blockDim.x + threadIdx.x; i < n; i += gridDim.x * blockDim.x)
+    atomicAdd(&lengths[i / 3], 1);
+}
+void ofTriples(int n) {
+  float *lengths;
+  cudaMalloc(&lengths, n / 3 * sizeof(float));
+  thirds<<<64, 256>>>(lengths, n);
+}

@@ -218,3 +218,23 @@ void onlyTimes(float *out) {
   cudaMalloc(&y, 128);
   multiply<<<1, 32>>>(x, y, out);
 }
+
+void warmsUp(const float *host, float *out) {
+  float *x, *y;
+  cudaMalloc(&x, 128);
+  cudaMalloc(&y, 128);
+  cudaMemcpy(x, host, 128, cudaMemcpyHostToDevice);
+  multiply<<<1, 32>>>(x, y, out);
+  cudaMemcpy(y, host, 128, cudaMemcpyHostToDevice);
+}
+__global__ void project(float *x, const float *earlier, int rounds) {
+  for (int j = 0; j < rounds; ++j)
+    x[threadIdx.x] -= earlier[j];
+}
+void firstRound(const float *host) {
+  float *x, *earlier;
+  cudaMalloc(&x, 128);
+  cudaMalloc(&earlier, 128);
+  cudaMemcpy(x, host, 128, cudaMemcpyHostToDevice);
+  project<<<1, 32>>>(x, earlier, 0);
+}

@@ -51,10 +51,22 @@ static bool testsGridItem(const Step *Branch) {
 }
 
 /// Whether \p S has the same address in every thread of every launch.
-static bool isAtFixedPlace(const Step &S) {
-  return !findIn(*S.Subject, [](const Term &T) {
-    return T.Kind >= Op::ThreadIndex && T.Kind <= Op::GridSize;
-  });
+static bool isAtFixedPlace(const Program &Code, const Step &S) {
+  const auto FollowsLaunch = [](const Step *Of) {
+    return findIn(*Of->Subject, [](const Term &T) {
+      return T.Kind >= Op::ThreadIndex && T.Kind <= Op::GridSize;
+    });
+  };
+  // The counter of `for (j = 0; j < i; ++j)` goes as far as `i` does.
+  const auto BoundsCounter = [&](const Step *Branch) {
+    return FollowsLaunch(Branch) &&
+           findIn(*Branch->Subject, [&](const Term &T) {
+             return T.Kind == Op::Phi &&
+                    findIn(*S.Subject,
+                           [&](const Term &In) { return &In == &T; });
+           });
+  };
+  return !FollowsLaunch(&S) && llvm::none_of(Code.controlsOf(S), BoundsCounter);
 }
 
 /// Whether the witness can tell that \p A leaves an array of a constant size.
@@ -67,7 +79,7 @@ bool OverrunFinder::isJudged(const Access &A) const {
     return !Has(A.By, Op::BlockSize) &&
            llvm::none_of(Code.controlsOf(*A.By), [&](const Step *S) {
              return Has(S, Op::BlockSize) &&
-                    !(testsGridItem(S) && isAtFixedPlace(*A.By));
+                    !(testsGridItem(S) && isAtFixedPlace(Code, *A.By));
            });
   // A count may be kept within the array, unless it only makes more blocks.
   return W.Count == 0 || (A.By->isSharedAccess() && !W.IsBlockChosen &&
@@ -112,7 +124,7 @@ bool OverrunFinder::keepInnerAccesses() {
     auto OnGrid = Code.controlsOf(*A.By);
     llvm::erase_if(OnGrid,
                    [](const Step *S) { return !readsBlockIndex(*S->Subject); });
-    if (!isAtFixedPlace(*A.By) || OnGrid.empty() ||
+    if (!isAtFixedPlace(Code, *A.By) || OnGrid.empty() ||
         !llvm::all_of(OnGrid, testsGridItem))
       Watched.erase(A.By);
   }
@@ -154,7 +166,7 @@ bool OverrunFinder::isReached(const Step &S, unsigned Thread) {
     if (const Term &Flag = Branch->test();
         Flag.Kind == Op::Uniform && Flag.Type.isBool())
       return true;
-    if (!W.Shape.IsKnown && testsGridItem(Branch) && isAtFixedPlace(S))
+    if (!W.Shape.IsKnown && testsGridItem(Branch) && isAtFixedPlace(Code, S))
       return true;
     // A test of the index in the grid lets whole blocks pass.
     return W.HasSeveralBlocks && readsBlockIndex(Condition) &&

@@ -192,7 +192,10 @@ static bool hasToolkitShape(const FunctionDecl &Decl, AtomicFunction Function) {
 void AtomicCalls::addFallback(const FunctionDecl &Definition) {
   const auto Function = atomicNamed(Definition.getDeclName());
   // Clang takes a type that it does not know for `int`.
-  if (!Function || Definition.isInvalidDecl() ||
+  if (!Function ||
+      llvm::any_of(
+          Definition.parameters(),
+          [](const ParmVarDecl *Each) { return Each->isInvalidDecl(); }) ||
       !hasToolkitShape(Definition, *Function))
     return;
   const AtomicType Type =

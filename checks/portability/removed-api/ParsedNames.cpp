@@ -1,5 +1,6 @@
 #include "portability/removed-api/ParsedNames.h"
 #include "analysis/code/Names.h"
+#include "arch/RemovedApis.h"
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
 
 using namespace clang;
@@ -51,7 +52,8 @@ public:
     const auto *Tag = dyn_cast<TagDecl>(D);
     if (!D->getIdentifier() || D->isImplicit() ||
         isa<UsingDecl, NamespaceDecl>(D) ||
-        (Tag && !Tag->isThisDeclarationADefinition()))
+        (Tag && !Tag->isThisDeclarationADefinition() &&
+         (!Tag->isFreeStanding() || findRemovedApi(D->getName()))))
       return true;
     QualType Type;
     if (const auto *Value = dyn_cast<ValueDecl>(D))
@@ -90,6 +92,11 @@ public:
   }
   bool VisitDeclRefExpr(const DeclRefExpr *E) override {
     return resolve(E->getLocation(), E->getDecl());
+  }
+  bool VisitUnresolvedLookupExpr(const UnresolvedLookupExpr *E) override {
+    for (const NamedDecl *Candidate : E->decls())
+      resolve(E->getNameLoc(), Candidate->getUnderlyingDecl());
+    return true;
   }
   bool VisitMemberExpr(const MemberExpr *E) override {
     return resolve(E->getMemberLoc(), E->getMemberDecl());

@@ -190,6 +190,10 @@ static bool isUse(Unit &U, const RemovedApi &Api, TokenInText Name) {
   if (IsMember || (Api.scope().empty() ? IsScoped && !IsResolved
                                        : !isInScope(Parsed, Name, Api.scope())))
     return false;
+  // `Sum(v)` calls a function, which a template may find only later.
+  if (Api.IsFunctor && !IsScoped && Name.near(1).is("(") &&
+      !Name.near(2).is(")"))
+    return false;
   // After `using namespace cub;`, a plain `max` is still the toolkit's own.
   if (!IsScoped && !Api.scope().empty() && Name.near(1).is("(") &&
       U.context()
