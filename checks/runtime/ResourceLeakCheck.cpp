@@ -123,7 +123,12 @@ static bool testsForEmpty(Unit &U, const LocalResource &R, const Expr &Test) {
 static bool testsMaking(Unit &U, const LocalResource &R, const Expr &Test) {
   const Function &F = *R.In;
   const auto IsOutcome = [&](const Stmt *Set) {
+    // `if (cudaMalloc(&p, n) != cudaSuccess) failed = true;`
+    const auto FollowsMaking = [&](const Function &, const Guard &G) {
+      return F.encloses(G.Condition, R.Made) && G.MustBe;
+    };
     return Set && (F.encloses(Set, R.Made) ||
+                   GuardSearch(FollowsMaking).finds(F, *Set) ||
                    mentions(Set, *cast<VarDecl>(R.Variable)));
   };
   bool MayAsk = false;

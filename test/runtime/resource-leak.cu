@@ -179,5 +179,12 @@ void madeNothing(const int *lengths, int n) {
     if (!isMade)
       continue;
     cudaFree(failed);
+    float *flagged;
+    bool isBad = false;
+    if (cudaMalloc(&flagged, 4) != cudaSuccess)
+      isBad = true;
+    if (isBad)
+      continue;
+    cudaFree(flagged);
   }
 }

@@ -145,3 +145,15 @@ done:
   // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: 'cudaFree' frees this memory a second time
   cudaFree(cleared);
 }
+
+// A launch may turn the use off.
+__global__ void byMode(float *v, float *sum, int mode, bool counts) {
+  if (mode == 1)
+    *sum = 0;
+  if (counts && *v > 0)
+    atomicAdd(sum, 1);
+}
+void withoutSum(float *v, float *sum) {
+  cudaFree(sum);
+  byMode<<<1, 1>>>(v, sum, 0, false);
+}

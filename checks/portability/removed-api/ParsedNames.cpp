@@ -53,7 +53,7 @@ public:
     if (!D->getIdentifier() || D->isImplicit() ||
         isa<UsingDecl, NamespaceDecl>(D) ||
         (Tag && !Tag->isThisDeclarationADefinition() &&
-         (!Tag->isFreeStanding() || findRemovedApi(D->getName()))))
+         findRemovedApi(D->getName())))
       return true;
     QualType Type;
     if (const auto *Value = dyn_cast<ValueDecl>(D))

@@ -23,7 +23,16 @@ from toolkit_api import FOLDERS, Api
 import toolkits
 
 Release = tuple[int, int]
-KINDS = ("NAME", "FUNCTOR", "RENAMED", "TEMPLATE", "FIELD", "HEADER", "MOVED", "CHANGED")
+KINDS = (
+    "NAME",
+    "FUNCTOR",
+    "RENAMED",
+    "TEMPLATE",
+    "FIELD",
+    "HEADER",
+    "MOVED",
+    "CHANGED",
+)
 
 # What needs no row.
 INTERNAL = re.compile(
