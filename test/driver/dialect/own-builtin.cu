@@ -1,6 +1,8 @@
 // A name that only clang has built in is free for the program's own function.
 // RUN: %nvcc -c %s -o %t.o
 // RUN: %cuda_tidy --config={} %s -- %nvcc 2>&1 | FileCheck %s --implicit-check-not='{{warning|error}}'
+// RUN: echo '#include <cuda_runtime.h>' > %t.cpp && cat %s >> %t.cpp
+// RUN: %cuda_tidy --config={} %t.cpp -- g++ 2>&1 | grep '1 file analysed, 0 not analysed'
 
 static inline unsigned long long __rdtsc() { return 1; }
 

@@ -53,6 +53,16 @@ struct Surroundings {
 
 } // namespace
 
+bool namesOwnBuiltin(const Diagnostic &Error) {
+  const auto *Own = Error.getID() == diag::err_static_non_static
+                        ? pointerArgument<const NamedDecl>(
+                              Error, DiagnosticsEngine::ak_nameddecl)
+                        : nullptr;
+  const IdentifierInfo *Name = Own ? Own->getIdentifier() : nullptr;
+  return Name &&
+         Own->getASTContext().BuiltinInfo.isTSBuiltin(Name->getBuiltinID());
+}
+
 bool isHarmlessForNvcc(const Diagnostic &Error) {
   switch (Error.getID()) {
   case diag::ext_register_storage_class:
@@ -78,14 +88,8 @@ bool isHarmlessForNvcc(const Diagnostic &Error) {
     return Type->getAs<TypedefType>() ||
            Type->getAs<SubstTemplateTypeParmType>();
   }
-  // For GCC, `__rdtsc` and its like come from headers, and the name is free.
-  case diag::err_static_non_static: {
-    const auto *Own = pointerArgument<const NamedDecl>(
-        Error, DiagnosticsEngine::ak_nameddecl);
-    const IdentifierInfo *Name = Own ? Own->getIdentifier() : nullptr;
-    return Name &&
-           Own->getASTContext().BuiltinInfo.isTSBuiltin(Name->getBuiltinID());
-  }
+  case diag::err_static_non_static:
+    return namesOwnBuiltin(Error);
   // `extern "C" static int x;`
   case diag::err_invalid_decl_spec_combination: {
     const Surroundings Keyword(Error);

@@ -16,6 +16,10 @@ namespace cuda_tidy {
 /// Whether nvcc at most warns of \p Error, and clang's AST is whole despite it.
 bool isHarmlessForNvcc(const clang::Diagnostic &Error);
 
+/// Holds for a program's own `__rdtsc`. For GCC, that and its like come from
+/// headers, and the name is free.
+bool namesOwnBuiltin(const clang::Diagnostic &Error);
+
 /// nvcc's host pass instantiates no body of device code, which may therefore
 /// use what only `#ifdef __CUDA_ARCH__` declares. The targets' passes judge it.
 bool instantiatesDeviceCode(const clang::Sema &State);

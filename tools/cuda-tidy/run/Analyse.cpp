@@ -83,6 +83,12 @@ static JobResult runGroup(const Job &J, PassRunner &Passes, const Group &G) {
     return Pass;
   }
   JobResult Again = Passes.run(Last, Covered, /*SharesLibraries=*/false);
+  // The host has judged its own code, so a target's errors there do not count.
+  if (Covered.Host && none_of(Again.Findings, isCompileError))
+    if (JobResult Alone = Passes.run(First, {/*Host=*/false, Covered.Targets},
+                                     /*SharesLibraries=*/false);
+        none_of(Alone.Findings, isCompileError))
+      Pass = std::move(Alone);
   dropGapsThatOtherFills(Pass, Again);
   dropGapsThatOtherFills(Again, Pass);
   nameTargetOfErrors(Pass, First);

@@ -34,7 +34,8 @@ void DialectFilter::HandleDiagnostic(DiagnosticsEngine::Level Level,
   const bool IsNvccError =
       Level >= DiagnosticsEngine::Error && Clang.job().Compile.IsNvcc;
   if (Level != DiagnosticsEngine::Note) {
-    IsDropping = (IsNvccError && isExcused(Info)) || isInGuessedBranch(Info);
+    IsDropping = (IsNvccError && isExcused(Info)) || namesOwnBuiltin(Info) ||
+                 isInGuessedBranch(Info);
     IsInError = IsNvccError;
   }
   if (IsDropping)
