@@ -71,24 +71,22 @@ static std::string describe(uint64_t Dynamic, uint64_t Static) {
 
 /// A kernel whose whole body is under `#if __CUDA_ARCH__ >= 800` is not meant
 /// to be launched on other targets.
-static void keepTargetsWithCode(Unit &U, const Pass &P, const Function &Kernel,
-                                TargetList &Targets) {
+static std::optional<TargetList> onlyTargetsOf(Unit &U, const Pass &P,
+                                               const Function &Kernel) {
   const auto IsPerTarget = [&](SourceRange Text) {
     return any(U.conditionals().touching(Text) & Varies::ByTarget);
   };
-  const Stmt &Body = *Kernel.decl().getBody();
-  auto Uses = Kernel.statementsOf<DeclRefExpr>();
-  llvm::erase_if(Uses, [](const Stmt *S) {
-    return !isa<ParmVarDecl>(cast<DeclRefExpr>(S)->getDecl());
-  });
-  if (Kernel.decl().param_empty() || !IsPerTarget(Body.getSourceRange()) ||
-      !llvm::all_of(
-          Uses, [&](const Stmt *S) { return IsPerTarget(S->getBeginLoc()); }))
-    return;
-  const TargetList WithCode =
-      Uses.empty() ? TargetList() : P.targetsWhere(Varies::ByTarget);
-  llvm::erase_if(Targets,
-                 [&](Target T) { return !llvm::is_contained(WithCode, T); });
+  if (Kernel.decl().param_empty() ||
+      !IsPerTarget(Kernel.decl().getBody()->getSourceRange()))
+    return std::nullopt;
+  bool UsesParameter = false;
+  for (const Stmt *S : Kernel.statementsOf<DeclRefExpr>())
+    if (isa<ParmVarDecl>(cast<DeclRefExpr>(S)->getDecl())) {
+      if (!IsPerTarget(S->getBeginLoc()))
+        return std::nullopt;
+      UsesParameter = true;
+    }
+  return UsesParameter ? P.targetsWhere(Varies::ByTarget) : TargetList();
 }
 
 /// Code that asks the device has to suit only its most generous target.
@@ -99,8 +97,17 @@ static TargetList targetsToSuit(Unit &U, const Pass &P, const Function &F,
     Targets = {*llvm::max_element(Targets, [&](Target A, Target B) {
       return oversizedShared(A) < oversizedShared(B);
     })};
-  if (const Function *Body = U.code().find(Kernel))
-    keepTargetsWithCode(U, P, *Body, Targets);
+  struct KernelTargets {
+    explicit KernelTargets(Unit &) {}
+    llvm::DenseMap<const Function *, std::optional<TargetList>> Known;
+  };
+  const Function *Body = U.code().find(Kernel);
+  const auto [Entry, IsNew] = U.get<KernelTargets>().Known.try_emplace(Body);
+  if (IsNew && Body)
+    Entry->second = onlyTargetsOf(U, P, *Body);
+  if (const std::optional<TargetList> &Only = Entry->second)
+    llvm::erase_if(Targets,
+                   [&](Target T) { return !llvm::is_contained(*Only, T); });
   return Targets;
 }
 

@@ -139,7 +139,7 @@ static bool resetsDevice(Unit &U, const CallExpr &Call, unsigned Depth = 0) {
     return llvm::is_contained({"cudaDeviceReset", "cudaThreadExit"},
                               apiName(Call, U.toolkit()));
   // A checking function resets on its way out of the program.
-  return Depth < MostDepth &&
+  return Depth < MostDepth && Helper->runsOnHost() &&
          llvm::any_of(
              Helper->statementsOf<CallExpr>(),
              [&](const Stmt *S) {
