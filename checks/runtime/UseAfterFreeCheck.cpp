@@ -141,6 +141,40 @@ static bool needsFreed(Unit &U, const Event &Release, const Event &E,
           Use.Written->getType()->isPointerType());
 }
 
+/// The local vector on the device whose block has ended when \p E needs its
+/// elements; or null. One that is moved or swapped may have handed them on.
+static const VarDecl *endedVectorOf(const Event &E, const MemoryUse &Use) {
+  const Region *Elements = Use.Where.Base;
+  if (!Elements || Elements->What != Region::Elements ||
+      Elements->Memory != Space::Device ||
+      Use.Where.Is == Address::OneOfSeveral || !Elements->Parent ||
+      Elements->Parent->What != Region::Variable)
+    return nullptr;
+  const Function &F = *E.In;
+  const auto *Vector = dyn_cast<VarDecl>(Elements->Parent->Decl);
+  if (!Vector || !Vector->hasLocalStorage() ||
+      Vector->getType()->isReferenceType() || !Vector->getInit() ||
+      !F.position(Vector->getInit()))
+    return nullptr;
+  const Stmt *Block = Vector->getInit();
+  while (Block && !isa<CompoundStmt>(Block))
+    Block = F.parent(Block);
+  const auto MayHandOn = [&](const Stmt *Name) {
+    if (cast<DeclRefExpr>(Name)->getDecl() != Vector)
+      return false;
+    const Stmt *User = F.parent(Name);
+    while (isa_and_nonnull<ImplicitCastExpr, MemberExpr>(User))
+      User = F.parent(User);
+    const auto *Call = dyn_cast_or_null<CXXMemberCallExpr>(User);
+    return !Call || Call->getNumArgs() > 0;
+  };
+  return Block && !F.encloses(Block, E.At) &&
+                 F.position(Block) < F.position(E.At) &&
+                 llvm::none_of(F.statementsOf<DeclRefExpr>(), MayHandOn)
+             ? Vector
+             : nullptr;
+}
+
 /// \p Release destroys a stream, an event or another handle.
 void UseAfterFreeCheck::checkHandle(Unit &U, const Function &F,
                                     const CallExpr &Release) {
@@ -161,6 +195,13 @@ void UseAfterFreeCheck::checkFunction(Unit &U, const Function &F,
                                       const EventGraph &Own) {
   llvm::DenseMap<const Region *, const Event *> Freed;
   for (const Event &E : Own.events()) {
+    for (const MemoryUse &Use : E.Uses)
+      if (const VarDecl *Vector = endedVectorOf(E, Use);
+          Vector &&
+          (E.What != Event::Launch || U.get<KernelAccess>().find(E, Use)) &&
+          reportOnce(E, describe(E) + " uses the elements of '" +
+                            Vector->getName() + "' after the end of its block"))
+        note(Vector->getLocation(), "the vector is declared here");
     for (const MemoryUse &Use : E.Uses)
       if (const Event *Release = Freed.lookup(Use.Where.Base);
           Release && needsFreed(U, *Release, E, Use)) {

@@ -1,6 +1,7 @@
 #include "threads/WarpMasks.h"
 #include "analysis/code/Names.h"
 #include "analysis/device/BlockShapes.h"
+#include "analysis/device/Collectives.h"
 #include "analysis/value/Values.h"
 #include "threads/Divergence.h"
 
@@ -123,6 +124,10 @@ void MaskFinder::visit(const Step &S, const Lanes &Active) {
 
 bool reducesWholeWarp(Unit &U, const Step &S) {
   const auto *Call = dyn_cast_or_null<CallExpr>(S.At);
+  if (const std::optional<Collective> Is =
+          S.What == Step::WarpCall ? collectiveAt(Call) : std::nullopt)
+    return frameworkCalledBy(Call) == Framework::Reduces && !Is->IsOfBlock &&
+           Is->Threads == WarpSize && !Is->TakesCount;
   if (S.What != Step::WarpCall || !Call || !S.Subject ||
       S.Subject->constant() != UINT32_MAX || Call->getNumArgs() != 4 ||
       !llvm::is_contained({"__shfl_down_sync", "__shfl_xor_sync"},

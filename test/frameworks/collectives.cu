@@ -72,8 +72,10 @@ __global__ void wider(const float *v, float *out) {
 }
 __global__ void halfWarp(float *v) {
   __shared__ WarpSum::TempStorage work[4];
-  if (threadIdx.x % 32 < 16) v[threadIdx.x] = WarpSum(work[threadIdx.x / 32]).Sum(v[threadIdx.x]);
+  float sum = 0;
+  if (threadIdx.x % 32 < 16) sum = WarpSum(work[threadIdx.x / 32]).Sum(v[threadIdx.x]);
 // CHECK: :[[@LINE-1]]:{{.*}} warning: {{.*}} [cuda-warp-sync]
+  if (threadIdx.x % 32 == 0) v[threadIdx.x] = sum;
   __syncthreads();
 }
 __global__ void everyThread(float *v) {
