@@ -87,6 +87,8 @@ SmallVector<StringRef> MacroUsingCheck::namedMacros() const {
 }
 
 std::string describe(const Event &E) {
+  if (E.What == Event::Access)
+    return "the host";
   const Expr *At = E.source().At;
   if (const auto *Delete = dyn_cast<CXXDeleteExpr>(At))
     return Delete->isArrayForm() ? "'delete[]'" : "'delete'";

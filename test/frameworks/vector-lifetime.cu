@@ -26,3 +26,13 @@ void handedOn(float *v) {
   }
   weigh<<<1, 64>>>(v, w);
 }
+
+float readByHost() {
+  const float *w;
+  {
+    thrust::device_vector<float> weights(64);
+    w = weights.data().get();
+  }
+  return w[0];
+  // CHECK: :[[@LINE-1]]:10: warning: the host uses the elements of 'weights' after the end of its block
+}
