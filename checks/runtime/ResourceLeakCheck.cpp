@@ -148,9 +148,7 @@ static bool testsMaking(Unit &U, const LocalResource &R, const Expr &Test) {
 /// Whether \p Jump goes on with a loop that makes and releases \p R each time.
 static bool startsOver(const LocalResource &R, const Stmt &Jump) {
   const Function &F = *R.In;
-  const Stmt *Loop = &Jump;
-  while (Loop && !isLoop(Loop))
-    Loop = F.statementAround(Loop);
+  const Stmt *Loop = loopAround(F, Jump);
   return Loop && !R.IsTable && F.encloses(Loop, R.Made) &&
          F.encloses(Loop, R.Releases.front());
 }

@@ -5,6 +5,7 @@
 //   cudaMemcpy(host, dev, bytes, cudaMemcpyDeviceToHost);
 
 #include "analysis/code/Names.h"
+#include "analysis/code/Reads.h"
 #include "analysis/code/Syntax.h"
 #include "analysis/host/ApiCalls.h"
 #include "analysis/host/LocalResources.h"
@@ -144,14 +145,11 @@ static bool needsFreed(Unit &U, const Event &Release, const Event &E,
 /// The local vector on the device whose block has ended when \p E needs its
 /// elements; or null. One that is moved or swapped may have handed them on.
 static const VarDecl *endedVectorOf(const Event &E, const MemoryUse &Use) {
-  const Region *Elements = Use.Where.Base;
-  if (!Elements || Elements->What != Region::Elements ||
-      Elements->Memory != Space::Device ||
-      Use.Where.Is == Address::OneOfSeveral || !Elements->Parent ||
-      Elements->Parent->What != Region::Variable)
-    return nullptr;
   const Function &F = *E.In;
-  const auto *Vector = dyn_cast<VarDecl>(Elements->Parent->Decl);
+  const VarDecl *Vector =
+      Use.Where.Base && Use.Where.Is != Address::OneOfSeveral
+          ? Use.Where.Base->deviceVector()
+          : nullptr;
   if (!Vector || !Vector->hasLocalStorage() ||
       Vector->getType()->isReferenceType() || !Vector->getInit() ||
       !F.position(Vector->getInit()))
@@ -162,10 +160,7 @@ static const VarDecl *endedVectorOf(const Event &E, const MemoryUse &Use) {
   const auto MayHandOn = [&](const Stmt *Name) {
     if (cast<DeclRefExpr>(Name)->getDecl() != Vector)
       return false;
-    const Stmt *User = F.parent(Name);
-    while (isa_and_nonnull<ImplicitCastExpr, MemberExpr>(User))
-      User = F.parent(User);
-    const auto *Call = dyn_cast_or_null<CXXMemberCallExpr>(User);
+    const CXXMemberCallExpr *Call = methodCallOn(F, *Name);
     return !Call || Call->getNumArgs() > 0;
   };
   return Block && !F.encloses(Block, E.At) &&
@@ -205,11 +200,10 @@ void UseAfterFreeCheck::checkFunction(Unit &U, const Function &F,
     for (const MemoryUse &Use : E.Uses)
       if (const Event *Release = Freed.lookup(Use.Where.Base);
           Release && needsFreed(U, *Release, E, Use)) {
-        if (reportOnce(
-                E, E.Releases != Allocator::None
-                       ? describe(E) + " frees this memory a second time"
-                       : (E.What == Event::Access ? "the host" : describe(E)) +
-                             " uses memory that has been freed"))
+        if (reportOnce(E,
+                       E.Releases != Allocator::None
+                           ? describe(E) + " frees this memory a second time"
+                           : describe(E) + " uses memory that has been freed"))
           note(Release->At->getBeginLoc(), "it is freed here");
         Freed.erase(Use.Where.Base);
       }

@@ -1,4 +1,5 @@
 #include "threads/Divergence.h"
+#include "analysis/code/Syntax.h"
 #include "analysis/device/BlockShapes.h"
 #include "analysis/value/FieldFacts.h"
 
@@ -21,9 +22,7 @@ Control controlOf(const Step &Branch, const Step &Controlled) {
                F.position(Site) < F.position(Jump);
       }))
     return Control::Jumps;
-  const Stmt *Loop = Branch.At;
-  while (Loop && !isLoop(Loop))
-    Loop = F.statementAround(Loop);
+  const Stmt *Loop = loopAround(F, *Branch.At);
   const auto IsInBranch = [&](const Stmt *S) {
     return F.encloses(Branch.At, S);
   };

@@ -260,7 +260,7 @@ void RaceFinder::touch(SharedWord &W, const Touch &Now,
     const bool IsLockstep =
         IsInWarp && (Old.By->IsVolatile || Now.By->IsVolatile);
     const bool IsOrdered =
-        IsInWarp && Old.By->What == Step::Read && !Now.By->Around &&
+        IsInWarp && !Now.By->Around &&
         !areAlike(*Old.By->Subject, *Now.By->Subject, /*ThroughLoads=*/true) &&
         storesResultOf(*Now.By, *Old.By);
     // Prefer the pair that races on most GPUs.

@@ -157,6 +157,9 @@ void UninitializedMemoryCheck::checkAllocation(Unit &U, const Pass &P,
           Next == Uses.end() ? nullptr : apiOf(**Next, U.toolkit());
       Then && Then->Does == Action::Fills)
     return;
+  // A launch before the upload only warms up, or is captured for later.
+  const bool IsFilledLater =
+      Next != Uses.end() && !llvm::is_contained(Fresh.Releases, *Next);
   const Program *Code = U.get<Programs>().of(*Kernel);
   for (const auto [Parameter, Argument] :
        llvm::zip(Kernel->decl().parameters(), First->arguments())) {
@@ -166,9 +169,6 @@ void UninitializedMemoryCheck::checkAllocation(Unit &U, const Pass &P,
                   !llvm::is_contained(Fresh.Parameters, Given)))
       continue;
     const Step *Adds = accumulationInto(*Code, *Parameter);
-    // A launch before the upload only warms up, or is captured for later.
-    const bool IsFilledLater =
-        Next != Uses.end() && !llvm::is_contained(Fresh.Releases, *Next);
     if (!Adds && !IsFilledLater && uploadsOtherInput(U, *L))
       Adds = inputReadFrom(U, *Code, *Parameter);
     if (!Adds || targetsOf(P, *Code, *Adds).empty())

@@ -18,6 +18,7 @@ struct WrongMask {
 
 /// Whether \p S is the step of `x += __shfl_down_sync(0xffffffff, x, offset)`,
 /// or a loop of them, in which the values of the upper 16 lanes join the lower.
+/// CUB's reduction over 32 lanes is one too.
 bool reducesWholeWarp(Unit &U, const Step &S);
 
 std::vector<WrongMask> wrongMasks(Unit &U, const Program &Code);

@@ -22,4 +22,11 @@ bool isOnlyRead(const Function &F, const Expr &Place) {
   return true;
 }
 
+const CXXMemberCallExpr *methodCallOn(const Function &F, const Stmt &Object) {
+  const Stmt *User = F.parent(&Object);
+  while (isa_and_nonnull<ImplicitCastExpr, MemberExpr>(User))
+    User = F.parent(User);
+  return dyn_cast_or_null<CXXMemberCallExpr>(User);
+}
+
 } // namespace cuda_tidy

@@ -11,6 +11,10 @@ namespace cuda_tidy {
 /// name, is only loaded or is taken as const.
 bool isOnlyRead(const Function &F, const clang::Expr &Place);
 
+/// The call `v.size()` for the mention \p Object of `v`; null for another use.
+const clang::CXXMemberCallExpr *methodCallOn(const Function &F,
+                                             const clang::Stmt &Object);
+
 } // namespace cuda_tidy
 
 #endif

@@ -78,6 +78,13 @@ bool areSpelledAlike(const Expr &A, const Expr &B, const ASTContext &Context) {
   return OfA == OfB;
 }
 
+const Stmt *loopAround(const Function &F, const Stmt &S) {
+  const Stmt *Loop = &S;
+  while (Loop && !isLoop(Loop))
+    Loop = F.statementAround(Loop);
+  return Loop;
+}
+
 bool isNullPointer(const Expr &E, ASTContext &Context) {
   return E.IgnoreParenCasts()->isNullPointerConstant(
       Context, Expr::NPC_ValueDependentIsNotNull);

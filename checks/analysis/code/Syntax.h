@@ -37,6 +37,9 @@ bool nameOnePlace(const clang::Expr &A, const clang::Expr &B);
 bool areSpelledAlike(const clang::Expr &A, const clang::Expr &B,
                      const clang::ASTContext &Context);
 
+/// The innermost loop of \p F that is or holds \p S; or null.
+const clang::Stmt *loopAround(const Function &F, const clang::Stmt &S);
+
 /// In bytes; none for a type that has no fixed size.
 std::optional<int64_t> sizeOf(clang::QualType Type,
                               const clang::ASTContext &Context);

@@ -59,11 +59,7 @@ static std::optional<int64_t> tensorBytes(Unit &U, HostNumbers &Numbers,
 /// The variable whose elements \p Block is, if it is a local vector that is
 /// made with a size and keeps it.
 static const VarDecl *fixedVectorOf(const Function &F, const Region &Block) {
-  const auto *Vector = Block.What == Region::Elements &&
-                               Block.Memory == Space::Device && Block.Parent &&
-                               Block.Parent->What == Region::Variable
-                           ? dyn_cast<VarDecl>(Block.Parent->Decl)
-                           : nullptr;
+  const VarDecl *Vector = Block.deviceVector();
   const auto *Made =
       Vector && Vector->hasLocalStorage() && Vector->getInit()
           ? dyn_cast<CXXConstructExpr>(Vector->getInit()->IgnoreImplicit())
@@ -71,11 +67,8 @@ static const VarDecl *fixedVectorOf(const Function &F, const Region &Block) {
   const auto MayResize = [&](const Stmt *Name) {
     if (cast<DeclRefExpr>(Name)->getDecl() != Vector)
       return false;
-    const Stmt *User = F.parent(Name);
-    while (isa_and_nonnull<ImplicitCastExpr, MemberExpr>(User))
-      User = F.parent(User);
     // `data()`, `begin()` and `size()` take nothing, and return something.
-    const auto *Call = dyn_cast_or_null<CXXMemberCallExpr>(User);
+    const CXXMemberCallExpr *Call = methodCallOn(F, *Name);
     return !isOnlyRead(F, *cast<Expr>(Name)) &&
            (!Call || Call->getNumArgs() > 0 || Call->getType()->isVoidType());
   };

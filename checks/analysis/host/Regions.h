@@ -55,6 +55,13 @@ struct Region {
     return What == Other.What && Memory == Other.Memory && By == Other.By &&
            IsBlocking == Other.IsBlocking;
   }
+  /// The variable whose elements it is, if that is a vector on the device.
+  const clang::VarDecl *deviceVector() const {
+    return What == Elements && Memory == Space::Device && Parent &&
+                   Parent->What == Variable
+               ? llvm::dyn_cast<clang::VarDecl>(Parent->Decl)
+               : nullptr;
+  }
   const Region &original() const { return Original ? *Original : *this; }
 };
 
