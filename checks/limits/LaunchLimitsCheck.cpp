@@ -243,7 +243,9 @@ bool LaunchLimitsCheck::checkUnbounded(Unit &U, const Launch &L) {
   const bool IsAllOnY =
       LeavesXUnused && U.get<Values>().integer(*L.In, L.Grid.field("z")) == 1;
   for (size_t I = 1; I < std::size(Sides) && (IsAllOnY || isStrict()); ++I)
-    if (IsCount(L.Grid.field(Sides[I]), Most.Grid[I], 32)) {
+    // A count of tiles has a smaller range than its type.
+    if (IsCount(L.Grid.field(Sides[I]),
+                isStrict() ? Most.Grid[I] : INT32_MAX - 1, 32)) {
       report(L.Call->getBeginLoc(), "nothing bounds the grid's " + Sides[I] +
                                         ", which is refused above " +
                                         Twine(Most.Grid[I]));

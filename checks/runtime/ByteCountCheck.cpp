@@ -193,6 +193,10 @@ void ByteCountCheck::checkSize(Unit &U, const Amount &Bytes) {
     // `n / 2 * sizeof(uint64_t)` for pairs of words.
     if (*Own > Wanted && llvm::any_of(Bytes.Parts.Counts, isQuotient))
       return true;
+    // Room for `n` such pairs is too much at worst.
+    if (Call.does(Action::Allocates) && Element->isIntegerType() &&
+        Measured->isIntegerType() && *Own == 2 * Wanted)
+      return true;
     if (holdsWiderRecords(U, *Call.In, Element, Measured))
       return true;
     if ((isNumber(Element) && isNumber(Measured)) || Element->isPointerType() ||

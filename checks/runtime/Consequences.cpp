@@ -149,6 +149,10 @@ static bool isFaultReportedAfter(Unit &U, const Function &F, const Expr &Call,
   const auto Reports = [&](const Event &E) {
     const Event &Source = E.source();
     const auto *Later = dyn_cast_or_null<CallExpr>(Source.At);
+    // Thrust waits for its work on the GPU, and throws.
+    if (Source.What == Event::Algorithm && Source.Has.MayWait &&
+        frameworkCalledBy(Later) == Framework::PolicyAlgorithm)
+      return true;
     return Later && Source.In && isStatusUsed(*Source.In, *Later) &&
            !llvm::is_contained(
                {Harmless::Query, Harmless::DeviceChoice, Harmless::Setting},

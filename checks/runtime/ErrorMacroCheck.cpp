@@ -37,10 +37,12 @@ private:
 } // namespace
 
 void ErrorMacroCheck::checkUnit(Unit &U, const Pass &P) {
-  for (const auto &[Name, Loc] : Asserted->withEffects(U))
+  for (const auto &[Name, Loc] : Asserted->withEffects(U)) {
     report(Loc, "'" + Name +
                     "' is inside an assert, so a build with NDEBUG does not "
                     "call it");
+    countAs({"many statuses are checked by an assert", /*MostApart=*/10});
+  }
   RuntimeCheck::checkUnit(U, P);
 }
 

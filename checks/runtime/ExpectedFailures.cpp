@@ -1,5 +1,7 @@
 #include "runtime/ExpectedFailures.h"
 #include "analysis/builds/InactiveCode.h"
+#include "analysis/code/Callers.h"
+#include "analysis/code/FrameworkNames.h"
 #include "analysis/code/Names.h"
 #include "analysis/code/Syntax.h"
 #include "analysis/device/EmittedCode.h"
@@ -15,6 +17,18 @@ using namespace clang;
 
 namespace cuda_tidy {
 namespace {
+
+/// The functions that launch a kernel, however indirectly.
+struct Launchers {
+  explicit Launchers(Unit &U) {
+    for (const Launch &L : U.get<Launches>().all())
+      All.insert(L.In);
+    All = functionsReaching(
+        U, [&](const Function &F) { return All.contains(&F); });
+  }
+
+  llvm::DenseSet<const Function *> All;
+};
 
 /// What a function does that makes the runtime's calls before or after it fail
 /// without harm. Kept, as each of its calls asks.
@@ -71,14 +85,15 @@ bool followsFailure(const Function &F, const Stmt &S) {
 /// destructors.
 static bool isExportedCleanUp(Unit &U, const Function &F) {
   const EventGraph *Own = U.get<EventGraphs>().of(F);
-  if (U.sources().isInMainFile(F.decl().getFirstDecl()->getLocation()))
+  if (U.sources().isInMainFile(F.decl().getFirstDecl()->getLocation()) ||
+      handlesTensors(F.decl()))
     return false;
-  bool Frees = false, Allocates = false, Works = false;
+  bool Frees = false, Allocates = false,
+       Works = U.get<Launchers>().All.contains(&F);
   for (const Event &E : Own ? Own->events() : ArrayRef<Event>()) {
     Frees |= E.Releases != Allocator::None;
     Allocates |= E.does(Action::Allocates);
-    Works |= E.What == Event::Launch || E.does(Action::Copies) ||
-             E.does(Action::Fills);
+    Works |= E.does(Action::Copies) || E.does(Action::Fills);
   }
   return !Allocates && (Frees || !Works);
 }

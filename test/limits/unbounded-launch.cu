@@ -83,3 +83,12 @@ void wholeWarps(float *v, int rows, long width) {
   // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: the kernel loops over a count of any size
   addBias<<<rows, width < 1024 ? (width + 31) / 32 * 32 : 1024>>>(v, width);
 }
+
+// No image has 65535 tiles in one column.
+void tiles(float *v, int height, int border) {
+  int rows = (height + 31) / 32;
+  if (border)
+    rows = (height + 2 * border + 31) / 32;
+  work<<<dim3(1, rows), 64>>>(v);
+  // STRICT: :[[@LINE-1]]:{{[0-9]+}}: warning: nothing bounds the grid's y
+}

@@ -236,10 +236,11 @@ Clause LastError::readAmong(const Function &F, const Expr *After) {
     if (Assumed == MayRead && (!Callee || Calls.size() > MostCallees))
       return {"", true};
     // One that is given a status checks that one. No file has more to say of
-    // the standard library.
+    // the standard library, or of the toolkit.
     if (Callee && Assumed != DoesNotRead &&
         (Assumed == MayRead ||
          !(takesStatus(*Callee) ||
+           U.toolkit().contains(Callee->getLocation()) ||
            Callee->getEnclosingNamespaceContext()->isStdNamespace())))
       Result.AnyOf.push_back(
           premise(*Callee, /*IsOfCallers=*/false,

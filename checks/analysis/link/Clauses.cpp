@@ -36,7 +36,7 @@ bool Solver::holds(const Premise &P) {
 std::string Solver::assumptionOf(const Clause &C) const {
   for (const Premise &P : C.AnyOf)
     if (const auto Found = ByKey.find(P.Key);
-        !P.IsOfCallers &&
+        !P.IsOfCallers && !P.Name.empty() &&
         (Found == ByKey.end() || Found->second.Clauses.empty()))
       return "assuming that '" + P.Name +
              "', whose body is not in sight, does not read the last error";

@@ -24,6 +24,7 @@
 #endif
 
 int host(int v, long rows, float f) {
+  const int narrowed[] = {int{1.5}, char{300}, int(unsigned{-1})};
   register int clamped = (0 < v <= 8) + max(v, 0) + min(2u, v) + projectDevice();
   typeof(dim3) shape{rows, 1, 1};
   return clamped + shape.x + isfinite(f) + CLOCKS_PER_SEC + omp_get_max_threads();

@@ -9,12 +9,14 @@ using namespace llvm;
 
 namespace cuda_tidy {
 
-/// Those of files that compile. An error may have hidden any statement.
+/// As a rule those of files that compile. An error may have hidden any
+/// statement.
 static SmallVector<const UnitSummary *> summariesOf(ArrayRef<Outcome> Outcomes,
-                                                    ArrayRef<Outcome> Others) {
+                                                    ArrayRef<Outcome> Others,
+                                                    bool WithBroken = false) {
   SmallVector<const UnitSummary *> All;
   for (const Outcome &O : concat<const Outcome>(Outcomes, Others))
-    if (O.Result.Failure.empty())
+    if (WithBroken || O.Result.Failure.empty())
       append_range(All, make_pointer_range(O.Result.Summaries));
   return All;
 }
@@ -100,15 +102,17 @@ static std::vector<KernelTemplate> uninstantiatedIn(ArrayRef<Outcome> Outcomes,
   return All;
 }
 
-/// False if other files take \p F back.
-static bool settle(Finding &F, Solver &Statements) {
+/// False if other files take \p F back. A broken file, which only \p WithBroken
+/// has read, may do that too, but it cannot bring a finding about.
+static bool settle(Finding &F, Solver &Statements, Solver &WithBroken) {
   if (F.Unless.empty())
     return true;
-  const auto Open =
-      find_if(F.Unless, [&](auto &C) { return !Statements.holds(C); });
+  const auto Open = find_if(F.Unless, [&](auto &C) {
+    return !Statements.holds(C) && !WithBroken.holds(C);
+  });
   if (Open == F.Unless.end())
     return false;
-  if (std::string Note = Statements.assumptionOf(*Open); !Note.empty())
+  if (std::string Note = WithBroken.assumptionOf(*Open); !Note.empty())
     F.Notes.push_back({std::move(Note), F.Main.Where, {}, {}});
   F.Unless.clear();
   return true;
@@ -126,16 +130,18 @@ Linked linkOutcomes(Session &Run, MutableArrayRef<Outcome> Outcomes,
   Run.complete(Changed);
 
   Solver OfProject = solverFor(summariesOf(Outcomes, Others));
+  Solver WithBroken =
+      solverFor(summariesOf(Outcomes, Others, /*WithBroken=*/true));
   KernelUses Kernels(Outcomes, Others, All);
   Linked Whole;
   for (const Outcome &O : Outcomes) {
-    // A broken file has no say in others, but its findings rest on its clauses.
+    // The findings of a broken file rest on its own clauses.
     std::optional<Solver> Alone;
     if (!O.Result.Failure.empty())
       Alone = solverFor(to_vector(make_pointer_range(O.Result.Summaries)));
     const auto Add = [&](ArrayRef<Finding> From, std::vector<Finding> &To) {
       for (Finding F : From)
-        if (settle(F, Alone ? *Alone : OfProject)) {
+        if (settle(F, Alone ? *Alone : OfProject, WithBroken)) {
           F.RunsIn.IsLive = !Kernels.isUnlaunched(F, O);
           To.push_back(std::move(F));
         }
@@ -171,7 +177,8 @@ StringSet<> openQuestions(ArrayRef<Outcome> Outcomes, ArrayRef<Outcome> Others,
                           const Inputs &All) {
   const KernelUses Kernels(Outcomes, Others, All);
   StringSet<> Names;
-  Solver Statements = solverFor(summariesOf(Outcomes, Others));
+  Solver Statements =
+      solverFor(summariesOf(Outcomes, Others, /*WithBroken=*/true));
   for (const Outcome &O : Outcomes) {
     for (const UnitSummary &Unit : O.Result.Summaries)
       for (const Symbol &Wanted : Unit.Wants)

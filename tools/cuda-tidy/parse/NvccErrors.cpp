@@ -68,6 +68,10 @@ bool isHarmlessForNvcc(const Diagnostic &Error) {
   case diag::ext_register_storage_class:
   case diag::ext_init_list_variable_narrowing:
   case diag::ext_init_list_variable_narrowing_const_reference:
+  case diag::ext_init_list_constant_narrowing:
+  case diag::ext_init_list_constant_narrowing_const_reference:
+  case diag::ext_init_list_type_narrowing:
+  case diag::ext_init_list_type_narrowing_const_reference:
   case diag::err_pragma_loop_precedes_nonloop:
   case diag::ext_reserved_user_defined_literal:
   // `0 < n <= 8` is a slip, but one that compiles.

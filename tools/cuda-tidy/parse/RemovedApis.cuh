@@ -93,7 +93,12 @@ __CUDA_TIDY_TEXELS(float, float)
   template <class _Tp, int _Dim, class... _Args>                               \
   __device__ void surf##_Shape##write(_Tp, const surface<void, _Dim> &,        \
                                       _Args...);
-__CUDA_TIDY_FETCH(tex1Dfetch)
+template <class _Tp, int _Dim>
+__device__ _Tp tex1Dfetch(const texture<_Tp, _Dim, cudaReadModeElementType> &,
+                          int);
+template <class _Tp, int _Dim>
+__device__ typename __texel<_Tp>::__normalized
+tex1Dfetch(const texture<_Tp, _Dim, cudaReadModeNormalizedFloat> &, int);
 __CUDA_TIDY_FETCH_AS(tex2Dgather, cudaReadModeElementType,
                      typename __texel<_Tp>::__gathered)
 __CUDA_TIDY_FETCH_AS(tex2Dgather, cudaReadModeNormalizedFloat, float4)

@@ -135,7 +135,9 @@ std::string IncludeSearch::find(const IncludeLine &Line, const std::string &In,
     return among(Folders, Line.Name);
   };
   const StringRef Top = Name.contains('/') ? Name.split('/').first : "";
-  Found.HasCccl |= is_contained({"thrust", "cub", "cuda"}, Top);
+  Found.HasCccl |=
+      is_contained({"thrust", "cub", "cuda", "cooperative_groups"}, Top) ||
+      Name == "cooperative_groups.h";
   for (const Strings &Folders :
        {Line.IsAngled ? Strings() : Strings{sys::path::parent_path(In).str()},
         Flags.Folders, Line.IsAngled ? Strings() : Flags.QuoteFolders})

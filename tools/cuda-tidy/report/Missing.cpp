@@ -9,15 +9,16 @@ using namespace llvm;
 
 namespace cuda_tidy {
 
-/// A submodule of \p Project that has not been checked out; empty if none.
-static std::string emptySubmoduleOf(const std::string &Project) {
+/// The submodules of \p Project that have not been checked out.
+static Strings emptySubmodulesOf(const std::string &Project) {
+  Strings Empty;
   const std::string Modules = textOfFile(Project + "/.gitmodules").value_or("");
   for (const StringRef Line : split(Modules, '\n'))
     if (const auto [Key, Path] = Line.split('=');
         Key.trim() == "path" &&
         entriesOf(absolutePath(Path.trim(), Project)).empty())
-      return Path.trim().str();
-  return "";
+      Empty.push_back(Path.trim().str());
+  return Empty;
 }
 
 static std::string adviceOnHeader(StringRef Header,
@@ -33,6 +34,9 @@ static std::string adviceOnHeader(StringRef Header,
       Header.starts_with("cuda/"))
     return "CUDA 13 has it in the toolkit's include/cccl, which the build must "
            "add for host code; or pass --extra-arg=-IFOLDER";
+  if (Header.starts_with("THC/"))
+    return "newer versions of PyTorch lack it; run with one that the project "
+           "builds with";
   Strings Ways;
   for (const auto &[Name, OnPyPi, OfDebian] : Packages) {
     if (!(Name.ends_with("/") ? Header.starts_with(Name) : Header == Name))
@@ -42,12 +46,16 @@ static std::string adviceOnHeader(StringRef Header,
     if (!OfDebian.empty())
       Ways.push_back(("install the package " + OfDebian).str());
   }
-  if (const std::string Module =
-          Project.empty() ? "" : emptySubmoduleOf(Project);
-      !Module.empty())
-    Ways.push_back("run 'git submodule update --init', as '" + Module +
-                   "' is empty");
-  else if (Ways.empty())
+  const Strings Empty =
+      Project.empty() ? Strings() : emptySubmodulesOf(Project);
+  const bool IsOfPackage = !Ways.empty();
+  if (!Empty.empty())
+    Ways.push_back("run 'git submodule update --init' if " +
+                   (Empty.size() == 1
+                        ? "the empty submodule '" + Empty.front() + "'"
+                        : "an empty submodule") +
+                   " has it");
+  if (!IsOfPackage)
     Ways.emplace_back("build the project if that generates it");
   return join(Ways, ", or ") + ", or pass --extra-arg=-IFOLDER";
 }

@@ -256,10 +256,13 @@ bool CMakeReader::setVariable(StringRef Name, CMakeWords Words) {
 
 bool CMakeReader::changeProject(StringRef Name, CMakeWords Words) {
   const std::string &First = Words[0];
-  const auto Generate = [&](StringRef File, std::string Text) {
+  const auto Generate = [&](StringRef File, std::string Text,
+                            bool Appends = false) {
     std::string Path = absolutePath(File, Here->Binary);
     if (!isWithin(Path, GeneratedFolder))
       Path.insert(0, GeneratedFolder.str());
+    if (Appends)
+      Text.insert(0, Result.Generated.lookup(Path));
     if (!isUnknown(File))
       Result.Generated[Path] = std::move(Text);
   };
@@ -312,6 +315,11 @@ bool CMakeReader::changeProject(StringRef Name, CMakeWords Words) {
       Generate(Words[1], is_contained(Words, "COPYONLY")
                              ? *Template
                              : configured(*Template, Variables));
+  } else if (Name == "file" && Words.size() > 1 &&
+             (First == "WRITE" || First == "APPEND")) {
+    Generate(inSource(Words[1]),
+             join(split(join(Words.drop_front(2), ""), UnknownText), "0"),
+             First == "APPEND");
   } else if (Name == "generate_export_header") {
     const auto [File, Text] = exportHeaderOf(Words);
     Generate(File, Text);

@@ -131,6 +131,12 @@ std::string expandCMake(StringRef Text, const BuildVariables &Variables,
         return UnknownText.str();
       Open.pop_back();
       Open.back() += Value;
+    } else if (Text.consume_front("\\n")) {
+      Open.back() += '\n';
+    } else if (Text.consume_front("\\t")) {
+      Open.back() += '\t';
+    } else if (Text.consume_front("\\r")) {
+      Open.back() += '\r';
     } else if (!Text.consume_front("\\\n") && !Text.consume_front("\\\r\n")) {
       Text.consume_front("\\");
       Open.back() += Text.take_front();
