@@ -153,6 +153,11 @@ void CudaCheck::notePedantic(const Twine &Why) {
   note(Reported, PedanticPrefix + Why);
 }
 
+void CudaCheck::takeBackIf(SourceLocation Loc, const Clause &Unless) {
+  Shared->get<Link>().Conditionals.push_back(
+      {name().str(), Shared->sources().getFileLoc(Loc), Unless});
+}
+
 void CudaCheck::countAs(const Habit &Of) {
   if (joinsHabits())
     Shared->get<Link>().Warnings.back().Usual = Of;

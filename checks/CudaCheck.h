@@ -9,6 +9,7 @@
 
 namespace cuda_tidy {
 
+struct Clause;
 struct Habit;
 
 class Gaps;
@@ -54,6 +55,9 @@ protected:
   void report(clang::SourceLocation Loc, const llvm::Twine &Message,
               const Fix &F = {});
   void note(clang::SourceLocation Loc, const llvm::Twine &Message);
+
+  /// Has the link step drop the warning at \p Loc if \p Unless holds.
+  void takeBackIf(clang::SourceLocation Loc, const Clause &Unless);
 
   /// Ranks the latest warning as pedantic.
   void notePedantic(const llvm::Twine &Why);

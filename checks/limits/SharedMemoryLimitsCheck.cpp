@@ -212,9 +212,7 @@ void SharedMemoryLimitsCheck::checkDynamicSize(Unit &U, const Pass &P,
     return;
   suggest(Loc, "opt in with cudaFuncSetAttribute before the launch",
           optInFix(U, L));
-  U.get<Link>().Conditionals.push_back({name().str(),
-                                        U.sources().getFileLoc(Loc),
-                                        {"", false, {optsIn(U, *L.Kernel)}}});
+  takeBackIf(Loc, {"", false, {optsIn(U, *L.Kernel)}});
 }
 
 void SharedMemoryLimitsCheck::checkLaunch(Unit &U, const Pass &P,

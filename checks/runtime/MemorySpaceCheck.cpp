@@ -5,10 +5,10 @@
 
 #include "analysis/code/Names.h"
 #include "analysis/host/LocalResources.h"
-#include "analysis/preprocessor/RawTokens.h"
 #include "analysis/tensors/Tensors.h"
 #include "runtime/CubStorage.h"
 #include "runtime/KernelAccess.h"
+#include "runtime/Offloading.h"
 #include "runtime/RuntimeCheck.h"
 #include "runtime/TensorInputs.h"
 #include "runtime/ThisCapture.h"
@@ -59,20 +59,6 @@ static bool asksForPageableAccess(const Function &F) {
   });
 }
 
-/// Whether OpenACC or OpenMP moves some of \p F to the GPU.
-static bool offloads(Unit &U, const Function &F) {
-  RawTokens Text(U.sources()
-                     .getExpansionRange(F.decl().getBody()->getSourceRange())
-                     .getAsRange(),
-                 U.sources(), U.context().getLangOpts());
-  for (RawToken Tok = Text.next(); !Tok.isEnd(); Tok = Text.next()) {
-    const StringRef Model = Tok.name() == "pragma" ? Text.next().name() : "";
-    if (Model == "acc" || (Model == "omp" && Text.next().name() == "target"))
-      return true;
-  }
-  return false;
-}
-
 void MemorySpaceCheck::checkUnit(Unit &U, const Pass &P) {
   GpuReachesHost =
       PageableMemoryAccess ||
@@ -80,13 +66,17 @@ void MemorySpaceCheck::checkUnit(Unit &U, const Pass &P) {
         return asksForPageableAccess(*Entry.first);
       });
   RuntimeCheck::checkUnit(U, P);
-  if (GpuReachesHost || !U.get<Tensors>().isExtension())
+  if (!U.get<Tensors>().isExtension())
     return;
   for (const Function &F : U.code().functions())
-    for (const auto &[Argument, Unless] : U.get<TensorInputs>().doubtsIn(F))
-      if (reportOnce(F, *Argument.At,
-                     "this tensor lies on the CPU, but the function gives its "
-                     "data to a kernel"))
+    for (const auto &[Argument, IsOnGpu, Unless] :
+         U.get<TensorInputs>().doubtsIn(F))
+      if ((IsOnGpu || !GpuReachesHost) &&
+          reportOnce(F, *Argument.At,
+                     IsOnGpu ? "this tensor lies on the GPU, but the function "
+                               "uses its data on the host"
+                             : "this tensor lies on the CPU, but the function "
+                               "gives its data to a kernel"))
         takeBackIf(F, *Argument.At, Unless);
   U.get<TensorInputs>().tellOtherFiles();
 }

@@ -45,9 +45,7 @@ bool RuntimeCheck::reportOnce(const Event &E, const Twine &Message,
 void RuntimeCheck::takeBackIf(const Function &F, const Expr &At,
                               const Clause &Unless) {
   if (CurrentPass->isOnHost(F, At) && !Current->get<Values>().isDead(F, At))
-    Current->get<Link>().Conditionals.push_back(
-        {name().str(), Current->sources().getFileLoc(At.getBeginLoc()),
-         Unless});
+    CudaCheck::takeBackIf(At.getBeginLoc(), Unless);
 }
 
 SmallVector<const Event *> RuntimeCheck::following(const EventGraph &Own,

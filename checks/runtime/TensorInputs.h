@@ -1,5 +1,5 @@
-// Tensors on the CPU that a helper, or a function in another file, hands to a
-// kernel.
+// Tensors that a helper, or a function in another file, uses from the side that
+// cannot reach them.
 
 #ifndef CUDA_TIDY_RUNTIME_TENSORINPUTS_H
 #define CUDA_TIDY_RUNTIME_TENSORINPUTS_H
@@ -8,7 +8,7 @@
 
 namespace cuda_tidy {
 
-/// "The function may take a tensor on the CPU, or its data, for that
+/// "The function may take a tensor on that side, or its data, for that
 /// parameter."
 class TensorInputs : public Question {
 public:
@@ -16,10 +16,11 @@ public:
 
   struct Doubt {
     Use Argument;
+    bool IsOnGpu;
     Clause Unless;
   };
 
-  /// The CPU tensors that \p F passes, and that the callee may not take.
+  /// The tensors that \p F passes, and that the callee may not take.
   std::vector<Doubt> doubtsIn(const Function &F);
 
   void tellOtherFiles();
@@ -28,7 +29,10 @@ private:
   bool isAssumed(const clang::FunctionDecl &, unsigned) override {
     return true;
   }
-  std::vector<Clause> clausesOf(const Function &F, unsigned Index) override;
+  std::vector<Clause> clausesOf(const Function &F, unsigned Variant) override;
+  Premise takes(const clang::FunctionDecl &Callee, unsigned Index, bool OnGpu) {
+    return about(Callee, 2 * Index + OnGpu);
+  }
 };
 
 } // namespace cuda_tidy

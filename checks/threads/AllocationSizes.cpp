@@ -1,4 +1,5 @@
-// Sizes of allocations that the host computes in 32 bits.
+// Sizes of allocations, and counts for kernels, that the host computes in 32
+// bits.
 
 #include "analysis/code/Budgets.h"
 #include "analysis/host/ApiCalls.h"
@@ -73,6 +74,20 @@ static bool isWideResult(Unit &U, const Function &F, const Expr &Product) {
          widthOf(F.decl().getReturnType(), U.context()).Bits > IndexWidth.Bits;
 }
 
+/// Whether \p Product may pass 31 bits, and is not yet among \p Found.
+static bool mayWrap(Unit &U, const Function &F, const BinaryOperator &Product,
+                    ArrayRef<NarrowValue> Found) {
+  const auto Of = [&](const Expr *E) {
+    return Facts(U, Facts::AsSize).of(F, {E, {}});
+  };
+  return !isTestedWide(U, F, Product) &&
+         transfer(Op::Multiply, Of(Product.getLHS()), Of(Product.getRHS()),
+                  IndexWidth)
+                 .Range.Highest > INT32_MAX &&
+         llvm::none_of(
+             Found, [&](const NarrowValue &Old) { return Old.At == &Product; });
+}
+
 /// Follows the factors of \p Size, which is that of an allocation.
 static void addSize(Unit &U, const Function &F, const Expr &Size,
                     std::vector<NarrowValue> &Found, unsigned Depth = 0) {
@@ -97,21 +112,36 @@ static void addSize(Unit &U, const Function &F, const Expr &Size,
         addSize(U, F, *Factor, Found, Depth + 1);
     return;
   }
-  if (isTestedWide(U, F, *Product))
-    return;
-  const auto Of = [&](const Expr *E) {
-    return Facts(U, Facts::AsSize).of(F, {E, {}});
-  };
-  if (transfer(Op::Multiply, Of(Product->getLHS()), Of(Product->getRHS()),
-               IndexWidth)
-              .Range.Highest > INT32_MAX &&
-      llvm::none_of(Found,
-                    [&](const NarrowValue &Old) { return Old.At == Product; }))
+  if (mayWrap(U, F, *Product, Found))
     Found.push_back(
         {IsShare ? NarrowValue::Share : NarrowValue::Size, &F, Product,
          IsShare || isWidenedElsewhere(U, F, *Product) ||
              (isVolume(U, F, *Product) && (startsWideVariable(U, F, *Product) ||
                                            isWideResult(U, F, *Product)))});
+}
+
+/// Adds `size_t n = rows * columns * depth`, for a kernel that takes 64 bits.
+static void addCounts(Unit &U, const CUDAKernelCallExpr &Launch,
+                      std::vector<NarrowValue> &Found) {
+  for (const Expr *Argument : Launch.arguments()) {
+    const auto *Variable =
+        dyn_cast_or_null<VarDecl>(Argument->getReferencedDeclOfCallee());
+    const Function *Owner =
+        Variable ? U.get<Values>().ownerOf(*Variable) : nullptr;
+    if (!Owner || !Variable->getInit() ||
+        !Argument->getType()->isIntegerType() ||
+        widthOf(Argument->getType(), U.context()).Bits <= IndexWidth.Bits)
+      continue;
+    const BinaryOperator *Product =
+        asNarrowProduct(U, Variable->getInit()->IgnoreParenImpCasts());
+    if (Product && startsWideVariable(U, *Owner, *Product) &&
+        llvm::count_if(operandsOf(Op::Multiply,
+                                  U.get<Values>().term(*Owner, {Product, {}})),
+                       [](const Term *Side) { return !Side->constant(); }) >
+            2 &&
+        mayWrap(U, *Owner, *Product, Found))
+      Found.push_back({NarrowValue::Volume, Owner, Product, true});
+  }
 }
 
 void addAllocationSizes(Unit &U, const Function &F,
@@ -123,6 +153,8 @@ void addAllocationSizes(Unit &U, const Function &F,
                                ? Api->find(Role::Bytes)
                                : std::nullopt)
       addSize(U, F, *Call.getArg(*Bytes), Found);
+    if (const auto *Launch = dyn_cast<CUDAKernelCallExpr>(S))
+      addCounts(U, *Launch, Found);
   }
 }
 

@@ -9,6 +9,7 @@
 #include "analysis/value/Facts.h"
 #include "analysis/value/HostNumbers.h"
 #include "threads/ThreadCheck.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 #include <set>
 
 using namespace clang;
@@ -20,7 +21,10 @@ namespace {
 struct ItemBound {
   const Step *Test;
   const Term *Index;
-  Operand Items;
+  /// The factors of `n`.
+  SmallVector<Operand, 1> Counts;
+
+  const Operand &items() const { return Counts.front(); }
 };
 
 class GridRoundingCheck : public ThreadCheck {
@@ -146,12 +150,11 @@ bool GridRoundingCheck::checkCeiling(Unit &U, const Launch &L, unsigned Axis) {
 }
 
 /// The kernel's first test `i < n` along \p Axis, for a parameter `n` that is
-/// given \p Items, unless that is null.
+/// given \p Items, unless that is null. Then `n` may be a product too.
 static std::optional<ItemBound> boundOf(Unit &U, const Launch &L,
                                         const Program &Code, unsigned Axis,
                                         const Term *Items = nullptr) {
-  const auto ArgumentOf = [&](const Term &Test) {
-    const Term &Limit = Test.Operands[1]->uncast();
+  const auto ArgumentOf = [&](const Term &Limit) {
     const auto *Own =
         dyn_cast_or_null<ParmVarDecl>(parameterPartOf(Limit).first);
     const Operand Given{Own ? L.argument(*Own) : nullptr, {}};
@@ -160,16 +163,32 @@ static std::optional<ItemBound> boundOf(Unit &U, const Launch &L,
            : Given.E && Own->getType()->isIntegerType() ? Given
                                                         : Operand();
   };
+  const auto CountsOf = [&](const Term &Test) {
+    return llvm::map_to_vector<1>(
+        operandsOf(Op::Multiply, *Test.Operands[1]),
+        [&](const Term *Factor) { return ArgumentOf(*Factor); });
+  };
   const auto IsWanted = [&](const Term &T) {
-    return T.Kind == Op::Less && axisOfGridIndex(*T.Operands[0]) == Axis &&
-           ArgumentOf(T).E &&
-           (!Items ||
-            &U.get<Values>().term(*L.In, ArgumentOf(T)).uncast() == Items);
+    if (T.Kind != Op::Less || axisOfGridIndex(*T.Operands[0]) != Axis)
+      return false;
+    const SmallVector<Operand, 1> Counts = CountsOf(T);
+    SmallVector<const Term *> Factors;
+    for (const Operand &Count : Counts) {
+      if (!Count.E)
+        return false;
+      llvm::append_range(Factors, operandsOf(Op::Multiply, U.get<Values>().term(
+                                                               *L.In, Count)));
+    }
+    if (!Items)
+      return Counts.size() == 1;
+    const auto Wanted = operandsOf(Op::Multiply, *Items);
+    return std::is_permutation(Factors.begin(), Factors.end(), Wanted.begin(),
+                               Wanted.end());
   };
   for (const Step &S : Code.Steps)
     if (const Term *Test =
             S.What == Step::Branch ? findIn(*S.Subject, IsWanted) : nullptr)
-      return ItemBound{&S, Test->Operands[0], ArgumentOf(*Test)};
+      return ItemBound{&S, Test->Operands[0], CountsOf(*Test)};
   return std::nullopt;
 }
 
@@ -180,7 +199,7 @@ void GridRoundingCheck::reportLaunch(const Launch &L, const ItemBound &Guard,
 }
 
 /// The `n` of which \p Blocks is `n / Size`, or null. It may be kept from 0 by
-/// `max`, and a helper may compute it.
+/// `max` or a choice, and a helper may compute it.
 static const Term *dividendOf(Unit &U, const Function &F, const Term &Blocks,
                               const Term &Size) {
   if (Size.constant().value_or(2) < 2)
@@ -193,6 +212,10 @@ static const Term *dividendOf(Unit &U, const Function &F, const Term &Blocks,
   for (const int Side : {0, 1})
     if (Blocks.Kind == Op::Maximum && Blocks.Operands[Side]->constant() == 1)
       return dividendOf(U, F, Blocks.Operands[1 - Side]->uncast(), Size);
+  for (const int Arm : {1, 2})
+    if (Blocks.Kind == Op::Select &&
+        Blocks.Operands[Arm]->uncast().constant() == 1)
+      return dividendOf(U, F, Blocks.Operands[3 - Arm]->uncast(), Size);
   const Function *Helper =
       Blocks.Kind == Op::Call && Blocks.Operands[0] && Size.constant()
           ? helperOf(U, Blocks)
@@ -263,11 +286,16 @@ bool GridRoundingCheck::checkQuotient(Unit &U, const Launch &L,
   Counts.fix(sideOf(L.Block, Axis), 128);
   const auto Count = Counts.of(Items, /*MayChoose=*/true),
              Width = Counts.of(Size);
+  // The test in `n < 256 ? 1 : n / 256` refuses no count.
+  const bool KeepsOneBlock = Blocks.Kind == Op::Select;
   const Framework Asks = frameworkCalledBy(Items.Origin);
+  const auto IsRestricted = [&](const Operand &Factor) {
+    return !KeepsOneBlock && mayBeRestricted(U, *L.In, Factor);
+  };
   if (!Count || Width.value_or(0) < 2 || *Count % *Width == 0 ||
       Counts.chosen() == 0 || Counts.testsRemainder() ||
       (Asks != Framework::Count && Asks != Framework::Extent &&
-       (mayBeRestricted(U, *L.In, Guard->Items) || mayRuleOutCounts(U, L))))
+       (llvm::any_of(Guard->Counts, IsRestricted) || mayRuleOutCounts(U, L))))
     return false;
   reportLaunch(L, *Guard,
                "the grid is rounded down, so the last items get no thread");
@@ -292,17 +320,17 @@ bool GridRoundingCheck::checkGrowth(Unit &U, const Launch &L,
   const std::optional<ItemBound> Guard = boundOf(U, L, Code, Axis);
   const auto Size = U.get<Values>().integer(*L.In, sideOf(L.Block, Axis));
   if (!Guard || !Size || mayRuleOutCounts(U, L) ||
-      mayBeRestricted(U, *L.In, Guard->Items))
+      mayBeRestricted(U, *L.In, Guard->items()))
     return false;
   const auto Grows = [&](unsigned Side, const ItemBound &With) {
-    return blocksWith(U, L, Side, With.Items, More) >
-           blocksWith(U, L, Side, With.Items, Few).value_or(INT64_MAX);
+    return blocksWith(U, L, Side, With.items(), More) >
+           blocksWith(U, L, Side, With.items(), Few).value_or(INT64_MAX);
   };
   if (Grows(Axis, *Guard)) {
     // A cap that is not a constant may be the GPU's own limit.
     const auto Most =
-        blocksWith(U, L, Axis, Guard->Items, Many, /*MayChoose=*/false);
-    if (!Most || Most != blocksWith(U, L, Axis, Guard->Items, 2 * Many) ||
+        blocksWith(U, L, Axis, Guard->items(), Many, /*MayChoose=*/false);
+    if (!Most || Most != blocksWith(U, L, Axis, Guard->items(), 2 * Many) ||
         *Most * *Size >= Many || !writesOneItem(Code, *Guard->Index, *Size))
       return false;
     reportLaunch(L, *Guard,

@@ -22,6 +22,10 @@ class IndexOverflowCheck : public ThreadCheck {
 public:
   using ThreadCheck::ThreadCheck;
 
+  bool isLanguageVersionSupported(const LangOptions &) const override {
+    return true;
+  }
+
 private:
   void checkThreads(Unit &U, const Pass &P) override;
   void checkNarrow(Unit &U, const Pass &P);
@@ -246,7 +250,8 @@ void IndexOverflowCheck::checkNarrow(Unit &U, const Pass &P) {
       "this 64-bit value is cut to 32 bits, and a kernel multiplies it",
       ("this 64-bit product is cut to 32 bits, and then used as an index or a "
        "bound"),
-      "this count of elements is cut to 32 bits, though the kernel takes 64"};
+      "this count of elements is cut to 32 bits, though the kernel takes 64",
+      "this count is computed in 32 bits, though the kernel takes 64"};
   for (const auto &[What, In, At, IsMeantLarge] :
        narrowValuesOf(U, isStrict())) {
     if (In->runsOnDevice() ? P.targetsAt(*In, *At).empty()

@@ -23,7 +23,9 @@ struct NarrowValue {
     /// `int offset = row * stride`, with a stride of 64 bits.
     Cut,
     /// `int n = x.numel()`, for a parameter of 64 bits.
-    Count
+    Count,
+    /// `size_t n = nx * ny * nz`, for such a parameter.
+    Volume
   };
   Kind What;
   const Function *In;
@@ -38,7 +40,7 @@ std::vector<NarrowValue> narrowValuesOf(Unit &U, bool WantsAll);
 /// The part of those that start with 64 bits.
 void addCutSizes(Unit &U, bool WantsAll, std::vector<NarrowValue> &Found);
 
-/// The part of those that size an allocation in \p F.
+/// The part of those that size an allocation or a launch in \p F.
 void addAllocationSizes(Unit &U, const Function &F,
                         std::vector<NarrowValue> &Found);
 

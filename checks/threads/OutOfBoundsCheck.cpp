@@ -9,6 +9,7 @@
 #include "threads/LooseGuards.h"
 #include "threads/ThreadCheck.h"
 #include "threads/UntiedGrids.h"
+#include "threads/WrongGuards.h"
 #include "llvm/Support/FormatVariadic.h"
 
 using namespace clang;
@@ -28,6 +29,7 @@ private:
                   const Witness &W);
   void reportRowEnd(const RowEnd &End);
   void checkGrid(Unit &U, const Pass &P, const Launch &L);
+  void checkGuardAxes(Unit &U, const Pass &P, const Launch &L);
   void noteLaunch(const Witness &W);
 };
 
@@ -129,6 +131,21 @@ void OutOfBoundsCheck::checkGrid(Unit &U, const Pass &P, const Launch &L) {
   noteCalls(*Untied->By->In);
 }
 
+void OutOfBoundsCheck::checkGuardAxes(Unit &U, const Pass &P, const Launch &L) {
+  const Function *Kernel = U.code().find(L.Kernel);
+  const Program *Code = Kernel ? U.get<Programs>().of(*Kernel) : nullptr;
+  const auto Wrong = Code ? wrongGuardOf(U, *Code, L) : std::nullopt;
+  if (!Wrong || targetsOf(P, *Code, *Wrong->Branch).empty())
+    return;
+  const StringRef Axis = Wrong->Axis == 0 ? "x" : "y";
+  report(Wrong->Branch->Condition->getBeginLoc(),
+         "this test bounds the index along " + Axis + " by '" +
+             Wrong->Tested->getName() + "', which counts the other axis");
+  noteCalls(*Wrong->Branch->In);
+  note(L.Call->getBeginLoc(),
+       "the grid's " + Axis + " is sized by '" + Wrong->Meant->getName() + "'");
+}
+
 /// Whether \p S is at a loop's counter and a constant, under no test but
 /// of their order. A quotient or a remainder shows that only some counts are
 /// meant.
@@ -153,8 +170,10 @@ static bool isAtNeighbour(const Program &Code, const Step &S) {
 }
 
 void OutOfBoundsCheck::checkThreads(Unit &U, const Pass &P) {
-  for (const Launch &L : U.get<Launches>().all())
+  for (const Launch &L : U.get<Launches>().all()) {
     checkGrid(U, P, L);
+    checkGuardAxes(U, P, L);
+  }
   for (const Program *Code : U.get<Programs>().ofKernels()) {
     const auto Runs = [&](const Step &S) {
       return !targetsOf(P, *Code, S).empty();

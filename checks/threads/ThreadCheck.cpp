@@ -7,7 +7,7 @@ using namespace clang;
 namespace cuda_tidy {
 
 void ThreadCheck::checkUnit(Unit &U, const Pass &P) {
-  if (!P.targetsWhere(Varies::Never).empty())
+  if (!P.targetsWhere(Varies::Never).empty() || !U.context().getLangOpts().CUDA)
     checkThreads(U, P);
 }
 

@@ -50,7 +50,8 @@ protected:
   void noteOtherAccess(const Race &R);
 
 private:
-  /// Passes over a parse that stands for the host alone.
+  /// Passes over the host's parse of a CUDA file. The targets' parses have its
+  /// host code too.
   void checkUnit(Unit &U, const Pass &P) final;
 };
 

@@ -15,6 +15,7 @@
 #include "analysis/tensors/Shapes.h"
 #include "threads/ThreadCheck.h"
 #include "threads/Uninitialized.h"
+#include "threads/UnsetInputs.h"
 #include "threads/UnsetScalars.h"
 
 using namespace clang;
@@ -26,12 +27,17 @@ class UninitializedMemoryCheck : public ThreadCheck {
 public:
   using ThreadCheck::ThreadCheck;
 
+  bool isLanguageVersionSupported(const LangOptions &) const override {
+    return true;
+  }
+
 private:
   void checkThreads(Unit &U, const Pass &P) override;
   void checkKernel(Unit &U, const Pass &P, const Program &Code);
   void checkScalars(Unit &U, const Pass &P, const Program &Code);
   void checkReductions(const Pass &P, const Program &Code);
   void checkTensors(Unit &U, const Pass &P, const Launch &L);
+  void checkHelpers(Unit &U);
   void checkAllocation(Unit &U, const Pass &P, const Function &F,
                        const LocalResource &Fresh);
 };
@@ -209,10 +215,11 @@ void UninitializedMemoryCheck::checkTensors(Unit &U, const Pass &P,
              U.get<Nests>().precedes(Name, {L.In, L.Call});
     };
     const CallExpr *Made =
-        Data && (!Pointer ||
+        Data && Data->variable() &&
+                (!Pointer ||
                  llvm::none_of(U.get<Nests>().all<DeclRefExpr>(*Data->In),
                                IsEarlierUse))
-            ? unsetMakerOf(U, *Data, *L.Call)
+            ? unsetMakerOf(U, {Data->In, Data->name()}, *L.Call)
             : nullptr;
     const Program *Code = Made ? U.get<Programs>().of(*Kernel) : nullptr;
     const Step *Adds = Code ? accumulationInto(*Code, *Own) : nullptr;
@@ -224,6 +231,19 @@ void UninitializedMemoryCheck::checkTensors(Unit &U, const Pass &P,
     note(Adds->At->getBeginLoc(), "it does so here");
     note(Made->getBeginLoc(), "this does not clear the memory");
   }
+}
+
+void UninitializedMemoryCheck::checkHelpers(Unit &U) {
+  UnsetInputs &Inputs = U.get<UnsetInputs>();
+  for (const Function &F : U.code().functions())
+    for (const auto &[Argument, Tensor, Made, Unless] : Inputs.doubtsIn(F)) {
+      report(Argument->getBeginLoc(),
+             "the function has a kernel add to '" + Tensor->getName() +
+                 "', which nothing has set since it was allocated");
+      note(Made->getBeginLoc(), "this does not clear the memory");
+      takeBackIf(Argument->getBeginLoc(), Unless);
+    }
+  Inputs.tellOtherFiles();
 }
 
 void UninitializedMemoryCheck::checkScalars(Unit &U, const Pass &P,
@@ -288,6 +308,8 @@ void UninitializedMemoryCheck::checkThreads(Unit &U, const Pass &P) {
   }
   for (const Launch &L : U.get<Launches>().all())
     checkTensors(U, P, L);
+  if (U.get<Tensors>().isExtension())
+    checkHelpers(U);
   for (const Function &F : U.code().functions())
     if (!F.runsOnDevice() && !U.get<Launches>().all().empty())
       for (const LocalResource &Fresh : localResourcesOf(U, F))

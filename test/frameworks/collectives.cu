@@ -125,3 +125,19 @@ void launch(float *v, int n) {
   barrierInside<<<1, 128>>>(v);
   counted<<<1, 64>>>(v, v);
 }
+
+template <int Threads> __global__ void dispatched(float *v) {
+  using Own = cub::BlockReduce<float, Threads>;
+  __shared__ typename Own::TempStorage work;
+  const float sum = Own(work).Sum(v[threadIdx.x]);
+// CHECK: :[[@LINE-1]]:{{.*}} warning: 'BlockReduce::Sum' is made for 128 threads, but the block has 64
+  if (threadIdx.x == 0) *v = sum;
+}
+void dispatch(float *v, int power) {
+  const size_t threads = 1 << power;
+  switch (threads) {
+  case 32: dispatched<32><<<1, threads>>>(v); break;
+  case 64: dispatched<128><<<1, threads>>>(v); break;
+  default: dispatched<256><<<1, threads>>>(v);
+  }
+}

@@ -161,3 +161,9 @@ void halves(const float *host, size_t n) {
   MUST(cudaMemcpy(&both[n], host, half, Up));
   MUST(cudaMemcpy((char *)both + half, host, half, Up));
 }
+
+void roomForPairs(unsigned **out, int n) {
+  unsigned *pairs;
+  MUST(cudaMalloc(&pairs, n * sizeof(unsigned long long)));
+  *out = pairs;
+}

@@ -8,6 +8,7 @@
 #include "analysis/host/ApiCalls.h"
 #include "analysis/host/Origins.h"
 #include "analysis/tensors/Shapes.h"
+#include "analysis/value/Facts.h"
 #include "analysis/value/LaunchFacts.h"
 #include "arch/Gpus.h"
 #include "llvm/Support/CheckedArithmetic.h"
@@ -228,6 +229,12 @@ static std::optional<Witness> witnessOf(Unit &U, const Launch &L,
   const bool IsChoice = U.get<EventGraphs>().isOptional(F, *L.Call);
   for (HostNumbers *Each : {&Even, &Odd, &Many, &None})
     Each->TrustsCallers = !IsChoice;
+  // `switch (threads) { case 256:` says what the block is.
+  if (const Operand Width = L.Block.field("x");
+      !F.statementsOf<SwitchStmt>().empty() && !None.of(Width))
+    if (const auto Threads = Facts(U, Facts::AsSize).of(F, Width).exact())
+      for (HostNumbers *Each : {&Even, &Odd, &Many, &None})
+        Each->fix(U.get<Values>().term(F, Width).uncast(), *Threads);
   std::optional<Sides> Block = sidesOf(None, L.Block, Limits.Block, false);
   const bool ChoosesBlock =
       !Block && Chooses && !mayRuleOutCounts(U, L) &&

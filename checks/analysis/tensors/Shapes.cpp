@@ -62,8 +62,49 @@ bool measures(Unit &U, const Use &Count, const Use &Pointer, int64_t Stride) {
          });
 }
 
-const CallExpr *unsetMakerOf(Unit &U, const DataUse &Data, const Expr &Launch) {
-  const VarDecl *Variable = Data.variable();
+/// Whether \p Name may let something set the elements of its tensor. It does
+/// not if it only asks for the shape or the place, or leaves with the tensor.
+static bool mayUseElements(const Use &Name) {
+  const Stmt *User = Name.In->parent(Name.At);
+  while (isa_and_nonnull<ImplicitCastExpr, MemberExpr>(User))
+    User = Name.In->parent(User);
+  const Stmt *Whole = User;
+  // In `return fill(t);`, the tensor is an argument.
+  const auto TakesIt = [](const Stmt *S) {
+    const auto *Call = dyn_cast<CallExpr>(S);
+    return Call && Call->getDirectCallee() &&
+           !Call->getDirectCallee()->isInStdNamespace();
+  };
+  while (isa_and_nonnull<Expr>(Whole) && !TakesIt(Whole))
+    Whole = Name.In->parent(Whole);
+  return !isa_and_nonnull<LambdaExpr>(User) &&
+         !(isa_and_nonnull<ReturnStmt>(Whole) && !Name.In->enclosing()) &&
+         !llvm::is_contained({Framework::Count, Framework::Extent,
+                              Framework::Rank, Framework::Describes,
+                              Framework::DeviceOf, Framework::Stride,
+                              Framework::TestsForCuda, Framework::TestsDensity},
+                             frameworkCalledBy(User));
+}
+
+static SourceLocation placeInFile(Unit &U, const Expr &E) {
+  return U.sources().getFileLoc(E.getBeginLoc());
+}
+
+std::optional<Use> firstUseOfElements(Unit &U, const Function &F,
+                                      ArrayRef<const Decl *> Variables,
+                                      const Expr *After) {
+  std::optional<Use> First;
+  for (const Use &Name : U.get<Nests>().all<DeclRefExpr>(F))
+    if (llvm::is_contained(Variables, cast<DeclRefExpr>(Name.At)->getDecl()) &&
+        (!After || placeInFile(U, *After) < placeInFile(U, *Name.At)) &&
+        mayUseElements(Name) &&
+        (!First || placeInFile(U, *Name.At) < placeInFile(U, *First->At)))
+      First = Name;
+  return First;
+}
+
+const CallExpr *unsetMakerOf(Unit &U, const Use &Name, const Expr &Work) {
+  const VarDecl *Variable = variableIn(*Name.At);
   if (!Variable || !Variable->hasLocalStorage() || isa<ParmVarDecl>(Variable) ||
       !Variable->getInit())
     return nullptr;
@@ -71,31 +112,13 @@ const CallExpr *unsetMakerOf(Unit &U, const DataUse &Data, const Expr &Launch) {
   if (frameworkCalledBy(Made) != Framework::CreatesUnset &&
       frameworkCalledBy(Made) != Framework::CreatesUnsetLike)
     return nullptr;
-  const auto PlaceOf = [&](const Expr *E) {
-    return U.sources().getFileLoc(E->getBeginLoc());
-  };
-  const auto IsReturned = [&](const Function &In, const Stmt *S) {
-    while (isa_and_nonnull<Expr>(S))
-      S = In.parent(S);
-    return isa_and_nonnull<ReturnStmt>(S) && !In.enclosing();
-  };
-  // Any earlier mention may set it, but for one that asks for its shape or
-  // leaves with it.
-  for (const auto [In, At] :
-       U.get<Nests>().all<DeclRefExpr>(outermostOf(*Data.In))) {
-    const Stmt *User = In->parent(At);
-    while (isa_and_nonnull<ImplicitCastExpr, MemberExpr>(User))
-      User = In->parent(User);
-    if (cast<DeclRefExpr>(At)->getDecl() == Variable &&
-        PlaceOf(At) < std::max(PlaceOf(Data.Call), PlaceOf(&Launch)) &&
-        PlaceOf(At) != PlaceOf(Data.Call) &&
-        !isa_and_nonnull<LambdaExpr>(User) && !IsReturned(*In, At) &&
-        !llvm::is_contained({Framework::Count, Framework::Extent,
-                             Framework::Rank, Framework::Describes,
-                             Framework::DeviceOf, Framework::Stride},
-                            frameworkCalledBy(User)))
+  const SourceLocation Own = placeInFile(U, *Name.At);
+  for (const Use &Other :
+       U.get<Nests>().all<DeclRefExpr>(outermostOf(*Name.In)))
+    if (const SourceLocation At = placeInFile(U, *Other.At);
+        cast<DeclRefExpr>(Other.At)->getDecl() == Variable && At != Own &&
+        At < U.sources().getFileLoc(Work.getEndLoc()) && mayUseElements(Other))
       return nullptr;
-  }
   return Made;
 }
 

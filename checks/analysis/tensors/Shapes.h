@@ -19,10 +19,18 @@ llvm::SmallVector<const clang::Expr *> extentsOf(Unit &U, Use Tensor);
 /// Stride 2.
 bool measures(Unit &U, const Use &Count, const Use &Pointer, int64_t Stride);
 
-/// The call that has made the tensor of \p Data, if nothing can have set its
-/// elements before \p Launch. Else null.
-const clang::CallExpr *unsetMakerOf(Unit &U, const DataUse &Data,
-                                    const clang::Expr &Launch);
+/// Where \p F or a lambda in it first names one of \p Variables, behind \p
+/// After if that is given, and other than to ask for a tensor's shape or to
+/// return it.
+std::optional<Use>
+firstUseOfElements(Unit &U, const Function &F,
+                   llvm::ArrayRef<const clang::Decl *> Variables,
+                   const clang::Expr *After = nullptr);
+
+/// The call that has made the tensor of \p Name, if nothing else can have set
+/// its elements before \p Work. Else null.
+const clang::CallExpr *unsetMakerOf(Unit &U, const Use &Name,
+                                    const clang::Expr &Work);
 
 } // namespace cuda_tidy
 

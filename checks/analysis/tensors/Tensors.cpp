@@ -58,11 +58,11 @@ const Expr *operandOf(const CallExpr &Call) {
   return nullptr;
 }
 
-const VarDecl *DataUse::variable() const {
+const DeclRefExpr *DataUse::name() const {
   const Expr *Tensor = plainTensor(*tensor().At);
   if (frameworkCalledBy(Tensor) == Framework::MakesDense)
     Tensor = operandOf(*cast<CallExpr>(Tensor));
-  return Tensor ? variableIn(*Tensor) : nullptr;
+  return Tensor ? dyn_cast<DeclRefExpr>(plainTensor(*Tensor)) : nullptr;
 }
 
 bool mentions(const Stmt *Root, const VarDecl &Variable) {

@@ -29,7 +29,10 @@ struct DataUse {
 
   Use tensor() const { return {In, operandOf(*Call)}; }
   /// The `t` of `t.data_ptr()` and of `t.contiguous().data_ptr()`, or null.
-  const clang::VarDecl *variable() const;
+  const clang::DeclRefExpr *name() const;
+  const clang::VarDecl *variable() const {
+    return name() ? variableIn(*name()) : nullptr;
+  }
 };
 
 class Tensors {

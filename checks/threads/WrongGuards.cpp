@@ -1,0 +1,67 @@
+#include "threads/WrongGuards.h"
+#include "analysis/value/HostNumbers.h"
+
+using namespace clang;
+
+namespace cuda_tidy {
+
+/// The one parameter whose argument sizes the grid along \p Axis, or null.
+static const ParmVarDecl *countAlong(Unit &U, const Program &Code,
+                                     const Launch &L, unsigned Axis) {
+  Values &Known = U.get<Values>();
+  const Term &Side =
+      Known.term(*L.In, L.Grid.field(StringRef("xyz").substr(Axis, 1)));
+  SmallVector<const ParmVarDecl *, 1> Found;
+  for (const auto [Own, Declared] :
+       llvm::zip(Code.root().decl().parameters(), L.Kernel->parameters())) {
+    const Operand Given{L.argument(*Declared), {}};
+    const Term &Count = Known.term(*L.In, Given).uncast();
+    if (!Own->getType()->isIntegerType() || !isCount(Count) ||
+        !findIn(Side, [&](const Term &T) { return &T == &Count; }))
+      continue;
+    // `assert(width == height)`
+    if (mayBeRestricted(U, *L.In, Given))
+      return nullptr;
+    Found.push_back(Own);
+  }
+  return Found.size() == 1 ? Found.front() : nullptr;
+}
+
+/// Whether \p Branch compares the index along \p Axis with \p Count.
+static bool bounds(const Step &Branch, unsigned Axis, const VarDecl *Count) {
+  return findUnder(
+      *Branch.Subject, [](const Term &T) { return T.Type.isBool(); },
+      [&](const Term &T) {
+        return T.Kind == Op::Less && axisOfGridIndex(*T.Operands[0]) == Axis &&
+               T.Operands[1]->uncast().Kind == Op::Uniform &&
+               T.Operands[1]->uncast().Variable == Count;
+      });
+}
+
+std::optional<WrongGuard> wrongGuardOf(Unit &U, const Program &Code,
+                                       const Launch &L) {
+  const ParmVarDecl *const Counts[] = {countAlong(U, Code, L, 0),
+                                       countAlong(U, Code, L, 1)};
+  if (!Counts[0] || !Counts[1] || Counts[0] == Counts[1])
+    return std::nullopt;
+  for (const Step &Write : Code.Steps) {
+    if (Write.What != Step::Write || Write.Memory != Step::Global)
+      continue;
+    const SmallVector<const Step *> Controls = Code.controlsOf(Write);
+    const auto Bounding = [&](unsigned Axis, unsigned CountOf) {
+      const auto *Found = llvm::find_if(Controls, [&](const Step *Branch) {
+        return bounds(*Branch, Axis, Counts[CountOf]);
+      });
+      return Found == Controls.end() ? nullptr : *Found;
+    };
+    for (const unsigned Axis : {0, 1})
+      if (const Step *Branch = Bounding(Axis, 1 - Axis);
+          Branch && Branch->Condition && !Bounding(Axis, Axis) &&
+          Bounding(1 - Axis, 1 - Axis) &&
+          findIndex(*Write.Subject, Op::BlockIndex, Axis))
+        return WrongGuard{Branch, Axis, Counts[1 - Axis], Counts[Axis]};
+  }
+  return std::nullopt;
+}
+
+} // namespace cuda_tidy

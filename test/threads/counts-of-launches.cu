@@ -1,0 +1,75 @@
+// Faults in how a launch and its kernel agree on their counts.
+// RUN: %cuda_tidy --config={} --arch=sm_86 --checks='-*,cuda-grid-rounding,cuda-out-of-bounds,cuda-index-overflow' %s -- \
+// RUN:   | FileCheck %s --implicit-check-not='{{warn}}ing:'
+#include <cassert>
+
+__global__ void matrix(float *v, unsigned rows, unsigned columns) {
+  const unsigned i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < rows * columns)
+    v[i] = 0;
+}
+void product(float *v, unsigned rows, unsigned columns) {
+  matrix<<<columns * rows / 128, 128>>>(v, rows, columns);
+  // CHECK: :[[@LINE-1]]:3: warning: the grid is rounded down
+}
+void wholeRows(float *v, unsigned rows) {
+  matrix<<<256 * rows / 128, 128>>>(v, rows, 256);
+}
+void tested(float *v, unsigned rows, unsigned columns) {
+  assert(columns % 128 == 0);
+  matrix<<<columns * rows / 128, 128>>>(v, rows, columns);
+}
+
+__global__ void clear(float *v, int n) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n)
+    v[i] = 0;
+}
+void atLeastOne(float *v, int n) {
+  clear<<<n < 256 ? 1 : n / 256, 256>>>(v, n);
+  // CHECK: :[[@LINE-1]]:3: warning: the grid is rounded down
+}
+void atLeastOneOfWhole(float *v, int n) {
+  assert(n < 256 || n % 256 == 0);
+  clear<<<n < 256 ? 1 : n / 256, 256>>>(v, n);
+}
+
+__global__ void image(float *v, int width, int height) {
+  const int x = blockIdx.x * 16 + threadIdx.x, y = blockIdx.y * 16 + threadIdx.y;
+  if (x < width && y < width)
+    // CHECK: :[[@LINE-1]]:{{.*}} warning: this test bounds the index along y by 'width', which counts the other axis
+    v[y * width + x] = 0;
+}
+__global__ void corner(float *v, int width, int height) {
+  const int x = blockIdx.x * 16 + threadIdx.x, y = blockIdx.y * 16 + threadIdx.y;
+  if (y < height && x < width && y < width)
+    v[y * width + x] = 0;
+}
+__global__ void square(float *v, int width, int height) {
+  const int x = blockIdx.x * 16 + threadIdx.x, y = blockIdx.y * 16 + threadIdx.y;
+  if (x < width && y < width)
+    v[y * width + x] = 0;
+}
+void images(float *v, int width, int height) {
+  const dim3 grid((width + 15) / 16, (height + 15) / 16);
+  image<<<grid, dim3(16, 16)>>>(v, width, height);
+  corner<<<grid, dim3(16, 16)>>>(v, width, height);
+}
+void squares(float *v, int width, int height) {
+  assert(width == height);
+  square<<<dim3((width + 15) / 16, (height + 15) / 16), dim3(16, 16)>>>(v, width, height);
+}
+
+__global__ void wide(float *v, size_t n) {
+  for (size_t i = threadIdx.x; i < n; i += blockDim.x)
+    v[i] = 0;
+}
+void volumes(float *v, int nx, int ny, int nz, unsigned char channels, unsigned char side) {
+  const size_t cells = nx * ny * nz;
+  // CHECK: :[[@LINE-1]]:24: warning: this count is computed in 32 bits, though the kernel takes 64
+  const size_t safe = size_t(nx) * ny * nz, area = nx * ny, small = channels * side * side;
+  wide<<<1, 256>>>(v, cells);
+  wide<<<1, 256>>>(v, safe);
+  wide<<<1, 256>>>(v, area);
+  wide<<<1, 256>>>(v, small);
+}
