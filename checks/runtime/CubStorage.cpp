@@ -1,5 +1,7 @@
 #include "runtime/CubStorage.h"
+#include "analysis/code/Syntax.h"
 #include "analysis/host/ApiCalls.h"
+#include "analysis/host/LastError.h"
 #include "analysis/host/LocalResources.h"
 #include "analysis/tensors/Tensors.h"
 
@@ -41,6 +43,27 @@ static const VarDecl *bytesOf(const Event &E) {
                  E.call().getNumArgs() > 1
              ? variableIn(*E.call().getArg(1))
              : nullptr;
+}
+
+bool isVainSizing(Unit &U, const Event &Sizing) {
+  const VarDecl *Bytes = bytesOf(Sizing);
+  const Function &F = *Sizing.In;
+  if (!Bytes || !Bytes->isLocalVarDecl() || !Bytes->hasLocalStorage() ||
+      Bytes->getType()->isReferenceType() || F.hasErrors() ||
+      isNamedInOtherBuilds(U, F, Sizing.At->getEndLoc(), Bytes->getName()))
+    return false;
+  // In a loop, what comes before the call comes after it too.
+  const Stmt *Start = Sizing.At;
+  for (const Stmt *Loop = Start; (Loop = loopAround(F, *Loop));)
+    Start = Loop;
+  return llvm::none_of(
+      U.get<Nests>().all<DeclRefExpr>(outermostOf(F)), [&](const Use &Name) {
+        return variableIn(*Name.At) == Bytes &&
+               (Name.In != &F ||
+                (!F.encloses(Sizing.At, Name.At) &&
+                 (F.position(Name.At) > F.position(Start) ||
+                  isa_and_nonnull<UnaryOperator>(F.parent(Name.At)))));
+      });
 }
 
 /// Whether \p Name is all of the size of an allocation, a vector or a tensor.

@@ -12,6 +12,9 @@ namespace cuda_tidy {
 const Event *repeatedSizing(Unit &U, const EventGraph &Own,
                             const Event &Second);
 
+/// Whether \p Sizing has no storage, and nothing reads the size that it gives.
+bool isVainSizing(Unit &U, const Event &Sizing);
+
 /// The call that asks how much storage \p Work needs, if nothing reads the
 /// answer and the storage was made for another algorithm; or null.
 const Event *ignoredSizing(Unit &U, const EventGraph &Own, const Event &Work);

@@ -140,6 +140,9 @@ void MemorySpaceCheck::checkSizing(Unit &U, const EventGraph &Own,
       First && reportOnce(E, describe(E) + " is given no storage again, so it "
                                            "only computes a size"))
     note(First->At->getBeginLoc(), "allocate the storage after this call");
+  else if (!E.Stream && isVainSizing(U, E))
+    reportOnce(E, describe(E) + " is given no storage, so it only computes a "
+                                "size, which nothing reads");
   if (const Event *Sizing = E.Stream ? ignoredSizing(U, Own, E) : nullptr;
       Sizing && reportOnce(E, describe(E) + " is given storage that was sized "
                                             "for another algorithm"))

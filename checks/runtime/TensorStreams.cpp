@@ -153,9 +153,10 @@ std::optional<Clause> TensorStreams::doubtAbout(const Event &E) {
     return frameworkOf(Made.At->getType()) == Framework::StreamGuardClass;
   };
   // The caller cannot wait for a stream that the function takes from the pool.
+  // Nothing makes `cudaStreamPerThread`, so no caller has prepared it.
+  const Expr *Made = IsOnSide ? U.get<Origins>().of(*E.Stream)->Site : nullptr;
   const bool MayBeJoinedByCaller =
-      IsOnSide && frameworkCalledBy(U.get<Origins>().of(*E.Stream)->Site) !=
-                      Framework::PoolStream;
+      Made && frameworkCalledBy(Made) != Framework::PoolStream;
   // Only a kernel is likely to work on whatever its function was given.
   if (!(HasTensor || (MayHaveTensor && !MayBeJoinedByCaller && !E.Api)) ||
       isFenced({E.In, E.At}, IsOnSide, E.Has.MayWait) ||

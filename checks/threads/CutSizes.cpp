@@ -4,6 +4,7 @@
 #include "analysis/code/FrameworkNames.h"
 #include "analysis/code/Nests.h"
 #include "analysis/code/Syntax.h"
+#include "analysis/device/Accesses.h"
 #include "analysis/device/Program.h"
 #include "analysis/tensors/Tensors.h"
 #include "analysis/value/Facts.h"
@@ -18,9 +19,9 @@ namespace cuda_tidy {
 static bool isWideParameter(Unit &U, const Term &T) {
   const ValueDecl *Holder =
       T.Kind == Op::Uniform || T.Kind == Op::Part ? T.holder() : nullptr;
-  return Holder && T.Type.Bits > IndexWidth.Bits &&
-         T.UniformIn == Uniformity::Block &&
-         U.toolkit().isUserCode(Holder->getLocation());
+  return T.Type.Bits > IndexWidth.Bits && T.UniformIn == Uniformity::Block &&
+         (isAccessorSize(T) ||
+          (Holder && U.toolkit().isUserCode(Holder->getLocation())));
 }
 
 /// Whether \p F compares a size with `INT_MAX` or more, or has PyTorch do so.

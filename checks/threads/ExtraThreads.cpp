@@ -146,6 +146,16 @@ bool ExtraThreadFinder::clearsPadding(const Step &S) const {
          std::none_of(Code.Steps.data(), &S, IsGuardedRead);
 }
 
+static bool picksPlace(const Program &Code, const Step &Read) {
+  const auto IsItsValue = [&](const Term &T) {
+    return T.Kind == Op::Load && areAlike(*T.Operands[0], *Read.Subject);
+  };
+  return llvm::any_of(Code.Steps, [&](const Step &S) {
+    return S.isAccess() && S.What != Step::Read && S.Memory == Step::Global &&
+           findUnder(*S.Subject, isPolynomial, IsItsValue);
+  });
+}
+
 void ExtraThreadFinder::visit(const Step &S, const Lanes &Active) {
   const Term *Index = Indices.lookup(&S);
   if (!Index || (Found && (!Found->isPedantic() || S.What == Step::Read)))
@@ -171,7 +181,7 @@ void ExtraThreadFinder::visit(const Step &S, const Lanes &Active) {
     for (unsigned Other = Thread; Other < Last.threads(); ++Other)
       IsGuarded &= Own[Other] <= Items || Active[Other] == No;
     if (IsGuarded ? !W.HasSpareBlock : !clearsPadding(S))
-      Found = {&S, Items, Guard, IsGuarded};
+      Found = {&S, Items, Guard, IsGuarded, picksPlace(Code, S)};
     return;
   }
 }

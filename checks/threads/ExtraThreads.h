@@ -14,9 +14,13 @@ struct ExtraAccess {
   const Step *Guard;
   /// Whether the access is under that test, which then lets one too many pass.
   bool IsGuarded;
+  /// Whether it reads an index at which the thread writes.
+  bool PicksPlace;
 
   /// A kernel with no test that only reads there often has padded input.
-  bool isPedantic() const { return !Guard && By->What == Step::Read; }
+  bool isPedantic() const {
+    return !Guard && By->What == Step::Read && !PicksPlace;
+  }
 };
 
 /// The first access that such a thread makes at its index in the grid, to

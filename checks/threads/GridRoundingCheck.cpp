@@ -204,11 +204,18 @@ static const Term *dividendOf(Unit &U, const Function &F, const Term &Blocks,
                               const Term &Size) {
   if (Size.constant().value_or(2) < 2)
     return nullptr;
-  if (Blocks.Kind == Op::Divide)
-    return (Size.constant() ? Blocks.Operands[1]->constant() == Size.Value
-                            : &Blocks.Operands[1]->uncast() == &Size)
-               ? &Blocks.Operands[0]->uncast()
-               : nullptr;
+  if (Blocks.Kind == Op::Divide) {
+    if (Size.constant() ? Blocks.Operands[1]->constant() != Size.Value
+                        : &Blocks.Operands[1]->uncast() != &Size)
+      return nullptr;
+    // `(n + 1) / 256` and `(n + 128) / 256` add too little.
+    const Term &Sum = Blocks.Operands[0]->uncast();
+    const int64_t Added =
+        Sum.Kind == Op::Add ? Sum.Operands[1]->constant().value_or(0) : 0;
+    return Added > 0 && Added < Size.constant().value_or(0) - 1
+               ? &Sum.Operands[0]->uncast()
+               : &Sum;
+  }
   for (const int Side : {0, 1})
     if (Blocks.Kind == Op::Maximum && Blocks.Operands[Side]->constant() == 1)
       return dividendOf(U, F, Blocks.Operands[1 - Side]->uncast(), Size);

@@ -89,3 +89,22 @@ void forBoth(float *v, float *result) {
   cub::DeviceScan::InclusiveSum(nullptr, bytes, v, result, 9);
   cub::DeviceScan::InclusiveSum(work, bytes, v, result, 9);
 }
+
+void onlySized(float *v, float *sum) {
+  size_t bytes = 0;
+  cub::DeviceReduce::Sum(nullptr, bytes, v, sum, 9);
+// CHECK: :[[@LINE-1]]:{{.*}} warning: 'Sum' is given no storage, so it only computes a size, which nothing reads
+}
+size_t sizeIsReturned(float *v, float *sum) {
+  size_t bytes = 0;
+  cub::DeviceReduce::Sum(nullptr, bytes, v, sum, 9);
+  return bytes;
+}
+void sizedInFirstRound(float *v, float *sum) {
+  size_t bytes = 0;
+  void *work = nullptr;
+  for (int round = 0; round < 2; ++round) {
+    if (round == 1) cudaMalloc(&work, bytes);
+    cub::DeviceReduce::Sum(work, bytes, v, sum, 9);
+  }
+}

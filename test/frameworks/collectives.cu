@@ -129,7 +129,7 @@ void launch(float *v, int n) {
 template <int Threads> __global__ void dispatched(float *v) {
   using Own = cub::BlockReduce<float, Threads>;
   __shared__ typename Own::TempStorage work;
-  const float sum = Own(work).Sum(v[threadIdx.x]);
+  const float sum = Own(work).Sum(v[threadIdx.x], Threads);
 // CHECK: :[[@LINE-1]]:{{.*}} warning: 'BlockReduce::Sum' is made for 128 threads, but the block has 64
   if (threadIdx.x == 0) *v = sum;
 }

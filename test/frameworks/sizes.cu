@@ -101,3 +101,12 @@ void comparedBack(Tensor a, float *v) {
   TORCH_CHECK(all == a.numel());
   add<<<1, 32>>>(v, v, v, all);
 }
+
+__global__ void row(at::PackedTensorAccessor64<float, 2> a, const int *rows) {
+  const int start = rows[blockIdx.x] * a.size(1);
+  // CHECK: :[[@LINE-1]]:21: warning: this 64-bit product is cut to 32 bits
+  a.data()[start] = 0;
+}
+void rows(Tensor t, const int *which) {
+  row<<<8, 1>>>(t.packed_accessor64<float, 2>(), which);
+}

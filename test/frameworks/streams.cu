@@ -119,3 +119,9 @@ static void onPoolStream(float *v) {
   // CHECK: :[[@LINE-1]]:3: warning: the launch of 'negate' uses a tensor's data on a stream that does not wait
 }
 void throughPool(Tensor t) { onPoolStream(t.data_ptr<float>()); }
+
+static void onOwnThread(float *v) {
+  touch<<<1, 1, 0, cudaStreamPerThread>>>(v);
+  // CHECK: :[[@LINE-1]]:3: warning: the launch of 'touch' uses a tensor's data
+}
+void perThread(Tensor t) { onOwnThread(t.data_ptr<float>()); }

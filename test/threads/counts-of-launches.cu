@@ -73,3 +73,21 @@ void volumes(float *v, int nx, int ny, int nz, unsigned char channels, unsigned 
   wide<<<1, 256>>>(v, area);
   wide<<<1, 256>>>(v, small);
 }
+
+__global__ void pairs(float *v, int n) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n)
+    v[2 * i] = v[2 * i + 1] = 0;
+}
+void addsTooLittle(float *v, int n) {
+  pairs<<<(n + 1) / 256, 256>>>(v, n);
+  // CHECK: :[[@LINE-1]]:3: warning: the grid is rounded down
+}
+void addsEnough(float *v, int n) { pairs<<<(n + 255) / 256, 256>>>(v, n); }
+
+__global__ void tally(const int *keys, int *bins) {
+  const int key = keys[blockIdx.x * blockDim.x + threadIdx.x];
+  // CHECK: :[[@LINE-1]]:{{.*}} warning: the grid is rounded up, and nothing keeps its extra threads from this read
+  atomicAdd(&bins[key], 1);
+}
+void tallyAll(const int *keys, int *bins, int n) { tally<<<(n + 255) / 256, 256>>>(keys, bins); }

@@ -19,10 +19,7 @@ std::optional<Collective> collectiveAt(const Stmt *S) {
   const Framework Is = frameworkOf(Class);
   if (!isCollective(Is))
     return std::nullopt;
-  Collective Found{Method, Is == Framework::BlockCollective, 0,
-                   llvm::any_of(Method->parameters(), [](const ParmVarDecl *P) {
-                     return cubParameter(*P) == Framework::ValidCount;
-                   })};
+  Collective Found{Method, Is == Framework::BlockCollective, 0, false};
   for (const auto [Parameter, Argument] :
        llvm::zip(*Class->getSpecializedTemplate()->getTemplateParameters(),
                  Class->getTemplateArgs().asArray()))
@@ -31,6 +28,15 @@ std::optional<Collective> collectiveAt(const Stmt *S) {
             (Found.IsOfBlock ? Framework::BlockSide : Framework::WarpWidth))
       Found.Threads = std::max<int64_t>(Found.Threads, 1) *
                       Argument.getAsIntegral().getExtValue();
+  for (const auto [Parameter, Argument] :
+       llvm::zip(Method->parameters(), Call->arguments()))
+    if (cubParameter(*Parameter) == Framework::ValidCount) {
+      const auto Count =
+          Argument->containsErrors()
+              ? std::nullopt
+              : Argument->getIntegerConstantExpr(Method->getASTContext());
+      Found.TakesCount = !Count || *Count != Found.Threads;
+    }
   return Found;
 }
 
