@@ -72,6 +72,8 @@ struct FixCondition {
   std::vector<std::string> SharedNames = {};
   /// A file that has one of these, and that the fix does not change, stops it.
   std::vector<Hazard> Hazards = {};
+  /// What no file may object to, beside the fixes of the whole check.
+  std::vector<std::string> Topics = {};
 };
 
 /// A message that names targets does so at its end, in this form, so that the

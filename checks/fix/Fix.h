@@ -53,6 +53,11 @@ public:
     Condition.Hazards.push_back({Call.str(), Name.str()});
   }
 
+  /// It is wrong if a file objects to \p Topic.
+  void addTopic(std::string Topic) {
+    Condition.Topics.push_back(std::move(Topic));
+  }
+
   /// A fix with no edits, for another finding that this one mends.
   Fix withoutEdits() const {
     Fix Part = *this;

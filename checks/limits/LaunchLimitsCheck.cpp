@@ -243,7 +243,7 @@ bool LaunchLimitsCheck::checkUnbounded(Unit &U, const Launch &L) {
   const bool IsAllOnY =
       LeavesXUnused && U.get<Values>().integer(*L.In, L.Grid.field("z")) == 1;
   for (size_t I = 1; I < std::size(Sides) && (IsAllOnY || isStrict()); ++I)
-    // A count of tiles has a smaller range than its type.
+    // A count of tiles is a quotient, and so never reaches INT32_MAX.
     if (IsCount(L.Grid.field(Sides[I]),
                 isStrict() ? Most.Grid[I] : INT32_MAX - 1, 32)) {
       report(L.Call->getBeginLoc(), "nothing bounds the grid's " + Sides[I] +

@@ -50,19 +50,22 @@ bool isVainSizing(Unit &U, const Event &Sizing) {
   const Function &F = *Sizing.In;
   if (!Bytes || !Bytes->isLocalVarDecl() || !Bytes->hasLocalStorage() ||
       Bytes->getType()->isReferenceType() || F.hasErrors() ||
+      !F.statementsOf<GotoStmt>().empty() ||
       isNamedInOtherBuilds(U, F, Sizing.At->getEndLoc(), Bytes->getName()))
     return false;
   // In a loop, what comes before the call comes after it too.
   const Stmt *Start = Sizing.At;
-  for (const Stmt *Loop = Start; (Loop = loopAround(F, *Loop));)
-    Start = Loop;
+  for (const Stmt *Outer = Start; Outer; Outer = F.statementAround(Outer))
+    Start = isLoop(Outer) ? Outer : Start;
+  // A pointer or a reference from before may read it too.
   return llvm::none_of(
       U.get<Nests>().all<DeclRefExpr>(outermostOf(F)), [&](const Use &Name) {
         return variableIn(*Name.At) == Bytes &&
                (Name.In != &F ||
                 (!F.encloses(Sizing.At, Name.At) &&
                  (F.position(Name.At) > F.position(Start) ||
-                  isa_and_nonnull<UnaryOperator>(F.parent(Name.At)))));
+                  isa_and_nonnull<UnaryOperator, DeclStmt, InitListExpr>(
+                      F.parent(Name.At)))));
       });
 }
 

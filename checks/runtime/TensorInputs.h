@@ -4,15 +4,16 @@
 #ifndef CUDA_TIDY_RUNTIME_TENSORINPUTS_H
 #define CUDA_TIDY_RUNTIME_TENSORINPUTS_H
 
-#include "analysis/link/Question.h"
+#include "analysis/tensors/ArgumentQuestion.h"
+#include "models/Api.h"
 
 namespace cuda_tidy {
 
 /// "The function may take a tensor on that side, or its data, for that
 /// parameter."
-class TensorInputs : public Question {
+class TensorInputs : public ArgumentQuestion {
 public:
-  explicit TensorInputs(Unit &U) : Question(U, "input") {}
+  explicit TensorInputs(Unit &U) : ArgumentQuestion(U, "input", /*Forms=*/2) {}
 
   struct Doubt {
     Use Argument;
@@ -23,16 +24,13 @@ public:
   /// The tensors that \p F passes, and that the callee may not take.
   std::vector<Doubt> doubtsIn(const Function &F);
 
-  void tellOtherFiles();
-
 private:
-  bool isAssumed(const clang::FunctionDecl &, unsigned) override {
-    return true;
-  }
-  std::vector<Clause> clausesOf(const Function &F, unsigned Variant) override;
-  Premise takes(const clang::FunctionDecl &Callee, unsigned Index, bool OnGpu) {
-    return about(Callee, 2 * Index + OnGpu);
-  }
+  std::vector<Clause> clausesFor(const Function &F,
+                                 const clang::ParmVarDecl &Given,
+                                 unsigned IsOnGpu) override;
+  Space spaceOfArgument(const Use &Argument, const clang::CallExpr &Call);
+  bool launchesWith(const Function &F, const clang::ParmVarDecl &Given);
+  bool accessesOnHost(const Function &F, const clang::ParmVarDecl &Given);
 };
 
 } // namespace cuda_tidy

@@ -312,6 +312,20 @@ static bool isReadBack(Unit &U, const Function &F, const CallExpr &Call) {
          });
 }
 
+bool isPointerTested(Unit &U, const Function &F, const CallExpr &Call) {
+  if (Call.getType()->isPointerType() &&
+      (testOf(F, Call) || Handling(U).copes(F, Call, storedTo(F, Call))))
+    return true;
+  return llvm::any_of(Call.arguments(), [&](const Expr *Argument) {
+    const QualType Set = Argument->isLValue()
+                             ? Argument->getType()
+                             : Argument->getType()->getPointeeType();
+    const auto [Decl, Depth] = placeOf(Argument);
+    return !Set.isNull() && Set->isPointerType() && !Set.isConstQualified() &&
+           Handling(U).copes(F, Call, {Decl, Depth + !Argument->isLValue()});
+  });
+}
+
 bool isFailureHandled(Unit &U, const Function &F, const CallExpr &Call) {
   if (isReadBack(U, F, Call))
     return true;

@@ -11,6 +11,9 @@ namespace cuda_tidy {
 /// for a result whose default value is meant to outlive a failure.
 bool isFailureHandled(Unit &U, const Function &F, const clang::CallExpr &Call);
 
+/// Whether \p F tests a pointer that \p Call returns, or sets by an argument.
+bool isPointerTested(Unit &U, const Function &F, const clang::CallExpr &Call);
+
 /// The comparison, negation or condition that tests \p E, or null.
 const clang::Stmt *testOf(const Function &F, const clang::Expr &E);
 

@@ -3,10 +3,12 @@
 //   cudaMemcpy(host, device, bytes, cudaMemcpyDeviceToHost);
 
 #include "analysis/builds/InactiveCode.h"
+#include "analysis/code/Callers.h"
 #include "analysis/host/ApiCalls.h"
 #include "runtime/CheckFixes.h"
 #include "runtime/Consequences.h"
 #include "runtime/ExpectedFailures.h"
+#include "runtime/ForeignCallers.h"
 #include "runtime/Habits.h"
 #include "runtime/LostStatuses.h"
 #include "runtime/Releases.h"
@@ -52,6 +54,7 @@ void UncheckedCallCheck::checkUnit(Unit &U, const Pass &P) {
                                       : LastError::CallsLikeThisFile);
   MacroUsingCheck::checkUnit(U, P);
   Reads->tellOtherFiles();
+  objectAsCaller(U);
   if (joinsHabits())
     Dropping.mark(U);
 }
@@ -73,6 +76,9 @@ bool UncheckedCallCheck::reportDropped(Unit &U, const Function &F,
   if (const Event *End = Own.endOf(Call);
       End->At == &Call && wronglyReleasedBy(U, *End))
     Edits.decline("the call frees the wrong kind of memory, and would fail");
+  if (const ApiFunction *Api = apiOf(Call, U.toolkit());
+      Api && Api->Does == Action::Allocates && isCalledByDeclaration(F))
+    Edits.addTopic(testedPointerTopic(F.decl()));
   const char *Doubt =
       Edits.isDeclined() ? nullptr : doubtAboutChecking(U, F, Call);
   if (!reportOnce(F, Call, Subject + " is dropped", Doubt ? Fix() : Edits))

@@ -10,6 +10,7 @@
 #include "analysis/value/Launches.h"
 #include "runtime/CheckFixes.h"
 #include "runtime/ExpectedFailures.h"
+#include "runtime/ForeignCallers.h"
 #include "runtime/Habits.h"
 #include "runtime/RuntimeCheck.h"
 #include "runtime/StaleErrors.h"
@@ -59,20 +60,18 @@ void UncheckedLaunchCheck::checkUnit(Unit &U, const Pass &P) {
       /*FailsCapture=*/P.toolkit() >= ToolkitVersion(13, 0));
   MacroUsingCheck::checkUnit(U, P);
   Reads->tellOtherFiles();
+  objectAsCaller(U);
   if (joinsHabits())
     Dropping.mark(U);
 }
 
-/// Whether a caller in sight passes a 0 that leaves the launch \p E no blocks.
-/// Unchecked, that launch just does nothing.
-static bool isGivenEmptyGrid(Unit &U, const Event &E) {
+/// The parameters for which a 0 leaves the launch \p E no blocks. Unchecked,
+/// that launch just does nothing.
+static SmallVector<const ParmVarDecl *> countsOfGrid(Unit &U, const Event &E) {
   const Function &F = *E.In;
   const Launch *L = llvm::find_if(
       U.get<Launches>().all(), [&](auto &Each) { return Each.Call == E.At; });
   const auto EmptiesGrid = [&](const ParmVarDecl *Count) {
-    const auto IsZero = [&](const Use &Given) {
-      return U.get<Values>().integer(*Given.In, {Given.At, {}}) == 0;
-    };
     const auto TestsIt = [&](const Function &, const Guard &G) {
       return mentions(G.Condition, *Count);
     };
@@ -81,12 +80,15 @@ static bool isGivenEmptyGrid(Unit &U, const Event &E) {
     };
     Facts Known(U, Facts::AsCompiled);
     Known.InLaunch = AsZero;
-    return llvm::any_of(argumentsFor(F, *Count), IsZero) &&
+    return Count->getType()->isIntegerType() &&
            Known.of(F, L->Grid.field("x")).exact() == 0 &&
            !GuardSearch(TestsIt).finds(F, *E.At);
   };
-  return L != U.get<Launches>().all().end() &&
-         llvm::any_of(F.decl().parameters(), EmptiesGrid);
+  SmallVector<const ParmVarDecl *> Found;
+  if (L != U.get<Launches>().all().end())
+    llvm::copy_if(F.decl().parameters(), std::back_inserter(Found),
+                  EmptiesGrid);
+  return Found;
 }
 
 void UncheckedLaunchCheck::checkEvent(Unit &U, const EventGraph &Own,
@@ -102,10 +104,19 @@ void UncheckedLaunchCheck::checkEvent(Unit &U, const EventGraph &Own,
   if (!Unless)
     return;
   takeBackIf(*E.In, *E.At, *Unless);
-  const Fix Edits = checkLaunch(U, *E.In, E.call(), namedMacros());
+  Fix Edits = checkLaunch(U, *E.In, E.call(), namedMacros());
   const char *OwnDoubt = doubtAboutChecking(U, *E.In, *E.At);
-  if (!OwnDoubt && isGivenEmptyGrid(U, E))
-    OwnDoubt = "a caller asks for an empty grid, which would then be an error";
+  const auto IsZero = [&](const Use &Given) {
+    return U.get<Values>().integer(*Given.In, {Given.At, {}}) == 0;
+  };
+  for (const ParmVarDecl *Count : countsOfGrid(U, E)) {
+    if (!OwnDoubt && llvm::any_of(argumentsFor(*E.In, *Count), IsZero))
+      OwnDoubt =
+          "a caller asks for an empty grid, which would then be an error";
+    if (isCalledByDeclaration(*E.In))
+      Edits.addTopic(
+          zeroArgumentTopic(E.In->decl(), Count->getFunctionScopeIndex()));
+  }
   const StringRef Doubt = OwnDoubt ? StringRef(OwnDoubt) : StaleError;
   const bool IsOnNote = !Doubt.empty() && !Edits.isDeclined();
   if (!reportOnce(E, "nothing checks whether this launch was refused",

@@ -4,6 +4,7 @@
 #include "analysis/code/Budgets.h"
 #include "analysis/host/ApiCalls.h"
 #include "analysis/value/Facts.h"
+#include "analysis/value/Launches.h"
 #include "threads/NarrowProducts.h"
 #include "llvm/ADT/SetOperations.h"
 
@@ -120,21 +121,24 @@ static void addSize(Unit &U, const Function &F, const Expr &Size,
                                            isWideResult(U, F, *Product)))});
 }
 
-/// Adds `size_t n = rows * columns * depth`, for a kernel that takes 64 bits.
-static void addCounts(Unit &U, const CUDAKernelCallExpr &Launch,
-                      std::vector<NarrowValue> &Found) {
-  for (const Expr *Argument : Launch.arguments()) {
+void addCounts(Unit &U, const Launch &L, std::vector<NarrowValue> &Found) {
+  for (const Expr *Argument : L.Call->arguments()) {
     const auto *Variable =
         dyn_cast_or_null<VarDecl>(Argument->getReferencedDeclOfCallee());
     const Function *Owner =
         Variable ? U.get<Values>().ownerOf(*Variable) : nullptr;
     if (!Owner || !Variable->getInit() ||
+        !U.get<Values>().changesOf(*Variable).empty() ||
         !Argument->getType()->isIntegerType() ||
         widthOf(Argument->getType(), U.context()).Bits <= IndexWidth.Bits)
       continue;
     const BinaryOperator *Product =
         asNarrowProduct(U, Variable->getInit()->IgnoreParenImpCasts());
+    const auto IsCount = [&](const Term &T) {
+      return &T == &U.get<Values>().term(*L.In, {Argument, {}}).uncast();
+    };
     if (Product && startsWideVariable(U, *Owner, *Product) &&
+        findIn(U.get<Values>().term(*L.In, L.Grid.field("x")), IsCount) &&
         llvm::count_if(operandsOf(Op::Multiply,
                                   U.get<Values>().term(*Owner, {Product, {}})),
                        [](const Term *Side) { return !Side->constant(); }) >
@@ -153,8 +157,6 @@ void addAllocationSizes(Unit &U, const Function &F,
                                ? Api->find(Role::Bytes)
                                : std::nullopt)
       addSize(U, F, *Call.getArg(*Bytes), Found);
-    if (const auto *Launch = dyn_cast<CUDAKernelCallExpr>(S))
-      addCounts(U, *Launch, Found);
   }
 }
 

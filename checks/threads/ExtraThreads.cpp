@@ -150,9 +150,14 @@ static bool picksPlace(const Program &Code, const Step &Read) {
   const auto IsItsValue = [&](const Term &T) {
     return T.Kind == Op::Load && areAlike(*T.Operands[0], *Read.Subject);
   };
+  // A test of the index may skip a padding such as -1.
+  const auto TestsIt = [&](const Step *Branch) {
+    return findIn(*Branch->Subject, IsItsValue);
+  };
   return llvm::any_of(Code.Steps, [&](const Step &S) {
     return S.isAccess() && S.What != Step::Read && S.Memory == Step::Global &&
-           findUnder(*S.Subject, isPolynomial, IsItsValue);
+           findUnder(*S.Subject, isPolynomial, IsItsValue) &&
+           llvm::none_of(Code.controlsOf(S), TestsIt);
   });
 }
 

@@ -24,6 +24,7 @@ struct ItemBound {
   /// The factors of `n`.
   SmallVector<Operand, 1> Counts;
 
+  /// For an `n` that is no product.
   const Operand &items() const { return Counts.front(); }
 };
 
@@ -199,7 +200,7 @@ void GridRoundingCheck::reportLaunch(const Launch &L, const ItemBound &Guard,
 }
 
 /// The `n` of which \p Blocks is `n / Size`, or null. It may be kept from 0 by
-/// `max` or a choice, and a helper may compute it.
+/// `max`, and a helper may compute it.
 static const Term *dividendOf(Unit &U, const Function &F, const Term &Blocks,
                               const Term &Size) {
   if (Size.constant().value_or(2) < 2)
@@ -219,10 +220,6 @@ static const Term *dividendOf(Unit &U, const Function &F, const Term &Blocks,
   for (const int Side : {0, 1})
     if (Blocks.Kind == Op::Maximum && Blocks.Operands[Side]->constant() == 1)
       return dividendOf(U, F, Blocks.Operands[1 - Side]->uncast(), Size);
-  for (const int Arm : {1, 2})
-    if (Blocks.Kind == Op::Select &&
-        Blocks.Operands[Arm]->uncast().constant() == 1)
-      return dividendOf(U, F, Blocks.Operands[3 - Arm]->uncast(), Size);
   const Function *Helper =
       Blocks.Kind == Op::Call && Blocks.Operands[0] && Size.constant()
           ? helperOf(U, Blocks)
@@ -293,11 +290,9 @@ bool GridRoundingCheck::checkQuotient(Unit &U, const Launch &L,
   Counts.fix(sideOf(L.Block, Axis), 128);
   const auto Count = Counts.of(Items, /*MayChoose=*/true),
              Width = Counts.of(Size);
-  // The test in `n < 256 ? 1 : n / 256` refuses no count.
-  const bool KeepsOneBlock = Blocks.Kind == Op::Select;
   const Framework Asks = frameworkCalledBy(Items.Origin);
   const auto IsRestricted = [&](const Operand &Factor) {
-    return !KeepsOneBlock && mayBeRestricted(U, *L.In, Factor);
+    return mayBeRestricted(U, *L.In, Factor);
   };
   if (!Count || Width.value_or(0) < 2 || *Count % *Width == 0 ||
       Counts.chosen() == 0 || Counts.testsRemainder() ||

@@ -118,6 +118,22 @@ static bool isStartOfShare(const Term &Product) {
                         [](const Term *T) { return !T->constant(); }) <= 2;
 }
 
+/// Hashes wrap on purpose. They multiply by a constant that is too large for a
+/// stride, or by a large odd one whose product is no offset.
+static bool isHash(const Program &Code, const Term &Product) {
+  constexpr int64_t LargestStride = 1 << 24, LeastMultiplier = 1 << 12;
+  const int64_t Factor = std::max(Product.Operands[0]->constant().value_or(0),
+                                  Product.Operands[1]->constant().value_or(0));
+  const auto IsOffsetOf = [&](const Step &S) {
+    return S.isAccess() &&
+           findUnder(*S.Subject, isPolynomial,
+                     [&](const Term &T) { return &T == &Product; });
+  };
+  return Factor > LargestStride ||
+         (Factor > LeastMultiplier && Factor % 2 == 1 &&
+          llvm::none_of(Code.Steps, IsOffsetOf));
+}
+
 bool Widening::canWrap(const BinaryOperator &Product) {
   const Program *Code = U.get<Programs>().of(F);
   const Term *Value = Code ? Code->Values.lookup(&Product) : nullptr;
@@ -127,11 +143,8 @@ bool Widening::canWrap(const BinaryOperator &Product) {
   if (!Value || Value->Kind != Op::Multiply || !countsBlocks(*Value) ||
       isStartOfShare(*Value))
     return false;
-  // Hashes multiply by large constants, and wrap on purpose.
-  constexpr int64_t LargestStride = 1 << 24;
   const auto [Left, Right, None] = Value->Operands;
-  return Left->constant() <= LargestStride &&
-         Right->constant() <= LargestStride && !fits(*Value, *Left, *Right) &&
+  return !isHash(*Code, *Value) && !fits(*Value, *Left, *Right) &&
          !fitsInAllLaunches(*Value);
 }
 
@@ -168,7 +181,13 @@ static bool isDifference(const Term &T, unsigned Depth = 0) {
 void Widening::noteNarrow(const Expr &Operand) {
   const Term *Value =
       U.get<Programs>().of(F)->Values.lookup(Operand.IgnoreParens());
-  Subtracts |= Value && isDifference(*Value);
+  const auto MakesNegative = [&](const LaunchFacts &L) {
+    return factIn(L, Value->uncast()).value_or(Fact()).exact().value_or(0) < 0;
+  };
+  Subtracts |=
+      Value && (isDifference(*Value) ||
+                (F.decl().hasAttr<CUDAGlobalAttr>() &&
+                 llvm::any_of(U.get<KernelLaunches>().of(F), MakesNegative)));
   ReliesOnWrapping |=
       Operand.IgnoreParenImpCasts()->getType()->isUnsignedIntegerType() &&
       (!Value || mayBeNegative(*Value));

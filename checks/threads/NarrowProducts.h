@@ -10,6 +10,8 @@ namespace cuda_tidy {
 struct Program;
 struct Term;
 
+struct Launch;
+
 struct NarrowValue {
   enum Kind : uint8_t {
     /// `blockIdx.x * total / gridDim.x`, or such a size of an allocation.
@@ -40,9 +42,13 @@ std::vector<NarrowValue> narrowValuesOf(Unit &U, bool WantsAll);
 /// The part of those that start with 64 bits.
 void addCutSizes(Unit &U, bool WantsAll, std::vector<NarrowValue> &Found);
 
-/// The part of those that size an allocation or a launch in \p F.
+/// The part of those that size an allocation in \p F.
 void addAllocationSizes(Unit &U, const Function &F,
                         std::vector<NarrowValue> &Found);
+
+/// Adds `size_t n = rows * columns * depth`, for a kernel that takes 64 bits
+/// and whose grid grows with it.
+void addCounts(Unit &U, const Launch &L, std::vector<NarrowValue> &Found);
 
 /// \p S, if it multiplies two values in 32 bits and neither is a constant.
 const clang::BinaryOperator *asNarrowProduct(Unit &U, const clang::Stmt *S);

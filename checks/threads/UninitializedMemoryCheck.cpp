@@ -219,7 +219,7 @@ void UninitializedMemoryCheck::checkTensors(Unit &U, const Pass &P,
                 (!Pointer ||
                  llvm::none_of(U.get<Nests>().all<DeclRefExpr>(*Data->In),
                                IsEarlierUse))
-            ? unsetMakerOf(U, {Data->In, Data->name()}, *L.Call)
+            ? unsetMakerOf(U, {Data->In, Data->name()}, L.Call->getBeginLoc())
             : nullptr;
     const Program *Code = Made ? U.get<Programs>().of(*Kernel) : nullptr;
     const Step *Adds = Code ? accumulationInto(*Code, *Own) : nullptr;

@@ -1,5 +1,4 @@
 #include "threads/UnsetInputs.h"
-#include "analysis/code/Callers.h"
 #include "analysis/code/Syntax.h"
 #include "analysis/host/EventGraphs.h"
 #include "analysis/host/LastError.h"
@@ -10,19 +9,12 @@ using namespace clang;
 
 namespace cuda_tidy {
 
-static bool callsUsersFunction(Unit &U, const CallExpr &Call) {
-  const FunctionDecl *Callee = Call.getDirectCallee();
-  return Callee && !isa<CXXMethodDecl>(Callee) && !isOfTorch(*Callee) &&
-         !isa<CUDAKernelCallExpr, CXXOperatorCallExpr>(Call) &&
-         U.toolkit().isUserCode(Callee->getLocation());
-}
-
 /// Where \p Argument names a variable that it is, or whose data it takes.
-static const DeclRefExpr *nameIn(const Expr &Argument) {
+static const DeclRefExpr *nameIn(const Function &F, const Expr &Argument) {
   const Expr *Plain = plainTensor(*Argument.IgnoreParenCasts());
   return givesData(frameworkCalledBy(Plain)) &&
                  operandOf(*cast<CallExpr>(Plain))
-             ? DataUse{nullptr, cast<CallExpr>(Plain)}.name()
+             ? DataUse{&F, cast<CallExpr>(Plain)}.name()
              : dyn_cast<DeclRefExpr>(Plain);
 }
 
@@ -36,71 +28,68 @@ static std::optional<Use> firstUseOf(Unit &U, const Function &F,
   const auto *Copy = Locals && Locals->isSingleDecl()
                          ? dyn_cast<VarDecl>(Locals->getSingleDecl())
                          : nullptr;
-  return Copy && Copy->getInit() && nameIn(*Copy->getInit()) == First->At
+  return Copy && Copy->getInit() &&
+                 nameIn(*First->In, *Copy->getInit()) == First->At
              ? firstUseOfElements(U, F, {&Given, Copy}, First->At)
              : First;
+}
+
+/// The end of what may run before \p Call does.
+static SourceLocation endOfEarlierCode(const Function &F,
+                                       const CallExpr &Call) {
+  const Stmt *Last = &Call;
+  for (const Stmt *Outer = Last; Outer; Outer = F.statementAround(Outer))
+    Last = isLoop(Outer) ? Outer : Last;
+  return (F.enclosing() ? outermostOf(F).decl().getBody() : Last)->getEndLoc();
 }
 
 std::vector<UnsetInputs::Doubt> UnsetInputs::doubtsIn(const Function &F) {
   std::vector<Doubt> Found;
   for (const Stmt *S : F.statementsOf<CallExpr>()) {
     const auto &Call = *cast<CallExpr>(S);
-    if (!callsUsersFunction(U, Call) || U.get<Values>().isDead(F, Call))
+    if (!callsUsersFunction(Call) || U.get<Values>().isDead(F, Call))
       continue;
-    for (const auto [Index, Argument] : llvm::enumerate(Call.arguments())) {
-      const DeclRefExpr *Name = nameIn(*Argument);
-      const CallExpr *Made = Name ? unsetMakerOf(U, {&F, Name}, Call) : nullptr;
-      if (!Made)
+    for (const auto [Index, Argument] :
+         llvm::enumerate(explicitArguments(Call))) {
+      const DeclRefExpr *Name = nameIn(F, *Argument);
+      const CallExpr *Made =
+          Name ? unsetMakerOf(U, {&F, Name}, endOfEarlierCode(F, Call))
+               : nullptr;
+      if (!Made || isPlaceholder({&F, Name}))
         continue;
-      if (const Clause Unless{
-              "", false, {about(*Call.getDirectCallee(), Index)}};
-          !holds(Unless))
+      if (const Clause Unless = ofCallee(Call, Index); !holds(Unless))
         Found.push_back({Argument, variableIn(*Name), Made, Unless});
     }
   }
   return Found;
 }
 
-std::vector<Clause> UnsetInputs::clausesOf(const Function &F, unsigned Index) {
-  const std::optional<Use> First =
-      Index < F.decl().getNumParams() && !F.hasErrors()
-          ? firstUseOf(U, F, *F.decl().getParamDecl(Index))
-          : std::nullopt;
+std::vector<Clause>
+UnsetInputs::clausesFor(const Function &F, const ParmVarDecl &Given, unsigned) {
+  const std::optional<Use> First = firstUseOf(U, F, Given);
   // Under a choice, the kernel that only adds may be for later rounds.
-  if (!First || U.get<EventGraphs>().branchAround(*First->In, *First->At) ||
-      U.get<EventGraphs>().branchAround(F, *U.get<Nests>().lift(*First, F)) ||
+  if (!First || !alwaysRuns(*First) ||
       isNamedInOtherBuilds(U, F, F.decl().getBody()->getBeginLoc(),
-                           F.decl().getParamDecl(Index)->getName()))
+                           Given.getName()))
     return {{"", true}};
   for (const Stmt *S : First->In->statementsOf<CallExpr>()) {
     const auto &Call = *cast<CallExpr>(S);
-    const auto Given = llvm::find_if(Call.arguments(), [&](const Expr *E) {
-      return nameIn(*E) == First->At;
-    });
-    if (Given == Call.arg_end())
-      continue;
-    const unsigned At = Given - Call.arg_begin();
-    if (callsUsersFunction(U, Call))
-      return {{"", false, {about(*Call.getDirectCallee(), At)}}};
-    const Function *Kernel = isa<CUDAKernelCallExpr>(Call)
-                                 ? U.code().find(Call.getDirectCallee())
-                                 : nullptr;
-    if (const Program *Code = Kernel && At < Kernel->decl().getNumParams()
-                                  ? U.get<Programs>().of(*Kernel)
-                                  : nullptr)
-      return {{"", !accumulationInto(*Code, *Kernel->decl().getParamDecl(At))}};
+    for (const auto [At, Argument] : llvm::enumerate(explicitArguments(Call))) {
+      if (nameIn(*First->In, *Argument) != First->At)
+        continue;
+      if (callsUsersFunction(Call))
+        return {ofCallee(Call, At)};
+      const Function *Kernel = isa<CUDAKernelCallExpr>(Call)
+                                   ? U.code().find(Call.getDirectCallee())
+                                   : nullptr;
+      if (const Program *Code = Kernel && At < Kernel->decl().getNumParams()
+                                    ? U.get<Programs>().of(*Kernel)
+                                    : nullptr)
+        return {
+            {"", !accumulationInto(*Code, *Kernel->decl().getParamDecl(At))}};
+    }
   }
   return {{"", true}};
-}
-
-void UnsetInputs::tellOtherFiles() {
-  for (const Function &F : U.code().functions())
-    for (const auto [Index, Parameter] : llvm::enumerate(F.decl().parameters()))
-      if (Others.exists() && F.runsOnHost() && isCalledByDeclaration(F) &&
-          (isTensor(Parameter->getType()) ||
-           Parameter->getType()->isPointerType()))
-        about(F.decl(), Index);
-  definePending();
 }
 
 } // namespace cuda_tidy

@@ -4,15 +4,14 @@
 #ifndef CUDA_TIDY_THREADS_UNSETINPUTS_H
 #define CUDA_TIDY_THREADS_UNSETINPUTS_H
 
-#include "analysis/link/Question.h"
-#include "analysis/tensors/Tensors.h"
+#include "analysis/tensors/ArgumentQuestion.h"
 
 namespace cuda_tidy {
 
 /// "The function may take memory that is not set, for that parameter."
-class UnsetInputs : public Question {
+class UnsetInputs : public ArgumentQuestion {
 public:
-  explicit UnsetInputs(Unit &U) : Question(U, "unset") {}
+  explicit UnsetInputs(Unit &U) : ArgumentQuestion(U, "unset") {}
 
   struct Doubt {
     const clang::Expr *Argument;
@@ -24,13 +23,10 @@ public:
   /// The unset tensors that \p F passes, and that the callee may not take.
   std::vector<Doubt> doubtsIn(const Function &F);
 
-  void tellOtherFiles();
-
 private:
-  bool isAssumed(const clang::FunctionDecl &, unsigned) override {
-    return true;
-  }
-  std::vector<Clause> clausesOf(const Function &F, unsigned Index) override;
+  std::vector<Clause> clausesFor(const Function &F,
+                                 const clang::ParmVarDecl &Given,
+                                 unsigned) override;
 };
 
 } // namespace cuda_tidy

@@ -38,6 +38,22 @@ static bool bounds(const Step &Branch, unsigned Axis, const VarDecl *Count) {
       });
 }
 
+/// Whether some test compares the index along \p Axis with anything made of
+/// \p Count, or with the other index, as for a triangle.
+static bool isBoundedElsewhere(const Program &Code, unsigned Axis,
+                               const VarDecl *Count) {
+  const auto Compares = [&](const Term *Index, const Term *Other) {
+    return axisOfGridIndex(*Index) == Axis &&
+           findIn(*Other, [&](const Term &T) {
+             return T.Variable == Count || T.Kind == Op::BlockIndex;
+           });
+  };
+  return llvm::any_of(Code.Pool.all(), [&](const Term &T) {
+    return T.Kind == Op::Less && (Compares(T.Operands[0], T.Operands[1]) ||
+                                  Compares(T.Operands[1], T.Operands[0]));
+  });
+}
+
 std::optional<WrongGuard> wrongGuardOf(Unit &U, const Program &Code,
                                        const Launch &L) {
   const ParmVarDecl *const Counts[] = {countAlong(U, Code, L, 0),
@@ -56,7 +72,8 @@ std::optional<WrongGuard> wrongGuardOf(Unit &U, const Program &Code,
     };
     for (const unsigned Axis : {0, 1})
       if (const Step *Branch = Bounding(Axis, 1 - Axis);
-          Branch && Branch->Condition && !Bounding(Axis, Axis) &&
+          Branch && Branch->Condition &&
+          !isBoundedElsewhere(Code, Axis, Counts[Axis]) &&
           Bounding(1 - Axis, 1 - Axis) &&
           findIndex(*Write.Subject, Op::BlockIndex, Axis))
         return WrongGuard{Branch, Axis, Counts[1 - Axis], Counts[Axis]};

@@ -108,3 +108,14 @@ void sizedInFirstRound(float *v, float *sum) {
     cub::DeviceReduce::Sum(work, bytes, v, sum, 9);
   }
 }
+void sizedInEachRound(float *v, float *sum) {
+  size_t bytes = 0;
+  for (int round = 0; round < 2; ++round)
+    cub::DeviceReduce::Sum(nullptr, bytes, v, sum, 9);
+// CHECK: :[[@LINE-1]]:{{.*}} warning: 'Sum' is given no storage, so
+}
+size_t readByReference(float *v, float *sum) {
+  size_t bytes = 0, &same = bytes;
+  cub::DeviceReduce::Sum(nullptr, bytes, v, sum, 9);
+  return same;
+}

@@ -141,3 +141,10 @@ void dispatch(float *v, int power) {
   default: dispatched<256><<<1, threads>>>(v);
   }
 }
+void changedInCase(float *v, int threads) {
+  switch (threads) {
+  case 256:
+    threads *= 2;
+    dispatched<512><<<1, threads>>>(v);
+  }
+}

@@ -20,20 +20,6 @@ void tested(float *v, unsigned rows, unsigned columns) {
   matrix<<<columns * rows / 128, 128>>>(v, rows, columns);
 }
 
-__global__ void clear(float *v, int n) {
-  const int i = blockIdx.x * blockDim.x + threadIdx.x;
-  if (i < n)
-    v[i] = 0;
-}
-void atLeastOne(float *v, int n) {
-  clear<<<n < 256 ? 1 : n / 256, 256>>>(v, n);
-  // CHECK: :[[@LINE-1]]:3: warning: the grid is rounded down
-}
-void atLeastOneOfWhole(float *v, int n) {
-  assert(n < 256 || n % 256 == 0);
-  clear<<<n < 256 ? 1 : n / 256, 256>>>(v, n);
-}
-
 __global__ void image(float *v, int width, int height) {
   const int x = blockIdx.x * 16 + threadIdx.x, y = blockIdx.y * 16 + threadIdx.y;
   if (x < width && y < width)
@@ -45,6 +31,13 @@ __global__ void corner(float *v, int width, int height) {
   if (y < height && x < width && y < width)
     v[y * width + x] = 0;
 }
+__global__ void twoOutputs(float *q, float *r, int width, int height) {
+  const int x = blockIdx.x * 16 + threadIdx.x, y = blockIdx.y * 16 + threadIdx.y;
+  if (x < width && y <= height - 1)
+    q[y * width + x] = 0;
+  if (x < width && y < width)
+    r[y * width + x] = 0;
+}
 __global__ void square(float *v, int width, int height) {
   const int x = blockIdx.x * 16 + threadIdx.x, y = blockIdx.y * 16 + threadIdx.y;
   if (x < width && y < width)
@@ -53,6 +46,7 @@ __global__ void square(float *v, int width, int height) {
 void images(float *v, int width, int height) {
   const dim3 grid((width + 15) / 16, (height + 15) / 16);
   image<<<grid, dim3(16, 16)>>>(v, width, height);
+  twoOutputs<<<grid, dim3(16, 16)>>>(v, v + 4096, width, height);
   corner<<<grid, dim3(16, 16)>>>(v, width, height);
 }
 void squares(float *v, int width, int height) {
@@ -68,10 +62,12 @@ void volumes(float *v, int nx, int ny, int nz, unsigned char channels, unsigned 
   const size_t cells = nx * ny * nz;
   // CHECK: :[[@LINE-1]]:24: warning: this count is computed in 32 bits, though the kernel takes 64
   const size_t safe = size_t(nx) * ny * nz, area = nx * ny, small = channels * side * side;
-  wide<<<1, 256>>>(v, cells);
-  wide<<<1, 256>>>(v, safe);
-  wide<<<1, 256>>>(v, area);
-  wide<<<1, 256>>>(v, small);
+  const size_t taps = nz * ny * nx;
+  wide<<<1, 256>>>(v, taps);
+  wide<<<cells / 4096 + 1, 256>>>(v, cells);
+  wide<<<safe / 4096 + 1, 256>>>(v, safe);
+  wide<<<area / 4096 + 1, 256>>>(v, area);
+  wide<<<small / 4096 + 1, 256>>>(v, small);
 }
 
 __global__ void pairs(float *v, int n) {
@@ -91,3 +87,10 @@ __global__ void tally(const int *keys, int *bins) {
   atomicAdd(&bins[key], 1);
 }
 void tallyAll(const int *keys, int *bins, int n) { tally<<<(n + 255) / 256, 256>>>(keys, bins); }
+
+__global__ void scatter(const int *keys, int *v) {
+  const int key = keys[blockIdx.x * blockDim.x + threadIdx.x];
+  if (key >= 0)
+    v[key] = 1;
+}
+void paddedKeys(const int *keys, int *v, int n) { scatter<<<(n + 255) / 256, 256>>>(keys, v); }

@@ -394,8 +394,9 @@ std::vector<Outcome> Session::runAll(Inputs Found) {
   append_range(Outcomes, runLoose(Found.Loose));
 
   for (const Outcome &O : Outcomes)
-    if (Found.AreFlagsInferred && hasLostItsKernels(O, *Config.files()))
-      warnOnce("the inferred flags turn off all kernels of '" + O.File +
+    if ((Found.AreFlagsInferred || Found.Databases.empty()) &&
+        hasLostItsKernels(O, *Config.files()))
+      warnOnce("the flags turn off all kernels of '" + O.File +
                "'; pass the macro that it tests with --extra-arg=-DNAME");
 
   const StringSet<> Read = filesReadBy(Outcomes);

@@ -23,7 +23,8 @@ struct FixConditions {
   };
   std::vector<OfFinding> Findings;
 
-  /// By check: why none of its fixes is sure to be harmless, in any file.
+  /// By check, or by a topic of fixes: why none of those is sure to be
+  /// harmless, in any file.
   std::map<std::string, std::string> Objections;
 };
 

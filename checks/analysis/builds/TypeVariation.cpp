@@ -1,7 +1,9 @@
 #include "analysis/builds/TypeVariation.h"
 #include "analysis/code/Names.h"
+#include "analysis/code/Nests.h"
 #include "analysis/code/Syntax.h"
 #include "clang/AST/DeclTemplate.h"
+#include "llvm/Support/Path.h"
 
 using namespace clang;
 
@@ -418,6 +420,11 @@ void TypeVariation::constrain(Fix &Edits, StringRef Precision,
   for (const TypeVariation *Each : {this, OfPrecision}) {
     if (Each && Each->IsDependent && isSharedTemplate(U, F))
       Edits.holdBack("other files may use this template with other types");
+    // A `.cu` file may be included too.
+    else if (Each && Each->IsDependent && F.isInstantiated())
+      Edits.addHazard(llvm::sys::path::filename(U.sources().getFilename(
+                          U.sources().getFileLoc(F.decl().getLocation()))),
+                      nameOf(&outermostOf(F).decl()));
     if (Each && !Each->FromIncluder.empty())
       Edits.holdBack("other files that include this header may give '" +
                      Each->FromIncluder + "' another type");

@@ -97,6 +97,41 @@ static std::optional<int64_t> vectorBytes(Unit &U, HostNumbers &Numbers,
   return Count && Bytes ? llvm::checkedMul(*Count, *Bytes) : std::nullopt;
 }
 
+/// Whether \p Made is an allocation whose size is computed, and may be rounded
+/// up.
+static bool mayBeRoundedUp(Unit &U, const Region *Made) {
+  if (!Made || Made->What != Region::Allocation || Made->Bytes)
+    return false;
+  const Region &Original = Made->original();
+  const auto *Call = dyn_cast_or_null<CallExpr>(Original.Site);
+  const ApiFunction *Api = Call ? apiOf(*Call, U.toolkit()) : nullptr;
+  const std::optional<unsigned> Bytes =
+      Api && Original.In ? Api->find(Role::Bytes) : std::nullopt;
+  // Rounding up takes a sum or a helper.
+  const auto IsPlain = [](const Term &T) {
+    return T.Kind == Op::Cast || T.Kind == Op::Multiply || T.Kind == Op::Divide;
+  };
+  return !Bytes ||
+         findUnder(
+             U.get<Values>().term(*Original.In, {Call->getArg(*Bytes), {}}),
+             IsPlain, [&](const Term &T) {
+               return !IsPlain(T) && !T.constant() && !isCount(T);
+             });
+}
+
+/// Whether a caller gives such memory for \p Given, an argument of \p L.
+static bool mayBePaddedByCaller(Unit &U, const Launch &L,
+                                const MemoryUse &Given) {
+  for (const Use &Call : L.In->uses())
+    if (const EventGraph *Outer = U.get<EventGraphs>().of(*Call.In))
+      for (const Event &E : Outer->events())
+        for (const MemoryUse &Use : E.Uses)
+          if (E.source().At == L.Call && Use.Parameter == Given.Parameter &&
+              mayBeRoundedUp(U, U.get<Origins>().of(Use.Where)))
+            return true;
+  return false;
+}
+
 static void addBuffers(Unit &U, HostNumbers &Numbers, Witness &W) {
   const Launch &L = *W.From;
   const EventGraph *Own = U.get<EventGraphs>().of(*L.In);
@@ -119,7 +154,8 @@ static void addBuffers(Unit &U, HostNumbers &Numbers, Witness &W) {
           *Bytes, 0, Block.Site ? Block.Site : Use.Written};
     else if (IsPointer &&
              llvm::is_contained({Region::Tensor, Region::Given, Region::Opaque},
-                                Block.What))
+                                Block.What) &&
+             !mayBePaddedByCaller(U, L, Use))
       W.Foreign.push_back(Parameter);
     if (const VarDecl *Vector =
             W.Count != 0 ? fixedVectorOf(*L.In, Block) : nullptr)
@@ -318,23 +354,8 @@ static bool mayBePadded(Unit &U, const MemoryUse &Use) {
   const Region *Made = U.get<Origins>().of(Use.Where);
   if (!Made || Made->What == Region::Tensor)
     return !Use.Where.Base;
-  if (Made->What != Region::Allocation || Made->Bytes)
-    return true;
-  const Region &Original = Made->original();
-  const auto *Call = dyn_cast_or_null<CallExpr>(Original.Site);
-  const ApiFunction *Api = Call ? apiOf(*Call, U.toolkit()) : nullptr;
-  const std::optional<unsigned> Bytes =
-      Api && Original.In ? Api->find(Role::Bytes) : std::nullopt;
-  // Rounding up takes a sum or a helper.
-  const auto IsPlain = [](const Term &T) {
-    return T.Kind == Op::Cast || T.Kind == Op::Multiply || T.Kind == Op::Divide;
-  };
-  return !Bytes ||
-         findUnder(
-             U.get<Values>().term(*Original.In, {Call->getArg(*Bytes), {}}),
-             IsPlain, [&](const Term &T) {
-               return !IsPlain(T) && !T.constant() && !isCount(T);
-             });
+  return Made->What != Region::Allocation || Made->Bytes ||
+         mayBeRoundedUp(U, Made);
 }
 
 static void addRoundedUp(Unit &U, const Launch &L, const Function &Kernel,
@@ -382,7 +403,8 @@ static void addRoundedUp(Unit &U, const Launch &L, const Function &Kernel,
       continue;
     for (const MemoryUse &Use : Start->Uses)
       if (Use.Written->getType()->isPointerType() &&
-          Use.Parameter < Kernel.decl().getNumParams() && !mayBePadded(U, Use))
+          Use.Parameter < Kernel.decl().getNumParams() &&
+          !mayBePadded(U, Use) && !mayBePaddedByCaller(U, L, Use))
         W.Foreign.push_back(Kernel.decl().getParamDecl(Use.Parameter));
     for (const ParmVarDecl *Parameter : Kernel.decl().parameters())
       if (frameworkOf(Parameter->getType()) == Framework::AccessorClass ||

@@ -103,7 +103,7 @@ std::optional<Use> firstUseOfElements(Unit &U, const Function &F,
   return First;
 }
 
-const CallExpr *unsetMakerOf(Unit &U, const Use &Name, const Expr &Work) {
+const CallExpr *unsetMakerOf(Unit &U, const Use &Name, SourceLocation Until) {
   const VarDecl *Variable = variableIn(*Name.At);
   if (!Variable || !Variable->hasLocalStorage() || isa<ParmVarDecl>(Variable) ||
       !Variable->getInit())
@@ -114,11 +114,16 @@ const CallExpr *unsetMakerOf(Unit &U, const Use &Name, const Expr &Work) {
     return nullptr;
   const SourceLocation Own = placeInFile(U, *Name.At);
   for (const Use &Other :
-       U.get<Nests>().all<DeclRefExpr>(outermostOf(*Name.In)))
-    if (const SourceLocation At = placeInFile(U, *Other.At);
-        cast<DeclRefExpr>(Other.At)->getDecl() == Variable && At != Own &&
-        At < U.sources().getFileLoc(Work.getEndLoc()) && mayUseElements(Other))
+       U.get<Nests>().all<DeclRefExpr>(outermostOf(*Name.In))) {
+    const SourceLocation At = placeInFile(U, *Other.At);
+    // A dispatch repeats the same text in a lambda for each type.
+    const bool IsSame =
+        Other.At == Name.At || (At == Own && Other.In != Name.In);
+    if (cast<DeclRefExpr>(Other.At)->getDecl() == Variable && !IsSame &&
+        At <= std::max(Own, U.sources().getFileLoc(Until)) &&
+        mayUseElements(Other))
       return nullptr;
+  }
   return Made;
 }
 

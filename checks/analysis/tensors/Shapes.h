@@ -28,9 +28,9 @@ firstUseOfElements(Unit &U, const Function &F,
                    const clang::Expr *After = nullptr);
 
 /// The call that has made the tensor of \p Name, if nothing else can have set
-/// its elements before \p Work. Else null.
+/// its elements, in the text up to there and up to \p Until. Else null.
 const clang::CallExpr *unsetMakerOf(Unit &U, const Use &Name,
-                                    const clang::Expr &Work);
+                                    clang::SourceLocation Until);
 
 } // namespace cuda_tidy
 

@@ -9,6 +9,7 @@
 #include "clang/AST/Attr.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Support/SaveAndRestore.h"
+#include <numeric>
 
 using namespace clang;
 
@@ -281,22 +282,39 @@ Fact Facts::ofVariable(const Term &T) {
   return Value;
 }
 
+/// The 256 of `n % 256` and of `n & 255`; 1 for any other \p Rest.
+static int64_t modulusOf(const Term &Rest) {
+  if (Rest.Type.isBool() ||
+      (Rest.Kind != Op::Remainder && Rest.Kind != Op::And))
+    return 1;
+  const int64_t Right = Rest.Operands[1]->constant().value_or(0);
+  if (Right < 1 || Right >= INT32_MAX)
+    return 1;
+  if (Rest.Kind == Op::Remainder)
+    return Right;
+  return llvm::isPowerOf2_64(Right + 1) ? Right + 1 : 1;
+}
+
 void Facts::addCaps(const Term &Condition, bool Holds) {
   const Term &Test = Condition.uncast();
   const auto [Left, Right, None] = Test.Operands;
   if (!Test.Type.isBool() || Mode != AsSize || ++Steps > budget::FactSteps / 2)
     return;
-  if ((Test.Kind == Op::Xor && Right->constant() == 1) ||
-      (Test.Kind == Op::Equal && Right->constant() == 0)) {
+  if (Test.Kind == Op::Equal && Holds && Right->constant() == 0 &&
+      modulusOf(Left->uncast()) > 1) {
+    const Term &Rest = Left->uncast();
+    Caps.push_back({&Rest.Operands[0]->uncast(), nullptr, modulusOf(Rest)});
+  } else if ((Test.Kind == Op::Xor && Right->constant() == 1) ||
+             (Test.Kind == Op::Equal && Right->constant() == 0)) {
     addCaps(*Left, !Holds);
   } else if (Test.Kind == (Holds ? Op::And : Op::Or)) {
     addCaps(*Left, Holds);
     addCaps(*Right, Holds);
   } else if (Test.Kind == Op::Less) {
-    Caps.emplace_back(&(Holds ? Left : Right)->uncast(), Holds ? Right : Left);
+    Caps.push_back({&(Holds ? Left : Right)->uncast(), Holds ? Right : Left});
   } else if (Test.Kind == Op::Equal && Holds) {
-    Caps.emplace_back(&Left->uncast(), Right);
-    Caps.emplace_back(&Right->uncast(), Left);
+    Caps.push_back({&Left->uncast(), Right});
+    Caps.push_back({&Right->uncast(), Left});
   }
 }
 
@@ -363,13 +381,16 @@ Fact Facts::of(const Term &T) {
   Value = Mode == AsSize ? asSize(*Value, T.Type) : wrapped(*Value, T.Type);
   // Each cap is used once, as its own size may be capped by this term.
   for (size_t I = 0; I < Caps.size(); ++I)
-    if (Caps[I].first == &T) {
-      Caps[I].first = nullptr;
-      const Fact Cap = of(*Caps[I].second);
-      Caps[I].first = &T;
-      Value->Range.Highest = std::clamp(Cap.Range.Highest, Value->Range.Lowest,
-                                        Value->Range.Highest);
-      Value->inherit(Cap);
+    if (Caps[I].Of == &T && Caps[I].Limit) {
+      Caps[I].Of = nullptr;
+      const Fact Limit = of(*Caps[I].Limit);
+      Caps[I].Of = &T;
+      Value->Range.Highest = std::clamp(
+          Limit.Range.Highest, Value->Range.Lowest, Value->Range.Highest);
+      Value->inherit(Limit);
+    } else if (Caps[I].Of == &T && !Value->exact() &&
+               Value->Stride < INT32_MAX) {
+      Value->Stride = std::lcm(Value->Stride, Caps[I].MultipleOf);
     }
   assertThat(Value->Range.Lowest <= Value->Range.Highest && Value->Stride >= 0,
              "a fact allows some value");
@@ -406,9 +427,15 @@ void Facts::bindCases(const Use &Place) {
     if (!Label)
       continue;
     const Term &Chosen = Known.term(F, {Switch->getCond(), {}}).uncast();
+    const auto ChangesInside = [&](const VarDecl &Variable) {
+      return llvm::any_of(Known.changesOf(Variable), [&](const Stmt *Change) {
+        return !Change || F.encloses(Switch, Change);
+      });
+    };
     // A variable that changes has a new term at each use, and a number in it.
     if (const auto Value = Known.integer(F, {Label->getLHS(), {}});
-        Value && (Chosen.Kind != Op::Variable || Chosen.Value == 0))
+        Value && (Chosen.Kind != Op::Variable ||
+                  (Chosen.Value == 0 && !ChangesInside(*Chosen.Variable))))
       bind(Chosen, Fact::of(*Value));
   }
 }

@@ -50,8 +50,14 @@ private:
   Values &Known;
   Reading Mode;
   llvm::SmallDenseMap<const void *, Fact> Bound;
-  /// A term, and another that a condition keeps it below.
-  llvm::SmallVector<std::pair<const Term *, const Term *>> Caps;
+  /// What a condition says of a term.
+  struct Cap {
+    const Term *Of;
+    /// What it stays below, or null.
+    const Term *Limit;
+    int64_t MultipleOf = 1;
+  };
+  llvm::SmallVector<Cap> Caps;
   unsigned Steps = 0, Depth = 0;
 };
 

@@ -104,6 +104,9 @@ static bool suits(const Finding &F, const TextUse &Use) {
 void Users::decide(Finding &F) {
   const FixCondition &Needs = F.Condition;
   std::string Doubt = Objections.lookup(F.Check).str();
+  for (const std::string &Topic : Needs.Topics)
+    if (Doubt.empty())
+      Doubt = Objections.lookup(Topic);
   if (Doubt.empty())
     Doubt = hazardOf(F);
   for (const Edit &E : allEdits(F)) {

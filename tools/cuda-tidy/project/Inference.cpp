@@ -107,6 +107,27 @@ bool Inference::mayAddFastMath(const StatedBuild &Build) {
   return Entry->second;
 }
 
+/// Whether a script, or a build file of another kind, names it in the folder of
+/// \p File or above.
+bool Inference::isFastMathNamedAround(StringRef File, StringRef Top) {
+  const auto NamesIt = [](const std::string &Path) {
+    constexpr uint64_t LargestScript = 1 << 18;
+    uint64_t Size = 0;
+    return !isSource(Path) && !sys::fs::file_size(Path, Size) &&
+           Size <= LargestScript &&
+           namesFastMath(textOfFile(Path).value_or(""));
+  };
+  for (StringRef Above = sys::path::parent_path(File); isWithin(Above, Top);
+       Above = sys::path::parent_path(Above)) {
+    const auto [Entry, IsNew] = FoldersWithFastMath.try_emplace(Above);
+    if (IsNew)
+      Entry->second = any_of(entriesOf(Above), NamesIt);
+    if (Entry->second)
+      return true;
+  }
+  return false;
+}
+
 Inference::Inferred Inference::infer(const std::string &File,
                                      const std::string &Top) {
   if (!Searches.count(Top))
@@ -147,7 +168,8 @@ Inference::Inferred Inference::infer(const std::string &File,
   for (StatedFlags &Flags : Result.Ways) {
     Result.Includes = Search.complete(File, Flags);
     // The flag may stand under a condition that was not followed.
-    if (Result.By && mayAddFastMath(*Result.By) &&
+    if ((Result.By ? mayAddFastMath(*Result.By)
+                   : isFastMathNamedAround(File, Top)) &&
         none_of(Flags.Switches, namesFastMath))
       Flags.Switches.push_back(("-D" + MaybeFastMathMacro).str());
     // With no build file, torch.utils.cpp_extension.load compiles it.

@@ -41,6 +41,7 @@ private:
   std::vector<const StatedBuild *> buildsAround(llvm::StringRef File,
                                                 llvm::StringRef Top);
   bool mayAddFastMath(const StatedBuild &Build);
+  bool isFastMathNamedAround(llvm::StringRef File, llvm::StringRef Top);
   Inferred infer(const std::string &File, const std::string &Top);
   void add(const Inferred &What,
            std::vector<clang::tooling::CompileCommand> &To);
@@ -50,6 +51,7 @@ private:
   /// By the path of the build file, and by the top of the project.
   std::map<std::string, StatedBuild> Builds;
   std::map<const StatedBuild *, bool> NamesFastMath;
+  llvm::StringMap<bool> FoldersWithFastMath;
   std::map<std::string, IncludeSearch> Searches;
 
   /// For the summary.

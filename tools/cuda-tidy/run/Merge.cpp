@@ -95,7 +95,8 @@ static void joinConditions(Finding &Into, const Finding &Copy) {
   Own.RestsOnTypes |= Copy.Condition.RestsOnTypes;
   if (Own.UnseenUses.empty())
     Own.UnseenUses = Copy.Condition.UnseenUses;
-  for (const auto List : {&FixCondition::JoinedBy, &FixCondition::SharedNames})
+  for (const auto List : {&FixCondition::JoinedBy, &FixCondition::SharedNames,
+                          &FixCondition::Topics})
     for (const std::string &Key : Copy.Condition.*List)
       if (!is_contained(Own.*List, Key))
         (Own.*List).push_back(Key);
