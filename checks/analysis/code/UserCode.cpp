@@ -20,7 +20,7 @@ static bool isDeclaredForDevice(const FunctionDecl &Decl) {
 }
 
 bool isLoop(const Stmt *S) {
-  return isa<ForStmt, WhileStmt, DoStmt, CXXForRangeStmt>(S);
+  return isa_and_nonnull<ForStmt, WhileStmt, DoStmt, CXXForRangeStmt>(S);
 }
 
 bool Function::isInstantiated() const {
