@@ -1,4 +1,5 @@
 #include "analysis/host/LastError.h"
+#include "analysis/builds/InactiveCode.h"
 #include "analysis/code/Callers.h"
 #include "analysis/code/FrameworkNames.h"
 #include "analysis/code/Names.h"
@@ -44,14 +45,17 @@ private:
   llvm::DenseMap<const Function *, llvm::StringMap<SourceLocation>> Known;
 };
 
-/// How often the main file spells each name, in any branch.
+/// How often the main file spells each name like a function's, in any branch.
 struct Spellings {
   explicit Spellings(Unit &U) {
     const SourceManager &SM = U.sources();
     RawTokens Text(SM.getLocForStartOfFile(SM.getMainFileID()), SM,
                    U.context().getLangOpts());
-    for (RawToken Tok = Text.next(); !Tok.isEnd(); Tok = Text.next())
-      ++Count[Tok.name()];
+    StringRef Last;
+    for (RawToken Tok = Text.next(); !Tok.isEnd(); Tok = Text.next()) {
+      Count[Last] += Tok.is(tok::l_paren);
+      Last = Tok.name();
+    }
   }
   llvm::StringMap<unsigned> Count;
 };
@@ -82,8 +86,9 @@ static bool servesOtherBuilds(Unit &U, const Function &F) {
               ->getRedeclContext()
               ->lookup(Decl.getDeclName())
               .isSingleResult() &&
-          U.get<Spellings>().Count.lookup(Decl.getName()) >
-              llvm::range_size(Decl.redecls()));
+          (U.get<Spellings>().Count.lookup(Decl.getName()) >
+               llvm::range_size(Decl.redecls()) ||
+           !U.get<InactiveCode>().mentionsOf(Decl.getName()).empty()));
 }
 
 bool isNamedInOtherBuilds(Unit &U, const Function &F, SourceLocation From,
