@@ -1,5 +1,5 @@
-// Sizes of allocations, and counts for kernels, that the host computes in 32
-// bits.
+// Sizes of allocations, and counts and offsets for kernels, that the host
+// computes in 32 bits.
 
 #include "analysis/code/Budgets.h"
 #include "analysis/host/ApiCalls.h"
@@ -23,25 +23,39 @@ factorsOf(Unit &U, const Function &F, const Expr &Product) {
   return All;
 }
 
-/// Whether the unit has a written cast to 64 bits in another product of the
-/// same factors, as in `size_t(rows) * columns`.
+namespace {
+
+/// The factors of each product that has a written cast to 64 bits, as
+/// `size_t(rows) * columns` has.
+struct WidenedProducts {
+  explicit WidenedProducts(Unit &U) {
+    const auto ProductOf = [](const Function &F, const Expr &Factor) {
+      const auto *User = dyn_cast_or_null<BinaryOperator>(userOf(F, Factor));
+      return User && User->getOpcode() == BO_Mul &&
+                     User->getType()->isIntegerType()
+                 ? User
+                 : nullptr;
+    };
+    for (const Function &F : U.code().functions())
+      for (const Stmt *S : F.statementsOf<ExplicitCastExpr>())
+        if (const auto &Cast = *cast<Expr>(S);
+            widthOf(Cast.getType(), U.context()).Bits > IndexWidth.Bits)
+          for (const Expr *Wide = &Cast; (Wide = ProductOf(F, *Wide));)
+            All.push_back(factorsOf(U, F, *Wide));
+  }
+
+  std::vector<llvm::SmallPtrSet<const ValueDecl *, 4>> All;
+};
+
+} // namespace
+
+/// Whether the unit widens another product of the same factors.
 static bool isWidenedElsewhere(Unit &U, const Function &F,
                                const Expr &Product) {
   const auto Own = factorsOf(U, F, Product);
   return !Own.contains(nullptr) &&
-         llvm::any_of(U.code().functions(), [&](const Function &In) {
-           return llvm::any_of(
-               In.statementsOf<ExplicitCastExpr>(), [&](const Stmt *S) {
-                 const auto *Wide = dyn_cast_or_null<BinaryOperator>(
-                     userOf(In, *cast<Expr>(S)));
-                 if (!Wide || Wide->getOpcode() != BO_Mul ||
-                     !Wide->getType()->isIntegerType() ||
-                     widthOf(cast<Expr>(S)->getType(), U.context()).Bits <=
-                         IndexWidth.Bits)
-                   return false;
-                 const auto Other = factorsOf(U, In, *Wide);
-                 return Other.size() > 1 && llvm::set_is_subset(Other, Own);
-               });
+         llvm::any_of(U.get<WidenedProducts>().All, [&](const auto &Other) {
+           return Other.size() > 1 && llvm::set_is_subset(Other, Own);
          });
 }
 
@@ -145,6 +159,35 @@ void addCounts(Unit &U, const Launch &L, std::vector<NarrowValue> &Found) {
             2 &&
         mayWrap(U, *Owner, *Product, Found))
       Found.push_back({NarrowValue::Volume, Owner, Product, true});
+  }
+}
+
+void addOffsets(Unit &U, const Launch &L, std::vector<NarrowValue> &Found) {
+  Values &Known = U.get<Values>();
+  for (const Expr *Argument : L.Call->arguments()) {
+    const auto *Sum = Argument->getType()->isPointerType()
+                          ? dyn_cast_or_null<BinaryOperator>(
+                                Known.source(*L.In, {Argument, {}}))
+                          : nullptr;
+    const Expr *Offset =
+        Sum && Sum->getOpcode() == BO_Add && L.In->position(Sum)
+            ? Known.source(*L.In, {Sum->getRHS(), {}})
+            : nullptr;
+    const BinaryOperator *Product =
+        Offset && L.In->position(Offset) ? asNarrowProduct(U, Offset) : nullptr;
+    if (!Product)
+      continue;
+    auto Own = factorsOf(U, *L.In, *Product);
+    Own.erase(nullptr);
+    // An index takes the place of one of the allocation's sides.
+    const auto HasItsSides = [&](const auto &Other) {
+      return llvm::set_intersection(Own, Other).size() >=
+             std::max<size_t>(Own.size() - 1, 2);
+    };
+    if (Own.size() > 2 &&
+        llvm::any_of(U.get<WidenedProducts>().All, HasItsSides) &&
+        mayWrap(U, *L.In, *Product, Found))
+      Found.push_back({NarrowValue::Offset, L.In, Product, true});
   }
 }
 

@@ -245,8 +245,10 @@ std::vector<NarrowValue> narrowValuesOf(Unit &U, bool WantsAll) {
     else
       addAllocationSizes(U, F, Found);
   }
-  for (const Launch &L : U.get<Launches>().all())
+  for (const Launch &L : U.get<Launches>().all()) {
     addCounts(U, L, Found);
+    addOffsets(U, L, Found);
+  }
   addCutSizes(U, WantsAll, Found);
   llvm::erase_if(Found, [&](const NarrowValue &V) {
     return !V.IsMeantLarge && !WantsAll;

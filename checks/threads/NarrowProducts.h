@@ -50,6 +50,10 @@ void addAllocationSizes(Unit &U, const Function &F,
 /// and whose grid grows with it.
 void addCounts(Unit &U, const Launch &L, std::vector<NarrowValue> &Found);
 
+/// Adds `cache + layer * rows * width`, for a kernel, if the unit widens a
+/// product of such sides.
+void addOffsets(Unit &U, const Launch &L, std::vector<NarrowValue> &Found);
+
 /// \p S, if it multiplies two values in 32 bits and neither is a constant.
 const clang::BinaryOperator *asNarrowProduct(Unit &U, const clang::Stmt *S);
 

@@ -94,3 +94,26 @@ __global__ void scatter(const int *keys, int *v) {
     v[key] = 1;
 }
 void paddedKeys(const int *keys, int *v, int n) { scatter<<<(n + 255) / 256, 256>>>(keys, v); }
+
+struct Model {
+  int layers, length, width, heads;
+  float *cache, *weights;
+};
+void allocate(Model &m) { cudaMalloc(&m.cache, size_t(m.layers) * m.length * m.width * sizeof(float)); }
+void forward(const Model &m) {
+  for (int layer = 0; layer < m.layers; ++layer) {
+    const int start = layer * m.length * m.width;
+    // CHECK: :[[@LINE-1]]:23: warning: this offset is computed in 32 bits
+    wide<<<1, 256>>>(m.cache + start, 1);
+    wide<<<1, 256>>>(m.weights + layer * m.heads * m.width, 1);
+  }
+}
+
+__global__ void loadsVector(const float4 *v, float *out, int n) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  const float4 own = __ldg(&v[i]);
+  // CHECK: :[[@LINE-1]]:{{.*}} warning: the grid is rounded up, and its extra threads get to this read
+  if (i < n)
+    out[i] = own.x;
+}
+void vectors(const float4 *v, float *out, int n) { loadsVector<<<(n + 255) / 256, 256>>>(v, out, n); }

@@ -420,10 +420,13 @@ void TypeVariation::constrain(Fix &Edits, StringRef Precision,
   for (const TypeVariation *Each : {this, OfPrecision}) {
     if (Each && Each->IsDependent && isSharedTemplate(U, F))
       Edits.holdBack("other files may use this template with other types");
-    // A `.cu` file may be included too.
+    // `#include "kernels.cu"`
     else if (Each && Each->IsDependent && F.isInstantiated())
-      Edits.addHazard(llvm::sys::path::filename(U.sources().getFilename(
-                          U.sources().getFileLoc(F.decl().getLocation()))),
+      Edits.addHazard(llvm::sys::path::filename(
+                          U.sources().getFilename(
+                              U.sources().getFileLoc(F.decl().getLocation())))
+                              .str() +
+                          '"',
                       nameOf(&outermostOf(F).decl()));
     if (Each && !Each->FromIncluder.empty())
       Edits.holdBack("other files that include this header may give '" +

@@ -264,6 +264,12 @@ const Term *Lowering::intrinsic(const CallExpr &Call, StringRef Name) {
   }
   if (Does == BuiltinRole::Load && Call.getType()->isScalarType())
     return load(Argument(0), Pointee, Call);
+  if (Does == BuiltinRole::Load && Count == 1 &&
+      Call.getType()->isRecordType()) {
+    const Term *Vector = newLocal();
+    copyObject(Vector, Argument(0), Pointee, Call, Call);
+    return Vector;
+  }
   if (Does == BuiltinRole::Store && Count == 2) {
     access(Step::Write, Argument(0), Pointee, Call,
            Call.getArg(1)->getType()->isScalarType() ? Argument(1) : nullptr);
