@@ -12,14 +12,20 @@ using namespace clang;
 
 namespace cuda_tidy {
 
-/// The variables and fields that \p Product multiplies.
+/// The variables and fields that \p Product multiplies. A share such as `width
+/// * groups / heads` counts by its dividend.
 static llvm::SmallPtrSet<const ValueDecl *, 4>
 factorsOf(Unit &U, const Function &F, const Expr &Product) {
   llvm::SmallPtrSet<const ValueDecl *, 4> All;
   for (const Term *Factor :
        operandsOf(Op::Multiply, U.get<Values>().term(F, {&Product, {}})))
-    if (!Factor->constant())
-      All.insert(Factor->holder());
+    for (const Term *Part :
+         operandsOf(Op::Multiply, Factor->Kind == Op::Divide &&
+                                          !Factor->Operands[1]->constant()
+                                      ? *Factor->Operands[0]
+                                      : *Factor))
+      if (!Part->constant())
+        All.insert(Part->holder());
   return All;
 }
 

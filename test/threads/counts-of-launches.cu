@@ -105,6 +105,8 @@ void forward(const Model &m) {
     const int start = layer * m.length * m.width;
     // CHECK: :[[@LINE-1]]:23: warning: this offset is computed in 32 bits
     wide<<<1, 256>>>(m.cache + start, 1);
+    wide<<<1, 256>>>(m.cache + layer * m.length * (m.width / m.heads), 1);
+    // CHECK: :[[@LINE-1]]:32: warning: this offset is computed in 32 bits
     wide<<<1, 256>>>(m.weights + layer * m.heads * m.width, 1);
   }
 }
