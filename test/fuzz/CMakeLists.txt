@@ -6,7 +6,7 @@ target_link_libraries(Replay PUBLIC CudaTidyUnits)
 
 set(sanitizers -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all)
 add_library(LibFuzzer OBJECT Harness.cpp)
-target_compile_definitions(LibFuzzer PRIVATE CUDA_TIDY_LIBFUZZER)
+target_compile_definitions(LibFuzzer PUBLIC CUDA_TIDY_LIBFUZZER)
 target_compile_options(LibFuzzer PUBLIC ${sanitizers} -O1 -gline-tables-only -UNDEBUG)
 # An instrumented source replaces its copy in the archive, which comes later.
 target_link_options(LibFuzzer PUBLIC ${sanitizers} LINKER:--allow-multiple-definition)

@@ -58,7 +58,12 @@ public:
   }
 
 private:
+#ifdef CUDA_TIDY_LIBFUZZER
+  // Inputs that loop would take nearly all of the fuzzer's time.
+  size_t Left = 1'000'000;
+#else
   size_t Left = 200'000'000;
+#endif
 };
 
 } // namespace cuda_tidy
