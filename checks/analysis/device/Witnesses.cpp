@@ -122,8 +122,11 @@ static bool mayBeRoundedUp(Unit &U, const Region *Made) {
 /// Whether a caller gives such memory for \p Given, an argument of \p L.
 static bool mayBePaddedByCaller(Unit &U, const Launch &L,
                                 const MemoryUse &Given) {
+  llvm::SmallPtrSet<const Function *, 4> Callers;
   for (const Use &Call : L.In->uses())
-    if (const EventGraph *Outer = U.get<EventGraphs>().of(*Call.In))
+    Callers.insert(Call.In);
+  for (const Function *Caller : Callers)
+    if (const EventGraph *Outer = U.get<EventGraphs>().of(*Caller))
       for (const Event &E : Outer->events())
         for (const MemoryUse &Use : E.Uses)
           if (E.source().At == L.Call && Use.Parameter == Given.Parameter &&

@@ -256,15 +256,16 @@ bool CMakeReader::setVariable(StringRef Name, CMakeWords Words) {
 
 bool CMakeReader::changeProject(StringRef Name, CMakeWords Words) {
   const std::string &First = Words[0];
-  const auto Generate = [&](StringRef File, std::string Text,
+  const auto Generate = [&](StringRef File, StringRef Text,
                             bool Appends = false) {
     std::string Path = absolutePath(File, Here->Binary);
     if (!isWithin(Path, GeneratedFolder))
       Path.insert(0, GeneratedFolder.str());
-    if (Appends)
-      Text.insert(0, Result.Generated.lookup(Path));
-    if (!isUnknown(File))
-      Result.Generated[Path] = std::move(Text);
+    if (isUnknown(File))
+      return;
+    if (!Appends)
+      Result.Generated.erase(Path);
+    Result.Generated[Path] += Text;
   };
   UsesCuda |= (Name == "project" || Name == "enable_language") &&
               is_contained(Words, "CUDA");
