@@ -54,9 +54,7 @@ bool isVainSizing(Unit &U, const Event &Sizing) {
       isNamedInOtherBuilds(U, F, Sizing.At->getEndLoc(), Bytes->getName()))
     return false;
   // In a loop, what comes before the call comes after it too.
-  const Stmt *Start = Sizing.At;
-  for (const Stmt *Outer = Start; Outer; Outer = F.statementAround(Outer))
-    Start = isLoop(Outer) ? Outer : Start;
+  const Stmt *Start = &withLoopsAround(F, *Sizing.At);
   // A pointer or a reference from before may read it too.
   return llvm::none_of(
       U.get<Nests>().all<DeclRefExpr>(outermostOf(F)), [&](const Use &Name) {

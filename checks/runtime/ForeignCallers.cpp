@@ -17,7 +17,7 @@ std::string zeroArgumentTopic(const FunctionDecl &Callee, unsigned Index) {
          Callee.getQualifiedNameAsString();
 }
 
-void objectAsCaller(Unit &U) {
+ObjectionsAsCaller::ObjectionsAsCaller(Unit &U) {
   auto &Objections = U.get<FixConditions>().Objections;
   for (const Function &F : U.code().functions())
     for (const Stmt *S : F.statementsOf<CallExpr>()) {

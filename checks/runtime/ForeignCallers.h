@@ -17,7 +17,10 @@ std::string zeroArgumentTopic(const clang::FunctionDecl &Callee,
                               unsigned Index);
 
 /// Objects to the topics that this unit's calls into other files speak against.
-void objectAsCaller(Unit &U);
+/// Several checks ask for it, and the unit builds it once.
+struct ObjectionsAsCaller {
+  explicit ObjectionsAsCaller(Unit &U);
+};
 
 } // namespace cuda_tidy
 

@@ -54,7 +54,7 @@ void UncheckedCallCheck::checkUnit(Unit &U, const Pass &P) {
                                       : LastError::CallsLikeThisFile);
   MacroUsingCheck::checkUnit(U, P);
   Reads->tellOtherFiles();
-  objectAsCaller(U);
+  U.get<ObjectionsAsCaller>();
   if (joinsHabits())
     Dropping.mark(U);
 }

@@ -60,7 +60,7 @@ void UncheckedLaunchCheck::checkUnit(Unit &U, const Pass &P) {
       /*FailsCapture=*/P.toolkit() >= ToolkitVersion(13, 0));
   MacroUsingCheck::checkUnit(U, P);
   Reads->tellOtherFiles();
-  objectAsCaller(U);
+  U.get<ObjectionsAsCaller>();
   if (joinsHabits())
     Dropping.mark(U);
 }

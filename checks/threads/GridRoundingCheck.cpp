@@ -85,10 +85,6 @@ static bool coversMore(const Program &Code, unsigned Axis) {
   });
 }
 
-static Operand sideOf(const Operand &Shape, unsigned Axis) {
-  return Shape.field(StringRef("xyz").substr(Axis, 1));
-}
-
 /// A block of `blockIdx.x * 512 + threadIdx.x` may have 256 threads, and a
 /// thread may write `v[i + n / 2]` too.
 static bool writesOneItem(const Program &Code, const Term &Index,

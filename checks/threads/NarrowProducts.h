@@ -9,7 +9,6 @@ namespace cuda_tidy {
 
 struct Program;
 struct Term;
-
 struct Launch;
 
 struct NarrowValue {

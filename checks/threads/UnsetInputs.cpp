@@ -37,10 +37,8 @@ static std::optional<Use> firstUseOf(Unit &U, const Function &F,
 /// The end of what may run before \p Call does.
 static SourceLocation endOfEarlierCode(const Function &F,
                                        const CallExpr &Call) {
-  const Stmt *Last = &Call;
-  for (const Stmt *Outer = Last; Outer; Outer = F.statementAround(Outer))
-    Last = isLoop(Outer) ? Outer : Last;
-  return (F.enclosing() ? outermostOf(F).decl().getBody() : Last)->getEndLoc();
+  return F.enclosing() ? outermostOf(F).decl().getBody()->getEndLoc()
+                       : withLoopsAround(F, Call).getEndLoc();
 }
 
 std::vector<UnsetInputs::Doubt> UnsetInputs::doubtsIn(const Function &F) {

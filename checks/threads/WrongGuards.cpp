@@ -9,8 +9,7 @@ namespace cuda_tidy {
 static const ParmVarDecl *countAlong(Unit &U, const Program &Code,
                                      const Launch &L, unsigned Axis) {
   Values &Known = U.get<Values>();
-  const Term &Side =
-      Known.term(*L.In, L.Grid.field(StringRef("xyz").substr(Axis, 1)));
+  const Term &Side = Known.term(*L.In, sideOf(L.Grid, Axis));
   SmallVector<const ParmVarDecl *, 1> Found;
   for (const auto [Own, Declared] :
        llvm::zip(Code.root().decl().parameters(), L.Kernel->parameters())) {

@@ -85,6 +85,13 @@ const Stmt *loopAround(const Function &F, const Stmt &S) {
   return Loop;
 }
 
+const Stmt &withLoopsAround(const Function &F, const Stmt &S) {
+  const Stmt *Whole = &S;
+  for (const Stmt *Outer = &S; Outer; Outer = F.statementAround(Outer))
+    Whole = isLoop(Outer) ? Outer : Whole;
+  return *Whole;
+}
+
 bool isNullPointer(const Expr &E, ASTContext &Context) {
   return E.IgnoreParenCasts()->isNullPointerConstant(
       Context, Expr::NPC_ValueDependentIsNotNull);

@@ -4,6 +4,7 @@
 #include "analysis/code/FrameworkNames.h"
 #include "analysis/code/Names.h"
 #include "analysis/code/Nests.h"
+#include "analysis/code/Syntax.h"
 #include "analysis/host/ApiCalls.h"
 #include "analysis/preprocessor/RawTokens.h"
 #include "llvm/ADT/StringExtras.h"
@@ -180,9 +181,7 @@ static const FunctionDecl *certainCalleeOf(const Stmt *Call) {
 /// Null stands for a destructor.
 static SmallVector<const Stmt *> callsInText(Unit &U, const Function &F,
                                              const Expr *After, size_t Most) {
-  const Stmt *Start = After;
-  for (const Stmt *Outer = After; Outer; Outer = F.statementAround(Outer))
-    Start = isLoop(Outer) ? Outer : Start;
+  const Stmt *Start = After ? &withLoopsAround(F, *After) : nullptr;
   const Stmt *Around = After ? F.statementAround(After) : nullptr;
   SmallVector<const Stmt *> Found;
   for (const Stmt *S : F.statementsOf<CallExpr, CXXConstructExpr>()) {

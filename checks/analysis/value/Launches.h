@@ -61,6 +61,11 @@ struct AttributeSetting {
 std::optional<AttributeSetting> attributeSetBy(const clang::CallExpr &Call,
                                                const ToolkitHeaders &Toolkit);
 
+/// The `x`, `y` or `z` of a grid or a block.
+inline Operand sideOf(const Operand &Shape, unsigned Axis) {
+  return Shape.field(llvm::StringRef("xyz").substr(Axis, 1));
+}
+
 /// The struct in `&descriptor`.
 Operand pointee(const clang::Expr &Pointer);
 

@@ -3,6 +3,7 @@
 #include "analysis/code/Budgets.h"
 #include "analysis/code/Callers.h"
 #include "analysis/code/Names.h"
+#include "analysis/code/Syntax.h"
 #include "portability/intrinsics/WarpUniformity.h"
 #include "clang/AST/Attr.h"
 
@@ -82,9 +83,7 @@ bool WholeWarp::enters(const Function &F) {
 /// it. The rivals of its own branches are not on that way.
 bool WholeWarp::isAltered(const Function &F, const Stmt &S) {
   const SourceManager &SM = U.sources();
-  const Stmt *Last = &S;
-  for (const Stmt *Outer = &S; Outer; Outer = F.statementAround(Outer))
-    Last = isLoop(Outer) ? Outer : Last;
+  const Stmt *Last = &withLoopsAround(F, S);
   InactiveCode &Inactive = U.get<InactiveCode>();
   SourceLocation From = SM.getExpansionLoc(F.decl().getBody()->getBeginLoc());
   const auto Around =
