@@ -48,6 +48,10 @@ constexpr llvm::StringLiteral OnlySpecificMacro = "__CUDA_TIDY_ONLY_SPECIFIC__";
 constexpr llvm::StringLiteral MaybeFastMathMacro =
     "__CUDA_TIDY_MAYBE_FAST_MATH__";
 
+/// Says that the build computes its targets, and the command's are a guess.
+constexpr llvm::StringLiteral GuessedTargetMacro =
+    "__CUDA_TIDY_GUESSED_TARGET__";
+
 /// Starts the note on a finding whose fix was declined, or moved to that note.
 constexpr llvm::StringLiteral NoFixPrefix = "no automatic fix: ";
 
@@ -74,6 +78,9 @@ struct FixCondition {
   std::vector<Hazard> Hazards = {};
   /// What no file may object to, beside the fixes of the whole check.
   std::vector<std::string> Topics = {};
+  /// The kernels whose launches it rests on. A file that was not analysed, and
+  /// declares one for itself, stops it.
+  std::vector<std::string> Kernels = {};
 };
 
 /// A message that names targets does so at its end, in this form, so that the

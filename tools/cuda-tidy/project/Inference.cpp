@@ -7,6 +7,7 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Process.h"
+#include "llvm/Support/Regex.h"
 
 using namespace llvm;
 using clang::tooling::CompileCommand;
@@ -107,6 +108,24 @@ bool Inference::mayAddFastMath(const StatedBuild &Build) {
   return Entry->second;
 }
 
+/// Whether \p Build speaks of targets, but states none plainly.
+bool Inference::computesTargets(const StatedBuild &Build) {
+  const auto SpeaksOfTargets = [](const std::string &File) {
+    static const Regex Flag(
+        "^([^#]*[^#[:alnum:]_-])?(--?(gencode|generate-code|gpu-architecture|"
+        "arch)([^[:alnum:]_-]|$)|(CMAKE_)?CUDA_ARCHITECTURES)",
+        Regex::Newline);
+    return Flag.match(textOfFile(File).value_or(""));
+  };
+  const auto [Entry, IsNew] = ComputesTargets.try_emplace(&Build);
+  if (IsNew)
+    Entry->second =
+        all_of(Build.Compilations,
+               [](const Compilation &C) { return C.Flags.Targets.empty(); }) &&
+        any_of(Build.Files, SpeaksOfTargets);
+  return Entry->second;
+}
+
 /// Whether a script, or a build file of another kind, names it in the folder of
 /// \p File or above.
 bool Inference::isFastMathNamedAround(StringRef File, StringRef Top) {
@@ -181,6 +200,14 @@ Inference::Inferred Inference::infer(const std::string &File,
           !addTorchTargets(List, Flags))
         Found.Remarks.push_back("TORCH_CUDA_ARCH_LIST is '" + List +
                                 "', which holds an unknown GPU architecture");
+    }
+    // The toolkit's default is then no target of the project's, and what it
+    // lacks is no fault.
+    if (Result.IsCuda && Flags.Targets.empty() && Result.By &&
+        computesTargets(*Result.By)) {
+      Flags.addTarget(toolkit().Version >= ToolkitVersion(12) ? "90a" : "80");
+      Flags.Switches.push_back(("-D" + GuessedTargetMacro).str());
+      GuessesTargets = true;
     }
     if (Result.Includes.HasTorch) {
       Search.python().addTorchHeaders(Flags);
@@ -300,7 +327,10 @@ std::string Inference::summary() const {
       Facts.push_back("C++" + utostr(Year).substr(2));
   if (!Targets.empty())
     Facts.push_back(targetNames(cantFail(TargetSpec::parse(join(Targets, ",")))
-                                    .resolve(toolkit().Version)));
+                                    .resolve(toolkit().Version)) +
+                    (GuessesTargets ? " (a guess, as the build computes its "
+                                      "targets; --arch names them)"
+                                    : ""));
   if (!Folders.empty())
     Facts.push_back(counted(Folders.size(), "include folder"));
   if (!Macros.empty())

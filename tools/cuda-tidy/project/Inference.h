@@ -41,6 +41,7 @@ private:
   std::vector<const StatedBuild *> buildsAround(llvm::StringRef File,
                                                 llvm::StringRef Top);
   bool mayAddFastMath(const StatedBuild &Build);
+  bool computesTargets(const StatedBuild &Build);
   bool isFastMathNamedAround(llvm::StringRef File, llvm::StringRef Top);
   Inferred infer(const std::string &File, const std::string &Top);
   void add(const Inferred &What,
@@ -50,7 +51,7 @@ private:
   std::string CudaPath;
   /// By the path of the build file, and by the top of the project.
   std::map<std::string, StatedBuild> Builds;
-  std::map<const StatedBuild *, bool> NamesFastMath;
+  std::map<const StatedBuild *, bool> NamesFastMath, ComputesTargets;
   llvm::StringMap<bool> FoldersWithFastMath;
   std::map<std::string, IncludeSearch> Searches;
 
@@ -58,6 +59,7 @@ private:
   std::set<std::string> BuildFiles, Folders, Macros;
   std::set<unsigned> Standards;
   Strings Targets;
+  bool GuessesTargets = false;
   std::string TorchVersion;
 };
 
