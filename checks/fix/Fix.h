@@ -48,6 +48,11 @@ public:
     Condition.SharedNames.push_back(Name.str());
   }
 
+  /// It is wrong if a file out of sight launches \p Kernel.
+  void restOnLaunchesOf(llvm::StringRef Kernel) {
+    Condition.Kernels.push_back(Kernel.str());
+  }
+
   /// It is wrong if another file has both \p Call and \p Name.
   void addHazard(llvm::StringRef Call, llvm::StringRef Name) {
     Condition.Hazards.push_back({Call.str(), Name.str()});

@@ -1,5 +1,6 @@
 #include "portability/intrinsics/WarpSyncFix.h"
 #include "analysis/builds/TypeVariation.h"
+#include "analysis/code/Names.h"
 #include "fix/JoinKeys.h"
 #include "fix/Scopes.h"
 #include "portability/intrinsics/WholeWarp.h"
@@ -75,9 +76,14 @@ Fix FullMaskFixes::take(const Pass &P, const FeatureUse &Call) {
     // Inactive code of another file may instantiate the template too.
     if (Proof.CrossesHeader && Use.In->isInstantiated())
       F.restOnTypes("");
-    IsShared |= Proof.CrossesHeader || !Proof.SharedKernels.empty();
-    for (const StringRef Kernel : Proof.SharedKernels)
-      F.shareName(Kernel);
+    IsShared |= Proof.CrossesHeader;
+    for (const FunctionDecl *Kernel : Proof.SharedKernels)
+      if (SM.isInMainFile(Kernel->getFirstDecl()->getLocation())) {
+        F.restOnLaunchesOf(nameOf(Kernel));
+      } else {
+        IsShared = true;
+        F.shareName(nameOf(Kernel));
+      }
   }
   const bool IsInMacro = !U.edits().isSpelledInPlace(Call.Loc);
   if (IsShared || (IsInMacro && U.headers().isShared(Spelled)))

@@ -99,8 +99,9 @@ const WarpUniformity::Blocks &WarpUniformity::blocksOf(const Function &F) {
                  (U.code().find(L.Kernel) == &Each && hasOpenBlock(U, L));
         }))
       return Entry->second;
-    if (!U.sources().isInMainFile(Each.decl().getFirstDecl()->getLocation()))
-      SharedKernels.push_back(nameOf(&Each.decl()));
+    if (Each.decl().isExternallyVisible() ||
+        !U.sources().isInMainFile(Each.decl().getFirstDecl()->getLocation()))
+      SharedKernels.push_back(&Each.decl());
     for (const LaunchFacts &L : Given) {
       All.AreLinear &= L.Block[1].exact() == 1 && L.Block[2].exact() == 1;
       All.WidthStride = std::gcd(All.WidthStride, L.Block[0].Stride);

@@ -17,7 +17,7 @@ public:
 
   /// The kernels whose launches it has relied on, and that other files can
   /// launch too.
-  llvm::SmallVector<llvm::StringRef> SharedKernels;
+  llvm::SmallVector<const clang::FunctionDecl *> SharedKernels;
 
 private:
   /// What all launches that lead to a function have in common.

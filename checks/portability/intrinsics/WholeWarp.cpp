@@ -23,7 +23,7 @@ public:
     std::optional<unsigned> FirstReturn;
     /// The loops and switches that only some threads may leave.
     llvm::DenseSet<const Stmt *> PartedLoops;
-    SmallVector<StringRef> SharedKernels;
+    SmallVector<const FunctionDecl *> SharedKernels;
   };
   const Summary &of(const Function &F);
 

@@ -14,7 +14,7 @@ struct WarpProof {
   /// Whether the way leads through a header, which other files may call too.
   bool CrossesHeader = false;
   /// The kernels whose blocks matter, and that other files can launch too.
-  llvm::SmallVector<llvm::StringRef> SharedKernels = {};
+  llvm::SmallVector<const clang::FunctionDecl *> SharedKernels = {};
 };
 
 WarpProof proveWholeWarp(Unit &U, const Function &F, const clang::Stmt &S);

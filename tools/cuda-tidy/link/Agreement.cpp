@@ -6,6 +6,7 @@
 #include "run/TextUses.h"
 #include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/Regex.h"
 
 using namespace llvm;
 
@@ -78,18 +79,48 @@ bool Users::hidesUsersOf(const Edit &E, const FixCondition &Needs) {
          });
 }
 
+/// Whether \p File declares \p Kernel, and does not define it.
+static bool onlyDeclares(const std::string &File, StringRef Kernel) {
+  const std::string Text = textOfFile(File).value_or("");
+  const std::string Head = ("void[^;{}]*[^[:alnum:]_]" + Regex::escape(Kernel) +
+                            "[[:space:]]*\\([^;{}]*\\)[[:space:]]*");
+  return Regex(Head + ";").match(Text) && !Regex(Head + "\\{").match(Text);
+}
+
 std::string Users::hazardOf(const Finding &F) {
-  if (F.Condition.Hazards.empty() || Project.empty())
+  const FixCondition &Needs = F.Condition;
+  if ((Needs.Hazards.empty() && Needs.Kernels.empty()) || Project.empty())
     return "";
   if (!OnDisk)
     OnDisk.emplace(Project);
-  for (const auto &[Call, Name] : F.Condition.Hazards)
-    for (const std::string &File : OnDisk->spelling(Call))
-      if (is_contained(OnDisk->spelling(Name), File) &&
-          none_of(F.Main.Edits,
-                  [&](auto &E) { return identityOf(E.Where.File) == File; }))
+  for (const std::string &Kernel : Needs.Kernels)
+    for (const std::string &File : OnDisk->spelling(Kernel))
+      if (!Read.contains(File) && onlyDeclares(File, Kernel))
+        return formatv("'{0}' declares '{1}', and was not analysed",
+                       sys::path::filename(File), Kernel);
+  const auto IsOther = [&](const std::string &File) {
+    return none_of(F.Main.Edits,
+                   [&](auto &E) { return identityOf(E.Where.File) == File; });
+  };
+  // What calls the name is called in turn, unless its file is the program's
+  // top.
+  const auto MayRelay = [&](const std::string &File) {
+    return IsOther(File) && isSource(File) &&
+           !StringRef(File).ends_with(".cuh") &&
+           !is_contained(OnDisk->spelling("main"), File);
+  };
+  for (const auto &[Call, Name] : Needs.Hazards)
+    for (const std::string &File :
+         make_filter_range(OnDisk->spelling(Call), IsOther)) {
+      const Strings &Naming = OnDisk->spelling(Name);
+      if (is_contained(Naming, File))
         return formatv("'{0}' has '{1}', and names '{2}'",
                        sys::path::filename(File), Call, Name);
+      if (const auto Relay = find_if(Naming, MayRelay); Relay != Naming.end())
+        return formatv("'{0}' has '{1}', and may reach '{2}' through '{3}'",
+                       sys::path::filename(File), Call, Name,
+                       sys::path::filename(*Relay));
+    }
   return "";
 }
 

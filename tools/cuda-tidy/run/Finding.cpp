@@ -17,7 +17,7 @@ static auto fields(Objection &O) { return std::tie(O.Check, O.Reason); }
 static auto fields(Hazard &H) { return std::tie(H.Call, H.Name); }
 static auto fields(FixCondition &C) {
   return std::tie(C.RestsOnTypes, C.Precision, C.UnseenUses, C.JoinedBy,
-                  C.SharedNames, C.Hazards, C.Topics);
+                  C.SharedNames, C.Hazards, C.Topics, C.Kernels);
 }
 static auto fields(Premise &P) {
   return std::tie(P.Key, P.Name, P.IsAssumed, P.IsOfCallers, P.FollowsProgram);

@@ -96,7 +96,7 @@ static void joinConditions(Finding &Into, const Finding &Copy) {
   if (Own.UnseenUses.empty())
     Own.UnseenUses = Copy.Condition.UnseenUses;
   for (const auto List : {&FixCondition::JoinedBy, &FixCondition::SharedNames,
-                          &FixCondition::Topics})
+                          &FixCondition::Kernels, &FixCondition::Topics})
     for (const std::string &Key : Copy.Condition.*List)
       if (!is_contained(Own.*List, Key))
         (Own.*List).push_back(Key);
