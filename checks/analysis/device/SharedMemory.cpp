@@ -60,8 +60,24 @@ static bool accessesDynamic(Values &Known, const Function &F, const Stmt &S) {
          Variable->getType()->isIncompleteArrayType();
 }
 
+/// Whether \p Name only leads to a place that is assigned. The optimiser
+/// removes a variable that has no other use.
+static bool isOnlyStored(const Function &F, const Expr &Name) {
+  const Stmt *Place = &Name, *User = F.parent(Place);
+  for (; isa_and_nonnull<ParenExpr, ImplicitCastExpr, ArraySubscriptExpr,
+                         MemberExpr>(User);
+       Place = std::exchange(User, F.parent(User)))
+    if (const auto *Cast = dyn_cast<CastExpr>(User);
+        Cast && Cast->getCastKind() == CK_LValueToRValue)
+      return false;
+  const auto *Store = dyn_cast_or_null<BinaryOperator>(User);
+  return Store && Store->getOpcode() == BO_Assign && Store->getLHS() == Place &&
+         !Store->getType().isVolatileQualified();
+}
+
 SharedUse SharedMemory::collect(const Function &Kernel) {
   Values &Facts = U.get<Values>();
+  const bool IsOptimised = !U.preprocessor().isMacroDefined("__CUDACC_DEBUG__");
   SharedUse Use;
   // Each function, and whether every launch reaches it.
   SmallVector<std::pair<const Function *, bool>> Pending{{&Kernel, true}};
@@ -75,8 +91,10 @@ SharedUse SharedMemory::collect(const Function &Kernel) {
                                    ? U.code().find(Call->getDirectCallee())
                                    : nullptr;
       const VarDecl *Variable = sharedVariable(S);
-      const bool IsNewStatic = Variable && !Variable->hasExternalStorage() &&
-                               !Use.Static.contains(Variable);
+      const bool IsNewStatic =
+          Variable && !Variable->hasExternalStorage() &&
+          !Use.Static.contains(Variable) &&
+          !(IsOptimised && isOnlyStored(*F, *cast<Expr>(S)));
       const bool IsAccess =
           IsCertain && !Use.DynamicAccess && accessesDynamic(Facts, *F, *S);
       const bool IsSurelyCalled = Callee && IsCertain && !Seen.lookup(Callee) &&
