@@ -119,19 +119,26 @@ static bool isStartOfShare(const Term &Product) {
 }
 
 /// Hashes wrap on purpose. They multiply by a constant that is too large for a
-/// stride, or by a large odd one whose product is no offset.
+/// stride, or by a large odd one whose product is no offset and no bound.
 static bool isHash(const Program &Code, const Term &Product) {
   constexpr int64_t LargestStride = 1 << 24, LeastMultiplier = 1 << 12;
   const int64_t Factor = std::max(Product.Operands[0]->constant().value_or(0),
                                   Product.Operands[1]->constant().value_or(0));
-  const auto IsOffsetOf = [&](const Step &S) {
-    return S.isAccess() &&
-           findUnder(*S.Subject, isPolynomial,
+  const auto IsIn = [&](const Term &Sum) {
+    return findUnder(Sum, isPolynomial,
                      [&](const Term &T) { return &T == &Product; });
+  };
+  const auto IsOffsetOf = [&](const Step &S) {
+    return S.isAccess() && IsIn(*S.Subject);
+  };
+  const auto IsBoundOf = [&](const Term *Test) {
+    return Test && Test->Kind == Op::Less &&
+           (IsIn(*Test->Operands[0]) || IsIn(*Test->Operands[1]));
   };
   return Factor > LargestStride ||
          (Factor > LeastMultiplier && Factor % 2 == 1 &&
-          llvm::none_of(Code.Steps, IsOffsetOf));
+          llvm::none_of(Code.Steps, IsOffsetOf) &&
+          llvm::none_of(llvm::make_second_range(Code.Values), IsBoundOf));
 }
 
 bool Widening::canWrap(const BinaryOperator &Product) {

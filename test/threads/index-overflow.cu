@@ -62,6 +62,15 @@ __global__ void sound(char *v, int width, const int *rows) {
   v[narrow + bounded + doubled + wide + hash] = 0;
 }
 
+// A large odd factor is no hash where the product bounds a loop.
+__global__ void bounded(char *v, size_t first, unsigned long long *seeds) {
+  const size_t seed = blockIdx.x * 10007;
+  *seeds = seed ^ seed >> 7;
+  const size_t end = (blockIdx.x + 1) * 10007;
+  // CHECK-MESSAGES: :[[@LINE-1]]:{{[0-9]+}}: warning: this product of launch indices can wrap
+  for (size_t i = first; i < end; ++i) v[i] = 0;
+}
+
 // What every launch of the file keeps in range is silent.
 template <int> __global__ void clear(char *v) {
   const size_t i = blockIdx.x * blockDim.x + threadIdx.x;
