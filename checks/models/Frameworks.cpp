@@ -1,6 +1,7 @@
 #include "models/Frameworks.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
+#include "llvm/ADT/StringSwitch.h"
 
 using namespace llvm;
 
@@ -28,6 +29,25 @@ Framework frameworkRow(StringRef Scope, StringRef Name) {
   const auto Found = frameworkRows().find(Name);
   return Found == frameworkRows().end() ? Framework::None
                                         : Found->second.lookup(Scope);
+}
+
+Framework pythonRow(StringRef Scope, StringRef Name) {
+  Scope.consume_front("torch.");
+  if (Scope == "torch")
+    return is_contained({"float", "double", "half", "bfloat16", "int", "long",
+                         "short", "char", "byte", "bool", "type", "type_as"},
+                        Name)
+               ? Framework::Converts
+               : frameworkRow("at::Tensor", Name);
+  // `from torch.autograd import Function` leaves no scope.
+  return StringSwitch<Framework>((Scope + "." + Name).str())
+      .Cases({"cuda.device", "cuda.device_of", "accelerator.device_index"},
+             Framework::GuardClass)
+      .Cases({"cuda.set_device", "accelerator.set_device_index"},
+             Framework::SetsDevice)
+      .Cases({"autograd.Function", "autograd.function.Function", "Function."},
+             Framework::AutogradFunction)
+      .Default(Framework::None);
 }
 
 } // namespace cuda_tidy

@@ -140,6 +140,9 @@ bool isFrameworkName(llvm::StringRef Name);
 
 Framework frameworkRow(llvm::StringRef Scope, llvm::StringRef Name);
 
+/// The same for Python's names. A tensor's methods have the scope `torch`.
+Framework pythonRow(llvm::StringRef Scope, llvm::StringRef Name);
+
 /// PyTorch's build defines it for each file of an extension.
 constexpr llvm::StringRef TorchExtensionMacro = "TORCH_EXTENSION_NAME";
 

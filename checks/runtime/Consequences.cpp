@@ -224,6 +224,13 @@ const char *whyLossIsHarmless(Unit &U, const Function &F,
                               const CallExpr &Call) {
   if (const char *Why = whyKindIsHarmless(U, Call))
     return Why;
+  if (frameworkCalledBy(&Call) == Framework::DeviceAlgorithm &&
+      Call.getNumArgs() > 0 &&
+      cubParameter(*Call.getDirectCallee()->getParamDecl(0)) ==
+          Framework::Storage &&
+      isNullPointer(*Call.getArg(0), U.context()))
+    return "it only asks for a size, and the call that does the work would "
+           "fail too";
   if (isOnFailingPath(U, F, Call))
     return "the program is already failing here";
   if (servesCheckingMacro(U, F, Call))

@@ -182,6 +182,7 @@ void MissingDeviceGuardCheck::checkUnit(Unit &U, const Pass &P) {
   if (!All.isExtension())
     return;
   usePass(U, P);
+  U.get<DeviceGuards>().AsksPython = !isStrict();
   for (const Function &F : U.code().functions())
     if (const std::optional<DataUse> Data =
             F.enclosing() ? std::nullopt : foreignDataOf(U, F))

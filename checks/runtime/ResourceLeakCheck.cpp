@@ -4,8 +4,6 @@
 //   cudaEvent_t start;
 //   cudaEventCreate(&start); // on every call
 
-#include "analysis/code/Budgets.h"
-#include "analysis/code/Callers.h"
 #include "analysis/code/Syntax.h"
 #include "analysis/device/Program.h"
 #include "analysis/host/Interpreter.h"
@@ -15,6 +13,7 @@
 #include "analysis/value/HostNumbers.h"
 #include "analysis/value/Launches.h"
 #include "models/Handles.h"
+#include "runtime/RunsOnce.h"
 #include "runtime/RuntimeCheck.h"
 
 using namespace clang;
@@ -32,44 +31,6 @@ private:
 };
 
 } // namespace
-
-static bool isInLoop(const Function &F, const Stmt *S) {
-  for (; S; S = F.parent(S))
-    // Checking macros are wrapped in `do { } while (0)`.
-    if (isLoop(S) && !(isa<DoStmt>(S) && S->getBeginLoc().isMacroID()))
-      return true;
-  return false;
-}
-
-/// Whether \p S may run any number of times: in a loop, or in code that a file
-/// without `main` offers to others.
-static bool runsAgain(const Function &F, const Stmt &S, bool HasMain,
-                      unsigned Depth = 0) {
-  if (isInLoop(F, &S) || (!HasMain && isCalledByDeclaration(F)))
-    return true;
-  return Depth < budget::CallerDepth &&
-         llvm::any_of(
-             F.uses(),
-             [&](const Use &By) {
-               return runsAgain(*By.In, *By.At, HasMain, Depth + 1);
-             });
-}
-
-/// Whether \p S is under a test of a static variable, as in `if (!done)`.
-static bool runsOnce(const Function &F, const Stmt &S) {
-  return GuardSearch([](const Function &, const Guard &G) {
-           bool NamesStatic = false;
-           walk(G.Condition, [&](const Stmt &Part) {
-             const auto *Name = dyn_cast<DeclRefExpr>(&Part);
-             const auto *Variable =
-                 Name ? dyn_cast<VarDecl>(Name->getDecl()) : nullptr;
-             NamesStatic |= Variable && Variable->isStaticLocal();
-             return true;
-           });
-           return NamesStatic;
-         })
-      .finds(F, S);
-}
 
 /// Whether the GPU may keep it: a kernel that is given it stores such a value,
 /// or the function captures a graph.
@@ -225,6 +186,7 @@ static bool growsWithoutRelease(Unit &U, const LocalResource &R) {
 /// with it are released. That shows the release to be in this unit.
 void ResourceLeakCheck::checkUnit(Unit &U, const Pass &P) {
   RuntimeCheck::checkUnit(U, P);
+  U.get<RunsOnce>().tellOtherFiles();
   const std::vector<LocalResource> All = lastingResourcesOf(U);
   for (const LocalResource &R : All) {
     if (growsWithoutRelease(U, R) &&
@@ -286,21 +248,23 @@ void ResourceLeakCheck::checkFunction(Unit &U, const Function &F,
         note(R.Releases.front()->getBeginLoc(), "it is released here");
       continue;
     }
-    const bool HasMain = llvm::any_of(
-        U.code().functions(), [](auto &Each) { return Each.decl().isMain(); });
     // The loops that fill a table make each element once.
     const Stmt *Making = R.IsTable ? F.decl().getBody() : cast<Stmt>(R.Made);
-    const bool Repeats =
-        runsAgain(F, *Making, HasMain) && !runsOnce(F, *R.Made);
+    const Clause Once = isUnderStaticFlag(F, *R.Made)
+                            ? Clause{"", true}
+                            : U.get<RunsOnce>().at({&F, Making});
+    const bool Repeats = !U.get<RunsOnce>().holds(Once);
     if (Exit) {
       const bool Returns = isa<ReturnStmt>(Exit);
       if (Repeats &&
           reportOnce(F, *R.Made,
                      Twine(Returns ? "an early return" : "a 'continue'") +
                          " skips the '" + R.Releaser + "' of '" +
-                         R.Variable->getName() + "'"))
+                         R.Variable->getName() + "'")) {
+        takeBackIf(F, *R.Made, Once);
         note(Exit->getBeginLoc(), Returns ? "the function returns here"
                                           : "the next iteration starts here");
+      }
       continue;
     }
     const auto Other = llvm::find_if(All, [&](const LocalResource &Each) {
@@ -318,6 +282,8 @@ void ResourceLeakCheck::checkFunction(Unit &U, const Function &F,
            "the function releases '" + Other->Variable->getName() + "' here");
     else if (!Repeats)
       notePedantic("the end of the program releases it");
+    else if (!isStrict())
+      takeBackIf(F, *R.Made, Once);
   }
 }
 

@@ -78,6 +78,7 @@ void TensorContiguityCheck::checkUnit(Unit &U, const Pass &P) {
   if (!All.isExtension())
     return;
   usePass(U, P);
+  U.get<Density>().AsksPython = !isStrict();
   for (const Function &F : U.code().functions())
     if (!F.enclosing())
       for (const DataUse &Data : All.dataIn(F))

@@ -43,7 +43,9 @@ private:
   }
   Clause atCall(const Function &Caller, const clang::CallExpr &Call,
                 unsigned) override;
-  bool holdsAtBinding(unsigned) override { return true; }
+  Clause atBinding(std::optional<PythonClaim>, unsigned) override {
+    return {"", true};
+  }
   llvm::SmallVector<unsigned>
   variantsOf(const clang::FunctionDecl &Callee) override;
 

@@ -52,6 +52,7 @@ static Habit habitOf(const CallExpr &Call) {
 void UncheckedCallCheck::checkUnit(Unit &U, const Pass &P) {
   Reads.emplace(U, RequireCheckInFile ? LastError::DoesNotRead
                                       : LastError::CallsLikeThisFile);
+  Reads->TrustsOperations = !isStrict();
   MacroUsingCheck::checkUnit(U, P);
   Reads->tellOtherFiles();
   U.get<ObjectionsAsCaller>();

@@ -58,6 +58,7 @@ void UncheckedLaunchCheck::checkUnit(Unit &U, const Pass &P) {
   Reads.emplace(
       U, RequireCheckInFile ? LastError::DoesNotRead : LastError::MayRead,
       /*FailsCapture=*/P.toolkit() >= ToolkitVersion(13, 0));
+  Reads->TrustsOperations = !isStrict();
   MacroUsingCheck::checkUnit(U, P);
   Reads->tellOtherFiles();
   U.get<ObjectionsAsCaller>();

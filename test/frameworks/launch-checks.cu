@@ -1,4 +1,4 @@
-// Python reads no last error, and nor do PyTorch's guards and operations.
+// Python reads no last error, and nor do PyTorch's guards. An operation on the GPU does.
 //
 // REQUIRES: torch
 // RUN: %cuda_tidy --config={} --checks='-*,cuda-unchecked-launch,cuda-unchecked-call' --arch=sm_86 %s -- %torch_flags \
@@ -9,7 +9,23 @@ Tensor guarded(Tensor t) {
   c10::cuda::CUDAGuard guard(t.device());
   negate<<<1, 32>>>(t.data_ptr<float>());
 // CHECK: :[[@LINE-1]]:{{.*}} warning: nothing checks whether this launch was refused
+  return t.view(-1);
+}
+Tensor summed(Tensor t) {
+  AT_DISPATCH_FLOATING_TYPES(t.scalar_type(), "negate", [&] { negate<<<1, 32>>>(t.data_ptr<float>()); });
   return t.sum();
+}
+static Tensor shifted(Tensor t) { return t + 1; }
+Tensor inHelper(Tensor t) {
+  negate<<<1, 32>>>(t.data_ptr<float>());
+  return shifted(t);
+}
+void notAlways(Tensor t, bool sums) {
+  Tensor before = t.sum(), onHost = at::zeros({4}, at::kCPU);
+  negate<<<1, 32>>>(t.data_ptr<float>());
+// CHECK: :[[@LINE-1]]:{{.*}} warning: nothing checks whether this launch was refused
+  if (sums) t.sum();
+  onHost.sum();
 }
 void dispatched(Tensor t) {
   AT_DISPATCH_FLOATING_TYPES(t.scalar_type(), "negate", [&] {

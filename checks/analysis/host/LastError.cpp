@@ -7,6 +7,7 @@
 #include "analysis/code/Syntax.h"
 #include "analysis/host/ApiCalls.h"
 #include "analysis/preprocessor/RawTokens.h"
+#include "analysis/tensors/Operations.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/xxhash.h"
 
@@ -14,6 +15,10 @@ using namespace clang;
 
 namespace cuda_tidy {
 namespace {
+
+/// Stands for a name that is a whole statement, and that a missing header would
+/// have defined.
+constexpr StringRef MissingMacro = "#";
 
 /// For each function, the last place where its text spells a name to no effect.
 class UncompiledNames {
@@ -37,9 +42,26 @@ private:
     RawTokens Text(
         SM.getExpansionRange(F.decl().getBody()->getSourceRange()).getAsRange(),
         SM, U.context().getLangOpts());
-    for (RawToken Tok = Text.next(); !Tok.isEnd(); Tok = Text.next())
-      if (!Tok.name().empty() && !Compiled.contains(Tok.getLocation()))
+    const auto IsUndefined = [&](const RawToken &Name) {
+      return SM.getDiagnostics().hasErrorOccurred() &&
+             !U.preprocessor()
+                  .getIdentifierInfo(Name.name())
+                  ->isKeyword(U.context().getLangOpts()) &&
+             !macroAt(U, Name.name(), Name.getLocation());
+    };
+    bool StartsStatement = false;
+    for (RawToken Tok = Text.next(), Next; !Tok.isEnd(); Tok = Next) {
+      Next = Text.next();
+      if (!Tok.name().empty() && !Compiled.contains(Tok.getLocation())) {
         Last[Tok.name()] = Tok.getLocation();
+        if (StartsStatement &&
+            (Next.isAtStartOfLine() || Next.isEnd() ||
+             Next.isOneOf(tok::semi, tok::r_brace)) &&
+            IsUndefined(Tok))
+          Last[MissingMacro] = Tok.getLocation();
+      }
+      StartsStatement = Tok.isOneOf(tok::semi, tok::r_brace);
+    }
   }
 
   Unit &U;
@@ -102,8 +124,8 @@ bool isNamedInOtherBuilds(Unit &U, const Function &F, SourceLocation From,
 
 bool readsLastErrorInOtherBuilds(Unit &U, const Function &F,
                                  SourceLocation From) {
-  return isNamedInOtherBuilds(U, F, From,
-                              {"cudaGetLastError", "cudaPeekAtLastError"});
+  return isNamedInOtherBuilds(
+      U, F, From, {"cudaGetLastError", "cudaPeekAtLastError", MissingMacro});
 }
 
 static bool isDeclaredInHeader(const Function &F, const SourceManager &SM) {
@@ -151,9 +173,9 @@ Premise LastError::premise(const FunctionDecl &About, bool IsOfCallers,
                            bool IsAssumed) {
   // The driver holds the keys of all files, and a template's symbol is long.
   // These 15 digits fit in a string without an allocation.
-  const uint64_t Key =
-      llvm::xxh3_64bits((IsOfCallers ? "callers" : "body") +
-                        std::to_string(Assumed) + Others.symbolOf(About));
+  const uint64_t Key = llvm::xxh3_64bits(
+      (IsOfCallers ? "callers" : "body") +
+      std::to_string(Assumed * 2 + TrustsOperations) + Others.symbolOf(About));
   Premise P{llvm::utohexstr(Key >> 4), "", IsAssumed, IsOfCallers};
   const auto *Member = dyn_cast<CXXMethodDecl>(&About);
   const Function *F = U.code().find(&About);
@@ -208,6 +230,8 @@ static SmallVector<const Stmt *> callsInText(Unit &U, const Function &F,
 /// Whether a callee reads it: one after \p After, or any if that is null.
 Clause LastError::readAmong(const Function &F, const Expr *After) {
   constexpr size_t MostCallees = 16;
+  if (TrustsOperations && U.get<Operations>().runIn(F, After))
+    return {"", true};
   SmallVector<const Stmt *> Calls;
   if (U.get<EventGraphs>().onHost().empty()) {
     Calls = callsInText(U, F, After, MostCallees);

@@ -26,6 +26,10 @@ public:
   /// read.
   LastError(Unit &U, Unseen Assumed, bool FailsCapture = false);
 
+  /// Whether an operation of PyTorch's counts as a read. It checks its own
+  /// launch, and so throws for an earlier error too.
+  bool TrustsOperations = false;
+
   /// None if it is read on some path after \p Call: in \p F, in a helper, or
   /// after every call of \p F. Else what the link step may still find to hold.
   std::optional<Clause> doubtAfter(const Function &F, const clang::Expr &Call);

@@ -1,6 +1,8 @@
 #include "analysis/link/Clauses.h"
 #include "analysis/code/Budgets.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 namespace cuda_tidy {
@@ -10,12 +12,35 @@ const Premise &programReads() {
   return OfMain;
 }
 
+Premise PythonClaim::asPremise() const {
+  return {llvm::formatv("python {0} {1} {2} {3}", Function, Fewest, Most,
+                        DenseArgument ? llvm::utostr(*DenseArgument) : ""),
+          "", false, /*IsOfCallers=*/true};
+}
+
+std::optional<PythonClaim> PythonClaim::of(const Premise &P) {
+  const auto Parts = llvm::to_vector(llvm::split(P.Key, ' '));
+  PythonClaim Claim;
+  if (Parts.size() != 5 || Parts[1].empty() ||
+      !llvm::to_integer(Parts[2], Claim.Fewest) ||
+      !llvm::to_integer(Parts[3], Claim.Most))
+    return std::nullopt;
+  Claim.Function = Parts[1];
+  if (unsigned Index = 0; llvm::to_integer(Parts[4], Index))
+    Claim.DenseArgument = Index;
+  return Claim;
+}
+
 bool Solver::holds(const Clause &C) {
   return C.Holds ||
          llvm::any_of(C.AnyOf, [&](const Premise &P) { return holds(P); });
 }
 
 bool Solver::holds(const Premise &P) {
+  if (const auto Claim = AskPython ? PythonClaim::of(P) : std::nullopt) {
+    std::optional<bool> &Answer = ByKey[P.Key].Answer;
+    return Answer ? *Answer : Answer.emplace(AskPython(*Claim));
+  }
   const auto Found = ByKey.find(P.Key);
   if (Found == ByKey.end() || Found->second.Clauses.empty())
     return Assumes &&

@@ -6,6 +6,7 @@
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringMap.h"
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -27,6 +28,20 @@ struct Premise {
 /// That the run has a `main`, and some file of it reads the last error.
 const Premise &programReads();
 
+/// Something that is true of each call from the project's Python code. No C++
+/// file has a clause for it.
+struct PythonClaim {
+  /// The name that the function is bound to.
+  llvm::StringRef Function;
+  /// How many arguments a call of it may have.
+  unsigned Fewest = 0, Most = 0;
+  /// That this argument is contiguous; if none, that the device is set.
+  std::optional<unsigned> DenseArgument = std::nullopt;
+
+  Premise asPremise() const;
+  static std::optional<PythonClaim> of(const Premise &P);
+};
+
 /// A statement holds if each of its clauses does: there is one for each call of
 /// the function, or one for its body.
 struct Clause {
@@ -45,6 +60,9 @@ public:
   void add(const Clause &More) { ByKey[More.Key].Clauses.push_back(&More); }
 
   bool holds(const Clause &C);
+
+  /// Decides the claims about Python. Without it, none holds.
+  std::function<bool(const PythonClaim &)> AskPython;
 
   /// The note for a finding that \p C might have taken back; empty if \p C
   /// rests on no body that is out of sight.

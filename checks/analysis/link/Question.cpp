@@ -67,6 +67,29 @@ bool CallerQuestion::isOfOneDefinition(const Function &F) const {
   return isCalledByDeclaration(F);
 }
 
+/// Reads `m.def("knn", &f)` and `m.impl("ops::knn.out", &f)`.
+static std::optional<PythonClaim> callsOfBinding(const CallExpr &Binding,
+                                                 const Expr &Bound) {
+  const auto *Function =
+      dyn_cast_or_null<FunctionDecl>(Bound.getReferencedDeclOfCallee());
+  const auto *Text =
+      Binding.getNumArgs() < 2
+          ? nullptr
+          : dyn_cast<StringLiteral>(
+                Binding.getArg(0)->IgnoreUnlessSpelledInSource());
+  if (!Function || !Text || !Text->isOrdinary())
+    return std::nullopt;
+  StringRef Name = Text->getString().take_until(
+      [](char C) { return StringRef("(. ").contains(C); });
+  PythonClaim Calls{Name.substr(Name.rfind(':') + 1), 0,
+                    Function->getNumParams()};
+  // The binding may give the later ones defaults.
+  for (const ParmVarDecl *Parameter : Function->parameters())
+    if (frameworkOf(Parameter->getType()) == Framework::TensorClass)
+      Calls.Fewest = Parameter->getFunctionScopeIndex() + 1;
+  return Calls;
+}
+
 Clause CallerQuestion::atUse(const Use &Place, unsigned Variant) {
   if (const CallExpr *Call = callAt(Place))
     return atCall(*Place.In, *Call, Variant);
@@ -78,8 +101,8 @@ Clause CallerQuestion::atUse(const Use &Place, unsigned Variant) {
   const FunctionDecl *Binder = Taker ? Taker->getDirectCallee() : nullptr;
   const bool IsBound = Binder && outermostNamespace(*Binder) != "std" &&
                        !U.toolkit().isUserCode(Binder->getLocation());
-  // Who calls through a pointer is not known.
-  return {"", !IsBound || holdsAtBinding(Variant)};
+  return IsBound ? atBinding(callsOfBinding(*Taker, *Place.At), Variant)
+                 : Clause{"", holdsThroughPointer()};
 }
 
 std::vector<Clause> CallerQuestion::clausesOf(const Function &F,
@@ -91,7 +114,7 @@ std::vector<Clause> CallerQuestion::clausesOf(const Function &F,
   // function.
   if (All.empty() && F.decl().isUsed() && handlesTensors(F.decl()) &&
       !isa<CXXMethodDecl>(F.decl()))
-    All.push_back({"", holdsAtBinding(Variant)});
+    All.push_back(atBinding(std::nullopt, Variant));
   return All;
 }
 

@@ -58,13 +58,20 @@ public:
   /// Gives the clauses of this unit's calls into other files.
   void tellOtherFiles();
 
+  /// Whether what the project's Python code makes sure of counts.
+  bool AsksPython = false;
+
 protected:
   virtual Clause atCall(const Function &Caller, const clang::CallExpr &Call,
                         unsigned Variant) = 0;
 
-  /// Whether it holds where a library is given the function to call, as it is
-  /// for Python.
-  virtual bool holdsAtBinding(unsigned Variant) = 0;
+  /// Where a library is given the function to call, as it is for Python. If
+  /// that gives it a name, \p Calls says how to find its calls.
+  virtual Clause atBinding(std::optional<PythonClaim> Calls,
+                           unsigned Variant) = 0;
+
+  /// Whether it holds for the unknown callers that a pointer may have.
+  virtual bool holdsThroughPointer() const { return true; }
 
   /// The forms that other files may ask of \p Callee.
   virtual llvm::SmallVector<unsigned>

@@ -213,7 +213,14 @@ Clause Density::isDense(const Layout &Tensor, bool TrustsPython) {
                             TrustsPython)}};
 }
 
-bool Density::holdsAtBinding(unsigned Variant) { return Variant % 2 == 1; }
+static bool trustsPython(unsigned Variant) { return Variant % 2 == 1; }
+
+Clause Density::atBinding(std::optional<PythonClaim> Calls, unsigned Variant) {
+  if (trustsPython(Variant) || !Calls || !AsksPython)
+    return {"", trustsPython(Variant)};
+  Calls->DenseArgument = Variant / 2;
+  return {"", false, {Calls->asPremise()}};
+}
 
 /// A function that calls `contiguous` on a parameter counts on no caller for
 /// it.
@@ -222,7 +229,7 @@ bool Density::isAssumed(const FunctionDecl &Decl, unsigned Variant) {
   const auto MakesDense = [](const Use &Call) {
     return frameworkCalledBy(Call.At) == Framework::MakesDense;
   };
-  return holdsAtBinding(Variant) ||
+  return trustsPython(Variant) ||
          (mayServeOtherFiles(U, Decl) &&
           !(F && Variant / 2 < F->decl().getNumParams() &&
             llvm::any_of(
@@ -235,7 +242,7 @@ Clause Density::atCall(const Function &Caller, const CallExpr &Call,
   const ArrayRef<const Expr *> Arguments = explicitArguments(Call);
   return Variant / 2 < Arguments.size()
              ? isDense(layoutOf({&Caller, Arguments[Variant / 2]}),
-                       holdsAtBinding(Variant))
+                       trustsPython(Variant))
              : Clause{"", true};
 }
 

@@ -37,7 +37,7 @@ private:
   bool isAssumed(const clang::FunctionDecl &Decl, unsigned Variant) override;
   Clause atCall(const Function &Caller, const clang::CallExpr &Call,
                 unsigned Variant) override;
-  bool holdsAtBinding(unsigned Variant) override;
+  Clause atBinding(std::optional<PythonClaim> Calls, unsigned Variant) override;
   llvm::SmallVector<unsigned>
   variantsOf(const clang::FunctionDecl &Callee) override;
 

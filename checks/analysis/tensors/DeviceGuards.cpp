@@ -164,6 +164,11 @@ const Expr *DeviceGuards::blindChoiceIn(const Function &Outermost) {
              : nullptr;
 }
 
+Clause DeviceGuards::atBinding(std::optional<PythonClaim> Calls, unsigned) {
+  return Calls && AsksPython ? Clause{"", false, {Calls->asPremise()}}
+                             : Clause();
+}
+
 bool DeviceGuards::isGuarded(const Use &At) {
   Nests &Text = U.get<Nests>();
   const Function &Outermost = outermostOf(*At.In);

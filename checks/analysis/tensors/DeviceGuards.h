@@ -24,7 +24,7 @@ private:
   bool isAssumed(const clang::FunctionDecl &Decl, unsigned) override;
   Clause atCall(const Function &Caller, const clang::CallExpr &Call,
                 unsigned) override;
-  bool holdsAtBinding(unsigned) override { return false; }
+  Clause atBinding(std::optional<PythonClaim> Calls, unsigned) override;
   llvm::SmallVector<unsigned>
   variantsOf(const clang::FunctionDecl &Callee) override;
 

@@ -1,7 +1,9 @@
 #include "link/LinkStep.h"
 #include "link/Agreement.h"
 #include "link/JoinedFixes.h"
+#include "link/PythonCallers.h"
 #include "link/Unlaunched.h"
+#include "project/Sources.h"
 #include "run/Merge.h"
 #include <numeric>
 
@@ -132,6 +134,10 @@ Linked linkOutcomes(Session &Run, MutableArrayRef<Outcome> Outcomes,
   Solver OfProject = solverFor(summariesOf(Outcomes, Others));
   Solver WithBroken =
       solverFor(summariesOf(Outcomes, Others, /*WithBroken=*/true));
+  PythonCallers Python(All.Project.empty() ? projectAround(absolutePath("."))
+                                           : All.Project);
+  // A finding is taken back if either solver says so.
+  WithBroken.AskPython = [&](auto &Claim) { return Python.holds(Claim); };
   KernelUses Kernels(Outcomes, Others, All);
   Linked Whole;
   for (const Outcome &O : Outcomes) {

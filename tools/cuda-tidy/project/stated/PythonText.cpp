@@ -83,6 +83,13 @@ splitAt(PythonTokens Tokens, StringRef Word) {
   return {Tokens, std::nullopt};
 }
 
+SmallVector<PythonTokens> commaItems(PythonTokens Tokens) {
+  SmallVector<PythonTokens> Items;
+  for (std::optional Rest = Tokens; Rest;)
+    std::tie(Items.emplace_back(), Rest) = splitAt(*Rest, ",");
+  return Items;
+}
+
 static std::string asPython(Truth Holds) {
   return !Holds ? UnknownText.str() : *Holds ? "1" : "";
 }

@@ -31,6 +31,9 @@ std::vector<PythonLine> parsePython(llvm::StringRef Text);
 std::pair<PythonTokens, std::optional<PythonTokens>>
 splitAt(PythonTokens Tokens, llvm::StringRef Word);
 
+/// The items of \p Tokens that commas separate. There is at least one.
+llvm::SmallVector<PythonTokens> commaItems(PythonTokens Tokens);
+
 /// The value of a test or of a string on Linux with CUDA, where anything false
 /// is empty. It holds UnknownText for any other expression.
 std::string pythonValue(PythonTokens Expression,

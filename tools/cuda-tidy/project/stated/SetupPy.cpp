@@ -216,14 +216,6 @@ void SetupReader::runStatement(PythonTokens Tokens) {
     append_range(Whole, More);
 }
 
-/// The items of \p Tokens that commas separate.
-static SmallVector<PythonTokens> commaItems(PythonTokens Tokens) {
-  SmallVector<PythonTokens> Items;
-  for (std::optional Rest = Tokens; Rest;)
-    std::tie(Items.emplace_back(), Rest) = splitAt(*Rest, ",");
-  return Items;
-}
-
 PythonLiterals SetupReader::call(const std::string &Name,
                                  PythonTokens Arguments) {
   const PythonBlock Definition = Functions[Name];

@@ -1,0 +1,38 @@
+#include "analysis/tensors/Operations.h"
+#include "analysis/code/Budgets.h"
+#include "analysis/tensors/Tensors.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+using namespace clang;
+
+namespace cuda_tidy {
+
+ArrayRef<const Stmt *> Operations::callsIn(const Function &F) {
+  const auto [Entry, IsNew] = Known.try_emplace(&F);
+  if (!IsNew)
+    return Entry->second;
+  const llvm::SaveAndRestore Deeper(Depth, Depth + 1);
+  std::vector<const Stmt *> Found;
+  for (const Stmt *S : F.statementsOf<CallExpr>()) {
+    const Use Call{&F, cast<Expr>(S)};
+    const Function *Helper =
+        U.code().find(cast<CallExpr>(S)->getDirectCallee());
+    if (Helper ? Depth < budget::CallDepth && runIn(*Helper, nullptr)
+               : frameworkCalledBy(S) == Framework::Computes &&
+                     U.get<Tensors>().spaceOf(Call, Call) != Space::Pageable)
+      Found.push_back(S);
+  }
+  return Entry->second = std::move(Found);
+}
+
+bool Operations::runIn(const Function &F, const Expr *After) {
+  return U.get<Tensors>().isExtension() &&
+         llvm::any_of(callsIn(F), [&](const Stmt *S) {
+           return (!After || (F.position(S) > F.position(After) &&
+                              !F.encloses(After, S))) &&
+                  U.get<Nests>().covers(
+                      {&F, S}, {&F, After ? After : F.decl().getBody()});
+         });
+}
+
+} // namespace cuda_tidy

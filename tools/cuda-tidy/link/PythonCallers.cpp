@@ -1,0 +1,108 @@
+#include "link/PythonCallers.h"
+#include "link/PythonPlace.h"
+#include "project/Sources.h"
+#include "llvm/ADT/StringSet.h"
+
+using namespace llvm;
+
+namespace cuda_tidy {
+namespace {
+
+/// A place that names the function, as `_C.knn` or as an imported `knn`.
+struct PythonMention {
+  PythonPlace Place;
+  StringRef Object;
+  /// What follows the name.
+  PythonTokens Rest;
+  bool IsBesideWrapper = false;
+};
+
+} // namespace
+
+std::vector<ArrayRef<PythonLine>> PythonCallers::modulesNaming(StringRef Name) {
+  if (!Modules) {
+    InstalledPackages Packages(*vfs::getRealFileSystem());
+    Packages.claim(Project);
+    const auto IsPython = [](StringRef File) { return File.ends_with(".py"); };
+    Modules.emplace();
+    if (const auto All =
+            expectedToOptional(sourcesIn(Project, Packages, IsPython)))
+      for (const std::string &File : All->Files)
+        Modules->push_back({textOfFile(File).value_or("")});
+  }
+  std::vector<ArrayRef<PythonLine>> Found;
+  for (auto &[Text, Lines] : *Modules)
+    if (StringRef(Text).contains(Name))
+      Found.emplace_back(Lines ? *Lines : Lines.emplace(parsePython(Text)));
+  return Found;
+}
+
+static bool defines(ArrayRef<PythonLine> Module, StringRef Name) {
+  return any_of(Module, [&](const PythonLine &Line) {
+    return Line.Indent == 0 && Line.Tokens.size() > 1 &&
+           Line.Tokens[0].is("def") && Line.Tokens[1].is(Name);
+  });
+}
+
+static void addMentions(ArrayRef<PythonLine> Module, StringRef Name,
+                        std::vector<PythonMention> &To) {
+  const bool HasWrapper = defines(Module, Name);
+  bool IsImported = false;
+  for (size_t Line = 0; Line < Module.size(); ++Line) {
+    const PythonTokens Tokens = Module[Line].Tokens;
+    for (const auto [At, Each] : enumerate(Tokens)) {
+      StringRef Object = Each.Text;
+      const PythonTokens Rest = Tokens.drop_front(At + 1);
+      if (Each.IsString || !Object.consume_back(Name))
+        continue;
+      if (Object.empty() && Tokens[0].is("from") &&
+          (Rest.empty() || !Rest[0].is("as")))
+        IsImported = true;
+      else if (Object.empty()
+                   ? Tokens[0].is("from") ||
+                         (IsImported && !Tokens[0].is("def"))
+                   : Object.consume_back(".") && Object != "self" &&
+                         !Tokens[0].is("from") && !Tokens[0].is("import") &&
+                         !(At > 2 && Tokens[At - 3].is("super")))
+        To.push_back({{Module, Line}, Object, Rest, HasWrapper});
+    }
+  }
+}
+
+bool PythonCallers::holds(const PythonClaim &Claim) {
+  std::vector<PythonMention> Mentions;
+  for (const ArrayRef<PythonLine> Module : modulesNaming(Claim.Function))
+    addMentions(Module, Claim.Function, Mentions);
+  // A wrapper often has the function's name. Its module shows through which
+  // object the extension's own is called.
+  StringSet<> Extension;
+  for (const PythonMention &Each : Mentions)
+    if (Each.IsBesideWrapper)
+      Extension.insert(Each.Object);
+  bool IsCalled = false;
+  for (const auto &[Place, Object, Rest, IsBesideWrapper] : Mentions) {
+    if (!Extension.empty() && !Extension.contains(Object))
+      continue;
+    // It gets another name, or is handed on.
+    if (Rest.empty() || !Rest[0].is("("))
+      return false;
+    SmallVector<PythonTokens> Arguments =
+        commaItems(splitAt(Rest.drop_front(), ")").first);
+    erase_if(Arguments, [](PythonTokens Each) { return Each.empty(); });
+    const auto IsSpread = [](PythonTokens Each) { return Each[0].is("*"); };
+    // With another count it is a namesake, as in `loss.backward()`.
+    if (none_of(Arguments, IsSpread) &&
+        (Arguments.size() < Claim.Fewest || Arguments.size() > Claim.Most))
+      continue;
+    const size_t InOrder = find_if(Arguments, IsSpread) - Arguments.begin();
+    if (Claim.DenseArgument
+            ? *Claim.DenseArgument >= InOrder ||
+                  !Place.isDense(Arguments[*Claim.DenseArgument])
+            : !Place.hasDeviceSet())
+      return false;
+    IsCalled = true;
+  }
+  return IsCalled;
+}
+
+} // namespace cuda_tidy

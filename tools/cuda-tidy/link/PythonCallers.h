@@ -1,0 +1,33 @@
+// What a project's Python code makes sure of before it calls an extension.
+
+#ifndef CUDA_TIDY_LINK_PYTHONCALLERS_H
+#define CUDA_TIDY_LINK_PYTHONCALLERS_H
+
+#include "analysis/link/Clauses.h"
+#include "project/stated/PythonText.h"
+
+namespace cuda_tidy {
+
+class PythonCallers {
+public:
+  /// It reads the `.py` files below \p Project when it is first asked.
+  explicit PythonCallers(std::string Project) : Project(std::move(Project)) {}
+
+  /// Whether Python calls the function, and \p Claim is true of each call.
+  bool holds(const PythonClaim &Claim);
+
+private:
+  struct Module {
+    std::string Text;
+    std::optional<std::vector<PythonLine>> Lines = {};
+  };
+
+  std::vector<llvm::ArrayRef<PythonLine>> modulesNaming(llvm::StringRef Name);
+
+  std::string Project;
+  std::optional<std::vector<Module>> Modules;
+};
+
+} // namespace cuda_tidy
+
+#endif

@@ -1,0 +1,160 @@
+#include "link/PythonPlace.h"
+#include "models/Frameworks.h"
+
+using namespace llvm;
+
+namespace cuda_tidy {
+
+static bool spells(PythonTokens Tokens, StringRef Word) {
+  return any_of(Tokens, [&](const PythonToken &Each) { return Each.is(Word); });
+}
+
+std::optional<PythonPlace> PythonPlace::around(StringRef Keyword) const {
+  size_t Indent = Module[At].Indent;
+  for (size_t Line = At; Line-- > 0;)
+    if (Module[Line].Indent < Indent) {
+      if (Module[Line].Tokens[0].is(Keyword))
+        return PythonPlace{Module, Line};
+      Indent = Module[Line].Indent;
+    }
+  return std::nullopt;
+}
+
+bool PythonPlace::hasDeviceSet() const {
+  const std::optional<PythonPlace> Def = around("def");
+  if (!Def)
+    return false;
+  const auto Names = [](Framework Does) {
+    return [Does](const PythonToken &Each) {
+      const auto [Scope, Name] = StringRef(Each.Text).rsplit('.');
+      return !Each.IsString && pythonRow(Scope, Name) == Does;
+    };
+  };
+  size_t Indent = Module[At].Indent;
+  for (size_t Line = At - 1; Line > Def->At; --Line) {
+    const auto &[Own, Tokens] = Module[Line];
+    if ((Own <= Indent && Names(Framework::SetsDevice)(Tokens[0])) ||
+        (Own < Indent && Tokens[0].is("with") &&
+         any_of(Tokens, Names(Framework::GuardClass))))
+      return true;
+    Indent = std::min(Indent, Own);
+  }
+  // Autograd runs a backward pass on a thread that has the device set.
+  const std::optional<PythonPlace> Class = Def->around("class");
+  return Class && Def->tokens().size() > 1 && Def->tokens()[1].is("backward") &&
+         any_of(Class->tokens(), Names(Framework::AutogradFunction));
+}
+
+/// Whether `forward` has saved a dense tensor at \p Index.
+bool PythonPlace::isSavedDense(size_t Index, unsigned &Steps) const {
+  const std::optional<PythonPlace> Class = around("class");
+  bool IsSaved = false;
+  for (size_t Line = Class ? Class->At + 1 : Module.size();
+       Line < Module.size() && Module[Line].Indent > Module[Class->At].Indent;
+       ++Line) {
+    const PythonPlace Each{Module, Line};
+    if (Each.tokens().size() < 3 ||
+        !StringRef(Each.tokens()[0].Text).ends_with(".save_for_backward"))
+      continue;
+    const auto Saved = commaItems(Each.tokens().drop_front(2).drop_back());
+    IsSaved = Index < Saved.size() && Each.isDense(Saved[Index], Steps);
+    if (!IsSaved)
+      break;
+  }
+  return IsSaved;
+}
+
+static PythonTokens withoutBrackets(PythonTokens Tokens) {
+  if (Tokens.empty() || !Tokens[0].is("("))
+    return Tokens;
+  const auto [Inside, After] = splitAt(Tokens.drop_front(), ")");
+  return After && After->empty() ? Inside : Tokens;
+}
+
+/// Goes back through the function, to a line that always runs and decides it.
+bool PythonPlace::isDenseName(StringRef Name, unsigned &Steps) const {
+  const std::optional<PythonPlace> Def = around("def");
+  const std::string Test = (Name + ".is_contiguous").str();
+  size_t Indent = Module[At].Indent;
+  for (size_t Line = At - 1; Def && Line > Def->At; --Line) {
+    const PythonPlace Earlier{Module, Line};
+    const PythonTokens Tokens = Earlier.tokens();
+    const bool AlwaysRuns = Module[Line].Indent <= Indent;
+    const bool IsAround = Module[Line].Indent < Indent;
+    Indent = std::min(Indent, Module[Line].Indent);
+    // The block of `if not x.is_contiguous():` has been read by now.
+    if (AlwaysRuns && spells(Tokens, Test) && !spells(Tokens, "or") &&
+        (Tokens[0].is("assert") ? !spells(Tokens, "not")
+                                : Tokens[0].is("if") && Tokens.size() == 5 &&
+                                      Tokens[1].is("not") && !IsAround))
+      return true;
+    if ((Tokens[0].is("for") && spells(splitAt(Tokens, "in").first, Name)) ||
+        spells(splitAt(Tokens, "as").second.value_or(PythonTokens()), Name))
+      return false;
+    const auto [Left, Right] = splitAt(Tokens, "=");
+    const auto Targets = commaItems(withoutBrackets(Left));
+    const auto *Target = find_if(Targets, [&](PythonTokens Each) {
+      return !Each.empty() && Each[0].is(Name) &&
+             (Each.size() == 1 || Each[1].is(":"));
+    });
+    if (!Right || Target == Targets.end())
+      continue;
+    const size_t Index = Target - Targets.begin();
+    const auto Values = commaItems(withoutBrackets(*Right));
+    if (Right->size() == 1 &&
+                StringRef(Right->front().Text).ends_with(".saved_tensors")
+            ? !Earlier.isSavedDense(Index, Steps)
+            : Values.size() != Targets.size() ||
+                  !Earlier.isDense(Values[Index], Steps))
+      return false;
+    if (AlwaysRuns)
+      return true;
+  }
+  return false;
+}
+
+bool PythonPlace::isDense(PythonTokens Tensor, unsigned &Steps) const {
+  constexpr unsigned MostSteps = 256;
+  Tensor = withoutBrackets(Tensor);
+  if (Tensor.empty() || ++Steps > MostSteps)
+    return false;
+  if (Tensor.size() == 1)
+    return Tensor[0].is("None") || isDenseName(Tensor[0].Text, Steps);
+  // A chain of calls, in which each keeps or settles the layout of the last.
+  bool IsDense = false;
+  for (bool IsFirst = true; !Tensor.empty(); IsFirst = false) {
+    const PythonToken &Word = Tensor[0];
+    if (Word.is("(") || Word.is("[")) {
+      const auto After =
+          splitAt(Tensor.drop_front(), Word.is("(") ? ")" : "]").second;
+      Tensor = After.value_or(PythonTokens());
+      IsDense = false;
+      continue;
+    }
+    const auto [Object, Method] = StringRef(Word.Text).rsplit('.');
+    if (Word.IsString || (!IsFirst && !StringRef(Word.Text).starts_with(".")))
+      return false;
+    Tensor.consume_front();
+    if (Tensor.empty() || !Tensor[0].is("(")) {
+      IsDense = false;
+      continue;
+    }
+    const auto [Arguments, After] = splitAt(Tensor.drop_front(), ")");
+    Tensor = After.value_or(PythonTokens());
+    const Framework Does = pythonRow("torch", Method);
+    if (spells(Arguments, "memory_format"))
+      IsDense = spells(Arguments, "torch.contiguous_format");
+    else if (Does == Framework::MakesDense || createsDense(Does))
+      IsDense = true;
+    else if (!createsLike(Does) && Does != Framework::Reshapes &&
+             !(Framework::Converts <= Does && Does <= Framework::ToDevice))
+      IsDense = false;
+    else if (Object == "torch")
+      IsDense = isDense(commaItems(Arguments).front(), Steps);
+    else if (IsFirst || !Object.empty())
+      IsDense = IsFirst && isDenseName(Object, Steps);
+  }
+  return IsDense;
+}
+
+} // namespace cuda_tidy
