@@ -41,9 +41,11 @@ enum class Framework : uint8_t {
   /// Returns the tensor itself if that is dense, and else a dense copy.
   MakesDense,
   Creates,
+  CreatesZeros,
   CreatesUnset,
   /// Creates a tensor whose dimensions lie in the order of another's.
   CreatesLike,
+  CreatesZerosLike,
   CreatesUnsetLike,
   /// Returns the tensor itself, or a copy whose dimensions lie alike.
   Converts,
@@ -117,14 +119,20 @@ enum class Framework : uint8_t {
 };
 
 inline bool createsDense(Framework Does) {
-  return Does == Framework::Creates || Does == Framework::CreatesUnset;
+  return Framework::Creates <= Does && Does <= Framework::CreatesUnset;
 }
 inline bool givesData(Framework Does) {
   return Does == Framework::Data || Does == Framework::MakesAccessor;
 }
 
 inline bool createsLike(Framework Does) {
-  return Does == Framework::CreatesLike || Does == Framework::CreatesUnsetLike;
+  return Framework::CreatesLike <= Does && Does <= Framework::CreatesUnsetLike;
+}
+inline bool createsZeros(Framework Does) {
+  return Does == Framework::CreatesZeros || Does == Framework::CreatesZerosLike;
+}
+inline bool createsUnset(Framework Does) {
+  return Does == Framework::CreatesUnset || Does == Framework::CreatesUnsetLike;
 }
 
 inline bool isGuardClass(Framework Is) {

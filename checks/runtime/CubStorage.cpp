@@ -45,6 +45,36 @@ static const VarDecl *bytesOf(const Event &E) {
              : nullptr;
 }
 
+/// Whether the same algorithm runs, and then another sizing replaces \p Bytes,
+/// before anything has read it.
+static bool isIgnoredByWork(Unit &U, const Event &Sizing,
+                            const VarDecl &Bytes) {
+  const Function &F = *Sizing.In;
+  const Event *Again = nullptr, *Work = nullptr;
+  const auto IsBetween = [&](const Stmt *S, const Event *End) {
+    return F.position(S) > F.position(Sizing.At) && !F.encloses(Sizing.At, S) &&
+           (!End || F.position(S) < F.position(End->At));
+  };
+  for (const Event &E : U.get<EventGraphs>().of(F)->events())
+    if (E.What == Event::Algorithm && !E.Inner) {
+      if (!E.Stream && bytesOf(E) == &Bytes && IsBetween(E.At, Again))
+        Again = &E;
+      if (E.Stream &&
+          E.call().getDirectCallee() == Sizing.call().getDirectCallee() &&
+          IsBetween(E.At, Work))
+        Work = &E;
+    }
+  return Again && Work && IsBetween(Work->At, Again) &&
+         !isInLoop(F, Sizing.At) && alwaysPrecedes(F, *Sizing.At, *Work->At) &&
+         llvm::none_of(U.get<Nests>().all<DeclRefExpr>(outermostOf(F)),
+                       [&](const Use &Name) {
+                         return variableIn(*Name.At) == &Bytes &&
+                                (Name.In != &F || IsBetween(Name.At, Again) ||
+                                 isa_and_nonnull<UnaryOperator, DeclStmt>(
+                                     F.parent(Name.At)));
+                       });
+}
+
 bool isVainSizing(Unit &U, const Event &Sizing) {
   const VarDecl *Bytes = bytesOf(Sizing);
   const Function &F = *Sizing.In;
@@ -53,6 +83,8 @@ bool isVainSizing(Unit &U, const Event &Sizing) {
       !F.statementsOf<GotoStmt>().empty() ||
       isNamedInOtherBuilds(U, F, Sizing.At->getEndLoc(), Bytes->getName()))
     return false;
+  if (isIgnoredByWork(U, Sizing, *Bytes))
+    return true;
   // In a loop, what comes before the call comes after it too.
   const Stmt *Start = &withLoopsAround(F, *Sizing.At);
   // A pointer or a reference from before may read it too.

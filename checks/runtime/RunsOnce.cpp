@@ -8,14 +8,6 @@ using namespace clang;
 
 namespace cuda_tidy {
 
-static bool isInLoop(const Function &F, const Stmt *S) {
-  for (; S; S = F.parent(S))
-    // Checking macros are wrapped in `do { } while (0)`.
-    if (isLoop(S) && !(isa<DoStmt>(S) && S->getBeginLoc().isMacroID()))
-      return true;
-  return false;
-}
-
 RunsOnce::RunsOnce(Unit &U)
     : CallerQuestion(U, "once"),
       HasMain(llvm::any_of(U.code().functions(), [](const Function &F) {

@@ -55,7 +55,7 @@ TensorStreams::TensorStreams(Unit &U) : CallerQuestion(U, "stream") {
 static bool worksElsewhere(Unit &U, const CallExpr &Call) {
   const Framework Does = frameworkCalledBy(&Call);
   return Does == Framework::Creates || Does == Framework::CreatesLike ||
-         Does == Framework::Computes ||
+         createsZeros(Does) || Does == Framework::Computes ||
          llvm::any_of(Call.arguments(), [&](const Expr *Argument) {
            return namesStream(*Argument, U.context());
          });

@@ -1,5 +1,6 @@
 #include "threads/ExtraThreads.h"
 #include "analysis/code/Gaps.h"
+#include "analysis/tensors/Tensors.h"
 
 using namespace clang;
 
@@ -14,6 +15,8 @@ public:
   bool hasWork() const { return !Indices.empty(); }
   [[nodiscard]] GapCause run() { return Run.run(*this); }
 
+  /// Those end with their last element.
+  bool HasTensors = false;
   std::optional<ExtraAccess> Found;
 
 private:
@@ -146,7 +149,8 @@ bool ExtraThreadFinder::clearsPadding(const Step &S) const {
          std::none_of(Code.Steps.data(), &S, IsGuardedRead);
 }
 
-static bool picksPlace(const Program &Code, const Step &Read) {
+static bool picksPlace(const Program &Code, const Step &Read,
+                       bool MayBePadded) {
   const auto IsItsValue = [&](const Term &T) {
     return T.Kind == Op::Load && areAlike(*T.Operands[0], *Read.Subject);
   };
@@ -157,7 +161,7 @@ static bool picksPlace(const Program &Code, const Step &Read) {
   return llvm::any_of(Code.Steps, [&](const Step &S) {
     return S.isAccess() && S.What != Step::Read && S.Memory == Step::Global &&
            findUnder(*S.Subject, isPolynomial, IsItsValue) &&
-           llvm::none_of(Code.controlsOf(S), TestsIt);
+           (!MayBePadded || llvm::none_of(Code.controlsOf(S), TestsIt));
   });
 }
 
@@ -186,7 +190,7 @@ void ExtraThreadFinder::visit(const Step &S, const Lanes &Active) {
     for (unsigned Other = Thread; Other < Last.threads(); ++Other)
       IsGuarded &= Own[Other] <= Items || Active[Other] == No;
     if (IsGuarded ? !W.HasSpareBlock : !clearsPadding(S))
-      Found = {&S, Items, Guard, IsGuarded, picksPlace(Code, S)};
+      Found = {&S, Items, Guard, IsGuarded, picksPlace(Code, S, !HasTensors)};
     return;
   }
 }
@@ -197,6 +201,7 @@ std::optional<ExtraAccess> extraAccessOf(Unit &U, const Program &Code,
     if (W.Items[Axis] == 0)
       continue;
     ExtraThreadFinder Finder(Code, W, Axis);
+    Finder.HasTensors = U.get<Tensors>().isExtension();
     if (Finder.hasWork())
       U.get<Gaps>().add({{&Code.root(), Finder.run()}});
     if (Finder.Found)

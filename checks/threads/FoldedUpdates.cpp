@@ -65,7 +65,45 @@ static std::optional<FoldedUpdate::Kind> foldOf(const Term &Address) {
   return std::nullopt;
 }
 
-std::optional<FoldedUpdate> foldedUpdateIn(const Program &Code) {
+static bool isLoadedByThread(const Term &T) {
+  return T.Kind == Op::Load && T.Type.Bits > 1 && !T.Operands[0]->MayBeShared &&
+         variesByThread(T);
+}
+
+/// Whether one index that is loaded for this very update picks the element, and
+/// the rest of the address is shared by neighbouring threads. A thread that
+/// keeps an index for a whole loop may own what lies there.
+static bool scatters(const Program &Code, const Access &Write) {
+  const Step &By = *Write.By;
+  const Term *Index = nullptr;
+  const auto IsSecond = [&](const Term &T) {
+    if (&T == Write.Base || !isLoadedByThread(T))
+      return false;
+    return std::exchange(Index, &T) != nullptr;
+  };
+  return !findUnder(*By.Subject, isPolynomial, IsSecond) && Index &&
+         (!By.Around ||
+          Index->Level >= Code.Steps[*By.Around].Subject->Level) &&
+         isOnlyThrough(*By.Subject, [&](const Term &T) {
+           return &T == Index || T.UniformIn == Uniformity::Block ||
+                  T.Kind == Op::Divide || T.Kind == Op::Remainder;
+         });
+}
+
+/// Whether the same threads update that memory with an atomic too, and data
+/// pick the elements of both.
+static bool isBesideAtomic(const Program &Code, const Access &Write) {
+  return findIn(*Write.By->Subject, isLoadedByThread) &&
+         llvm::any_of(Code.Accesses, [&](const Access &A) {
+           return A.By->What == Step::Atomic && A.holder() == Write.holder() &&
+                  areAlike(*A.Base, *Write.Base, /*ThroughLoads=*/true) &&
+                  A.Offset == Write.Offset && A.Phase == Write.Phase &&
+                  A.By->Guard == Write.By->Guard && A.By->In == Write.By->In &&
+                  findIn(*A.By->Subject, isLoadedByThread);
+         });
+}
+
+SmallVector<FoldedUpdate, 1> foldedUpdatesIn(const Program &Code) {
   // `i % columns == 0` picks one thread of each row.
   const auto MayPickOne = [](const Step *Branch) {
     const Term &Test = Branch->test();
@@ -74,17 +112,37 @@ std::optional<FoldedUpdate> foldedUpdateIn(const Program &Code) {
             Test.UniformIn == Uniformity::Unknown ||
             (Test.Kind == Op::Less && Test.Operands[1]->uncast().constant()));
   };
+  // `to[i] != -1` only skips a padding, but `to[i] != to[i - 1]` picks the
+  // first of each run.
+  const auto PicksLeader = [&](const Step *Branch) {
+    const Term &Test = Branch->test();
+    return MayPickOne(Branch) &&
+           !(Test.Operands[1] && Test.Operands[0]->uncast().Kind == Op::Load &&
+             Test.Operands[1]->uncast().constant().value_or(1) <= 0);
+  };
   const Step *Wait = llvm::find_if(ArrayRef(Code.Steps), mayWaitForOthers);
   const ArrayRef All = Code.Accesses;
+  SmallVector<FoldedUpdate, 1> Found;
   for (const auto &[Read, Write] : llvm::zip(All, llvm::drop_begin(All)))
     if (const Step &By = *Write.By;
         By.What == Step::Write && By.Memory == Step::Global && &By < Wait &&
         Write.holder() && Read.By->Subject == By.Subject &&
         storesResultOf(By, *Read.By) &&
-        llvm::none_of(Code.controlsOf(By), MayPickOne))
-      if (const auto Kind = foldOf(*By.Subject))
-        return FoldedUpdate{Write, *Kind};
-  return std::nullopt;
+        llvm::none_of(
+            Found, [&, Holder = Write.holder()](
+                       auto &Old) { return Old.Write.holder() == Holder; })) {
+      const SmallVector<const Step *> Controls = Code.controlsOf(By);
+      const auto Kind = llvm::none_of(Controls, MayPickOne)
+                            ? foldOf(*By.Subject)
+                            : std::nullopt;
+      if (Kind)
+        Found.push_back({Write, *Kind});
+      else if (isBesideAtomic(Code, Write))
+        Found.push_back({Write, FoldedUpdate::BesideAtomic});
+      else if (scatters(Code, Write) && llvm::none_of(Controls, PicksLeader))
+        Found.push_back({Write, FoldedUpdate::Scatter});
+    }
+  return Found;
 }
 
 } // namespace cuda_tidy

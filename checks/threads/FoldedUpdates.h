@@ -15,13 +15,18 @@ struct FoldedUpdate {
     /// `sums[i % columns] += x`
     Remainder,
     /// `image[int(place[i])] += x`
-    Rounding
+    Rounding,
+    /// `v[a[i]] += x; atomicAdd(&v[b[i]], y);`
+    BesideAtomic,
+    /// `v[to[i]] += x`, which is right if the data are a permutation.
+    Scatter
   };
   Access Write;
   Kind By;
 };
 
-std::optional<FoldedUpdate> foldedUpdateIn(const Program &Code);
+/// At most one for each variable.
+llvm::SmallVector<FoldedUpdate, 1> foldedUpdatesIn(const Program &Code);
 
 } // namespace cuda_tidy
 

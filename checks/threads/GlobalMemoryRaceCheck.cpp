@@ -6,10 +6,12 @@
 
 #include "analysis/device/BlockShapes.h"
 #include "analysis/device/DataIndices.h"
+#include "analysis/tensors/Tensors.h"
 #include "threads/EarlyResults.h"
 #include "threads/FoldedUpdates.h"
 #include "threads/GlobalRaces.h"
 #include "threads/ThreadCheck.h"
+#include "threads/ZeroedOutputs.h"
 
 using namespace clang;
 
@@ -20,11 +22,16 @@ class GlobalMemoryRaceCheck : public ThreadCheck {
 public:
   using ThreadCheck::ThreadCheck;
 
+  /// A C++ file may make the memory that a kernel adds to.
+  bool isLanguageVersionSupported(const LangOptions &) const override {
+    return true;
+  }
+
 private:
   void checkThreads(Unit &U, const Pass &P) override;
   void reportRace(const Program &Code, const GlobalRace &R);
   void noteThreads(const GlobalRace &R);
-  void reportFolded(const FoldedUpdate &Update);
+  bool reportFolded(Unit &U, const Program &Code, const FoldedUpdate &Update);
   void reportRead(const EarlyRead &Early);
   void reportCount(const EarlyCount &Early);
 };
@@ -91,17 +98,36 @@ void GlobalMemoryRaceCheck::reportRace(const Program &Code,
   noteAssumptions(Code, R.Shape);
 }
 
-void GlobalMemoryRaceCheck::reportFolded(const FoldedUpdate &Update) {
+bool GlobalMemoryRaceCheck::reportFolded(Unit &U, const Program &Code,
+                                         const FoldedUpdate &Update) {
   static constexpr StringRef Reasons[] = {
       "the index is a quotient, which neighbouring threads share",
       "the index is a remainder, which recurs",
-      "the index is rounded from data, and may be the same in several threads"};
+      "the index is rounded from data, and may be the same in several threads",
+      "the code has an atomic for another element that the data pick",
+      "the memory starts as zeros, so the code expects indices to recur"};
   const Step &By = *Update.Write.By;
+  if (Update.By == FoldedUpdate::Scatter) {
+    const Term &Base = *Update.Write.Base;
+    const auto *Output = dyn_cast_or_null<ParmVarDecl>(
+        (Base.Kind == Op::Part ? *Base.Operands[0] : Base).Variable);
+    if (!Output)
+      return false;
+    ZeroedOutputs &Outputs = U.get<ZeroedOutputs>();
+    const Clause Unless{
+        "",
+        false,
+        {Outputs.about(Code.root().decl(), Output->getFunctionScopeIndex())}};
+    if (Outputs.holds(Unless))
+      return false;
+    takeBackIf(writtenAt(By), Unless);
+  }
   report(writtenAt(By), "several threads update one element of '" +
                             Update.Write.holder()->getName() +
                             "' without an atomic, so updates are lost");
   note(By.At->getBeginLoc(), Reasons[Update.By]);
   noteCalls(*By.In);
+  return true;
 }
 
 void GlobalMemoryRaceCheck::reportRead(const EarlyRead &Early) {
@@ -150,16 +176,19 @@ void GlobalMemoryRaceCheck::checkThreads(Unit &U, const Pass &P) {
         reportRace(*Code, R);
         Reported.insert(R.Holder);
       }
-    if (const std::optional<FoldedUpdate> Folded = foldedUpdateIn(*Code);
-        Folded && Runs(*Folded->Write.By) && hasSeveralThreads(U, *Code, 0) &&
-        Reported.insert(Folded->Write.holder()).second)
-      reportFolded(*Folded);
+    for (const FoldedUpdate &Folded : foldedUpdatesIn(*Code))
+      if (Runs(*Folded.Write.By) && hasSeveralThreads(U, *Code, 0) &&
+          !Reported.contains(Folded.Write.holder()) &&
+          reportFolded(U, *Code, Folded))
+        Reported.insert(Folded.Write.holder());
     for (const EarlyRead &Early :
          earlyReadsIn(*Code, hasSeveralBlocks(U, *Code)))
       if (Runs(*Early.Read) && !Reported.contains(Early.Holder) &&
           (Early.IsOfResult || isStrict()))
         reportRead(Early);
   }
+  if (U.get<Tensors>().isExtension())
+    U.get<ZeroedOutputs>().tellOtherFiles();
   // cuda-restrict-alias reports the launches that break a promise too.
   for (const AliasedLaunch &L : aliasedLaunchesOf(U)) {
     const Program *Code =

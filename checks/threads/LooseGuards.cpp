@@ -81,6 +81,29 @@ SmallVector<LooseGuard> guardsOffByOne(Unit &U, const Program &Code) {
              IsIndex(Part->Kind == Op::Divide ? Part->Operands[0] : Part) &&
              IsUnderGuard(A);
     };
+    // With `row = i / columns`, the last index is in a row that is not there.
+    const auto LeavesMatrix = [&](const Access &A) {
+      const auto IsRowIndex = [&](const Term &T) {
+        return T.Kind == Op::Divide && IsIndex(T.Operands[0]) &&
+               llvm::any_of(operandsOf(Op::Multiply, Width),
+                            [&](const Term *Factor) {
+                              return areAlike(*Factor, *T.Operands[1]);
+                            });
+      };
+      const auto ComparesIndex = [&](const Step *Other) {
+        return Other != &Branch &&
+               llvm::any_of(Other->test().Operands, [&](const Term *Side) {
+                 return Side && (IsIndex(Side) || IsRowIndex(Side->uncast()));
+               });
+      };
+      const SmallVector<const Step *> Controls = Code.controlsOf(*A.By);
+      return A.By->Memory == Step::Global &&
+             llvm::is_contained(Controls, &Branch) &&
+             llvm::none_of(Controls, ComparesIndex) &&
+             llvm::any_of(A.Indices, [&](const Term *Part) {
+               return findUnder(*Part, isPolynomial, IsRowIndex);
+             });
+    };
     const auto LeavesAccessor = [&](const Access &A) {
       return A.Base->Operands[0] == Width.uncast().Operands[0] &&
              IsUnderGuard(A) &&
@@ -109,7 +132,8 @@ SmallVector<LooseGuard> guardsOffByOne(Unit &U, const Program &Code) {
     else if (isAccessorSize(Width) && llvm::any_of(All, LeavesAccessor))
       Found.push_back({&Branch, /*IsOfRow=*/false});
     else if (isGridItem(Index) && isProductOfSizes(Width) &&
-             llvm::any_of(All, LeavesInput))
+             (llvm::any_of(All, LeavesInput) ||
+              llvm::any_of(All, LeavesMatrix)))
       Found.push_back({&Branch, /*IsOfRow=*/false});
     // The witnesses judge a plain test of the index in the grid.
     else if (!axisOfGridIndex(Index) && llvm::any_of(All, LeavesTensor))

@@ -80,6 +80,20 @@ static bool matters(Unit &U, const Program &Code, const Step &Read,
   const auto IsNoChoice = [](const Term &T) {
     return !T.Type.isBool() && T.Kind != Op::Select;
   };
+  // In a reduction, fewer threads go on in each round, whatever the data are.
+  const auto IsFixed = [](const Term &Test) {
+    return !findIn(Test, [](const Term &T) {
+      return T.Kind == Op::Load || T.Kind == Op::Uniform ||
+             T.Kind == Op::BlockIndex;
+    });
+  };
+  const auto IsNoChoiceOfData = [&](const Term &T) {
+    return !T.Type.isBool() &&
+           (T.Kind != Op::Select || IsFixed(*T.Operands[0]));
+  };
+  const auto IsOfTree = [&](const Step *Branch) {
+    return llvm::is_contained(Before, Branch) || IsFixed(*Branch->Subject);
+  };
   bool IsStored = false;
   for (const Step &S : Code.Steps) {
     const auto Takes = [&](TermTest Enters) {
@@ -95,7 +109,10 @@ static bool matters(Unit &U, const Program &Code, const Step &Read,
                 S.In->Runs->encloses(S.At, Read.At);
     IsStored = IsStored ||
                ((InShared || S.Memory == Step::Global) && Takes(IsNoChoice) &&
-                llvm::includes(Before, Code.controlsOf(S)));
+                llvm::includes(Before, Code.controlsOf(S))) ||
+               (InShared && Read.Around && S.Around == Read.Around &&
+                S.isSharedAccess() && Takes(IsNoChoiceOfData) &&
+                llvm::all_of(Code.controlsOf(S), IsOfTree));
   }
   return IsStored;
 }
@@ -131,6 +148,8 @@ public:
   [[nodiscard]] GapCause run() { return Run.run(*this); }
   std::vector<UnsetRead> found() const;
 
+  bool IsPartial = false;
+
 private:
   struct Object {
     /// The bytes that a plain write of any thread reaches, at any time.
@@ -149,7 +168,7 @@ private:
   /// In the last block, what the extra threads make of unset elements is mostly
   /// dropped. They are those that have set none.
   bool worksOnItem(const Object &Whole, unsigned Thread) const {
-    return Run.Shape.Index == std::array<unsigned, 3>{} ||
+    return !IsPartial ||
            (Thread < Whole.Writers.size() && Whole.Writers[Thread]);
   }
 
@@ -295,10 +314,9 @@ std::vector<UnsetRead> UnsetFinder::found() const {
                      !Whole.Set[Read.Offset]) &&
           Asked.insert(Read.By).second &&
           // A tile's padding is often worked on, and then dropped.
-          !(Read.Accumulates && Run.Shape.Index[0] > 0) &&
+          !(Read.Accumulates && IsPartial) &&
           (Read.By->What != Step::Read ||
-           matters(U, Code, *Read.By,
-                   Read.Thread == 0 || Run.Shape.Index[0] > 0))) {
+           matters(U, Code, *Read.By, Read.Thread == 0 || IsPartial))) {
         All.push_back(Read);
         break;
       }
@@ -307,8 +325,9 @@ std::vector<UnsetRead> UnsetFinder::found() const {
 }
 
 std::vector<UnsetRead> unsetReadsOf(Unit &U, const Program &Code,
-                                    const BlockShape &Shape) {
+                                    const BlockShape &Shape, bool IsPartial) {
   UnsetFinder Finder(U, Code, Shape);
+  Finder.IsPartial = IsPartial;
   if (!Finder.hasWork())
     return {};
   U.get<Gaps>().add({{&Code.root(), Finder.run()}});
@@ -454,10 +473,10 @@ const Step *accumulationInto(const Program &Code, const VarDecl &Parameter) {
              Branch->Subject->UniformIn == Uniformity::Block &&
              !findIndex(*Branch->Subject, Op::BlockIndex, 0);
     };
-    if ((!isDraw(S) && (!accumulates(S) || IsScaled())) ||
-        llvm::any_of(Code.controlsOf(S), TestsArgument))
+    if (!isDraw(S) && (!accumulates(S) || IsScaled()))
       return nullptr;
-    First = First ? First : &S;
+    if (!First && llvm::none_of(Code.controlsOf(S), TestsArgument))
+      First = &S;
   }
   return First;
 }

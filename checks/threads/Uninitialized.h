@@ -17,9 +17,10 @@ struct UnsetRead {
   bool Accumulates;
 };
 
-/// Of shared memory and of local arrays; at most one for each variable.
+/// Of shared memory and of local arrays; at most one for each variable. A block
+/// that \p IsPartial has more threads than items.
 std::vector<UnsetRead> unsetReadsOf(Unit &U, const Program &Code,
-                                    const BlockShape &Shape);
+                                    const BlockShape &Shape, bool IsPartial);
 
 /// A loop fills a local array but may skip slots, and another reads them all.
 struct SkippedSlots {

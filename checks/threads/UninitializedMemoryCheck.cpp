@@ -57,26 +57,27 @@ static bool hasPartialLastBlock(const BlockShape &Shape) {
 
 void UninitializedMemoryCheck::checkKernel(Unit &U, const Pass &P,
                                            const Program &Code) {
-  SmallVector<BlockShape, 1> Shapes;
+  SmallVector<std::pair<BlockShape, bool>, 1> Shapes;
+  const auto AddLast = [&](BlockShape Shape) {
+    Shape.Index[0] = Shape.Grid[0] - 1;
+    Shapes.emplace_back(Shape, /*IsPartial=*/true);
+  };
   for (const Witness &W : U.get<Witnesses>().of(Code.root()))
     // A count that was chosen may be too small for what the kernel expects.
     if (W.Count == 0) {
-      Shapes.push_back(W.Shape);
-      if (hasPartialLastBlock(W.Shape) && !W.IsOptional) {
-        Shapes.push_back(W.Shape);
-        Shapes.back().Index[0] = W.Shape.Grid[0] - 1;
-      }
+      Shapes.emplace_back(W.Shape, false);
+      if (hasPartialLastBlock(W.Shape) && !W.IsOptional)
+        AddLast(W.Shape);
     } else if (W.Items[0] > 0 && !W.IsOptional && !W.IsBlockChosen) {
       // A grid that is rounded up is for any count.
-      Shapes.push_back(W.Shape);
-      Shapes.back().Index[0] = W.Shape.Grid[0] - 1;
+      AddLast(W.Shape);
     }
   // Local arrays are the same in a block of any size.
   if (Shapes.empty())
     Shapes.emplace_back();
   llvm::SmallPtrSet<const VarDecl *, 4> Reported;
-  for (const BlockShape &Shape : Shapes)
-    for (const UnsetRead &Read : unsetReadsOf(U, Code, Shape)) {
+  for (const auto &[Shape, IsPartial] : Shapes)
+    for (const UnsetRead &Read : unsetReadsOf(U, Code, Shape, IsPartial)) {
       if (targetsOf(P, Code, *Read.By).empty() ||
           (!Shape.IsKnown && Read.Offset >= 0 && !Read.Accumulates) ||
           !Reported.insert(Read.Variable).second)
@@ -87,7 +88,7 @@ void UninitializedMemoryCheck::checkKernel(Unit &U, const Pass &P,
                  ? "this adds to an element of '" + Name +
                        "' that nothing has set"
                  : "read of an element of '" + Name + "' that no thread sets");
-      if (Shape.Index[0] > 0)
+      if (IsPartial)
         note(Read.By->At->getBeginLoc(),
              "assuming that the last block is not full");
       if (Read.Offset >= 0 && Shape.IsKnown)
@@ -219,7 +220,8 @@ void UninitializedMemoryCheck::checkTensors(Unit &U, const Pass &P,
                 (!Pointer ||
                  llvm::none_of(U.get<Nests>().all<DeclRefExpr>(*Data->In),
                                IsEarlierUse))
-            ? unsetMakerOf(U, {Data->In, Data->name()}, L.Call->getBeginLoc())
+            ? freshMakerOf(U, {Data->In, Data->name()}, L.Call->getBeginLoc(),
+                           createsUnset)
             : nullptr;
     const Program *Code = Made ? U.get<Programs>().of(*Kernel) : nullptr;
     const Step *Adds = Code ? accumulationInto(*Code, *Own) : nullptr;
@@ -268,9 +270,11 @@ void UninitializedMemoryCheck::checkReductions(const Pass &P,
   const auto IsReduction = [](const Term &T) {
     return frameworkCalledBy(T.Origin) == Framework::Reduces;
   };
-  const auto StaysInThread = [](const Term &T) {
-    return !llvm::is_contained(
-        {Op::Select, Op::Branch, Op::Broadcast, Op::Part, Op::Load}, T.Kind);
+  const auto StaysInThread = [&](const Term &T) {
+    return T.Kind == Op::Part
+               ? IsReduction(*T.Operands[0])
+               : !llvm::is_contained(
+                     {Op::Select, Op::Branch, Op::Broadcast, Op::Load}, T.Kind);
   };
   // `i < n` lets many threads pass.
   const auto MayPickOne = [](const Step *Branch) {
@@ -283,21 +287,26 @@ void UninitializedMemoryCheck::checkReductions(const Pass &P,
         return frameworkCalledBy(S.At) == Framework::Reduces;
       }))
     return;
-  for (const Step &S : Code.Steps)
-    if (const Term *Sum = S.What == Step::Write && S.Value &&
-                                  (S.Memory == Step::Global ||
-                                   (S.Memory == Step::Shared &&
-                                    S.Subject->UniformIn == Uniformity::Block))
-                              ? findUnder(*S.Value, StaysInThread, IsReduction)
-                              : nullptr;
-        Sum && llvm::none_of(Code.controlsOf(S), MayPickOne) &&
+  for (const Step &S : Code.Steps) {
+    const bool Stores = S.What == Step::Write && S.Value &&
+                        (S.Memory == Step::Global ||
+                         (S.Memory == Step::Shared &&
+                          S.Subject->UniformIn == Uniformity::Block));
+    const Term *Stored =
+        Stores ? findUnder(*S.Value, StaysInThread, IsReduction) : nullptr;
+    const Term *Sum = !Stored && S.isAccess()
+                          ? findUnder(*S.Subject, StaysInThread, IsReduction)
+                          : Stored;
+    if (Sum && llvm::none_of(Code.controlsOf(S), MayPickOne) &&
         !targetsOf(P, Code, S).empty()) {
       report(writtenAt(S), "only the first thread has the result of " +
                                collectiveAt(Sum->Origin)->name() +
-                               ", but others store it too");
+                               (Stored ? ", but others store it too"
+                                       : ", but others index with it too"));
       note(Sum->Origin->getBeginLoc(), "it is computed here");
       return noteCalls(*S.In);
     }
+  }
 }
 
 void UninitializedMemoryCheck::checkThreads(Unit &U, const Pass &P) {

@@ -51,7 +51,8 @@ std::vector<UnsetInputs::Doubt> UnsetInputs::doubtsIn(const Function &F) {
          llvm::enumerate(explicitArguments(Call))) {
       const DeclRefExpr *Name = nameIn(F, *Argument);
       const CallExpr *Made =
-          Name ? unsetMakerOf(U, {&F, Name}, endOfEarlierCode(F, Call))
+          Name ? freshMakerOf(U, {&F, Name}, endOfEarlierCode(F, Call),
+                              createsUnset)
                : nullptr;
       if (!Made || isPlaceholder({&F, Name}))
         continue;

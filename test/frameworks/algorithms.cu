@@ -119,3 +119,13 @@ size_t readByReference(float *v, float *sum) {
   cub::DeviceReduce::Sum(nullptr, bytes, v, sum, 9);
   return same;
 }
+void grow(void **storage, size_t *capacity, size_t bytes);
+void notGrown(float *v, float *sum, void *storage, size_t capacity) {
+  size_t bytes = 0;
+  cub::DeviceReduce::Sum(nullptr, bytes, v, sum, 9);
+// CHECK: :[[@LINE-1]]:{{.*}} warning: 'Sum' is given no storage, so it only computes a size, which nothing reads
+  cub::DeviceReduce::Sum(storage, capacity, v, sum, 9);
+  cub::DeviceReduce::Sum(nullptr, bytes, v, sum, 99);
+  grow(&storage, &capacity, bytes);
+  cub::DeviceReduce::Sum(storage, capacity, v, sum, 99);
+}

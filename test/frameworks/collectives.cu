@@ -148,3 +148,22 @@ void changedInCase(float *v, int threads) {
     dispatched<512><<<1, threads>>>(v);
   }
 }
+
+template <bool Shares> __global__ void farthest(const float *v, int *picks, int n) {
+  using Pair = cub::KeyValuePair<int, float>;
+  using Reduce = cub::BlockReduce<Pair, 256>;
+  __shared__ Reduce::TempStorage storage;
+  __shared__ int shared;
+  int last = 0;
+  for (int k = 0; k < n; ++k) {
+    const float distance = v[last] - v[threadIdx.x];
+// CHECK: :[[@LINE-1]]:{{.*}} warning: only the first thread has the result of 'BlockReduce::Reduce', but others index with it too
+// CHECK: note: {{.*}}farthest<false>
+    last = Reduce(storage).Reduce(Pair(threadIdx.x, distance), cub::ArgMax()).key;
+    if (threadIdx.x == 0) picks[k] = shared = last;
+    __syncthreads();
+    if (Shares) last = shared;
+  }
+}
+template __global__ void farthest<true>(const float *, int *, int);
+template __global__ void farthest<false>(const float *, int *, int);

@@ -150,3 +150,21 @@ void inBlock(Tensor x, bool has) {
   }
   apply<<<1, 32>>>(w);
 }
+
+__global__ void tally(const int *keys, int *counts) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (keys[i] >= 0) atomicAdd(counts + keys[i], 1);
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: the grid is rounded up, and nothing keeps its extra threads from this read
+}
+void startTally(const int *keys, int *counts, int n) { tally<<<(n + 255) / 256, 256>>>(keys, counts); }
+
+__global__ void degrees(const int2 *edges, int *counts, bool isDirected) {
+  atomicAdd(counts + edges[threadIdx.x].x, 1);
+  if (!isDirected) atomicAdd(counts + edges[threadIdx.x].y, 1);
+}
+Tensor countDegrees(Tensor x, const int2 *edges, bool isDirected) {
+  Tensor counts = at::empty_like(x);
+  degrees<<<1, 32>>>(edges, counts.data_ptr<int>(), isDirected);
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: the kernel adds to 'counts', which nothing has set
+  return counts.sum();
+}

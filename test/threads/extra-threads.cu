@@ -157,3 +157,16 @@ __global__ void descend(float *weights, float *gradients, int n) {
   // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: the grid is rounded up, and its extra threads get to this write
 }
 void step(float *weights, float *gradients, int n) { descend<<<(n + 255) / 256, 256>>>(weights, gradients, n); }
+
+__global__ void spread(const float *rows, float *out, int height, int width, int copied) {
+  INDEX;
+  if (i > height * width) return;
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: this test lets the index equal the number of elements
+  const int row = i / width;
+  if (i - row * width < copied) out[i] = rows[row];
+}
+__global__ void withEnd(const int *rows, int *starts, int height, int width) {
+  INDEX;
+  if (i > height * width) return;
+  starts[i] = i < height * width ? rows[i / width] : 0;
+}

@@ -33,3 +33,15 @@ __global__ void apart(const float *v, float *out, int n, int rows, int columns) 
 __global__ void leaders(const float *v, float *sums, int n, int columns) {
   ITEMS(i, n) if (i % columns == 0) sums[i / columns] += v[i];
 }
+
+__global__ void edges(const int2 *ends, float *sums, float2 *pairs, int n) {
+  ITEMS(i, n) {
+    const int2 edge = ends[i];
+    sums[edge.x] += 1.5f;
+    // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: several threads update one element of 'sums'
+    // CHECK: note: the code has an atomic for another element that the data pick
+    atomicAdd(&sums[edge.y], 1.5f);
+    pairs[edge.x].x += 1.5f;
+    atomicAdd(&pairs[edge.y].y, 1.5f);
+  }
+}

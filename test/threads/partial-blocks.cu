@@ -98,3 +98,24 @@ __global__ void two_rows(float *image, int n) {
     image[y * n + x] = image[(y + n / 2) * n + x] = 0;
 }
 void half_as_high(float *image) { two_rows<<<dim3(32, 16), dim3(16, 16)>>>(image, 512); }
+
+// In the widest block, the count that is tried needs just one.
+template <bool Returns> __global__ void least(const float *v, float *results, int n) {
+  __shared__ float slots[1024];
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (Returns && i >= n) return;
+  float own = i < n ? v[i] : 1e30f;
+  for (int gap = 512; gap > 0; gap /= 2) {
+    if (threadIdx.x < 2 * gap) slots[threadIdx.x] = own;
+    __syncthreads();
+    if (threadIdx.x < gap) own = min(own, slots[threadIdx.x + gap]);
+    // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: read of an element of 'slots' that no thread sets
+    // CHECK: note: {{.*}}least<true>
+    __syncthreads();
+  }
+  if (threadIdx.x == 0) results[blockIdx.x] = own;
+}
+void widest(const float *v, float *results, int n) {
+  least<false><<<(n + 1023) / 1024, 1024>>>(v, results, n);
+  least<true><<<(n + 1023) / 1024, 1024>>>(v, results, n);
+}

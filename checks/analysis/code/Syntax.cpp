@@ -85,6 +85,13 @@ const Stmt *loopAround(const Function &F, const Stmt &S) {
   return Loop;
 }
 
+bool isInLoop(const Function &F, const Stmt *S) {
+  for (; S; S = F.parent(S))
+    if (isLoop(S) && !(isa<DoStmt>(S) && S->getBeginLoc().isMacroID()))
+      return true;
+  return false;
+}
+
 const Stmt &withLoopsAround(const Function &F, const Stmt &S) {
   const Stmt *Whole = &S;
   for (const Stmt *Outer = &S; Outer; Outer = F.statementAround(Outer))

@@ -40,6 +40,9 @@ bool areSpelledAlike(const clang::Expr &A, const clang::Expr &B,
 /// The innermost loop of \p F that is or holds \p S; or null.
 const clang::Stmt *loopAround(const Function &F, const clang::Stmt &S);
 
+/// Whether a loop holds \p S. A macro's `do { } while (0)` is none.
+bool isInLoop(const Function &F, const clang::Stmt *S);
+
 /// The outermost loop of \p F that holds \p S, or else \p S. All of it may run
 /// both before and after \p S.
 const clang::Stmt &withLoopsAround(const Function &F, const clang::Stmt &S);

@@ -61,11 +61,16 @@ const Term *Lowering::collective(const CallExpr &Call, const Expr &Object) {
     Out->Steps.back().Storage = Storage;
     Out->Steps.back().Bytes = Bytes;
   }
-  if (!Call.getType()->isArithmeticType())
+  const bool IsStruct = Call.isPRValue() && Call.getType()->isRecordType();
+  if (!Call.getType()->isArithmeticType() && !IsStruct)
     return unknown(Call);
   Term *Result = Pool.make(Op::Unknown, widthOf(Call.getType()));
   Result->Origin = &Call;
-  return Result;
+  if (!IsStruct)
+    return Result;
+  const Term *Fields = newLocal();
+  set({Fields->Value, Rest}, Result);
+  return Fields;
 }
 
 /// An accessor is taken to be of a dense tensor, which it may always be. Its

@@ -13,22 +13,21 @@ const Premise &programReads() {
 }
 
 Premise PythonClaim::asPremise() const {
-  return {llvm::formatv("python {0} {1} {2} {3}", Function, Fewest, Most,
-                        DenseArgument ? llvm::utostr(*DenseArgument) : ""),
-          "", false, /*IsOfCallers=*/true};
+  return {llvm::formatv("python {0} {1} {2} {3} {4}", Function, Fewest, Most,
+                        unsigned(What), Argument),
+          "", /*IsAssumed=*/What == GivesNoGradient, /*IsOfCallers=*/true};
 }
 
 std::optional<PythonClaim> PythonClaim::of(const Premise &P) {
   const auto Parts = llvm::to_vector(llvm::split(P.Key, ' '));
-  PythonClaim Claim;
-  if (Parts.size() != 5 || Parts[1].empty() ||
-      !llvm::to_integer(Parts[2], Claim.Fewest) ||
-      !llvm::to_integer(Parts[3], Claim.Most))
+  std::array<unsigned, 4> Numbers{};
+  if (Parts.size() != 2 + Numbers.size() || Parts[1].empty())
     return std::nullopt;
-  Claim.Function = Parts[1];
-  if (unsigned Index = 0; llvm::to_integer(Parts[4], Index))
-    Claim.DenseArgument = Index;
-  return Claim;
+  for (const auto [Number, Text] :
+       llvm::zip(Numbers, llvm::drop_begin(Parts, 2)))
+    llvm::to_integer(Text, Number);
+  return PythonClaim{Parts[1], Numbers[0], Numbers[1], Kind(Numbers[2]),
+                     Numbers[3]};
 }
 
 bool Solver::holds(const Clause &C) {

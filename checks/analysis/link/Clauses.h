@@ -35,8 +35,15 @@ struct PythonClaim {
   llvm::StringRef Function;
   /// How many arguments a call of it may have.
   unsigned Fewest = 0, Most = 0;
-  /// That this argument is contiguous; if none, that the device is set.
-  std::optional<unsigned> DenseArgument = std::nullopt;
+  enum Kind : uint8_t {
+    SetsDevice,
+    GivesDense,
+    /// It is not what autograd gave a `backward`, which may have any strides.
+    /// This alone holds where no call is seen.
+    GivesNoGradient
+  };
+  Kind What = SetsDevice;
+  unsigned Argument = 0;
 
   Premise asPremise() const;
   static std::optional<PythonClaim> of(const Premise &P);
@@ -61,7 +68,7 @@ public:
 
   bool holds(const Clause &C);
 
-  /// Decides the claims about Python. Without it, none holds.
+  /// Decides the claims about Python. Without it, they count as assumed.
   std::function<bool(const PythonClaim &)> AskPython;
 
   /// The note for a finding that \p C might have taken back; empty if \p C

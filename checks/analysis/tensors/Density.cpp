@@ -216,9 +216,11 @@ Clause Density::isDense(const Layout &Tensor, bool TrustsPython) {
 static bool trustsPython(unsigned Variant) { return Variant % 2 == 1; }
 
 Clause Density::atBinding(std::optional<PythonClaim> Calls, unsigned Variant) {
-  if (trustsPython(Variant) || !Calls || !AsksPython)
+  if (!Calls || !AsksPython)
     return {"", trustsPython(Variant)};
-  Calls->DenseArgument = Variant / 2;
+  Calls->What = trustsPython(Variant) ? PythonClaim::GivesNoGradient
+                                      : PythonClaim::GivesDense;
+  Calls->Argument = Variant / 2;
   return {"", false, {Calls->asPremise()}};
 }
 

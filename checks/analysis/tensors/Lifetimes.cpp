@@ -73,7 +73,7 @@ static bool isShared(Unit &U, const VarDecl &Tensor) {
                                ? cast<Expr>(Name.In->parent(User))
                                : nullptr;
         return !Call || (isTensor(Call->getType()) &&
-                         frameworkCalledBy(Call) != Framework::CreatesLike);
+                         !createsLike(frameworkCalledBy(Call)));
       });
 }
 

@@ -103,14 +103,14 @@ std::optional<Use> firstUseOfElements(Unit &U, const Function &F,
   return First;
 }
 
-const CallExpr *unsetMakerOf(Unit &U, const Use &Name, SourceLocation Until) {
+const CallExpr *freshMakerOf(Unit &U, const Use &Name, SourceLocation Until,
+                             bool (*IsWanted)(Framework)) {
   const VarDecl *Variable = variableIn(*Name.At);
   if (!Variable || !Variable->hasLocalStorage() || isa<ParmVarDecl>(Variable) ||
       !Variable->getInit())
     return nullptr;
   const auto *Made = dyn_cast<CallExpr>(plainTensor(*Variable->getInit()));
-  if (frameworkCalledBy(Made) != Framework::CreatesUnset &&
-      frameworkCalledBy(Made) != Framework::CreatesUnsetLike)
+  if (!IsWanted(frameworkCalledBy(Made)))
     return nullptr;
   const SourceLocation Own = placeInFile(U, *Name.At);
   for (const Use &Other :

@@ -27,10 +27,12 @@ firstUseOfElements(Unit &U, const Function &F,
                    llvm::ArrayRef<const clang::Decl *> Variables,
                    const clang::Expr *After = nullptr);
 
-/// The call that has made the tensor of \p Name, if nothing else can have set
-/// its elements, in the text up to there and up to \p Until. Else null.
-const clang::CallExpr *unsetMakerOf(Unit &U, const Use &Name,
-                                    clang::SourceLocation Until);
+/// The call that has made the tensor of \p Name, if it is wanted, and nothing
+/// else can have set its elements, in the text up to there and up to \p Until.
+/// Else null.
+const clang::CallExpr *freshMakerOf(Unit &U, const Use &Name,
+                                    clang::SourceLocation Until,
+                                    bool (*IsWanted)(Framework));
 
 } // namespace cuda_tidy
 

@@ -136,15 +136,17 @@ Linked linkOutcomes(Session &Run, MutableArrayRef<Outcome> Outcomes,
       solverFor(summariesOf(Outcomes, Others, /*WithBroken=*/true));
   PythonCallers Python(All.Project.empty() ? projectAround(absolutePath("."))
                                            : All.Project);
-  // A finding is taken back if either solver says so.
-  WithBroken.AskPython = [&](auto &Claim) { return Python.holds(Claim); };
+  OfProject.AskPython =
+      WithBroken.AskPython = [&](auto &Claim) { return Python.holds(Claim); };
   KernelUses Kernels(Outcomes, Others, All);
   Linked Whole;
   for (const Outcome &O : Outcomes) {
     // The findings of a broken file rest on its own clauses.
     std::optional<Solver> Alone;
-    if (!O.Result.Failure.empty())
+    if (!O.Result.Failure.empty()) {
       Alone = solverFor(to_vector(make_pointer_range(O.Result.Summaries)));
+      Alone->AskPython = OfProject.AskPython;
+    }
     const auto Add = [&](ArrayRef<Finding> From, std::vector<Finding> &To) {
       for (Finding F : From)
         if (settle(F, Alone ? *Alone : OfProject, WithBroken)) {

@@ -79,13 +79,17 @@ bool PythonCallers::holds(const PythonClaim &Claim) {
   for (const PythonMention &Each : Mentions)
     if (Each.IsBesideWrapper)
       Extension.insert(Each.Object);
+  const bool NeedsAllCalls = Claim.What != PythonClaim::GivesNoGradient;
   bool IsCalled = false;
   for (const auto &[Place, Object, Rest, IsBesideWrapper] : Mentions) {
     if (!Extension.empty() && !Extension.contains(Object))
       continue;
     // It gets another name, or is handed on.
-    if (Rest.empty() || !Rest[0].is("("))
-      return false;
+    if (Rest.empty() || !Rest[0].is("(")) {
+      if (NeedsAllCalls)
+        return false;
+      continue;
+    }
     SmallVector<PythonTokens> Arguments =
         commaItems(splitAt(Rest.drop_front(), ")").first);
     erase_if(Arguments, [](PythonTokens Each) { return Each.empty(); });
@@ -95,14 +99,15 @@ bool PythonCallers::holds(const PythonClaim &Claim) {
         (Arguments.size() < Claim.Fewest || Arguments.size() > Claim.Most))
       continue;
     const size_t InOrder = find_if(Arguments, IsSpread) - Arguments.begin();
-    if (Claim.DenseArgument
-            ? *Claim.DenseArgument >= InOrder ||
-                  !Place.isDense(Arguments[*Claim.DenseArgument])
-            : !Place.hasDeviceSet())
+    const PythonTokens Tensor =
+        Claim.Argument < InOrder ? Arguments[Claim.Argument] : PythonTokens();
+    if (Claim.What == PythonClaim::SetsDevice   ? !Place.hasDeviceSet()
+        : Claim.What == PythonClaim::GivesDense ? !Place.isDense(Tensor)
+                                                : Place.isGradient(Tensor))
       return false;
     IsCalled = true;
   }
-  return IsCalled;
+  return IsCalled || !NeedsAllCalls;
 }
 
 } // namespace cuda_tidy

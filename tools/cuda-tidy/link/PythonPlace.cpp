@@ -9,6 +9,13 @@ static bool spells(PythonTokens Tokens, StringRef Word) {
   return any_of(Tokens, [&](const PythonToken &Each) { return Each.is(Word); });
 }
 
+static auto naming(Framework Does) {
+  return [Does](const PythonToken &Each) {
+    const auto [Scope, Name] = StringRef(Each.Text).rsplit('.');
+    return !Each.IsString && pythonRow(Scope, Name) == Does;
+  };
+}
+
 std::optional<PythonPlace> PythonPlace::around(StringRef Keyword) const {
   size_t Indent = Module[At].Indent;
   for (size_t Line = At; Line-- > 0;)
@@ -24,25 +31,50 @@ bool PythonPlace::hasDeviceSet() const {
   const std::optional<PythonPlace> Def = around("def");
   if (!Def)
     return false;
-  const auto Names = [](Framework Does) {
-    return [Does](const PythonToken &Each) {
-      const auto [Scope, Name] = StringRef(Each.Text).rsplit('.');
-      return !Each.IsString && pythonRow(Scope, Name) == Does;
-    };
-  };
   size_t Indent = Module[At].Indent;
   for (size_t Line = At - 1; Line > Def->At; --Line) {
     const auto &[Own, Tokens] = Module[Line];
-    if ((Own <= Indent && Names(Framework::SetsDevice)(Tokens[0])) ||
+    if ((Own <= Indent && naming(Framework::SetsDevice)(Tokens[0])) ||
         (Own < Indent && Tokens[0].is("with") &&
-         any_of(Tokens, Names(Framework::GuardClass))))
+         any_of(Tokens, naming(Framework::GuardClass))))
       return true;
     Indent = std::min(Indent, Own);
   }
   // Autograd runs a backward pass on a thread that has the device set.
-  const std::optional<PythonPlace> Class = Def->around("class");
-  return Class && Def->tokens().size() > 1 && Def->tokens()[1].is("backward") &&
-         any_of(Class->tokens(), Names(Framework::AutogradFunction));
+  return isInBackward();
+}
+
+bool PythonPlace::isInBackward() const {
+  const std::optional<PythonPlace> Def = around("def"), Class = around("class");
+  return Def && Class && Def->tokens().size() > 1 &&
+         Def->tokens()[1].is("backward") &&
+         any_of(Class->tokens(), naming(Framework::AutogradFunction));
+}
+
+bool PythonPlace::isGradient(PythonTokens Tensor) const {
+  if (Tensor.size() != 1 || !isInBackward())
+    return false;
+  const StringRef Name = Tensor[0].Text;
+  const PythonPlace Def = *around("def");
+  const auto MayMind = [&](const PythonToken &Each) {
+    const auto [Object, Member] = StringRef(Each.Text).split('.');
+    const Framework Does = pythonRow("torch", Member);
+    return Object == Name && Framework::Stride <= Does &&
+           Does <= Framework::TestsDensity;
+  };
+  for (const PythonLine &Line : Module.slice(Def.At + 1, At - Def.At - 1)) {
+    const PythonTokens Tokens = Line.Tokens;
+    const auto [Left, Right] = splitAt(Tokens, "=");
+    if (((Right || Tokens[0].is("for")) && spells(Left, Name)) ||
+        any_of(Tokens, MayMind))
+      return false;
+  }
+  // `*grads` is a tuple.
+  return any_of(drop_begin(commaItems(Def.tokens().drop_front(2).drop_while(
+                    [](auto &Each) { return Each.is("("); }))),
+                [&](PythonTokens Parameter) {
+                  return !Parameter.empty() && Parameter[0].is(Name);
+                });
 }
 
 /// Whether `forward` has saved a dense tensor at \p Index.

@@ -22,7 +22,11 @@ struct PythonPlace {
     return isDense(Tensor, Steps);
   }
 
+  /// Whether \p Tensor is a parameter of autograd's `backward`, as it came.
+  bool isGradient(PythonTokens Tensor) const;
+
 private:
+  bool isInBackward() const;
   bool isDense(PythonTokens Tensor, unsigned &Steps) const;
   /// The head of the nearest block around it that starts with \p Keyword.
   std::optional<PythonPlace> around(llvm::StringRef Keyword) const;
