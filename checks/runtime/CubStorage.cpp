@@ -66,6 +66,7 @@ static bool isIgnoredByWork(Unit &U, const Event &Sizing,
     }
   return Again && Work && IsBetween(Work->At, Again) &&
          !isInLoop(F, Sizing.At) && alwaysPrecedes(F, *Sizing.At, *Work->At) &&
+         U.get<Nests>().covers({&F, Again->At}, {&F, Sizing.At}) &&
          llvm::none_of(U.get<Nests>().all<DeclRefExpr>(outermostOf(F)),
                        [&](const Use &Name) {
                          return variableIn(*Name.At) == &Bytes &&

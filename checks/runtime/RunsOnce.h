@@ -29,7 +29,7 @@ private:
     return {0};
   }
 
-  enum Runs : uint8_t { Once, AsOthersCall, InLoop };
+  enum Runs : uint8_t { Once, AsOthersCall, Again };
   Runs runsOf(const Function &F, unsigned Depth = 0);
 
   bool HasMain;

@@ -70,6 +70,34 @@ static bool isLoadedByThread(const Term &T) {
          variesByThread(T);
 }
 
+static bool isCoordinate(const Term &T) {
+  return (T.Kind == Op::Divide || T.Kind == Op::Remainder) &&
+         T.UniformIn != Uniformity::Block;
+}
+
+/// Whether the coordinates in \p Address may tell the threads apart, as `i / n`
+/// and `i % n` do, or are those of the very item that \p Index is loaded for.
+static bool mayOwnPlace(const Term &Address, const Term &Index) {
+  SmallVector<const Term *, 4> Own;
+  findUnder(Address, isPolynomial, [&](const Term &T) {
+    if (isCoordinate(T) &&
+        llvm::none_of(Own, [&](const Term *Old) { return areAlike(*Old, T); }))
+      Own.push_back(&T);
+    return false;
+  });
+  const auto IsLeftOut = [&](const Term &T) {
+    return isCoordinate(T) && llvm::none_of(Own, [&](const Term *Each) {
+             return areAlike(*Each, T);
+           });
+  };
+  const Term &Source = *Index.Operands[0];
+  if (Own.size() > 1)
+    return !findUnder(Source, isPolynomial, IsLeftOut);
+  // `grad[argmax[i] * n + i % n]`
+  return Own.size() == 1 && Own[0]->Kind == Op::Remainder &&
+         !findUnder(Source, isPolynomial, isCoordinate);
+}
+
 /// Whether one index that is loaded for this very update picks the element, and
 /// the rest of the address is shared by neighbouring threads. A thread that
 /// keeps an index for a whole loop may own what lies there.
@@ -84,22 +112,35 @@ static bool scatters(const Program &Code, const Access &Write) {
   return !findUnder(*By.Subject, isPolynomial, IsSecond) && Index &&
          (!By.Around ||
           Index->Level >= Code.Steps[*By.Around].Subject->Level) &&
-         isOnlyThrough(*By.Subject, [&](const Term &T) {
-           return &T == Index || T.UniformIn == Uniformity::Block ||
-                  T.Kind == Op::Divide || T.Kind == Op::Remainder;
-         });
+         isOnlyThrough(*By.Subject,
+                       [&](const Term &T) {
+                         return &T == Index ||
+                                T.UniformIn == Uniformity::Block ||
+                                isCoordinate(T);
+                       }) &&
+         !mayOwnPlace(*By.Subject, *Index);
 }
 
 /// Whether the same threads update that memory with an atomic too, and data
 /// pick the elements of both.
 static bool isBesideAtomic(const Program &Code, const Access &Write) {
-  return findIn(*Write.By->Subject, isLoadedByThread) &&
+  const auto IsOfData = [](const Term &Address) {
+    return isOnlyThrough(Address, isLoadedByThread);
+  };
+  // `v[a[i]]` and `v[n + b[i]]` may be two parts of one buffer.
+  const auto AreOfOneArray = [](const Summand &A, const Summand &B) {
+    return A.Scale == B.Scale &&
+           (areAlike(*A.Value, *B.Value) ||
+            (variesByThread(*A.Value) && variesByThread(*B.Value)));
+  };
+  return IsOfData(*Write.By->Subject) &&
          llvm::any_of(Code.Accesses, [&](const Access &A) {
            return A.By->What == Step::Atomic && A.holder() == Write.holder() &&
                   areAlike(*A.Base, *Write.Base, /*ThroughLoads=*/true) &&
                   A.Offset == Write.Offset && A.Phase == Write.Phase &&
                   A.By->Guard == Write.By->Guard && A.By->In == Write.By->In &&
-                  findIn(*A.By->Subject, isLoadedByThread);
+                  IsOfData(*A.By->Subject) &&
+                  llvm::equal(summandsOf(A), summandsOf(Write), AreOfOneArray);
          });
 }
 
@@ -116,9 +157,13 @@ SmallVector<FoldedUpdate, 1> foldedUpdatesIn(const Program &Code) {
   // first of each run.
   const auto PicksLeader = [&](const Step *Branch) {
     const Term &Test = Branch->test();
-    return MayPickOne(Branch) &&
-           !(Test.Operands[1] && Test.Operands[0]->uncast().Kind == Op::Load &&
-             Test.Operands[1]->uncast().constant().value_or(1) <= 0);
+    const bool TestsData =
+        Test.Operands[1] && Test.Operands[0]->uncast().Kind == Op::Load;
+    if (!TestsData)
+      return MayPickOne(Branch);
+    const Term &Other = Test.Operands[1]->uncast();
+    return Other.Kind == Op::Load ||
+           (MayPickOne(Branch) && Other.constant().value_or(1) > 0);
   };
   const Step *Wait = llvm::find_if(ArrayRef(Code.Steps), mayWaitForOthers);
   const ArrayRef All = Code.Accesses;

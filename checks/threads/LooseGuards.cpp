@@ -97,7 +97,9 @@ SmallVector<LooseGuard> guardsOffByOne(Unit &U, const Program &Code) {
                });
       };
       const SmallVector<const Step *> Controls = Code.controlsOf(*A.By);
-      return A.By->Memory == Step::Global &&
+      // A table of offsets has an entry for that row.
+      return A.By->What == Step::Read && A.By->Memory == Step::Global &&
+             !cast<Expr>(A.By->At)->getType()->isIntegerType() &&
              llvm::is_contained(Controls, &Branch) &&
              llvm::none_of(Controls, ComparesIndex) &&
              llvm::any_of(A.Indices, [&](const Term *Part) {

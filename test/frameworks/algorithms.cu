@@ -129,3 +129,10 @@ void notGrown(float *v, float *sum, void *storage, size_t capacity) {
   grow(&storage, &capacity, bytes);
   cub::DeviceReduce::Sum(storage, capacity, v, sum, 99);
 }
+size_t sizedAgainSometimes(float *v, float *sum, void *storage, size_t capacity, int n) {
+  size_t bytes = 0;
+  cub::DeviceReduce::Sum(nullptr, bytes, v, sum, 9);
+  cub::DeviceReduce::Sum(storage, capacity, v, sum, 9);
+  if (n) cub::DeviceReduce::Sum(nullptr, bytes, v, sum, n);
+  return bytes;
+}

@@ -43,3 +43,9 @@ void checked(Tensor t) {
   AT_DISPATCH_FLOATING_TYPES(t.scalar_type(), "negate", [&] { negate<<<1, 32>>>(t.data_ptr<float>()); });
   C10_CUDA_KERNEL_LAUNCH_CHECK();
 }
+Tensor leavesEarly(Tensor t, bool sums) {
+  negate<<<1, 32>>>(t.data_ptr<float>());
+// CHECK: :[[@LINE-1]]:{{.*}} warning: nothing checks whether this launch was refused
+  if (!sums) return t;
+  return t.sum();
+}

@@ -168,5 +168,5 @@ __global__ void spread(const float *rows, float *out, int height, int width, int
 __global__ void withEnd(const int *rows, int *starts, int height, int width) {
   INDEX;
   if (i > height * width) return;
-  starts[i] = i < height * width ? rows[i / width] : 0;
+  if (i % width == 0) starts[i / width] = i;
 }

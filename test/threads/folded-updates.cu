@@ -45,3 +45,11 @@ __global__ void edges(const int2 *ends, float *sums, float2 *pairs, int n) {
     atomicAdd(&pairs[edge.y].y, 1.5f);
   }
 }
+__global__ void apart(const int *a, const int *b, float *rows, float *halves, int n, int width) {
+  ITEMS(i, n) {
+    rows[i * width + a[i]] += 1.5f;
+    atomicAdd(&rows[i * width + b[i]], 1.5f);
+    halves[a[i]] += 1.5f;
+    atomicAdd(&halves[n + b[i]], 1.5f);
+  }
+}

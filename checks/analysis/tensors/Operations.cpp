@@ -26,10 +26,17 @@ ArrayRef<const Stmt *> Operations::callsIn(const Function &F) {
 }
 
 bool Operations::runIn(const Function &F, const Expr *After) {
+  const auto MayLeaveBefore = [&](const Stmt *S) {
+    return llvm::any_of(F.statementsOf<ReturnStmt>(), [&](const Stmt *Exit) {
+      return (!After || F.position(Exit) > F.position(After)) &&
+             F.position(Exit) < F.position(S) && !F.encloses(Exit, S);
+    });
+  };
   return U.get<Tensors>().isExtension() &&
          llvm::any_of(callsIn(F), [&](const Stmt *S) {
            return (!After || (F.position(S) > F.position(After) &&
                               !F.encloses(After, S))) &&
+                  !MayLeaveBefore(S) &&
                   U.get<Nests>().covers(
                       {&F, S}, {&F, After ? After : F.decl().getBody()});
          });

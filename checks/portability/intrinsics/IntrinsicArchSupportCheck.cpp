@@ -121,6 +121,12 @@ void IntrinsicArchSupportCheck::checkUnit(Unit &U, const Pass &P) {
     if (What->lackingAmong(P.allTargets(), P.toolkit()).empty() ||
         isOwnWideShuffle(U, Use.Caller))
       continue;
+    // PTX for a later GPU shows that the guess of the target was too low.
+    if (What->Kind == FeatureKind::Ptx &&
+        U.preprocessor().isMacroDefined(GuessedTargetMacro) &&
+        (What->Where.Lowest > P.allTargets().back().CC ||
+         !What->Where.Only.empty()))
+      continue;
     // One line often names wmma several times, so findings are merged by line.
     SourceLocation Key = SM.getFileLoc(Use.Loc);
     const bool IsWmma = What->Kind == FeatureKind::Fragment;

@@ -2,6 +2,7 @@
 #include "link/PythonPlace.h"
 #include "project/Sources.h"
 #include "llvm/ADT/StringSet.h"
+#include "llvm/Support/Path.h"
 
 using namespace llvm;
 
@@ -19,20 +20,27 @@ struct PythonMention {
 
 } // namespace
 
-std::vector<ArrayRef<PythonLine>> PythonCallers::modulesNaming(StringRef Name) {
+std::vector<ArrayRef<PythonLine>>
+PythonCallers::modulesNaming(StringRef Name, bool OnlyShipped) {
   if (!Modules) {
     InstalledPackages Packages(*vfs::getRealFileSystem());
     Packages.claim(Project);
-    const auto IsPython = [](StringRef File) { return File.ends_with(".py"); };
+    // The names that pytest and unittest look for.
+    const auto IsPython = [](StringRef File) {
+      return File.ends_with(".py") && !File.ends_with("_test.py") &&
+             !sys::path::filename(File).starts_with("test_");
+    };
     Modules.emplace();
     if (const auto All =
             expectedToOptional(sourcesIn(Project, Packages, IsPython)))
       for (const std::string &File : All->Files)
-        Modules->push_back({textOfFile(File).value_or("")});
+        Modules->push_back(
+            {textOfFile(File).value_or(""),
+             sys::fs::exists(sys::path::parent_path(File) + "/__init__.py")});
   }
   std::vector<ArrayRef<PythonLine>> Found;
-  for (auto &[Text, Lines] : *Modules)
-    if (StringRef(Text).contains(Name))
+  for (auto &[Text, IsShipped, Lines] : *Modules)
+    if ((IsShipped || !OnlyShipped) && StringRef(Text).contains(Name))
       Found.emplace_back(Lines ? *Lines : Lines.emplace(parsePython(Text)));
   return Found;
 }
@@ -44,34 +52,46 @@ static bool defines(ArrayRef<PythonLine> Module, StringRef Name) {
   });
 }
 
+/// Whether a method of that object is PyTorch's or the module's own.
+static bool isNoExtension(StringRef Object) {
+  return Object == "self" || Object == "torch" ||
+         (Object.starts_with("torch.") && !Object.starts_with("torch.ops."));
+}
+
 static void addMentions(ArrayRef<PythonLine> Module, StringRef Name,
                         std::vector<PythonMention> &To) {
   const bool HasWrapper = defines(Module, Name);
   bool IsImported = false;
   for (size_t Line = 0; Line < Module.size(); ++Line) {
     const PythonTokens Tokens = Module[Line].Tokens;
+    const bool IsImport = Tokens[0].is("from") || Tokens[0].is("import");
     for (const auto [At, Each] : enumerate(Tokens)) {
       StringRef Object = Each.Text;
-      const PythonTokens Rest = Tokens.drop_front(At + 1);
+      // An operator's overload.
+      Object.consume_back(".default");
       if (Each.IsString || !Object.consume_back(Name))
         continue;
-      if (Object.empty() && Tokens[0].is("from") &&
-          (Rest.empty() || !Rest[0].is("as")))
+      const PythonTokens Rest = Tokens.drop_front(At + 1);
+      bool IsUse = false;
+      if (!Object.empty())
+        IsUse = Object.consume_back(".") && !IsImport &&
+                !isNoExtension(Object) &&
+                !(At > 2 && Tokens[At - 3].is("super"));
+      else if (IsImport && (Rest.empty() || !Rest[0].is("as")))
         IsImported = true;
-      else if (Object.empty()
-                   ? Tokens[0].is("from") ||
-                         (IsImported && !Tokens[0].is("def"))
-                   : Object.consume_back(".") && Object != "self" &&
-                         !Tokens[0].is("from") && !Tokens[0].is("import") &&
-                         !(At > 2 && Tokens[At - 3].is("super")))
+      else
+        IsUse = IsImport || (IsImported && !Tokens[0].is("def"));
+      if (IsUse)
         To.push_back({{Module, Line}, Object, Rest, HasWrapper});
     }
   }
 }
 
 bool PythonCallers::holds(const PythonClaim &Claim) {
+  const bool NeedsAllCalls = Claim.What != PythonClaim::GivesNoGradient;
   std::vector<PythonMention> Mentions;
-  for (const ArrayRef<PythonLine> Module : modulesNaming(Claim.Function))
+  for (const ArrayRef<PythonLine> Module :
+       modulesNaming(Claim.Function, /*OnlyShipped=*/NeedsAllCalls))
     addMentions(Module, Claim.Function, Mentions);
   // A wrapper often has the function's name. Its module shows through which
   // object the extension's own is called.
@@ -79,7 +99,6 @@ bool PythonCallers::holds(const PythonClaim &Claim) {
   for (const PythonMention &Each : Mentions)
     if (Each.IsBesideWrapper)
       Extension.insert(Each.Object);
-  const bool NeedsAllCalls = Claim.What != PythonClaim::GivesNoGradient;
   bool IsCalled = false;
   for (const auto &[Place, Object, Rest, IsBesideWrapper] : Mentions) {
     if (!Extension.empty() && !Extension.contains(Object))

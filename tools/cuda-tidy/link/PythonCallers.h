@@ -19,10 +19,14 @@ public:
 private:
   struct Module {
     std::string Text;
+    /// Whether it is a part of a package. A script makes its own tensors, and
+    /// says nothing of what users pass.
+    bool IsShipped;
     std::optional<std::vector<PythonLine>> Lines = {};
   };
 
-  std::vector<llvm::ArrayRef<PythonLine>> modulesNaming(llvm::StringRef Name);
+  std::vector<llvm::ArrayRef<PythonLine>> modulesNaming(llvm::StringRef Name,
+                                                        bool OnlyShipped);
 
   std::string Project;
   std::optional<std::vector<Module>> Modules;

@@ -1,5 +1,6 @@
 #include "link/PythonPlace.h"
 #include "models/Frameworks.h"
+#include "llvm/ADT/StringExtras.h"
 
 using namespace llvm;
 
@@ -31,12 +32,17 @@ bool PythonPlace::hasDeviceSet() const {
   const std::optional<PythonPlace> Def = around("def");
   if (!Def)
     return false;
+  // A constant need not be the tensor's device.
+  const auto Chooses = [](PythonTokens Tokens, Framework By) {
+    const PythonTokens Call = Tokens.drop_until(naming(By));
+    return Call.size() > 2 && !Call[2].IsString && !isDigit(Call[2].Text[0]);
+  };
   size_t Indent = Module[At].Indent;
   for (size_t Line = At - 1; Line > Def->At; --Line) {
     const auto &[Own, Tokens] = Module[Line];
-    if ((Own <= Indent && naming(Framework::SetsDevice)(Tokens[0])) ||
+    if ((Own <= Indent && Chooses(Tokens, Framework::SetsDevice)) ||
         (Own < Indent && Tokens[0].is("with") &&
-         any_of(Tokens, naming(Framework::GuardClass))))
+         Chooses(Tokens, Framework::GuardClass)))
       return true;
     Indent = std::min(Indent, Own);
   }
@@ -62,11 +68,22 @@ bool PythonPlace::isGradient(PythonTokens Tensor) const {
     return Object == Name && Framework::Stride <= Does &&
            Does <= Framework::TestsDensity;
   };
+  // Any other decorator may make the arguments contiguous.
+  for (size_t Line = Def.At; Line-- > 0 && Module[Line].Tokens[0].is("@");)
+    if (const StringRef Decorator =
+            StringRef(Module[Line].Tokens[Module[Line].Tokens.size() > 1].Text);
+        !Decorator.starts_with("torch.") &&
+        !is_contained({"staticmethod", "once_differentiable", "custom_bwd"},
+                      Decorator))
+      return false;
   for (const PythonLine &Line : Module.slice(Def.At + 1, At - Def.At - 1)) {
     const PythonTokens Tokens = Line.Tokens;
     const auto [Left, Right] = splitAt(Tokens, "=");
-    if (((Right || Tokens[0].is("for")) && spells(Left, Name)) ||
-        any_of(Tokens, MayMind))
+    // `check(grad)` and `assert dense(grad)`, but not another call of `_C`.
+    const bool MaySetOrTest =
+        Right ||
+        !(StringRef(Tokens[0].Text).contains('.') || Tokens[0].is("if"));
+    if ((MaySetOrTest && spells(Left, Name)) || any_of(Tokens, MayMind))
       return false;
   }
   // `*grads` is a tuple.
@@ -106,6 +123,7 @@ static PythonTokens withoutBrackets(PythonTokens Tokens) {
 /// Goes back through the function, to a line that always runs and decides it.
 bool PythonPlace::isDenseName(StringRef Name, unsigned &Steps) const {
   const std::optional<PythonPlace> Def = around("def");
+  bool IsMended = false;
   const std::string Test = (Name + ".is_contiguous").str();
   size_t Indent = Module[At].Indent;
   for (size_t Line = At - 1; Def && Line > Def->At; --Line) {
@@ -116,11 +134,16 @@ bool PythonPlace::isDenseName(StringRef Name, unsigned &Steps) const {
     Indent = std::min(Indent, Module[Line].Indent);
     // The block of `if not x.is_contiguous():` has been read by now.
     if (AlwaysRuns && spells(Tokens, Test) && !spells(Tokens, "or") &&
-        (Tokens[0].is("assert") ? !spells(Tokens, "not")
-                                : Tokens[0].is("if") && Tokens.size() == 5 &&
-                                      Tokens[1].is("not") && !IsAround))
+        (Tokens[0].is("assert")
+             ? !spells(Tokens, "not")
+             : Tokens[0].is("if") && Tokens.size() == 5 &&
+                   Tokens[1].is("not") && !IsAround && IsMended))
       return true;
-    if ((Tokens[0].is("for") && spells(splitAt(Tokens, "in").first, Name)) ||
+    IsMended = !AlwaysRuns &&
+               (IsMended || Tokens[0].is("raise") || Tokens[0].is(Name));
+    const auto [Object, Method] = StringRef(Tokens[0].Text).split('.');
+    if ((Object == Name && pythonRow("torch", Method) == Framework::Resizes) ||
+        (Tokens[0].is("for") && spells(splitAt(Tokens, "in").first, Name)) ||
         spells(splitAt(Tokens, "as").second.value_or(PythonTokens()), Name))
       return false;
     const auto [Left, Right] = splitAt(Tokens, "=");

@@ -9,10 +9,10 @@ namespace cuda_tidy {
 bool DialectFilter::isExcused(const Diagnostic &Error) const {
   if (isHarmlessForNvcc(Error) || (State && isInUnreadMember(Error, *State)))
     return true;
-  if (OnlyFor)
-    return isOfTooNewLibrary(Error, *OnlyFor) ||
-           (State && isOperatorOfHostCode(Error, *State));
-  return IsOfHost && State && instantiatesDeviceCode(*State);
+  if (!Parsed)
+    return State && instantiatesDeviceCode(*State);
+  return isOfTooNewLibrary(Error, *Parsed) ||
+         (!CoversHost && State && isOperatorOfHostCode(Error, *State));
 }
 
 /// Holds in a branch that clang has taken only since it could not evaluate an

@@ -14,12 +14,12 @@ namespace cuda_tidy {
 
 class DialectFilter : public clang::tidy::ClangTidyDiagnosticConsumer {
 public:
-  /// \p OnlyFor is the target of a pass that does not stand for the host too.
+  /// A target's pass \p CoversHost if it stands for the host's too.
   DialectFilter(clang::tidy::ClangTidyContext &Context, Frontend &Clang,
-                Side OnlyFor)
+                Side Parsed, bool CoversHost)
       : ClangTidyDiagnosticConsumer(Context, nullptr,
                                     /*RemoveIncompatibleErrors=*/false),
-        Tidy(Context), Clang(Clang), OnlyFor(OnlyFor) {}
+        Tidy(Context), Clang(Clang), Parsed(Parsed), CoversHost(CoversHost) {}
 
   void HandleDiagnostic(clang::DiagnosticsEngine::Level Level,
                         const clang::Diagnostic &Info) override;
@@ -27,7 +27,6 @@ public:
   /// Null except during the parse.
   const clang::Sema *State = nullptr;
   const Conditionals *Text = nullptr;
-  bool IsOfHost = false;
 
   RejectedExpressions Rejected;
   /// What NOLINT comments have taken out of the CUDA checks' findings.
@@ -39,7 +38,8 @@ private:
 
   clang::tidy::ClangTidyContext &Tidy;
   Frontend &Clang;
-  const Side OnlyFor;
+  const Side Parsed;
+  const bool CoversHost;
   std::vector<clang::SourceLocation> FailedConditions;
   bool IsDropping = false, IsInError = false;
 };

@@ -161,7 +161,7 @@ private:
     });
     Compiler.createSema(getTranslationUnitKind(), nullptr);
     Filter.State = &Compiler.getSema();
-    Filter.IsOfHost = !S;
+
     Filter.Text = &Shared->conditionals();
     ASTFrontendAction::ExecuteAction();
     Filter.State = nullptr;
@@ -307,7 +307,7 @@ std::optional<JobResult> runTidyPass(Frontend &Clang,
   Context.setEnableProfiling(Settings.Profile);
   Context.setProfileStoragePrefix(Settings.ProfilePrefix);
   Parsed Out;
-  DialectFilter Collector(Context, Clang, Covered.Host ? Side() : S);
+  DialectFilter Collector(Context, Clang, S, Covered.Host);
   auto EngineOptions = std::make_unique<DiagnosticOptions>();
   DiagnosticsEngine Engine(DiagnosticIDs::create(), *EngineOptions, &Collector,
                            /*ShouldOwnClient=*/false);
