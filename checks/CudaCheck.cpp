@@ -159,8 +159,9 @@ void CudaCheck::takeBackIf(SourceLocation Loc, const Clause &Unless) {
 }
 
 void CudaCheck::countAs(const Habit &Of) {
-  if (joinsHabits())
-    Shared->get<Link>().Warnings.back().Usual = Of;
+  Habit &Usual = Shared->get<Link>().Warnings.back().Usual = Of;
+  if (!joinsHabits())
+    Usual.MostApart = UINT_MAX;
 }
 
 void CudaCheck::blame(SourceLocation Cause) {

@@ -126,6 +126,10 @@ void StreamMismatchCheck::checkTensorWork(Unit &U, bool NeedsCallers) {
                           " PyTorch's current stream",
                       IsOnNote ? Fix() : Edits))
         continue;
+      // What stays on the default stream would no longer wait for what moves.
+      if (!IsOnSide)
+        countAs({"the extension works on the default stream", /*MostApart=*/25,
+                 /*IsFixedWhole=*/true});
       if (NeedsCallers) {
         takeBackIf(*F, *E.At, *Unless);
         note(outermostOf(*F).decl().getLocation(),

@@ -90,6 +90,8 @@ struct Habit {
   std::string Text;
   /// Up to so many findings of it in a run are each worth reading.
   unsigned MostApart = 0;
+  /// Whether it does harm to fix some of its places and leave others.
+  bool IsFixedWhole = false;
 };
 
 struct UnitSummary {

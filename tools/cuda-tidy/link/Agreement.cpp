@@ -162,6 +162,18 @@ void Users::decide(Finding &F) {
     moveFixToNote(F, Doubt);
 }
 
+static void fixHabitsWhole(std::vector<Finding> &Findings) {
+  StringMap<const Finding *> Left;
+  for (const Finding &F : Findings)
+    if (F.Usual.IsFixedWhole && F.Main.Edits.empty())
+      Left.try_emplace(F.Usual.Text, &F);
+  for (Finding &F : Findings)
+    if (const Finding *Other = Left.lookup(F.Usual.Text))
+      moveFixToNote(F, F.Usual.Text + ", and a place in '" +
+                           sys::path::filename(Other->Main.Where.File) +
+                           "' must change by hand with this one");
+}
+
 void requireAgreement(std::vector<Finding> &Findings,
                       ArrayRef<Outcome> Outcomes, const Inputs &Given,
                       bool IsShard) {
@@ -174,6 +186,7 @@ void requireAgreement(std::vector<Finding> &Findings,
             !Given.Project.empty() && !Given.AreFlagsInferred);
   for (Finding &F : Findings)
     All.decide(F);
+  fixHabitsWhole(Findings);
 }
 
 } // namespace cuda_tidy

@@ -53,7 +53,9 @@ static auto fields(UnitSummary &U) {
 static auto fields(Reach &R) {
   return std::tie(R.IsLive, R.Kernels, R.IsInHeader);
 }
-static auto fields(Habit &H) { return std::tie(H.Text, H.MostApart); }
+static auto fields(Habit &H) {
+  return std::tie(H.Text, H.MostApart, H.IsFixedWhole);
+}
 static auto fields(NoLint &N) {
   return std::tie(N.Where, N.Glob, N.FirstLine, N.LastLine);
 }
