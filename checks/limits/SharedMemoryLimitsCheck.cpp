@@ -8,6 +8,7 @@
 #include "analysis/code/Names.h"
 #include "analysis/device/Bounds.h"
 #include "analysis/device/SharedMemory.h"
+#include "analysis/host/EventGraphs.h"
 #include "analysis/link/Link.h"
 #include "analysis/value/Launches.h"
 #include "fix/InsertionPoint.h"
@@ -93,10 +94,14 @@ static std::optional<TargetList> onlyTargetsOf(Unit &U, const Pass &P,
 static TargetList targetsToSuit(Unit &U, const Pass &P, const Function &F,
                                 const Stmt &Call, const FunctionDecl *Kernel) {
   TargetList Targets = targetsOfCall(U, P, F, Call);
-  if (!Targets.empty() && asksTheDevice(U, F))
+  if (!Targets.empty() && asksTheDevice(U, F)) {
+    if (Targets == P.allTargets() &&
+        U.get<EventGraphs>().isOptional(F, *cast<Expr>(&Call)))
+      Targets = P.possibleTargets();
     Targets = {*llvm::max_element(Targets, [&](Target A, Target B) {
       return oversizedShared(A) < oversizedShared(B);
     })};
+  }
   struct KernelTargets {
     explicit KernelTargets(Unit &) {}
     llvm::DenseMap<const Function *, std::optional<TargetList>> Known;

@@ -61,6 +61,8 @@ enum class Framework : uint8_t {
   Permutes,
   Computes,
   Pins,
+  /// Computes in place.
+  Updates,
 
   /// A type whose values may name a device.
   Placement,

@@ -136,6 +136,7 @@ void MissingDeviceGuardCheck::checkOperator(Unit &U, const Function &F,
                            : "the tensors"),
                   IsOnNote ? Fix() : Edits))
     return;
+  countAs({"the extension has few device guards", /*MostApart=*/10});
   note(F.decl().getLocation(),
        "no device guard is in this function or in all its callers in sight");
   if (IsOnNote)

@@ -63,6 +63,16 @@ static void addCuts(Unit &U, const Function &Kernel,
       continue;
     const Program *Code = U.get<Programs>().of(Kernel);
     const Term *Value = Code ? Code->Values.lookup(&Wide) : nullptr;
+    // `size_t(rows) * width` is meant to pass 32 bits.
+    bool IsWidened = false;
+    if (const auto *Product = cast<BinaryOperator>(&Wide);
+        Product->getOpcode() == BO_Mul)
+      walk(Product, [&](const Stmt &Part) {
+        const auto *Written = dyn_cast<ExplicitCastExpr>(&Part);
+        IsWidened |= Written && widthOf(Written->getType(), U.context()).Bits >
+                                    IndexWidth.Bits;
+        return isa<BinaryOperator, ParenExpr, ImplicitCastExpr>(Part);
+      });
     const auto IsLarge = [&](const Term *Part) {
       auto Factors = operandsOf(Op::Multiply, *Part);
       llvm::erase_if(Factors, [](const Term *T) { return T->constant(); });
@@ -72,7 +82,7 @@ static void addCuts(Unit &U, const Function &Kernel,
                  Factors,
                  [](const Term *T) { return T->Range.Highest < 65536; }) &&
              llvm::any_of(Factors, [&](const Term *T) {
-               return isWideParameter(U, *T) &&
+               return (IsWidened || isWideParameter(U, *T)) &&
                       !llvm::any_of(U.get<KernelLaunches>().of(Kernel),
                                     [&](const LaunchFacts &L) {
                                       return factIn(L, *T)

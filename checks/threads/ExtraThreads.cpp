@@ -42,10 +42,13 @@ private:
 } // namespace
 
 /// Whether \p Condition rests on the block's place along the axis, other than
-/// through the data that are loaded from there.
+/// through the data that are loaded from there, or a remainder, which recurs.
 bool ExtraThreadFinder::mayBound(const Term &Condition) const {
   return findUnder(
-      Condition, [](const Term &T) { return T.Kind != Op::Load; },
+      Condition,
+      [](const Term &T) {
+        return T.Kind != Op::Load && T.Kind != Op::Remainder;
+      },
       [&](const Term &T) {
         return T.Kind == Op::BlockIndex && T.Value == Axis;
       });

@@ -127,11 +127,20 @@ static bool isBesideAtomic(const Program &Code, const Access &Write) {
   const auto IsOfData = [](const Term &Address) {
     return isOnlyThrough(Address, isLoadedByThread);
   };
-  // `v[a[i]]` and `v[n + b[i]]` may be two parts of one buffer.
-  const auto AreOfOneArray = [](const Summand &A, const Summand &B) {
-    return A.Scale == B.Scale &&
-           (areAlike(*A.Value, *B.Value) ||
-            (variesByThread(*A.Value) && variesByThread(*B.Value)));
+  // `v[a[i]]` and `v[n + b[i]]` may be two parts of one buffer, and so may
+  // `v[2 * a[i]]` and `v[2 * b[i] + 1]`.
+  const auto StartOf = [](const Access &A) {
+    auto Parts = summandsOf(A);
+    const bool IsDense = llvm::any_of(Parts, [&](const Summand &Part) {
+      return Part.Scale == A.By->Bytes && variesByThread(*Part.Value);
+    });
+    llvm::erase_if(Parts, [&](const Summand &Part) {
+      return variesByThread(*Part.Value) || (IsDense && Part.Value->constant());
+    });
+    return Parts;
+  };
+  const auto AreSame = [](const Summand &A, const Summand &B) {
+    return A.Scale == B.Scale && areAlike(*A.Value, *B.Value);
   };
   return IsOfData(*Write.By->Subject) &&
          llvm::any_of(Code.Accesses, [&](const Access &A) {
@@ -140,7 +149,7 @@ static bool isBesideAtomic(const Program &Code, const Access &Write) {
                   A.Offset == Write.Offset && A.Phase == Write.Phase &&
                   A.By->Guard == Write.By->Guard && A.By->In == Write.By->In &&
                   IsOfData(*A.By->Subject) &&
-                  llvm::equal(summandsOf(A), summandsOf(Write), AreOfOneArray);
+                  llvm::equal(StartOf(A), StartOf(Write), AreSame);
          });
 }
 

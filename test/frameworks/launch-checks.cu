@@ -49,3 +49,11 @@ Tensor leavesEarly(Tensor t, bool sums) {
   if (!sums) return t;
   return t.sum();
 }
+void inPlace(Tensor t, Tensor scales) {
+  negate<<<1, 32>>>(t.data_ptr<float>());
+  t *= scales;
+}
+void byMethod(Tensor t) {
+  negate<<<1, 32>>>(t.data_ptr<float>());
+  t.masked_fill_(t, 0);
+}

@@ -16,9 +16,14 @@ using namespace clang;
 namespace cuda_tidy {
 namespace {
 
-/// Stands for a name that is a whole statement, and that a missing header would
-/// have defined.
-constexpr StringRef MissingMacro = "#";
+/// Stands for a macro that may read the last error: one that this build turns
+/// off, or a whole statement that a missing header would have defined.
+constexpr StringRef UnseenMacro = "#";
+constexpr StringRef Readers[] = {"cudaGetLastError", "cudaPeekAtLastError"};
+
+bool readsLastError(const Event &E) {
+  return E.Has.LastError == Effects::Reads;
+}
 
 /// For each function, the last place where its text spells a name to no effect.
 class UncompiledNames {
@@ -33,6 +38,31 @@ public:
   }
 
 private:
+  /// Whether another definition of the macro \p Name reads the last error, or
+  /// calls a function of the user's that may.
+  bool readsInOtherBuild(StringRef Name) const {
+    const auto MayRead = [&](const Token &Part) {
+      const IdentifierInfo *Word = Part.getIdentifierInfo();
+      const auto *Callee = Word ? U.context()
+                                      .getTranslationUnitDecl()
+                                      ->lookup(Word)
+                                      .find_first<FunctionDecl>()
+                                : nullptr;
+      if (!Callee || !U.toolkit().isUserCode(Callee->getLocation()))
+        return Word && llvm::is_contained(Readers, Word->getName());
+      const Function *Body = U.code().find(Callee);
+      const EventGraph *Own = Body ? U.get<EventGraphs>().of(*Body) : nullptr;
+      return !Own || llvm::any_of(Own->events(), readsLastError);
+    };
+    const IdentifierInfo *Macro = U.preprocessor().getIdentifierInfo(Name);
+    return Macro->hadMacroDefinition() &&
+           llvm::any_of(U.get<InactiveCode>().definitionsOf(Name),
+                        [&](const auto &Other) {
+                          return Other.In &&
+                                 llvm::any_of(Other.Macro->tokens(), MayRead);
+                        });
+  }
+
   void read(const Function &F, llvm::StringMap<SourceLocation> &Last) const {
     const SourceManager &SM = U.sources();
     llvm::DenseSet<SourceLocation> Compiled;
@@ -54,11 +84,13 @@ private:
       Next = Text.next();
       if (!Tok.name().empty() && !Compiled.contains(Tok.getLocation())) {
         Last[Tok.name()] = Tok.getLocation();
+        if (readsInOtherBuild(Tok.name()))
+          Last[UnseenMacro] = Tok.getLocation();
         if (StartsStatement &&
             (Next.isAtStartOfLine() || Next.isEnd() ||
              Next.isOneOf(tok::semi, tok::r_brace)) &&
             IsUndefined(Tok))
-          Last[MissingMacro] = Tok.getLocation();
+          Last[UnseenMacro] = Tok.getLocation();
       }
       StartsStatement = Tok.isOneOf(tok::semi, tok::r_brace);
     }
@@ -87,9 +119,7 @@ struct MainFileHabits {
   explicit MainFileHabits(Unit &U) {
     for (const auto &[F, Own] : U.get<EventGraphs>().onHost())
       ReadsLastError |= U.sources().isInMainFile(F->decl().getLocation()) &&
-                        llvm::any_of(Own->events(), [](const Event &E) {
-                          return E.Has.LastError == Effects::Reads;
-                        });
+                        llvm::any_of(Own->events(), readsLastError);
   }
   bool ReadsLastError = false;
 };
@@ -124,8 +154,8 @@ bool isNamedInOtherBuilds(Unit &U, const Function &F, SourceLocation From,
 
 bool readsLastErrorInOtherBuilds(Unit &U, const Function &F,
                                  SourceLocation From) {
-  return isNamedInOtherBuilds(
-      U, F, From, {"cudaGetLastError", "cudaPeekAtLastError", MissingMacro});
+  return isNamedInOtherBuilds(U, F, From,
+                              {Readers[0], Readers[1], UnseenMacro});
 }
 
 static bool isDeclaredInHeader(const Function &F, const SourceManager &SM) {
@@ -237,12 +267,10 @@ Clause LastError::readAmong(const Function &F, const Expr *After) {
     Calls = callsInText(U, F, After, MostCallees);
   } else if (const EventGraph *Own = U.get<EventGraphs>().of(F)) {
     const Event *End = After ? Own->endOf(*After) : nullptr;
-    const auto Reads = [](const Event &E) {
-      return E.Has.LastError == Effects::Reads;
-    };
+
     if (After ? !End || Own->reachesLastError(*End, Effects::Reads) ||
                     (FailsCapture && Own->reachesCheckedCaptureEnd(*End))
-              : llvm::any_of(Own->events(), Reads))
+              : llvm::any_of(Own->events(), readsLastError))
       return {"", true};
     const EventGraph::Search Later = Own->mayReadLastError(End, MostCallees);
     for (const Event *E : Later.Found)

@@ -2,6 +2,7 @@
 #include "analysis/code/Callers.h"
 #include "analysis/code/FrameworkNames.h"
 #include "analysis/code/Names.h"
+#include "analysis/code/Syntax.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/xxhash.h"
 
@@ -68,15 +69,14 @@ bool CallerQuestion::isOfOneDefinition(const Function &F) const {
 }
 
 /// Reads `m.def("knn", &f)` and `m.impl("ops::knn.out", &f)`.
-static std::optional<PythonClaim> callsOfBinding(const CallExpr &Binding,
-                                                 const Expr &Bound) {
+static std::optional<PythonClaim>
+callsOfBinding(ArrayRef<const Expr *> Arguments, const Expr &Bound) {
   const auto *Function =
       dyn_cast_or_null<FunctionDecl>(Bound.getReferencedDeclOfCallee());
-  const auto *Text =
-      Binding.getNumArgs() < 2
-          ? nullptr
-          : dyn_cast<StringLiteral>(
-                Binding.getArg(0)->IgnoreUnlessSpelledInSource());
+  const auto *Text = Arguments.size() < 2
+                         ? nullptr
+                         : dyn_cast<StringLiteral>(
+                               Arguments[0]->IgnoreUnlessSpelledInSource());
   if (!Function || !Text || !Text->isOrdinary())
     return std::nullopt;
   StringRef Name = Text->getString().take_until(
@@ -90,6 +90,29 @@ static std::optional<PythonClaim> callsOfBinding(const CallExpr &Binding,
   return Calls;
 }
 
+/// The same for `static auto r = torch::RegisterOperators("ops::knn", &f);`.
+static std::optional<PythonClaim> callsOfRegistered(Unit &U,
+                                                    const FunctionDecl &Bound) {
+  std::optional<PythonClaim> Found;
+  for (const Decl *D : U.code().topLevel())
+    if (const auto *Registry = dyn_cast<VarDecl>(D))
+      walk(Registry->getInit(), [&](const Stmt &S) {
+        const auto *Call = dyn_cast<CallExpr>(&S);
+        const auto *Made = dyn_cast<CXXConstructExpr>(&S);
+        const ArrayRef<const Expr *> Arguments =
+            Call   ? explicitArguments(*Call)
+            : Made ? ArrayRef(Made->getArgs(), Made->getNumArgs())
+                   : ArrayRef<const Expr *>();
+        if (Arguments.size() > 1 &&
+            declaresSameEntity(
+                Arguments[1]->IgnoreImplicit()->getReferencedDeclOfCallee(),
+                &Bound))
+          Found = callsOfBinding(Arguments, *Arguments[1]->IgnoreImplicit());
+        return !Found;
+      });
+  return Found;
+}
+
 Clause CallerQuestion::atUse(const Use &Place, unsigned Variant) {
   if (const CallExpr *Call = callAt(Place))
     return atCall(*Place.In, *Call, Variant);
@@ -101,8 +124,10 @@ Clause CallerQuestion::atUse(const Use &Place, unsigned Variant) {
   const FunctionDecl *Binder = Taker ? Taker->getDirectCallee() : nullptr;
   const bool IsBound = Binder && outermostNamespace(*Binder) != "std" &&
                        !U.toolkit().isUserCode(Binder->getLocation());
-  return IsBound ? atBinding(callsOfBinding(*Taker, *Place.At), Variant)
-                 : Clause{"", holdsThroughPointer()};
+  return IsBound
+             ? atBinding(callsOfBinding(explicitArguments(*Taker), *Place.At),
+                         Variant)
+             : Clause{"", holdsThroughPointer()};
 }
 
 std::vector<Clause> CallerQuestion::clausesOf(const Function &F,
@@ -114,7 +139,7 @@ std::vector<Clause> CallerQuestion::clausesOf(const Function &F,
   // function.
   if (All.empty() && F.decl().isUsed() && handlesTensors(F.decl()) &&
       !isa<CXXMethodDecl>(F.decl()))
-    All.push_back(atBinding(std::nullopt, Variant));
+    All.push_back(atBinding(callsOfRegistered(U, F.decl()), Variant));
   return All;
 }
 

@@ -1,4 +1,5 @@
 #include "analysis/preprocessor/Pass.h"
+#include "Protocol.h"
 
 using namespace clang;
 
@@ -31,6 +32,13 @@ Pass::Pass(Unit &U, const TargetSpec &Spec, std::optional<Coverage> Known)
                        : Spec.resolve(Toolkit)),
       Own(Known ? *Known : ownCoverage(U.preprocessor(), All)),
       IsExact(Known.has_value()) {}
+
+TargetList Pass::possibleTargets() const {
+  return All == TargetList{defaultTarget(Toolkit)} ||
+                 U.preprocessor().isMacroDefined(GuessedTargetMacro)
+             ? llvm::cantFail(TargetSpec::parse("all")).resolve(Toolkit)
+             : All;
+}
 
 TargetList Pass::targetsWhere(Varies Reason) const {
   Reason &= Varies::ByPass;

@@ -25,6 +25,9 @@ public:
   /// Every target of the project. A fix must suit them all.
   const TargetList &allTargets() const { return All; }
 
+  /// The same, or each of the toolkit's if nothing has named any.
+  TargetList possibleTargets() const;
+
   /// The targets that certainly compile code that varies by \p Reason as this
   /// pass sees it.
   TargetList targetsWhere(Varies Reason) const;

@@ -7,6 +7,16 @@ using namespace clang;
 
 namespace cuda_tidy {
 
+/// The tensor that says where \p Call computes, or null if it does not.
+static const Expr *computedBy(const CallExpr &Call) {
+  const auto *Operator = dyn_cast<CXXOperatorCallExpr>(&Call);
+  if (frameworkCalledBy(&Call) == Framework::Updates ||
+      (Operator && Operator->isAssignmentOp() &&
+       Operator->getOperator() != OO_Equal && isTensor(Operator->getType())))
+    return objectOf(Call);
+  return frameworkCalledBy(&Call) == Framework::Computes ? &Call : nullptr;
+}
+
 ArrayRef<const Stmt *> Operations::callsIn(const Function &F) {
   const auto [Entry, IsNew] = Known.try_emplace(&F);
   if (!IsNew)
@@ -14,12 +24,13 @@ ArrayRef<const Stmt *> Operations::callsIn(const Function &F) {
   const llvm::SaveAndRestore Deeper(Depth, Depth + 1);
   std::vector<const Stmt *> Found;
   for (const Stmt *S : F.statementsOf<CallExpr>()) {
-    const Use Call{&F, cast<Expr>(S)};
+    const Use Call{&F, cast<Expr>(S)},
+        Result{&F, computedBy(*cast<CallExpr>(S))};
     const Function *Helper =
         U.code().find(cast<CallExpr>(S)->getDirectCallee());
     if (Helper ? Depth < budget::CallDepth && runIn(*Helper, nullptr)
-               : frameworkCalledBy(S) == Framework::Computes &&
-                     U.get<Tensors>().spaceOf(Call, Call) != Space::Pageable)
+               : Result.At &&
+                     U.get<Tensors>().spaceOf(Result, Call) != Space::Pageable)
       Found.push_back(S);
   }
   return Entry->second = std::move(Found);

@@ -72,15 +72,6 @@ static TargetList turnedBy(const Comparison &C, int64_t Old, int64_t New,
   return Turned;
 }
 
-/// The targets that the code may be built for. If nothing has named them, that
-/// is each of the toolkit's.
-static TargetList possibleTargets(Unit &U, const Pass &P) {
-  return P.allTargets() == TargetList{defaultTarget(P.toolkit())} ||
-                 U.preprocessor().isMacroDefined(GuessedTargetMacro)
-             ? llvm::cantFail(TargetSpec::parse("all")).resolve(P.toolkit())
-             : P.allTargets();
-}
-
 void ArchMacroMisuseCheck::checkScale(Unit &U, const Pass &P,
                                       SourceLocation Loc, const Comparison &C) {
   const int64_t Number = *integerOf(C.Number);
@@ -98,7 +89,7 @@ void ArchMacroMisuseCheck::checkScale(Unit &U, const Pass &P,
   // `> 7` may mean 8.0 as well as 7.2, and `>= 9000` may mean never.
   const bool IsSure = Number == *Meant;
   const TargetList Turned =
-      turnedBy(C, Number, Target{*Meant}.archMacro(), possibleTargets(U, P));
+      turnedBy(C, Number, Target{*Meant}.archMacro(), P.possibleTargets());
   const bool IsOnNote = !F.isDeclined() && (!IsSure || !Turned.empty());
   report(Loc,
          "__CUDA_ARCH__ is compared with " + Twine(Number) +

@@ -64,6 +64,7 @@ void IntrinsicArchSupportCheck::reportRemoved(Unit &U, const Pass &P,
 static bool isOwnWideShuffle(Unit &U, const Decl *D) {
   const auto *Own = dyn_cast_or_null<FunctionDecl>(D);
   return Own && Own->getNumParams() == 3 &&
+         Own->getParamDecl(2)->getType()->isIntegerType() &&
          Own->doesThisDeclarationHaveABody() &&
          llvm::is_contained(
              {"__shfl", "__shfl_up", "__shfl_down", "__shfl_xor"},

@@ -105,8 +105,11 @@ bool PythonCallers::holds(const PythonClaim &Claim) {
       continue;
     // It gets another name, or is handed on.
     if (Rest.empty() || !Rest[0].is("(")) {
-      if (NeedsAllCalls)
+      // What a function picks, it is taken to call itself.
+      if (NeedsAllCalls &&
+          !(Claim.What == PythonClaim::SetsDevice && Place.hasDeviceSet()))
         return false;
+      IsCalled = true;
       continue;
     }
     SmallVector<PythonTokens> Arguments =

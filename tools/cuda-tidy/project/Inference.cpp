@@ -36,13 +36,28 @@ static StatedBuild readCMakeIn(ArrayRef<std::string> Paths, StringRef Inner,
   return readCMakeLists(Inner.str(), Toolkit);
 }
 
+/// The Python modules in \p Folder that compile an extension on import.
+const Strings &Inference::jitModulesIn(StringRef Folder) {
+  const auto [Entry, IsNew] = JitModules.try_emplace(Folder);
+  if (IsNew)
+    for (const std::string &File : entriesOf(Folder))
+      if (StringRef(File).ends_with(".py") &&
+          sys::path::filename(File) != "setup.py" &&
+          StringRef(textOfFile(File).value_or("")).contains(JitFlagsKeyword))
+        Entry->second.push_back(File);
+  sort(Entry->second);
+  return Entry->second;
+}
+
 /// The outermost first.
 std::vector<const StatedBuild *> Inference::buildsAround(StringRef File,
                                                          StringRef Top) {
   Strings Paths;
   for (StringRef Above = sys::path::parent_path(File); isWithin(Above, Top);
-       Above = sys::path::parent_path(Above))
+       Above = sys::path::parent_path(Above)) {
+    append_range(Paths, reverse(jitModulesIn(Above)));
     append_range(Paths, reverse(buildFilesIn(Above.str())));
+  }
   std::vector<const StatedBuild *> Around;
   for (const std::string &Path : reverse(Paths)) {
     // A subdirectory's CMakeLists.txt means little without its parent's.
@@ -52,7 +67,7 @@ std::vector<const StatedBuild *> Inference::buildsAround(StringRef File,
       continue;
     const auto [Entry, IsNew] = Builds.try_emplace(Path);
     if (const StringRef Name = sys::path::filename(Path); IsNew) {
-      Entry->second = Name == "setup.py" ? readSetupPy(Path)
+      Entry->second = Name.ends_with(".py") ? readSetupPy(Path)
                       : Name == "CMakeLists.txt"
                           ? readCMakeIn(Paths, Path, toolkit().Version)
                           : readMakefile(Path);
@@ -169,7 +184,11 @@ Inference::Inferred Inference::infer(const std::string &File,
     if (const Compilation *Near =
             Ways.empty() ? nearestIn(*Build, File) : nullptr)
       Ways.push_back(Near);
-    if (Ways.empty() || Rank <= BestRank)
+    // A module that compiles on import speaks only for what no build does.
+    const bool YieldsToBuild = Result.By && Result.By->IsTorchExtension &&
+                               Build->IsJit && !Result.By->IsJit;
+    if (Ways.empty() || Rank <= BestRank || YieldsToBuild ||
+        (Build->IsJit && !HasTorch && !std::get<1>(Rank)))
       continue;
     BestRank = Rank;
     Result = {File, Ways.front()->IsCuda, {}, {}, Build, std::get<1>(Rank)};

@@ -40,6 +40,7 @@ private:
   Toolkit toolkit() const;
   std::vector<const StatedBuild *> buildsAround(llvm::StringRef File,
                                                 llvm::StringRef Top);
+  const Strings &jitModulesIn(llvm::StringRef Folder);
   bool mayAddFastMath(const StatedBuild &Build);
   bool computesTargets(const StatedBuild &Build);
   bool isFastMathNamedAround(llvm::StringRef File, llvm::StringRef Top);
@@ -53,6 +54,7 @@ private:
   std::map<std::string, StatedBuild> Builds;
   std::map<const StatedBuild *, bool> NamesFastMath, ComputesTargets;
   llvm::StringMap<bool> FoldersWithFastMath;
+  llvm::StringMap<Strings> JitModules;
   std::map<std::string, IncludeSearch> Searches;
 
   /// For the summary.

@@ -1,4 +1,5 @@
-// Follows the string literals of a setup.py to the extensions that get them.
+// Follows the string literals of a setup.py, or of a module that compiles its
+// extension on import, to the extensions that get them.
 
 #include "project/Sources.h"
 #include "project/Torch.h"
@@ -76,6 +77,13 @@ static bool namesCudaExtensionIn(PythonBlock Lines) {
   });
 }
 
+static bool namesJitFlagsIn(PythonBlock Lines) {
+  return any_of(Lines, [](const PythonLine &Line) {
+    return any_of(drop_begin(Line.Tokens),
+                  [](auto &Each) { return Each.is(JitFlagsKeyword); });
+  });
+}
+
 /// Whether \p Lines set `args["nvcc"]`, which only a build with CUDA reads.
 static bool startsNvccFlags(PythonBlock Lines) {
   return any_of(Lines, [&](const PythonLine &Line) {
@@ -113,9 +121,11 @@ void SetupReader::run(PythonBlock Lines) {
       Functions[Head[1].Text] = {Body.begin() - 1, Body.end()};
     else if (Body.empty())
       runStatement(Head);
-    else if (Head[0].is("try") && !namesCudaExtensionIn(Body))
+    else if (Head[0].is("try") && !namesCudaExtensionIn(Body) &&
+             !namesJitFlagsIn(Body))
       passOver(Body);
-    else if (!Head[0].is("class") && !Head[0].is("except"))
+    else if (!Head[0].is("class") &&
+             (!Head[0].is("except") || namesJitFlagsIn(Body)))
       run(Body);
   }
 }
@@ -137,7 +147,7 @@ void SetupReader::runIf(PythonBlock &Lines) {
     const bool IsAlone = Head[0].is("if") && !GoesOn();
     // It is the build with CUDA that is to be checked.
     if (WasTaken != true && Holds != false &&
-        (namesCudaExtensionIn(Body) ||
+        (namesCudaExtensionIn(Body) || namesJitFlagsIn(Body) ||
          (IsAlone && !HasNvccFlags && startsNvccFlags(Body))))
       IsTaken = true;
     WasTaken = disjunction(WasTaken, IsTaken == true ? true : Holds);
@@ -261,6 +271,7 @@ PythonLiterals SetupReader::literalsOfCall(const std::string &Name,
   if (Name == "dict" || !(StringRef(Name).ends_with("CUDAExtension") ||
                           any_of(Given, [](auto &Each) {
                             return isUnder("extra_compile_args", Each) ||
+                                   isUnder(JitFlagsKeyword, Each) ||
                                    isUnder("define_macros", Each);
                           })))
     return Given;
@@ -358,11 +369,16 @@ void SetupReader::addExtension(const PythonLiterals &Arguments) {
   Strings Files{"%.cu", "%.cpp"}, OfHost, OfCuda;
   for (const PythonLiteral &Each : Arguments) {
     const std::string Keyword = Each.Keys.empty() ? "sources" : Each.Keys[0];
+    if (Keyword == JitFlagsKeyword || Keyword == "extra_cflags") {
+      (Keyword == JitFlagsKeyword ? OfCuda : OfHost).push_back(Each.Text);
+      continue;
+    }
     if (Keyword == "sources" && isSource(Each.Text))
       Files.push_back(Each.Text);
     const std::string Flag =
-        Keyword == "undef_macros"   ? "-U" + Each.Text
-        : Keyword == "include_dirs" ? "-I" + Each.Text
+        Keyword == "undef_macros" ? "-U" + Each.Text
+        : Keyword == "include_dirs" || Keyword == "extra_include_paths"
+            ? "-I" + Each.Text
         : Keyword == (Each.IsMacro ? "define_macros" : "extra_compile_args")
             ? Each.Text
             : "";
@@ -385,11 +401,17 @@ StatedBuild SetupReader::read(const std::string &Path) {
   const std::vector<PythonLine> Lines =
       parsePython(textOfFile(Path).value_or(""));
   Result.Files.push_back(Path);
-  Result.IsTorchExtension = namesCudaExtensionIn(Lines);
+  Result.IsJit = !namesCudaExtensionIn(Lines) && namesJitFlagsIn(Lines);
+  Result.IsTorchExtension = Result.IsJit || namesCudaExtensionIn(Lines);
   if (!Result.IsTorchExtension)
     return std::move(Result);
   Folder = sys::path::parent_path(Path);
   run(Lines);
+  // Such a module often compiles when a function is first called.
+  for (const PythonLine &Line : Lines)
+    if (Result.IsJit && Result.Compilations.empty() && Line.Tokens.size() > 1 &&
+        Line.Tokens[0].is("def") && Functions.contains(Line.Tokens[1].Text))
+      call(Line.Tokens[1].Text, {});
   if (Result.Compilations.empty())
     addExtension({});
   return std::move(Result);

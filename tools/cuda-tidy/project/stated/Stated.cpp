@@ -51,6 +51,7 @@ static StringRef optionNamed(StringRef Name) {
       .Cases({"Xcompiler", "compiler-options"}, "-Xcompiler")
       .Cases({"rdc", "relocatable-device-code"}, "-rdc")
       .Case("std", "-std")
+      .Case("ftemplate-depth", "-ftemplate-depth")
       .Case("default-stream", "--default-stream")
       // Their values look like the compiler's own flags.
       .Cases({"Xptxas", "ptxas-options", "Xlinker", "Xcudafe", "Xclang"}, "-X")
@@ -98,7 +99,8 @@ void StatedFlags::read(ArrayRef<std::string> Words, StringRef Directory) {
       addTarget(Value);
     else if (Option == "-gencode")
       addTarget(Value.split("arch=").second.split(',').first.trim('"'));
-    else if (Option == "-rdc" || Option == "--default-stream")
+    else if (is_contained({"-rdc", "--default-stream", "-ftemplate-depth"},
+                          Option))
       addOnce(Switches, Option + "=" + Value);
     else if (const std::string Header = absolutePath(Value, Directory);
              Option == "-include")

@@ -52,10 +52,15 @@ struct StatedBuild {
   llvm::StringMap<std::string> Generated;
   /// Whether torch.utils.cpp_extension compiles its files.
   bool IsTorchExtension = false;
+  /// Whether it does so on import, and not in a setup.py.
+  bool IsJit = false;
 };
 
 /// Where generated headers seem to lie. They are kept in memory.
 constexpr llvm::StringLiteral GeneratedFolder = "/cuda-tidy-generated";
+
+/// How `torch.utils.cpp_extension.load` takes the flags for nvcc.
+constexpr llvm::StringLiteral JitFlagsKeyword = "extra_cuda_cflags";
 
 /// Each reads the file at \p Path, and those that it names.
 StatedBuild readMakefile(const std::string &Path);
