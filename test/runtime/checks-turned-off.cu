@@ -6,10 +6,12 @@ static void trace() {}
 #ifdef DEBUG
 #define DIRECT if (cudaPeekAtLastError()) abort()
 #define BY_HELPER() stopOnError()
+#define BY_MEMBER verify()
 #define TRACE trace()
 #else
 #define DIRECT
 #define BY_HELPER()
+#define BY_MEMBER
 #define TRACE
 #endif
 __global__ void k() {}
@@ -17,3 +19,8 @@ static void direct(float **v) { cudaMalloc(v, 4); DIRECT; }
 static void byHelper() { k<<<1, 1>>>(); BY_HELPER(); }
 static void traced() { DIRECT; k<<<1, 1>>>(); TRACE; }
 // CHECK: :[[@LINE-1]]:{{.*}} warning: nothing checks whether this launch was refused
+#define ALLOCATE(p) cudaMalloc(p, 4); BY_MEMBER
+struct Grid {
+  void verify(), grow(float **v);
+};
+void Grid::grow(float **v) { ALLOCATE(v); }

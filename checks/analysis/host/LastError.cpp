@@ -8,6 +8,7 @@
 #include "analysis/host/ApiCalls.h"
 #include "analysis/preprocessor/RawTokens.h"
 #include "analysis/tensors/Operations.h"
+#include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/xxhash.h"
 
@@ -38,29 +39,40 @@ public:
   }
 
 private:
-  /// Whether another definition of the macro \p Name reads the last error, or
-  /// calls a function of the user's that may.
-  bool readsInOtherBuild(StringRef Name) const {
-    const auto MayRead = [&](const Token &Part) {
-      const IdentifierInfo *Word = Part.getIdentifierInfo();
-      const auto *Callee = Word ? U.context()
-                                      .getTranslationUnitDecl()
-                                      ->lookup(Word)
-                                      .find_first<FunctionDecl>()
-                                : nullptr;
-      if (!Callee || !U.toolkit().isUserCode(Callee->getLocation()))
-        return Word && llvm::is_contained(Readers, Word->getName());
-      const Function *Body = U.code().find(Callee);
-      const EventGraph *Own = Body ? U.get<EventGraphs>().of(*Body) : nullptr;
-      return !Own || llvm::any_of(Own->events(), readsLastError);
-    };
-    const IdentifierInfo *Macro = U.preprocessor().getIdentifierInfo(Name);
-    return Macro->hadMacroDefinition() &&
-           llvm::any_of(U.get<InactiveCode>().definitionsOf(Name),
-                        [&](const auto &Other) {
-                          return Other.In &&
-                                 llvm::any_of(Other.Macro->tokens(), MayRead);
-                        });
+  /// Whether \p Word reads the last error, or names a function of the user's
+  /// that may, as seen from \p F.
+  bool mayRead(const Function &F, const IdentifierInfo &Word) const {
+    const FunctionDecl *Callee = nullptr;
+    for (const DeclContext *In = F.decl().getDeclContext(); In && !Callee;
+         In = In->getParent())
+      if (In->isLookupContext())
+        Callee = In->lookup(&Word).find_first<FunctionDecl>();
+    if (!Callee || !U.toolkit().isUserCode(Callee->getLocation()))
+      return llvm::is_contained(Readers, Word.getName());
+    const Function *Body = U.code().find(Callee);
+    const EventGraph *Own = Body ? U.get<EventGraphs>().of(*Body) : nullptr;
+    return !Own || llvm::any_of(Own->events(), readsLastError);
+  }
+
+  /// Whether the macro \p Name, or one that it uses, does so in another build.
+  bool readsInOtherBuild(const Function &F, const RawToken &Name) const {
+    llvm::SmallSetVector<StringRef, 8> Macros;
+    Macros.insert(Name.name());
+    for (size_t At = 0; At < Macros.size(); ++At) {
+      const MacroInfo *Own = macroAt(U, Macros[At], Name.getLocation());
+      if (!Own || !U.toolkit().isUserCode(Own->getDefinitionLoc()))
+        continue;
+      for (const Token &Part : Own->tokens())
+        if (const IdentifierInfo *Word = Part.getIdentifierInfo())
+          Macros.insert(Word->getName());
+      for (const auto &Other : U.get<InactiveCode>().definitionsOf(Macros[At]))
+        if (llvm::any_of(Other.Macro->tokens(), [&](const Token &Part) {
+              return Part.getIdentifierInfo() &&
+                     mayRead(F, *Part.getIdentifierInfo());
+            }))
+          return true;
+    }
+    return false;
   }
 
   void read(const Function &F, llvm::StringMap<SourceLocation> &Last) const {
@@ -82,10 +94,11 @@ private:
     bool StartsStatement = false;
     for (RawToken Tok = Text.next(), Next; !Tok.isEnd(); Tok = Next) {
       Next = Text.next();
+      // The macro may hold the call too, which then stands at its name.
+      if (!Tok.name().empty() && readsInOtherBuild(F, Tok))
+        Last[UnseenMacro] = Tok.getLocation().getLocWithOffset(1);
       if (!Tok.name().empty() && !Compiled.contains(Tok.getLocation())) {
         Last[Tok.name()] = Tok.getLocation();
-        if (readsInOtherBuild(Tok.name()))
-          Last[UnseenMacro] = Tok.getLocation();
         if (StartsStatement &&
             (Next.isAtStartOfLine() || Next.isEnd() ||
              Next.isOneOf(tok::semi, tok::r_brace)) &&
