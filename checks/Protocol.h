@@ -55,9 +55,14 @@ constexpr llvm::StringLiteral GuessedTargetMacro =
 /// Starts the note on a finding whose fix was declined, or moved to that note.
 constexpr llvm::StringLiteral NoFixPrefix = "no automatic fix: ";
 
+/// The note at each further place that a finding stands for.
+constexpr llvm::StringLiteral SameCauseNote = "this has the same cause";
+
 /// Something that a file may do with a name, as far as its text shows.
 struct Hazard {
   std::string Call, Name;
+  /// Whether it also does harm to what calls the name, however indirectly.
+  bool Spreads = false;
 };
 
 /// What a fix needs of the other users of its text, besides that they compile.
@@ -79,7 +84,7 @@ struct FixCondition {
   /// What no file may object to, beside the fixes of the whole check.
   std::vector<std::string> Topics = {};
   /// The kernels whose launches it rests on. A file that was not analysed, and
-  /// declares one for itself, stops it.
+  /// launches one, stops it.
   std::vector<std::string> Kernels = {};
 };
 

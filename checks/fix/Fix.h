@@ -54,8 +54,9 @@ public:
   }
 
   /// It is wrong if another file has both \p Call and \p Name.
-  void addHazard(llvm::StringRef Call, llvm::StringRef Name) {
-    Condition.Hazards.push_back({Call.str(), Name.str()});
+  void addHazard(llvm::StringRef Call, llvm::StringRef Name,
+                 bool Spreads = false) {
+    Condition.Hazards.push_back({Call.str(), Name.str(), Spreads});
   }
 
   /// It is wrong if a file objects to \p Topic.

@@ -182,6 +182,21 @@ static void checkMathCall(Unit &U, const DoubleExpression &E, const Node &N,
                F);
 }
 
+/// Holds for `1.0 * a` with a float `a`, if more arithmetic follows.
+static bool widensOnPurpose(Unit &U, const DoubleExpression &E, const Node &N) {
+  const auto *Product = dyn_cast<BinaryOperator>(N.E);
+  if (N.What != Node::Arithmetic || N.IsFolded || &N == &E.Nodes[0] ||
+      !Product || Product->getOpcode() != BO_Mul)
+    return false;
+  const auto Widens = [&](const Expr *One, const Expr *Other) {
+    return isa<FloatingLiteral>(One->IgnoreParens()) &&
+           constantValue(*One, U.context()) == 1.0 &&
+           Other->IgnoreParenImpCasts()->getType()->isRealFloatingType();
+  };
+  return Widens(Product->getLHS(), Product->getRHS()) ||
+         Widens(Product->getRHS(), Product->getLHS());
+}
+
 void declineIfUnsafeInFloat(Unit &U, const Occurrence &O,
                             ArrayRef<Estimate> Values, Fix &F) {
   const DoubleExpression &E = O.Expression;
@@ -197,6 +212,8 @@ void declineIfUnsafeInFloat(Unit &U, const Occurrence &O,
   for (const auto [N, Value] : llvm::zip(E.Nodes, Values)) {
     if (N.What != Node::Widened)
       checkValue(Value, F);
+    if (widensOnPurpose(U, E, N))
+      F.decline("a product with 1.0 only serves to compute in double");
     if (N.What == Node::GenericCall)
       F.decline("the call would go to another function");
     if (N.What == Node::MathCall && !N.IsFolded)

@@ -13,15 +13,19 @@ using Sink = DoubleExpression::Sink;
 constexpr StringRef WholeNumber = "a whole number";
 constexpr unsigned MostHelperDepth = 4;
 
-/// The local that \p Place is, or is a field or an element of.
+/// The local that \p Place is, is a part of, or is reached through.
 static const VarDecl *localOf(const Expr &Place) {
   const Expr *E = Place.IgnoreParenImpCasts();
-  if (const auto *Member = dyn_cast<MemberExpr>(E);
-      Member && !Member->isArrow())
+  if (const auto *Member = dyn_cast<MemberExpr>(E))
     return localOf(*Member->getBase());
-  if (const auto *Element = dyn_cast<ArraySubscriptExpr>(E);
-      Element && Element->getBase()->IgnoreImpCasts()->getType()->isArrayType())
+  if (const auto *Element = dyn_cast<ArraySubscriptExpr>(E))
     return localOf(*Element->getBase());
+  if (const auto *Unary = dyn_cast<UnaryOperator>(E);
+      Unary && llvm::is_contained({UO_Deref, UO_AddrOf}, Unary->getOpcode()))
+    return localOf(*Unary->getSubExpr());
+  if (const auto *Offset = dyn_cast<BinaryOperator>(E);
+      Offset && Offset->isAdditiveOp() && Offset->getType()->isPointerType())
+    return localOf(*Offset->getLHS());
   const auto *Name = dyn_cast<DeclRefExpr>(E);
   const auto *Variable = Name ? dyn_cast<VarDecl>(Name->getDecl()) : nullptr;
   return Variable && Variable->hasLocalStorage() ? Variable : nullptr;
@@ -132,6 +136,21 @@ const FloatSinks::Decisions &FloatSinks::decisionsOf(const Function &F) {
     else if (Reached.StoredIn)
       ComputedFrom[Reached.StoredIn].push_back(Local);
   }
+  // A helper or a kernel may read the memory that a pointer leads to.
+  const llvm::SaveAndRestore Deeper(Depth, Depth + 1);
+  for (const Stmt *S : F.statementsOf<CallExpr>())
+    if (const Function *Reader =
+            U.code().find(cast<CallExpr>(S)->getDirectCallee());
+        Reader && Reader->runsOnDevice() && Depth <= MostHelperDepth)
+      for (const auto [Argument, Parameter] :
+           llvm::zip(explicitArguments(*cast<CallExpr>(S)),
+                     Reader->decl().parameters()))
+        if (const VarDecl *Memory = Argument->getType()->isPointerType()
+                                        ? localOf(*Argument)
+                                        : nullptr)
+          if (const StringRef What = decisionsOf(*Reader).lookup(Parameter);
+              What == WholeNumber)
+            Pending.emplace_back(Memory, What);
   while (!Pending.empty())
     if (const auto [Local, What] = Pending.pop_back_val();
         Entry->second.try_emplace(Local, What).second)
@@ -140,13 +159,25 @@ const FloatSinks::Decisions &FloatSinks::decisionsOf(const Function &F) {
   return Entry->second;
 }
 
+StringRef FloatSinks::decidedThrough(const Function &F, const VarDecl *Local) {
+  if (const StringRef Here = decisionsOf(F).lookup(Local); !Here.empty())
+    return Here;
+  const auto *Output = dyn_cast_or_null<ParmVarDecl>(Local);
+  const llvm::SaveAndRestore Deeper(Depth, Depth + 1);
+  if (Output && Output->getType()->isPointerType() && Depth <= MostHelperDepth)
+    for (const auto [Caller, Argument] : argumentsFor(F, *Output))
+      if (decidedThrough(*Caller, localOf(*Argument)) == WholeNumber)
+        return WholeNumber;
+  return "";
+}
+
 StringRef FloatSinks::decidedBy(const Function &F, const Expr &E) {
   const auto *Update = dyn_cast<CompoundAssignOperator>(&E);
   const End Reached = follow(F, E);
   return !Reached.Decides.empty()
              ? Reached.Decides
-             : decisionsOf(F).lookup(Update ? localOf(*Update->getLHS())
-                                            : Reached.StoredIn);
+             : decidedThrough(F, Update ? localOf(*Update->getLHS())
+                                        : Reached.StoredIn);
 }
 
 } // namespace cuda_tidy

@@ -19,7 +19,8 @@ public:
   }
 
   /// What the last digit of \p E decides, there or after it has gone through
-  /// local variables and the user's functions; empty if nothing.
+  /// variables, the memory that they point to and the user's functions; empty
+  /// if nothing.
   llvm::StringRef decidedBy(const Function &F, const clang::Expr &E);
 
 private:
@@ -34,6 +35,8 @@ private:
   std::optional<End> endAt(const Function &F, const clang::Expr &Value);
   std::optional<End> endAtCall(const clang::CallExpr &Call,
                                const clang::Expr &Value);
+  llvm::StringRef decidedThrough(const Function &F,
+                                 const clang::VarDecl *Local);
   End endAtCallers(const Function &F);
   End follow(const Function &F, const clang::Expr &E);
   const Decisions &decisionsOf(const Function &F);

@@ -59,6 +59,11 @@ static bool asksForPageableAccess(const Function &F) {
   });
 }
 
+/// That some file pins memory which it is given.
+static Clause anyFileRegisters() {
+  return {"", false, {{"registers", "cudaHostRegister"}}};
+}
+
 void MemorySpaceCheck::checkUnit(Unit &U, const Pass &P) {
   GpuReachesHost =
       PageableMemoryAccess ||
@@ -66,6 +71,9 @@ void MemorySpaceCheck::checkUnit(Unit &U, const Pass &P) {
         return asksForPageableAccess(*Entry.first);
       });
   RuntimeCheck::checkUnit(U, P);
+  if (U.get<Origins>().registersAnything())
+    U.get<Link>().Clauses.push_back(
+        {anyFileRegisters().AnyOf.front().Key, true});
   if (!U.get<Tensors>().isExtension())
     return;
   for (const Function &F : U.code().functions())
@@ -101,6 +109,20 @@ void MemorySpaceCheck::checkFunction(Unit &U, const Function &F,
   }
 }
 
+/// Whether a function of another file was given the pointer before \p Launch.
+static bool mayBeRegisteredElsewhere(Unit &U, const Event &Launch,
+                                     const MemoryUse &Use) {
+  const Function &F = *Launch.In;
+  const VarDecl *Pointer = Use.Written ? variableIn(*Use.Written) : nullptr;
+  return llvm::any_of(F.statementsOf<CallExpr>(), [&](const Stmt *S) {
+    const FunctionDecl *Callee = cast<CallExpr>(S)->getDirectCallee();
+    return Callee && !Callee->isDefined() &&
+           U.toolkit().isUserCode(Callee->getLocation()) &&
+           F.position(S) < F.position(Launch.At) &&
+           (!Pointer || mentions(S, *Pointer));
+  });
+}
+
 void MemorySpaceCheck::checkLaunch(Unit &U, const Event &Launch) {
   for (const auto [Index, Use] : llvm::enumerate(Launch.Uses)) {
     const auto IsPageable = [&U, Index = Index](const Event &E) {
@@ -115,6 +137,8 @@ void MemorySpaceCheck::checkLaunch(Unit &U, const Event &Launch) {
                                " points to pageable host memory, "
                                "which the kernel '" +
                                Kernel->getNameAsString() + "' cannot reach")) {
+      if (mayBeRegisteredElsewhere(U, Launch, Use))
+        takeBackIf(*Launch.In, *Launch.At, anyFileRegisters());
       noteOrigin(U, Use);
       note(Access->getBeginLoc(), "the kernel uses it here");
     }

@@ -57,6 +57,22 @@ static bool needsNoGpu(StringRef Name) {
   return Name == "cudaGetDeviceCount" || Name == "cudaDeviceReset";
 }
 
+/// Whether \p Call asks for a second GPU, or reads a timer that its function
+/// starts only later. Either fails at first on some machine.
+static bool mayBeInVain(Unit &U, const Function &F, const CallExpr &Call,
+                        StringRef Name) {
+  if (Name == "cudaSetDevice")
+    return U.get<Values>().integer(F, {Call.getArg(0), {}}) > 0;
+  if (Name != "cudaEventElapsedTime")
+    return false;
+  const auto Calls = F.statementsOf<CallExpr>();
+  const auto Record = llvm::find_if(Calls, [&](const Stmt *S) {
+    return apiName(*cast<CallExpr>(S), U.toolkit())
+        .starts_with("cudaEventRecord");
+  });
+  return Record != Calls.end() && F.position(*Record) > F.position(&Call);
+}
+
 static const CallExpr *activeCall(Unit &U, const Function &F,
                                   const EventGraph &Own) {
   const Event *LastTaken = nullptr;
@@ -73,7 +89,7 @@ static const CallExpr *activeCall(Unit &U, const Function &F,
       continue;
     const ApiFunction *Api = apiOf(Call, U.toolkit());
     if (isDropped(F, Call) || voidCastOf(F, Call)
-            ? failsWithoutHarm(U, F, Own, Call)
+            ? failsWithoutHarm(U, F, Own, Call) || mayBeInVain(U, F, Call, Name)
             : !(Api && Api->isQuery()) && fallsBack(U, F, Call))
       return &Call;
   }

@@ -3,10 +3,12 @@
 //   __shared__ float tile[128];
 //   tile[threadIdx.x] = v[i]; // in a block of 256
 
+#include "analysis/code/Nests.h"
 #include "analysis/device/Bounds.h"
 #include "threads/EmptyRows.h"
 #include "threads/ExtraThreads.h"
 #include "threads/LooseGuards.h"
+#include "threads/PaddedInputs.h"
 #include "threads/ThreadCheck.h"
 #include "threads/UntiedGrids.h"
 #include "threads/WrongGuards.h"
@@ -20,6 +22,11 @@ namespace {
 class OutOfBoundsCheck : public ThreadCheck {
 public:
   using ThreadCheck::ThreadCheck;
+
+  /// A C++ file may make the memory that a kernel indexes.
+  bool isLanguageVersionSupported(const LangOptions &) const override {
+    return true;
+  }
 
 private:
   void checkThreads(Unit &U, const Pass &P) override;
@@ -98,6 +105,13 @@ bool OutOfBoundsCheck::checkExtra(Unit &U, const Pass &P, const Program &Code,
       (Extra->isPedantic() && !isStrict()))
     return false;
   reportExtra(*Extra, W);
+  // The witness has looked at the callers in this file.
+  const Function &Launcher = outermostOf(*W.From->In);
+  takeBackIf(
+      writtenAt(*Extra->By),
+      Launcher.uses().empty()
+          ? Clause{"", false, {U.get<PaddedInputs>().about(Launcher.decl())}}
+          : Clause());
   return true;
 }
 
@@ -223,6 +237,7 @@ void OutOfBoundsCheck::checkThreads(Unit &U, const Pass &P) {
     for (const Witness &W : U.get<Witnesses>().roundedUp(Code->root()))
       HasWrongGuard = HasWrongGuard || checkExtra(U, P, *Code, W);
   }
+  U.get<PaddedInputs>().tellOtherFiles();
 }
 
 std::unique_ptr<tidy::ClangTidyCheck>

@@ -1,8 +1,9 @@
 // Work on a tensor's data needs that tensor's device to be current.
 //
 // REQUIRES: torch
-// RUN: %cuda_tidy --config={} --checks='-*,cuda-missing-device-guard' --arch=sm_86 %s -- %torch_flags \
+// RUN: %cuda_tidy --config='{CheckOptions: {ReportEach: true}}' --checks='-*,cuda-missing-device-guard' --arch=sm_86 %s -- %torch_flags \
 // RUN:   | FileCheck %s --implicit-check-not=warning:
+// RUN: %cuda_tidy --config={} --checks='-*,cuda-missing-device-guard' --arch=sm_86 %s -- %torch_flags | grep 'few device guards'
 #include "Inputs/torch.h"
 #include <cub/device/device_reduce.cuh>
 

@@ -30,7 +30,7 @@ add_fuzzer(baseline FuzzBaseline.cpp
 file(GLOB readers RELATIVE ${PROJECT_SOURCE_DIR} CONFIGURE_DEPENDS
   ${PROJECT_SOURCE_DIR}/tools/cuda-tidy/project/stated/*.cpp)
 add_fuzzer(builds FuzzBuilds.cpp ${readers} tools/cuda-tidy/project/BuildLog.cpp
-  tools/cuda-tidy/project/Ninja.cpp tools/cuda-tidy/project/Shell.cpp)
+  tools/cuda-tidy/project/Ninja.cpp tools/cuda-tidy/project/Shell.cpp tools/cuda-tidy/link/PythonPlace.cpp)
 add_fuzzer(command FuzzCommand.cpp
   tools/cuda-tidy/command/Command.cpp tools/cuda-tidy/command/GccFlags.cpp
   tools/cuda-tidy/command/CompileDatabase.cpp tools/cuda-tidy/command/NvccFlags.cpp

@@ -1,7 +1,9 @@
 // The input's first line names a kind of file, and the rest is its text: a
-// Makefile, CMakeLists.txt, setup.py, build.ninja, or else a build's log.
+// Makefile, CMakeLists.txt, setup.py, build.ninja, a wrapper.py, or else a
+// build's log.
 
 #include "Harness.h"
+#include "link/PythonPlace.h"
 #include "project/BuildLog.h"
 #include "project/Ninja.h"
 #include "project/stated/Stated.h"
@@ -10,11 +12,29 @@ using namespace llvm;
 
 namespace cuda_tidy {
 
+/// Asks about each line, and each argument that it may pass.
+static bool readWrapper(StringRef Text) {
+  const std::vector<PythonLine> Module = parsePython(Text);
+  bool Guarantees = false;
+  for (size_t Line = 0; Line < Module.size(); ++Line) {
+    const PythonPlace Place{Module, Line};
+    Guarantees |= Place.hasDeviceSet();
+    const PythonTokens Rest = splitAt(Place.tokens().drop_until([](auto &Each) { return Each.is("("); }).drop_while([](auto &Each) { return Each.is("("); }), ")").first;
+    for (const PythonTokens Argument : commaItems(Rest)) {
+      Guarantees |= Place.isDense(Argument);
+      Guarantees |= Place.isGradient(Argument);
+    }
+  }
+  return Guarantees;
+}
+
 bool parseInput(StringRef Input) {
   // A mutated path must not make a reader walk the machine's own folders.
   if (Input.contains('/') || Input.contains(".."))
     return false;
   const auto [Kind, Text] = Input.split('\n');
+  if (Kind == "wrapper.py")
+    return readWrapper(Text);
   const std::string File =
       scratchFile(Kind == "CMakeLists.txt" ? "CMakeLists.txt" : "input", Text);
   if (Kind == "build.ninja") {

@@ -1,5 +1,6 @@
 // Old shuffles under conditions on a kernel's input.
-// RUN: cp %s %t.cu && %cuda_tidy --migrate --arch=sm_80 %t.cu -- && grep -v RUN %t.cu | grep -v CHECK | FileCheck %s
+// RUN: rm -rf %t && mkdir -p %t/.git && cd %t && cp %s k.cu
+// RUN: %cuda_tidy --migrate --arch=sm_80 k.cu -- && grep -v RUN k.cu | grep -v CHECK | FileCheck %s
 
 struct Job {
   int rows;

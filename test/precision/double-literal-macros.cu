@@ -3,7 +3,7 @@
 #include <cstdio>
 
 #define TWO_PI (2.0 * M_PI)
-#define BARE_SUM 1.0 + 0.1
+#define BARE_SUM 2.0 + 0.1
 #define RADIANS(d) ((d) * M_PI / 180.0)
 
 __global__ void constants(float *o, float y) {

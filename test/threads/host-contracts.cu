@@ -58,3 +58,11 @@ __global__ void backwards(float *v, long n, int step, unsigned last) {
     v[i] = 0;
 }
 void startBackwards(float *v) { backwards<<<128, 1>>>(v, 100, -1, 99); }
+
+// A grid that is rounded down has no thread past the count.
+__global__ void mirror(float *v, int n) {
+  __shared__ float s[256];
+  const int i = blockIdx.x * 256 + threadIdx.x;
+  if (i < n) { s[threadIdx.x] = v[i]; __syncthreads(); v[i] = s[255 - threadIdx.x]; }
+}
+void wholeBlocks(float *v, int n) { mirror<<<n / 256, 256>>>(v, n); }

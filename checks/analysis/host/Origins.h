@@ -22,6 +22,9 @@ public:
 
   Space spaceOf(const Address &Pointer);
 
+  /// Whether the unit pins memory that it did not allocate itself.
+  bool registersAnything() const { return RegistersAnything; }
+
 private:
   struct Holder {
     llvm::SmallVector<Address, 2> Stored;

@@ -2,6 +2,7 @@
 #include "analysis/code/Callers.h"
 #include "analysis/link/Link.h"
 #include "analysis/value/Facts.h"
+#include <numeric>
 
 using namespace clang;
 
@@ -86,6 +87,13 @@ LaunchFacts factsOf(Unit &U, const Launch &L) {
     if (!Width.constant() && &Known.term(*L.In, Given).uncast() == &Width)
       Found.BlockWidths.push_back(Index);
     const Term *Value = &Known.term(*L.In, Given).uncast();
+    // A grid of `n / 256` blocks of 256 has threads for whole blocks only.
+    if (const Term &Blocks = Known.term(*L.In, L.Grid.field("x")).uncast();
+        Blocks.Kind == Op::Divide && &Blocks.Operands[0]->uncast() == Value &&
+        !Value->constant() && Width.constant() > 1 &&
+        Blocks.Operands[1]->constant() == Width.Value)
+      Found.Arguments.back().Stride =
+          std::lcm(Found.Arguments.back().Stride, Width.Value);
     if (!Value->constant() &&
         llvm::any_of(std::array{"x", "y", "z"}, [&](StringRef Axis) {
           return findIn(Known.term(*L.In, L.Block.field(Axis)),

@@ -282,6 +282,8 @@ Fix queryAttribute(Unit &U, const RemovedUse &Use) {
         Edits.decline("another instantiation has another struct here");
       if (isEverWritten(U, *Member.getMemberDecl()))
         Edits.decline("the member is written, or its address is taken");
+      if (!Attribute.empty() && F->runsOnDevice())
+        Edits.decline("the function may run on the device");
       if (!Attribute.empty())
         Device = anyDeviceOf(U, *F, Member, Edits);
     }

@@ -376,7 +376,7 @@ void Conversion::addHazards(ArrayRef<const Reference *> Members) {
   for (const Function &F : U.code().functions())
     if (Callers.contains(&F) && isCalledByDeclaration(F) &&
         F.decl().getIdentifier() && !F.decl().isMain())
-      Edits.addHazard(Capture, F.decl().getName());
+      Edits.addHazard(Capture, F.decl().getName(), /*Spreads=*/true);
 }
 
 void Conversion::finish(ArrayRef<const Reference *> Members) {
@@ -413,6 +413,41 @@ void Conversion::finish(ArrayRef<const Reference *> Members) {
         addHelpers(U, Edits, At, objectHelpers(Helpers));
 }
 
+/// Whether the unit's `__constant__` variables leave room for its objects.
+static bool hasConstantRoom(Unit &U) {
+  constexpr int64_t BankBytes = 65536, ObjectBytes = 8;
+  int64_t Used = ObjectBytes * U.get<References>().all().size();
+  for (const Decl *D : U.code().topLevel())
+    if (const auto *Table = dyn_cast<VarDecl>(D);
+        Table && Table->hasAttr<CUDAConstantAttr>() &&
+        !Table->getAttr<CUDAConstantAttr>()->isImplicit() &&
+        !Table->hasExternalStorage())
+      Used += sizeOf(Table->getType(), U.context()).value_or(0);
+  return Used <= BankBytes;
+}
+
+/// Whether a kernel loops on `volatile` memory that it is given, which the host
+/// may have to set.
+static bool mayWaitForHost(Unit &U) {
+  for (const Function &F : U.code().functions())
+    for (const Stmt *Loop : F.statementsOf<WhileStmt, DoStmt>()) {
+      bool IsVolatile = false, IsGiven = false;
+      walk(isa<DoStmt>(Loop) ? cast<DoStmt>(Loop)->getCond()
+                             : cast<WhileStmt>(Loop)->getCond(),
+           [&](const Stmt &S) {
+             const auto *Name = dyn_cast<DeclRefExpr>(&S);
+             IsGiven |= Name && isa<ParmVarDecl>(Name->getDecl()) &&
+                        Name->getType()->isPointerType();
+             IsVolatile |=
+                 isa<Expr>(S) && cast<Expr>(S).getType().isVolatileQualified();
+             return true;
+           });
+      if (IsVolatile && IsGiven && F.decl().hasAttr<CUDAGlobalAttr>())
+        return true;
+    }
+  return false;
+}
+
 Conversion::Conversion(Unit &U, ArrayRef<const Reference *> Members) : U(U) {
   const SourceManager &SM = U.sources();
 
@@ -439,6 +474,11 @@ Conversion::Conversion(Unit &U, ArrayRef<const Reference *> Members) : U(U) {
     if (isLinked(U, *R) || U.headers().isShared(R->Decl->getLocation()))
       Edits.holdBack("other files may use '" + Name + "' too");
   }
+  if (!hasConstantRoom(U))
+    Edits.decline("the file's constant memory has no room for an object");
+  if (mayWaitForHost(U))
+    Edits.decline(
+        "an object's bind waits for a kernel that may wait for the host");
   addHazards(Members);
   if (Edits.isDeclined())
     return;

@@ -8,6 +8,7 @@
 #include "portability/removed-api/PropertyFix.h"
 #include "portability/removed-api/ReferenceFix.h"
 #include "portability/removed-api/Replacements.h"
+#include "llvm/ADT/SetVector.h"
 
 using namespace clang;
 
@@ -26,6 +27,7 @@ private:
   void checkUnit(Unit &U, const Pass &P) override;
   void checkTargets(Unit &U);
   void checkInactive(Unit &U);
+  void noteUses(Unit &U, SourceLocation Type);
 
   const StringRef Dropped = Options.getLocalOrGlobal(DroppedTargetsOption, "");
   const bool Migrates = !Options.getLocalOrGlobal(MigratesOption, "").empty();
@@ -108,6 +110,20 @@ void RemovedApiCheck::checkInactive(Unit &U) {
   }
 }
 
+/// The fetches and settings of the references that are declared with \p Type no
+/// longer compile either. A bind has a finding of its own.
+void RemovedApiCheck::noteUses(Unit &U, SourceLocation Type) {
+  llvm::SmallSetVector<SourceLocation, 8> Places;
+  for (const Reference &R : U.get<References>().all())
+    if (U.sources().getSpellingLoc(R.Written.getBeginLoc()) == Type)
+      for (const ReferenceUse &Use : R.Uses)
+        if (Use.What != ReferenceUse::Bind)
+          Places.insert(
+              (Use.What == ReferenceUse::Fetch ? Use.Callee : Use.Name)->Use);
+  for (const SourceLocation Place : Places)
+    note(Place, SameCauseNote);
+}
+
 void RemovedApiCheck::checkUnit(Unit &U, const Pass &) {
   checkTargets(U);
   if (Migrates)
@@ -122,6 +138,8 @@ void RemovedApiCheck::checkUnit(Unit &U, const Pass &) {
     blameSpelling(Name.Loc);
     if (Name.Use != Name.Loc)
       note(Name.Loc, "the macro names it here");
+    if (Api.Kind == RemovedApi::Template)
+      noteUses(U, Name.Loc);
   }
 }
 

@@ -1,12 +1,10 @@
 #include "link/Agreement.h"
 #include "analysis/builds/TypedUses.h"
-#include "link/Includers.h"
+#include "link/Hazards.h"
 #include "project/Sources.h"
 #include "run/Merge.h"
 #include "run/TextUses.h"
-#include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/Regex.h"
 
 using namespace llvm;
 
@@ -20,10 +18,9 @@ public:
   void decide(Finding &F);
 
 private:
+  Includers &onDisk() { return OnDisk ? *OnDisk : OnDisk.emplace(Project); }
   /// Whether a file that may compile the text of \p E was not analysed.
   bool hidesUsersOf(const Edit &E, const FixCondition &Needs);
-  /// Why \p F may harm a file that it does not change; empty if it cannot.
-  std::string hazardOf(const Finding &F);
 
   std::string Project;
   /// Whether the run has the project's true commands.
@@ -62,66 +59,19 @@ bool Users::hidesUsersOf(const Edit &E, const FixCondition &Needs) {
       ReadByBroken.contains(Header) ||
       !StringRef(Header).starts_with(identityOf(Project)))
     return true;
-  if (!OnDisk)
-    OnDisk.emplace(Project);
   const auto IsSpelledUnseen = [&](StringRef Name) {
-    return any_of(OnDisk->spelling(Name), [&](const std::string &File) {
+    return any_of(onDisk().spelling(Name), [&](const std::string &File) {
       return !Read.contains(File);
     });
   };
-  return !OnDisk->isComplete() || any_of(Needs.SharedNames, IsSpelledUnseen) ||
-         any_of(OnDisk->of(Header), [&](const std::string &File) {
+  return !onDisk().isComplete() || any_of(Needs.SharedNames, IsSpelledUnseen) ||
+         any_of(onDisk().of(Header), [&](const std::string &File) {
            // A source that did not read it has the `#include` in an inactive
            // branch.
            const auto Source = ReadBy.find(File);
            return Source == ReadBy.end() ? !Read.contains(File)
                                          : !Source->second.contains(Header);
          });
-}
-
-/// Whether \p File declares \p Kernel, and does not define it.
-static bool onlyDeclares(const std::string &File, StringRef Kernel) {
-  const std::string Text = textOfFile(File).value_or("");
-  const std::string Head = ("void[^;{}]*[^[:alnum:]_]" + Regex::escape(Kernel) +
-                            "[[:space:]]*\\([^;{}]*\\)[[:space:]]*");
-  return Regex(Head + ";").match(Text) && !Regex(Head + "\\{").match(Text);
-}
-
-std::string Users::hazardOf(const Finding &F) {
-  const FixCondition &Needs = F.Condition;
-  if ((Needs.Hazards.empty() && Needs.Kernels.empty()) || Project.empty())
-    return "";
-  if (!OnDisk)
-    OnDisk.emplace(Project);
-  for (const std::string &Kernel : Needs.Kernels)
-    for (const std::string &File : OnDisk->spelling(Kernel))
-      if (!Read.contains(File) && onlyDeclares(File, Kernel))
-        return formatv("'{0}' declares '{1}', and was not analysed",
-                       sys::path::filename(File), Kernel);
-  const auto IsOther = [&](const std::string &File) {
-    return none_of(F.Main.Edits,
-                   [&](auto &E) { return identityOf(E.Where.File) == File; });
-  };
-  // What calls the name is called in turn, unless its file is the program's
-  // top.
-  const auto MayRelay = [&](const std::string &File) {
-    return IsOther(File) && isSource(File) &&
-           !StringRef(File).ends_with(".cuh") &&
-           !is_contained(OnDisk->spelling("main"), File);
-  };
-  for (const auto &[Call, Name] : Needs.Hazards)
-    for (const std::string &File :
-         make_filter_range(OnDisk->spelling(Call), IsOther)) {
-      const Strings &Naming = OnDisk->spelling(Name);
-      if (is_contained(Naming, File))
-        return formatv("'{0}' has '{1}', and names '{2}'",
-                       sys::path::filename(File), Call, Name);
-      if (const auto Relay = find_if(Naming, MayRelay); Relay != Naming.end())
-        return formatv("'{0}' has '{1}', and may reach '{2}' through '{3}'",
-                       sys::path::filename(File), Call, Name,
-                       sys::path::filename(*Relay));
-    }
-  return "";
 }
 
 /// Whether the fix of \p F is right for \p Use, or changes nothing there.
@@ -138,8 +88,9 @@ void Users::decide(Finding &F) {
   for (const std::string &Topic : Needs.Topics)
     if (Doubt.empty())
       Doubt = Objections.lookup(Topic);
-  if (Doubt.empty())
-    Doubt = hazardOf(F);
+  if (Doubt.empty() && !Project.empty() &&
+      !(Needs.Hazards.empty() && Needs.Kernels.empty()))
+    Doubt = hazardOf(F, onDisk(), Read);
   for (const Edit &E : allEdits(F)) {
     if (insertsLines(E))
       continue;

@@ -1,11 +1,10 @@
 #include "report/Causes.h"
+#include "Protocol.h"
 #include "run/Merge.h"
 
 using namespace llvm;
 
 namespace cuda_tidy {
-
-constexpr const char *SameCauseNote = "this has the same cause";
 
 static void noteHabit(Finding &First, size_t Count) {
   First.Notes.push_back({First.Usual.Text + ", so this finding stands for " +
@@ -29,7 +28,7 @@ static void addUse(Finding &First, const Finding &Use) {
   // A fix that only the user can judge stays a suggestion.
   const auto Suggestion =
       find_if(Use.Notes, [](const Message &M) { return !M.Edits.empty(); });
-  First.Notes.push_back({SameCauseNote,
+  First.Notes.push_back({SameCauseNote.str(),
                          Use.Main.Where,
                          {},
                          Suggestion == Use.Notes.end() ? std::vector<Edit>()
@@ -45,9 +44,12 @@ void shortenUses(Finding &F) {
   const size_t Count = count_if(F.Notes, IsUse);
   if (Count <= MostShown)
     return;
-  F.Notes.resize(F.Notes.size() - (Count - MostShown));
-  F.Notes.back().Text += ", as do " + std::to_string(Count - MostShown) +
-                         " more; --output-format=json lists all";
+  size_t Seen = 0;
+  erase_if(F.Notes,
+           [&](const Message &M) { return IsUse(M) && ++Seen > MostShown; });
+  find_if(reverse(F.Notes), IsUse)->Text +=
+      ", as do " + std::to_string(Count - MostShown) +
+      " more; --output-format=json lists all";
 }
 
 void joinByCause(std::vector<Finding> &Findings,

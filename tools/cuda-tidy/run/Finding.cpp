@@ -14,7 +14,7 @@ static auto fields(Message &M) {
 }
 static auto fields(UsesInFile &U) { return std::tie(U.File, U.Bytes); }
 static auto fields(Objection &O) { return std::tie(O.Check, O.Reason); }
-static auto fields(Hazard &H) { return std::tie(H.Call, H.Name); }
+static auto fields(Hazard &H) { return std::tie(H.Call, H.Name, H.Spreads); }
 static auto fields(FixCondition &C) {
   return std::tie(C.RestsOnTypes, C.Precision, C.UnseenUses, C.JoinedBy,
                   C.SharedNames, C.Hazards, C.Topics, C.Kernels);

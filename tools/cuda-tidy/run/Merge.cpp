@@ -113,8 +113,11 @@ static void joinFixes(Finding &Into, const Finding &Copy) {
   bool Agree = (Copy.Condition.JoinedBy.empty() ? joinEdits : addParts)(
       Into.Main.Edits, Copy.Main.Edits);
   for (const Message &Note : Copy.Notes) {
-    const auto Same =
-        find_if(Into.Notes, [&](auto &N) { return N.Text == Note.Text; });
+    const auto Same = find_if(Into.Notes, [&](auto &N) {
+      return N.Text == Note.Text && (Note.Text != SameCauseNote ||
+                                     (N.Where.Offset == Note.Where.Offset &&
+                                      N.Where.File == Note.Where.File));
+    });
     if (Same == Into.Notes.end())
       Into.Notes.push_back(Note);
     else if (Same->Where.Offset == Note.Where.Offset)

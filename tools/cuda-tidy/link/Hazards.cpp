@@ -1,0 +1,60 @@
+#include "link/Hazards.h"
+#include "project/Sources.h"
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/Path.h"
+#include "llvm/Support/Regex.h"
+
+using namespace llvm;
+
+namespace cuda_tidy {
+
+/// Whether \p File has \p Name with \p After behind it, and does not define a
+/// function of that name for itself.
+static bool usesForeign(const std::string &File, StringRef Name,
+                        StringRef After) {
+  const std::string Text = " " + textOfFile(File).value_or("");
+  const std::string Word =
+      "[^[:alnum:]_]" + Regex::escape(Name) + "[[:space:]]*";
+  return Regex(Word + After.str()).match(Text) &&
+         !Regex("[[:alnum:]_*&]" + Word + "\\([^;{}]*\\)[[:space:]]*\\{")
+              .match(Text);
+}
+
+std::string hazardOf(const Finding &F, Includers &OnDisk,
+                     const StringSet<> &Read) {
+  for (const std::string &Kernel : F.Condition.Kernels)
+    for (const std::string &File : OnDisk.spelling(Kernel))
+      if (!Read.contains(File) && usesForeign(File, Kernel, "<<"))
+        return formatv("'{0}' launches '{1}', and was not analysed",
+                       sys::path::filename(File), Kernel);
+  const auto IsOther = [&](const std::string &File) {
+    return File != identityOf(F.Main.Where.File) &&
+           none_of(F.Main.Edits,
+                   [&](auto &E) { return identityOf(E.Where.File) == File; });
+  };
+  for (const auto &[Call, Name, Spreads] : F.Condition.Hazards) {
+    // What calls the name is called in turn, unless its file has the program's
+    // start.
+    const auto MayRelay = [&, &Name = Name](const std::string &File) {
+      return IsOther(File) && isSource(File) &&
+             !StringRef(File).ends_with(".cuh") &&
+             !is_contained(OnDisk.spelling("main"), File) &&
+             usesForeign(File, Name, "\\(");
+    };
+    for (const std::string &File :
+         make_filter_range(OnDisk.spelling(Call), IsOther)) {
+      const Strings &Naming = OnDisk.spelling(Name);
+      if (is_contained(Naming, File))
+        return formatv("'{0}' has '{1}', and names '{2}'",
+                       sys::path::filename(File), Call, Name);
+      if (const auto Relay = Spreads ? find_if(Naming, MayRelay) : Naming.end();
+          Relay != Naming.end())
+        return formatv("'{0}' has '{1}', and may reach '{2}' through '{3}'",
+                       sys::path::filename(File), Call, Name,
+                       sys::path::filename(*Relay));
+    }
+  }
+  return "";
+}
+
+} // namespace cuda_tidy
