@@ -3,6 +3,7 @@
 //
 //   size_t i = blockIdx.x * blockDim.x + threadIdx.x;
 
+#include "analysis/code/Callers.h"
 #include "analysis/link/UnitSummary.h"
 #include "analysis/value/Facts.h"
 #include "analysis/value/LaunchFacts.h"
@@ -78,10 +79,12 @@ bool Widening::fitsInAllLaunches(const Term &Product) {
     const bool IsKernel = Next.decl().hasAttr<CUDAGlobalAttr>();
     const ArrayRef<LaunchFacts> Known =
         IsKernel ? U.get<KernelLaunches>().of(Next) : ArrayRef<LaunchFacts>();
-    // A launch may be lost with an error, and the file is named for that.
+    // A launch through a pointer is not followed, and may be small. One may be
+    // lost with an error too, and the file is named for that.
     if (IsKernel && Known.empty() &&
-        llvm::any_of(Next.uses(),
-                     [](const Use &Place) { return Place.In->hasErrors(); }))
+        llvm::any_of(Next.uses(), [](const Use &Place) {
+          return Place.In->hasErrors() || !callAt(Place);
+        }))
       continue;
     if (IsKernel ? Known.empty()
                  : Next.uses().empty() || !Next.runsOnDevice()) {
@@ -141,6 +144,26 @@ static bool isHash(const Program &Code, const Term &Product) {
           llvm::none_of(llvm::make_second_range(Code.Values), IsBoundOf));
 }
 
+/// The most that the launch indices add to the sum \p T.
+static double shareOfIndices(const Term &T) {
+  if (!countsBlocks(T))
+    return 0;
+  const Term &Sum = T.uncast();
+  return Sum.Kind == Op::Add || Sum.Kind == Op::Subtract
+             ? shareOfIndices(*Sum.Operands[0]) +
+                   shareOfIndices(*Sum.Operands[1])
+             : Sum.Range.Highest;
+}
+
+/// Holds for `(offset + row) * 2`, which only the offset can make wrap.
+static bool fitsButForOffset(const Term &Product) {
+  const auto [Left, Right, None] = Product.Operands;
+  const auto Factor = Left->constant() ? Left->constant() : Right->constant();
+  return Factor > 0 &&
+         shareOfIndices(Left->constant() ? *Right : *Left) * *Factor <
+             INT32_MAX;
+}
+
 bool Widening::canWrap(const BinaryOperator &Product) {
   const Program *Code = U.get<Programs>().of(F);
   const Term *Value = Code ? Code->Values.lookup(&Product) : nullptr;
@@ -151,8 +174,8 @@ bool Widening::canWrap(const BinaryOperator &Product) {
       isStartOfShare(*Value))
     return false;
   const auto [Left, Right, None] = Value->Operands;
-  return !isHash(*Code, *Value) && !fits(*Value, *Left, *Right) &&
-         !fitsInAllLaunches(*Value);
+  return !isHash(*Code, *Value) && !fitsButForOffset(*Value) &&
+         !fits(*Value, *Left, *Right) && !fitsInAllLaunches(*Value);
 }
 
 static bool mayBeNegative(const Term &T, unsigned Depth = 0) {

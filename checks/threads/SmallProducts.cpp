@@ -1,5 +1,6 @@
 #include "threads/SmallProducts.h"
 #include "analysis/code/Names.h"
+#include "analysis/value/Values.h"
 #include "threads/NarrowProducts.h"
 
 using namespace clang;
@@ -125,6 +126,27 @@ static bool isWithinSlice(const Program &Code, const Function &F,
          llvm::any_of(operandsOf(Op::Add, *Whole), CountsSlices);
 }
 
+/// Holds for `skip(2 * i)` and `3 * i < n` with an `int i`. The width is that
+/// of another value, and `i` itself wraps not much later.
+static bool isMultipleOfNarrowIndex(Unit &U, const Function &F,
+                                    const CastExpr &Cast) {
+  constexpr int64_t MostComponents = 4;
+  const auto *Product =
+      dyn_cast<BinaryOperator>(Cast.getSubExpr()->IgnoreParens());
+  const auto *Test = dyn_cast_or_null<BinaryOperator>(F.parent(&Cast));
+  const auto Scales = [&](const Expr *Factor, const Expr *Index) {
+    return U.get<Values>().integer(F, {Factor, {}}).value_or(INT64_MAX) <=
+               MostComponents &&
+           variableIn(*Index);
+  };
+  return isa<ImplicitCastExpr>(Cast) &&
+         (Test ? Test->isComparisonOp()
+               : isa_and_nonnull<CallExpr>(F.parent(&Cast))) &&
+         Product->getOpcode() == BO_Mul &&
+         (Scales(Product->getLHS(), Product->getRHS()) ||
+          Scales(Product->getRHS(), Product->getLHS()));
+}
+
 const char *whyProductsAreSmall(Unit &U, const Function &F,
                                 const CastExpr &Cast,
                                 ArrayRef<const BinaryOperator *> Products) {
@@ -133,7 +155,8 @@ const char *whyProductsAreSmall(Unit &U, const Function &F,
         return wrapsInLaunch(U, Code, *Code.Values.lookup(Product));
       }))
     return nullptr;
-  if (isAddedToAddress(F, Cast) || isAddedToSmallCounter(U, F, Cast))
+  if (isAddedToAddress(F, Cast) || isAddedToSmallCounter(U, F, Cast) ||
+      isMultipleOfNarrowIndex(U, F, Cast))
     return NotMeantLarge;
   const auto CountsRows = [&](const BinaryOperator *Product) {
     return isOneSideOfGrid(Code, *Product) ||

@@ -19,7 +19,12 @@ static bool readWrapper(StringRef Text) {
   for (size_t Line = 0; Line < Module.size(); ++Line) {
     const PythonPlace Place{Module, Line};
     Guarantees |= Place.hasDeviceSet();
-    const PythonTokens Rest = splitAt(Place.tokens().drop_until([](auto &Each) { return Each.is("("); }).drop_while([](auto &Each) { return Each.is("("); }), ")").first;
+    const PythonTokens Rest =
+        splitAt(Place.tokens()
+                    .drop_until([](auto &Each) { return Each.is("("); })
+                    .drop_while([](auto &Each) { return Each.is("("); }),
+                ")")
+            .first;
     for (const PythonTokens Argument : commaItems(Rest)) {
       Guarantees |= Place.isDense(Argument);
       Guarantees |= Place.isGradient(Argument);

@@ -106,3 +106,13 @@ __global__ void BOUNDS run(T t, Outer *ONLY o, Queue q, SameSize s) {
   DeviceOnly local = state;
 }
 void start() { run<<<1, 1>>>(Tile<int>(), nullptr, {}, {}); }
+
+struct Padded {
+#ifndef __CUDA_ARCH__
+  union { int key; unsigned word; };
+#else
+  int key;
+#endif
+  float value;
+};
+__global__ void takesPadded(Padded p) {}

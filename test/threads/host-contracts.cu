@@ -66,3 +66,15 @@ __global__ void mirror(float *v, int n) {
   if (i < n) { s[threadIdx.x] = v[i]; __syncthreads(); v[i] = s[255 - threadIdx.x]; }
 }
 void wholeBlocks(float *v, int n) { mirror<<<n / 256, 256>>>(v, n); }
+
+// These products are as small as their rows, their `int` or their launch.
+__device__ void skip(unsigned long long steps);
+__global__ void small(float *v, int halo, size_t n) {
+  const int row = blockIdx.y * blockDim.y + threadIdx.y + halo, i = blockIdx.x * blockDim.x + threadIdx.x;
+  const size_t mirrored = 1 + (halo - row - 1) * 2;
+  if (3 * i < n) skip(2 * i);
+  v[mirrored] = 0;
+}
+__global__ void picked(float *v) { const size_t i = blockIdx.x * blockDim.x + threadIdx.x; v[i] = 0; }
+void startWith(void (*kernel)(float *), float *v) { kernel<<<4, 256>>>(v); }
+void pick(float *v) { startWith(picked, v); }

@@ -138,6 +138,9 @@ static Parts dataMembers(ArrayRef<TextToken> Body, const ASTContext &Context) {
     const Words Plain = withoutQualifiers(Declaration);
     const ArrayRef<TextToken> Head = ArrayRef(Plain).take_until(
         [](const TextToken &W) { return W.is("=") || W.is("{") || W.is("["); });
+    // One with no name is a member, of a size that is not worked out.
+    if (Head.size() == 1 && (Head[0].is("union") || Head[0].is("struct")))
+      Members.emplace_back().Size = 0;
     if (Head.size() < 2 || has(Declaration, "typedef") ||
         llvm::any_of(Head, [](const TextToken &W) {
           return llvm::is_contained({"(", "static", "using", "friend",

@@ -305,16 +305,20 @@ static llvm::DenseSet<SourceLocation> deviceWaitsOf(Unit &U) {
   return Found;
 }
 
-/// Holds for `<nvToolsExt.h>` under `-I.../nvtx3`.
-static bool findsMovedHeader(Unit &U, const RemovedApi &Header,
+/// Holds for `<nvToolsExt.h>` under `-I.../nvtx3`, and for a project's own copy
+/// of a library.
+static bool findsOtherHeader(Unit &U, const RemovedApi &Header,
                              SourceLocation Include) {
   const OptionalFileEntryRef File =
       U.preprocessor().getHeaderSearchInfo().LookupFile(
           Header.Name, Include, /*isAngled=*/true, nullptr, nullptr,
           /*Includers=*/{}, nullptr, nullptr, nullptr, nullptr, nullptr,
           nullptr);
-  return File && !Header.Replacement.empty() &&
-         File->getName().ends_with(Header.Replacement);
+  const FileID Read = File ? U.sources().translateFile(*File) : FileID();
+  return (Read.isValid() &&
+          U.toolkit().isUserCode(U.sources().getLocForStartOfFile(Read))) ||
+         (File && !Header.Replacement.empty() &&
+          File->getName().ends_with(Header.Replacement));
 }
 
 void RemovedUses::addUses(Unit &U, unsigned B, ToolkitVersion Release) {
@@ -331,7 +335,7 @@ void RemovedUses::addUses(Unit &U, unsigned B, ToolkitVersion Release) {
   for (const Variants::Directive &Include : Source->includes())
     for (const RemovedApi *Api : RowsOf(Include.Name))
       if (Api->Kind == RemovedApi::Header && Include.Reached[B] &&
-          !findsMovedHeader(U, *Api, Include.Name.Use))
+          !findsOtherHeader(U, *Api, Include.Name.Use))
         Uses.push_back({Api, {Include.Name, 0}});
 
   const Words &Text = Texts.emplace_back(Source->read(B));

@@ -69,13 +69,15 @@ bool PythonPlace::isGradient(PythonTokens Tensor) const {
            Does <= Framework::TestsDensity;
   };
   // Any other decorator may make the arguments contiguous.
-  for (size_t Line = Def.At; Line-- > 0 && Module[Line].Tokens[0].is("@");)
-    if (const StringRef Decorator =
-            StringRef(Module[Line].Tokens[Module[Line].Tokens.size() > 1].Text);
+  for (const PythonLine &Line : reverse(Module.take_front(Def.At))) {
+    if (!Line.Tokens[0].is("@") || Line.Tokens.size() < 2)
+      break;
+    if (const StringRef Decorator = Line.Tokens[1].Text;
         !Decorator.starts_with("torch.") &&
         !is_contained({"staticmethod", "once_differentiable", "custom_bwd"},
                       Decorator))
       return false;
+  }
   for (const PythonLine &Line : Module.slice(Def.At + 1, At - Def.At - 1)) {
     const PythonTokens Tokens = Line.Tokens;
     const auto [Left, Right] = splitAt(Tokens, "=");
