@@ -87,7 +87,9 @@ static void addCuts(Unit &U, const Function &Kernel,
                                     [&](const LaunchFacts &L) {
                                       return factIn(L, *T)
                                                  .value_or(Fact())
-                                                 .Range.Highest <= INT32_MAX;
+                                                 .Range.Highest <=
+                                             (IsWidened ? UINT16_MAX
+                                                        : INT32_MAX);
                                     });
              });
     };

@@ -42,13 +42,10 @@ private:
 } // namespace
 
 /// Whether \p Condition rests on the block's place along the axis, other than
-/// through the data that are loaded from there, or a remainder, which recurs.
+/// through the data that are loaded from there.
 bool ExtraThreadFinder::mayBound(const Term &Condition) const {
   return findUnder(
-      Condition,
-      [](const Term &T) {
-        return T.Kind != Op::Load && T.Kind != Op::Remainder;
-      },
+      Condition, [](const Term &T) { return T.Kind != Op::Load; },
       [&](const Term &T) {
         return T.Kind == Op::BlockIndex && T.Value == Axis;
       });

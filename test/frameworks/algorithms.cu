@@ -2,6 +2,10 @@
 //
 // RUN: %cuda_tidy --config={} --checks='-*,cuda-memory-space,cuda-stream-mismatch,cuda-use-after-free,cuda-uninitialized-memory' --arch=sm_86 %s -- -std=c++17 \
 // RUN:   | FileCheck %s --implicit-check-not=warning:
+// RUN: %cuda_tidy --config={} --checks='-*,cuda-memory-space,cuda-stream-mismatch,cuda-use-after-free,cuda-uninitialized-memory' --arch=sm_86 %s -- -std=c++17 \
+// RUN:   -DTHRUST_CUB_WRAPPED_NAMESPACE=own | FileCheck %s --implicit-check-not=warning:
+namespace own {}
+using namespace own;
 #include <cub/device/device_reduce.cuh>
 #include <cub/device/device_scan.cuh>
 #include <thrust/device_vector.h>

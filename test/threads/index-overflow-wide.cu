@@ -43,3 +43,10 @@ __global__ void fits(float *v, size_t width) {
   const int meant = static_cast<int>(blockIdx.x * width), few = threadIdx.x * width, stored = blockIdx.x * width;
   v[meant + few] = stored;
 }
+
+__global__ void planes(float *v, int rows, int columns) {
+  const int plane = static_cast<size_t>(rows) * static_cast<size_t>(columns);
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: this 64-bit product is cut to 32 bits, and then used as an index or a bound
+  v[plane + threadIdx.x] = 0;
+}
+void anyPlanes(float *v, int rows, int columns) { planes<<<1, 32>>>(v, rows, columns); }

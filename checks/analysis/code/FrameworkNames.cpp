@@ -9,7 +9,8 @@ namespace cuda_tidy {
 
 std::string plainScopeOf(const Decl &D) {
   std::string Scope;
-  for (const DeclContext *In = D.getDeclContext(); In; In = In->getParent())
+  for (const DeclContext *In = D.getDeclContext(); In;
+       In = mayBeWrapped(*In) ? nullptr : In->getParent())
     if (const StringRef Outer = nameOf(dyn_cast<NamedDecl>(In));
         !Outer.empty() && !In->isInlineNamespace())
       Scope = Scope.empty() ? Outer.str() : (Outer + "::" + Scope).str();
