@@ -123,8 +123,8 @@ const FloatSinks::Decisions &FloatSinks::decisionsOf(const Function &F) {
     return Entry->second;
   llvm::DenseMap<const VarDecl *, SmallVector<const VarDecl *>> ComputedFrom;
   SmallVector<std::pair<const VarDecl *, StringRef>> Pending;
-  for (const Stmt *S :
-       F.statementsOf<DeclRefExpr, MemberExpr, ArraySubscriptExpr>()) {
+  for (const Stmt *S : F.statementsOf<DeclRefExpr, MemberExpr,
+                                      ArraySubscriptExpr, UnaryOperator>()) {
     const auto &Place = *cast<Expr>(S);
     const VarDecl *Local =
         Place.getType()->isRealFloatingType() ? localOf(Place) : nullptr;
@@ -163,12 +163,15 @@ StringRef FloatSinks::decidedThrough(const Function &F, const VarDecl *Local) {
   if (const StringRef Here = decisionsOf(F).lookup(Local); !Here.empty())
     return Here;
   const auto *Output = dyn_cast_or_null<ParmVarDecl>(Local);
-  const llvm::SaveAndRestore Deeper(Depth, Depth + 1);
-  if (Output && Output->getType()->isPointerType() && Depth <= MostHelperDepth)
-    for (const auto [Caller, Argument] : argumentsFor(F, *Output))
-      if (decidedThrough(*Caller, localOf(*Argument)) == WholeNumber)
-        return WholeNumber;
-  return "";
+  if (!Output || !Output->getType()->isPointerOrReferenceType())
+    return "";
+  // An entry that is there early ends a recursion.
+  const auto [Entry, IsNew] = ByCallers.try_emplace(Output);
+  if (IsNew && llvm::any_of(argumentsFor(F, *Output), [&](const Use &Given) {
+        return decidedThrough(*Given.In, localOf(*Given.At)) == WholeNumber;
+      }))
+    Entry->second = WholeNumber;
+  return Entry->second;
 }
 
 StringRef FloatSinks::decidedBy(const Function &F, const Expr &E) {

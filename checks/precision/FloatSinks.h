@@ -44,6 +44,7 @@ private:
   Unit &U;
   llvm::DenseMap<std::pair<const Function *, const clang::Expr *>, End> Ends;
   std::map<const Function *, Decisions> ByLocals;
+  std::map<const clang::ParmVarDecl *, llvm::StringRef> ByCallers;
   unsigned Depth = 0;
 };
 

@@ -7,6 +7,7 @@
 #include "analysis/link/UnitSummary.h"
 #include "analysis/value/Facts.h"
 #include "analysis/value/LaunchFacts.h"
+#include "analysis/value/Launches.h"
 #include "threads/NarrowProducts.h"
 #include "threads/SmallProducts.h"
 #include "threads/ThreadCheck.h"
@@ -62,6 +63,15 @@ static bool fits(const Term &Product, const Fact &Left, const Fact &Right) {
          rangeOf(Product.Type).Highest;
 }
 
+/// False for a call, and where the runtime is only asked about the kernel.
+static bool keepsAddress(Unit &U, const Use &Place) {
+  const Stmt *User = Place.In->parent(Place.At);
+  while (isa_and_nonnull<CastExpr, ParenExpr, UnaryOperator>(User))
+    User = Place.In->parent(User);
+  const auto *Taker = dyn_cast_or_null<CallExpr>(User);
+  return !callAt(Place) && (!Taker || apiName(*Taker, U.toolkit()).empty());
+}
+
 bool Widening::fitsInAllLaunches(const Term &Product) {
   const auto Fits = [&](const LaunchFacts &L) {
     const auto InLaunch = [&](const Term &T) { return factIn(L, T); };
@@ -82,8 +92,8 @@ bool Widening::fitsInAllLaunches(const Term &Product) {
     // A launch through a pointer is not followed, and may be small. One may be
     // lost with an error too, and the file is named for that.
     if (IsKernel && Known.empty() &&
-        llvm::any_of(Next.uses(), [](const Use &Place) {
-          return Place.In->hasErrors() || !callAt(Place);
+        llvm::any_of(Next.uses(), [&](const Use &Place) {
+          return Place.In->hasErrors() || keepsAddress(U, Place);
         }))
       continue;
     if (IsKernel ? Known.empty()

@@ -107,11 +107,10 @@ bool OutOfBoundsCheck::checkExtra(Unit &U, const Pass &P, const Program &Code,
   reportExtra(*Extra, W);
   // The witness has looked at the callers in this file.
   const Function &Launcher = outermostOf(*W.From->In);
-  takeBackIf(
-      writtenAt(*Extra->By),
-      Launcher.uses().empty()
-          ? Clause{"", false, {U.get<PaddedInputs>().about(Launcher.decl())}}
-          : Clause());
+  takeBackIf(writtenAt(*Extra->By),
+             Launcher.uses().empty() ? U.get<PaddedInputs>().isPadded(
+                                           Code, *Extra->By, Launcher, *W.From)
+                                     : Clause());
   return true;
 }
 

@@ -1,4 +1,5 @@
 #include "threads/PaddedInputs.h"
+#include "analysis/code/Syntax.h"
 #include "analysis/host/ApiCalls.h"
 #include "analysis/value/Values.h"
 
@@ -16,7 +17,7 @@ static bool isRoundedUp(const Term &Size) {
 }
 
 Clause PaddedInputs::atCall(const Function &Caller, const CallExpr &Call,
-                            unsigned) {
+                            unsigned Parameter) {
   const auto [Entry, IsNew] = Padded.try_emplace(&Caller);
   if (IsNew)
     for (const Stmt *S : Caller.statementsOf<CallExpr>()) {
@@ -31,21 +32,36 @@ Clause PaddedInputs::atCall(const Function &Caller, const CallExpr &Call,
                                  ->IgnoreParenCasts()
                                  ->getReferencedDeclOfCallee());
     }
-  return {"", llvm::any_of(Call.arguments(), [&, &Known = Entry->second](
-                                                 const Expr *Argument) {
-            const Decl *Given =
-                Argument->IgnoreParenCasts()->getReferencedDeclOfCallee();
-            return Given && Known.contains(Given);
-          })};
+  const ArrayRef<const Expr *> Arguments = explicitArguments(Call);
+  const Decl *Given = Parameter < Arguments.size()
+                          ? Arguments[Parameter]
+                                ->IgnoreParenCasts()
+                                ->getReferencedDeclOfCallee()
+                          : nullptr;
+  return {"", Given && Entry->second.contains(Given)};
 }
 
 SmallVector<unsigned> PaddedInputs::variantsOf(const FunctionDecl &Callee) {
-  return SmallVector<unsigned>(
-      llvm::any_of(Callee.parameters(),
-                   [](const ParmVarDecl *Parameter) {
-                     return Parameter->getType()->isPointerType();
-                   }),
-      0);
+  SmallVector<unsigned> Pointers;
+  for (const auto [Index, Parameter] : llvm::enumerate(Callee.parameters()))
+    if (Parameter->getType()->isPointerType())
+      Pointers.push_back(Index);
+  return Pointers;
+}
+
+Clause PaddedInputs::isPadded(const Program &Code, const Step &By,
+                              const Function &Launcher, const Launch &L) {
+  const auto Made = llvm::find_if(
+      Code.Accesses, [&](const Access &Each) { return Each.By == &By; });
+  const auto *Held = dyn_cast_or_null<ParmVarDecl>(
+      Made == Code.Accesses.end() ? nullptr : Made->holder());
+  const Expr *Argument = Held ? L.argument(*Held) : nullptr;
+  const auto *Input = dyn_cast_or_null<ParmVarDecl>(
+      Argument ? Argument->IgnoreParenCasts()->getReferencedDeclOfCallee()
+               : nullptr);
+  if (!Input || Input->getDeclContext() != &Launcher.decl())
+    return {};
+  return {"", false, {about(Launcher.decl(), Input->getFunctionScopeIndex())}};
 }
 
 } // namespace cuda_tidy

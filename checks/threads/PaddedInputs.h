@@ -3,14 +3,21 @@
 #ifndef CUDA_TIDY_THREADS_PADDEDINPUTS_H
 #define CUDA_TIDY_THREADS_PADDEDINPUTS_H
 
+#include "analysis/device/Program.h"
 #include "analysis/link/Question.h"
+#include "analysis/value/Launches.h"
 
 namespace cuda_tidy {
 
-/// "Each caller gives the function memory whose size it has rounded."
+/// "For this parameter, each caller gives memory whose size it has rounded."
 class PaddedInputs : public CallerQuestion {
 public:
   explicit PaddedInputs(Unit &U) : CallerQuestion(U, "padded") {}
+
+  /// That of the parameter of \p Launcher that \p By reaches in the launch \p
+  /// L.
+  Clause isPadded(const Program &Code, const Step &By, const Function &Launcher,
+                  const Launch &L);
 
 private:
   bool isAssumed(const clang::FunctionDecl &, unsigned) override {

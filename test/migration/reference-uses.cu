@@ -1,5 +1,6 @@
 // The finding of a reference names each place that no longer compiles.
-// RUN: %cuda_tidy --config={} --checks=-*,cuda-removed-api %s -- | FileCheck %s --implicit-check-not="{{note}}: this"
+// RUN: rm -rf %t && mkdir -p %t/.git && cp %s %t/k.cu && cd %t
+// RUN: %cuda_tidy --config={} --checks=-*,cuda-removed-api k.cu -- | FileCheck %s --implicit-check-not="{{note}}: this"
 texture<float, 2> image;
 // CHECK: :[[@LINE-1]]:1: warning: texture references were removed
 __global__ void read(float *v) { *v = tex2D(image, 0, 0); }

@@ -6,7 +6,7 @@ __device__ float scale(float x) { return x * 0.53; }
 __device__ float damp(float x) { return x * 0.53; }
 // CHECK-MESSAGES: :[[@LINE-1]]:{{[0-9]+}}: warning: double literal '0.53'
 // CHECK-FIXES: __device__ float damp(float x) { return x * 0.53f; }
-__global__ void use(int *count, float *v) {
+__global__ void use(int *count, float *v, float *w) {
   *count = scale(*v);
-  *v = damp(*v);
+  *w = damp(*w);
 }

@@ -78,3 +78,8 @@ __global__ void small(float *v, int halo, size_t n) {
 __global__ void picked(float *v) { const size_t i = blockIdx.x * blockDim.x + threadIdx.x; v[i] = 0; }
 void startWith(void (*kernel)(float *), float *v) { kernel<<<4, 256>>>(v); }
 void pick(float *v) { startWith(picked, v); }
+
+// To ask the runtime about a kernel is not to launch it.
+// CHECK: :[[@LINE+1]]:{{.*}} warning: {{.*}}[cuda-index-overflow]
+__global__ void tuned(float *v, size_t n) { const size_t i = blockIdx.x * blockDim.x + threadIdx.x; if (i < n) v[i] = 0; }
+void tune() { cudaFuncSetCacheConfig(tuned, cudaFuncCachePreferL1); }

@@ -26,6 +26,7 @@ private:
   /// Whether the run has the project's true commands.
   bool KnowsFlags;
   std::optional<Includers> OnDisk;
+  Hazards Harms;
   UseIndex Uses;
   /// What each source file has read, and what all have, where they compile.
   StringMap<StringSet<>> ReadBy;
@@ -90,7 +91,7 @@ void Users::decide(Finding &F) {
       Doubt = Objections.lookup(Topic);
   if (Doubt.empty() && !Project.empty() &&
       !(Needs.Hazards.empty() && Needs.Kernels.empty()))
-    Doubt = hazardOf(F, onDisk(), Read);
+    Doubt = Harms.of(F, onDisk(), Read);
   for (const Edit &E : allEdits(F)) {
     if (insertsLines(E))
       continue;

@@ -8,24 +8,27 @@ using namespace llvm;
 
 namespace cuda_tidy {
 
-/// Whether \p File has \p Name with \p After behind it, and does not define a
-/// function of that name for itself.
-static bool usesForeign(const std::string &File, StringRef Name,
-                        StringRef After) {
-  const std::string Text = " " + textOfFile(File).value_or("");
-  const std::string Word =
-      "[^[:alnum:]_]" + Regex::escape(Name) + "[[:space:]]*";
-  return Regex(Word + After.str()).match(Text) &&
-         !Regex("[[:alnum:]_*&]" + Word + "\\([^;{}]*\\)[[:space:]]*\\{")
-              .match(Text);
+bool Hazards::usesForeign(const std::string &File, StringRef Name,
+                          StringRef After) {
+  const auto [Entry, IsNew] = Foreign.try_emplace((Name + After + File).str());
+  if (!IsNew)
+    return Entry->second;
+  const std::string Word = Regex::escape(Name) + "[[:space:]]*";
+  // A type stands before a definition, where `if(f(x)) {` has a bracket.
+  const Regex Uses("(^|[^[:alnum:]_])" + Word + After.str()),
+      Defines("[[:alnum:]_*&>][[:space:]*&]+" + Word +
+              "\\(([^;{}()]|\\([^;{}()]*\\))*\\)[[:space:]]*\\{");
+  const std::string Text = textOfFile(File).value_or("");
+  return Entry->second = Uses.match(Text) && !Defines.match(Text);
 }
 
-std::string hazardOf(const Finding &F, Includers &OnDisk,
-                     const StringSet<> &Read) {
+std::string Hazards::of(const Finding &F, Includers &OnDisk,
+                        const StringSet<> &Read) {
+  // A kernel is launched by its name, or as an argument of a call or a macro.
   for (const std::string &Kernel : F.Condition.Kernels)
     for (const std::string &File : OnDisk.spelling(Kernel))
-      if (!Read.contains(File) && usesForeign(File, Kernel, "<<"))
-        return formatv("'{0}' launches '{1}', and was not analysed",
+      if (!Read.contains(File) && usesForeign(File, Kernel, "[<,);]"))
+        return formatv("'{0}' may launch '{1}', and was not analysed",
                        sys::path::filename(File), Kernel);
   const auto IsOther = [&](const std::string &File) {
     return File != identityOf(F.Main.Where.File) &&

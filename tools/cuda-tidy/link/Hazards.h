@@ -10,10 +10,21 @@
 
 namespace cuda_tidy {
 
-/// Why the fix of \p F may do so; empty if it cannot. The files in \p Read have
-/// been analysed.
-std::string hazardOf(const Finding &F, Includers &OnDisk,
-                     const llvm::StringSet<> &Read);
+class Hazards {
+public:
+  /// Why the fix of \p F may do so; empty if it cannot. The files in \p Read
+  /// have been analysed.
+  std::string of(const Finding &F, Includers &OnDisk,
+                 const llvm::StringSet<> &Read);
+
+private:
+  /// Whether \p File has \p Name with the pattern \p After behind it, and does
+  /// not define a function of that name for itself.
+  bool usesForeign(const std::string &File, llvm::StringRef Name,
+                   llvm::StringRef After);
+
+  llvm::StringMap<bool> Foreign;
+};
 
 } // namespace cuda_tidy
 

@@ -228,6 +228,10 @@ void SetupReader::runStatement(PythonTokens Tokens) {
 
 PythonLiterals SetupReader::call(const std::string &Name,
                                  PythonTokens Arguments) {
+  // Before the arguments, whose defaults may call the function again.
+  if (!Budget.spend((Values.size() + Tests.size() + 1) * sizeof(PythonLiteral) *
+                    16))
+    return {};
   const PythonBlock Definition = Functions[Name];
   const PythonTokens Head = Definition.front().Tokens;
   const SmallVector<PythonTokens> Given = commaItems(Arguments);
@@ -248,9 +252,7 @@ PythonLiterals SetupReader::call(const std::string &Name,
     TestsInside[Parameter[0].Text] =
         pythonValue(Value.value_or(PythonTokens()), Tests);
   }
-  if (!Budget.spend((Values.size() + Tests.size()) * sizeof(PythonLiteral) *
-                    16))
-    return {};
+
   const SaveAndRestore Scope(Values, std::move(Inside));
   const SaveAndRestore ScopeOfTests(Tests, std::move(TestsInside));
   const SaveAndRestore Running(Returned, {});
