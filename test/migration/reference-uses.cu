@@ -4,9 +4,9 @@
 texture<float, 2> image;
 // CHECK: :[[@LINE-1]]:1: warning: texture references were removed
 __global__ void read(float *v) { *v = tex2D(image, 0, 0); }
-// CHECK: :[[@LINE-1]]:39: note: this has the same cause
+// CHECK: :[[@LINE-1]]:39: {{note}}: this has the same cause
 void bind(cudaArray_t from) {
   image.normalized = 1;
-  // CHECK: :[[@LINE-1]]:3: note: this has the same cause
+  // CHECK: :[[@LINE-1]]:3: {{note}}: this has the same cause
   cudaBindTextureToArray(image, from);
 }
