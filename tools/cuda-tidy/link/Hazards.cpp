@@ -24,10 +24,15 @@ bool Hazards::usesForeign(const std::string &File, StringRef Name,
 
 std::string Hazards::of(const Finding &F, Includers &OnDisk,
                         const StringSet<> &Read) {
-  // A kernel is launched by its name, or as an argument of a call or a macro.
+  // A file that declares a kernel may also pass it to a call or a macro.
+  const auto MayLaunch = [&](const std::string &File, StringRef Kernel) {
+    return usesForeign(File, Kernel, "<<") ||
+           (usesForeign(File, Kernel, "\\(") &&
+            usesForeign(File, Kernel, "[<,);]"));
+  };
   for (const std::string &Kernel : F.Condition.Kernels)
     for (const std::string &File : OnDisk.spelling(Kernel))
-      if (!Read.contains(File) && usesForeign(File, Kernel, "[<,);]"))
+      if (!Read.contains(File) && MayLaunch(File, Kernel))
         return formatv("'{0}' may launch '{1}', and was not analysed",
                        sys::path::filename(File), Kernel);
   const auto IsOther = [&](const std::string &File) {
