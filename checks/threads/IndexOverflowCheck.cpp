@@ -65,10 +65,7 @@ static bool fits(const Term &Product, const Fact &Left, const Fact &Right) {
 
 /// False for a call, and where the runtime is only asked about the kernel.
 static bool keepsAddress(Unit &U, const Use &Place) {
-  const Stmt *User = Place.In->parent(Place.At);
-  while (isa_and_nonnull<CastExpr, ParenExpr, UnaryOperator>(User))
-    User = Place.In->parent(User);
-  const auto *Taker = dyn_cast_or_null<CallExpr>(User);
+  const CallExpr *Taker = callTaking(Place);
   return !callAt(Place) && (!Taker || apiName(*Taker, U.toolkit()).empty());
 }
 

@@ -139,7 +139,7 @@ static bool isMultipleOfNarrowIndex(Unit &U, const Function &F,
                MostComponents &&
            variableIn(*Index);
   };
-  return isa<ImplicitCastExpr>(Cast) &&
+  return Product && isa<ImplicitCastExpr>(Cast) &&
          (Test ? Test->isComparisonOp()
                : isa_and_nonnull<CallExpr>(F.parent(&Cast))) &&
          Product->getOpcode() == BO_Mul &&

@@ -46,6 +46,14 @@ bool isCalledByDeclaration(const Function &F) {
               Decl.getBody()->getBeginLoc()));
 }
 
+const CallExpr *callTaking(const Use &Place) {
+  const Stmt *User = Place.In->parent(Place.At);
+  while (isa_and_nonnull<CastExpr, ParenExpr, UnaryOperator,
+                         MaterializeTemporaryExpr>(User))
+    User = Place.In->parent(User);
+  return dyn_cast_or_null<CallExpr>(User);
+}
+
 const CallExpr *callAt(const Use &Place) {
   const Stmt *S = Place.In->parent(Place.At);
   while (isa_and_nonnull<ImplicitCastExpr, ParenExpr>(S))

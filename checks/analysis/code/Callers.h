@@ -20,6 +20,9 @@ bool isNamedOutsideBodies(Unit &U, const Function &F);
 /// The call that \p Place is the callee of, or null.
 const clang::CallExpr *callAt(const Use &Place);
 
+/// The call that takes the function of \p Place, or its address, or null.
+const clang::CallExpr *callTaking(const Use &Place);
+
 /// What each direct call of \p F passes for \p Parameter, if that is its own.
 llvm::SmallVector<Use> argumentsFor(const Function &F,
                                     const clang::ParmVarDecl &Parameter);

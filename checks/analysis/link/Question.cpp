@@ -116,11 +116,7 @@ static std::optional<PythonClaim> callsOfRegistered(Unit &U,
 Clause CallerQuestion::atUse(const Use &Place, unsigned Variant) {
   if (const CallExpr *Call = callAt(Place))
     return atCall(*Place.In, *Call, Variant);
-  const Stmt *User = Place.In->parent(Place.At);
-  while (isa_and_nonnull<CastExpr, ParenExpr, UnaryOperator,
-                         MaterializeTemporaryExpr>(User))
-    User = Place.In->parent(User);
-  const auto *Taker = dyn_cast_or_null<CallExpr>(User);
+  const CallExpr *Taker = callTaking(Place);
   const FunctionDecl *Binder = Taker ? Taker->getDirectCallee() : nullptr;
   const bool IsBound = Binder && outermostNamespace(*Binder) != "std" &&
                        !U.toolkit().isUserCode(Binder->getLocation());

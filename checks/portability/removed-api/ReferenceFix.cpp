@@ -429,7 +429,9 @@ static bool hasConstantRoom(Unit &U) {
 /// Whether a kernel loops on `volatile` memory that it is given, which the host
 /// may have to set.
 static bool mayWaitForHost(Unit &U) {
-  for (const Function &F : U.code().functions())
+  for (const Function &F : U.code().functions()) {
+    if (!F.decl().hasAttr<CUDAGlobalAttr>())
+      continue;
     for (const Stmt *Loop : F.statementsOf<WhileStmt, DoStmt>()) {
       bool IsVolatile = false, IsGiven = false;
       walk(isa<DoStmt>(Loop) ? cast<DoStmt>(Loop)->getCond()
@@ -442,9 +444,10 @@ static bool mayWaitForHost(Unit &U) {
                  isa<Expr>(S) && cast<Expr>(S).getType().isVolatileQualified();
              return true;
            });
-      if (IsVolatile && IsGiven && F.decl().hasAttr<CUDAGlobalAttr>())
+      if (IsVolatile && IsGiven)
         return true;
     }
+  }
   return false;
 }
 
