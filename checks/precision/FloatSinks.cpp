@@ -13,22 +13,33 @@ using Sink = DoubleExpression::Sink;
 constexpr StringRef WholeNumber = "a whole number";
 constexpr unsigned MostHelperDepth = 4;
 
+using Store = FloatSinks::Store;
+
 /// The local that \p Place is, is a part of, or is reached through.
-static const VarDecl *localOf(const Expr &Place) {
+static Store storeOf(const Expr &Place, const FieldDecl *Last = nullptr) {
   const Expr *E = Place.IgnoreParenImpCasts();
-  if (const auto *Member = dyn_cast<MemberExpr>(E))
-    return localOf(*Member->getBase());
+  if (const auto *Member = dyn_cast<MemberExpr>(E)) {
+    const auto *Field = dyn_cast<FieldDecl>(Member->getMemberDecl());
+    // The members of a union overlap.
+    if (Field && Field->getParent()->isUnion())
+      return {storeOf(*Member->getBase()).first, nullptr};
+    return storeOf(*Member->getBase(), Last ? Last : Field);
+  }
   if (const auto *Element = dyn_cast<ArraySubscriptExpr>(E))
-    return localOf(*Element->getBase());
+    return storeOf(*Element->getBase(), Last);
   if (const auto *Unary = dyn_cast<UnaryOperator>(E);
       Unary && llvm::is_contained({UO_Deref, UO_AddrOf}, Unary->getOpcode()))
-    return localOf(*Unary->getSubExpr());
+    return storeOf(*Unary->getSubExpr(), Last);
   if (const auto *Offset = dyn_cast<BinaryOperator>(E);
       Offset && Offset->isAdditiveOp() && Offset->getType()->isPointerType())
-    return localOf(*Offset->getLHS());
+    return storeOf(*Offset->getLHS(), Last);
   const auto *Name = dyn_cast<DeclRefExpr>(E);
   const auto *Variable = Name ? dyn_cast<VarDecl>(Name->getDecl()) : nullptr;
-  return Variable && Variable->hasLocalStorage() ? Variable : nullptr;
+  return {Variable && Variable->hasLocalStorage() ? Variable : nullptr, Last};
+}
+
+static bool overlap(const FieldDecl *A, const FieldDecl *B) {
+  return !A || !B || A == B;
 }
 
 std::optional<FloatSinks::End> FloatSinks::endAtCall(const CallExpr &Call,
@@ -45,7 +56,7 @@ std::optional<FloatSinks::End> FloatSinks::endAtCall(const CallExpr &Call,
     for (const auto [Argument, Parameter] :
          llvm::zip(explicitArguments(Call), Helper->decl().parameters()))
       if (Argument == &Value)
-        if (const StringRef What = decisionsOf(*Helper).lookup(Parameter);
+        if (const StringRef What = decidedIn(*Helper, {Parameter, nullptr});
             !What.empty())
           return End{Sink::Float, What};
   }
@@ -73,7 +84,7 @@ std::optional<FloatSinks::End> FloatSinks::endAt(const Function &F,
   if (const auto *Locals = dyn_cast_or_null<DeclStmt>(User))
     for (const Decl *D : Locals->decls())
       if (const auto *V = dyn_cast<VarDecl>(D); V && V->getInit() == &Value)
-        return End{Sink::Float, "", V};
+        return End{Sink::Float, "", {V, nullptr}};
   if (isa_and_nonnull<ReturnStmt>(User))
     return endAtCallers(F);
   if (!isa_and_nonnull<Expr>(User))
@@ -96,8 +107,8 @@ std::optional<FloatSinks::End> FloatSinks::endAt(const Function &F,
     return End{Sink::Integer, WholeNumber};
   // Stop at the local, whose uses are followed separately: `u = g = 0.3 * x`.
   if (Binary && Binary->isAssignmentOp() && Binary->getRHS() == &Value)
-    if (const VarDecl *Local = localOf(*Binary->getLHS()))
-      return End{Sink::Float, "", Local};
+    if (const Store Held = storeOf(*Binary->getLHS()); Held.first)
+      return End{Sink::Float, "", Held};
   return Type->isRealFloatingType() || isa<InitListExpr>(User)
              ? std::nullopt
              : std::optional(End{});
@@ -121,20 +132,23 @@ const FloatSinks::Decisions &FloatSinks::decisionsOf(const Function &F) {
   const auto [Entry, IsNew] = ByLocals.try_emplace(&F);
   if (!IsNew)
     return Entry->second;
-  llvm::DenseMap<const VarDecl *, SmallVector<const VarDecl *>> ComputedFrom;
-  SmallVector<std::pair<const VarDecl *, StringRef>> Pending;
+  // For each local, the fields that take a value, and from where.
+  llvm::DenseMap<const VarDecl *,
+                 SmallVector<std::pair<const FieldDecl *, Store>>>
+      ComputedFrom;
+  SmallVector<std::pair<Store, StringRef>> Pending;
   for (const Stmt *S : F.statementsOf<DeclRefExpr, MemberExpr,
                                       ArraySubscriptExpr, UnaryOperator>()) {
     const auto &Place = *cast<Expr>(S);
-    const VarDecl *Local =
-        Place.getType()->isRealFloatingType() ? localOf(Place) : nullptr;
-    if (!Local)
+    const Store Held =
+        Place.getType()->isRealFloatingType() ? storeOf(Place) : Store();
+    if (!Held.first)
       continue;
     const End Reached = follow(F, Place);
     if (!Reached.Decides.empty())
-      Pending.emplace_back(Local, Reached.Decides);
-    else if (Reached.StoredIn)
-      ComputedFrom[Reached.StoredIn].push_back(Local);
+      Pending.emplace_back(Held, Reached.Decides);
+    else if (const auto [Local, Field] = Reached.StoredIn; Local)
+      ComputedFrom[Local].emplace_back(Field, Held);
   }
   // A helper or a kernel may read the memory that a pointer leads to.
   const llvm::SaveAndRestore Deeper(Depth, Depth + 1);
@@ -145,30 +159,38 @@ const FloatSinks::Decisions &FloatSinks::decisionsOf(const Function &F) {
       for (const auto [Argument, Parameter] :
            llvm::zip(explicitArguments(*cast<CallExpr>(S)),
                      Reader->decl().parameters()))
-        if (const VarDecl *Memory = Argument->getType()->isPointerType()
-                                        ? localOf(*Argument)
-                                        : nullptr)
-          if (const StringRef What = decisionsOf(*Reader).lookup(Parameter);
-              What == WholeNumber)
-            Pending.emplace_back(Memory, What);
+        if (Argument->getType()->isPointerType() && storeOf(*Argument).first)
+          for (const auto &[Field, What] :
+               decisionsOf(*Reader).lookup(Parameter))
+            if (What == WholeNumber)
+              Pending.emplace_back(storeOf(*Argument, Field), What);
   while (!Pending.empty())
-    if (const auto [Local, What] = Pending.pop_back_val();
-        Entry->second.try_emplace(Local, What).second)
-      for (const VarDecl *Source : ComputedFrom.lookup(Local))
-        Pending.emplace_back(Source, What);
+    if (const auto [Held, What] = Pending.pop_back_val();
+        Entry->second[Held.first].try_emplace(Held.second, What).second)
+      for (const auto &[Field, Source] : ComputedFrom[Held.first])
+        if (overlap(Field, Held.second))
+          Pending.emplace_back(Source, What);
   return Entry->second;
 }
 
-StringRef FloatSinks::decidedThrough(const Function &F, const VarDecl *Local) {
-  if (const StringRef Here = decisionsOf(F).lookup(Local); !Here.empty())
+StringRef FloatSinks::decidedIn(const Function &F, Store Held) {
+  for (const auto &[Field, What] : decisionsOf(F).lookup(Held.first))
+    if (overlap(Field, Held.second))
+      return What;
+  return "";
+}
+
+StringRef FloatSinks::decidedThrough(const Function &F, Store Held) {
+  if (const StringRef Here = decidedIn(F, Held); !Here.empty())
     return Here;
-  const auto *Output = dyn_cast_or_null<ParmVarDecl>(Local);
+  const auto *Output = dyn_cast_or_null<ParmVarDecl>(Held.first);
   if (!Output || !Output->getType()->isPointerOrReferenceType())
     return "";
   // An entry that is there early ends a recursion.
-  const auto [Entry, IsNew] = ByCallers.try_emplace(Output);
+  const auto [Entry, IsNew] = ByCallers.try_emplace(Held);
   if (IsNew && llvm::any_of(argumentsFor(F, *Output), [&](const Use &Given) {
-        return decidedThrough(*Given.In, localOf(*Given.At)) == WholeNumber;
+        return decidedThrough(*Given.In, storeOf(*Given.At, Held.second)) ==
+               WholeNumber;
       }))
     Entry->second = WholeNumber;
   return Entry->second;
@@ -179,7 +201,7 @@ StringRef FloatSinks::decidedBy(const Function &F, const Expr &E) {
   const End Reached = follow(F, E);
   return !Reached.Decides.empty()
              ? Reached.Decides
-             : decidedThrough(F, Update ? localOf(*Update->getLHS())
+             : decidedThrough(F, Update ? storeOf(*Update->getLHS())
                                         : Reached.StoredIn);
 }
 

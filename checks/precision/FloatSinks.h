@@ -5,6 +5,7 @@
 #define CUDA_TIDY_PRECISION_FLOATSINKS_H
 
 #include "analysis/value/DoubleExpressions.h"
+#include "llvm/ADT/MapVector.h"
 
 namespace cuda_tidy {
 
@@ -23,20 +24,26 @@ public:
   /// if nothing.
   llvm::StringRef decidedBy(const Function &F, const clang::Expr &E);
 
+  /// A local, or what it points to. A field stands for that field wherever it
+  /// is reached through the local, and none for all of them.
+  using Store = std::pair<const clang::VarDecl *, const clang::FieldDecl *>;
+
 private:
   struct End {
     DoubleExpression::Sink Kind = DoubleExpression::Sink::Float;
     llvm::StringRef Decides = {};
-    /// The local that takes the value, whole or in a field or an element.
-    const clang::VarDecl *StoredIn = nullptr;
+    Store StoredIn = {};
   };
-  using Decisions = llvm::DenseMap<const clang::VarDecl *, llvm::StringRef>;
+  /// For each local, what its fields decide.
+  using Decisions = llvm::DenseMap<
+      const clang::VarDecl *,
+      llvm::SmallMapVector<const clang::FieldDecl *, llvm::StringRef, 1>>;
 
   std::optional<End> endAt(const Function &F, const clang::Expr &Value);
   std::optional<End> endAtCall(const clang::CallExpr &Call,
                                const clang::Expr &Value);
-  llvm::StringRef decidedThrough(const Function &F,
-                                 const clang::VarDecl *Local);
+  llvm::StringRef decidedThrough(const Function &F, Store Held);
+  llvm::StringRef decidedIn(const Function &F, Store Held);
   End endAtCallers(const Function &F);
   End follow(const Function &F, const clang::Expr &E);
   const Decisions &decisionsOf(const Function &F);
@@ -44,7 +51,7 @@ private:
   Unit &U;
   llvm::DenseMap<std::pair<const Function *, const clang::Expr *>, End> Ends;
   std::map<const Function *, Decisions> ByLocals;
-  std::map<const clang::ParmVarDecl *, llvm::StringRef> ByCallers;
+  std::map<Store, llvm::StringRef> ByCallers;
   unsigned Depth = 0;
 };
 

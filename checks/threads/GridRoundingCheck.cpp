@@ -156,7 +156,7 @@ static std::optional<ItemBound> boundOf(Unit &U, const Launch &L,
         dyn_cast_or_null<ParmVarDecl>(parameterPartOf(Limit).first);
     const Operand Given{Own ? L.argument(*Own) : nullptr, {}};
     return Given.E && Limit.Kind == Op::Part
-               ? Given.field(Limit.holder()->getName())
+               ? fieldOf(*L.In, Given, *Limit.holder())
            : Given.E && Own->getType()->isIntegerType() ? Given
                                                         : Operand();
   };
@@ -179,8 +179,10 @@ static std::optional<ItemBound> boundOf(Unit &U, const Launch &L,
     if (!Items)
       return Counts.size() == 1;
     const auto Wanted = operandsOf(Op::Multiply, *Items);
-    return std::is_permutation(Factors.begin(), Factors.end(), Wanted.begin(),
-                               Wanted.end());
+    HostNumbers Uses(U, *L.In, /*Count=*/0);
+    return std::is_permutation(
+        Factors.begin(), Factors.end(), Wanted.begin(), Wanted.end(),
+        [&](const Term *A, const Term *B) { return Uses.areSame(*A, *B); });
   };
   for (const Step &S : Code.Steps)
     if (const Term *Test =
@@ -201,9 +203,13 @@ static const Term *dividendOf(Unit &U, const Function &F, const Term &Blocks,
                               const Term &Size) {
   if (Size.constant().value_or(2) < 2)
     return nullptr;
-  if (Blocks.Kind == Op::Divide) {
-    if (Size.constant() ? Blocks.Operands[1]->constant() != Size.Value
-                        : &Blocks.Operands[1]->uncast() != &Size)
+  if (const int64_t Shift = Blocks.Kind == Op::ShiftRight
+                                ? Blocks.Operands[1]->constant().value_or(0)
+                                : 0;
+      Blocks.Kind == Op::Divide || (Shift > 0 && Shift < 32)) {
+    if (Shift > 0         ? Size.constant() != int64_t(1) << Shift
+        : Size.constant() ? Blocks.Operands[1]->constant() != Size.Value
+                          : &Blocks.Operands[1]->uncast() != &Size)
       return nullptr;
     // `(n + 1) / 256` and `(n + 128) / 256` add too little.
     const Term &Sum = Blocks.Operands[0]->uncast();

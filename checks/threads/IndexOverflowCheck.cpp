@@ -63,6 +63,17 @@ static bool fits(const Term &Product, const Fact &Left, const Fact &Right) {
          rangeOf(Product.Type).Highest;
 }
 
+/// Holds for `blockIdx.x * blockDim.x` and `gridDim.x * 256`, which every
+/// kernel of a project spells alike.
+static bool countsThreads(const Term &Product) {
+  return llvm::all_of(
+      operandsOf(Op::Multiply, Product), [](const Term *Factor) {
+        return Factor->constant() ||
+               llvm::is_contained({Op::BlockIndex, Op::GridSize, Op::BlockSize},
+                                  Factor->uncast().Kind);
+      });
+}
+
 /// False for a call, and where the runtime is only asked about the kernel.
 static bool keepsAddress(Unit &U, const Use &Place) {
   const CallExpr *Taker = callTaking(Place);
@@ -75,7 +86,7 @@ bool Widening::fitsInAllLaunches(const Term &Product) {
     Facts Question(U, Facts::AsSize);
     Question.InLaunch = InLaunch;
     // A grid that another file computes is assumed to be in range.
-    return L.IsSizedElsewhere ||
+    return L.IsSizedElsewhere || (L.MayBeCapped && countsThreads(Product)) ||
            fits(Product, Question.of(*Product.Operands[0]),
                 Question.of(*Product.Operands[1]));
   };
@@ -286,18 +297,6 @@ static bool needsItsWidth(Unit &U, const Function &F, const CastExpr &Cast) {
   return true;
 }
 
-/// Holds for `blockIdx.x * blockDim.x` and `gridDim.x * 256`, which every
-/// kernel of a project spells alike.
-static bool countsThreads(const Program &Code, const BinaryOperator &Product) {
-  return llvm::all_of(
-      operandsOf(Op::Multiply, *Code.Values.lookup(&Product)),
-      [](const Term *Factor) {
-        return Factor->constant() ||
-               llvm::is_contained({Op::BlockIndex, Op::GridSize, Op::BlockSize},
-                                  Factor->uncast().Kind);
-      });
-}
-
 void IndexOverflowCheck::checkNarrow(Unit &U, const Pass &P) {
   static constexpr StringRef Messages[] = {
       "this product can wrap in 32 bits before it is divided",
@@ -349,7 +348,8 @@ void IndexOverflowCheck::checkThreads(Unit &U, const Pass &P) {
              wideningFix(U, F, Cast, Found));
       blame(Found.Products.front()->getOperatorLoc());
       if (llvm::all_of(Found.Products, [&](const BinaryOperator *Product) {
-            return countsThreads(*U.get<Programs>().of(F), *Product);
+            return countsThreads(
+                *U.get<Programs>().of(F)->Values.lookup(Product));
           }))
         countAs({"many kernels count their threads in 32 bits",
                  /*MostApart=*/10});

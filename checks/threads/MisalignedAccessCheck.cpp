@@ -4,10 +4,12 @@
 //   *reinterpret_cast<float4 *>(v + threadIdx.x) = four;
 
 #include "analysis/code/Gaps.h"
+#include "analysis/code/Names.h"
 #include "analysis/device/Accesses.h"
 #include "analysis/device/BlockShapes.h"
 #include "analysis/device/Witnesses.h"
 #include "analysis/value/LaunchFacts.h"
+#include "models/Builtins.h"
 #include "threads/RaggedRows.h"
 #include "threads/ThreadCheck.h"
 
@@ -65,7 +67,9 @@ static int64_t alignmentOf(Unit &U, const Access &A) {
   // The compiler lays out locals, and matrix calls have rules of their own.
   if (A.By->Memory == Step::Local || Type->isIncompleteType() ||
       (isa<CallExpr>(A.By->At) && A.By->What != Step::Atomic &&
-       cast<Expr>(A.By->At)->isPRValue()))
+       cast<Expr>(A.By->At)->isPRValue() &&
+       builtinNamed(nameOf(cast<CallExpr>(A.By->At)->getDirectCallee())) !=
+           BuiltinRole::Load))
     return 1;
   return std::clamp<int64_t>(
       A.By->Bytes, 1, U.context().getTypeAlignInChars(Type).getQuantity());

@@ -8,6 +8,7 @@
 #include "threads/EmptyRows.h"
 #include "threads/ExtraThreads.h"
 #include "threads/LooseGuards.h"
+#include "threads/OpenGuards.h"
 #include "threads/PaddedInputs.h"
 #include "threads/ThreadCheck.h"
 #include "threads/UntiedGrids.h"
@@ -206,6 +207,17 @@ void OutOfBoundsCheck::checkThreads(Unit &U, const Pass &P) {
         noteCalls(*Branch->In);
         HasWrongGuard = true;
       }
+    if (const std::optional<OpenGuard> Open = openGuardIn(*Code);
+        Open && Runs(*Open->By)) {
+      report(
+          Open->Test->getBeginLoc(),
+          Open->What == OpenGuard::EitherAxis
+              ? "this test keeps out only the threads that are past both counts"
+              : "this test bounds a remainder by its divisor, and so keeps no "
+                "thread out");
+      note(Open->By->At->getBeginLoc(), "the others get to this access");
+      HasWrongGuard = true;
+    }
     llvm::SmallPtrSet<const VarDecl *, 4> Reported;
     const Witness OfOneThread{};
     const ArrayRef<Witness> Known = U.get<Witnesses>().of(Code->root());

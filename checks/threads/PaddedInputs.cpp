@@ -1,6 +1,7 @@
 #include "threads/PaddedInputs.h"
 #include "analysis/code/Syntax.h"
 #include "analysis/host/ApiCalls.h"
+#include "analysis/value/HostNumbers.h"
 #include "analysis/value/Values.h"
 
 using namespace clang;
@@ -8,14 +9,6 @@ using namespace clang;
 namespace cuda_tidy {
 
 /// Holds for a size with `(n + 255) / 256` or `(n + 255) & ~255` in it.
-static bool isRoundedUp(const Term &Size) {
-  return findIn(Size, [](const Term &T) {
-    return (T.Kind == Op::Divide || T.Kind == Op::And) &&
-           llvm::is_contained({Op::Add, Op::Subtract},
-                              T.Operands[0]->uncast().Kind);
-  });
-}
-
 Clause PaddedInputs::atCall(const Function &Caller, const CallExpr &Call,
                             unsigned Parameter) {
   const auto [Entry, IsNew] = Padded.try_emplace(&Caller);
@@ -26,8 +19,9 @@ Clause PaddedInputs::atCall(const Function &Caller, const CallExpr &Call,
       if (!Api || Api->Does != Action::Allocates || !Api->find(Role::Result) ||
           !Api->find(Role::Bytes))
         continue;
-      if (isRoundedUp(U.get<Values>().term(
-              Caller, {Made.getArg(*Api->find(Role::Bytes)), {}})))
+      if (isRoundedUp(U,
+                      U.get<Values>().term(
+                          Caller, {Made.getArg(*Api->find(Role::Bytes)), {}})))
         Entry->second.insert(Made.getArg(*Api->find(Role::Result))
                                  ->IgnoreParenCasts()
                                  ->getReferencedDeclOfCallee());

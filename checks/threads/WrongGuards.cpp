@@ -10,13 +10,14 @@ static const ParmVarDecl *countAlong(Unit &U, const Program &Code,
                                      const Launch &L, unsigned Axis) {
   Values &Known = U.get<Values>();
   const Term &Side = Known.term(*L.In, sideOf(L.Grid, Axis));
+  HostNumbers Uses(U, *L.In, /*Count=*/0);
   SmallVector<const ParmVarDecl *, 1> Found;
   for (const auto [Own, Declared] :
        llvm::zip(Code.root().decl().parameters(), L.Kernel->parameters())) {
     const Operand Given{L.argument(*Declared), {}};
     const Term &Count = Known.term(*L.In, Given).uncast();
     if (!Own->getType()->isIntegerType() || !isCount(Count) ||
-        !findIn(Side, [&](const Term &T) { return &T == &Count; }))
+        !findIn(Side, [&](const Term &T) { return Uses.areSame(T, Count); }))
       continue;
     // `assert(width == height)`
     if (mayBeRestricted(U, *L.In, Given))

@@ -38,15 +38,21 @@ const Term *Lowering::threadRank(const Expr &At) {
 
 const Term *Lowering::opaque(const Expr &Call, bool MayWait,
                              ArrayRef<const Expr *> Arguments) {
+  const bool GivesHalves = Call.isPRValue() && holdsHalves(Call.getType());
   // A library's floating-point result varies with its input, as fabsf's does.
-  const Op Kind = Call.getType()->isRealFloatingType() ? Op::Derived : Op::Part;
+  const Op Kind = Call.getType()->isRealFloatingType() || GivesHalves
+                      ? Op::Derived
+                      : Op::Part;
   const Term *Inputs = Pool.constant(0, IndexWidth);
   for (const Expr *Argument : Arguments) {
     const Term *Value = valueOf(Argument);
     const QualType Type = Argument->getType();
     const QualType Pointee =
         Argument->isGLValue() ? Type : Type->getPointeeType();
-    if (Argument->isGLValue() && Type.isConstQualified() && !MayWait) {
+    if (holdsHalves(Type) && !MayWait &&
+        (Argument->isPRValue() || Type.isConstQualified())) {
+      Value = halvesAt(Value, Type, *Argument);
+    } else if (Argument->isGLValue() && Type.isConstQualified() && !MayWait) {
       Value = load(Value, Type, *Argument);
     } else if (!Pointee.isNull() && !Pointee.isConstQualified()) {
       forget(Value);
@@ -56,6 +62,11 @@ const Term *Lowering::opaque(const Expr &Call, bool MayWait,
   }
   if (MayWait)
     addStep(Step::Unseen, &Call);
+  if (GivesHalves && !MayWait && !Arguments.empty()) {
+    const Term *Object = newLocal();
+    overwrite(Object, Pool.make(Kind, {}, {Inputs}, Pool.all().size()));
+    return Object;
+  }
   // With no arguments, it reads some state: a clock, or the lane's number.
   if (MayWait || Arguments.empty() || Call.isGLValue() ||
       !Call.getType()->isScalarType() || Call.getType()->isPointerType())
@@ -199,6 +210,8 @@ const Term *Lowering::construct(const CXXConstructExpr &E) {
   else if (Constructor.isDefaulted() && !Constructor.isTrivial() &&
            !IsLibrarys && !U.code().find(&Constructor))
     constructParts(Constructor, E);
+  else if (IsLibrarys && holdsHalves(E.getType()) && From)
+    return opaque(E, /*MayWait=*/false, Arguments);
   else if (!Constructor.isTrivial() &&
            !follow(&Constructor, E, Object, Arguments))
     opaque(E, !IsLibrarys && !Constructor.isDefaulted(), Arguments);
@@ -224,6 +237,40 @@ const Term *Lowering::generatorCall(const CallExpr &Call, bool Draws) {
   Next = Pool.make(Op::Derived, {}, {Next}, Pool.all().size());
   access(Step::Write, valueOf(*State), Type, Call, Next);
   return Call.getType()->isRealFloatingType() ? Next : unknown(Call);
+}
+
+/// `make_int2(x, y)` takes the fields in order. Null for another call.
+const Term *Lowering::makeVector(const CallExpr &Call) {
+  const RecordDecl *Vector = Call.getType()->getAsRecordDecl();
+  if (!Vector || llvm::range_size(Vector->fields()) != Call.getNumArgs() ||
+      !llvm::all_of(Vector->fields(),
+                    [](const FieldDecl *Field) {
+                      return Field->getType()->isIntegerType();
+                    }) ||
+      holdsHalves(Call.getType()))
+    return nullptr;
+  const Term *Object = newLocal();
+  for (const auto [Field, Value] :
+       llvm::zip(Vector->fields(), Call.arguments()))
+    store(fieldOf(Object, *Field), Field->getType(), valueOf(Value), *Value);
+  return Object;
+}
+
+/// `h = 1.f` and `h += x`, which a library's operator does for a half.
+const Term *Lowering::updateHalf(const CXXOperatorCallExpr &Call) {
+  const Expr &Left = *Call.getArg(0), &Right = *Call.getArg(1);
+  const Term *Place = valueOf(&Left), *Value = valueOf(&Right);
+  if (holdsHalves(Right.getType()))
+    Value = halvesAt(Value, Right.getType(), Right);
+  else if (Right.isGLValue())
+    Value = load(Value, Right.getType(), Right);
+  const Term *Old = Call.getOperator() == OO_Equal
+                        ? nullptr
+                        : halvesAt(Place, Left.getType(), Left);
+  forget(Place);
+  access(Step::Write, Place, Left.getType(), Left,
+         Pool.make(Op::Derived, {}, {Value, Old}, Pool.all().size()));
+  return Place;
 }
 
 /// Null for a function that is none of the toolkit's built-in ones.
@@ -277,6 +324,9 @@ const Term *Lowering::intrinsic(const CallExpr &Call, StringRef Name) {
   }
   if (Does == BuiltinRole::Draw || Does == BuiltinRole::Seed)
     return generatorCall(Call, Does == BuiltinRole::Draw);
+  if (Name.starts_with("make_") &&
+      U.toolkit().contains(Call.getDirectCallee()->getLocation()))
+    return makeVector(Call);
   if (Name == "__builtin_expect")
     return Argument(0);
   const Op Kind = Does == BuiltinRole::Minimum    ? Op::Minimum
@@ -414,6 +464,10 @@ const Term *Lowering::call(const CallExpr &Call) {
                *Arguments[0]);
     return valueOf(Object);
   }
+  if (const auto *Update = dyn_cast<CXXOperatorCallExpr>(&Call);
+      Update && IsLibrarys && Update->isAssignmentOp() &&
+      holdsHalves(Call.getArg(0)->getType()))
+    return updateHalf(*Update);
   if (Callee && Callee->isConstexpr() &&
       llvm::all_of(Arguments, [&](const Expr *Argument) {
         return Argument->isGLValue() || valueOf(Argument)->constant();

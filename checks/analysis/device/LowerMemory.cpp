@@ -1,6 +1,8 @@
+#include "analysis/code/Names.h"
 #include "analysis/code/Syntax.h"
 #include "analysis/device/Lowering.h"
 #include "analysis/device/SharedMemory.h"
+#include "analysis/value/DoubleExpressions.h"
 
 using namespace clang;
 
@@ -217,6 +219,29 @@ void Lowering::store(const Term *To, QualType Type, const Term *Value,
   set({Local->Value, *Offset}, Pool.cast(Value, widthOf(Type)));
 }
 
+/// Holds for `__half`, `__nv_bfloat162` and their like, which are numbers in
+/// all but their type.
+bool Lowering::holdsHalves(QualType Type) const {
+  const StringRef Name = nameOf(Type->getAsRecordDecl());
+  return isHalf(Type) || Name == "__half2" || Name == "__nv_bfloat162" ||
+         (standsForFloat(Type) && sizeOf(Type) == 2 &&
+          !U.toolkit().isUserCode(Type->getAsRecordDecl()->getLocation()));
+}
+
+/// The number in such an object.
+const Term *Lowering::halvesAt(const Term *Place, QualType Type,
+                               const Expr &At) {
+  const auto [Local, Offset] = inLocal(Place);
+  if (!Local || Offset != 0)
+    return load(Place, Type, At);
+  // A store to a part has a slot of its own.
+  const Term *Whole = find({Local->Value, Rest});
+  return Whole && !find({Local->Value, 0}) && !find({Local->Value, 2}) &&
+                 Whole->Type.Bits == 0
+             ? Whole
+             : Pool.unknown({});
+}
+
 void Lowering::copyObject(const Term *To, const Term *From, QualType Type,
                           const Expr &ToAt, const Expr &FromAt) {
   if (const auto *Class = Type->getAsCXXRecordDecl();
@@ -235,7 +260,10 @@ void Lowering::copyObject(const Term *To, const Term *From, QualType Type,
         Parts.emplace_back(Offset, Value);
     }
 
-  access(Step::Write, To, ToAt.getType(), ToAt);
+  access(Step::Write, To, ToAt.getType(), ToAt,
+         holdsHalves(Type) && Parts.size() == 1 && Parts[0].first == Rest
+             ? Parts[0].second
+             : nullptr);
   const auto [Target, TargetOffset] = inLocal(To);
   if (!Target || !TargetOffset)
     return forget(To);

@@ -94,6 +94,9 @@ private:
                   const clang::Expr &ToAt, const clang::Expr &FromAt);
   void access(Step::Kind What, const Term *Place, clang::QualType Type,
               const clang::Expr &At, const Term *Value = nullptr);
+  bool holdsHalves(clang::QualType Type) const;
+  const Term *halvesAt(const Term *Place, clang::QualType Type,
+                       const clang::Expr &At);
   void forget(const Term *Place);
   void overwrite(const Term *Place, const Term *Contents);
   bool leadsToShared(const Term *Pointer) const;
@@ -132,6 +135,8 @@ private:
   const Term *opaque(const clang::Expr &Call, bool MayWait,
                      llvm::ArrayRef<const clang::Expr *> Arguments);
   const Term *intrinsic(const clang::CallExpr &Call, llvm::StringRef Name);
+  const Term *makeVector(const clang::CallExpr &Call);
+  const Term *updateHalf(const clang::CXXOperatorCallExpr &Call);
   const Term *generatorCall(const clang::CallExpr &Call, bool Draws);
   const Term *groupCall(const clang::CallExpr &Call, llvm::StringRef Name,
                         const clang::Expr *Group);

@@ -135,6 +135,47 @@ static bool mayBePaddedByCaller(Unit &U, const Launch &L,
   return false;
 }
 
+namespace {
+
+/// Whether host code computes a size such as `blocks * 256` for anything but a
+/// kernel's argument.
+struct Paddings {
+  explicit Paddings(Unit &U) {
+    for (const Function &F : U.code().functions())
+      for (const Stmt *S : F.statementsOf<BinaryOperator>())
+        AreAny = AreAny ||
+                 (!F.runsOnDevice() && pads(U, F, *cast<BinaryOperator>(S)));
+  }
+
+  static bool pads(Unit &U, const Function &F, const BinaryOperator &E) {
+    if (E.getOpcode() != BO_Mul && E.getOpcode() != BO_And)
+      return false;
+    for (const Stmt *User = &E; isa_and_nonnull<Expr>(User);
+         User = F.parent(User))
+      if (isa<CUDAKernelCallExpr>(User))
+        return false;
+    return E.getType()->isIntegerType() &&
+           isRoundedUp(U, U.get<Values>().term(F, {&E, {}}));
+  }
+
+  bool AreAny = false;
+};
+
+} // namespace
+
+/// Whether \p Use gives memory that an object, a global or a helper holds, in a
+/// unit that pads some size.
+static bool mayBePaddedByOwner(Unit &U, const Launch &L, const MemoryUse &Use) {
+  const Region *Made = U.get<Origins>().of(Use.Where);
+  const bool IsMadeHere = Made && Made->What == Region::Allocation &&
+                          !Made->Original && Made->In == L.In;
+  return !IsMadeHere && !(Made && Made->What == Region::Tensor) &&
+         !isa_and_nonnull<ParmVarDecl>(
+             U.get<Values>().variable(*L.In, {Use.Written, {}})) &&
+         !U.get<Tensors>().dataBehind({L.In, Use.Written}) &&
+         U.get<Paddings>().AreAny;
+}
+
 static void addBuffers(Unit &U, HostNumbers &Numbers, Witness &W) {
   const Launch &L = *W.From;
   const EventGraph *Own = U.get<EventGraphs>().of(*L.In);
@@ -158,7 +199,7 @@ static void addBuffers(Unit &U, HostNumbers &Numbers, Witness &W) {
     else if (IsPointer &&
              llvm::is_contained({Region::Tensor, Region::Given, Region::Opaque},
                                 Block.What) &&
-             !mayBePaddedByCaller(U, L, Use))
+             !mayBePaddedByCaller(U, L, Use) && !mayBePaddedByOwner(U, L, Use))
       W.Foreign.push_back(Parameter);
     if (const VarDecl *Vector =
             W.Count != 0 ? fixedVectorOf(*L.In, Block) : nullptr)
@@ -199,35 +240,20 @@ static int64_t itemsAlong(const Witness &W, unsigned Axis) {
   return Most;
 }
 
-/// Holds for `params`, if the launching function was itself given that struct.
-static bool isCallersStruct(const Expr *Argument) {
-  return Argument && Argument->getType()->isStructureType() &&
-         isa_and_nonnull<ParmVarDecl>(variableIn(*Argument));
-}
-
-/// Whether a caller of \p F that is in sight makes the struct \p Argument, and
-/// so may pad its memory, or tests a remainder.
-static bool mayBePrepared(const Function &F, const Expr &Argument,
+/// Whether code in sight makes the struct \p Argument of \p F, and so may pad
+/// its memory, or tests a remainder.
+static bool mayBePrepared(Unit &U, const Function &F, const Expr &Argument,
                           unsigned Depth = 0) {
-  return !isCallersStruct(&Argument) || Depth > budget::CallerDepth ||
-         llvm::any_of(argumentsFor(F, *cast<ParmVarDecl>(variableIn(Argument))),
-                      [&](const Use &Given) {
-                        return !remainderTestsOf(*Given.In).empty() ||
-                               mayBePrepared(*Given.In, *Given.At, Depth + 1);
-                      });
-}
-
-/// A field of the caller's struct has a number only where \p F names it.
-static Operand fieldOf(const Function &F, const Operand &Struct,
-                       const FieldDecl &Field) {
-  if (isCallersStruct(Struct.E))
-    for (const Stmt *S : F.statementsOf<MemberExpr>())
-      if (const auto *Member = cast<MemberExpr>(S);
-          Member->getMemberDecl() == &Field &&
-          variableIn(*Member->getBase()) == variableIn(*Struct.E) &&
-          isOnlyRead(F, *Member))
-        return {Member, {}};
-  return Struct.field(Field.getName());
+  if (!isCallersStruct(&Argument) || Depth > budget::CallerDepth)
+    return true;
+  const auto *Whole = dyn_cast_or_null<ParmVarDecl>(variableIn(Argument));
+  // Any function may have set up the object behind a pointer.
+  if (!Whole)
+    return U.get<Paddings>().AreAny;
+  return llvm::any_of(argumentsFor(F, *Whole), [&](const Use &Given) {
+    return !remainderTestsOf(*Given.In).empty() ||
+           mayBePrepared(U, *Given.In, *Given.At, Depth + 1);
+  });
 }
 
 static BlockShape shapeOf(const Launch &L, const Function &Kernel, Sides Block,
@@ -407,12 +433,13 @@ static void addRoundedUp(Unit &U, const Launch &L, const Function &Kernel,
     for (const MemoryUse &Use : Start->Uses)
       if (Use.Written->getType()->isPointerType() &&
           Use.Parameter < Kernel.decl().getNumParams() &&
-          !mayBePadded(U, Use) && !mayBePaddedByCaller(U, L, Use))
+          !mayBePadded(U, Use) && !mayBePaddedByCaller(U, L, Use) &&
+          !mayBePaddedByOwner(U, L, Use))
         W.Foreign.push_back(Kernel.decl().getParamDecl(Use.Parameter));
     for (const ParmVarDecl *Parameter : Kernel.decl().parameters())
       if (frameworkOf(Parameter->getType()) == Framework::AccessorClass ||
           (L.argument(*Parameter) &&
-           !mayBePrepared(*L.In, *L.argument(*Parameter))))
+           !mayBePrepared(U, *L.In, *L.argument(*Parameter))))
         W.Foreign.push_back(Parameter);
     All.push_back(std::move(W));
   }
@@ -426,20 +453,22 @@ std::vector<Witness> Witnesses::roundedUp(const Function &Kernel) {
   return All;
 }
 
-/// The `n` of `for (i = <index in the grid>; i < n; i += ...)`, or null.
-static const ParmVarDecl *boundOfGridLoop(const Program &Code) {
+/// The `n` of `for (i = <index in the grid>; i < n; i += ...)`, or null. With
+/// \p Side 1, the test is `i <= n`.
+static const ParmVarDecl *boundOfGridLoop(const Program &Code, unsigned Side) {
   for (const Step &S : Code.Steps)
     if (S.What == Step::Branch && isLoop(S.At) && S.test().Kind == Op::Less &&
-        S.test().Operands[0]->uncast().Kind == Op::Phi &&
-        axisOfGridIndex(*S.test().Operands[0]->uncast().Operands[0]) == 0U)
+        S.test().Operands[Side]->uncast().Kind == Op::Phi &&
+        axisOfGridIndex(*S.test().Operands[Side]->uncast().Operands[0]) == 0U)
       return dyn_cast_or_null<ParmVarDecl>(
-          S.test().Operands[1]->uncast().Variable);
+          S.test().Operands[1 - Side]->uncast().Variable);
   return nullptr;
 }
 
 std::vector<Witness> Witnesses::ofOneRound(const Program &Code) {
   const Function &Kernel = Code.root();
-  const ParmVarDecl *Bound = boundOfGridLoop(Code);
+  const ParmVarDecl *Last = boundOfGridLoop(Code, 1),
+                    *Bound = Last ? Last : boundOfGridLoop(Code, 0);
   std::vector<Witness> All;
   for (const Launch *L :
        ArrayRef(Written[&Kernel])
@@ -449,13 +478,13 @@ std::vector<Witness> Witnesses::ofOneRound(const Program &Code) {
     const Operand Count{L->argument(*Bound), {}};
     if (!Block || !Count.E || Numbers.of(Count) ||
         mayBeRestricted(U, *L->In, Count) || mayRuleOutCounts(U, *L) ||
-        !Numbers.fix(Count, (*Block)[0]))
+        (*Block)[0] < 2 || !Numbers.fix(Count, (*Block)[0] - (Last != nullptr)))
       continue;
     Witness W{shapeOf(*L, Kernel, *Block,
                       sidesOf(Numbers, L->Grid, commonLimits().Grid, false),
                       Numbers),
               L};
-    W.Count = (*Block)[0];
+    W.Count = (*Block)[0] - (Last != nullptr);
     W.LoopBound = Bound;
     addBuffers(U, Numbers, W);
     if (W.Shape.threads() <= commonLimits().ThreadsPerBlock)

@@ -23,6 +23,9 @@ struct LaunchFacts {
   /// Whether a function of another file returns it. Such a helper often caps
   /// it.
   bool IsSizedElsewhere = false;
+  /// Whether it is capped by a value that is not known, or is kept in a field
+  /// or a global. Those are often sized by what the GPU holds at once.
+  bool MayBeCapped = false;
   /// Whether it is `condition ? 1 : blocks`.
   bool MayChooseOneBlock = false;
 };

@@ -22,8 +22,7 @@ bool isHalf(QualType Type) {
           Record->getName() == "__nv_bfloat16");
 }
 
-/// Whether \p Type is a class like `c10::Half`, which converts to float alone.
-static bool standsForFloat(QualType Type) {
+bool standsForFloat(QualType Type) {
   const CXXRecordDecl *Class = Type->getAsCXXRecordDecl();
   if (!Class || !Class->hasDefinition())
     return false;

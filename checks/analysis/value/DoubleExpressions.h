@@ -77,6 +77,9 @@ bool isDouble(clang::QualType Type);
 /// `__half` or `__nv_bfloat16`.
 bool isHalf(clang::QualType Type);
 
+/// Whether \p Type is a class like `c10::Half`, which converts to float alone.
+bool standsForFloat(clang::QualType Type);
+
 /// The value of a constant arithmetic expression.
 std::optional<double> constantValue(const clang::Expr &E,
                                     const clang::ASTContext &Context);

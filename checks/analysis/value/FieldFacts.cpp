@@ -15,19 +15,24 @@ FieldFacts::FieldFacts(Unit &U) : U(U) {
           Field && Field->getType()->isIntegerType() &&
           U.toolkit().isUserCode(Field->getLocation()))
         Stores[Field].push_back({&F, Value});
+      else if (isa_and_nonnull<VarDecl>(Member))
+        OfGlobals[Member->getCanonicalDecl()].push_back({&F, Value});
     };
     if (const auto *Constructor = dyn_cast<CXXConstructorDecl>(&F.decl()))
       for (const CXXCtorInitializer *Given : Constructor->inits())
         Add(Given->getMember(), Given->getInit());
-    for (const Stmt *S : F.statementsOf<MemberExpr, InitListExpr>()) {
+    for (const Stmt *S :
+         F.statementsOf<DeclRefExpr, MemberExpr, InitListExpr>()) {
       const auto &E = *cast<Expr>(S);
-      if (const auto *Member = dyn_cast<MemberExpr>(S)) {
-        if (!E.isGLValue() || !E.getType()->isIntegerType() || isOnlyRead(F, E))
+      if (!isa<InitListExpr>(S)) {
+        const Decl *Named = E.getReferencedDeclOfCallee();
+        const auto *Variable = dyn_cast_or_null<VarDecl>(Named);
+        if ((Variable && Variable->hasLocalStorage()) || !E.isGLValue() ||
+            !E.getType()->isIntegerType() || isOnlyRead(F, E))
           continue;
         const auto *Store = dyn_cast_or_null<BinaryOperator>(F.parent(S));
-        Add(Member->getMemberDecl(), Store && Store->getOpcode() == BO_Assign
-                                         ? Store->getRHS()
-                                         : nullptr);
+        Add(Named, Store && Store->getOpcode() == BO_Assign ? Store->getRHS()
+                                                            : nullptr);
       } else if (const RecordDecl *Record = E.getType()->getAsRecordDecl()) {
         const auto *Class = dyn_cast<CXXRecordDecl>(Record);
         const ArrayRef<Expr *> Parts = cast<InitListExpr>(E).inits();
@@ -51,13 +56,29 @@ int64_t FieldFacts::strideOf(const FieldDecl &Field) {
   return strideHere(Field);
 }
 
-int64_t FieldFacts::strideHere(const FieldDecl &Field) {
+int64_t FieldFacts::strideHere(const ValueDecl &Field) {
+  // An entry that is there early ends a recursion.
+  if (const auto [Entry, IsNew] = Strides.try_emplace(&Field, 1); !IsNew)
+    return Entry->second;
+  const auto *Global = dyn_cast<VarDecl>(&Field);
+  const auto *Member = dyn_cast<FieldDecl>(&Field);
   int64_t Common = 0;
-  for (const auto [In, Value] : Stores.lookup(&Field))
+  if (const Expr *First = Global   ? Global->getAnyInitializer()
+                          : Member ? Member->getInClassInitializer()
+                                   : nullptr) {
+    Expr::EvalResult Start;
+    Common =
+        !First->isValueDependent() && First->EvaluateAsInt(Start, U.context())
+            ? Start.Val.getInt().abs().getLimitedValue(INT64_MAX)
+            : 1;
+  }
+  for (const auto [In, Value] :
+       Global ? OfGlobals.lookup(Global->getCanonicalDecl())
+              : Stores.lookup(Member))
     if (Common != 1)
       Common =
           std::gcd(Common, Facts(U, Facts::AsSize).of(*In, {Value, {}}).Stride);
-  return Common;
+  return Strides[&Field] = Common;
 }
 
 } // namespace cuda_tidy

@@ -4,7 +4,9 @@
 #include "analysis/code/Reads.h"
 #include "analysis/code/Syntax.h"
 #include "analysis/host/LastError.h"
+#include "analysis/tensors/Tensors.h"
 #include "analysis/value/Facts.h"
+#include "analysis/value/FieldFacts.h"
 
 using namespace clang;
 
@@ -33,6 +35,36 @@ bool isCount(const Term &T) {
          (T.Kind == Op::Unknown &&
           isa_and_nonnull<MemberExpr, ArraySubscriptExpr>(T.Origin)) ||
          isCutFromReal(T);
+}
+
+/// What holds or points to the struct \p E: a name, or `this`.
+static const Expr *handleOf(const Expr &E) {
+  const Expr *Plain = E.IgnoreUnlessSpelledInSource()->IgnoreParenImpCasts();
+  const auto *Through = dyn_cast<UnaryOperator>(Plain);
+  return Through && Through->getOpcode() == UO_Deref
+             ? Through->getSubExpr()->IgnoreParenImpCasts()
+             : Plain;
+}
+
+bool isCallersStruct(const Expr *Argument) {
+  return Argument && Argument->getType()->isStructureType() &&
+         (isa<CXXThisExpr>(handleOf(*Argument)) ||
+          isa_and_nonnull<ParmVarDecl>(variableIn(*handleOf(*Argument))));
+}
+
+Operand fieldOf(const Function &F, const Operand &Struct,
+                const ValueDecl &Field) {
+  if (isCallersStruct(Struct.E))
+    for (const Stmt *S : F.statementsOf<MemberExpr>()) {
+      const auto &Member = *cast<MemberExpr>(S);
+      const Expr *Own = handleOf(*Struct.E),
+                 *Other = handleOf(*Member.getBase());
+      if (Member.getMemberDecl() == &Field && isOnlyRead(F, Member) &&
+          (isa<CXXThisExpr>(Own) ? isa<CXXThisExpr>(Other)
+                                 : variableIn(*Other) == variableIn(*Own)))
+        return {&Member, {}};
+    }
+  return Struct.field(Field.getName());
 }
 
 /// Whether the function changes nothing that \p E names.
@@ -118,8 +150,14 @@ std::optional<int64_t> HostNumbers::ofCount(const Term &T, bool MayChoose) {
   const llvm::FoldingSetNodeID Key = keyOf(T);
   if (const auto Set = Fixed.find(Key); Set != Fixed.end())
     return Set->second;
-  if (!Known.allows(Count) || !mayBeAnything(T) ||
-      (!MayChoose && !Chosen.count(Key)))
+  // A field or a global is what the unit's functions make it.
+  const int64_t Stride = T.holder() && (T.Kind == Op::Unknown ||
+                                        (T.Kind == Op::Variable &&
+                                         !U.get<Values>().ownerOf(*T.Variable)))
+                             ? U.get<FieldFacts>().strideHere(*T.holder())
+                             : 1;
+  if (!Known.allows(Count) || (Stride > 1 && Count % Stride != 0) ||
+      !mayBeAnything(T) || (!MayChoose && !Chosen.count(Key)))
     return std::nullopt;
   Chosen[Key] = &T;
   return Count;
@@ -164,6 +202,56 @@ std::optional<int64_t> HostNumbers::evaluate(const Term &T, bool MayChoose) {
   return Second ? fold(T.Kind, *First, *Second, A->Type) : std::nullopt;
 }
 
+bool isRoundedUp(Unit &U, const Term &Size, unsigned Depth) {
+  return findIn(Size, [&](const Term &T) {
+    if (const Function *Helper =
+            T.Kind == Op::Call && Depth < 2 ? helperOf(U, T) : nullptr)
+      return llvm::any_of(
+          Helper->statementsOf<ReturnStmt>(), [&](const Stmt *S) {
+            return isRoundedUp(
+                U,
+                U.get<Values>().term(*Helper,
+                                     {cast<ReturnStmt>(S)->getRetValue(), {}}),
+                Depth + 1);
+          });
+    // `(n + 255) / 256`, or `n / 256 + 1`.
+    const Op Inner =
+        T.Kind > Op::Select ? T.Operands[0]->uncast().Kind : Op::Unknown;
+    return T.Kind == Op::Add ? Inner == Op::Divide
+                             : (T.Kind == Op::Divide || T.Kind == Op::And) &&
+                                   (Inner == Op::Add || Inner == Op::Subtract);
+  });
+}
+
+/// Holds for \p Rest in `n % d ? n / d + 1 : n / d` and in `if (n % d) ++b;`.
+static bool choosesOneMore(const Function &F, const BinaryOperator &Rest) {
+  const auto AddsOne = [](const Stmt *S) {
+    if (const auto *Block = dyn_cast<CompoundStmt>(S);
+        Block && Block->size() == 1)
+      S = Block->body_front();
+    if (const auto *Return = dyn_cast<ReturnStmt>(S))
+      S = Return->getRetValue();
+    const Expr *E =
+        isa_and_nonnull<Expr>(S) ? cast<Expr>(S)->IgnoreParenCasts() : nullptr;
+    const auto *Sum = dyn_cast_or_null<BinaryOperator>(E);
+    const auto IsOne = [](const Expr *Side) {
+      const auto *Literal = dyn_cast<IntegerLiteral>(Side->IgnoreParenCasts());
+      return Literal && Literal->getValue() == 1;
+    };
+    return Sum ? llvm::is_contained({BO_Add, BO_AddAssign}, Sum->getOpcode()) &&
+                     (IsOne(Sum->getLHS()) || IsOne(Sum->getRHS()))
+               : isa_and_nonnull<UnaryOperator>(E) &&
+                     cast<UnaryOperator>(E)->isIncrementOp();
+  };
+  const Stmt *Choice = F.parent(&Rest);
+  while (isa_and_nonnull<Expr>(Choice) && !isa<ConditionalOperator>(Choice))
+    Choice = F.parent(Choice);
+  return isa_and_nonnull<ConditionalOperator, IfStmt>(Choice) &&
+         llvm::any_of(Choice->children(), [&](const Stmt *Arm) {
+           return Arm && !F.encloses(Arm, &Rest) && AddsOne(Arm);
+         });
+}
+
 SmallVector<const BinaryOperator *> remainderTestsOf(const Function &F) {
   SmallVector<const BinaryOperator *> Found;
   for (const Stmt *S : F.statementsOf<BinaryOperator>()) {
@@ -176,7 +264,7 @@ SmallVector<const BinaryOperator *> remainderTestsOf(const Function &F) {
            !(isa<BinaryOperator>(User) &&
              cast<BinaryOperator>(User)->getOpcode() == BO_Add))
       User = F.parent(User);
-    if (!isa_and_nonnull<Expr>(User))
+    if (!isa_and_nonnull<Expr>(User) && !choosesOneMore(F, *E))
       Found.push_back(E);
   }
   return Found;
@@ -185,6 +273,7 @@ SmallVector<const BinaryOperator *> remainderTestsOf(const Function &F) {
 bool mayBeRestricted(Unit &U, const Function &F, const Operand &Count) {
   Values &Known = U.get<Values>();
   const Term &Value = Known.term(F, Count).uncast();
+  HostNumbers Odd(U, F, /*Count=*/101);
   for (const Stmt *S : F.statementsOf<BinaryOperator>()) {
     const auto &Test = *cast<BinaryOperator>(S);
     // A loop up to the count, and `if (n == 0)`, allow any.
@@ -192,11 +281,10 @@ bool mayBeRestricted(Unit &U, const Function &F, const Operand &Count) {
       continue;
     const Term &Left = Known.term(F, {Test.getLHS(), {}}).uncast(),
                &Right = Known.term(F, {Test.getRHS(), {}}).uncast();
-    if ((&Left == &Value && Right.constant().value_or(2) > 1) ||
-        (&Right == &Value && Left.constant().value_or(2) > 1))
+    if ((Odd.areSame(Left, Value) && Right.constant().value_or(2) > 1) ||
+        (Odd.areSame(Right, Value) && Left.constant().value_or(2) > 1))
       return true;
   }
-  HostNumbers Odd(U, F, /*Count=*/101);
   return isa_and_nonnull<ParmVarDecl>(Value.Variable) &&
          Odd.of(Value, /*MayChoose=*/true) && Odd.testsRemainder();
 }

@@ -8,6 +8,10 @@
 
 namespace cuda_tidy {
 
+/// Whether \p T is a count that comes from outside: a variable, a field, an
+/// element, or a call such as `x.size(0)` that is given no other count.
+bool isCount(const Term &T);
+
 /// Gives one number to every count that is not known. Counts that the program
 /// keeps equal then stay so.
 class HostNumbers {
@@ -30,6 +34,12 @@ public:
 
   /// Sets \p Value to \p Number, if it is a count that allows it.
   bool fix(const Operand &Value, int64_t Number);
+
+  /// Whether both are one value, though each use of a field, a global or
+  /// `v.size()` has a term of its own.
+  bool areSame(const Term &A, const Term &B) {
+    return &A == &B || (isCount(A) && isCount(B) && keyOf(A) == keyOf(B));
+  }
 
   /// Whether a parameter has the value that its callers in sight give it. Under
   /// `if (size == 16)`, it need not.
@@ -58,6 +68,10 @@ private:
   unsigned Steps = 0;
 };
 
+/// Whether \p Size holds a quotient that is rounded up, also by a helper, or is
+/// rounded up by a mask.
+bool isRoundedUp(Unit &U, const Term &Size, unsigned Depth = 0);
+
 /// Each `%` and `&` of \p F that may test a count.
 llvm::SmallVector<const clang::BinaryOperator *>
 remainderTestsOf(const Function &F);
@@ -66,9 +80,14 @@ remainderTestsOf(const Function &F);
 /// such as `assert(n <= 4096)` or `w == h`, or by one of its remainder.
 bool mayBeRestricted(Unit &U, const Function &F, const Operand &Count);
 
-/// Whether \p T is a count that comes from outside: a variable, a field, an
-/// element, or a call such as `x.size(0)` that is given no other count.
-bool isCount(const Term &T);
+/// Holds for `params`, `*params` and `*this`, if the function was itself given
+/// that struct.
+bool isCallersStruct(const clang::Expr *Argument);
+
+/// The \p Field of \p Struct. One of a caller's struct has a number only where
+/// \p F names it.
+Operand fieldOf(const Function &F, const Operand &Struct,
+                const clang::ValueDecl &Field);
 
 } // namespace cuda_tidy
 

@@ -36,6 +36,18 @@ static bool isSizedElsewhere(Unit &U, const Launch &L) {
       });
 }
 
+static bool mayBeCapped(Unit &U, const Term &Blocks) {
+  if (Blocks.Kind == Op::Minimum)
+    return !Blocks.Operands[0]->constant() && !Blocks.Operands[1]->constant();
+  auto Factors = operandsOf(Op::Multiply, Blocks);
+  llvm::erase_if(Factors, [](const Term *T) { return T->constant(); });
+  const Term *Kept = Factors.size() == 1 ? Factors.front() : nullptr;
+  return Kept && Kept->holder() &&
+         (Kept->Kind == Op::Unknown ||
+          (Kept->Kind == Op::Variable &&
+           !U.get<Values>().ownerOf(*Kept->Variable)));
+}
+
 static Fact gridAlong(Unit &U, const Launch &L, StringRef Axis, Fact Side) {
   Values &Known = U.get<Values>();
   Facts Question(U, Facts::AsSize);
@@ -111,6 +123,7 @@ LaunchFacts factsOf(Unit &U, const Launch &L) {
   Found.MayChooseOneBlock = Blocks.Kind == Op::Select &&
                             (Blocks.Operands[1]->uncast().constant() == 1 ||
                              Blocks.Operands[2]->uncast().constant() == 1);
+  Found.MayBeCapped = mayBeCapped(U, Blocks);
   Found.IsSizedElsewhere = isSizedElsewhere(U, L);
   return Found;
 }

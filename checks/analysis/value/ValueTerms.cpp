@@ -133,6 +133,48 @@ const Term *Values::ofCast(const Function &F, const CastExpr &E) {
              : opaque(F, E);
 }
 
+/// `b` after `int b = n / 256; if (n % 256) ++b;`, or null. The variable has no
+/// other change.
+const Term *Values::afterCondition(const Function &F, const DeclRefExpr &Name) {
+  const auto &Variable = *cast<VarDecl>(Name.getDecl());
+  const ArrayRef<const Stmt *> Changes = changesOf(Variable);
+  if (Changes.size() != 1 || !Changes[0] || isa<ParmVarDecl>(Variable) ||
+      !Variable.getInit() || !Variable.getType()->isIntegerType() ||
+      Variable.getType().isVolatileQualified() ||
+      !F.statementsOf<LabelStmt>().empty())
+    return nullptr;
+  const Stmt *Change = Changes[0], *Then = Change;
+  if (const auto *Block = dyn_cast_or_null<CompoundStmt>(F.parent(Then));
+      Block && Block->size() == 1)
+    Then = Block;
+  const auto *If = dyn_cast_or_null<IfStmt>(F.parent(Then));
+  const Stmt *Scope = If ? F.parent(If) : nullptr;
+  if (!isa_and_nonnull<CompoundStmt>(Scope) || If->getThen() != Then ||
+      !If->getCond() || If->getElse() || F.encloses(If, &Name) ||
+      F.position(&Name) < F.position(If) ||
+      Scope != F.parent(F.statementAround(Variable.getInit())))
+    return nullptr;
+  const Width Type = widthOf(Variable.getType(), U.context());
+  const auto Of = [&](const Expr *E) { return &term(F, {E, {}}); };
+  const Term *Before = convert(Of(Variable.getInit()), Type), *After = nullptr;
+  const auto *Step = dyn_cast<UnaryOperator>(Change);
+  const auto *Set = dyn_cast<BinaryOperator>(Change);
+  if (Set && Set->getOpcode() == BO_Assign)
+    After = Of(Set->getRHS());
+  else if (Step && Step->isIncrementOp())
+    After = apply(Op::Add, Before, convert(number(1), Type));
+  else if (Set && Set->getOpcode() == BO_AddAssign &&
+           Set->getRHS()->getType()->isIntegerType())
+    After = apply(Op::Add, Before, convert(Of(Set->getRHS()), Type));
+  // `if (argc > 1) n = atoi(argv[1]);` leaves a count that may be anything.
+  if (!After || !(Set && Set->getOpcode() == BO_Assign
+                      ? mentions(If->getCond(), Variable) && !Before->constant()
+                      : Before->uncast().Kind == Op::Divide))
+    return nullptr;
+  const Term *Test = convert(Of(If->getCond()), BoolWidth);
+  return combine(Pool.select(Test, convert(After, Type), Before), Test);
+}
+
 const Term *Values::ofName(const Function &F, const DeclRefExpr &Name) {
   const auto *Variable = dyn_cast<VarDecl>(Name.getDecl());
   const Width Type = widthOf(Name.getType(), U.context());
@@ -142,6 +184,8 @@ const Term *Values::ofName(const Function &F, const DeclRefExpr &Name) {
   // A lambda may change its copy.
   if (Owner && Owner != &F && !writesIn(F).changesOf(*Variable).empty())
     return Pool.unknown(Type);
+  if (const Term *Chosen = Owner == &F ? afterCondition(F, Name) : nullptr)
+    return Chosen;
   const bool Stays = Owner && changesOf(*Variable).empty() &&
                      !Variable->getType()->isReferenceType();
   Term *Value =
@@ -300,7 +344,9 @@ const Term *Values::build(const Function &F, const Expr &E) {
 }
 
 const Term &Values::term(const Function &F, const Operand &Of) {
-  auto [E, IsZero] = trace(F, Of, /*ThroughCasts=*/false);
+  auto [E, IsZero, Returned] = trace(F, Of, /*ThroughCasts=*/false);
+  if (const Term *Field = Returned.E ? ofReturnedField(F, Returned) : nullptr)
+    return *Field;
   const Width Written = Of.E && Of.Path.empty()
                             ? widthOf(Of.E->getType(), U.context())
                             : PointerWidth;

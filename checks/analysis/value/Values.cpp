@@ -137,6 +137,46 @@ std::optional<Operand> Values::throughVariable(const Function &F,
   return Operand{W->Value, FieldPath(llvm::drop_begin(Path, W->Path.size()))};
 }
 
+/// The initialiser of a `const` field, if no constructor can give it another.
+static const Expr *fixedValueOf(Unit &U, const MemberExpr &Member) {
+  const auto *Field = dyn_cast<FieldDecl>(Member.getMemberDecl());
+  if (!Field || !Field->getType().isConstQualified() ||
+      !Field->getInClassInitializer() ||
+      !U.toolkit().isUserCode(Field->getLocation()))
+    return nullptr;
+  const auto &Class = *cast<CXXRecordDecl>(Field->getParent());
+  const auto MaySet = [&](const CXXConstructorDecl *Declared) {
+    const auto *Defined =
+        cast_or_null<CXXConstructorDecl>(Declared->getDefinition());
+    return Declared->isUserProvided() &&
+           (!Defined || llvm::any_of(Defined->inits(),
+                                     [&](const CXXCtorInitializer *Given) {
+                                       return Given->getMember() == Field &&
+                                              Given->isWritten();
+                                     }));
+  };
+  // It may name other fields, which need not keep their values.
+  bool NamesObject = false;
+  walk(Field->getInClassInitializer(), [&](const Stmt &S) {
+    const auto *Name = dyn_cast<DeclRefExpr>(&S);
+    const auto *Variable = Name ? dyn_cast<VarDecl>(Name->getDecl()) : nullptr;
+    NamesObject |= isa<CXXThisExpr, CallExpr>(S) ||
+                   (Variable && !keepsItsInitialValue(*Variable));
+    return true;
+  });
+  // Braces may give an aggregate any value.
+  return NamesObject || Class.isAggregate() ||
+                 llvm::any_of(Class.ctors(), MaySet) ||
+                 llvm::any_of(Class.decls(),
+                              [](const Decl *D) {
+                                return isa<FunctionTemplateDecl>(D) &&
+                                       isa<CXXConstructorDecl>(
+                                           D->getAsFunction());
+                              })
+             ? nullptr
+             : Field->getInClassInitializer();
+}
+
 Values::Origin Values::trace(const Function &F, Operand Of, bool ThroughCasts) {
   bool IsZero = false;
   for (unsigned Step = 0; Of.E && !Of.E->containsErrors(); ++Step) {
@@ -149,8 +189,10 @@ Values::Origin Values::trace(const Function &F, Operand Of, bool ThroughCasts) {
     const auto *Name = dyn_cast<DeclRefExpr>(E);
     if (isa<ImplicitValueInitExpr>(E))
       return {nullptr, true};
-    if (Member && !Member->isArrow() &&
-        isa<FieldDecl>(Member->getMemberDecl())) {
+    if (const Expr *Fixed = Member ? fixedValueOf(U, *Member) : nullptr) {
+      Of.E = Fixed;
+    } else if (Member && !Member->isArrow() &&
+               isa<FieldDecl>(Member->getMemberDecl())) {
       Of.E = Member->getBase();
       Of.Path.insert(Of.Path.begin(), Member->getMemberDecl()->getName());
     } else if (const auto Stored =
@@ -159,6 +201,9 @@ Values::Origin Values::trace(const Function &F, Operand Of, bool ThroughCasts) {
       Of = *Stored;
     } else if (Of.Path.empty()) {
       return {E};
+    } else if (const auto *Call = dyn_cast<CallExpr>(E);
+               Call && U.code().find(Call->getDirectCallee())) {
+      return {nullptr, false, {Call, Of.Path}};
     } else {
       Of.E = initialiserOf(*E, Of.Path.front(), U.toolkit());
       Of.Path.erase(Of.Path.begin());

@@ -58,6 +58,8 @@ private:
   struct Origin {
     const clang::Expr *E = nullptr;
     bool IsZero = false;
+    /// With no expression: the call that returns the struct, and the field.
+    Operand Returned = {};
   };
 
   /// A real number that is a quotient of integers.
@@ -77,6 +79,11 @@ private:
   const Term *ofCast(const Function &F, const clang::CastExpr &E);
   const Term *ofName(const Function &F, const clang::DeclRefExpr &Name);
   const Term *ofCall(const Function &F, const clang::CallExpr &Call);
+  const Term *afterCondition(const Function &F, const clang::DeclRefExpr &Name);
+  /// The caller's term for each parameter and term of a helper.
+  using Substitutes = llvm::DenseMap<const void *, const Term *>;
+  const Term *substitute(const Term &T, Substitutes &Known);
+  const Term *ofReturnedField(const Function &F, const Operand &Of);
   const Term *opaque(const Function &F, const clang::Expr &E);
   std::optional<Ratio> ratioOf(const Function &F, const clang::Expr &E);
   const Term *combine(const Term *Result,
@@ -102,6 +109,7 @@ private:
                       std::array<const Term *, 3>>,
            const Term *>
       Shared;
+  llvm::SmallPtrSet<const Function *, 4> Entered;
   /// How many terms wait for an operand.
   unsigned Depth = 0;
 };

@@ -212,7 +212,9 @@ Inference::Inferred Inference::infer(const std::string &File,
       Flags.Switches.push_back(("-D" + MaybeFastMathMacro).str());
     // With no build file, torch.utils.cpp_extension.load compiles it.
     if (Result.By ? Result.By->IsTorchExtension : HasTorch) {
-      addExtensionFlags(Result.IsCuda, Flags);
+      // If the extension names its files, another build compiles this one.
+      if (HasTorch || Result.IsNamedByBuild || Result.IsOfBuild)
+        addExtensionFlags(Result.IsCuda, Flags);
       if (const std::string List =
               sys::Process::GetEnv("TORCH_CUDA_ARCH_LIST").value_or("");
           Result.IsCuda && Flags.Targets.empty() &&

@@ -30,7 +30,7 @@ static auto fields(ForeignLaunch &L) {
   LaunchFacts &Of = L.Known;
   return std::tie(L.Kernel, Of.Grid, Of.Block, Of.Arguments, Of.BlockWidths,
                   Of.BlockParts, Of.GridFollowsData, Of.IsSizedElsewhere,
-                  Of.MayChooseOneBlock);
+                  Of.MayBeCapped, Of.MayChooseOneBlock);
 }
 static auto fields(FieldStride &F) { return std::tie(F.Field, F.Stride); }
 static auto fields(DerivedRow &R) {
