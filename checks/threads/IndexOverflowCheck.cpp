@@ -97,6 +97,8 @@ bool Widening::fitsInAllLaunches(const Term &Product) {
     const bool IsKernel = Next.decl().hasAttr<CUDAGlobalAttr>();
     const ArrayRef<LaunchFacts> Known =
         IsKernel ? U.get<KernelLaunches>().of(Next) : ArrayRef<LaunchFacts>();
+    if (IsKernel && isLaunchedOnlyInDeadCode(U, Next))
+      continue;
     // A launch through a pointer is not followed, and may be small. One may be
     // lost with an error too, and the file is named for that.
     if (IsKernel && Known.empty() &&

@@ -1,6 +1,7 @@
 #include "analysis/device/Program.h"
 #include "analysis/device/Cooperation.h"
 #include "analysis/device/Lowering.h"
+#include "analysis/value/LaunchFacts.h"
 #include "clang/AST/Attr.h"
 
 using namespace clang;
@@ -63,8 +64,10 @@ const Program *Programs::of(const Function &F) {
 std::vector<const Program *> Programs::ofKernels() {
   std::vector<const Program *> Found;
   for (const Function &F : U.code().functions())
-    if (const Program *Code =
-            F.decl().hasAttr<CUDAGlobalAttr>() ? of(F) : nullptr)
+    if (const Program *Code = F.decl().hasAttr<CUDAGlobalAttr>() &&
+                                      !isLaunchedOnlyInDeadCode(U, F)
+                                  ? of(F)
+                                  : nullptr)
       Found.push_back(Code);
   return Found;
 }
@@ -75,8 +78,10 @@ std::vector<const Program *> Programs::cooperative() {
     const bool IsRoot = F.decl().hasAttr<CUDAGlobalAttr>() ||
                         (F.uses().empty() && !F.enclosing() &&
                          !isa<CXXDestructorDecl>(F.decl()));
-    if (const Program *Code =
-            IsRoot && U.get<Cooperation>().isSeenIn(F) ? of(F) : nullptr) {
+    if (const Program *Code = IsRoot && U.get<Cooperation>().isSeenIn(F) &&
+                                      !isLaunchedOnlyInDeadCode(U, F)
+                                  ? of(F)
+                                  : nullptr) {
       U.get<Gaps>().add({{&F, Code->Unfinished}});
       Found.push_back(Code);
     }

@@ -78,6 +78,18 @@ static bool isSameCount(const Term &A, const Term &B) {
   return &A == &B || (FieldOf(A) && FieldOf(A) == FieldOf(B));
 }
 
+/// Whether a block's \p Width is \p Count, unless that is capped.
+static bool mayBeWidth(const Term &Count, const Term &Width) {
+  const ArrayRef Choices =
+      ArrayRef(Width.Operands).drop_front(Width.Kind == Op::Select);
+  return isSameCount(Count, Width) ||
+         ((Width.Kind == Op::Select || Width.Kind == Op::Minimum) &&
+          llvm::any_of(Choices, [&](const Term *Each) {
+            return Each && !Each->constant() &&
+                   isSameCount(Count, Each->uncast());
+          }));
+}
+
 LaunchFacts factsOf(Unit &U, const Launch &L) {
   Values &Known = U.get<Values>();
   const auto SizeOf = [&](const Operand &Value) {
@@ -106,6 +118,15 @@ LaunchFacts factsOf(Unit &U, const Launch &L) {
         Blocks.Operands[1]->constant() == Width.Value)
       Found.Arguments.back().Stride =
           std::lcm(Found.Arguments.back().Stride, Width.Value);
+    // So has `rows * width` in blocks of `width`. Each guess at the block
+    // divides the largest.
+    if (!Width.constant() && Value->Kind == Op::Multiply &&
+        llvm::any_of(operandsOf(Op::Multiply, *Value), [&](const Term *Factor) {
+          return mayBeWidth(*Factor, Width);
+        }))
+      Found.Arguments.back().Stride =
+          std::lcm(Found.Arguments.back().Stride,
+                   int64_t(commonLimits().ThreadsPerBlock));
     if (!Value->constant() &&
         llvm::any_of(std::array{"x", "y", "z"}, [&](StringRef Axis) {
           return findIn(Known.term(*L.In, L.Block.field(Axis)),
@@ -126,6 +147,15 @@ LaunchFacts factsOf(Unit &U, const Launch &L) {
   Found.MayBeCapped = mayBeCapped(U, Blocks);
   Found.IsSizedElsewhere = isSizedElsewhere(U, L);
   return Found;
+}
+
+bool isLaunchedOnlyInDeadCode(Unit &U, const Function &Kernel) {
+  return Kernel.decl().getTemplateSpecializationKind() ==
+             TSK_ImplicitInstantiation &&
+         !Kernel.uses().empty() &&
+         llvm::all_of(Kernel.uses(), [&](const Use &Place) {
+           return U.get<Values>().isDead(*Place.In, *Place.At);
+         });
 }
 
 KernelLaunches::KernelLaunches(Unit &U) : U(U) {

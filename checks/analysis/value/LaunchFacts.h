@@ -28,6 +28,9 @@ private:
   std::map<const Function *, std::vector<LaunchFacts>> Known;
 };
 
+/// Holds for the `k<N>` of `if (N > 4) k<N><<<1, N>>>();` with a small `N`.
+bool isLaunchedOnlyInDeadCode(Unit &U, const Function &Kernel);
+
 } // namespace cuda_tidy
 
 #endif
