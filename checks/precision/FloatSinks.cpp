@@ -28,8 +28,13 @@ static Store storeOf(const Expr &Place, const FieldDecl *Last = nullptr) {
   if (const auto *Element = dyn_cast<ArraySubscriptExpr>(E))
     return storeOf(*Element->getBase(), Last);
   if (const auto *Unary = dyn_cast<UnaryOperator>(E);
-      Unary && llvm::is_contained({UO_Deref, UO_AddrOf}, Unary->getOpcode()))
-    return storeOf(*Unary->getSubExpr(), Last);
+      Unary && llvm::is_contained({UO_Deref, UO_AddrOf}, Unary->getOpcode())) {
+    // From `&p.x`, an index leads to the next fields.
+    const Store Inner = storeOf(*Unary->getSubExpr(), Last);
+    const bool IsOfField = Unary->getOpcode() == UO_AddrOf &&
+                           isa<MemberExpr>(Unary->getSubExpr()->IgnoreParens());
+    return {Inner.first, IsOfField && !Last ? nullptr : Inner.second};
+  }
   if (const auto *Offset = dyn_cast<BinaryOperator>(E);
       Offset && Offset->isAdditiveOp() && Offset->getType()->isPointerType())
     return storeOf(*Offset->getLHS(), Last);

@@ -42,10 +42,13 @@ private:
 } // namespace
 
 /// Whether \p Condition rests on the block's place along the axis, other than
-/// through the data that are loaded from there.
+/// through a remainder, or the data that are loaded from there.
 bool ExtraThreadFinder::mayBound(const Term &Condition) const {
   return findUnder(
-      Condition, [](const Term &T) { return T.Kind != Op::Load; },
+      Condition,
+      [](const Term &T) {
+        return T.Kind != Op::Load && T.Kind != Op::Remainder;
+      },
       [&](const Term &T) {
         return T.Kind == Op::BlockIndex && T.Value == Axis;
       });
@@ -103,6 +106,12 @@ ExtraThreadFinder::ExtraThreadFinder(const Program &Code, const Witness &W,
   if (llvm::is_contained(llvm::make_second_range(W.Shape.Given),
                          int64_t(Last.Grid[Axis]) * Last.Size[Axis]))
     return;
+  // Behind `if (i > rows * width) return;`, the row `i / width` is one too far.
+  const bool IsLoose = Guard && isIndex(*Guard->test().Operands[1]);
+  const auto Grows = [&](const Term &T) {
+    return isPolynomial(T) || (IsLoose && T.Kind == Op::Divide &&
+                               !T.Operands[1]->uncast().constant());
+  };
   for (const Access &A : Code.Accesses) {
     // `out[i] = i < n ? in[i] : 0` pads on purpose.
     const bool Pads = A.By->Value && A.By->Value->uncast().Kind == Op::Select &&
@@ -112,9 +121,8 @@ ExtraThreadFinder::ExtraThreadFinder(const Program &Code, const Witness &W,
                                            : A.Base->Variable) ||
         Pads || (!Guard && IsBounded && !lacksOnlyThisSide(*A.By)))
       continue;
-    if (const Term *Index =
-            findUnder(*A.By->Subject, isPolynomial,
-                      [&](const Term &T) { return isIndex(T); }))
+    if (const Term *Index = findUnder(
+            *A.By->Subject, Grows, [&](const Term &T) { return isIndex(T); }))
       Indices[A.By] = Index;
   }
 }

@@ -32,20 +32,29 @@ static std::optional<CountTest> countTestIn(const Program &Code,
   return CountTest{&Left->uncast(), &Right->uncast(), IsLess != IsTurned};
 }
 
-/// A global access that grows with all \p Indices, and that no test of the
-/// block's place guards but that of \p If.
+/// A global access that grows with all \p Indices, and that nothing guards
+/// along their axes but \p Test, a part of \p If. One of any \p Counts is its
+/// pitch.
 static const Step *accessBehind(const Program &Code, const IfStmt &If,
-                                bool IsInside, ArrayRef<const Term *> Indices) {
+                                const Expr &Test, bool IsInside,
+                                ArrayRef<const Term *> Indices,
+                                ArrayRef<const Term *> Counts) {
   const Function &F = Code.root();
   const auto IsOwn = [&](const Step *Branch) {
-    return Branch->Condition && F.encloses(If.getCond(), Branch->Condition);
+    return Branch->Condition &&
+           F.encloses(&Test, Branch->Condition->IgnoreParenImpCasts());
   };
   const auto MayBound = [&](const Step *Branch) {
     return !IsOwn(Branch) &&
            findUnder(
                *Branch->Subject,
                [](const Term &T) { return T.Kind != Op::Load; },
-               [](const Term &T) { return T.Kind == Op::BlockIndex; });
+               [&](const Term &T) {
+                 return T.Kind == Op::BlockIndex &&
+                        llvm::any_of(Indices, [&](const Term *Index) {
+                          return axisOfGridIndex(*Index) == T.Value;
+                        });
+               });
   };
   const auto Grows = [](const Term &T) {
     return isPolynomial(T) || T.Kind == Op::Divide;
@@ -55,8 +64,18 @@ static const Step *accessBehind(const Program &Code, const IfStmt &If,
       return findUnder(*S.Subject, Grows,
                        [&](const Term &T) { return areAlike(T, *Index); });
     };
+    const auto IsPitch = [&](const Term *Count) {
+      return findUnder(*S.Subject, Grows, [&](const Term &T) {
+        return T.Kind == Op::Multiply &&
+               llvm::any_of(operandsOf(Op::Multiply, T),
+                            [&](const Term *Factor) {
+                              return areAlike(*Factor, *Count);
+                            });
+      });
+    };
     if (!S.isAccess() || S.Memory != Step::Global ||
-        !llvm::all_of(Indices, Uses))
+        !llvm::all_of(Indices, Uses) ||
+        (!Counts.empty() && llvm::none_of(Counts, IsPitch)))
       continue;
     const Stmt *Site = S.siteIn(&Code.Frames.front());
     const SmallVector<const Step *> Controls = Code.controlsOf(S);
@@ -67,14 +86,17 @@ static const Step *accessBehind(const Program &Code, const IfStmt &If,
   return nullptr;
 }
 
-static std::optional<OpenGuard> openGuardAt(const Program &Code,
-                                            const IfStmt &If) {
-  const Expr &Whole = *If.getCond()->IgnoreParenImpCasts();
+/// \p Part is the condition of \p If, or one of those that it joins.
+static std::optional<OpenGuard>
+openGuardAt(const Program &Code, const IfStmt &If, const Expr &Part) {
+  const Expr &Whole = *Part.IgnoreParenImpCasts();
   const auto Found = [&](OpenGuard::Kind What, bool HoldsInside,
-                         ArrayRef<const Term *> Indices) {
-    const Step *By = HoldsInside || alwaysLeaves(If.getThen())
-                         ? accessBehind(Code, If, HoldsInside, Indices)
-                         : nullptr;
+                         ArrayRef<const Term *> Indices,
+                         ArrayRef<const Term *> Counts = {}) {
+    const Step *By =
+        HoldsInside || alwaysLeaves(If.getThen())
+            ? accessBehind(Code, If, Whole, HoldsInside, Indices, Counts)
+            : nullptr;
     return By ? std::optional(OpenGuard{What, &Whole, By}) : std::nullopt;
   };
   if (const std::optional<CountTest> One = countTestIn(Code, Whole))
@@ -88,6 +110,11 @@ static std::optional<OpenGuard> openGuardAt(const Program &Code,
   if (!Pair || !Pair->isLogicalOp())
     return std::nullopt;
   const bool IsEither = Pair->getOpcode() == BO_LOr;
+  // `(x >= width && y >= height) || z >= depth`
+  if (IsEither == alwaysLeaves(If.getThen()))
+    for (const Expr *Side : {Pair->getLHS(), Pair->getRHS()})
+      if (const std::optional<OpenGuard> Open = openGuardAt(Code, If, *Side))
+        return Open;
   const auto First = countTestIn(Code, *Pair->getLHS()),
              Second = countTestIn(Code, *Pair->getRHS());
   // `x < 1 || y < 1` and `x >= r && y >= r` tell the border from the rest.
@@ -99,21 +126,18 @@ static std::optional<OpenGuard> openGuardAt(const Program &Code,
       axisOfGridIndex(*First->Index) == axisOfGridIndex(*Second->Index))
     return std::nullopt;
   // A margin, as in `x < radius || y < radius`, is no count of items.
-  const auto IsOneOfCounts = [&](const Term &T) {
-    return areAlike(T, *First->Count) || areAlike(T, *Second->Count);
-  };
-  const auto Open =
-      Found(OpenGuard::EitherAxis, IsEither, {First->Index, Second->Index});
-  return Open && !areAlike(*First->Count, *Second->Count) &&
-                 findIn(*Open->By->Subject, IsOneOfCounts)
-             ? Open
-             : std::nullopt;
+  return areAlike(*First->Count, *Second->Count)
+             ? std::nullopt
+             : Found(OpenGuard::EitherAxis, IsEither,
+                     {First->Index, Second->Index},
+                     {First->Count, Second->Count});
 }
 
 std::optional<OpenGuard> openGuardIn(const Program &Code) {
   for (const Stmt *S : Code.root().statementsOf<IfStmt>())
     if (const auto &If = *cast<IfStmt>(S); If.getCond() && !If.getElse())
-      if (const std::optional<OpenGuard> Open = openGuardAt(Code, If))
+      if (const std::optional<OpenGuard> Open =
+              openGuardAt(Code, If, *If.getCond()))
         return Open;
   return std::nullopt;
 }

@@ -144,3 +144,14 @@ void told(Tensor a) {
   Tensor dense = a.contiguous(), sum = at::empty_like(a, {}, at::MemoryFormat::Contiguous);
   add<<<1, 32>>>(DATA(dense), DATA(dense), DATA(sum), 9);
 }
+
+struct Unseen { const float *values; };
+void startElsewhere(Unseen);
+void onlyAligned(at::Tensor t) {
+  const at::Tensor dense = t.contiguous();
+  Unseen p;
+  p.values = DATA(t);
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: 't' is indexed as if dense
+  TORCH_CHECK(p.values && uintptr_t(p.values) % 8 == 0);
+  startElsewhere(p);
+}

@@ -177,3 +177,18 @@ void onlyDevice(Tensor t) {
   c10::cuda::CUDAGuard guard(0);
   negate<<<1, 32>>>(t.data_ptr<float>());
 }
+
+struct Restorer {
+  int before;
+  explicit Restorer(int device) { cudaGetDevice(&before), cudaSetDevice(device); }
+  ~Restorer() { cudaSetDevice(before); }
+};
+void restorer(Tensor t) {
+  Restorer guard(t.get_device());
+  negate<<<1, 32>>>(t.data_ptr<float>());
+}
+void restorerWithNoName(Tensor t) {
+  Restorer{t.get_device()};
+  negate<<<1, 32>>>(t.data_ptr<float>());
+  // CHECK: :[[@LINE-1]]:3: warning: this works on the current device
+}

@@ -152,3 +152,9 @@ void underOppositeTests(Tensor t, bool copies) {
   if (copies) { Tensor copy = t.clone(); p = copy.data_ptr<float>(); negate<<<1, 32>>>(p); }
   if (!copies) negate<<<1, 32>>>(p);
 }
+
+void imaginary(at::Tensor t) {
+  const float *part = at::imag(t).contiguous().data_ptr<float>();
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: the pointer outlives the temporary tensor
+  byParams<<<1, 1>>>({const_cast<float *>(part), 1});
+}

@@ -125,3 +125,12 @@ public:
     perhaps<<<1, any>>>(sum, v);
   }
 };
+
+// Helpers that each call the last twice.
+#define TWICE(next, last) dim3 next(int n) { return dim3(last(n + 1).x + last(n * 2).x); }
+#define FOUR(a, last) TWICE(a##1, last) TWICE(a##2, a##1) TWICE(a##3, a##2) TWICE(a, a##3)
+FOUR(a, atMost) FOUR(b, a) FOUR(c, b) FOUR(d, c) FOUR(e, d) FOUR(f, e) FOUR(g, f) FOUR(h, g)
+void deep(int *v, int n) { mark<<<h(n), 256>>>(v, n); }
+
+// One result for each block is no padding.
+size_t partialBytes(int n) { return (n + 255) / 256 * sizeof(float); }

@@ -14,6 +14,7 @@ __global__ void same(__half *flag, __half *other, __half value) {
   flag[0] = __float2half(1.f);
   flag[1] = 1.f;
   other[0] = value;
+  other[1] = __low2half(__halves2half2(value, __float2half(threadIdx.x)));
 }
 
 __global__ void tree(__half *v) {

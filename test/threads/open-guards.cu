@@ -18,6 +18,21 @@ __global__ void either(float *v, int w, int h) {
     v[y * w + x] = 0;
 }
 
+__global__ void deep(float *v, int w, int h, int d) {
+  PLACE;
+  if ((x >= w && y >= h) || blockIdx.z >= d)
+    // CHECK: :[[@LINE-1]]:8: warning: this test keeps out only the threads that are past both counts
+    return;
+  v[(blockIdx.z * h + y) * w + x] = 0;
+}
+
+__global__ void redundant(float *v, int w, int h) {
+  PLACE;
+  if ((x >= w && y >= h) || x >= w || y >= h)
+    return;
+  v[y * w + x] = 0;
+}
+
 __global__ void right(float *v, int w, int h) {
   PLACE;
   if (x < w && y < h)
@@ -31,6 +46,8 @@ __global__ void border(float *v, float *row, int w, int h, int radius) {
   PLACE;
   if (x < 1 || y < 1)
     v[y * w + x] = 0;
+  if (x < radius || y < w)
+    v[y * (h + radius) + x] = 0;
   if (x < radius || y < radius)
     v[y * w + x] = 0;
   if (x >= w && y >= h)
@@ -73,3 +90,13 @@ void run(int n) {
   upTo<<<64, 512>>>(exact, n);
   offsets<<<64, 512>>>(longer, n);
 }
+
+__global__ void split(float *v, int total, int width, int pitch) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i > total)
+    return;
+  v[i / width * pitch + i % width] = 0;
+  // CHECK: :[[@LINE-1]]:3: warning: the grid is rounded up, and its extra threads get to this write
+}
+
+void rows(float *v, int total, int width, int pitch) { split<<<(total + 255) / 256, 256>>>(v, total, width, pitch); }

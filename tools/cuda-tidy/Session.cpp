@@ -391,7 +391,19 @@ std::vector<Outcome> Session::runAll(Inputs Found) {
     warnOnce(Remark);
   std::vector<Outcome> Outcomes = run(Found.Commands);
   dropIncluded(Found.Loose, filesReadBy(Outcomes));
-  append_range(Outcomes, runLoose(Found.Loose));
+  std::vector<Outcome> Loose = runLoose(Found.Loose);
+  // Such as a header for HIP, under `#ifdef USE_ROCM`.
+  erase_if(Loose, [&](const Outcome &O) {
+    const bool IsOfOtherBuild = !O.Result.Failure.empty() &&
+                                any_of(O.Result.Findings, isCompileError) &&
+                                Found.Parts.contains(identityOf(O.File));
+    if (IsOfOtherBuild)
+      warnOnce("'" + O.File +
+               "' is not analysed: only another build includes it, and it does "
+               "not compile alone");
+    return IsOfOtherBuild;
+  });
+  append_range(Outcomes, std::move(Loose));
 
   for (const Outcome &O : Outcomes)
     if ((Found.AreFlagsInferred || Found.Databases.empty()) &&

@@ -40,9 +40,16 @@ const Term *Lowering::opaque(const Expr &Call, bool MayWait,
                              ArrayRef<const Expr *> Arguments) {
   const bool GivesHalves = Call.isPRValue() && holdsHalves(Call.getType());
   // A library's floating-point result varies with its input, as fabsf's does.
-  const Op Kind = Call.getType()->isRealFloatingType() || GivesHalves
-                      ? Op::Derived
-                      : Op::Part;
+  // `__low2half` drops a part of it.
+  const bool TakesPart = llvm::any_of(Arguments, [&](const Expr *Argument) {
+    return holdsHalves(Argument->getType()) &&
+           sizeOf(Argument->getType()) == 4 &&
+           !(GivesHalves && sizeOf(Call.getType()) == 4);
+  });
+  const Op Kind =
+      (Call.getType()->isRealFloatingType() || GivesHalves) && !TakesPart
+          ? Op::Derived
+          : Op::Part;
   const Term *Inputs = Pool.constant(0, IndexWidth);
   for (const Expr *Argument : Arguments) {
     const Term *Value = valueOf(Argument);

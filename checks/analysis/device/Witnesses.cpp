@@ -154,8 +154,17 @@ struct Paddings {
          User = F.parent(User))
       if (isa<CUDAKernelCallExpr>(User))
         return false;
+    // `blocks * sizeof(float)` is one result for each block.
+    const auto Pads = [&](const Expr *Blocks, const Expr *Factor) {
+      Values &Known = U.get<Values>();
+      return Known.term(F, {Factor, {}}).constant().value_or(WarpSize) >=
+                 WarpSize &&
+             isRoundedUp(U, Known.term(F, {Blocks, {}}));
+    };
     return E.getType()->isIntegerType() &&
-           isRoundedUp(U, U.get<Values>().term(F, {&E, {}}));
+           (E.getOpcode() == BO_And
+                ? isRoundedUp(U, U.get<Values>().term(F, {&E, {}}))
+                : Pads(E.getLHS(), E.getRHS()) || Pads(E.getRHS(), E.getLHS()));
   }
 
   bool AreAny = false;

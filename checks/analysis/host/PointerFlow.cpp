@@ -78,7 +78,12 @@ Usage PointerFlow::ofHolder(const ValueDecl &Holder) {
   bool IsLoaded = false;
   for (const Use &Mention : Mentions[&Holder]) {
     All.add(of(Mention));
-    IsLoaded |= isOnlyRead(*Mention.In, *Mention.At);
+    // A test of the address, as for its alignment, uses no element.
+    const Stmt *User = Mention.In->parent(&carrierOf(Mention));
+    const auto *Test = dyn_cast_or_null<BinaryOperator>(User);
+    IsLoaded |= isOnlyRead(*Mention.In, *Mention.At) &&
+                !isa_and_nonnull<CastExpr>(User) &&
+                !(Test && Test->isEqualityOp());
   }
   // A kernel in another file takes the struct.
   if (!IsLoaded && isa<FieldDecl>(Holder))

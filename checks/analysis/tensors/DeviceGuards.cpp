@@ -49,6 +49,15 @@ static bool comesFrom(Tensors &All, const Use &E, Framework Wanted) {
   return IsFound;
 }
 
+/// Whether \p Temporary is a statement of its own.
+static bool isStatement(const Function &F, const Expr &Temporary) {
+  const Stmt *User = F.parent(&Temporary);
+  while (isa_and_nonnull<CastExpr, FullExpr, CXXBindTemporaryExpr, ParenExpr>(
+      User))
+    User = F.parent(User);
+  return isa_and_nonnull<CompoundStmt>(User);
+}
+
 ArrayRef<DeviceGuards::Choice>
 DeviceGuards::choicesIn(const Function &Outermost) {
   const auto [Entry, IsNew] = Choices.try_emplace(&Outermost);
@@ -84,10 +93,21 @@ DeviceGuards::choicesIn(const Function &Outermost) {
         Call ? Call->getDirectCallee() : Made->getConstructor();
     const Function *Body = U.code().find(Callee);
     AsksForDevice |= frameworkOf(Callee) == Framework::CurrentDevice;
+    // A guard of the project's own ends at once if it has no name.
+    if (Made &&
+        Setters.contains(U.code().find(
+            Made->getConstructor()->getParent()->getDestructor())) &&
+        isStatement(*Place.In, *Made))
+      continue;
+    // One that is given the data does the work, and the link step judges it.
+    const bool IsWorker = Call && Others.exists() &&
+                          llvm::any_of(Call->arguments(), [&](const Expr *E) {
+                            return All.dataBehind({Place.In, E}).has_value();
+                          });
     // A function in another file that is told the device may well set it.
     const bool MaySet =
-        Callee && !Body && U.toolkit().isUserCode(Callee->getLocation()) &&
-        !isOfTorch(*Callee) &&
+        Callee && !Body && !IsWorker &&
+        U.toolkit().isUserCode(Callee->getLocation()) && !isOfTorch(*Callee) &&
         llvm::any_of(Call ? explicitArguments(*Call)
                           : ArrayRef(Made->getArgs(), Made->getNumArgs()),
                      [&](const Expr *E) { return NamesDevice(Place.In, E); });

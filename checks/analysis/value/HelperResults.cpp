@@ -18,6 +18,10 @@ const Term *Values::substitute(const Term &T, Substitutes &Known) {
     return &T;
   if (T.Kind == Op::Variable)
     return ownerOf(*T.Variable) ? Known.lookup(T.Variable) : &T;
+  // Helpers that each call the next twice would double the size at each step.
+  constexpr size_t MostTerms = 64;
+  if (Known.size() > MostTerms)
+    return nullptr;
   if (T.Kind < Op::Cast && T.Kind != Op::Part &&
       (T.Kind != Op::Call || !T.Operands[0] || T.Variable))
     return nullptr;

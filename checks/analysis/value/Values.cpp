@@ -118,6 +118,17 @@ const LocalWrites::Write *Values::reaching(const Function &F,
   return nullptr;
 }
 
+static bool namesLocal(const Expr *E) {
+  bool IsFound = false;
+  walk(E, [&](const Stmt &S) {
+    const auto *Name = dyn_cast<DeclRefExpr>(&S);
+    const auto *Variable = Name ? dyn_cast<VarDecl>(Name->getDecl()) : nullptr;
+    IsFound |= Variable && Variable->hasLocalStorage() && !Name->isNonOdrUse();
+    return !IsFound;
+  });
+  return IsFound;
+}
+
 std::optional<Operand> Values::throughVariable(const Function &F,
                                                const DeclRefExpr &Use,
                                                const FieldPath &Path,
@@ -126,7 +137,9 @@ std::optional<Operand> Values::throughVariable(const Function &F,
   if (!Variable || Variable->getType()->isReferenceType() ||
       Variable->getType().isVolatileQualified())
     return std::nullopt;
-  if (keepsItsInitialValue(*Variable))
+  // A static local keeps what the first call's arguments gave it.
+  if (keepsItsInitialValue(*Variable) &&
+      !(Variable->isStaticLocal() && namesLocal(Variable->getInit())))
     return Operand{Variable->getAnyInitializer(), Path};
 
   const LocalWrites::Write *W =

@@ -1,6 +1,7 @@
 #include "portability/intrinsics/WarpUniformity.h"
 #include "analysis/builds/InactiveCode.h"
 #include "analysis/code/Budgets.h"
+#include "analysis/code/Callers.h"
 #include "analysis/code/Names.h"
 #include "analysis/code/Syntax.h"
 #include "analysis/device/Program.h"
@@ -53,25 +54,51 @@ static bool namesOpenConstant(Unit &U, SourceRange Text, unsigned Depth = 0) {
 }
 
 /// The same for the kernel's template arguments in \p L, its block, and the
-/// locals that the block is computed from.
+/// variables, fields and helpers that the block is computed from.
 static bool hasOpenBlock(Unit &U, const Launch &L) {
   Values &Known = U.get<Values>();
+  InactiveCode &Inactive = U.get<InactiveCode>();
   llvm::SmallSetVector<const Stmt *, 8> Parts;
   Parts.insert_range(std::array{L.Call->getCallee(), L.Block.E});
-  for (size_t At = 0; At < Parts.size(); ++At) {
-    if (Parts[At] && namesOpenConstant(U, Parts[At]->getSourceRange()))
-      return true;
-    walk(Parts[At], [&](const Stmt &S) {
-      const auto *Name = dyn_cast<DeclRefExpr>(&S);
-      const auto *Local = Name ? dyn_cast<VarDecl>(Name->getDecl()) : nullptr;
-      if (Local && Known.ownerOf(*Local)) {
-        Parts.insert(Local->getInit());
-        Parts.insert_range(Known.changesOf(*Local));
+  bool IsOpen = false;
+  const auto Follow = [&](const NamedDecl &Named) {
+    const auto *Variable = dyn_cast<VarDecl>(&Named);
+    if (const Function *Owner = Variable ? Known.ownerOf(*Variable) : nullptr) {
+      IsOpen |=
+          Inactive.mentions(nameOf(Variable), Owner->decl().getSourceRange());
+      Parts.insert(Variable->getInit());
+      Parts.insert_range(Known.changesOf(*Variable));
+      if (const auto *Parameter = dyn_cast<ParmVarDecl>(Variable)) {
+        IsOpen |= !Inactive.mentionsOf(nameOf(&Owner->decl())).empty();
+        for (const Use &Given : argumentsFor(*Owner, *Parameter))
+          Parts.insert(Given.At);
       }
+      return;
+    }
+    IsOpen |= !Inactive.mentionsOf(nameOf(&Named)).empty();
+    if (Variable)
+      Parts.insert(Variable->getAnyInitializer());
+    else if (const auto *Field = dyn_cast<FieldDecl>(&Named))
+      Parts.insert(Field->getInClassInitializer());
+    else if (const Function *Helper = U.code().find(Named.getAsFunction())) {
+      IsOpen |= !Inactive.branchesIn(Helper->decl().getSourceRange()).empty();
+      Parts.insert(Helper->decl().getBody());
+    }
+  };
+  for (size_t At = 0; At < Parts.size() && !IsOpen; ++At) {
+    IsOpen = Parts[At] && namesOpenConstant(U, Parts[At]->getSourceRange());
+    walk(Parts[At], [&](const Stmt &S) {
+      const auto *Named = isa<DeclRefExpr, MemberExpr>(S)
+                              ? dyn_cast_or_null<NamedDecl>(
+                                    cast<Expr>(S).getReferencedDeclOfCallee())
+                              : nullptr;
+      if (Named && U.toolkit().isUserCode(Named->getLocation()) &&
+          !Named->hasAttr<CUDAGlobalAttr>())
+        Follow(*Named);
       return true;
     });
   }
-  return false;
+  return IsOpen;
 }
 
 const WarpUniformity::Blocks &WarpUniformity::blocksOf(const Function &F) {

@@ -212,9 +212,13 @@ Inference::Inferred Inference::infer(const std::string &File,
       Flags.Switches.push_back(("-D" + MaybeFastMathMacro).str());
     // With no build file, torch.utils.cpp_extension.load compiles it.
     if (Result.By ? Result.By->IsTorchExtension : HasTorch) {
-      // If the extension names its files, another build compiles this one.
-      if (HasTorch || Result.IsNamedByBuild || Result.IsOfBuild)
-        addExtensionFlags(Result.IsCuda, Flags);
+      addExtensionFlags(Result.IsCuda, Flags);
+      // If the extension names its files, another build compiles this one, and
+      // leaves the operators of halves on.
+      if (!HasTorch && !Result.IsNamedByBuild && !Result.IsOfBuild)
+        erase_if(Flags.Macros, [](StringRef Macro) {
+          return Macro.starts_with("-D__CUDA_NO_");
+        });
       if (const std::string List =
               sys::Process::GetEnv("TORCH_CUDA_ARCH_LIST").value_or("");
           Result.IsCuda && Flags.Targets.empty() &&
@@ -332,6 +336,7 @@ void Inference::addFolder(const std::string &Folder,
     else
       add(Each, IsPart && !Each.IsNamedByBuild ? Found.Loose : Found.Commands);
   }
+  Found.Parts.insert_range(Included.keys());
   if (!LeftOut.empty())
     Found.Remarks.push_back(
         "host code that uses no CUDA, and is not built with the CUDA files, is "

@@ -28,6 +28,8 @@ struct Inputs {
   /// a parse of their own only if no other file includes them. `Heuristic`
   /// names the file whose flags one borrows.
   std::vector<clang::tooling::CompileCommand> Loose;
+  /// The identities of those that a file includes in some branch.
+  llvm::StringSet<> Parts;
   /// Other files that a database lacks, which are only named.
   Strings Unlisted;
   /// What the user should know about the choice.
