@@ -270,6 +270,9 @@ void SharedMemoryLimitsCheck::checkNeeds(Unit &U, const Pass &P,
         report(W.From->Call->getBeginLoc(), "the launch asks for " +
                                                 describe(W.SharedBytes, 0) +
                                                 ", and the kernel uses more");
+        countAs({"many launches of '" + Kernel.decl().getNameAsString() +
+                     "' ask for too little",
+                 /*MostApart=*/4});
         note(O.By->At->getBeginLoc(),
              "this reaches byte " + Twine(O.Offset + O.By->Bytes));
         if (W.Count != 0)

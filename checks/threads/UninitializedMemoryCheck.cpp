@@ -13,6 +13,7 @@
 #include "analysis/host/LastError.h"
 #include "analysis/host/LocalResources.h"
 #include "analysis/tensors/Shapes.h"
+#include "threads/FreshFields.h"
 #include "threads/ThreadCheck.h"
 #include "threads/Uninitialized.h"
 #include "threads/UnsetInputs.h"
@@ -37,6 +38,9 @@ private:
   void checkScalars(Unit &U, const Pass &P, const Program &Code);
   void checkReductions(const Pass &P, const Program &Code);
   void checkTensors(Unit &U, const Pass &P, const Launch &L);
+  void checkFields(Unit &U, const Pass &P, const Launch &L);
+  void reportSum(const Expr &Argument, const ValueDecl &Holder,
+                 const Step &Adds, const CallExpr &Made);
   void checkHelpers(Unit &U);
   void checkAllocation(Unit &U, const Pass &P, const Function &F,
                        const LocalResource &Fresh);
@@ -193,6 +197,17 @@ void UninitializedMemoryCheck::checkAllocation(Unit &U, const Pass &P,
   }
 }
 
+void UninitializedMemoryCheck::reportSum(const Expr &Argument,
+                                         const ValueDecl &Holder,
+                                         const Step &Adds,
+                                         const CallExpr &Made) {
+  report(Argument.getBeginLoc(),
+         "the kernel adds to '" + Holder.getName() +
+             "', which nothing has set since it was allocated");
+  note(Adds.At->getBeginLoc(), "it does so here");
+  note(Made.getBeginLoc(), "this does not clear the memory");
+}
+
 void UninitializedMemoryCheck::checkTensors(Unit &U, const Pass &P,
                                             const Launch &L) {
   const Function *Kernel = U.code().find(L.Kernel);
@@ -227,11 +242,22 @@ void UninitializedMemoryCheck::checkTensors(Unit &U, const Pass &P,
     const Step *Adds = Code ? accumulationInto(*Code, *Own) : nullptr;
     if (!Adds || targetsOf(P, *Code, *Adds).empty())
       continue;
-    report(Argument->getBeginLoc(),
-           "the kernel adds to '" + Data->variable()->getName() +
-               "', which nothing has set since it was allocated");
-    note(Adds->At->getBeginLoc(), "it does so here");
-    note(Made->getBeginLoc(), "this does not clear the memory");
+    reportSum(*Argument, *Data->variable(), *Adds, *Made);
+  }
+}
+
+void UninitializedMemoryCheck::checkFields(Unit &U, const Pass &P,
+                                           const Launch &L) {
+  const Function *Kernel = U.code().find(L.Kernel);
+  for (const auto &[Holder, Made, Index] : freshFieldsOf(U, L)) {
+    const Program *Code = Kernel && Index < Kernel->decl().getNumParams()
+                              ? U.get<Programs>().of(*Kernel)
+                              : nullptr;
+    const Step *Adds =
+        Code ? accumulationInto(*Code, *Kernel->decl().getParamDecl(Index))
+             : nullptr;
+    if (Adds && !targetsOf(P, *Code, *Adds).empty())
+      reportSum(*L.Call->getArg(Index), *Holder, *Adds, *Made);
   }
 }
 
@@ -315,8 +341,10 @@ void UninitializedMemoryCheck::checkThreads(Unit &U, const Pass &P) {
     checkScalars(U, P, *Code);
     checkReductions(P, *Code);
   }
-  for (const Launch &L : U.get<Launches>().all())
+  for (const Launch &L : U.get<Launches>().all()) {
     checkTensors(U, P, L);
+    checkFields(U, P, L);
+  }
   if (U.get<Tensors>().isExtension())
     checkHelpers(U);
   for (const Function &F : U.code().functions())
