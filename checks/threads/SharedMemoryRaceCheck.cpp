@@ -23,6 +23,10 @@ private:
   void reportAccess(const Race &R);
   void reportStorage(const Race &R);
   void suggestBarrier(Unit &U, const Function &Kernel, const Stmt &Before);
+
+  /// The array that each pair of accesses was first reported for. Templates
+  /// often pick another for each type.
+  std::map<std::pair<SourceLocation, SourceLocation>, StringRef> Names;
 };
 
 } // namespace
@@ -47,7 +51,12 @@ void SharedMemoryRaceCheck::suggestBarrier(Unit &U, const Function &Kernel,
 }
 
 void SharedMemoryRaceCheck::reportAccess(const Race &R) {
-  const std::string Name = ("shared '" + R.Variable->getName() + "'").str();
+  const StringRef Array =
+      Names
+          .try_emplace({writtenAt(*R.Later), writtenAt(*R.Earlier)},
+                       R.Variable->getName())
+          .first->second;
+  const std::string Name = ("shared '" + Array + "'").str();
   report(writtenAt(*R.Later),
          R.Earlier == R.Later
              ? "several threads store values of their own in one element of " +

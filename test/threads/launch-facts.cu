@@ -30,3 +30,21 @@ void both(float *v) {
   choose<0>(v);
   choose<1>(v);
 }
+
+__global__ void ofSize() {
+  if (threadIdx.x < 64)
+    __syncthreads();
+}
+__global__ void ofLargerSize() {
+  if (threadIdx.x < 64)
+    __syncthreads();
+  // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: barrier is not reached
+  // CHECK-NOT: assuming
+}
+
+void tested(int threads) {
+  if (threads == 64)
+    ofSize<<<1, threads>>>();
+  else if (threads == 128)
+    ofLargerSize<<<1, threads>>>();
+}

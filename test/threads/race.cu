@@ -341,3 +341,15 @@ __global__ void centred(float *v, int width) {
     v[c] -= mean;
   // CHECK-MESSAGES: :[[@LINE-1]]:13: warning: read of shared 'mean' races with another thread
 }
+
+// One finding, though each type has an array of its own.
+template <class T> __device__ T *poolOf();
+template <> __device__ int *poolOf() { __shared__ int ints[64]; return ints; }
+template <> __device__ float *poolOf() { __shared__ float floats[64]; return floats; }
+template <class T> __global__ void reversed(T *v) {
+  T *pool = poolOf<T>();
+  pool[threadIdx.x] = v[threadIdx.x];
+  v[threadIdx.x] = pool[63 - threadIdx.x];
+  // CHECK-MESSAGES: :[[@LINE-1]]:{{[0-9]+}}: warning: read of shared '{{ints|floats}}' races
+}
+void bothTypes(int *a, float *b) { reversed<<<1, 64>>>(a), reversed<<<1, 64>>>(b); }

@@ -303,9 +303,8 @@ static std::optional<Witness> witnessOf(Unit &U, const Launch &L,
   const bool IsChoice = U.get<EventGraphs>().isOptional(F, *L.Call);
   for (HostNumbers *Each : {&Even, &Odd, &Many, &None})
     Each->TrustsCallers = !IsChoice;
-  // `switch (threads) { case 256:` says what the block is.
-  if (const Operand Width = L.Block.field("x");
-      !F.statementsOf<SwitchStmt>().empty() && !None.of(Width))
+  // `switch (threads) { case 256:` says what the block is, as does an `if`.
+  if (const Operand Width = L.Block.field("x"); !None.of(Width))
     if (const auto Threads = Facts(U, Facts::AsSize).of(F, Width).exact())
       for (HostNumbers *Each : {&Even, &Odd, &Many, &None})
         Each->fix(U.get<Values>().term(F, Width).uncast(), *Threads);

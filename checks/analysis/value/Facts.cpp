@@ -313,8 +313,8 @@ void Facts::addCaps(const Term &Condition, bool Holds) {
   } else if (Test.Kind == Op::Less) {
     Caps.push_back({&(Holds ? Left : Right)->uncast(), Holds ? Right : Left});
   } else if (Test.Kind == Op::Equal && Holds) {
-    Caps.push_back({&Left->uncast(), Right});
-    Caps.push_back({&Right->uncast(), Left});
+    Caps.push_back({&Left->uncast(), Right, 1, /*IsEqual=*/true});
+    Caps.push_back({&Right->uncast(), Left, 1, /*IsEqual=*/true});
   }
 }
 
@@ -387,6 +387,10 @@ Fact Facts::of(const Term &T) {
       Caps[I].Of = &T;
       Value->Range.Highest = std::clamp(
           Limit.Range.Highest, Value->Range.Lowest, Value->Range.Highest);
+      // Under `if (threads == 64)`.
+      if (Caps[I].IsEqual && Caps[I].Limit->constant() &&
+          Value->allows(Caps[I].Limit->Value))
+        Value = Limit;
       Value->inherit(Limit);
     } else if (Caps[I].Of == &T && !Value->exact() &&
                Value->Stride < INT32_MAX) {

@@ -56,6 +56,7 @@ private:
     /// What it stays below, or null.
     const Term *Limit;
     int64_t MultipleOf = 1;
+    bool IsEqual = false;
   };
   llvm::SmallVector<Cap> Caps;
   unsigned Steps = 0, Depth = 0;

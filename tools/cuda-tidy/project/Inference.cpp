@@ -110,6 +110,20 @@ static bool namesHostCode(const StatedBuild &Build) {
   });
 }
 
+/// Whether a folder between \p File and \p Named holds CUB's headers, or its
+/// whole source with the tests.
+static bool isInCopyOfCub(StringRef File, StringRef Named) {
+  for (StringRef Above = sys::path::parent_path(File);
+       Above != Named && isWithin(Above, Named);
+       Above = sys::path::parent_path(Above))
+    if ((sys::fs::exists(Above + "/util_namespace.cuh") &&
+         sys::fs::exists(Above + "/util_ptx.cuh")) ||
+        (sys::fs::exists(Above + "/cub/util_namespace.cuh") &&
+         sys::fs::exists(Above + "/test/test_util.h")))
+      return true;
+  return false;
+}
+
 static bool namesFastMath(StringRef Text) {
   return Text.contains("use_fast_math");
 }
@@ -327,15 +341,21 @@ void Inference::addFolder(const std::string &Folder,
   for (const Inferred &Each : All)
     if (!IsApart(Each))
       Wanted.insert_range(Each.Includes.Own.keys());
-  Strings LeftOut;
+  Strings LeftOut, OfCub;
   for (const Inferred &Each : All) {
     const bool IsPart = sys::path::extension(Each.File) == ".cuh" ||
                         Included.contains(identityOf(Each.File));
-    if (IsApart(Each) && !Wanted.contains(identityOf(Each.File)))
+    if (!Each.IsNamedByBuild && isInCopyOfCub(Each.File, Folder))
+      OfCub.push_back(Each.File);
+    else if (IsApart(Each) && !Wanted.contains(identityOf(Each.File)))
       LeftOut.push_back(Each.File);
     else
       add(Each, IsPart && !Each.IsNamedByBuild ? Found.Loose : Found.Commands);
   }
+  if (!OfCub.empty())
+    Found.Remarks.push_back("the files of a copy of CUB are checked only where "
+                            "they are included or named: " +
+                            firstAndCount(OfCub));
   Found.Parts.insert_range(Included.keys());
   if (!LeftOut.empty())
     Found.Remarks.push_back(
