@@ -161,10 +161,16 @@ private:
     const auto *Name = dyn_cast<DeclRefExpr>(Callee);
     const auto [Entry, IsNew] = Out.Calls.try_emplace(written(
         Name ? Name->getLocation() : cast<OverloadExpr>(Callee)->getNameLoc()));
+    const auto *Overloads = dyn_cast<OverloadExpr>(Callee);
+    const NamedDecl *Named = Name ? Name->getDecl()
+                             : Overloads->getNumDecls() > 0
+                                 ? *Overloads->decls_begin()
+                                 : nullptr;
     if (IsNew || Failed)
       Entry->second = {SmallVector<const Expr *>(Arguments.take_until(
                            llvm::IsaPred<CXXDefaultArgExpr>)),
-                       Failed};
+                       Failed, Callee,
+                       Named ? Named->getAsFunction() : nullptr};
   }
 
   Unit &U;

@@ -19,6 +19,9 @@ struct ParsedNames {
     llvm::SmallVector<const clang::Expr *> Arguments;
     /// None in a template that nothing instantiates.
     std::optional<bool> Failed;
+    const clang::Expr *Callee = nullptr;
+    /// The function, or one of its overloads.
+    const clang::FunctionDecl *Candidate = nullptr;
   };
 
   /// Whether the name belongs to the toolkit, in any instantiation.

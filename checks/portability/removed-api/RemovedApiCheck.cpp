@@ -4,6 +4,7 @@
 
 #include "CudaCheck.h"
 #include "portability/removed-api/CaseFix.h"
+#include "portability/removed-api/DebugFlags.h"
 #include "portability/removed-api/FunctorBaseFix.h"
 #include "portability/removed-api/PropertyFix.h"
 #include "portability/removed-api/ReferenceFix.h"
@@ -128,6 +129,12 @@ void RemovedApiCheck::checkUnit(Unit &U, const Pass &) {
   checkTargets(U);
   if (Migrates)
     checkInactive(U);
+  for (const ParsedNames::Call *Call : callsWithDebugFlag(U))
+    report(Call->Callee->getBeginLoc(),
+           "this form of '" + Call->Candidate->getName() +
+               "' was removed in CUDA 13; leave out the last argument, "
+               "debug_synchronous",
+           dropDebugFlag(U, *Call));
   llvm::DenseSet<std::pair<SourceLocation, const RemovedApi *>> Reported;
   for (const RemovedUse &Use : U.get<RemovedUses>().all()) {
     const RemovedApi &Api = *Use.Api;
