@@ -26,9 +26,11 @@ const Term *Values::substitute(const Term &T, Substitutes &Known) {
       (T.Kind != Op::Call || !T.Operands[0] || T.Variable))
     return nullptr;
   std::array<const Term *, 3> Parts{};
-  for (const auto [New, Old] : llvm::zip(Parts, T.Operands))
-    if (Old && !(New = substitute(*Old, Known)))
+  for (const auto [New, Old] : llvm::zip(Parts, T.Operands)) {
+    New = Old ? substitute(*Old, Known) : nullptr;
+    if (Old && !New)
       return Known[&T] = nullptr;
+  }
   const auto [A, B, C] = Parts;
   const Term *Result = nullptr;
   if (T.Kind == Op::Cast) {
