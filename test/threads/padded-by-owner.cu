@@ -26,3 +26,8 @@ struct Field {
 __global__ void fill(float *v) { v[blockIdx.x * blockDim.x + threadIdx.x] = 1; }
 // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: the grid is rounded up
 void ofCaller(float *v, int n) { fill<<<divUp(n, 256), 256>>>(v); }
+
+struct View { float *values; int count; };
+__global__ void halve(float *v) { v[blockIdx.x * blockDim.x + threadIdx.x] /= 2; }
+// CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: the grid is rounded up
+void ofCallersStruct(View view) { halve<<<divUp(view.count, 256), 256>>>(view.values); }

@@ -178,7 +178,12 @@ static bool mayBePaddedByOwner(Unit &U, const Launch &L, const MemoryUse &Use) {
   const Region *Made = U.get<Origins>().of(Use.Where);
   const bool IsMadeHere = Made && Made->What == Region::Allocation &&
                           !Made->Original && Made->In == L.In;
-  return !IsMadeHere && !(Made && Made->What == Region::Tensor) &&
+  // A field of a parameter is the caller's too.
+  const Expr *Whole = Use.Written->IgnoreParenCasts();
+  while (isa<MemberExpr>(Whole))
+    Whole = cast<MemberExpr>(Whole)->getBase()->IgnoreParenCasts();
+  return !IsMadeHere && !isa_and_nonnull<ParmVarDecl>(variableIn(*Whole)) &&
+         !(Made && Made->What == Region::Tensor) &&
          !isa_and_nonnull<ParmVarDecl>(
              U.get<Values>().variable(*L.In, {Use.Written, {}})) &&
          !U.get<Tensors>().dataBehind({L.In, Use.Written}) &&
@@ -305,9 +310,10 @@ static std::optional<Witness> witnessOf(Unit &U, const Launch &L,
     Each->TrustsCallers = !IsChoice;
   // `switch (threads) { case 256:` says what the block is, as does an `if`.
   if (const Operand Width = L.Block.field("x"); !None.of(Width))
-    if (const auto Threads = Facts(U, Facts::AsSize).of(F, Width).exact())
+    if (const Fact Threads = Facts(U, Facts::AsSize).of(F, Width);
+        Threads.exact() && !any(Threads.RestsOn & Assumption::CallersInSight))
       for (HostNumbers *Each : {&Even, &Odd, &Many, &None})
-        Each->fix(U.get<Values>().term(F, Width).uncast(), *Threads);
+        Each->fix(U.get<Values>().term(F, Width).uncast(), *Threads.exact());
   std::optional<Sides> Block = sidesOf(None, L.Block, Limits.Block, false);
   const bool ChoosesBlock =
       !Block && Chooses && !mayRuleOutCounts(U, L) &&

@@ -388,8 +388,7 @@ Fact Facts::of(const Term &T) {
       Value->Range.Highest = std::clamp(
           Limit.Range.Highest, Value->Range.Lowest, Value->Range.Highest);
       // Under `if (threads == 64)`.
-      if (Caps[I].IsEqual && Caps[I].Limit->constant() &&
-          Value->allows(Caps[I].Limit->Value))
+      if (Caps[I].IsEqual && Caps[I].Limit->constant())
         Value = Limit;
       Value->inherit(Limit);
     } else if (Caps[I].Of == &T && !Value->exact() &&
