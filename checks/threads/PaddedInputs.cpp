@@ -8,7 +8,6 @@ using namespace clang;
 
 namespace cuda_tidy {
 
-/// Holds for a size with `(n + 255) / 256` or `(n + 255) & ~255` in it.
 Clause PaddedInputs::atCall(const Function &Caller, const CallExpr &Call,
                             unsigned Parameter) {
   const auto [Entry, IsNew] = Padded.try_emplace(&Caller);

@@ -118,7 +118,7 @@ LaunchFacts factsOf(Unit &U, const Launch &L) {
         Blocks.Operands[1]->constant() == Width.Value)
       Found.Arguments.back().Stride =
           std::lcm(Found.Arguments.back().Stride, Width.Value);
-    // So has `rows * width` in blocks of `width`. Each guess at the block
+    // `rows * width` fills whole blocks of `width`. Each guess at the block
     // divides the largest.
     if (!Width.constant() && Value->Kind == Op::Multiply &&
         llvm::any_of(operandsOf(Op::Multiply, *Value), [&](const Term *Factor) {
