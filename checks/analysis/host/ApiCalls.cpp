@@ -110,7 +110,9 @@ bool isDropped(const Function &F, const Expr &E) {
       return true;
     if (!(Comma && Comma->isCommaOp()) &&
         !(Choice && Own != Choice->getCond()) &&
-        !isa_and_nonnull<ParenExpr, FullExpr>(Outer))
+        !isa_and_nonnull<ParenExpr, FullExpr, CXXBindTemporaryExpr>(Outer) &&
+        !(isa_and_nonnull<CastExpr>(Outer) &&
+          cast<CastExpr>(Outer)->getCastKind() == CK_ConstructorConversion))
       return false;
     Own = Outer;
   }

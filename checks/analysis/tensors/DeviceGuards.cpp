@@ -49,15 +49,6 @@ static bool comesFrom(Tensors &All, const Use &E, Framework Wanted) {
   return IsFound;
 }
 
-/// Whether \p Temporary is a statement of its own.
-static bool isStatement(const Function &F, const Expr &Temporary) {
-  const Stmt *User = F.parent(&Temporary);
-  while (isa_and_nonnull<CastExpr, FullExpr, CXXBindTemporaryExpr, ParenExpr>(
-      User))
-    User = F.parent(User);
-  return isa_and_nonnull<CompoundStmt>(User);
-}
-
 ArrayRef<DeviceGuards::Choice>
 DeviceGuards::choicesIn(const Function &Outermost) {
   const auto [Entry, IsNew] = Choices.try_emplace(&Outermost);
@@ -97,7 +88,7 @@ DeviceGuards::choicesIn(const Function &Outermost) {
     if (Made &&
         Setters.contains(U.code().find(
             Made->getConstructor()->getParent()->getDestructor())) &&
-        isStatement(*Place.In, *Made))
+        isDropped(*Place.In, *Made))
       continue;
     // One that is given the data does the work, and the link step judges it.
     const bool IsWorker = Call && Others.exists() &&

@@ -37,6 +37,12 @@ bool isCount(const Term &T) {
          isCutFromReal(T);
 }
 
+bool isFieldOrGlobal(Unit &U, const Term &T) {
+  return T.holder() &&
+         (T.Kind == Op::Unknown ||
+          (T.Kind == Op::Variable && !U.get<Values>().ownerOf(*T.Variable)));
+}
+
 /// What holds or points to the struct \p E: a name, or `this`.
 static const Expr *handleOf(const Expr &E) {
   const Expr *Plain = E.IgnoreUnlessSpelledInSource()->IgnoreParenImpCasts();
@@ -151,11 +157,8 @@ std::optional<int64_t> HostNumbers::ofCount(const Term &T, bool MayChoose) {
   if (const auto Set = Fixed.find(Key); Set != Fixed.end())
     return Set->second;
   // A field or a global is what the unit's functions make it.
-  const int64_t Stride = T.holder() && (T.Kind == Op::Unknown ||
-                                        (T.Kind == Op::Variable &&
-                                         !U.get<Values>().ownerOf(*T.Variable)))
-                             ? U.get<FieldFacts>().strideHere(*T.holder())
-                             : 1;
+  const int64_t Stride =
+      isFieldOrGlobal(U, T) ? U.get<FieldFacts>().strideHere(*T.holder()) : 1;
   if (!Known.allows(Count) || (Stride > 1 && Count % Stride != 0) ||
       !mayBeAnything(T) || (!MayChoose && !Chosen.count(Key)))
     return std::nullopt;

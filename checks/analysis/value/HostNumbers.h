@@ -12,6 +12,9 @@ namespace cuda_tidy {
 /// element, or a call such as `x.size(0)` that is given no other count.
 bool isCount(const Term &T);
 
+/// Whether \p T is read from a field or a global, which any function may set.
+bool isFieldOrGlobal(Unit &U, const Term &T);
+
 /// Gives one number to every count that is not known. Counts that the program
 /// keeps equal then stay so.
 class HostNumbers {

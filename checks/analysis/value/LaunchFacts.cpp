@@ -2,6 +2,7 @@
 #include "analysis/code/Callers.h"
 #include "analysis/link/Link.h"
 #include "analysis/value/Facts.h"
+#include "analysis/value/HostNumbers.h"
 #include <numeric>
 
 using namespace clang;
@@ -41,11 +42,7 @@ static bool mayBeCapped(Unit &U, const Term &Blocks) {
     return !Blocks.Operands[0]->constant() && !Blocks.Operands[1]->constant();
   auto Factors = operandsOf(Op::Multiply, Blocks);
   llvm::erase_if(Factors, [](const Term *T) { return T->constant(); });
-  const Term *Kept = Factors.size() == 1 ? Factors.front() : nullptr;
-  return Kept && Kept->holder() &&
-         (Kept->Kind == Op::Unknown ||
-          (Kept->Kind == Op::Variable &&
-           !U.get<Values>().ownerOf(*Kept->Variable)));
+  return Factors.size() == 1 && isFieldOrGlobal(U, *Factors.front());
 }
 
 static Fact gridAlong(Unit &U, const Launch &L, StringRef Axis, Fact Side) {
@@ -67,26 +64,16 @@ static Fact gridAlong(Unit &U, const Launch &L, StringRef Axis, Fact Side) {
   return Blocks;
 }
 
-/// Each use of a field of `this` has a term of its own.
-static bool isSameCount(const Term &A, const Term &B) {
-  const auto FieldOf = [](const Term &T) {
-    const auto *Member = dyn_cast_or_null<MemberExpr>(T.Origin);
-    return Member && isa<CXXThisExpr>(Member->getBase()->IgnoreParenImpCasts())
-               ? Member->getMemberDecl()
-               : nullptr;
-  };
-  return &A == &B || (FieldOf(A) && FieldOf(A) == FieldOf(B));
-}
-
 /// Whether a block's \p Width is \p Count, unless that is capped.
-static bool mayBeWidth(const Term &Count, const Term &Width) {
+static bool mayBeWidth(HostNumbers &Counts, const Term &Count,
+                       const Term &Width) {
   const ArrayRef Choices =
       ArrayRef(Width.Operands).drop_front(Width.Kind == Op::Select);
-  return isSameCount(Count, Width) ||
+  return Counts.areSame(Count, Width) ||
          ((Width.Kind == Op::Select || Width.Kind == Op::Minimum) &&
           llvm::any_of(Choices, [&](const Term *Each) {
             return Each && !Each->constant() &&
-                   isSameCount(Count, Each->uncast());
+                   Counts.areSame(Count, Each->uncast());
           }));
 }
 
@@ -95,6 +82,7 @@ LaunchFacts factsOf(Unit &U, const Launch &L) {
   const auto SizeOf = [&](const Operand &Value) {
     return Facts(U, Facts::AsSize).of(*L.In, Value);
   };
+  HostNumbers Counts(U, *L.In, /*Count=*/0);
   LaunchFacts Found;
   for (const StringRef Axis : {"x", "y", "z"}) {
     Found.Block.push_back(SizeOf(L.Block.field(Axis)));
@@ -122,15 +110,16 @@ LaunchFacts factsOf(Unit &U, const Launch &L) {
     // divides the largest.
     if (!Width.constant() && Value->Kind == Op::Multiply &&
         llvm::any_of(operandsOf(Op::Multiply, *Value), [&](const Term *Factor) {
-          return mayBeWidth(*Factor, Width);
+          return mayBeWidth(Counts, *Factor, Width);
         }))
       Found.Arguments.back().Stride =
           std::lcm(Found.Arguments.back().Stride,
                    int64_t(commonLimits().ThreadsPerBlock));
     if (!Value->constant() &&
         llvm::any_of(std::array{"x", "y", "z"}, [&](StringRef Axis) {
-          return findIn(Known.term(*L.In, L.Block.field(Axis)),
-                        [&](const Term &T) { return isSameCount(T, *Value); });
+          return findIn(
+              Known.term(*L.In, L.Block.field(Axis)),
+              [&](const Term &T) { return Counts.areSame(T, *Value); });
         }))
       Found.BlockParts.push_back(Index);
   }

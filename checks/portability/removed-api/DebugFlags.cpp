@@ -1,7 +1,8 @@
 #include "portability/removed-api/DebugFlags.h"
-#include "analysis/builds/InactiveCode.h"
 #include "analysis/code/FrameworkNames.h"
-#include "analysis/code/Names.h"
+#include "analysis/code/Syntax.h"
+#include "analysis/host/ApiCalls.h"
+#include "portability/removed-api/VersionFences.h"
 
 using namespace clang;
 
@@ -13,28 +14,17 @@ static bool passesDebugFlag(Unit &U, const ParsedNames::Call &Call) {
       !U.toolkit().contains(Call.Candidate->getLocation()))
     return false;
   const Expr *Stream = Call.Arguments.end()[-2];
-  const auto *Zero = dyn_cast<IntegerLiteral>(Stream->IgnoreParenImpCasts());
-  const QualType Type = Stream->getType();
   return Call.Arguments.back()->getType()->isBooleanType() &&
-         (Zero ? Zero->getValue() == 0
-               : Type->isNullPtrType() || isa<GNUNullExpr>(Stream) ||
-                     frameworkOf(Type) == Framework::StreamClass ||
-                     nameOf(Type->getPointeeCXXRecordDecl()) == "CUstream_st");
+         (isStream(Stream->getType()) ||
+          frameworkOf(Stream->getType()) == Framework::StreamClass ||
+          (!Stream->isValueDependent() && isNullPointer(*Stream, U.context())));
 }
 
 std::vector<const ParsedNames::Call *> callsWithDebugFlag(Unit &U) {
-  const SourceManager &SM = U.sources();
-  // With an older toolkit, a condition may keep the call from the newer.
-  const auto MayBeFenced = [&](SourceLocation At) {
-    return U.toolkit().version() < ToolkitVersion(13, 0) &&
-           !U.get<InactiveCode>()
-                .conditionsOf(At, SM.getLocForStartOfFile(SM.getMainFileID()))
-                .empty();
-  };
   std::vector<const ParsedNames::Call *> Found;
   if (U.preprocessor().isMacroDefined("CUB_VERSION"))
     for (const auto &[At, Call] : U.get<ParsedNames>().Calls)
-      if (passesDebugFlag(U, Call) && !MayBeFenced(At))
+      if (passesDebugFlag(U, Call) && isReadBy(U, ToolkitVersion(13, 0), At))
         Found.push_back(&Call);
   return Found;
 }

@@ -25,6 +25,15 @@ Build buildWith(Unit &U, ToolkitVersion Release) {
   return B;
 }
 
+bool isReadBy(Unit &U, ToolkitVersion Release, SourceLocation Loc) {
+  if (U.toolkit().version() >= Release)
+    return true;
+  const SourceLocation Spelled = U.sources().getSpellingLoc(Loc);
+  const Variants Text(U, {buildWith(U, Release)});
+  return llvm::any_of(Text.read(0),
+                      [&](const TextToken &W) { return W.Loc == Spelled; });
+}
+
 /// Whether \p Number is a release of CUDA, as builds write it: 13, 130, 1300 or
 /// 13000.
 static bool isVersionNumber(const TextToken &Number) {

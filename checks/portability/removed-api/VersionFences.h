@@ -11,6 +11,9 @@ namespace cuda_tidy {
 /// The macros that tell the version, as \p Release would define them.
 Build buildWith(Unit &U, ToolkitVersion Release);
 
+/// Whether \p Release would read the text at \p Loc, which this parse has read.
+bool isReadBy(Unit &U, ToolkitVersion Release, clang::SourceLocation Loc);
+
 /// Whether a test that no Build can evaluate keeps \p W, a use of \p Api, from
 /// newer toolkits. It asks `__has_include`, or has a macro that only the build
 /// system defines. Either that is compared with a version, as in
