@@ -17,6 +17,10 @@ struct PtxInstruction {
   unsigned ScalarOperands = 0;
   /// Whether an operand of the asm statement may supply more qualifiers.
   bool IsPartial = false;
+  /// What follows `@`: "p", "!p".
+  llvm::StringRef Predicate = "";
+  /// As they are written: "[%1+16]", "{%0, %1}".
+  llvm::SmallVector<llvm::StringRef, 4> Operands = {};
 };
 
 /// The name of a row, in the syntax that Ptx.def explains.

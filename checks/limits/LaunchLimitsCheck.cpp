@@ -186,7 +186,7 @@ bool LaunchLimitsCheck::checkUnbounded(Unit &U, const Launch &L) {
   // The width of a block is not kept in 64 bits, but an extent is.
   if (IsCount(L.Block.field("x"), Most.ThreadsPerBlock, 64) &&
       IsCount(L.Block.field("y"), Most.ThreadsPerBlock, 64) && LeavesXUnused &&
-      !mayRuleOutCounts(U, L)) {
+      !mayBoundCounts(U, L)) {
     report(L.Call->getBeginLoc(), "the one block is as large as two extents of "
                                   "the data, and is refused once it passes " +
                                       Twine(Most.ThreadsPerBlock) + " threads");

@@ -36,9 +36,13 @@ enum class BuiltinRole : uint8_t {
   // Through the first argument.
   Load,
   Store,
+  /// To shared memory: the destination, the source and the bytes.
+  StartsCopy,
   // These two work on the state of one of cuRAND's generators.
   Draw,
   Seed,
+  /// Between a pointer and its number in shared memory.
+  ConvertsAddress,
   Minimum,
   Maximum,
   Multiply,

@@ -22,6 +22,7 @@ private:
   void checkCopy(Unit &U, const EventGraph &Own, const Event &Copy,
                  bool IsOfSource);
   void checkLaunch(Unit &U, const EventGraph &Own, const Event &Launch);
+  void checkAlgorithm(Unit &U, const EventGraph &Own, const Event &Run);
 };
 
 } // namespace
@@ -56,6 +57,8 @@ void AsyncCopyCheck::checkEvent(Unit &U, const EventGraph &Own,
                                 const Event &E) {
   if (E.What == Event::Launch)
     checkLaunch(U, Own, E);
+  else if (E.What == Event::Algorithm && E.Stream && !E.Has.MayWait)
+    checkAlgorithm(U, Own, E);
   else if (E.does(Action::Copies) && E.Api->find(Role::Stream))
     for (const bool IsOfSource : {false, true})
       checkCopy(U, Own, E, IsOfSource);
@@ -80,14 +83,24 @@ static bool readsFirstElement(Unit &U, const Event &Read,
          U.get<Values>().integer(*Read.In, {Counter->getInit(), {}}) == 0;
 }
 
+/// Whether the host must wait for \p Work before it reads that memory. What is
+/// of unknown origin is either out of its reach or not ready, unless a choice
+/// leads to the work. cuda-memory-space reports what is known to be on the
+/// wrong side.
+static bool needsWait(Unit &U, const Event &Work, const MemoryUse &Use) {
+  const Space Where = U.get<Origins>().spaceOf(Use.Where);
+  return Use.Where.isExact() &&
+         (Where == Space::Managed || Where == Space::Pinned ||
+          (Where == Space::Unknown &&
+           !U.get<EventGraphs>().branchAround(*Work.In, *Work.At)));
+}
+
 void AsyncCopyCheck::checkLaunch(Unit &U, const EventGraph &Own,
                                  const Event &Launch) {
   for (const MemoryUse &Use : Launch.Uses) {
-    const Space Where = U.get<Origins>().spaceOf(Use.Where);
     // The host may use other fields of a struct than the kernel does.
     const QualType Element = Use.Written->getType()->getPointeeType();
-    if ((Where != Space::Managed && Where != Space::Pinned) ||
-        !Use.Where.isExact() || Element.isNull() ||
+    if (!needsWait(U, Launch, Use) || Element.isNull() ||
         !Element->isArithmeticType() || Element.isVolatileQualified())
       continue;
     const auto Reads = [&](const Event &E) {
@@ -100,6 +113,26 @@ void AsyncCopyCheck::checkLaunch(Unit &U, const EventGraph &Own,
         if (reportOnce(*Read, "the host reads what " + describe(Launch) +
                                   " writes, before any wait"))
           note(Launch.At->getBeginLoc(), "the kernel only starts here");
+        break;
+      }
+  }
+}
+
+void AsyncCopyCheck::checkAlgorithm(Unit &U, const EventGraph &Own,
+                                    const Event &Run) {
+  for (const MemoryUse &Use : Run.Uses) {
+    if (!needsWait(U, Run, Use) || !Use.MayWrite || Use.Where.Offset != 0)
+      continue;
+    const auto Reads = [&](const Event &E) {
+      return E.What == Event::Access && !E.Uses.front().MayWrite &&
+             E.Uses.front().Where.Base == Use.Where.Base && !waits(E);
+    };
+    for (const Event *Read : following(Own, Run, Reads, waits))
+      if (Read->At != Run.At &&
+          U.get<EventGraphs>().runTogether(*Run.In, *Run.At, *Read->At)) {
+        if (reportOnce(*Read, "the host reads what " + describe(Run) +
+                                  " writes, before any wait"))
+          note(Run.At->getBeginLoc(), "the work only starts here");
         break;
       }
   }

@@ -103,12 +103,44 @@ bool isVainSizing(Unit &U, const Event &Sizing) {
 /// Whether \p Name is all of the size of an allocation, a vector or a tensor.
 static bool sizesStorage(Unit &U, const Function &F, const Stmt *Name) {
   const Stmt *User = F.parent(Name);
-  while (isa_and_nonnull<CastExpr, ParenExpr>(User))
+  while (isa_and_nonnull<CastExpr, ParenExpr, MaterializeTemporaryExpr>(User))
     User = F.parent(User);
   const auto *Call = dyn_cast_or_null<CallExpr>(User);
   const ApiFunction *Api = Call ? apiOf(*Call, U.toolkit()) : nullptr;
-  return isa_and_nonnull<CXXConstructExpr, InitListExpr>(User) ||
+  const auto *Made = dyn_cast_or_null<CXXConstructExpr>(User);
+  // An object that takes it as it is may keep a reference.
+  return (Made && F.parent(Name) != User) ||
+         isa_and_nonnull<InitListExpr>(User) ||
          (Api && Api->Does == Action::Allocates);
+}
+
+const Expr *allocationBeforeSizing(Unit &U, const EventGraph &Own,
+                                   const Event &Work) {
+  const VarDecl *Bytes = bytesOf(Work);
+  const Function &F = *Work.In;
+  if (!Bytes || !Bytes->isLocalVarDecl() || !Bytes->hasLocalStorage() ||
+      !Bytes->hasInit() || !isNullPointer(*Bytes->getInit(), U.context()) ||
+      isNamedInOtherBuilds(U, F, Bytes->getLocation(), Bytes->getName()))
+    return nullptr;
+  SmallVector<const Expr *> Names;
+  for (const auto [In, Name] : U.get<Nests>().all<DeclRefExpr>(outermostOf(F)))
+    if (variableIn(*Name) == Bytes) {
+      if (In != &F)
+        return nullptr;
+      if ((F.position(Name) < F.position(Work.At) ||
+           F.encloses(Work.At, Name)) &&
+          !F.encloses(Work.call().getArg(1), Name))
+        Names.push_back(Name);
+    }
+  const auto IsSizing = [&](const Event &E) {
+    return !E.Stream && bytesOf(E) == Bytes && F.encloses(E.At, Names.back());
+  };
+  // A later round of a loop would allocate the size of the first.
+  return Names.size() == 2 && sizesStorage(U, F, Names.front()) &&
+                 !isInLoop(F, Names.front()) &&
+                 llvm::any_of(Own.events(), IsSizing)
+             ? Names.front()
+             : nullptr;
 }
 
 const Event *ignoredSizing(Unit &U, const EventGraph &Own, const Event &Work) {

@@ -19,6 +19,11 @@ bool isVainSizing(Unit &U, const Event &Sizing);
 /// answer and the storage was made for another algorithm; or null.
 const Event *ignoredSizing(Unit &U, const EventGraph &Own, const Event &Work);
 
+/// Where the storage of \p Work is made while its size is still 0, if no code
+/// reads the size that CUB gives afterwards. Else null.
+const clang::Expr *allocationBeforeSizing(Unit &U, const EventGraph &Own,
+                                          const Event &Work);
+
 } // namespace cuda_tidy
 
 #endif

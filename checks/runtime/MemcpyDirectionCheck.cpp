@@ -2,6 +2,7 @@
 //
 //   cudaMemcpy(device, host, bytes, cudaMemcpyDeviceToHost);
 
+#include "analysis/code/Syntax.h"
 #include "fix/Scopes.h"
 #include "runtime/Ownership.h"
 #include "runtime/RuntimeCheck.h"
@@ -64,8 +65,29 @@ static std::array<End, 2> endsOf(Unit &U, const Event &Copy) {
   return Ends;
 }
 
+/// Whether \p Copy is said to go between the two sides, and has one pointer for
+/// both ends.
+static bool copiesOntoItself(Unit &U, const Event &Copy) {
+  const std::array<End, 2> Ends = endsOf(U, Copy);
+  const Address &To = Copy.Uses.front().Where;
+  // Code for both kinds of memory may copy managed memory onto itself.
+  return Ends[0].Said + Ends[1].Said == Host + Device &&
+         Ends[0].Memory == Space::Unknown && To.isExact() && !To.isNull() &&
+         To == Copy.Uses.back().Where &&
+         (Copy.Inner ||
+          areSpelledAlike(*Copy.Uses.front().Written, *Copy.Uses.back().Written,
+                          U.context()));
+}
+
 void MemcpyDirectionCheck::checkEvent(Unit &U, const EventGraph &,
                                       const Event &E) {
+  if (E.does(Action::Copies) && isOwnFault(E, [&](const Event &Copy) {
+        return copiesOntoItself(U, Copy);
+      })) {
+    reportOnce(E, describe(E) + " copies between the host and the device, but "
+                                "is given one pointer for both");
+    return;
+  }
   // A helper that is wrong whatever its arguments is reported in its body.
   if (!E.does(Action::Copies) || !isOwnFault(E, [&](const Event &Copy) {
         return llvm::any_of(endsOf(U, Copy), std::mem_fn(&End::isWrong));

@@ -167,6 +167,13 @@ void MemorySpaceCheck::checkSizing(Unit &U, const EventGraph &Own,
   else if (!E.Stream && isVainSizing(U, E))
     reportOnce(E, describe(E) + " is given no storage, so it only computes a "
                                 "size, which nothing reads");
+  if (const Expr *Size = E.Stream ? allocationBeforeSizing(U, Own, E) : nullptr;
+      Size &&
+      reportOnce(
+          E,
+          describe(E) +
+              " is given storage that was allocated before its size was known"))
+    note(Size->getBeginLoc(), "the size is still 0 here");
   if (const Event *Sizing = E.Stream ? ignoredSizing(U, Own, E) : nullptr;
       Sizing && reportOnce(E, describe(E) + " is given storage that was sized "
                                             "for another algorithm"))

@@ -3,7 +3,9 @@
 //
 //   void halve_(at::Tensor t) { halve<<<1, 256, 0, stream>>>(t.data_ptr()); }
 
+#include "analysis/code/Budgets.h"
 #include "analysis/code/Names.h"
+#include "analysis/code/Syntax.h"
 #include "analysis/host/ApiCalls.h"
 #include "analysis/tensors/DeviceGuards.h"
 #include "runtime/GuardFix.h"
@@ -23,6 +25,7 @@ private:
   void checkOperator(Unit &U, const Function &F, const DataUse &Data);
   void checkNewTensors(Unit &U, const Function &F);
   void checkEarlyStream(Unit &U, const Function &F, const Clause &IsGuarded);
+  void checkEarlyTensors(Unit &U, const Function &F, const Clause &IsGuarded);
 
   /// Where the finding of each function is.
   llvm::DenseMap<SourceLocation, Use> Places;
@@ -101,6 +104,68 @@ void MissingDeviceGuardCheck::checkEarlyStream(Unit &U, const Function &F,
   }
 }
 
+/// Whether \p Options may say which of the GPUs a tensor is to lie on.
+static bool mayNameIndex(Unit &U, const Use &Options, unsigned Depth = 0) {
+  bool IsFound = Depth > budget::TensorDepth;
+  walk(Options.At, [&](const Stmt &S) {
+    const auto *E = dyn_cast<Expr>(&S);
+    if (!E || IsFound || isa<CXXDefaultArgExpr>(E))
+      return false;
+    const bool IsPlace = frameworkOf(E->getType()) == Framework::Placement;
+    if (const auto *Name = dyn_cast<DeclRefExpr>(E);
+        Name && IsPlace && !E->getType()->isEnumeralType()) {
+      const std::optional<Use> Value =
+          U.get<Tensors>().valueOf({Options.In, E});
+      IsFound = !Value || !Value->At ||
+                !U.get<Values>().changesOf(*variableIn(*E)).empty() ||
+                mayNameIndex(U, *Value, Depth + 1);
+    }
+    const auto *Call = dyn_cast<CallExpr>(E);
+    const auto IsIndex = [](const Stmt *Part) {
+      const QualType Type = cast<Expr>(Part)->getType();
+      return !isa<CXXDefaultArgExpr>(Part) &&
+             ((Type->isIntegerType() && !Type->isBooleanType() &&
+               !Type->isEnumeralType()) ||
+              isa<StringLiteral>(
+                  cast<Expr>(Part)->IgnoreUnlessSpelledInSource()));
+    };
+    IsFound |= frameworkCalledBy(E) == Framework::DeviceOf;
+    IsFound |= IsPlace && (isa<MemberExpr>(E) ||
+                           (Call && !(Call->getDirectCallee() &&
+                                      isOfTorch(*Call->getDirectCallee()))) ||
+                           (isa<CallExpr, CXXConstructExpr>(E) &&
+                            llvm::any_of(E->children(), IsIndex)));
+    return true;
+  });
+  return IsFound;
+}
+
+/// `kCUDA` alone is the current device.
+void MissingDeviceGuardCheck::checkEarlyTensors(Unit &U, const Function &F,
+                                                const Clause &IsGuarded) {
+  Tensors &All = U.get<Tensors>();
+  DeviceGuards &Guards = U.get<DeviceGuards>();
+  for (const DataUse &Data : All.dataIn(F)) {
+    const std::optional<Use> Source = All.sourceOf(Data.tensor());
+    const auto *Made = Source ? dyn_cast<CallExpr>(Source->At) : nullptr;
+    const auto AsksWhere = [](const Use &Call) {
+      return frameworkCalledBy(Call.At) == Framework::DeviceOf;
+    };
+    if (Data.variable() &&
+        llvm::none_of(All.callsOn(*Data.variable()), AsksWhere) &&
+        createsDense(frameworkCalledBy(Made)) && !operandOf(*Made) &&
+        !Guards.isGuarded(*Source) && Guards.isGuarded({Data.In, Data.Call}) &&
+        All.spaceOf(Data.tensor(), {Data.In, Data.Call}) == Space::Device &&
+        !mayNameIndex(U, *Source) &&
+        reportOnce(*Source->In, *Made,
+                   "this tensor is made before the device is set, so it may "
+                   "lie on another device")) {
+      takeBackIf(*Source->In, *Made, IsGuarded);
+      note(Data.Call->getBeginLoc(), "it is used here");
+    }
+  }
+}
+
 void MissingDeviceGuardCheck::checkOperator(Unit &U, const Function &F,
                                             const DataUse &Data) {
   DeviceGuards &Guards = U.get<DeviceGuards>();
@@ -116,8 +181,10 @@ void MissingDeviceGuardCheck::checkOperator(Unit &U, const Function &F,
     return takeBackIf(F, *Device, IsGuarded);
   std::vector<UnguardedWork::Work> All = Unguarded.in(F);
   llvm::erase_if(All, [&](auto &W) { return Unguarded.holds(W.IsNone); });
-  if (All.empty())
+  if (All.empty()) {
+    checkEarlyTensors(U, F, IsGuarded);
     return checkEarlyStream(U, F, IsGuarded);
+  }
   // One guard serves the whole function, so it gets one finding.
   const auto Direct = llvm::find_if(All, [](auto &W) { return W.IsDirect; });
   // The instantiations of a template may take different branches.

@@ -24,8 +24,22 @@ static bool isWideParameter(Unit &U, const Term &T) {
           (Holder && U.toolkit().isUserCode(Holder->getLocation())));
 }
 
-/// Whether \p F compares a size with `INT_MAX` or more, or has PyTorch do so.
-static bool testsIfItFits(Unit &U, const Function &F) {
+/// Whether \p Place runs only if \p Test fails. They are compared by their
+/// text, which a dispatch repeats for each type.
+static bool leadsAwayFrom(Unit &U, const Use &Test, const Expr *Place) {
+  const SourceManager &SM = U.sources();
+  const auto *If = dyn_cast_or_null<IfStmt>(Test.In->statementAround(Test.At));
+  return Place && If && If->getElse() &&
+         !isa<UnaryOperator>(If->getCond()->IgnoreImplicit()) &&
+         SM.isPointWithin(SM.getFileLoc(Place->getBeginLoc()),
+                          SM.getFileLoc(If->getElse()->getBeginLoc()),
+                          SM.getFileLoc(If->getElse()->getEndLoc()));
+}
+
+/// Whether \p F compares a size with `INT_MAX` or more, or has PyTorch do so. A
+/// test that chooses between two ways does not hold at \p Place, in the other.
+static bool testsIfItFits(Unit &U, const Function &F,
+                          const Expr *Place = nullptr) {
   return llvm::any_of(
       U.get<Nests>().all<BinaryOperator, CallExpr>(outermostOf(F)),
       [&](const Use &Part) {
@@ -33,7 +47,8 @@ static bool testsIfItFits(Unit &U, const Function &F) {
         return Test ? Test->isRelationalOp() &&
                           U.get<Values>().integer(
                               *Part.In, {Test->getRHS(), {}}) >= INT32_MAX
-                    : frameworkCalledBy(Part.At) == Framework::TestsCount;
+                    : frameworkCalledBy(Part.At) == Framework::TestsCount &&
+                          !leadsAwayFrom(U, Part, Place);
       });
 }
 
@@ -184,9 +199,9 @@ static bool isComparedBack(Unit &U, const Function &F, const VarDecl &Local) {
 }
 
 /// The counts of tensors that get to \p Value through an `int`.
-static void addCounts(Unit &U, const Expr &Value,
+static void addCounts(Unit &U, const Launch &L, const Expr &Value,
                       std::vector<NarrowValue> &Found, unsigned Depth = 0) {
-  const Expr *Plain = Value.IgnoreParenImpCasts();
+  const Expr *Plain = Value.IgnoreParenCasts();
   if (const auto *Operator = dyn_cast<BinaryOperator>(Plain);
       Operator && Operator->isMultiplicativeOp())
     Plain = Operator->getLHS()->IgnoreParenImpCasts();
@@ -200,8 +215,8 @@ static void addCounts(Unit &U, const Expr &Value,
   const Expr *Count = Local->getInit()->IgnoreParenImpCasts();
   if (widthOf(Local->getType(), U.context()).Bits != IndexWidth.Bits ||
       !countsElements(U, *In, *Count))
-    addCounts(U, *Count, Found, Depth + 1);
-  else if (!fitsInInt(U, *In, *Count) && !testsIfItFits(U, *In) &&
+    addCounts(U, L, *Count, Found, Depth + 1);
+  else if (!fitsInInt(U, *In, *Count) && !testsIfItFits(U, *In, L.Call) &&
            !runsIfItFits(U, *In) && !isComparedBack(U, *In, *Local) &&
            llvm::none_of(
                Found, [&](const NarrowValue &Old) { return Old.At == Count; }))
@@ -218,7 +233,7 @@ void addCutSizes(Unit &U, bool WantsAll, std::vector<NarrowValue> &Found) {
       if (L.argument(*Parameter) &&
           Parameter->getType()->isSignedIntegerType() &&
           widthOf(Parameter->getType(), U.context()).Bits > IndexWidth.Bits)
-        addCounts(U, *L.argument(*Parameter), Found);
+        addCounts(U, L, *L.argument(*Parameter), Found);
     if (WantsAll)
       addExtents(U, L, Found);
   }

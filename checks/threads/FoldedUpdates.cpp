@@ -153,6 +153,42 @@ static bool isBesideAtomic(const Program &Code, const Access &Write) {
          });
 }
 
+/// Holds for a slot that a loop moves on and wraps round, as a hash table's.
+static bool isProbed(const Term &T) {
+  const auto Wraps = [](const Term &Slot) {
+    return (Slot.Kind == Op::Remainder || Slot.Kind == Op::And) &&
+           !Slot.Type.isBool() &&
+           Slot.Operands[1]->UniformIn == Uniformity::Block &&
+           findUnder(*Slot.Operands[0], isPolynomial, [](const Term &Part) {
+             return Part.Kind == Op::Phi && !isGridItem(Part);
+           });
+  };
+  return Wraps(T) || (T.Kind == Op::Phi && Wraps(T.Operands[1]->uncast())) ||
+         (T.Kind == Op::Result && T.Operands[1] &&
+          isProbed(T.Operands[1]->uncast()));
+}
+
+/// The test by which \p Write takes a slot of a table that all threads probe,
+/// after a plain read has found it free. Null if there is none.
+static const Step *testOfClaim(const Program &Code, const Access &Write) {
+  // Erasing stores one value, whichever thread does it.
+  if (!Write.By->Value || Write.By->Value->UniformIn == Uniformity::Block ||
+      !findUnder(*Write.By->Subject, isPolynomial, isProbed) ||
+      !isOnlyThrough(*Write.By->Subject, isProbed))
+    return nullptr;
+  for (const Access &Read : ArrayRef(Code.Accesses.data(), &Write)) {
+    const Step &Branch = Read.By[1];
+    if (Read.By->What == Step::Read && Read.Base == Write.Base &&
+        Read.Offset == Write.Offset && Branch.What == Step::Branch &&
+        Branch.test().Kind == Op::Equal &&
+        Branch.test().Operands[0]->uncast().isLoadedBy(Read.By->At) &&
+        Branch.test().Operands[1]->uncast().constant() &&
+        findUnder(*Read.By->Subject, isPolynomial, isProbed))
+      return &Branch;
+  }
+  return nullptr;
+}
+
 SmallVector<FoldedUpdate, 1> foldedUpdatesIn(const Program &Code) {
   // `i % columns == 0` picks one thread of each row.
   const auto MayPickOne = [](const Step *Branch) {
@@ -196,6 +232,23 @@ SmallVector<FoldedUpdate, 1> foldedUpdatesIn(const Program &Code) {
       else if (scatters(Code, Write) && llvm::none_of(Controls, PicksLeader))
         Found.push_back({Write, FoldedUpdate::Scatter});
     }
+  // A table with an atomic has its own way to settle who owns a slot.
+  const bool HasAtomic = llvm::any_of(
+      All, [](const Access &A) { return A.By->What == Step::Atomic; });
+  for (const Access &Write :
+       HasAtomic || !Found.empty() ? ArrayRef<Access>() : All)
+    if (const Step *Test = Write.By->What == Step::Write &&
+                                   Write.By->Memory == Step::Global &&
+                                   Write.holder() && Write.By < Wait
+                               ? testOfClaim(Code, Write)
+                               : nullptr;
+        Test && llvm::none_of(
+                    Code.controlsOf(*Test),
+                    [&](const Step *Branch) {
+                      return MayPickOne(Branch) &&
+                             Branch->Around != Test->Around;
+                    }))
+      return {{Write, FoldedUpdate::Probe}};
   return Found;
 }
 

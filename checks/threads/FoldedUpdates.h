@@ -18,6 +18,8 @@ struct FoldedUpdate {
     Rounding,
     /// `v[a[i]] += x; atomicAdd(&v[b[i]], y);`
     BesideAtomic,
+    /// `while (keys[slot] != -1) slot = (slot + 1) % size; keys[slot] = key;`
+    Probe,
     /// `v[to[i]] += x`, which is right if the data are a permutation.
     Scatter
   };

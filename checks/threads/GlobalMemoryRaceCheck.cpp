@@ -105,6 +105,7 @@ bool GlobalMemoryRaceCheck::reportFolded(Unit &U, const Program &Code,
       "the index is a remainder, which recurs",
       "the index is rounded from data, and may be the same in several threads",
       "the code has an atomic for another element that the data pick",
+      "the loop looks for a free slot, and two threads may find the same",
       "the memory starts as zeros, so the code expects indices to recur"};
   const Step &By = *Update.Write.By;
   if (Update.By == FoldedUpdate::Scatter) {

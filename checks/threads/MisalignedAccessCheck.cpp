@@ -63,6 +63,8 @@ private:
 
 /// What the address of \p A must be a multiple of.
 static int64_t alignmentOf(Unit &U, const Access &A) {
+  if (A.By->IsUntyped)
+    return A.By->Bytes;
   const QualType Type = cast<Expr>(A.By->At)->getType();
   // The compiler lays out locals, and matrix calls have rules of their own.
   if (A.By->Memory == Step::Local || Type->isIncompleteType() ||

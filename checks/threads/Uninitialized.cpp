@@ -4,6 +4,7 @@
 #include "analysis/code/Syntax.h"
 #include "analysis/device/Accesses.h"
 #include "analysis/device/DataIndices.h"
+#include "analysis/device/InlinePtx.h"
 #include "analysis/value/Values.h"
 #include "arch/Atomics.h"
 #include "threads/WarpMasks.h"
@@ -397,19 +398,41 @@ std::vector<SkippedSlots> skippedSlotsIn(Unit &U, const Program &Code) {
   return Found;
 }
 
-static bool pointsInto(const Term *T, const VarDecl &Parameter) {
-  while (T && T->Kind == Op::Add)
+/// Whether each round of its loop only adds to \p Register.
+static bool movesOn(const Term &Register) {
+  const Term *Next = Register.Operands[1];
+  while (Next->Kind == Op::Add)
+    Next = Next->Operands[0];
+  return Next == &Register;
+}
+
+static bool pointsInto(const Term *T, const ParameterPart &Pointer) {
+  // A loop may move the pointer on.
+  while (T && (T->Kind == Op::Add || (T->Kind == Op::Phi && movesOn(*T))))
     T = T->Operands[0];
   // The first field of an accessor points to the data.
-  return T && (Parameter.getType()->isRecordType()
-                   ? T->Kind == Op::Part && T->Value == 0 &&
-                         T->Operands[0]->Variable == &Parameter
-                   : T->Variable == &Parameter);
+  return T && (Pointer.first->getType()->isRecordType()
+                   ? T->Kind == Op::Part && T->Value == Pointer.second &&
+                         T->Operands[0]->Variable == Pointer.first
+                   : T->Variable == Pointer.first);
+}
+
+static bool mayWriteMemory(const Stmt *S) {
+  const auto *Asm = dyn_cast<GCCAsmStmt>(S);
+  return !Asm ||
+         llvm::any_of(
+             ptxInstructions(asmText(*Asm)), [](const PtxInstruction &Each) {
+               return Each.Opcode == "call" ||
+                      (!Each.Opcode.starts_with("ld") &&
+                       llvm::any_of(Each.Operands, [](StringRef Operand) {
+                         return Operand.starts_with("[");
+                       }));
+             });
 }
 
 /// Whether the steps show all that is done with the memory at \p Parameter. A
 /// library's call, a loop's pointer or a choice hides it.
-static bool isFollowed(const Program &Code, const VarDecl &Parameter) {
+static bool isFollowed(const Program &Code, const ParameterPart &Parameter) {
   const auto IsFromParameter = [&](const Term *T) {
     return pointsInto(T, Parameter);
   };
@@ -418,11 +441,13 @@ static bool isFollowed(const Program &Code, const VarDecl &Parameter) {
                          return llvm::is_contained({Op::Part, Op::Derived,
                                                     Op::Phi, Op::Select},
                                                    T.Kind) &&
-                                llvm::any_of(T.Operands, IsFromParameter);
+                                llvm::any_of(T.Operands, IsFromParameter) &&
+                                !IsFromParameter(&T);
                        }) &&
          llvm::none_of(Code.Frames,
                        [](const Frame &In) {
-                         return !In.Runs->statementsOf<AsmStmt>().empty();
+                         return llvm::any_of(In.Runs->statementsOf<AsmStmt>(),
+                                             mayWriteMemory);
                        }) &&
          llvm::none_of(Code.Steps, [&](const Step &S) {
            return S.What == Step::Unseen ||
@@ -432,7 +457,7 @@ static bool isFollowed(const Program &Code, const VarDecl &Parameter) {
 
 const Step *inputReadFrom(Unit &U, const Program &Code,
                           const VarDecl &Parameter) {
-  if (Code.Unfinished != GapCause::None || !isFollowed(Code, Parameter))
+  if (Code.Unfinished != GapCause::None || !isFollowed(Code, {&Parameter, 0}))
     return nullptr;
   // A loop over the earlier rounds does not run in the first.
   const auto MaySkip = [](const Step *Branch) {
@@ -442,7 +467,7 @@ const Step *inputReadFrom(Unit &U, const Program &Code,
   };
   const Step *First = nullptr;
   for (const Step &S : Code.Steps) {
-    if (!S.isAccess() || !pointsInto(S.Subject, Parameter))
+    if (!S.isAccess() || !pointsInto(S.Subject, {&Parameter, 0}))
       continue;
     if (S.What != Step::Read)
       return nullptr;
@@ -454,7 +479,9 @@ const Step *inputReadFrom(Unit &U, const Program &Code,
   return First;
 }
 
-const Step *accumulationInto(const Program &Code, const VarDecl &Parameter) {
+const Step *accumulationInto(const Program &Code, const VarDecl &Given,
+                             int64_t Offset) {
+  const ParameterPart Parameter{&Given, Offset};
   if (!isFollowed(Code, Parameter))
     return nullptr;
   const Step *First = nullptr;

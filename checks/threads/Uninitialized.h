@@ -34,9 +34,10 @@ struct SkippedSlots {
 std::vector<SkippedSlots> skippedSlotsIn(Unit &U, const Program &Code);
 
 /// Where the kernel adds to what \p Parameter points to, if it never sets any
-/// of that; else null.
+/// of that; else null. In a struct, the pointer is at \p Offset.
 const Step *accumulationInto(const Program &Code,
-                             const clang::VarDecl &Parameter);
+                             const clang::VarDecl &Parameter,
+                             int64_t Offset = 0);
 
 /// A read whose value the kernel needs, if it only reads the memory at \p
 /// Parameter; or null.

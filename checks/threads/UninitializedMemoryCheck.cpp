@@ -13,6 +13,7 @@
 #include "analysis/host/LastError.h"
 #include "analysis/host/LocalResources.h"
 #include "analysis/tensors/Shapes.h"
+#include "analysis/value/HostNumbers.h"
 #include "threads/FreshFields.h"
 #include "threads/ThreadCheck.h"
 #include "threads/Uninitialized.h"
@@ -39,6 +40,7 @@ private:
   void checkReductions(const Pass &P, const Program &Code);
   void checkTensors(Unit &U, const Pass &P, const Launch &L);
   void checkFields(Unit &U, const Pass &P, const Launch &L);
+  void checkStructs(Unit &U, const Pass &P, const Launch &L);
   void reportSum(const Expr &Argument, const ValueDecl &Holder,
                  const Step &Adds, const CallExpr &Made);
   void checkHelpers(Unit &U);
@@ -59,6 +61,21 @@ static bool hasPartialLastBlock(const BlockShape &Shape) {
                       });
 }
 
+/// The threads that fill a table for the block may then all have returned.
+static BlockShape withFewItemsInLastBlock(const Witness &W) {
+  // This suits code that takes 2, 4 or 8 items at a time.
+  constexpr int64_t Few = 8;
+  BlockShape Shape = W.Shape;
+  const int64_t Items = int64_t(Shape.Grid[0] - 1) * Shape.Size[0] + Few;
+  for (auto &Value : llvm::make_second_range(Shape.Given))
+    if (Value == W.Items[0])
+      Value = Items;
+  for (int64_t &Value : llvm::make_second_range(Shape.Fields))
+    if (Value == W.Items[0])
+      Value = Items;
+  return Shape;
+}
+
 void UninitializedMemoryCheck::checkKernel(Unit &U, const Pass &P,
                                            const Program &Code) {
   SmallVector<std::pair<BlockShape, bool>, 1> Shapes;
@@ -75,6 +92,9 @@ void UninitializedMemoryCheck::checkKernel(Unit &U, const Pass &P,
     } else if (W.Items[0] > 0 && !W.IsOptional && !W.IsBlockChosen) {
       // A grid that is rounded up is for any count.
       AddLast(W.Shape);
+      if (W.Items[0] == W.Count && W.Shape.Size[0] % WarpSize == 0 &&
+          remainderTestsOf(*W.From->In).empty())
+        AddLast(withFewItemsInLastBlock(W));
     }
   // Local arrays are the same in a block of any size.
   if (Shapes.empty())
@@ -216,6 +236,7 @@ void UninitializedMemoryCheck::checkTensors(Unit &U, const Pass &P,
   for (const auto [Own, Declared] :
        llvm::zip(Kernel->decl().parameters(), L.Kernel->parameters())) {
     const Expr *Argument = L.argument(*Declared);
+    Argument = Argument ? &withoutOffset(*Argument) : nullptr;
     std::optional<DataUse> Data =
         Argument ? U.get<Tensors>().dataBehind({L.In, Argument}) : std::nullopt;
     if (const Expr *Plain =
@@ -235,8 +256,8 @@ void UninitializedMemoryCheck::checkTensors(Unit &U, const Pass &P,
                 (!Pointer ||
                  llvm::none_of(U.get<Nests>().all<DeclRefExpr>(*Data->In),
                                IsEarlierUse))
-            ? freshMakerOf(U, {Data->In, Data->name()}, L.Call->getBeginLoc(),
-                           createsUnset)
+            ? freshMakerOf(U, {Data->In, Data->name()},
+                           endOfEarlierCode(U, {L.In, L.Call}), createsUnset)
             : nullptr;
     const Program *Code = Made ? U.get<Programs>().of(*Kernel) : nullptr;
     const Step *Adds = Code ? accumulationInto(*Code, *Own) : nullptr;
@@ -258,6 +279,21 @@ void UninitializedMemoryCheck::checkFields(Unit &U, const Pass &P,
              : nullptr;
     if (Adds && !targetsOf(P, *Code, *Adds).empty())
       reportSum(*L.Call->getArg(Index), *Holder, *Adds, *Made);
+  }
+}
+
+void UninitializedMemoryCheck::checkStructs(Unit &U, const Pass &P,
+                                            const Launch &L) {
+  const Function *Kernel = U.code().find(L.Kernel);
+  for (const auto &[Data, Made, Index, Offset] :
+       freshTensorsInStructsOf(U, L)) {
+    const Program *Code = Kernel ? U.get<Programs>().of(*Kernel) : nullptr;
+    const Step *Adds =
+        Code ? accumulationInto(*Code, *Kernel->decl().getParamDecl(Index),
+                                Offset)
+             : nullptr;
+    if (Adds && !targetsOf(P, *Code, *Adds).empty())
+      reportSum(*L.Call->getArg(Index), *Data.variable(), *Adds, *Made);
   }
 }
 
@@ -344,6 +380,7 @@ void UninitializedMemoryCheck::checkThreads(Unit &U, const Pass &P) {
   for (const Launch &L : U.get<Launches>().all()) {
     checkTensors(U, P, L);
     checkFields(U, P, L);
+    checkStructs(U, P, L);
   }
   if (U.get<Tensors>().isExtension())
     checkHelpers(U);

@@ -11,7 +11,7 @@ namespace cuda_tidy {
 
 /// Where \p Argument names a variable that it is, or whose data it takes.
 static const DeclRefExpr *nameIn(const Function &F, const Expr &Argument) {
-  const Expr *Plain = plainTensor(*Argument.IgnoreParenCasts());
+  const Expr *Plain = plainTensor(withoutOffset(Argument));
   return givesData(frameworkCalledBy(Plain)) &&
                  operandOf(*cast<CallExpr>(Plain))
              ? DataUse{&F, cast<CallExpr>(Plain)}.name()
@@ -34,13 +34,6 @@ static std::optional<Use> firstUseOf(Unit &U, const Function &F,
              : First;
 }
 
-/// The end of what may run before \p Call does.
-static SourceLocation endOfEarlierCode(const Function &F,
-                                       const CallExpr &Call) {
-  return F.enclosing() ? outermostOf(F).decl().getBody()->getEndLoc()
-                       : withLoopsAround(F, Call).getEndLoc();
-}
-
 std::vector<UnsetInputs::Doubt> UnsetInputs::doubtsIn(const Function &F) {
   std::vector<Doubt> Found;
   for (const Stmt *S : F.statementsOf<CallExpr>()) {
@@ -51,7 +44,7 @@ std::vector<UnsetInputs::Doubt> UnsetInputs::doubtsIn(const Function &F) {
          llvm::enumerate(explicitArguments(Call))) {
       const DeclRefExpr *Name = nameIn(F, *Argument);
       const CallExpr *Made =
-          Name ? freshMakerOf(U, {&F, Name}, endOfEarlierCode(F, Call),
+          Name ? freshMakerOf(U, {&F, Name}, endOfEarlierCode(U, {&F, &Call}),
                               createsUnset)
                : nullptr;
       if (!Made || isPlaceholder({&F, Name}))
@@ -63,32 +56,49 @@ std::vector<UnsetInputs::Doubt> UnsetInputs::doubtsIn(const Function &F) {
   return Found;
 }
 
-std::vector<Clause>
-UnsetInputs::clausesFor(const Function &F, const ParmVarDecl &Given, unsigned) {
-  const std::optional<Use> First = firstUseOf(U, F, Given);
-  // Under a choice, the kernel that only adds may be for later rounds.
-  if (!First || !alwaysRuns(*First) ||
-      isNamedInOtherBuilds(U, F, F.decl().getBody()->getBeginLoc(),
-                           Given.getName()))
-    return {{"", true}};
-  for (const Stmt *S : First->In->statementsOf<CallExpr>()) {
-    const auto &Call = *cast<CallExpr>(S);
-    for (const auto [At, Argument] : llvm::enumerate(explicitArguments(Call))) {
-      if (nameIn(*First->In, *Argument) != First->At)
+/// That the call which \p Name is an argument of may take unset memory.
+Clause UnsetInputs::atUse(const Use &Name) {
+  for (const Stmt *S = Name.At; isa_and_nonnull<Expr>(S);
+       S = Name.In->parent(S)) {
+    const auto *Call = dyn_cast<CallExpr>(S);
+    for (const auto [At, Argument] : llvm::enumerate(
+             Call ? explicitArguments(*Call) : ArrayRef<const Expr *>())) {
+      if (nameIn(*Name.In, *Argument) != Name.At)
         continue;
-      if (callsUsersFunction(Call))
-        return {ofCallee(Call, At)};
+      if (callsUsersFunction(*Call))
+        return ofCallee(*Call, At);
       const Function *Kernel = isa<CUDAKernelCallExpr>(Call)
-                                   ? U.code().find(Call.getDirectCallee())
+                                   ? U.code().find(Call->getDirectCallee())
                                    : nullptr;
       if (const Program *Code = Kernel && At < Kernel->decl().getNumParams()
                                     ? U.get<Programs>().of(*Kernel)
                                     : nullptr)
-        return {
-            {"", !accumulationInto(*Code, *Kernel->decl().getParamDecl(At))}};
+        return {"", !accumulationInto(*Code, *Kernel->decl().getParamDecl(At))};
     }
   }
-  return {{"", true}};
+  return {"", true};
+}
+
+std::vector<Clause>
+UnsetInputs::clausesFor(const Function &F, const ParmVarDecl &Given, unsigned) {
+  const std::optional<Use> First = firstUseOf(U, F, Given);
+  if (!First || isNamedInOtherBuilds(U, F, F.decl().getBody()->getBeginLoc(),
+                                     Given.getName()))
+    return {{"", true}};
+  if (alwaysRuns(*First))
+    return {atUse(*First)};
+  // Under a choice, the kernel that only adds may be for later rounds, unless
+  // the other choices only add too.
+  Clause Any;
+  unsigned Count = 0;
+  for (std::optional<Use> Name = firstUseOfElements(U, F, &Given); Name;
+       Name = firstUseOfElements(U, F, &Given, Name->At), ++Count) {
+    const Clause Own = atUse(*Name);
+    if (holds(Own))
+      return {Own};
+    llvm::append_range(Any.AnyOf, Own.AnyOf);
+  }
+  return {Count > 1 ? Any : Clause{"", true}};
 }
 
 } // namespace cuda_tidy

@@ -24,6 +24,7 @@ public:
   std::vector<Doubt> doubtsIn(const Function &F);
 
 private:
+  Clause atUse(const Use &Name);
   std::vector<Clause> clausesFor(const Function &F,
                                  const clang::ParmVarDecl &Given,
                                  unsigned) override;

@@ -6,11 +6,14 @@
 //   __syncthreads();
 
 #include "Protocol.h"
+#include "analysis/code/Syntax.h"
+#include "analysis/device/BlockShapes.h"
 #include "analysis/device/Witnesses.h"
 #include "analysis/value/Facts.h"
 #include "analysis/value/HostNumbers.h"
 #include "analysis/value/Launches.h"
 #include "models/Builtins.h"
+#include "threads/Divergence.h"
 #include "threads/ThreadCheck.h"
 #include "threads/WarpMasks.h"
 
@@ -176,10 +179,60 @@ bool WarpSyncCheck::checkFixedBlock(Unit &U, const Program &Code,
   return false;
 }
 
+/// Holds for `label[i] == -1`, which each lane decides by an item of its own.
+static bool testsOwnItem(const Step &Branch) {
+  const auto IsOwnItem = [](const Term &T) {
+    return T.Kind == Op::Load && !T.Operands[0]->MayBeShared &&
+           findUnder(*T.Operands[0], isPolynomial, [](const Term &Index) {
+             return axisOfGridIndex(Index) == 0U;
+           });
+  };
+  return !isLoop(Branch.At) &&
+         Branch.Subject->UniformIn == Uniformity::Thread &&
+         findUnder(
+             *Branch.Subject,
+             [](const Term &T) {
+               return T.Kind >= Op::Cast || T.Kind == Op::Branch ||
+                      T.Kind == Op::Derived;
+             },
+             IsOwnItem);
+}
+
+/// Whether the lanes that \p Branch keeps from \p S are sure to be missed
+/// there.
+static bool leavesGaps(Unit &U, const Program &Code, const Step &Branch,
+                       const Step &S) {
+  bool MayAbort = false;
+  if (const auto *If = dyn_cast<IfStmt>(Branch.At);
+      If && controlOf(Branch, S) != Control::Encloses)
+    walk(If, [&](const Stmt &Part) {
+      const auto *Call = dyn_cast<CallExpr>(&Part);
+      MayAbort |= Call && Call->getType()->isVoidType() &&
+                  !U.code().find(Call->getDirectCallee());
+      return true;
+    });
+  // A vote may make sure that all lanes are there.
+  const auto MayAskWarp = [](const Step *Other) {
+    return Other->Subject->UniformIn == Uniformity::Unknown ||
+           findIn(*Other->Subject,
+                  [](const Term &T) { return T.Kind == Op::Vote; });
+  };
+  return !MayAbort && llvm::none_of(Code.controlsOf(S), MayAskWarp) &&
+         hasSeveralThreads(U, Code, 0);
+}
+
 /// `if (i >= n) return;` takes lanes out of the last warp of a rounded-up grid.
 void WarpSyncCheck::checkGuardedReduction(Unit &U, const Program &Code,
                                           const Step &S) {
   for (const Step *Branch : Code.controlsOf(S)) {
+    if (testsOwnItem(*Branch) && leavesGaps(U, Code, *Branch, S)) {
+      report(S.At->getBeginLoc(),
+             "this reduces over all 32 lanes, but their data keep some from "
+             "taking part, so the result is undefined");
+      note(Branch->At->getBeginLoc(),
+           "they leave here; let them go on with a neutral value");
+      return noteCalls(*S.In);
+    }
     const Term &Test = Branch->test();
     if (Test.Kind != Op::Less || axisOfGridIndex(*Test.Operands[0]) != 0)
       continue;

@@ -155,3 +155,17 @@ void onlyAligned(at::Tensor t) {
   TORCH_CHECK(p.values && uintptr_t(p.values) % 8 == 0);
   startElsewhere(p);
 }
+
+__global__ void gatherPairs(const int64_t *rows, const int64_t *columns, const float *a, const float *b, float *out) {
+  out[threadIdx.x] = a[rows[threadIdx.x]] * b[columns[threadIdx.x]];
+}
+Tensor besideIndices(Tensor rows, Tensor columns, Tensor a, Tensor b) {
+  a = a.contiguous();
+  Tensor out = at::zeros({32}, a.options());
+  gatherPairs<<<1, 32>>>(rows.data_ptr<int64_t>(), columns.data_ptr<int64_t>(), a.data_ptr<float>(),
+  // STRICT: :[[@LINE-1]]:{{.*}} warning: 'rows' is indexed as if dense
+  // STRICT: :[[@LINE-2]]:{{.*}} warning: 'columns' is indexed as if dense
+                         b.data_ptr<float>(), out.data_ptr<float>());
+                         // CHECK: :[[@LINE-1]]:{{.*}} warning: 'b' is indexed as if dense
+  return out;
+}

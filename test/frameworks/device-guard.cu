@@ -192,3 +192,14 @@ void restorerWithNoName(Tensor t) {
   negate<<<1, 32>>>(t.data_ptr<float>());
   // CHECK: :[[@LINE-1]]:3: warning: this works on the current device
 }
+
+void madeTooEarly(Tensor t, int index) {
+  const auto options = at::TensorOptions().dtype(at::kFloat).device(at::kCUDA);
+  Tensor early = at::zeros({32}, options);
+  // CHECK: :[[@LINE-1]]:{{.*}} warning: this tensor is made before the device is set
+  Tensor alike = at::zeros({32}, t.options()), told = at::zeros({32}, options.device(at::kCUDA, index));
+  c10::cuda::CUDAGuard guard(t.device());
+  Tensor late = at::zeros({32}, options);
+  add<<<1, 32>>>(t.data_ptr<float>(), early.data_ptr<float>(), late.data_ptr<float>(), 32);
+  add<<<1, 32>>>(t.data_ptr<float>(), alike.data_ptr<float>(), told.data_ptr<float>(), 32);
+}

@@ -158,3 +158,15 @@ void imaginary(at::Tensor t) {
   // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: the pointer outlives the temporary tensor
   byParams<<<1, 1>>>({const_cast<float *>(part), 1});
 }
+
+void fromLambdas(Tensor t) {
+  const auto ofLocal = [&] {
+    Tensor copy = t.clone();
+    return copy.data_ptr<float>();
+    // CHECK: :[[@LINE-1]]:{{.*}} warning: {{.*}}[cuda-use-after-free]
+  };
+  const auto ofCapture = [copy = t.clone()] { return copy.data_ptr<float>(); };
+  Tensor outer = t.clone();
+  const auto ofOuter = [&] { return outer.data_ptr<float>(); };
+  add<<<1, 32>>>(ofLocal(), ofCapture(), ofOuter(), 32);
+}

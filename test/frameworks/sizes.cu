@@ -110,3 +110,22 @@ __global__ void row(at::PackedTensorAccessor64<float, 2> a, const int *rows) {
 void rows(Tensor t, const int *which) {
   row<<<8, 1>>>(t.packed_accessor64<float, 2>(), which);
 }
+
+#include <ATen/native/CanUse32BitIndexMath.h>
+template <class Index> __global__ void wipe(Index n, float *v) {
+  for (Index i = threadIdx.x; i < n; i += blockDim.x) v[i] = 0;
+}
+void cutBeforeChoice(Tensor t) {
+  const int count = t.size(0) * t.size(1);
+  // CHECK: :[[@LINE-1]]:{{.*}} warning: {{.*}}[cuda-index-overflow]
+  if (at::native::canUse32BitIndexMath(t)) wipe<int><<<1, 256>>>(count, t.data_ptr<float>());
+  else wipe<int64_t><<<1, 256>>>(static_cast<int64_t>(count), t.data_ptr<float>());
+}
+void cutAfterChoice(Tensor t) {
+  if (!at::native::canUse32BitIndexMath(t)) {
+    wipe<int64_t><<<1, 256>>>(t.numel(), t.data_ptr<float>());
+  } else {
+    const int count = t.numel();
+    wipe<int64_t><<<1, 256>>>(count, t.data_ptr<float>());
+  }
+}

@@ -92,3 +92,16 @@ void tiles(float *v, int height, int border) {
   work<<<dim3(1, rows), 64>>>(v);
   // STRICT: :[[@LINE-1]]:{{[0-9]+}}: warning: nothing bounds the grid's y
 }
+
+__global__ void pointers(long rows, long columns) {}
+void afterSpecialCase(const long *shape, bool isDense) {
+  const long rows = shape[0], columns = shape[1];
+  if (rows == 1 && columns == 1 && isDense) return;
+  pointers<<<1, dim3(rows, columns)>>>(rows, columns);
+  // CHECK: :[[@LINE-1]]:{{.*}} warning: the one block is as large as two extents
+}
+void whereItFits(const long *shape) {
+  const long rows = shape[0], columns = shape[1];
+  if (rows * columns > 1024) return;
+  pointers<<<1, dim3(rows, columns)>>>(rows, columns);
+}

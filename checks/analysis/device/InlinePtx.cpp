@@ -1,4 +1,5 @@
 #include "analysis/device/InlinePtx.h"
+#include "llvm/ADT/ScopeExit.h"
 #include "llvm/ADT/StringExtras.h"
 
 using llvm::StringRef;
@@ -15,7 +16,7 @@ private:
   void skipSpace();
   StringRef takeWord();
   void skipDirective();
-  void readInstruction(StringRef Opcode);
+  void readInstruction(StringRef Opcode, StringRef Predicate);
   void readOperands();
 
   StringRef Text;
@@ -62,9 +63,10 @@ void PtxReader::skipDirective() {
     Text = Text.drop_front();
 }
 
-void PtxReader::readInstruction(StringRef Opcode) {
+void PtxReader::readInstruction(StringRef Opcode, StringRef Predicate) {
   PtxInstruction &Instruction = Found.emplace_back();
   Instruction.Opcode = Opcode;
+  Instruction.Predicate = Predicate;
   // Ptxas allows space before each dot.
   for (skipSpace(); Text.consume_front("."); skipSpace()) {
     Instruction.Qualifiers.push_back(takeWord());
@@ -80,7 +82,13 @@ void PtxReader::readOperands() {
   for (; !Text.empty() && !Text.consume_front(";"); skipSpace()) {
     Found[Index].ScalarOperands +=
         StartsOperand && !Text.starts_with("{") && !Text.starts_with("%{");
+    if (StartsOperand)
+      Found[Index].Operands.push_back(Text.take_front(0));
     StartsOperand = Depth == 0 && Text[0] == ',';
+    const llvm::scope_exit Extend([&] {
+      if (StringRef &Last = Found[Index].Operands.back(); !StartsOperand)
+        Last = StringRef(Last.data(), Text.data() - Last.data());
+    });
     if (StringRef Word = takeWord(); !Word.empty()) {
       Word = Word.drop_front(Word.starts_with("%%"));
       if (Word.size() > 1 && Word[0] == '%' && llvm::isAlpha(Word[1]))
@@ -94,7 +102,8 @@ void PtxReader::readOperands() {
 }
 
 std::vector<PtxInstruction> PtxReader::read() {
-  bool IsPredicate = false;
+  const char *AtSign = nullptr;
+  StringRef Predicate;
   for (skipSpace(); !Text.empty(); skipSpace()) {
     if (Text.consume_front(".")) {
       skipDirective();
@@ -102,15 +111,16 @@ std::vector<PtxInstruction> PtxReader::read() {
     }
     const StringRef Word = takeWord();
     if (Word.empty()) {
-      IsPredicate |= Text[0] == '@';
+      AtSign = Text[0] == '@' ? Text.data() : AtSign;
       Text = Text.drop_front();
       continue;
     }
     skipSpace();
     // A lone percent sign escapes a brace.
-    if (!IsPredicate && Word != "%" && !Text.starts_with(":"))
-      readInstruction(Word);
-    IsPredicate = false;
+    if (!AtSign && Word != "%" && !Text.starts_with(":"))
+      readInstruction(Word, Predicate);
+    Predicate = AtSign ? StringRef(AtSign + 1, Word.end() - AtSign - 1) : "";
+    AtSign = nullptr;
   }
   return std::move(Found);
 }

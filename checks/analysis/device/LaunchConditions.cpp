@@ -164,6 +164,24 @@ bool mayRuleOutCounts(Unit &U, const Launch &L, HostNumbers *Chosen) {
   });
 }
 
+bool mayBoundCounts(Unit &U, const Launch &L) {
+  if (!mayRuleOutCounts(U, L))
+    return false;
+  const LaunchSizes Sizes(U, L);
+  // Where `a == 1 && b` has failed, `a` may be as large as ever.
+  const std::function<bool(const Expr *)> MayBound = [&](const Expr *E) {
+    const auto *Test = dyn_cast<BinaryOperator>(E->IgnoreParenImpCasts());
+    if (Test && Test->getOpcode() == BO_LAnd)
+      return MayBound(Test->getLHS()) && MayBound(Test->getRHS());
+    return !(Test && Test->getOpcode() == BO_EQ) && Sizes.mayDecide(*E);
+  };
+  return !L.In->statementsOf<SwitchStmt>().empty() ||
+         llvm::any_of(choicesBefore(U, L), [&](const Guard &G) {
+           return G.MustBe ? Sizes.mayDecide(*G.Condition)
+                           : MayBound(G.Condition);
+         });
+}
+
 SmallVector<const VarDecl *, 1> testedParameters(Unit &U, const Launch &L,
                                                  const Function &Kernel) {
   SmallVector<const VarDecl *, 1> Found;

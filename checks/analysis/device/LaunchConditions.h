@@ -16,6 +16,9 @@ bool mayRuleOutCounts(Unit &U, const Launch &L, HostNumbers *Chosen = nullptr);
 llvm::SmallVector<const clang::VarDecl *, 1>
 testedParameters(Unit &U, const Launch &L, const Function &Kernel);
 
+/// Whether such a condition may keep all large counts from \p L.
+bool mayBoundCounts(Unit &U, const Launch &L);
+
 } // namespace cuda_tidy
 
 #endif

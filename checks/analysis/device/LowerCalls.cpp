@@ -329,11 +329,21 @@ const Term *Lowering::intrinsic(const CallExpr &Call, StringRef Name) {
            Call.getArg(1)->getType()->isScalarType() ? Argument(1) : nullptr);
     return unknown(Call);
   }
+  if (Does == BuiltinRole::StartsCopy && Count == 4 &&
+      Argument(3)->constant() == 0) {
+    const unsigned Bytes = Argument(2)->constant().value_or(0);
+    const Term *Always = Pool.constant(1, BoolWidth);
+    accessBytes(Step::Read, Argument(1), Bytes, Call, Always);
+    if (accessBytes(Step::Write, Argument(0), Bytes, Call, Always))
+      return unknown(Call);
+  }
   if (Does == BuiltinRole::Draw || Does == BuiltinRole::Seed)
     return generatorCall(Call, Does == BuiltinRole::Draw);
   if (Name.starts_with("make_") &&
       U.toolkit().contains(Call.getDirectCallee()->getLocation()))
     return makeVector(Call);
+  if (Does == BuiltinRole::ConvertsAddress && Count == 1)
+    return Pool.cast(Argument(0), Type);
   if (Name == "__builtin_expect")
     return Argument(0);
   const Op Kind = Does == BuiltinRole::Minimum    ? Op::Minimum
@@ -434,11 +444,11 @@ const Term *Lowering::groupCall(const CallExpr &Call, StringRef Name,
   return unknown(Call);
 }
 
-static void markOrdering(Program &Code, const Synchronisation &Has) {
+void Lowering::markOrdering(const Synchronisation &Has) {
   if (Has.HasGridFence)
-    Code.GridFences.push_back(Code.Steps.size());
+    Out->GridFences.push_back(Out->Steps.size());
   if (Has.WaitsForKernel)
-    Code.KernelWaits.push_back(Code.Steps.size());
+    Out->KernelWaits.push_back(Out->Steps.size());
 }
 
 const Term *Lowering::call(const CallExpr &Call) {
@@ -524,29 +534,10 @@ const Term *Lowering::call(const CallExpr &Call) {
   const Term *Result = opaque(Call, MayWait, All);
   const Synchronisation Has =
       MayWait ? Synchronisation() : U.get<LibraryBodies>().of(Callee);
-  markOrdering(*Out, Has);
+  markOrdering(Has);
   if (Has.HasWarpCall)
     addStep(Step::WarpCall, &Call);
   return Has.HasWarpCall || Has.ReadsState ? unknown(Call) : Result;
-}
-
-void Lowering::assembly(const AsmStmt &Asm) {
-  const auto *Gnu = dyn_cast<GCCAsmStmt>(&Asm);
-  const std::string Text = Gnu ? asmText(*Gnu) : "bar";
-  for (const Expr *Output : Asm.outputs()) {
-    const Term *Value = Pool.unknown(widthOf(Output->getType()));
-    if (StringRef(Text).contains("%laneid") && Asm.getNumOutputs() == 1 &&
-        StringRef(Text).ltrim().starts_with("mov"))
-      Value = Pool.binary(Op::Remainder, threadRank(*Output),
-                          Pool.constant(WarpSize, IndexWidth));
-    store(valueOf(Output), Output->getType(), Value, *Output);
-  }
-  const Synchronisation Has = Synchronisation::ofPtx(Text);
-  markOrdering(*Out, Has);
-  if (Has.MayWait)
-    addStep(Step::Unseen, &Asm);
-  else if (Has.HasWarpCall)
-    addStep(Step::WarpCall, &Asm);
 }
 
 } // namespace cuda_tidy

@@ -164,6 +164,21 @@ void Lowering::access(Step::Kind What, const Term *Place, QualType Type,
   Added.IsVolatile = Type.isVolatileQualified();
 }
 
+/// The same for an operation that is told its width, in the threads for which
+/// \p Runs holds. False if that is 0, or the place may be a local.
+bool Lowering::accessBytes(Step::Kind What, const Term *Place, unsigned Bytes,
+                           const Expr &At, const Term *Runs) {
+  if (Bytes == 0 || Place->MayBeLocal)
+    return false;
+  Step &Added = addStep(What, &At);
+  Added.Memory = Place->MayBeShared ? Step::Shared : Step::Global;
+  Added.Subject = Place;
+  Added.Guard = Pool.binary(Op::And, Added.Guard, Runs);
+  Added.Bytes = Bytes;
+  Added.IsUntyped = true;
+  return true;
+}
+
 const Term *Lowering::load(const Term *From, QualType Type, const Expr &At) {
   const Width Loaded = widthOf(Type);
   if (From->MayBeLocal) {

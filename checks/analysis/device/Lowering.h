@@ -7,8 +7,10 @@
 #define CUDA_TIDY_ANALYSIS_DEVICE_LOWERING_H
 
 #include "analysis/code/Budgets.h"
+#include "analysis/device/LibraryBodies.h"
 #include "analysis/device/LoopTree.h"
 #include "analysis/device/Program.h"
+#include "arch/Ptx.h"
 
 namespace cuda_tidy {
 
@@ -94,6 +96,8 @@ private:
                   const clang::Expr &ToAt, const clang::Expr &FromAt);
   void access(Step::Kind What, const Term *Place, clang::QualType Type,
               const clang::Expr &At, const Term *Value = nullptr);
+  bool accessBytes(Step::Kind What, const Term *Place, unsigned Bytes,
+                   const clang::Expr &At, const Term *Runs);
   bool holdsHalves(clang::QualType Type) const;
   const Term *halvesAt(const Term *Place, clang::QualType Type,
                        const clang::Expr &At);
@@ -143,7 +147,20 @@ private:
   const Term *launchIndex(llvm::StringRef Name, int64_t Axis,
                           const clang::Expr &At);
   const Term *threadRank(const clang::Expr &At);
+  void markOrdering(const Synchronisation &Has);
+
+  // LowerAssembly.cpp
   void assembly(const clang::AsmStmt &Asm);
+  const Term *resultOfPtx(const clang::AsmStmt &Asm,
+                          llvm::ArrayRef<PtxInstruction> All);
+  bool moveInPtx(const clang::AsmStmt &Asm, const PtxInstruction &Move,
+                 const Term *Runs);
+  const Term *predicateOf(const clang::AsmStmt &Asm, const PtxInstruction &One,
+                          llvm::ArrayRef<PtxInstruction> All);
+  bool accessInPtx(Step::Kind What, const clang::AsmStmt &Asm,
+                   llvm::StringRef Operand, unsigned Bytes, const Term *Runs);
+  const Term *asPointer(const Term *Number);
+  const Term *laneOf(const clang::Expr &At);
 
   // LowerFrameworks.cpp
   const Term *frameworkCall(const clang::CallExpr &Call,

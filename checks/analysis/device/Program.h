@@ -52,6 +52,8 @@ struct Step {
   unsigned Bytes = 0;
   Space Memory = Shared;
   bool IsVolatile = false;
+  /// Whether the type of At says nothing of the access, as in `asm`.
+  bool IsUntyped = false;
   /// Whether a barrier waits for the other blocks too.
   bool IsOfGrid = false;
   /// A branch's condition as it is written.

@@ -103,8 +103,8 @@ Lanes Simulator::ofOperands(const Term &T) {
     if (!Operand)
       continue;
     const Lanes &Input = valueOf(*Operand);
-    IsUniform &= Input.isScalar() && !Input.isUnknown() &&
-                 Input.Hidden == Uniformity::Block &&
+    IsUniform &= !Operand->MayBeLocal && Input.isScalar() &&
+                 !Input.isUnknown() && Input.Hidden == Uniformity::Block &&
                  !(Operand->Type.isBool() && Input[0] == Maybe);
     Differs = std::max({Differs, Input.Hidden, Input.visibleUniformity()});
     Identity =
@@ -147,6 +147,9 @@ Lanes Simulator::evaluate(const Term &T) {
                                : Lanes::symbol(-T.Value - 1, T.Type);
   case Op::Shared:
     return {{0}, 0, T.Variable};
+  case Op::Local:
+    // A loop over a local array ends at an address.
+    return Lanes::symbol(~uint64_t(T.Number) << 8, T.Type);
   case Op::AtomicResult: {
     Lanes AtomicResult = Lanes::unknown(T.Type);
     AtomicResult.Hidden =

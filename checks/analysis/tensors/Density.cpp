@@ -168,6 +168,19 @@ Layout Density::layoutOf(Use Tensor) {
   return {};
 }
 
+/// Whether the data of \p Tensor are taken as integers, as an index's are.
+static bool holdsIntegers(Unit &U, const VarDecl &Tensor) {
+  return llvm::any_of(U.get<Tensors>().callsOn(Tensor),
+                      [](const Use &Call) {
+                        return frameworkCalledBy(Call.At) == Framework::Data;
+                      }) &&
+         llvm::all_of(U.get<Tensors>().callsOn(Tensor), [](const Use &Call) {
+           return frameworkCalledBy(Call.At) != Framework::Data ||
+                  (Call.At->getType()->isPointerType() &&
+                   Call.At->getType()->getPointeeType()->isIntegerType());
+         });
+}
+
 const Expr *Density::careBeside(const ParmVarDecl &Parameter) {
   const Expr *First = nullptr;
   unsigned With = 0, Without = 0;
@@ -191,6 +204,9 @@ const Expr *Density::careBeside(const ParmVarDecl &Parameter) {
     // The code itself doubts this one.
     if (Care && Each == &Parameter)
       return Care;
+    // A library builds its indices itself, but takes values from its user.
+    if (!Care && holdsIntegers(U, *Each) && !holdsIntegers(U, Parameter))
+      continue;
     // An optional tensor is often a small one, or one that the wrapper makes.
     With += Care != nullptr;
     Without += !Care && (Each == &Parameter || frameworkOf(Each->getType()) ==

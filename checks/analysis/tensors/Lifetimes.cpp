@@ -82,10 +82,11 @@ static bool isShared(Unit &U, const VarDecl &Tensor) {
 static bool endsFirst(Unit &U, const VarDecl &Owner, const Use &Taken,
                       const Keeper &Kept) {
   const Function *F = U.get<Values>().ownerOf(Owner);
-  if (!F || isa<ParmVarDecl>(Owner) || !Owner.getInit() || isShared(U, Owner))
+  if (!F || isa<ParmVarDecl>(Owner) || Owner.isInitCapture() ||
+      !Owner.getInit() || isShared(U, Owner))
     return false;
   if (!Kept.Holder)
-    return !F->enclosing();
+    return Taken.In == F;
   const Stmt *Scope = F->parent(F->parent(Owner.getInit())),
              *Store = U.get<Nests>().lift(Taken, *F);
   return Scope && Store && isUsedAfter(U, *F, *Store, *Scope, Kept);

@@ -1,5 +1,7 @@
 #include "analysis/tensors/Shapes.h"
 #include "analysis/code/Budgets.h"
+#include "analysis/code/Syntax.h"
+#include "analysis/host/ApiCalls.h"
 #include "analysis/value/Values.h"
 
 using namespace clang;
@@ -103,13 +105,30 @@ std::optional<Use> firstUseOfElements(Unit &U, const Function &F,
   return First;
 }
 
+SourceLocation endOfEarlierCode(Unit &U, Use Call) {
+  SourceLocation End = Call.At->getEndLoc();
+  for (; Call.In; Call = U.get<Nests>().placeOf(*Call.In)) {
+    // A lambda that has a name may run later than it is written.
+    if (isa<LambdaExpr>(Call.At) &&
+        isa_and_nonnull<DeclStmt>(userOf(*Call.In, *Call.At)))
+      return outermostOf(*Call.In).decl().getBody()->getEndLoc();
+    if (isInLoop(*Call.In, Call.At))
+      End = withLoopsAround(*Call.In, *Call.At).getEndLoc();
+  }
+  return End;
+}
+
 const CallExpr *freshMakerOf(Unit &U, const Use &Name, SourceLocation Until,
                              bool (*IsWanted)(Framework)) {
   const VarDecl *Variable = variableIn(*Name.At);
-  if (!Variable || !Variable->hasLocalStorage() || isa<ParmVarDecl>(Variable) ||
-      !Variable->getInit())
+  const std::optional<Use> Value = Variable && Variable->hasLocalStorage()
+                                       ? U.get<Tensors>().valueOf(Name)
+                                       : std::nullopt;
+  if (!Value || !Value->At)
     return nullptr;
-  const auto *Made = dyn_cast<CallExpr>(plainTensor(*Variable->getInit()));
+  const auto *Made = dyn_cast<CallExpr>(plainTensor(*Value->At));
+  if (frameworkCalledBy(Made) == Framework::MakesDense && operandOf(*Made))
+    Made = dyn_cast<CallExpr>(plainTensor(*operandOf(*Made)));
   if (!IsWanted(frameworkCalledBy(Made)))
     return nullptr;
   const SourceLocation Own = placeInFile(U, *Name.At);
@@ -119,8 +138,13 @@ const CallExpr *freshMakerOf(Unit &U, const Use &Name, SourceLocation Until,
     // A dispatch repeats the same text in a lambda for each type.
     const bool IsSame =
         Other.At == Name.At || (At == Own && Other.In != Name.In);
+    const auto *Set =
+        dyn_cast_or_null<CXXOperatorCallExpr>(Other.In->parent(Other.At));
+    const bool IsSet = Set && Set->getOperator() == OO_Equal &&
+                       Other.In == Value->In &&
+                       Other.In->encloses(Set->getArg(1), Made);
     if (cast<DeclRefExpr>(Other.At)->getDecl() == Variable && !IsSame &&
-        At <= std::max(Own, U.sources().getFileLoc(Until)) &&
+        !IsSet && At <= std::max(Own, U.sources().getFileLoc(Until)) &&
         mayUseElements(Other))
       return nullptr;
   }

@@ -27,6 +27,9 @@ firstUseOfElements(Unit &U, const Function &F,
                    llvm::ArrayRef<const clang::Decl *> Variables,
                    const clang::Expr *After = nullptr);
 
+/// The end of the text that may run before \p Call does.
+clang::SourceLocation endOfEarlierCode(Unit &U, Use Call);
+
 /// The call that has made the tensor of \p Name, if it is wanted, and nothing
 /// else can have set its elements, in the text up to there and up to \p Until.
 /// Else null.

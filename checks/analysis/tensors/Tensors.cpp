@@ -47,6 +47,15 @@ const VarDecl *variableIn(const Expr &E) {
   return Name ? dyn_cast<VarDecl>(Name->getDecl()) : nullptr;
 }
 
+const Expr &withoutOffset(const Expr &E) {
+  const auto *Sum = dyn_cast<BinaryOperator>(E.IgnoreParenCasts());
+  return Sum && Sum->isAdditiveOp() &&
+                 Sum->getLHS()->getType()->isPointerType() &&
+                 Sum->getType()->isPointerType()
+             ? withoutOffset(*Sum->getLHS())
+             : *E.IgnoreParenCasts();
+}
+
 const Expr *operandOf(const CallExpr &Call) {
   if (const Expr *Object = objectOf(Call))
     if (const QualType Type = Object->getType();

@@ -16,6 +16,10 @@ const clang::Expr *plainTensor(const clang::Expr &E);
 /// The variable that \p E names in that way, or null.
 const clang::VarDecl *variableIn(const clang::Expr &E);
 
+/// The pointer of `pointer + offset`; any other \p E itself. Casts are left
+/// out.
+const clang::Expr &withoutOffset(const clang::Expr &E);
+
 /// Whether \p Root names \p Variable, or a variable that stands for it.
 bool mentions(const clang::Stmt *Root, const clang::VarDecl &Variable);
 
