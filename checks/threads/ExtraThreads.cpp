@@ -1,5 +1,6 @@
 #include "threads/ExtraThreads.h"
 #include "analysis/code/Gaps.h"
+#include "analysis/device/Accesses.h"
 #include "analysis/tensors/Tensors.h"
 
 using namespace clang;
@@ -108,17 +109,24 @@ ExtraThreadFinder::ExtraThreadFinder(const Program &Code, const Witness &W,
     return;
   // Behind `if (i > rows * width) return;`, the row `i / width` is one too far.
   const bool IsLoose = Guard && isIndex(*Guard->test().Operands[1]);
+  // So it is with no test, if the items are whole rows.
   const auto Grows = [&](const Term &T) {
-    return isPolynomial(T) || (IsLoose && T.Kind == Op::Divide &&
-                               !T.Operands[1]->uncast().constant());
+    if (T.Kind != Op::Divide)
+      return isPolynomial(T) || (T.Kind == Op::Phi && movesOn(T));
+    const int64_t Row = T.Operands[1]->uncast().constant()
+                            ? 0
+                            : W.Shape.numberOf(*T.Operands[1]).value_or(0);
+    return IsLoose ? !T.Operands[1]->uncast().constant()
+                   : !Guard && Row > 0 && W.Items[Axis] % Row == 0;
   };
   for (const Access &A : Code.Accesses) {
     // `out[i] = i < n ? in[i] : 0` pads on purpose.
     const bool Pads = A.By->Value && A.By->Value->uncast().Kind == Op::Select &&
                       mayBound(*A.By->Value->uncast().Operands[0]);
-    if (!llvm::is_contained(W.Foreign, A.Base->Kind == Op::Part
-                                           ? A.Base->Operands[0]->Variable
-                                           : A.Base->Variable) ||
+    const Term &Start = startOf(*A.Base);
+    if (!llvm::is_contained(W.Foreign, Start.Kind == Op::Part
+                                           ? Start.Operands[0]->Variable
+                                           : Start.Variable) ||
         Pads || (!Guard && IsBounded && !lacksOnlyThisSide(*A.By)))
       continue;
     if (const Term *Index = findUnder(

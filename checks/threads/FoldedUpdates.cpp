@@ -1,5 +1,6 @@
 #include "threads/FoldedUpdates.h"
 #include "analysis/device/DataIndices.h"
+#include "analysis/host/ApiCalls.h"
 #include "threads/EarlyResults.h"
 
 using namespace clang;
@@ -153,6 +154,54 @@ static bool isBesideAtomic(const Program &Code, const Access &Write) {
          });
 }
 
+/// Whether \p A is an atomic that the threads of \p Write run with it, and
+/// whose result they drop.
+static bool isSumBeside(const Access &A, const Access &Write) {
+  const Step &By = *A.By;
+  return By.What == Step::Atomic && By.Memory == Step::Global && A.holder() &&
+         A.Phase == Write.Phase && By.Guard == Write.By->Guard &&
+         By.Around == Write.By->Around &&
+         isDropped(*By.In->Runs, *cast<Expr>(By.At));
+}
+
+/// Whether the same threads have an atomic at the same index, in any array.
+/// That says that the index recurs.
+static bool sharesIndexWithAtomic(const Program &Code, const Access &Write) {
+  const auto IsLoad = [](const Term &T) {
+    return T.Kind == Op::Load && !T.isGlobalPointer();
+  };
+  const auto IndexOf = [&](const Access &A) {
+    auto Parts = summandsOf(A);
+    llvm::erase_if(Parts, [&](const Summand &Part) {
+      return !findIn(*Part.Value, [&](const Term &T) {
+        return IsLoad(T) || T.Kind == Op::ThreadIndex ||
+               T.Kind == Op::BlockIndex || T.UniformIn == Uniformity::Unknown;
+      });
+    });
+    return Parts;
+  };
+  const auto Own = IndexOf(Write);
+  const auto HasIndex = [&](const Access &A) {
+    return llvm::equal(IndexOf(A), Own, [](Summand X, Summand Y) {
+      return areAlike(*X.Value, *Y.Value, /*ThroughLoads=*/true);
+    });
+  };
+  const bool IsOfData = llvm::all_of(
+      Own, [&](const Summand &Part) { return findIn(*Part.Value, IsLoad); });
+  return !Own.empty() && llvm::any_of(Code.Accesses, [&](const Access &A) {
+    if (!isSumBeside(A, Write) || !HasIndex(A))
+      return false;
+    // An atomic may be needed just for the other updates of its array.
+    const bool HasOthers =
+        llvm::any_of(Code.Accesses, [&](const Access &Other) {
+          return Other.By->What == Step::Atomic &&
+                 Other.holder() == A.holder() && !HasIndex(Other);
+        });
+    return A.holder() == Write.holder() ? IsOfData || HasOthers
+                                        : IsOfData && !HasOthers;
+  });
+}
+
 /// Holds for a slot that a loop moves on and wraps round, as a hash table's.
 static bool isProbed(const Term &T) {
   const auto Wraps = [](const Term &Slot) {
@@ -227,7 +276,8 @@ SmallVector<FoldedUpdate, 1> foldedUpdatesIn(const Program &Code) {
                             : std::nullopt;
       if (Kind)
         Found.push_back({Write, *Kind});
-      else if (isBesideAtomic(Code, Write))
+      else if (isBesideAtomic(Code, Write) ||
+               sharesIndexWithAtomic(Code, Write))
         Found.push_back({Write, FoldedUpdate::BesideAtomic});
       else if (scatters(Code, Write) && llvm::none_of(Controls, PicksLeader))
         Found.push_back({Write, FoldedUpdate::Scatter});

@@ -11,6 +11,7 @@
 #include "threads/OpenGuards.h"
 #include "threads/PaddedInputs.h"
 #include "threads/ThreadCheck.h"
+#include "threads/UntestedCounts.h"
 #include "threads/UntiedGrids.h"
 #include "threads/WrongGuards.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -38,6 +39,7 @@ private:
   void reportRowEnd(const RowEnd &End);
   void checkGrid(Unit &U, const Pass &P, const Launch &L);
   void checkGuardAxes(Unit &U, const Pass &P, const Launch &L);
+  void checkCounts(Unit &U, const Pass &P, const Program &Code);
   void noteLaunch(const Witness &W);
 };
 
@@ -160,6 +162,27 @@ void OutOfBoundsCheck::checkGuardAxes(Unit &U, const Pass &P, const Launch &L) {
        "the grid's " + Axis + " is sized by '" + Wrong->Meant->getName() + "'");
 }
 
+void OutOfBoundsCheck::checkCounts(Unit &U, const Pass &P,
+                                   const Program &Code) {
+  for (const Launch &L : U.get<Launches>().all()) {
+    const auto Untested = U.code().find(L.Kernel) == &Code.root()
+                              ? untestedCountOf(U, Code, L)
+                              : std::nullopt;
+    if (!Untested || targetsOf(P, Code, *Untested->By).empty())
+      continue;
+    report(writtenAt(*Untested->By),
+           "the grid is rounded up, and nothing keeps "
+           "its extra threads from this write");
+    note(Untested->Count->getLocation(),
+         Untested->IsPitch
+             ? "they write into the next row of '" +
+                   Untested->Count->getName() + "' elements"
+             : "the kernel never reads '" + Untested->Count->getName() + "'");
+    noteCalls(*Untested->By->In);
+    return note(L.Call->getBeginLoc(), "the grid is rounded up from it here");
+  }
+}
+
 /// Whether \p S is at a loop's counter and a constant, under no test but
 /// of their order. A quotient or a remainder shows that only some counts are
 /// meant.
@@ -247,6 +270,8 @@ void OutOfBoundsCheck::checkThreads(Unit &U, const Pass &P) {
           reportOverrun(O, W);
     for (const Witness &W : U.get<Witnesses>().roundedUp(Code->root()))
       HasWrongGuard = HasWrongGuard || checkExtra(U, P, *Code, W);
+    if (!HasWrongGuard)
+      checkCounts(U, P, *Code);
   }
   U.get<PaddedInputs>().tellOtherFiles();
 }

@@ -398,18 +398,8 @@ std::vector<SkippedSlots> skippedSlotsIn(Unit &U, const Program &Code) {
   return Found;
 }
 
-/// Whether each round of its loop only adds to \p Register.
-static bool movesOn(const Term &Register) {
-  const Term *Next = Register.Operands[1];
-  while (Next->Kind == Op::Add)
-    Next = Next->Operands[0];
-  return Next == &Register;
-}
-
 static bool pointsInto(const Term *T, const ParameterPart &Pointer) {
-  // A loop may move the pointer on.
-  while (T && (T->Kind == Op::Add || (T->Kind == Op::Phi && movesOn(*T))))
-    T = T->Operands[0];
+  T = T ? &startOf(*T) : nullptr;
   // The first field of an accessor points to the data.
   return T && (Pointer.first->getType()->isRecordType()
                    ? T->Kind == Op::Part && T->Value == Pointer.second &&

@@ -10,6 +10,20 @@ bool isAccessorSize(const Term &T) {
          frameworkCalledBy(T.uncast().Origin) == Framework::AccessorSize;
 }
 
+bool movesOn(const Term &Register) {
+  const Term *Next = Register.Operands[1];
+  while (Next->Kind == Op::Add)
+    Next = Next->Operands[0];
+  return Next == &Register;
+}
+
+const Term &startOf(const Term &Address) {
+  const Term *T = &Address;
+  while (T->Kind == Op::Add || (T->Kind == Op::Phi && movesOn(*T)))
+    T = T->Operands[0];
+  return *T;
+}
+
 bool areAtOnePlace(const Access &A, const Access &B) {
   const auto OfA = summandsOf(A), OfB = summandsOf(B);
   return A.Offset == B.Offset && OfA.size() == OfB.size() &&

@@ -27,6 +27,12 @@ llvm::SmallVector<Summand, 4> summandsOf(const Access &A);
 /// `shared write 4 at s + 0 + (threadIdx.x * 4) if 1, phase 0`
 std::string print(const Access &A);
 
+/// Whether each round of its loop only adds to the phi \p Register.
+bool movesOn(const Term &Register);
+
+/// What \p Address is counted from, also by loops that move it on.
+const Term &startOf(const Term &Address);
+
 } // namespace cuda_tidy
 
 #endif

@@ -118,6 +118,12 @@ const Term *Terms::constant(int64_t Value, Width Type) {
   return make(Op::Constant, Type, {}, Type.wrap(Value));
 }
 
+/// The condition that \p T is the 0 or 1 of, or null.
+static const Term *conditionIn(const Term &T) {
+  return T.Kind == Op::Cast && T.Operands[0]->Type.isBool() ? T.Operands[0]
+                                                            : nullptr;
+}
+
 const Term *Terms::binary(Op Kind, const Term *Left, const Term *Right) {
   const Width Type = Kind >= Op::Less ? BoolWidth : Left->Type;
   if (Left->Type.Bits == 0 || Right->Type.Bits == 0)
@@ -130,6 +136,17 @@ const Term *Terms::binary(Op Kind, const Term *Left, const Term *Right) {
   if (Type.isBool() && (Kind == Op::And || Kind == Op::Or) && (A || B))
     return ((A ? *A : *B) != 0) == (Kind == Op::And) ? (A ? Right : Left)
                                                      : (A ? Left : Right);
+  // `(i < n) & isOn` is a condition too.
+  const auto AsCondition = [&](const Term *T) {
+    return T->constant() == 0 || T->constant() == 1
+               ? constant(T->Value, BoolWidth)
+               : conditionIn(*T);
+  };
+  if ((Kind == Op::And || Kind == Op::Or) && !Type.isBool() &&
+      (conditionIn(*Left) || conditionIn(*Right)))
+    if (const Term *First = AsCondition(Left), *Second = AsCondition(Right);
+        First && Second)
+      return cast(binary(Kind, First, Second), Type);
   if ((Kind == Op::Add && B == 0) || (Kind == Op::Multiply && B == 1))
     return Left;
   if (Kind == Op::Multiply && (A == 0 || B == 0))
@@ -193,7 +210,9 @@ const Term *Terms::cast(const Term *From, Width To) {
   if (From->Type.Bits == 0 || To.Bits == 0)
     return make(Op::Derived, To, {From});
   if (To.isBool())
-    return negate(binary(Op::Equal, From, constant(0, From->Type)));
+    return conditionIn(*From)
+               ? conditionIn(*From)
+               : negate(binary(Op::Equal, From, constant(0, From->Type)));
   if (const std::optional<int64_t> Known = From->constant())
     return constant(*Known, To);
   return make(Op::Cast, To, {From});

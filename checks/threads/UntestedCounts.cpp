@@ -1,0 +1,119 @@
+#include "threads/UntestedCounts.h"
+#include "analysis/device/LaunchConditions.h"
+#include "analysis/device/Simulator.h"
+#include "analysis/host/LastError.h"
+#include "analysis/value/HostNumbers.h"
+#include "clang/AST/Attr.h"
+
+using namespace clang;
+
+namespace cuda_tidy {
+
+/// A write at an address that grows along \p Axis, if the kernel has no test of
+/// its place there.
+static const Step *unboundedWriteOf(const Program &Code, unsigned Axis) {
+  const auto IsBlock = [&](const Term &T) {
+    return T.Kind == Op::BlockIndex && T.Value == Axis;
+  };
+  // `i == 0` picks a thread for other work.
+  const auto MayBound = [&](const Step &S) {
+    return S.What == Step::Branch && S.test().Kind != Op::Equal &&
+           findUnder(
+               *S.Subject,
+               [](const Term &T) {
+                 return T.Kind != Op::Load && T.Kind != Op::Remainder;
+               },
+               IsBlock);
+  };
+  if (Code.Unfinished != GapCause::None || llvm::any_of(Code.Steps, MayBound))
+    return nullptr;
+  const auto Grows = [](const Term &T) {
+    return isPolynomial(T) || T.Kind == Op::Divide || T.Kind == Op::Phi;
+  };
+  const auto IsOwn = [&](const Term &T) { return axisOfGridIndex(T) == Axis; };
+  // What the extra threads read from past the end may pick the place.
+  const auto IsAtOwnItem = [&](const Term &T) {
+    return IsOwn(T) ||
+           (T.Kind == Op::Load && findUnder(*T.Operands[0], Grows, IsOwn));
+  };
+  for (const Step &S : Code.Steps)
+    if (S.isAccess() && S.What != Step::Read && S.Memory == Step::Global &&
+        findUnder(*S.Subject, Grows, IsAtOwnItem))
+      return &S;
+  return nullptr;
+}
+
+/// Whether \p L rounds \p Count up to whole blocks along \p Axis, and so may
+/// have threads too many.
+static bool roundsUp(Unit &U, const Launch &L, unsigned Axis,
+                     const Operand &Count) {
+  const Function &F = *L.In;
+  Values &Known = U.get<Values>();
+  const Term &Blocks = Known.term(F, sideOf(L.Grid, Axis)),
+             &Items = Known.term(F, Count).uncast();
+  HostNumbers One(U, F, 1001), Next(U, F, 1002);
+  if (!Count.E || Known.integer(F, sideOf(L.Block, Axis)) == 1 ||
+      !isRoundedUp(U, Blocks) ||
+      !findIn(Blocks, [&](const Term &T) { return One.areSame(T, Items); }) ||
+      One.of(Items, /*MayChoose=*/true).value_or(0) % 2 == 0 ||
+      One.chosen() == 0)
+    return false;
+  // `(n * 256 + 255) / 256` fills its blocks.
+  const std::optional<int64_t> OfOne = One.of(Blocks, /*MayChoose=*/true);
+  return !One.testsRemainder() &&
+         (!OfOne || One.chosen() > 1 ||
+          OfOne == Next.of(Blocks, /*MayChoose=*/true));
+}
+
+static bool isNeverRead(Unit &U, const Function &Kernel,
+                        const ParmVarDecl &Count) {
+  return !Count.isReferenced() && Count.getIdentifier() &&
+         !Count.hasAttr<UnusedAttr>() && Count.getType()->isIntegerType() &&
+         !Kernel.hasErrors() &&
+         !isNamedInOtherBuilds(U, Kernel,
+                               Kernel.decl().getBody()->getBeginLoc(),
+                               Count.getName());
+}
+
+/// What \p L gives for \p T, if that is a parameter or a field of one.
+static Operand argumentFor(const Launch &L, const Term &T) {
+  const auto *Parameter =
+      dyn_cast_or_null<ParmVarDecl>(parameterPartOf(T).first);
+  if (!Parameter || !L.argument(*Parameter))
+    return {};
+  const Operand Whole{L.argument(*Parameter), {}};
+  const auto *Field = dyn_cast<FieldDecl>(T.holder());
+  return !Field ? Whole
+         : Field->getParent() == Parameter->getType()->getAsRecordDecl()
+             ? fieldOf(*L.In, Whole, *Field)
+             : Operand();
+}
+
+std::optional<UntestedCount> untestedCountOf(Unit &U, const Program &Code,
+                                             const Launch &L) {
+  for (const unsigned Axis : {0, 1, 2}) {
+    const Step *By = unboundedWriteOf(Code, Axis);
+    if (!By)
+      continue;
+    for (const ParmVarDecl *Count : Code.root().decl().parameters())
+      if (isNeverRead(U, Code.root(), *Count) &&
+          roundsUp(U, L, Axis, {L.argument(*Count), {}}))
+        return UntestedCount{Count, /*IsPitch=*/false, By};
+    // In `v[y * width + x]`, the extra threads write into the next row.
+    const Term *Pitch = nullptr;
+    findUnder(*By->Subject, isPolynomial, [&](const Term &T) {
+      for (const Term *Factor :
+           T.Kind == Op::Multiply && !findIndex(T, Op::BlockIndex, Axis)
+               ? operandsOf(Op::Multiply, T)
+               : SmallVector<const Term *, 4>())
+        if (Factor->holder() && roundsUp(U, L, Axis, argumentFor(L, *Factor)))
+          Pitch = Factor;
+      return Pitch != nullptr;
+    });
+    if (Pitch && !mayRuleOutCounts(U, L))
+      return UntestedCount{Pitch->holder(), /*IsPitch=*/true, By};
+  }
+  return std::nullopt;
+}
+
+} // namespace cuda_tidy
