@@ -170,3 +170,10 @@ __global__ void withEnd(const int *rows, int *starts, int height, int width) {
   if (i > height * width) return;
   if (i % width == 0) starts[i / width] = i;
 }
+
+__global__ void byRow(float *sums, int rows, int columns) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  atomicAdd(sums + i / columns, rows);
+  // CHECK: :[[@LINE-1]]:{{.*}} warning: the grid is rounded up, and nothing keeps its extra threads from this write
+}
+void sumRows(float *sums, int rows, int columns) { byRow<<<(rows * columns + 255) / 256, 256>>>(sums, rows, columns); }

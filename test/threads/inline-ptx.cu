@@ -88,3 +88,10 @@ void run(float4 *v, float *f, int n) {
   tooFar<<<1, 128>>>(v);
   notFollowed<<<1, 128>>>(f);
 }
+
+__global__ void joinedBits(float4 *v, bool isOn) {
+  __shared__ float4 s[128];
+  v[threadIdx.x].x = s[64 + threadIdx.x % 64].x;
+  COPY_IF(isOn & (threadIdx.x < 64), number(s + threadIdx.x), v + threadIdx.x);
+}
+void runJoined(float4 *v, bool isOn) { joinedBits<<<1, 128>>>(v, isOn); }

@@ -60,7 +60,7 @@ bool Lowering::accessInPtx(Step::Kind What, const AsmStmt &Asm,
 const Term *Lowering::predicateOf(const AsmStmt &Asm, const PtxInstruction &One,
                                   ArrayRef<PtxInstruction> All) {
   if (One.Predicate.empty())
-    return Pool.constant(1, BoolWidth);
+    return Always;
   const Expr *Flag = nullptr;
   for (const PtxInstruction &Set : ArrayRef(All.data(), &One))
     if (!Set.Operands.empty() && Set.Operands[0] == One.Predicate)

@@ -332,7 +332,6 @@ const Term *Lowering::intrinsic(const CallExpr &Call, StringRef Name) {
   if (Does == BuiltinRole::StartsCopy && Count == 4 &&
       Argument(3)->constant() == 0) {
     const unsigned Bytes = Argument(2)->constant().value_or(0);
-    const Term *Always = Pool.constant(1, BoolWidth);
     accessBytes(Step::Read, Argument(1), Bytes, Call, Always);
     if (accessBytes(Step::Write, Argument(0), Bytes, Call, Always))
       return unknown(Call);

@@ -169,8 +169,7 @@ Lowering::State Lowering::merge(MutableArrayRef<State> States) {
 
 Step &Lowering::addStep(Step::Kind What, const Stmt *At) {
   Out->Steps.push_back(
-      {What, &Active->Self, At,
-       Now.Way ? Now.Way->Whole : Pool.constant(1, BoolWidth)});
+      {What, &Active->Self, At, Now.Way ? Now.Way->Whole : Always});
   Out->Steps.back().Around = OpenLoop;
   return Out->Steps.back();
 }

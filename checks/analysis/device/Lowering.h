@@ -180,6 +180,8 @@ private:
   clang::ASTContext &Context;
   std::unique_ptr<Program> Out;
   Terms &Pool;
+  /// One term, so that the steps under no condition have equal guards.
+  const Term *Always = Pool.constant(1, BoolWidth);
   std::deque<Path> Paths;
   State Now;
   Activation *Active = nullptr;

@@ -1,0 +1,42 @@
+// A count that the grid is rounded up from, and that the kernel never tests.
+//
+// RUN: %cuda_tidy --config={} --checks='-*,cuda-out-of-bounds' --arch=sm_86 %s -- -std=c++17 \
+// RUN:   | FileCheck %s --implicit-check-not=warning: --implicit-check-not=error:
+
+#define X (blockIdx.x * blockDim.x + threadIdx.x)
+#define Y (blockIdx.y * blockDim.y + threadIdx.y)
+
+// The file pads a size, so a field's memory may be padded.
+struct Image {
+  float *data;
+  void resize(int n) { cudaMalloc(&data, (n + 255) / 256 * 256 * sizeof(float)); }
+  void run(int n, int width, int height);
+};
+dim3 chooseBlock();
+
+__global__ void neverReads(float *v, int n) {
+  v[X] = 0;
+  // CHECK: :[[@LINE-1]]:{{.*}} warning: the grid is rounded up, and nothing keeps its extra threads from this write
+}
+// CHECK: note: the kernel never reads 'n'
+__global__ void nextRow(float *v, int2 size) {
+  if (Y < size.y) v[Y * size.x + X] = 0;
+  // CHECK: :[[@LINE-1]]:{{.*}} warning: the grid is rounded up, and nothing keeps its extra threads from this write
+}
+// CHECK: note: they write into the next row of 'x' elements
+__global__ void saysSo(float *v, [[maybe_unused]] int n) { v[X] = 0; }
+__global__ void wholeBlocks(float *v, int n) { v[X] = 0; }
+__global__ void ownPitch(float *v, int width, int pitch) { v[blockIdx.y * pitch + X] = width; }
+__global__ void constantCount(float *v, int n) { v[X] = 0; }
+
+void Image::run(int n, int width, int height) {
+  neverReads<<<(n + 255) / 256, 256>>>(data, n);
+  const dim3 block = chooseBlock();
+  const int2 size{width, height};
+  nextRow<<<dim3((size.x + block.x - 1) / block.x, (size.y + block.y - 1) / block.y), block>>>(data, size);
+  saysSo<<<(n + 255) / 256, 256>>>(data, n);
+  wholeBlocks<<<(n * 256 + 255) / 256, 256>>>(data, n);
+  ownPitch<<<dim3((width + 255) / 256, height), 256>>>(data, width, (width + 255) / 256 * 256);
+  const int fixed = 4096;
+  constantCount<<<(fixed + 255) / 256, 256>>>(data, fixed);
+}
