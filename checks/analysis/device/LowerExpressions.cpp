@@ -62,7 +62,9 @@ void Lowering::declare(const VarDecl &Variable) {
 void Lowering::run(const CFGElement &Element) {
   if (const auto Member = Element.getAs<CFGInitializer>()) {
     const CXXCtorInitializer &Given = *Member->getInitializer();
-    if (const FieldDecl *Field = Given.getMember())
+    // One that does not compile has no type.
+    if (const FieldDecl *Field = Given.getMember();
+        Field && !Given.getInit()->containsErrors())
       initialise(fieldOf(Active->This, *Field), Field->getType(),
                  valueOf(Given.getInit()), *Given.getInit());
     return;
