@@ -113,7 +113,7 @@ void CudaCheck::reportGaps(Gaps &Record) {
 void CudaCheck::report(SourceLocation Loc, const Twine &Message, const Fix &F) {
   Reported = Shared->sources().getFileLoc(Loc);
   Shared->get<Link>().Warnings.push_back(
-      {name().str(), Reported, Strict || !needsLaunch()});
+      {name().str(), Reported, Strict || !needsLaunch(), joinsHabits()});
   const StringRef Doubt = F.condition().UnseenUses;
   if (!F.edits().empty() && !Doubt.empty() &&
       !Shared->get<FixConditions>().AreReadByDriver) {
@@ -159,9 +159,7 @@ void CudaCheck::takeBackIf(SourceLocation Loc, const Clause &Unless) {
 }
 
 void CudaCheck::countAs(const Habit &Of) {
-  Habit &Usual = Shared->get<Link>().Warnings.back().Usual = Of;
-  if (!joinsHabits())
-    Usual.MostApart = UINT_MAX;
+  Shared->get<Link>().Warnings.back().Usual = Of;
 }
 
 void CudaCheck::blame(SourceLocation Cause) {

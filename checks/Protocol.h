@@ -55,6 +55,10 @@ constexpr llvm::StringLiteral GuessedTargetMacro =
 /// Starts the note on a finding whose fix was declined, or moved to that note.
 constexpr llvm::StringLiteral NoFixPrefix = "no automatic fix: ";
 
+/// Starts the finding on targets that the toolkit has dropped. Their names
+/// follow.
+constexpr llvm::StringLiteral DroppedTargetsPrefix = "the build's flags name ";
+
 /// The note at each further place that a finding stands for.
 constexpr llvm::StringLiteral SameCauseNote = "this has the same cause";
 

@@ -15,6 +15,7 @@
 #include "report/Failures.h"
 #include "report/Missing.h"
 #include "report/Print.h"
+#include "report/StatedTargets.h"
 #include "shard/RunShard.h"
 #include "stock/StockDatabase.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -93,6 +94,7 @@ static int lint(const Options &Given, const Configuration &Config,
   const double BeforeLink = cpuSeconds();
   Linked Whole =
       linkOutcomes(Run, Outcomes, Informants, Found, Given.Part.has_value());
+  noteStatedTargets(Whole.Findings, Found.BuildFiles);
   if (tidyFlag("enable-check-profile"))
     errs() << formatv("cuda-tidy: the link step took {0:f2} of {1:f2} CPU "
                       "seconds; up to {2} ran at once\n",

@@ -45,6 +45,7 @@ public:
     std::string Check;
     clang::SourceLocation Loc;
     bool IsWantedUnlaunched;
+    bool MayBeJoined;
     /// In the body of a macro, if that causes it at each use.
     clang::SourceLocation Cause = {};
     /// Null if it holds whatever calls the code at Loc.

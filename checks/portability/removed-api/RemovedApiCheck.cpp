@@ -93,7 +93,7 @@ void RemovedApiCheck::checkTargets(Unit &U) {
         gpuOf(T).LastToolkit.value_or(ToolkitVersion()).getMajor() + 1);
   }
   report(U.sources().getLocForStartOfFile(U.sources().getMainFileID()),
-         "the build's flags name " + targetNames(Targets) + ", which CUDA " +
+         DroppedTargetsPrefix + targetNames(Targets) + ", which CUDA " +
              Twine(Release) + " no longer compiles for; name " +
              targetNames(Instead) + " or later");
 }

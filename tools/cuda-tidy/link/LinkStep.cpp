@@ -147,10 +147,14 @@ Linked linkOutcomes(Session &Run, MutableArrayRef<Outcome> Outcomes,
       Alone = solverFor(to_vector(make_pointer_range(O.Result.Summaries)));
       Alone->AskPython = OfProject.AskPython;
     }
+    // A program of its own may be compiled by hand.
+    const bool IsUnbuilt =
+        All.Unbuilt.contains(identityOf(O.File)) && !hasEntryPoint(O);
     const auto Add = [&](ArrayRef<Finding> From, std::vector<Finding> &To) {
       for (Finding F : From)
         if (settle(F, Alone ? *Alone : OfProject, WithBroken)) {
           F.RunsIn.IsLive = !Kernels.isUnlaunched(F, O);
+          F.IsUnbuilt = IsUnbuilt;
           To.push_back(std::move(F));
         }
     };

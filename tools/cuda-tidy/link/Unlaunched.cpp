@@ -5,7 +5,7 @@ using namespace llvm;
 
 namespace cuda_tidy {
 
-static bool hasEntryPoint(const Outcome &O) {
+bool hasEntryPoint(const Outcome &O) {
   return any_of(O.Result.Summaries,
                 [](const UnitSummary &Unit) { return Unit.HasEntryPoint; });
 }

@@ -8,6 +8,9 @@
 
 namespace cuda_tidy {
 
+/// Whether the file defines `main` or a Python module.
+bool hasEntryPoint(const Outcome &O);
+
 class KernelUses {
 public:
   /// \p Given are the inputs of the whole run.

@@ -104,9 +104,9 @@ static size_t depthIn(const StatedBuild &Build, StringRef File) {
   return Depth;
 }
 
-static bool namesHostCode(const StatedBuild &Build) {
-  return any_of(Build.Compilations, [](const Compilation &C) {
-    return !C.IsCuda && sys::fs::exists(C.File);
+static bool namesFiles(const StatedBuild &Build, bool OfCuda) {
+  return any_of(Build.Compilations, [&](const Compilation &C) {
+    return C.IsCuda == OfCuda && sys::fs::exists(C.File);
   });
 }
 
@@ -187,14 +187,17 @@ Inference::Inferred Inference::infer(const std::string &File,
 
   // An extension often has a CMakeLists.txt too, for editors or for libtorch.
   Inferred Result{File, languageOfFile(File) == Command::Language::Cuda};
-  std::tuple<bool, bool, size_t> BestRank;
+  std::tuple<bool, bool, bool, size_t> BestRank;
   for (const StatedBuild *Build : Around) {
     std::vector<const Compilation *> Ways;
     for (const Compilation &C : Build->Compilations)
       if (C.File == File)
         Ways.push_back(&C);
-    const std::tuple Rank(HasTorch && Build->IsTorchExtension, !Ways.empty(),
-                          Ways.empty() ? depthIn(*Build, File) : 1);
+    // A file that it passes over belongs to the build that names it.
+    const bool IsExtension = HasTorch && Build->IsTorchExtension;
+    const std::tuple Rank(
+        IsExtension && (!Ways.empty() || !namesFiles(*Build, Result.IsCuda)),
+        !Ways.empty(), IsExtension, Ways.empty() ? depthIn(*Build, File) : 1);
     if (const Compilation *Near =
             Ways.empty() ? nearestIn(*Build, File) : nullptr)
       Ways.push_back(Near);
@@ -206,10 +209,11 @@ Inference::Inferred Inference::infer(const std::string &File,
       continue;
     BestRank = Rank;
     Result = {File, Ways.front()->IsCuda, {}, {}, Build, std::get<1>(Rank)};
-    Result.IsOfBuild = Result.IsNamedByBuild
-                           ? Result.IsCuda || !Ways.front()->IsOptional
-                           // A setup.py often finds its files by a pattern.
-                           : Build->IsTorchExtension && !namesHostCode(*Build);
+    Result.IsOfBuild =
+        Result.IsNamedByBuild
+            ? Result.IsCuda || !Ways.front()->IsOptional
+            // A setup.py often finds its files by a pattern.
+            : Build->IsTorchExtension && !namesFiles(*Build, /*OfCuda=*/false);
     for (const Compilation *C : Ways)
       Result.Ways.emplace_back(C->Flags).IsCxx &=
           languageOfFile(C->File) == Command::Language::C;
@@ -324,13 +328,17 @@ void Inference::addFolder(const std::string &Folder,
                           ArrayRef<std::string> Files) {
   const std::string Top = topAround(Folder);
   std::vector<Inferred> All;
-  StringSet<> Included;
-  SmallPtrSet<const StatedBuild *, 4> OfCuda;
+  StringSet<> Included, PartsOfBuild;
+  SmallPtrSet<const StatedBuild *, 4> OfCuda, NamingCuda;
   for (const std::string &File : Files) {
     const Inferred &New = All.emplace_back(infer(File, Top));
     Included.insert_range(New.Includes.Own.keys());
     if (New.IsCuda && New.IsOfBuild)
       OfCuda.insert(New.By);
+    if (New.IsCuda && New.IsNamedByBuild)
+      NamingCuda.insert(New.By);
+    if (New.IsNamedByBuild)
+      PartsOfBuild.insert_range(New.Includes.Own.keys());
   }
   // Such as bindings for MATLAB, or a port to OpenCL.
   const auto IsApart = [&](const Inferred &Each) {
@@ -345,6 +353,9 @@ void Inference::addFolder(const std::string &Folder,
   for (const Inferred &Each : All) {
     const bool IsPart = sys::path::extension(Each.File) == ".cuh" ||
                         Included.contains(identityOf(Each.File));
+    if (Each.IsCuda && !Each.IsNamedByBuild && NamingCuda.contains(Each.By) &&
+        !PartsOfBuild.contains(identityOf(Each.File)))
+      Found.Unbuilt.insert(identityOf(Each.File));
     if (!Each.IsNamedByBuild && isInCopyOfCub(Each.File, Folder))
       OfCub.push_back(Each.File);
     else if (IsApart(Each) && !Wanted.contains(identityOf(Each.File)))

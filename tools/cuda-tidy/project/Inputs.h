@@ -30,6 +30,8 @@ struct Inputs {
   std::vector<clang::tooling::CompileCommand> Loose;
   /// The identities of those that a file includes in some branch.
   llvm::StringSet<> Parts;
+  /// The identities of the CUDA files that the build files pass over.
+  llvm::StringSet<> Unbuilt;
   /// Other files that a database lacks, which are only named.
   Strings Unlisted;
   /// What the user should know about the choice.

@@ -6,8 +6,16 @@ using namespace llvm;
 
 namespace cuda_tidy {
 
+/// Code that is not built takes one decision, whatever is wrong with it.
+static Habit habitOf(const Finding &F) {
+  if (!F.MayBeJoined)
+    return {};
+  return F.IsUnbuilt ? Habit{"no build file names these files", /*MostApart=*/3}
+                     : F.Usual;
+}
+
 static void noteHabit(Finding &First, size_t Count) {
-  First.Notes.push_back({First.Usual.Text + ", so this finding stands for " +
+  First.Notes.push_back({habitOf(First).Text + ", so this finding stands for " +
                              std::to_string(Count) +
                              " places; set ReportEach to report each one",
                          First.Main.Where,
@@ -54,10 +62,10 @@ void shortenUses(Finding &F) {
 
 void joinByCause(std::vector<Finding> &Findings,
                  std::vector<Fingerprint> &Prints) {
-  std::map<std::pair<std::string, Category>, size_t> Habits;
+  std::map<std::tuple<std::string, std::string, Category>, size_t> Habits;
   for (const Finding &F : Findings)
-    if (!F.Usual.Text.empty())
-      ++Habits[{F.Usual.Text, categoryOf(F)}];
+    if (const Habit Usual = habitOf(F); !Usual.Text.empty())
+      ++Habits[{F.Check, Usual.Text, categoryOf(F)}];
   struct Group {
     size_t Index;
     DistinctEdits Edits;
@@ -70,13 +78,14 @@ void joinByCause(std::vector<Finding> &Findings,
   std::vector<Finding> Kept;
   std::vector<Fingerprint> KeptPrints;
   for (const auto &[Index, F] : enumerate(Findings)) {
-    const size_t Alike = Habits[{F.Usual.Text, categoryOf(F)}];
-    const bool IsHabit = Alike > F.Usual.MostApart;
+    const Habit Usual = habitOf(F);
+    const size_t Alike = Habits[{F.Check, Usual.Text, categoryOf(F)}];
+    const bool IsHabit = Alike > Usual.MostApart;
     if (IsHabit || !F.Cause.File.empty()) {
       const Span Cause = IsHabit ? Span() : F.Cause;
       // A message names the fault, and after "so" what follows at this use.
       const std::string Fault =
-          IsHabit ? F.Usual.Text
+          IsHabit ? Usual.Text
                   : StringRef(F.Main.Text).split(", so ").first.str();
       const auto [Entry, IsNew] =
           Groups.try_emplace({F.Check, IsHabit ? "" : identityOf(Cause.File),

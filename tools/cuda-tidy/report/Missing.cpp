@@ -21,7 +21,7 @@ static Strings emptySubmodulesOf(const std::string &Project) {
   return Empty;
 }
 
-static std::string adviceOnHeader(StringRef Header,
+static std::string adviceOnHeader(StringRef Header, bool IsCuda,
                                   const std::string &Project) {
   static constexpr struct {
     StringRef Name, OnPyPi, OfDebian;
@@ -32,8 +32,11 @@ static std::string adviceOnHeader(StringRef Header,
   // Only nvcc adds that folder by itself.
   if (Header.starts_with("thrust/") || Header.starts_with("cub/") ||
       Header.starts_with("cuda/"))
-    return "CUDA 13 has it in the toolkit's include/cccl, which the build must "
-           "add for host code; or pass --extra-arg=-IFOLDER";
+    return IsCuda ? "this toolkit's Thrust, CUB and libcu++ lack it; pass "
+                    "--cuda-path with a toolkit that the project builds with"
+                  : "CUDA 13 has it in the toolkit's include/cccl, which the "
+                    "build must "
+                    "add for host code; or pass --extra-arg=-IFOLDER";
   if (Header.starts_with("THC/"))
     return "newer versions of PyTorch lack it; run with one that the project "
            "builds with";
@@ -87,12 +90,13 @@ static std::string buildFileNaming(StringRef Name,
 }
 
 /// Empty if \p Error has no such cause.
-static std::string causeOf(const Finding &Error, const Inputs &Found) {
+static std::string causeOf(const Finding &Error, bool IsCuda,
+                           const Inputs &Found) {
   const StringRef Text = Error.Main.Text;
   if (const auto [Header, Rest] = Text.split("' file not found");
       Header != Text)
     return ("it does not compile: " + Header + "' file not found; " +
-            adviceOnHeader(Header.substr(1), Found.Project))
+            adviceOnHeader(Header.substr(1), IsCuda, Found.Project))
         .str();
   if (!Found.AreFlagsInferred)
     return "";
@@ -119,7 +123,11 @@ void explainWhatIsMissing(MutableArrayRef<Outcome> Outcomes,
       return isCompileError(F) &&
              StringRef(O.Result.Failure).ends_with(F.Main.Text);
     });
-    std::string Cause = First == Findings.end() ? "" : causeOf(*First, Found);
+    std::string Cause =
+        First == Findings.end()
+            ? ""
+            : causeOf(*First, languageOfFile(O.File) == Command::Language::Cuda,
+                      Found);
     if (Cause.empty())
       continue;
     // The list is about to change.

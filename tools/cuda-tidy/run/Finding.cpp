@@ -62,7 +62,7 @@ static auto fields(NoLint &N) {
 static auto fields(Finding &F) {
   return std::tie(F.Check, F.Level, F.Main, F.Notes, F.Targets, F.NamesTargets,
                   F.IsTrusted, F.Condition, F.JudgedTypes, F.Unless, F.Cause,
-                  F.Usual, F.RunsIn, F.IsWantedUnlaunched);
+                  F.Usual, F.MayBeJoined, F.RunsIn, F.IsWantedUnlaunched);
 }
 static auto fields(JobResult &R) {
   return std::tie(R.Findings, R.Read, R.Failure, R.Uses, R.Objections,

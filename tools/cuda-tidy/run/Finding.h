@@ -65,6 +65,10 @@ struct Finding {
   Span Cause;
   /// What its file does as a rule, if that is what the finding is about.
   Habit Usual;
+  /// Whether the options let it be one place of a habit.
+  bool MayBeJoined = false;
+  /// Whether only files that the project's build leaves out have it.
+  bool IsUnbuilt = false;
   Reach RunsIn;
   /// Whether it is reported even if nothing launches its kernels.
   bool IsWantedUnlaunched = false;

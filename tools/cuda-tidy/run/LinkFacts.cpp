@@ -46,6 +46,7 @@ void LinkFacts::read(Unit &U, Frontend &Clang) {
   for (const Link::Warning &W : U.get<Link>().Warnings) {
     OfFinding &Facts = At(W.Check, W.Loc);
     Facts.IsWantedUnlaunched = W.IsWantedUnlaunched;
+    Facts.MayBeJoined = W.MayBeJoined;
     Facts.Usual = W.Usual;
     if (W.Cause.isValid())
       Facts.Cause = toSpan(Clang, U.sources(), W.Cause);
@@ -69,6 +70,7 @@ void LinkFacts::moveInto(JobResult &Result) {
     F.Unless = Facts.Unless;
     F.Cause = Facts.Cause;
     F.Usual = Facts.Usual;
+    F.MayBeJoined = Facts.MayBeJoined;
     F.RunsIn = Facts.RunsIn.value_or(Reach());
     F.IsWantedUnlaunched = Facts.IsWantedUnlaunched;
   }

@@ -27,7 +27,7 @@ private:
     Span Cause;
     Habit Usual;
     std::optional<Reach> RunsIn;
-    bool IsWantedUnlaunched = false;
+    bool IsWantedUnlaunched = false, MayBeJoined = false;
   };
   /// By check, file and offset.
   std::map<std::tuple<std::string, std::string, unsigned>, OfFinding> ByPlace;

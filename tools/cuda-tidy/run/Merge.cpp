@@ -160,6 +160,7 @@ static void absorb(Finding &Into, Finding &Copy) {
   if (categoryOf(Into) != categoryOf(Copy))
     for (Finding *Each : {&Into, &Copy})
       erase_if(Each->Notes, isPedanticNote);
+  Into.IsUnbuilt &= Copy.IsUnbuilt;
   joinReach(Into.RunsIn, Copy.RunsIn);
   addTargets(Into.Targets, Copy.Targets);
   Into.NamesTargets |= Copy.NamesTargets;
