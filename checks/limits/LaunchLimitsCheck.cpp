@@ -213,7 +213,13 @@ bool LaunchLimitsCheck::checkUnbounded(Unit &U, const Launch &L) {
   }
   const Term *Width = findUnder(U.get<Values>().term(*L.In, L.Block.field("x")),
                                 Grows, isCount);
+  // A property of the GPU, or a second assignment, may be what caps it.
+  const auto MayCap = [&](const Term &T) {
+    return (T.Variable && !U.get<Values>().changesOf(*T.Variable).empty()) ||
+           (T.holder() && U.toolkit().contains(T.holder()->getLocation()));
+  };
   if (Width &&
+      !findIn(U.get<Values>().term(*L.In, L.Block.field("x")), MayCap) &&
       Facts(U, Facts::AsSize).of(*L.In, L.Block.field("x")).Range.Highest >
           Most.ThreadsPerBlock &&
       !mayRuleOutCounts(U, L) &&

@@ -66,6 +66,8 @@ enum class Framework : uint8_t {
 
   /// A type whose values may name a device.
   Placement,
+  /// Sets another option of a new tensor than its device.
+  KeepsDevice,
   DeviceOf,
   TestsForCuda,
   TestsForHost,
@@ -93,6 +95,7 @@ enum class Framework : uint8_t {
   ChecksStatus,
 
   LaunchesByAddress,
+  LaunchesByConfig,
   Atomic,
 
   BlockCollective,
@@ -100,6 +103,8 @@ enum class Framework : uint8_t {
   /// Only the first thread gets the result.
   Reduces,
   DeviceAlgorithm,
+  /// A class whose algorithms cannot work in place.
+  SortsApart,
   /// If it is null, the algorithm only says how much it needs.
   Storage,
   Input,
@@ -115,6 +120,7 @@ enum class Framework : uint8_t {
   DevicePolicyClass,
   HostPolicy,
   OnStream,
+  VectorClass,
   DevicePointerClass,
   WrapsPointer,
   UnwrapsPointer

@@ -165,13 +165,40 @@ static bool holdsWiderRecords(Unit &U, const Function &F, QualType Element,
   });
 }
 
+/// Whether \p Call allocates words that hold narrower numbers: the function
+/// copies \p Measured into words like \p Element.
+static bool holdsPackedNumbers(Unit &U, const Event &Call, QualType Element,
+                               QualType Measured) {
+  const auto Packs = [&](const Event &E) {
+    const SmallVector<QualType, 2> Types =
+        E.does(Action::Copies) ? elementTypes(E) : SmallVector<QualType, 2>();
+    return Types.size() == 2 &&
+           U.context().hasSameUnqualifiedType(Types[0], Element) &&
+           U.context().hasSameUnqualifiedType(Types[1], Measured);
+  };
+  return Call.does(Action::Allocates) && Element->isUnsignedIntegerType() &&
+         !Measured->isIntegerType() &&
+         llvm::any_of(U.get<EventGraphs>().of(*Call.In)->events(), Packs);
+}
+
+/// Holds for a copy of one number into `&vector`, which leaves its other
+/// components as they were.
+static bool fillsWholeVariable(const Event &Call) {
+  const auto *Address = Call.does(Action::Copies)
+                            ? dyn_cast<UnaryOperator>(
+                                  Call.Uses.front().Written->IgnoreParenCasts())
+                            : nullptr;
+  return Address && Address->getOpcode() == UO_AddrOf &&
+         isa<DeclRefExpr>(Address->getSubExpr()->IgnoreParens());
+}
+
 void ByteCountCheck::checkSize(Unit &U, const Amount &Bytes) {
   const Event &Call = Bytes.Call;
   const ASTContext &Context = U.context();
   const UnaryExprOrTypeTraitExpr &Size = *Bytes.Parts.Sizes.front();
   const QualType Measured = Size.getTypeOfArgument().getNonReferenceType();
   const std::optional<int64_t> Own = sizeOf(Measured, Context);
-  if (Own.value_or(0) == 0 || Measured->isArrayType() || Measured->isCharType())
+  if (Own.value_or(0) == 0 || Measured->isArrayType())
     return;
   const auto Fits = [&](QualType Element) {
     const int64_t Wanted = *sizeOf(Element, Context);
@@ -197,14 +224,17 @@ void ByteCountCheck::checkSize(Unit &U, const Amount &Bytes) {
     if (Call.does(Action::Allocates) && Element->isIntegerType() &&
         Measured->isIntegerType() && *Own == 2 * Wanted)
       return true;
-    if (holdsWiderRecords(U, *Call.In, Element, Measured))
+    if (holdsWiderRecords(U, *Call.In, Element, Measured) ||
+        holdsPackedNumbers(U, Call, Element, Measured))
       return true;
     if ((isNumber(Element) && isNumber(Measured)) || Element->isPointerType() ||
         Measured->isPointerType() || isVector(Measured))
       return false;
     // The count may be one of components, or of groups of elements.
     if (isMadeOf(Element, Measured, Context))
-      return !U.get<ElementCounts>().evidence(*Call.In, Bytes.Parts, Element);
+      return !U.get<ElementCounts>().evidence(*Call.In, Bytes.Parts, Element) &&
+             !(Bytes.Parts.Counts.empty() && isNumber(Measured) &&
+               fillsWholeVariable(Call));
     return *Own > Wanted;
   };
   const QualType Element = Bytes.Elements.back();
@@ -380,9 +410,13 @@ void ByteCountCheck::checkEvent(Unit &U, const EventGraph &Own,
   const Expr &Written = *E.call().getArg(*Index);
   const Amount Bytes{E, Written, {U, *E.source().In, Written}, elementTypes(E)};
   if (!E.Inner && !Bytes.Elements.empty() && !Bytes.Parts.HidesSize) {
-    if (Bytes.Parts.Sizes.size() == 1)
+    // `n * sizeof(char)` is `n`.
+    const auto IsOne = [](const UnaryExprOrTypeTraitExpr *Size) {
+      return Size->getTypeOfArgument()->isCharType();
+    };
+    if (Bytes.Parts.Sizes.size() == 1 && !IsOne(Bytes.Parts.Sizes[0]))
       checkSize(U, Bytes);
-    else if (Bytes.Parts.Sizes.empty() &&
+    else if (llvm::all_of(Bytes.Parts.Sizes, IsOne) &&
              llvm::all_of(Bytes.Elements, [&](QualType T) {
                return sizeOf(T, U.context()) > 1;
              }))

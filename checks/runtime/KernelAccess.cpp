@@ -27,7 +27,7 @@ KernelAccess::KernelAccess(Unit &U) : U(U), Flags(isFlagParameter) {}
 
 const Expr *KernelAccess::find(const Event &Launch, const MemoryUse &Argument,
                                bool MustWrite) {
-  const Function *Body = U.code().find(Launch.call().getDirectCallee());
+  const Function *Body = U.code().find(Launch.kernel());
   const EventGraph *Own = Body ? U.get<EventGraphs>().of(*Body) : nullptr;
   if (!Own || Argument.Parameter >= Body->decl().getNumParams())
     return nullptr;
@@ -55,7 +55,7 @@ const Expr *KernelAccess::find(const Event &Launch, const MemoryUse &Argument,
 bool KernelAccess::takesOffset(const Event &E, const MemoryUse &Use) {
   if (E.What != Event::Launch)
     return false;
-  const Function *Body = U.code().find(E.call().getDirectCallee());
+  const Function *Body = U.code().find(E.kernel());
   const Program *Code = Body ? U.get<Programs>().of(*Body) : nullptr;
   if (!Code || Use.Parameter >= Body->decl().getNumParams())
     return true;
@@ -98,7 +98,7 @@ struct FirstWrite : Observer {
 } // namespace
 
 bool KernelAccess::writesFirst(const Event &Launch, const MemoryUse &Use) {
-  const Function *Body = U.code().find(Launch.call().getDirectCallee());
+  const Function *Body = U.code().find(Launch.kernel());
   const Program *Code = find(Launch, Use, /*MustWrite=*/true)
                             ? U.get<Programs>().of(*Body)
                             : nullptr;
@@ -114,9 +114,9 @@ bool KernelAccess::writesFirst(const Event &Launch, const MemoryUse &Use) {
 }
 
 bool KernelAccess::writes(const Event &E, const MemoryUse &Use) {
-  return Use.MayWrite && (E.What != Event::Launch ||
-                          !U.code().find(E.call().getDirectCallee()) ||
-                          find(E, Use, /*MustWrite=*/true));
+  return Use.MayWrite &&
+         (E.What != Event::Launch || !U.code().find(E.kernel()) ||
+          find(E, Use, /*MustWrite=*/true));
 }
 
 } // namespace cuda_tidy

@@ -128,7 +128,7 @@ void MemorySpaceCheck::checkLaunch(Unit &U, const Event &Launch) {
     const auto IsPageable = [&U, Index = Index](const Event &E) {
       return U.get<Origins>().spaceOf(E.Uses[Index].Where) == Space::Pageable;
     };
-    const FunctionDecl *Kernel = Launch.call().getDirectCallee();
+    const FunctionDecl *Kernel = Launch.kernel();
     const Expr *Access = isOwnFault(Launch, IsPageable)
                              ? U.get<KernelAccess>().find(Launch, Use)
                              : nullptr;
@@ -213,9 +213,9 @@ static bool mayBeShared(Unit &U, QualType Type) {
 void MemorySpaceCheck::checkReferences(Unit &U, const EventGraph &Own,
                                        const Event &Launch) {
   for (const MemoryUse &Use : Launch.Uses) {
-    if (!Use.Written->isGLValue() || !Use.Where.isExact() ||
-        Use.Where.Base->What != Region::Given || !Launch.In->uses().empty() ||
-        U.get<Origins>().of(Use.Where))
+    if (!Use.Written->isGLValue() || Launch.isLaunchByFunction() ||
+        !Use.Where.isExact() || Use.Where.Base->What != Region::Given ||
+        !Launch.In->uses().empty() || U.get<Origins>().of(Use.Where))
       continue;
     const Event *OnHost = llvm::find_if(Own.events(), [&](const Event &E) {
       return E.What == Event::Access &&

@@ -92,7 +92,9 @@ std::string describe(const Event &E) {
     return Delete->isArrayForm() ? "'delete[]'" : "'delete'";
   if (E.Api)
     return ("'" + E.Api->Name + "'").str();
-  const FunctionDecl *Callee = cast<CallExpr>(At)->getDirectCallee();
+  const FunctionDecl *Callee = E.What == Event::Launch
+                                   ? E.kernel()
+                                   : cast<CallExpr>(At)->getDirectCallee();
   if (!Callee)
     return "the launch";
   return (E.What == Event::Launch ? "the launch of '" : "'") +

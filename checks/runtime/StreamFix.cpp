@@ -11,6 +11,10 @@ namespace cuda_tidy {
 
 const Expr *streamArgument(const Event &E) {
   const auto *Launch = dyn_cast<CUDAKernelCallExpr>(&E.call());
+  if (E.isLaunchByFunction())
+    return frameworkCalledBy(&E.call()) == Framework::LaunchesByAddress
+               ? E.call().getArg(5)
+               : nullptr;
   if (E.What == Event::Algorithm)
     for (const Expr *Argument : E.call().arguments())
       if (isStream(Argument->getType()))
@@ -55,6 +59,9 @@ Fix passStream(Unit &U, const Event &Stray, StringRef Stream) {
   const auto *Launch = dyn_cast<CUDAKernelCallExpr>(Stray.At);
   const CallExpr &Call = Launch ? *Launch->getConfig() : Stray.call();
   const Expr *Written = streamArgument(Stray);
+  // Its stream is a field of a struct.
+  if (!Written && Stray.isLaunchByFunction())
+    return {};
   if (Written && !isa<CXXDefaultArgExpr>(Written)) {
     U.edits().replace(Edits, Written->getSourceRange(), Stream);
     return Edits;

@@ -5,6 +5,7 @@
 //   cudaMemsetAsync(n, 0, sizeof(int));
 //   count<<<1, 32, 0, stream>>>(n);
 
+#include "analysis/code/KernelArguments.h"
 #include "analysis/code/Reads.h"
 #include "analysis/host/ApiCalls.h"
 #include "analysis/link/Link.h"
@@ -278,10 +279,11 @@ void StreamMismatchCheck::checkRecord(Unit &U, const Function &F,
 /// Whether \p A and \p B launch one kernel with different integers, which may
 /// select disjoint parts of the memory: `k(v, 0)` and `k(v, half)`.
 static bool splitWork(Unit &U, const Event &A, const Event &B) {
-  if (A.What != Event::Launch ||
+  if (A.What != Event::Launch || A.kernel() != B.kernel() ||
       A.call().getCalleeDecl() != B.call().getCalleeDecl())
     return false;
-  return llvm::any_of(llvm::zip(A.call().arguments(), B.call().arguments()),
+  return llvm::any_of(llvm::zip(kernelArgumentsOf(*A.source().In, A.call()),
+                                kernelArgumentsOf(*B.source().In, B.call())),
                       [&](const auto &Pair) {
                         const auto [X, Y] = Pair;
                         return X->getType()->isIntegerType() &&

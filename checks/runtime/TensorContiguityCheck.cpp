@@ -21,6 +21,7 @@ public:
 private:
   void checkUnit(Unit &U, const Pass &P) override;
   void checkData(Unit &U, const DataUse &Data);
+  void checkLostResult(Unit &U, const DataUse &Data);
 
   /// One test mends all uses of a parameter.
   llvm::DenseSet<SourceLocation> Causes;
@@ -73,6 +74,33 @@ void TensorContiguityCheck::checkData(Unit &U, const DataUse &Data) {
     note(Cause, "neither the function nor all of its callers test it");
 }
 
+/// In `out.contiguous().data_ptr()`, a kernel may write a copy that nothing
+/// keeps.
+void TensorContiguityCheck::checkLostResult(Unit &U, const DataUse &Data) {
+  const auto *Copy = dyn_cast<CallExpr>(plainTensor(*Data.tensor().At));
+  if (frameworkCalledBy(Copy) != Framework::MakesDense || !Data.name())
+    return;
+  Density &Dense = U.get<Density>();
+  const Layout Is = Dense.layoutOf({Data.In, Data.name()});
+  if (!Is.View && !(Is.Parameter && (Is.Copy || isStrict())))
+    return;
+  const Clause Unless = Dense.isDense(Is, /*TrustsPython=*/!isStrict());
+  if (!U.get<PointerFlow>().of({Data.In, Data.Call}).IsAssigned ||
+      Dense.holds(Unless) ||
+      !reportOnce(
+          *Data.In, *Data.Call,
+          "if '" + Data.name()->getDecl()->getName() +
+              "' is not contiguous, the results go to a copy and are lost"))
+    return;
+  takeBackIf(*Data.In, *Data.Call, Unless);
+  if (Is.View)
+    note(Is.View->getExprLoc(), "this changes only the strides");
+  else if (Is.Copy)
+    note(Is.Copy->getExprLoc(), calleeName(*Is.Copy) +
+                                    " keeps the order of the dimensions of '" +
+                                    Is.Parameter->getName() + "'");
+}
+
 void TensorContiguityCheck::checkUnit(Unit &U, const Pass &P) {
   Tensors &All = U.get<Tensors>();
   if (!All.isExtension())
@@ -83,8 +111,10 @@ void TensorContiguityCheck::checkUnit(Unit &U, const Pass &P) {
     if (!F.enclosing())
       for (const DataUse &Data : All.dataIn(F))
         // An accessor has the strides.
-        if (frameworkCalledBy(Data.Call) == Framework::Data)
+        if (frameworkCalledBy(Data.Call) == Framework::Data) {
           checkData(U, Data);
+          checkLostResult(U, Data);
+        }
   U.get<Density>().tellOtherFiles();
 }
 

@@ -137,11 +137,26 @@ static bool isOffCurrentStream(Unit &U, const Event &E) {
          (E.Stream->isNull() || U.get<Origins>().of(*E.Stream));
 }
 
+/// Holds for `thrust::fill(thrust::device, v.begin(), v.end(), 0)`.
+static bool worksOnVectorsAlone(const Stmt *Algorithm) {
+  bool HasOther = frameworkCalledBy(Algorithm) != Framework::PolicyAlgorithm;
+  walk(Algorithm, [&](const Stmt &S) {
+    if (const auto *Name = dyn_cast<DeclRefExpr>(&S))
+      HasOther |= !Name->getType()->isArithmeticType() &&
+                  !Name->getType()->isFunctionType() &&
+                  frameworkOf(Name->getType()) != Framework::VectorClass &&
+                  frameworkOf(Name->getDecl()) == Framework::None;
+    return !HasOther;
+  });
+  return !HasOther;
+}
+
 std::optional<Clause> TensorStreams::doubtAbout(const Event &E) {
   // Work in a helper is judged there, unless its caller picks the stream.
   if (!isOffCurrentStream(U, E) || (E.Inner && isOffCurrentStream(U, *E.Inner)))
     return std::nullopt;
-  bool HasTensor = false, MayHaveTensor = E.Uses.empty();
+  bool HasTensor = false,
+       MayHaveTensor = E.Uses.empty() && !worksOnVectorsAlone(E.At);
   for (const MemoryUse &Use : E.Uses) {
     const Region *Origin = U.get<Origins>().of(Use.Where);
     HasTensor |= Origin && Origin->What == Region::Tensor &&

@@ -94,8 +94,8 @@ static SmallVector<const ParmVarDecl *> countsOfGrid(Unit &U, const Event &E) {
 
 void UncheckedLaunchCheck::checkEvent(Unit &U, const EventGraph &Own,
                                       const Event &E) {
-  // A launch in a helper is judged there, once.
-  if (E.What != Event::Launch || E.Inner)
+  // A launch in a helper is judged there, once. A function returns a status.
+  if (E.What != Event::Launch || E.Inner || E.isLaunchByFunction())
     return;
   // No later call reports a refused launch, so more are shown than of calls.
   const Habit Usual{"most launches go unchecked", /*MostApart=*/25};

@@ -138,7 +138,7 @@ static bool needsFreed(Unit &U, const Event &Release, const Event &E,
     return false;
   // A kernel may be given a pointer that it ignores.
   return E.What != Event::Launch || U.get<KernelAccess>().find(E, Use) ||
-         (!U.code().find(E.call().getDirectCallee()) &&
+         (!U.code().find(E.kernel()) &&
           Use.Written->getType()->isPointerType());
 }
 

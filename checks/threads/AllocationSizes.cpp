@@ -142,7 +142,7 @@ static void addSize(Unit &U, const Function &F, const Expr &Size,
 }
 
 void addCounts(Unit &U, const Launch &L, std::vector<NarrowValue> &Found) {
-  for (const Expr *Argument : L.Call->arguments()) {
+  for (const Expr *Argument : L.Arguments) {
     const auto *Variable =
         dyn_cast_or_null<VarDecl>(Argument->getReferencedDeclOfCallee());
     const Function *Owner =
@@ -170,7 +170,7 @@ void addCounts(Unit &U, const Launch &L, std::vector<NarrowValue> &Found) {
 
 void addOffsets(Unit &U, const Launch &L, std::vector<NarrowValue> &Found) {
   Values &Known = U.get<Values>();
-  for (const Expr *Argument : L.Call->arguments()) {
+  for (const Expr *Argument : L.Arguments) {
     const auto *Sum = Argument->getType()->isPointerType()
                           ? dyn_cast_or_null<BinaryOperator>(
                                 Known.source(*L.In, {Argument, {}}))

@@ -41,7 +41,7 @@ SmallVector<FreshField, 1> freshFieldsOf(Unit &U, const Launch &L) {
   const Function &F = *L.In;
   const EventGraph *Own = U.get<EventGraphs>().of(F);
   const Event *Start = Own ? Own->endOf(*L.Call) : nullptr;
-  if (!Start || Start->At != L.Call || !isa<CUDAKernelCallExpr>(L.Call) ||
+  if (!Start || Start->At != L.Call || L.Arguments.empty() ||
       U.get<EventGraphs>().branchAround(F, *L.Call))
     return {};
   SmallVector<FreshField, 1> Found;

@@ -3,6 +3,8 @@
 //
 //   shift<<<1, 64>>>(/*in=*/v, /*out=*/v);
 
+#include "analysis/code/FrameworkNames.h"
+#include "analysis/code/Names.h"
 #include "analysis/device/DataIndices.h"
 #include "threads/GlobalRaces.h"
 #include "threads/ThreadCheck.h"
@@ -18,11 +20,32 @@ public:
 
 private:
   void checkThreads(Unit &U, const Pass &P) override;
+  void checkSort(const Event &Sort);
 };
 
 } // namespace
 
+void RestrictAliasCheck::checkSort(const Event &Sort) {
+  const auto *Class =
+      dyn_cast<RecordDecl>(Sort.call().getDirectCallee()->getDeclContext());
+  if (frameworkOf(Class) != Framework::SortsApart)
+    return;
+  // Each output follows its input.
+  for (const auto &[In, Out] :
+       llvm::zip(Sort.Uses, llvm::drop_begin(Sort.Uses)))
+    if (!In.MayWrite && Out.MayWrite && In.Where.isExact() &&
+        !In.Where.isNull() && In.Where == Out.Where)
+      return report(Out.Written->getBeginLoc(),
+                    "the output is the same memory as the input, but '" +
+                        nameOf(Class) + "' cannot sort in place");
+}
+
 void RestrictAliasCheck::checkThreads(Unit &U, const Pass &P) {
+  for (const auto &[F, Own] : U.get<EventGraphs>().onHost())
+    for (const Event &E : Own->events())
+      if (E.What == Event::Algorithm && !E.Inner && !E.Uses.empty() &&
+          !U.get<Values>().isDead(*F, *E.At))
+        checkSort(E);
   for (const AliasedLaunch &L : aliasedLaunchesOf(U)) {
     const Program *Code =
         L.isRestricted() ? U.get<Programs>().of(*L.Kernel) : nullptr;

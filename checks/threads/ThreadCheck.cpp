@@ -103,7 +103,7 @@ void ThreadCheck::noteAssumptions(const Program &Code,
          "assuming a block of " + Twine(X) +
              (Y * Z > 1 ? " x " + Twine(Y) : Twine()) +
              (Z > 1 ? " x " + Twine(Z) : Twine()) +
-             " threads, as no launch in sight gives its size");
+             " threads, as no launch in sight gives its size as a constant");
   for (const VarDecl *Parameter : llvm::reverse(Shape.Chosen)) {
     const int64_t Value = *Shape.Given.at(Parameter);
     note(Parameter->getLocation(),

@@ -278,7 +278,7 @@ void UninitializedMemoryCheck::checkFields(Unit &U, const Pass &P,
         Code ? accumulationInto(*Code, *Kernel->decl().getParamDecl(Index))
              : nullptr;
     if (Adds && !targetsOf(P, *Code, *Adds).empty())
-      reportSum(*L.Call->getArg(Index), *Holder, *Adds, *Made);
+      reportSum(*L.Arguments[Index], *Holder, *Adds, *Made);
   }
 }
 
@@ -293,7 +293,7 @@ void UninitializedMemoryCheck::checkStructs(Unit &U, const Pass &P,
                                 Offset)
              : nullptr;
     if (Adds && !targetsOf(P, *Code, *Adds).empty())
-      reportSum(*L.Call->getArg(Index), *Data.variable(), *Adds, *Made);
+      reportSum(*L.Arguments[Index], *Data.variable(), *Adds, *Made);
   }
 }
 

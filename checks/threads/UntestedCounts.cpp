@@ -9,23 +9,32 @@ using namespace clang;
 
 namespace cuda_tidy {
 
-/// A write at an address that grows along \p Axis, if the kernel has no test of
-/// its place there.
-static const Step *unboundedWriteOf(const Program &Code, unsigned Axis) {
+/// Whether \p Test may bound the thread's place along \p Axis. `i == 0` picks a
+/// thread for other work, and `y * width + x < n` bounds only the rows.
+static bool mayBound(const Step &Test, unsigned Axis) {
+  const auto IsPlain = [](const Term &T) {
+    return T.Kind != Op::Load && T.Kind != Op::Remainder;
+  };
   const auto IsBlock = [&](const Term &T) {
     return T.Kind == Op::BlockIndex && T.Value == Axis;
   };
-  // `i == 0` picks a thread for other work.
-  const auto MayBound = [&](const Step &S) {
-    return S.What == Step::Branch && S.test().Kind != Op::Equal &&
-           findUnder(
-               *S.Subject,
-               [](const Term &T) {
-                 return T.Kind != Op::Load && T.Kind != Op::Remainder;
-               },
-               IsBlock);
+  const auto IsRow = [&](const Term *Part) {
+    return Part->Kind == Op::Multiply &&
+           llvm::any_of(operandsOf(Op::Multiply, *Part), [&](const Term *T) {
+             return axisOfGridIndex(*T) > Axis;
+           });
   };
-  if (Code.Unfinished != GapCause::None || llvm::any_of(Code.Steps, MayBound))
+  if (Test.What != Step::Branch || Test.test().Kind == Op::Equal)
+    return false;
+  return findUnder(*Test.Subject, IsPlain, IsBlock) &&
+         !(Test.test().Kind == Op::Less &&
+           llvm::any_of(operandsOf(Op::Add, *Test.test().Operands[0]), IsRow));
+}
+
+/// A write at an address that grows along \p Axis, under no test of its place
+/// there.
+static const Step *unboundedWriteOf(const Program &Code, unsigned Axis) {
+  if (Code.Unfinished != GapCause::None)
     return nullptr;
   const auto Grows = [](const Term &T) {
     return isPolynomial(T) || T.Kind == Op::Divide || T.Kind == Op::Phi;
@@ -38,7 +47,9 @@ static const Step *unboundedWriteOf(const Program &Code, unsigned Axis) {
   };
   for (const Step &S : Code.Steps)
     if (S.isAccess() && S.What != Step::Read && S.Memory == Step::Global &&
-        findUnder(*S.Subject, Grows, IsAtOwnItem))
+        findUnder(*S.Subject, Grows, IsAtOwnItem) &&
+        llvm::none_of(Code.controlsOf(S),
+                      [&](const Step *Test) { return mayBound(*Test, Axis); }))
       return &S;
   return nullptr;
 }
@@ -95,8 +106,10 @@ std::optional<UntestedCount> untestedCountOf(Unit &U, const Program &Code,
     const Step *By = unboundedWriteOf(Code, Axis);
     if (!By)
       continue;
+    const bool IsTested = llvm::any_of(
+        Code.Steps, [&](const Step &S) { return mayBound(S, Axis); });
     for (const ParmVarDecl *Count : Code.root().decl().parameters())
-      if (isNeverRead(U, Code.root(), *Count) &&
+      if (!IsTested && isNeverRead(U, Code.root(), *Count) &&
           roundsUp(U, L, Axis, {L.argument(*Count), {}}))
         return UntestedCount{Count, /*IsPitch=*/false, By};
     // In `v[y * width + x]`, the extra threads write into the next row.

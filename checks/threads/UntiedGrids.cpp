@@ -85,7 +85,7 @@ std::optional<UntiedAccess> untiedAccessOf(Unit &U, const Program &Code,
     };
     const VarDecl &Parameter = *Code.root().decl().getParamDecl(Use.Parameter);
     const Step *By = unboundedAccessOf(Code, Parameter);
-    if (By && llvm::any_of(L.Call->arguments(), IsCount) &&
+    if (By && llvm::any_of(L.Arguments, IsCount) &&
         llvm::none_of(F.statementsOf<BinaryOperator>(), Ties))
       return UntiedAccess{By, &Parameter, Block->Site, isFromLibrary(U, Grid)};
   }

@@ -88,7 +88,8 @@ Fix wideningFix(Unit &U, const Function &F, const CastExpr &Cast,
   if (Wide->getAs<SubstTemplateTypeParmType>())
     Edits.decline("the wide type is a template's argument");
   if (Sum.ReliesOnWrapping)
-    Edits.decline("an unsigned operand may be negative, and needs the wrap");
+    Edits.decline("an unsigned operand may stand for a negative number, and "
+                  "needs the wrap");
   // `i < n` keeps out 4294967295, but not -1.
   if (Narrow.getType()->isUnsignedIntegerType() &&
       (Sum.Subtracts || (Sum.AddsSigned && Wide->isSignedIntegerType())))

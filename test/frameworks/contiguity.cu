@@ -26,6 +26,20 @@ void alike(Tensor a) {
   add<<<1, 32>>>(DATA(dense), DATA(dense), DATA(sum), 9);
 // CHECK: :[[@LINE-1]]:{{.*}} warning: this tensor is indexed as if dense, but it has the layout of 'a'
 }
+void afterViews(Tensor a, Tensor b) {
+  a = a.view({-1, 3}).contiguous();
+  b = b.view({-1, 3});
+  Tensor sum = at::empty({9}, a.options());
+  add<<<1, 32>>>(DATA(a), DATA(b), DATA(sum), 9);
+// CHECK: :[[@LINE-1]]:{{.*}} warning: 'b' is indexed as if dense
+}
+Tensor lost(Tensor a) {
+  Tensor sum = at::empty_like(a), input = at::empty_like(a), dense = at::empty({9}, a.options());
+  add<<<1, 32>>>(DATA(a.contiguous()), DATA(input.contiguous()), DATA(sum.contiguous()), 9);
+// CHECK: :[[@LINE-1]]:{{.*}} warning: if 'sum' is not contiguous, the results go to a copy and are lost
+  negate<<<1, 32>>>(DATA(dense.contiguous()));
+  return sum;
+}
 void transposed(Tensor a) {
   CHECK_INPUT(a);
   Tensor flipped = a.transpose(0, 1);

@@ -28,6 +28,33 @@ void onCpu() {
   negate<<<1, 32>>>(t.data_ptr<float>());
 // CHECK: :[[@LINE-1]]:{{.*}} warning: argument 1 points to pageable host memory
 }
+void byOldSpelling() {
+  Tensor there = at::zeros({32}, at::CUDA(at::kFloat));
+  negate<<<1, 32>>>(there.data_ptr<float>());
+  there.data_ptr<float>()[0] = 0;
+// CHECK: :[[@LINE-1]]:{{.*}} warning: the host writes device memory
+  Tensor here = at::zeros({32}, at::CPU(at::kFloat));
+  negate<<<1, 32>>>(here.data_ptr<float>());
+// CHECK: :[[@LINE-1]]:{{.*}} warning: argument 1 points to pageable host memory
+  Tensor typed = at::zeros({32}, at::dtype(at::kFloat).requires_grad(false));
+  negate<<<1, 32>>>(typed.data_ptr<float>());
+// CHECK: :[[@LINE-1]]:{{.*}} warning: argument 1 points to pageable host memory
+}
+void retyped(bool isWide) {
+  auto options = at::TensorOptions().dtype(at::kHalf);
+  if (isWide) options = options.dtype(at::kFloat);
+  Tensor t = at::zeros({32}, options);
+  negate<<<1, 32>>>(t.data_ptr<float>());
+// CHECK: :[[@LINE-1]]:{{.*}} warning: argument 1 points to pageable host memory
+}
+void byOtherObjects(c10::cuda::CUDAStream stream, Tensor t) {
+  Tensor a = at::zeros({32}, stream.device());
+  Tensor b = at::zeros({32}, at::dtype(at::kFloat).device_index(0));
+  Tensor c = at::zeros({32}).to(t.storage().device());
+  negate<<<1, 32>>>(a.data_ptr<float>());
+  negate<<<1, 32>>>(b.data_ptr<float>());
+  negate<<<1, 32>>>(c.data_ptr<float>());
+}
 template <class T> __global__ void touch(T *v) { v[0] = 1; }
 void moved(Tensor t) {
   Tensor copy = t.to(at::kCPU);

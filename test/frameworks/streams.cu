@@ -6,6 +6,7 @@
 #include "Inputs/torch.h"
 #include <cub/device/device_reduce.cuh>
 #include <thrust/device_ptr.h>
+#include <thrust/device_vector.h>
 #include <thrust/execution_policy.h>
 #include <thrust/fill.h>
 
@@ -44,7 +45,19 @@ void byAddress(Tensor t) {
   float *v = t.data_ptr<float>();
   void *arguments[] = {&v};
   cudaLaunchKernel((void *)negate, 1, 32, arguments, 0, nullptr);
-// CHECK: :[[@LINE-1]]:{{.*}} warning: 'cudaLaunchKernel' uses a tensor's data on the default stream
+// CHECK: :[[@LINE-1]]:{{.*}} warning: the launch of 'negate' uses a tensor's data on the default stream
+}
+void byConfig(Tensor t) {
+  cudaLaunchConfig_t config = {};
+  config.gridDim = config.blockDim = 1;
+  cudaLaunchKernelEx(&config, negate, t.data_ptr<float>());
+// CHECK: :[[@LINE-1]]:{{.*}} warning: the launch of 'negate' uses a tensor's data on the default stream
+}
+void byConfigWithStream(Tensor t) {
+  cudaLaunchConfig_t config = {};
+  config.gridDim = config.blockDim = 1;
+  config.stream = getCurrentCUDAStream();
+  cudaLaunchKernelEx(&config, negate, t.data_ptr<float>());
 }
 void waitedTooEarly(Tensor t) {
   Tensor out = at::zeros({t.item<int>()}, t.options());
@@ -90,6 +103,11 @@ void current(Tensor t, Tensor work, size_t bytes) {
   const auto policy = thrust::cuda::par.on(stream);
   thrust::fill(policy, v, v + 9, 0.f);
   startOn(v, stream);
+}
+void ownVector(Tensor t, int count) {
+  thrust::device_vector<int> order(count);
+  thrust::fill(thrust::device, order.begin(), order.begin() + count, 0);
+  startOn(t.data_ptr<float>(), getCurrentCUDAStream());
 }
 void fenced(Tensor t) {
   cudaDeviceSynchronize();

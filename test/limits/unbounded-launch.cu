@@ -61,6 +61,11 @@ __global__ void overRow(float *v, int width) {
 void asWideAsRow(float *v, int rows, int width) { overRow<<<rows, width>>>(v, width); }
 // CHECK: :[[@LINE-1]]:{{.*}} warning: the kernel loops over a count of any size, but a block that wide is refused
 void atMostRow(float *v, int rows, int width) { overRow<<<rows, std::min(width, 1024)>>>(v, width); }
+void atMostGpu(float *v, int rows, int width, const cudaDeviceProp &gpu) {
+  int warps = gpu.maxThreadsPerBlock / gpu.warpSize;
+  if (warps > width) warps = width;
+  overRow<<<rows, warps * gpu.warpSize>>>(v, width);
+}
 void ofOwnWidth(float *v, int rows, int width, int threads) { overRow<<<rows, threads>>>(v, width); }
 
 __global__ void each_plane(float *v, size_t planes) {

@@ -29,7 +29,7 @@ template <class T> __global__ void declined(char *v, int halo) {
   // CHECK-MESSAGES: note: no automatic fix:
   size_t shifted = threadIdx.x - halo + blockIdx.x * blockDim.x;
   // CHECK-MESSAGES: :[[@LINE-1]]:41: warning: this product
-  // CHECK-MESSAGES: note: no automatic fix: an unsigned operand may be negative
+  // CHECK-MESSAGES: note: no automatic fix: an unsigned operand may stand for a negative number
   T generic = blockIdx.x * blockDim.x;
   // CHECK-MESSAGES: :[[@LINE-1]]:15: warning: this product
   // CHECK-MESSAGES: note: no automatic fix: the wide type is a template's argument
@@ -41,13 +41,13 @@ __global__ void negative(size_t *v, int dy) {
   const unsigned left = threadIdx.x - 1;
   v[0] = blockIdx.x * blockDim.x + left;
   // CHECK-MESSAGES: :[[@LINE-1]]:10: warning: this product
-  // CHECK-MESSAGES: note: no automatic fix: an unsigned operand may be negative
+  // CHECK-MESSAGES: note: no automatic fix: an unsigned operand may stand for a negative number
   v[1] = blockIdx.x * blockDim.x + dy * blockDim.x;
   // CHECK-MESSAGES: :[[@LINE-1]]:10: warning: this product
-  // CHECK-MESSAGES: note: no automatic fix: an unsigned operand may be negative
+  // CHECK-MESSAGES: note: no automatic fix: an unsigned operand may stand for a negative number
   v[2] = (blockIdx.x - 1) * blockDim.x + blockDim.x;
   // CHECK-MESSAGES: :[[@LINE-1]]:10: warning: this product
-  // CHECK-MESSAGES: note: no automatic fix: an unsigned operand may be negative
+  // CHECK-MESSAGES: note: no automatic fix: an unsigned operand may stand for a negative number
 }
 
 __global__ void sound(char *v, int width, const int *rows) {

@@ -40,3 +40,34 @@ void Image::run(int n, int width, int height) {
   const int fixed = 4096;
   constantCount<<<(fixed + 255) / 256, 256>>>(data, fixed);
 }
+
+__global__ void flatGuard(float *v, int width, int height) {
+  const int at = Y * width + X;
+  if (at < width * height)
+    v[at] = X;
+// CHECK: :[[@LINE-1]]:{{.*}} warning: the grid is rounded up, and nothing keeps its extra threads from this write
+}
+__global__ void guardsOnlyRead(float *v, const float *in, int width, int height) {
+  if (Y >= height)
+    return;
+  float sum = 0;
+  if (X + 1 < width)
+    sum = in[Y * width + X + 1];
+  v[Y * width + X] = sum;
+// CHECK: :[[@LINE-1]]:{{.*}} warning: the grid is rounded up, and
+}
+__global__ void bothGuards(float *v, int width, int height) {
+  if (X >= width)
+    return;
+  if (Y * width + X < width * height)
+    v[Y * width + X] = X;
+}
+__global__ void byShift(float *v) { v[(blockIdx.x << 5) + threadIdx.x] = 0; }
+// CHECK: :[[@LINE-1]]:{{.*}} warning: the grid is rounded up, and nothing keeps its extra threads from this write
+void inTiles(float *v, const float *in, int width, int height) {
+  const dim3 grid((width + 15) / 16, (height + 15) / 16), block(16, 16);
+  flatGuard<<<grid, block>>>(v, width, height);
+  guardsOnlyRead<<<grid, block>>>(v, in, width, height);
+  bothGuards<<<grid, block>>>(v, width, height);
+}
+void inWarps(float *v, int n) { byShift<<<(n + 31) / 32, 32>>>(v); }

@@ -1,4 +1,5 @@
 #include "analysis/code/LocalWrites.h"
+#include "analysis/code/KernelArguments.h"
 #include "analysis/code/Reads.h"
 #include "clang/AST/StmtCXX.h"
 #include "clang/Basic/Builtins.h"
@@ -10,6 +11,9 @@ namespace cuda_tidy {
 using Write = LocalWrites::Write;
 
 LocalWrites::LocalWrites(const Function &F, CaptureTest MayChange) : F(F) {
+  for (const Stmt *Call : F.statementsOf<CallExpr>())
+    if (!isa<CUDAKernelCallExpr>(Call))
+      Launched.insert_range(kernelArgumentsOf(F, *cast<CallExpr>(Call)));
   for (const Stmt *S : F.statementsOf<LabelStmt, DeclStmt, DeclRefExpr>()) {
     HasLabels |= isa<LabelStmt>(S);
     if (const auto *Locals = dyn_cast<DeclStmt>(S)) {
@@ -54,6 +58,8 @@ void LocalWrites::addUse(const DeclRefExpr &Use, Local &Variable) {
     }
     Place = cast<Expr>(Outer);
   }
+  if (Launched.contains(Place))
+    return;
   Variable.Changes.push_back(Outer);
 
   const auto Add = [&](Write::Kind What, const Stmt *At, const Expr *Value) {

@@ -60,6 +60,8 @@ private:
   bool isAlwaysBefore(const Write &W, const clang::Stmt &Use) const;
 
   const Function &F;
+  /// The objects that launches by a function copy for their kernels.
+  llvm::SmallPtrSet<const clang::Expr *, 4> Launched;
   bool HasLabels = false;
   llvm::DenseMap<const clang::VarDecl *, Local> ByVariable;
 };

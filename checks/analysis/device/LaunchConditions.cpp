@@ -106,7 +106,7 @@ LaunchSizes::LaunchSizes(Unit &U, const Launch &L)
   for (const StringRef Axis : {"x", "y", "z"})
     for (const Operand &Shape : {L.Grid, L.Block})
       addHolders(U, Known.term(F, Shape.field(Axis)), Holders);
-  for (const Expr *Argument : L.Call->arguments())
+  for (const Expr *Argument : L.Arguments)
     if (Argument->getType()->isIntegerType())
       addHolders(U, Known.term(F, {Argument, {}}), Holders);
 }

@@ -14,9 +14,8 @@ std::vector<AliasedLaunch> aliasedLaunchesOf(Unit &U) {
   std::vector<AliasedLaunch> Found;
   for (const auto &[F, Own] : U.get<EventGraphs>().onHost())
     for (const Event &E : Own->events()) {
-      const Function *Kernel = E.What == Event::Launch
-                                   ? U.code().find(E.call().getDirectCallee())
-                                   : nullptr;
+      const Function *Kernel =
+          E.What == Event::Launch ? U.code().find(E.kernel()) : nullptr;
       const auto PointerAt = [&](size_t Index) {
         const MemoryUse &Use = E.Uses[Index];
         return Use.Written->getType()->isPointerType() &&

@@ -51,9 +51,7 @@ struct Event {
     ApiCall,
     Launch,
     /// A call that launches kernels and checks them, such as one of CUB's or
-    /// Thrust's. One
-    /// with no
-    /// stream only says how much storage it needs.
+    /// Thrust's. One with no stream only says how much storage it needs.
     Algorithm,
     /// A load or a store by the function itself.
     Access,
@@ -76,11 +74,19 @@ struct Event {
   /// The same event as the helper sees it.
   const Event *Inner = nullptr;
   const Event *Innermost = nullptr;
+  /// What a launch runs; null if that is not known.
+  const clang::FunctionDecl *Kernel = nullptr;
 
   /// The event in the function that spells it out.
   const Event &source() const { return Innermost ? *Innermost : *this; }
   const clang::CallExpr &call() const {
     return *llvm::cast<clang::CallExpr>(source().At);
+  }
+  const clang::FunctionDecl *kernel() const { return source().Kernel; }
+  /// Whether it is a launch that the runtime's own function makes.
+  bool isLaunchByFunction() const {
+    return What == Launch && !Api &&
+           !llvm::isa<clang::CUDAKernelCallExpr>(call());
   }
   bool does(Action A) const { return Api && Api->Does == A; }
 

@@ -1,10 +1,12 @@
 #include "analysis/code/FrameworkNames.h"
+#include "analysis/code/KernelArguments.h"
 #include "analysis/code/Syntax.h"
 #include "analysis/host/ApiCalls.h"
 #include "analysis/host/Interpreter.h"
 #include "analysis/host/LastError.h"
 #include "analysis/host/Wrappers.h"
 #include "analysis/link/Link.h"
+#include "analysis/value/Launches.h"
 #include "arch/RemovedApis.h"
 #include "clang/AST/DeclTemplate.h"
 
@@ -181,13 +183,13 @@ void Interpreter::askForRow(const Invocation &Call) {
     U.get<Link>().Wanted.insert(Call.Callee);
 }
 
-void Interpreter::launch(const CUDAKernelCallExpr &Call) {
+void Interpreter::launch(const CallExpr &Call, const FunctionDecl *Kernel,
+                         Address Stream) {
   Event Launch{Event::Launch, &Call};
-  const CallExpr *Config = Call.getConfig();
-  Launch.Stream = Config && Config->getNumArgs() == 4
-                      ? valueOf(Config->getArg(3))
-                      : Address();
-  for (const auto [Index, Argument] : llvm::enumerate(Call.arguments())) {
+  Launch.Kernel = Kernel;
+  Launch.Stream = Stream;
+  for (const auto [Index, Argument] :
+       llvm::enumerate(kernelArgumentsOf(F, Call))) {
     const Address Value = valueOf(Argument);
     const auto Pass = [&, Index = Index, Argument = Argument](
                           Address Where, QualType Type, int64_t Offset) {
@@ -196,10 +198,13 @@ void Interpreter::launch(const CUDAKernelCallExpr &Call) {
           {Where, Argument, !IsReadOnly, unsigned(Index), Offset});
     };
     const QualType Type = Argument->getType();
-    if (Argument->isGLValue())
+    if (Argument->isGLValue() && isa<CUDAKernelCallExpr>(Call))
       Pass(Value, Type, 0);
     else if (holdsAddress(Type))
-      Pass(Value, Type->getPointeeType(), 0);
+      Pass(Argument->isGLValue()
+               ? load(Value, *Argument, holderNamedBy(holderIn(*Argument)))
+               : Value,
+           Type->getPointeeType(), 0);
     else if (const std::vector<Slot> *Slots = All.slotsOf(Type))
       for (const Slot &S : *Slots)
         Pass(load(Value.plus(S.Offset), *Argument, S.Field),
@@ -207,6 +212,21 @@ void Interpreter::launch(const CUDAKernelCallExpr &Call) {
              S.Offset);
   }
   emit(std::move(Launch));
+}
+
+Address Interpreter::launchByFunction(const CallExpr &Call) {
+  const bool HasConfig =
+      frameworkCalledBy(&Call) == Framework::LaunchesByConfig;
+  const Operand Stream = HasConfig ? pointee(*Call.getArg(0)).field("stream")
+                                   : Operand{Call.getArg(5), {}};
+  Values &Known = U.get<Values>();
+  const Expr *Named = HasConfig ? Known.source(F, Stream) : nullptr;
+  launch(Call, U.get<Launches>().kernelOf(F, *Call.getArg(HasConfig)),
+         !HasConfig                            ? handleOf(*Stream.E)
+         : Known.integer(F, Stream) == 0       ? All.null()
+         : Named && isStream(Named->getType()) ? handleOf(*Named)
+                                               : Address());
+  return {};
 }
 
 /// Not in `[[maybe_unused]] auto ignored = cudaGetLastError();`.
@@ -329,7 +349,10 @@ Address Interpreter::callApi(const CallExpr &Call, const ApiFunction &Api) {
 
 Address Interpreter::evaluateCall(const CallExpr &Call) {
   if (const auto *Kernel = dyn_cast<CUDAKernelCallExpr>(&Call)) {
-    launch(*Kernel);
+    const CallExpr *Config = Kernel->getConfig();
+    launch(Call, Call.getDirectCallee(),
+           Config && Config->getNumArgs() == 4 ? valueOf(Config->getArg(3))
+                                               : Address());
     return {};
   }
   Invocation Bound{Call, Call.getDirectCallee(), explicitArguments(Call)};

@@ -189,12 +189,9 @@ std::optional<Address> Interpreter::callFramework(const Invocation &Call) {
     return callUnknown(Call, {false, /*OrdersStreams=*/true});
   case Framework::ChecksStatus:
     return callUnknown(Call, {});
-  case Framework::LaunchesByAddress: {
-    Event Run{Event::Algorithm, &Call.At};
-    Run.Stream = handleOf(*Call.Arguments.back());
-    emit(std::move(Run));
-    return std::nullopt;
-  }
+  case Framework::LaunchesByAddress:
+  case Framework::LaunchesByConfig:
+    return launchByFunction(cast<CallExpr>(Call.At));
   case Framework::DeviceAlgorithm:
     return runDeviceAlgorithm(Call);
   case Framework::PolicyAlgorithm:

@@ -79,7 +79,9 @@ private:
   Address callUndefined(const Invocation &Call);
   void askForRow(const Invocation &Call);
   Address callWrapper(const Invocation &Call, const ApiFunction &Row);
-  void launch(const clang::CUDAKernelCallExpr &Call);
+  void launch(const clang::CallExpr &Call, const clang::FunctionDecl *Kernel,
+              Address Stream);
+  Address launchByFunction(const clang::CallExpr &Call);
   Address callApi(const clang::CallExpr &Call, const ApiFunction &Api);
   Address callUnknown(const Invocation &Call, Effects Has);
   Address evaluateErroneous(const clang::Expr &E);

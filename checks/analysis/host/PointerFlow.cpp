@@ -130,6 +130,9 @@ Usage PointerFlow::of(const Use &Pointer) {
       Result = of({&F, Taken});
     else
       Result.IsRead = isOnlyRead(F, *cast<Expr>(User));
+    const auto *Set = dyn_cast_or_null<BinaryOperator>(Outer);
+    Result.IsAssigned |=
+        (Set && Set->isAssignmentOp() && Set->getLHS() == User);
     Result.IsIndexed |=
         Element && !isNullPointer(*Element->getIdx(), U.context());
   } else if (const ValueDecl *Holder = holderOf({&F, &Whole})) {

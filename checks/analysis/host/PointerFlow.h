@@ -11,10 +11,13 @@ struct Usage {
   /// Whether more than its first element is used.
   bool IsIndexed = false;
   bool IsRead = false;
+  /// Whether code in sight assigns to an element.
+  bool IsAssigned = false;
 
   void add(const Usage &Other) {
     IsIndexed |= Other.IsIndexed;
     IsRead |= Other.IsRead;
+    IsAssigned |= Other.IsAssigned;
   }
 };
 

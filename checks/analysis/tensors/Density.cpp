@@ -1,5 +1,6 @@
 #include "analysis/tensors/Density.h"
 #include "analysis/code/Budgets.h"
+#include "analysis/code/Reads.h"
 #include "analysis/code/Syntax.h"
 #include "analysis/host/PointerFlow.h"
 #include "analysis/value/Values.h"
@@ -181,6 +182,20 @@ static bool holdsIntegers(Unit &U, const VarDecl &Tensor) {
          });
 }
 
+/// The `contiguous` of `t.contiguous()` or `t.view(shape).contiguous()`, where
+/// \p Call is the first call; or null.
+static const Expr *makingDense(const Use &Call) {
+  const Expr *Step = Call.At;
+  while (frameworkCalledBy(Step) == Framework::Reshapes) {
+    const Stmt *Result = Step;
+    while (isa_and_nonnull<MaterializeTemporaryExpr, CXXBindTemporaryExpr>(
+        Call.In->parent(Result)))
+      Result = Call.In->parent(Result);
+    Step = methodCallOn(*Call.In, *Result);
+  }
+  return frameworkCalledBy(Step) == Framework::MakesDense ? Step : nullptr;
+}
+
 const Expr *Density::careBeside(const ParmVarDecl &Parameter) {
   const Expr *First = nullptr;
   unsigned With = 0, Without = 0;
@@ -199,8 +214,7 @@ const Expr *Density::careBeside(const ParmVarDecl &Parameter) {
         frameworkCalledBy(Care) != Framework::None)
       continue;
     for (const Use &Call : U.get<Tensors>().callsOn(*Each))
-      if (!Care && frameworkCalledBy(Call.At) == Framework::MakesDense)
-        Care = Call.At;
+      Care = Care ? Care : makingDense(Call);
     // The code itself doubts this one.
     if (Care && Each == &Parameter)
       return Care;

@@ -30,6 +30,12 @@ static bool isText(QualType Type) {
          nameOf(Type->getAsRecordDecl()) == "basic_string";
 }
 
+static Space spaceOfKind(Framework Kind) {
+  return Kind == Framework::CudaDevice  ? Space::Device
+         : Kind == Framework::CpuDevice ? Space::Pageable
+                                        : Space::Unknown;
+}
+
 /// Of `kCUDA` and `kCPU`; none for anything else.
 static std::optional<Space> spaceOfConstant(const Expr &E,
                                             const ASTContext &Context) {
@@ -39,9 +45,7 @@ static std::optional<Space> spaceOfConstant(const Expr &E,
     return std::nullopt;
   for (const EnumConstantDecl *Kind : Kinds->enumerators())
     if (llvm::APSInt::isSameValue(Kind->getInitVal(), Value.Val.getInt()))
-      return frameworkOf(Kind) == Framework::CudaDevice  ? Space::Device
-             : frameworkOf(Kind) == Framework::CpuDevice ? Space::Pageable
-                                                         : Space::Unknown;
+      return spaceOfKind(frameworkOf(Kind));
   return std::nullopt;
 }
 
@@ -67,7 +71,17 @@ std::optional<Space> Tensors::spaceNamedBy(const Use &Options, const Use &At) {
     if (const Expr *Tensor = operandOf(*Call))
       return spaceOf({Source->In, Tensor}, At);
     llvm::append_range(Parts, explicitArguments(*Call));
-    if (const Expr *Object = objectOf(*Call))
+    const Expr *Object = objectOf(*Call);
+    // `CUDA(kInt)`, `stream.device()` and `options.device_index(0)` name a
+    // device though no argument does.
+    const auto IsPlace = [](const Expr *E) {
+      return mayNameDevice(E->getType());
+    };
+    if (frameworkCalledBy(Call) != Framework::KeepsDevice &&
+        (Parts.empty() ? !Object || !IsPlace(Object)
+                       : llvm::none_of(Parts, IsPlace)))
+      return spaceOfKind(frameworkCalledBy(Call));
+    if (Object)
       Parts.push_back(Object);
   } else {
     return spaceOfConstant(*Source->At, U.context()).value_or(Space::Unknown);

@@ -161,6 +161,13 @@ static bool assigns(const Expr &Call, const VarDecl &Variable) {
          variableIn(*Operator->getArg(0)) == &Variable;
 }
 
+/// Holds for `options = options.dtype(kFloat)`.
+static bool keepsDevice(const CallExpr &Assignment, const VarDecl &Options) {
+  const auto *Value = dyn_cast<CallExpr>(plainTensor(*Assignment.getArg(1)));
+  return frameworkCalledBy(Value) == Framework::KeepsDevice &&
+         objectOf(*Value) && variableIn(*objectOf(*Value)) == &Options;
+}
+
 bool Tensors::keepsItsShape(const VarDecl &Tensor) {
   // `t = t.contiguous();`
   const auto OnlyMakesDense = [&](const Expr &Assignment) {
@@ -187,7 +194,8 @@ std::optional<Use> Tensors::valueOf(const Use &Name) {
   for (const Use &Place : callsOn(Variable)) {
     if (mayRebind(*cast<CallExpr>(Place.At), Variable))
       return std::nullopt;
-    if (!assigns(*Place.At, Variable))
+    if (!assigns(*Place.At, Variable) ||
+        keepsDevice(*cast<CallExpr>(Place.At), Variable))
       continue;
     // One that comes later may reach it by a loop.
     if (!Text.covers(Place, Name))

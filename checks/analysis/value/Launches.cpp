@@ -1,4 +1,6 @@
 #include "analysis/value/Launches.h"
+#include "analysis/code/KernelArguments.h"
+#include "analysis/code/Syntax.h"
 #include "analysis/value/FixedBlock.h"
 
 using namespace clang;
@@ -40,9 +42,24 @@ std::optional<AttributeSetting> attributeSetBy(const CallExpr &Call,
 
 const Expr *Launch::argument(const ParmVarDecl &Parameter) const {
   const unsigned Index = Parameter.getFunctionScopeIndex();
-  return isa<CUDAKernelCallExpr>(Call) && Index < Call->getNumArgs()
-             ? Call->getArg(Index)
-             : nullptr;
+  return Index < Arguments.size() ? Arguments[Index] : nullptr;
+}
+
+/// A list holds addresses, so the kernel gets what a later write has put there.
+static SmallVector<const Expr *>
+unchangedArgumentsOf(Values &Known, const Function &F, const CallExpr &Call) {
+  SmallVector<const Expr *> All = kernelArgumentsOf(F, Call);
+  bool IsChanged = false;
+  for (const Expr *Listed : All)
+    walk(F.encloses(&Call, Listed) ? nullptr : Listed, [&](const Stmt &S) {
+      const auto *Name = dyn_cast<DeclRefExpr>(&S);
+      if (const auto *Variable =
+              Name ? dyn_cast<VarDecl>(Name->getDecl()) : nullptr)
+        for (const Stmt *Change : Known.writesIn(F).changesOf(*Variable))
+          IsChanged |= F.position(Change) > F.position(Listed);
+      return true;
+    });
+  return IsChanged ? SmallVector<const Expr *>() : All;
 }
 
 const FunctionDecl *Launches::kernelOf(const Function &F, const Expr &Pointer) {
@@ -66,7 +83,8 @@ void Launches::addCall(const Function &F, const CallExpr &Call) {
     const FunctionDecl *Runs = kernelOf(F, Kernel);
     const FixedBlock Fixed = fixedBlockOf(Runs);
     All.push_back({&F, &Call, Runs, Fixed.HasClusters ? Operand() : Grid,
-                   Fixed.Size ? Operand{Fixed.Size, {}} : Block, Shared});
+                   Fixed.Size ? Operand{Fixed.Size, {}} : Block, Shared,
+                   unchangedArgumentsOf(Known, F, Call)});
   };
   const StringRef Name =
       Call.getNumArgs() < 2 ? "" : apiName(Call, U.toolkit());

@@ -13,8 +13,10 @@ struct Launch {
   /// Null if it is not known which kernel runs.
   const clang::FunctionDecl *Kernel;
   Operand Grid, Block, SharedBytes;
+  /// Empty if they are not known.
+  llvm::SmallVector<const clang::Expr *> Arguments = {};
 
-  /// Null unless the launch is written with `<<<>>>`.
+  /// Null if it is not known.
   const clang::Expr *argument(const clang::ParmVarDecl &Parameter) const;
 };
 

@@ -149,6 +149,9 @@ const Term *Terms::binary(Op Kind, const Term *Left, const Term *Right) {
       return cast(binary(Kind, First, Second), Type);
   if ((Kind == Op::Add && B == 0) || (Kind == Op::Multiply && B == 1))
     return Left;
+  // `(blockIdx.x << 5) + threadIdx.x` is an index in the grid too.
+  if (Kind == Op::ShiftLeft && Left->Kind == Op::BlockIndex && B >= 0 && B < 31)
+    return binary(Op::Multiply, Left, constant(int64_t(1) << *B, Type));
   if (Kind == Op::Multiply && (A == 0 || B == 0))
     return constant(0, Type);
   return make(Kind, Type, {Left, Right});

@@ -1,0 +1,57 @@
+// A launch by a function of the runtime is judged as one with <<<>>> is.
+//
+// RUN: %cuda_tidy --config={} --arch=sm_90 %s -- -std=c++17 \
+// RUN:   | FileCheck %s --implicit-check-not=warning: --implicit-check-not=error:
+#include <cstdlib>
+#define MUST(call) do { if ((call) != cudaSuccess) abort(); } while (0)
+
+__global__ void unguarded(const float *in, float *out, int n) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  out[i] = 2 * in[i];
+// CHECK: :[[@LINE-1]]:{{.*}} warning: the grid is rounded up
+}
+__global__ void twice(const float *in, float *out, int n) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n) out[i] = 2 * in[i];
+}
+
+void byList(const float *in, float *out, int n) {
+  void *list[] = {&in, &out, &n};
+  MUST(cudaLaunchKernel((void *)unguarded, dim3((n + 255) / 256), dim3(256), list, 0, 0));
+}
+void roundedDown(const float *in, float *out, int n) {
+  cudaLaunchConfig_t config = {};
+  config.gridDim = n / 256;
+  config.blockDim = 256;
+  MUST(cudaLaunchKernelEx(&config, twice, in, out, n));
+// CHECK: :[[@LINE-1]]:{{.*}} warning: the grid is rounded down
+}
+void ofHost(const cudaLaunchConfig_t &config, float *out, int n) {
+  float *in = (float *)malloc(n * sizeof(float));
+  MUST(cudaLaunchKernelEx(&config, twice, in, out, n));
+// CHECK: :[[@LINE-1]]:{{.*}} warning: argument 1 points to pageable host memory, which the kernel 'twice' cannot reach
+}
+void freed(float *in, float *out, int n) {
+  void *list[] = {(void *)&in, (void *)&out, (void *)&n};
+  MUST(cudaFree(in));
+  MUST(cudaLaunchCooperativeKernel((void *)twice, dim3((n + 255) / 256), dim3(256), list));
+// CHECK: :[[@LINE-1]]:{{.*}} warning: the launch of 'twice' uses memory that has been freed
+}
+
+// The kernel gets what the variables hold at the launch.
+void changedLater(float *device, float *out, int n) {
+  float *in = (float *)malloc(n * sizeof(float));
+  int count = n;
+  void *list[] = {&in, &out, &count};
+  free(in);
+  in = device;
+  count = n / 256 * 256;
+  MUST(cudaLaunchKernel(twice, dim3(n / 256), dim3(256), list));
+}
+void changedList(float *device, float *out, int n) {
+  float *in = (float *)malloc(n * sizeof(float));
+  void *list[] = {&in, &out, &n};
+  list[0] = &device;
+  MUST(cudaLaunchKernel(twice, dim3((n + 255) / 256), dim3(256), list));
+  free(in);
+}
