@@ -149,14 +149,20 @@ static bool stridesOver(Unit &U, const Launch &L, bool IsBlock, unsigned Axis) {
   const Function *Kernel = U.code().find(L.Kernel);
   const Program *Code = Kernel ? U.get<Programs>().of(*Kernel) : nullptr;
   Values &Known = U.get<Values>();
+  constexpr int64_t Count = 4096;
+  // All counts get one number, so a side may equal another count by chance.
+  const auto Follows = [&](const Operand &Bound) {
+    HostNumbers Numbers(U, *L.In, Count);
+    return !Numbers.fix(Bound, 2 * Count) ||
+           Numbers.of(Side, /*MayChoose=*/true) == 2 * Count;
+  };
   const auto IsCovered = [&](const Operand &Bound) {
-    constexpr int64_t Count = 4096;
     HostNumbers Numbers(U, *L.In, Count);
     const std::optional<int64_t> Width = Numbers.of(Side, /*MayChoose=*/true);
     return &Known.term(*L.In, Bound).uncast() ==
                &Known.term(*L.In, Side).uncast() ||
            (Numbers.chosen() > 0 && Width >= Count &&
-            Numbers.of(Bound) == Width);
+            Numbers.of(Bound) == Width && Follows(Bound));
   };
   return Code && llvm::any_of(Code->Steps, [&](const Step &S) {
            if (S.What != Step::Branch || S.test().Kind != Op::Less)
@@ -213,13 +219,7 @@ bool LaunchLimitsCheck::checkUnbounded(Unit &U, const Launch &L) {
   }
   const Term *Width = findUnder(U.get<Values>().term(*L.In, L.Block.field("x")),
                                 Grows, isCount);
-  // A property of the GPU, or a second assignment, may be what caps it.
-  const auto MayCap = [&](const Term &T) {
-    return (T.Variable && !U.get<Values>().changesOf(*T.Variable).empty()) ||
-           (T.holder() && U.toolkit().contains(T.holder()->getLocation()));
-  };
   if (Width &&
-      !findIn(U.get<Values>().term(*L.In, L.Block.field("x")), MayCap) &&
       Facts(U, Facts::AsSize).of(*L.In, L.Block.field("x")).Range.Highest >
           Most.ThreadsPerBlock &&
       !mayRuleOutCounts(U, L) &&

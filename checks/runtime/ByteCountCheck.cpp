@@ -6,6 +6,7 @@
 #include "analysis/tensors/Tensors.h"
 #include "analysis/value/Facts.h"
 #include "analysis/value/HostNumbers.h"
+#include "analysis/value/Launches.h"
 #include "runtime/ByteCounts.h"
 #include "runtime/RuntimeCheck.h"
 #include "runtime/SizeSpelling.h"
@@ -181,15 +182,28 @@ static bool holdsPackedNumbers(Unit &U, const Event &Call, QualType Element,
          llvm::any_of(U.get<EventGraphs>().of(*Call.In)->events(), Packs);
 }
 
-/// Holds for a copy of one number into `&vector`, which leaves its other
-/// components as they were.
-static bool fillsWholeVariable(const Event &Call) {
-  const auto *Address = Call.does(Action::Copies)
-                            ? dyn_cast<UnaryOperator>(
-                                  Call.Uses.front().Written->IgnoreParenCasts())
-                            : nullptr;
-  return Address && Address->getOpcode() == UO_AddrOf &&
-         isa<DeclRefExpr>(Address->getSubExpr()->IgnoreParens());
+/// Whether \p Call copies into `&vector`, a local with no initial value, and
+/// other code uses more of it than its first component.
+static bool isForWholeVariable(const Event &Call) {
+  const Expr *Target =
+      Call.does(Action::Copies)
+          ? pointee(*Call.Uses.front().Written->IgnoreParenCasts()).E
+          : nullptr;
+  const VarDecl *Whole = Target ? variableIn(*Target) : nullptr;
+  if (!Whole || !Whole->isLocalVarDecl() ||
+      (Whole->getInit() &&
+       Whole->getInit()->getSourceRange() != Whole->getLocation()))
+    return false;
+  return llvm::any_of(
+      Call.In->statementsOf<DeclRefExpr>(), [&](const Stmt *Name) {
+        const auto *Part = dyn_cast_or_null<MemberExpr>(Call.In->parent(Name));
+        const auto *Field =
+            Part ? dyn_cast<FieldDecl>(Part->getMemberDecl()) : nullptr;
+        return cast<DeclRefExpr>(Name)->getDecl() == Whole &&
+               !isa_and_nonnull<UnaryOperator>(Call.In->parent(Name)) &&
+               Call.In->position(Name) > Call.In->position(Call.At) &&
+               (!Field || Field->getFieldIndex() > 0);
+      });
 }
 
 void ByteCountCheck::checkSize(Unit &U, const Amount &Bytes) {
@@ -198,7 +212,7 @@ void ByteCountCheck::checkSize(Unit &U, const Amount &Bytes) {
   const UnaryExprOrTypeTraitExpr &Size = *Bytes.Parts.Sizes.front();
   const QualType Measured = Size.getTypeOfArgument().getNonReferenceType();
   const std::optional<int64_t> Own = sizeOf(Measured, Context);
-  if (Own.value_or(0) == 0 || Measured->isArrayType())
+  if (Own.value_or(0) == 0 || Measured->isArrayType() || Measured->isCharType())
     return;
   const auto Fits = [&](QualType Element) {
     const int64_t Wanted = *sizeOf(Element, Context);
@@ -234,7 +248,7 @@ void ByteCountCheck::checkSize(Unit &U, const Amount &Bytes) {
     if (isMadeOf(Element, Measured, Context))
       return !U.get<ElementCounts>().evidence(*Call.In, Bytes.Parts, Element) &&
              !(Bytes.Parts.Counts.empty() && isNumber(Measured) &&
-               fillsWholeVariable(Call));
+               isForWholeVariable(Call));
     return *Own > Wanted;
   };
   const QualType Element = Bytes.Elements.back();
@@ -410,9 +424,10 @@ void ByteCountCheck::checkEvent(Unit &U, const EventGraph &Own,
   const Expr &Written = *E.call().getArg(*Index);
   const Amount Bytes{E, Written, {U, *E.source().In, Written}, elementTypes(E)};
   if (!E.Inner && !Bytes.Elements.empty() && !Bytes.Parts.HidesSize) {
-    // `n * sizeof(char)` is `n`.
-    const auto IsOne = [](const UnaryExprOrTypeTraitExpr *Size) {
-      return Size->getTypeOfArgument()->isCharType();
+    // `n * sizeof(char)` is `n`. With a constant, that many bytes are meant.
+    const auto IsOne = [&](const UnaryExprOrTypeTraitExpr *Size) {
+      return Size->getTypeOfArgument()->isCharType() &&
+             !U.get<Values>().integer(*E.In, {&Written, {}});
     };
     if (Bytes.Parts.Sizes.size() == 1 && !IsOne(Bytes.Parts.Sizes[0]))
       checkSize(U, Bytes);

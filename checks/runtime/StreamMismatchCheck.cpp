@@ -280,15 +280,25 @@ void StreamMismatchCheck::checkRecord(Unit &U, const Function &F,
 /// select disjoint parts of the memory: `k(v, 0)` and `k(v, half)`.
 static bool splitWork(Unit &U, const Event &A, const Event &B) {
   if (A.What != Event::Launch || A.kernel() != B.kernel() ||
-      A.call().getCalleeDecl() != B.call().getCalleeDecl())
+      (!A.kernel() && A.call().getCalleeDecl() != B.call().getCalleeDecl()))
     return false;
+  const auto Changes = [&](const Expr &Argument) {
+    const VarDecl *Variable = variableIn(Argument);
+    return Variable && A.In == B.In &&
+           llvm::any_of(
+               U.get<Values>().changesOf(*Variable), [&](const Stmt *Change) {
+                 return A.In->position(A.At) < A.In->position(Change) &&
+                        A.In->position(Change) < A.In->position(B.At);
+               });
+  };
   return llvm::any_of(llvm::zip(kernelArgumentsOf(*A.source().In, A.call()),
                                 kernelArgumentsOf(*B.source().In, B.call())),
                       [&](const auto &Pair) {
                         const auto [X, Y] = Pair;
                         return X->getType()->isIntegerType() &&
-                               U.edits().text(X->getSourceRange()) !=
-                                   U.edits().text(Y->getSourceRange());
+                               (Changes(*X) ||
+                                U.edits().text(X->getSourceRange()) !=
+                                    U.edits().text(Y->getSourceRange()));
                       });
 }
 

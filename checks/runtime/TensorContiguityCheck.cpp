@@ -92,6 +92,8 @@ void TensorContiguityCheck::checkLostResult(Unit &U, const DataUse &Data) {
           "if '" + Data.name()->getDecl()->getName() +
               "' is not contiguous, the results go to a copy and are lost"))
     return;
+  countAs({"the extension writes its results through 'contiguous'",
+           /*MostApart=*/10});
   takeBackIf(*Data.In, *Data.Call, Unless);
   if (Is.View)
     note(Is.View->getExprLoc(), "this changes only the strides");

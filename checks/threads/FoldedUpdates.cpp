@@ -1,6 +1,8 @@
 #include "threads/FoldedUpdates.h"
+#include "analysis/code/Names.h"
 #include "analysis/device/DataIndices.h"
 #include "analysis/host/ApiCalls.h"
+#include "arch/Atomics.h"
 #include "threads/EarlyResults.h"
 
 using namespace clang;
@@ -164,6 +166,15 @@ static bool isSumBeside(const Access &A, const Access &Write) {
          isDropped(*By.In->Runs, *cast<Expr>(By.At));
 }
 
+/// Other code may own the other bits of such a word.
+static bool setsBits(const Step &Atomic) {
+  const auto *Call = dyn_cast<CallExpr>(Atomic.At);
+  const auto Named =
+      AtomicFunction::named(nameOf(Call ? Call->getDirectCallee() : nullptr));
+  return Named && llvm::is_contained(
+                      {AtomicOp::And, AtomicOp::Or, AtomicOp::Xor}, Named->Op);
+}
+
 /// Whether the same threads have an atomic at the same index, in any array.
 /// That says that the index recurs.
 static bool sharesIndexWithAtomic(const Program &Code, const Access &Write) {
@@ -188,18 +199,20 @@ static bool sharesIndexWithAtomic(const Program &Code, const Access &Write) {
   };
   const bool IsOfData = llvm::all_of(
       Own, [&](const Summand &Part) { return findIn(*Part.Value, IsLoad); });
-  return !Own.empty() && llvm::any_of(Code.Accesses, [&](const Access &A) {
-    if (!isSumBeside(A, Write) || !HasIndex(A))
-      return false;
-    // An atomic may be needed just for the other updates of its array.
-    const bool HasOthers =
-        llvm::any_of(Code.Accesses, [&](const Access &Other) {
-          return Other.By->What == Step::Atomic &&
-                 Other.holder() == A.holder() && !HasIndex(Other);
-        });
-    return A.holder() == Write.holder() ? IsOfData || HasOthers
-                                        : IsOfData && !HasOthers;
-  });
+  // Behind a fence, an atomic tells other blocks that the update is done.
+  return !Own.empty() && Code.GridFences.empty() &&
+         llvm::any_of(Code.Accesses, [&](const Access &A) {
+           if (!isSumBeside(A, Write) || !HasIndex(A) || setsBits(*A.By))
+             return false;
+           // An atomic may be needed just for the other updates of its array.
+           const bool HasOthers =
+               llvm::any_of(Code.Accesses, [&](const Access &Other) {
+                 return Other.By->What == Step::Atomic &&
+                        Other.holder() == A.holder() && !HasIndex(Other);
+               });
+           return A.holder() == Write.holder() ? IsOfData || HasOthers
+                                               : IsOfData && !HasOthers;
+         });
 }
 
 /// Holds for a slot that a loop moves on and wraps round, as a hash table's.

@@ -20,15 +20,24 @@ public:
 
 private:
   void checkThreads(Unit &U, const Pass &P) override;
-  void checkSort(const Event &Sort);
+  void checkSort(const EventGraph &Own, const Event &Sort);
 };
 
 } // namespace
 
-void RestrictAliasCheck::checkSort(const Event &Sort) {
+void RestrictAliasCheck::checkSort(const EventGraph &Own, const Event &Sort) {
   const auto *Class =
       dyn_cast<RecordDecl>(Sort.call().getDirectCallee()->getDeclContext());
-  if (frameworkOf(Class) != Framework::SortsApart)
+  const auto Named = [](const Expr *E) {
+    return E ? E->IgnoreParenCasts()->getReferencedDeclOfCallee() : nullptr;
+  };
+  // Then the call only asked how much storage it needs.
+  const auto AllocatesItsSize = [&](const Event &Later) {
+    return &Later > &Sort && Later.does(Action::Allocates) &&
+           Named(Later.argument(Role::Bytes)) == Named(Sort.call().getArg(1));
+  };
+  if (frameworkOf(Class) != Framework::SortsApart ||
+      llvm::any_of(Own.events(), AllocatesItsSize))
     return;
   // Each output follows its input.
   for (const auto &[In, Out] :
@@ -45,7 +54,7 @@ void RestrictAliasCheck::checkThreads(Unit &U, const Pass &P) {
     for (const Event &E : Own->events())
       if (E.What == Event::Algorithm && !E.Inner && !E.Uses.empty() &&
           !U.get<Values>().isDead(*F, *E.At))
-        checkSort(E);
+        checkSort(*Own, E);
   for (const AliasedLaunch &L : aliasedLaunchesOf(U)) {
     const Program *Code =
         L.isRestricted() ? U.get<Programs>().of(*L.Kernel) : nullptr;

@@ -9,31 +9,72 @@ using namespace clang;
 
 namespace cuda_tidy {
 
-/// Whether \p Test may bound the thread's place along \p Axis. `i == 0` picks a
-/// thread for other work, and `y * width + x < n` bounds only the rows.
-static bool mayBound(const Step &Test, unsigned Axis) {
+static auto isBlockAlong(unsigned Axis) {
+  return [Axis](const Term &T) {
+    return T.Kind == Op::BlockIndex && T.Value == Axis;
+  };
+}
+
+/// Whether the kernel tests the thread's place along \p Axis. `i == 0` only
+/// picks a thread for other work.
+static bool hasTestAlong(const Program &Code, unsigned Axis) {
   const auto IsPlain = [](const Term &T) {
     return T.Kind != Op::Load && T.Kind != Op::Remainder;
   };
-  const auto IsBlock = [&](const Term &T) {
-    return T.Kind == Op::BlockIndex && T.Value == Axis;
-  };
+  return llvm::any_of(Code.Steps, [&](const Step &S) {
+    return S.What == Step::Branch && S.test().Kind != Op::Equal &&
+           findUnder(*S.Subject, IsPlain, isBlockAlong(Axis));
+  });
+}
+
+/// The `y * width + x` of a test `y * width + x < n`, which bounds only the
+/// rows; or null.
+static const Term *flatIndexIn(const Step &Branch, unsigned Axis) {
+  const Term &Test = Branch.test();
   const auto IsRow = [&](const Term *Part) {
     return Part->Kind == Op::Multiply &&
            llvm::any_of(operandsOf(Op::Multiply, *Part), [&](const Term *T) {
              return axisOfGridIndex(*T) > Axis;
            });
   };
-  if (Test.What != Step::Branch || Test.test().Kind == Op::Equal)
-    return false;
-  return findUnder(*Test.Subject, IsPlain, IsBlock) &&
-         !(Test.test().Kind == Op::Less &&
-           llvm::any_of(operandsOf(Op::Add, *Test.test().Operands[0]), IsRow));
+  return Test.Kind == Op::Less && !readsBlockIndex(*Test.Operands[1]) &&
+                 llvm::any_of(operandsOf(Op::Add, *Test.Operands[0]), IsRow)
+             ? &Test.Operands[0]->uncast()
+             : nullptr;
+}
+
+/// Whether two threads with one \p Index may leave another value than one
+/// would.
+static bool dependsOnThread(const Step &Write, const Term &Index) {
+  return Write.What == Step::Atomic ||
+         (Write.Value &&
+          findUnder(
+              *Write.Value, [&](const Term &T) { return !areAlike(T, Index); },
+              [&](const Term &T) {
+                return T.Kind == Op::ThreadIndex ||
+                       (T.Kind == Op::Load &&
+                        areAlike(*T.Operands[0], *Write.Subject));
+              }));
+}
+
+/// Whether no condition of \p Write keeps the extra threads along \p Axis from
+/// doing harm. A flag or a sentinel may hold what a test elsewhere has found.
+static bool escapesTests(const Program &Code, const Step &Write,
+                         unsigned Axis) {
+  return llvm::all_of(Code.controlsOf(Write), [&](const Step *Branch) {
+    if (const Term *Index = flatIndexIn(*Branch, Axis))
+      return dependsOnThread(Write, *Index);
+    return !findIn(*Branch->Subject, [&](const Term &T) {
+      return isBlockAlong(Axis)(T) || T.Kind == Op::Load ||
+             T.Kind == Op::Unknown;
+    });
+  });
 }
 
 /// A write at an address that grows along \p Axis, under no test of its place
 /// there.
-static const Step *unboundedWriteOf(const Program &Code, unsigned Axis) {
+static const Step *unboundedWriteOf(const Program &Code, unsigned Axis,
+                                    bool IsTested) {
   if (Code.Unfinished != GapCause::None)
     return nullptr;
   const auto Grows = [](const Term &T) {
@@ -48,8 +89,7 @@ static const Step *unboundedWriteOf(const Program &Code, unsigned Axis) {
   for (const Step &S : Code.Steps)
     if (S.isAccess() && S.What != Step::Read && S.Memory == Step::Global &&
         findUnder(*S.Subject, Grows, IsAtOwnItem) &&
-        llvm::none_of(Code.controlsOf(S),
-                      [&](const Step *Test) { return mayBound(*Test, Axis); }))
+        (!IsTested || escapesTests(Code, S, Axis)))
       return &S;
   return nullptr;
 }
@@ -103,11 +143,10 @@ static Operand argumentFor(const Launch &L, const Term &T) {
 std::optional<UntestedCount> untestedCountOf(Unit &U, const Program &Code,
                                              const Launch &L) {
   for (const unsigned Axis : {0, 1, 2}) {
-    const Step *By = unboundedWriteOf(Code, Axis);
+    const bool IsTested = hasTestAlong(Code, Axis);
+    const Step *By = unboundedWriteOf(Code, Axis, IsTested);
     if (!By)
       continue;
-    const bool IsTested = llvm::any_of(
-        Code.Steps, [&](const Step &S) { return mayBound(S, Axis); });
     for (const ParmVarDecl *Count : Code.root().decl().parameters())
       if (!IsTested && isNeverRead(U, Code.root(), *Count) &&
           roundsUp(U, L, Axis, {L.argument(*Count), {}}))

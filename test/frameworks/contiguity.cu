@@ -33,6 +33,14 @@ void afterViews(Tensor a, Tensor b) {
   add<<<1, 32>>>(DATA(a), DATA(b), DATA(sum), 9);
 // CHECK: :[[@LINE-1]]:{{.*}} warning: 'b' is indexed as if dense
 }
+__global__ void maybeInPlace(float *v, float *out, bool inPlace) {
+  if (inPlace) v[threadIdx.x] = 0;
+  else out[threadIdx.x] = v[threadIdx.x];
+}
+void onlyRead(Tensor a, float *out) {
+  Tensor turned = a.t();
+  maybeInPlace<<<1, 32>>>(DATA(turned.contiguous()), out, false);
+}
 Tensor lost(Tensor a) {
   Tensor sum = at::empty_like(a), input = at::empty_like(a), dense = at::empty({9}, a.options());
   add<<<1, 32>>>(DATA(a.contiguous()), DATA(input.contiguous()), DATA(sum.contiguous()), 9);

@@ -13,3 +13,11 @@ void sort(int *keys, int *sorted, float *values, int n, void *work, size_t bytes
   cub::DeviceRadixSort::SortPairs(work, bytes, keys, sorted, values, values, n);
 // CHECK: :[[@LINE-1]]:70: warning: the output is the same memory as the input, but 'DeviceRadixSort' cannot sort in place
 }
+struct Sorter {
+  void *work = nullptr;
+  size_t bytes = 0;
+  void reserve(int *keys, int n) {
+    cub::DeviceRadixSort::SortKeys(work, bytes, keys, keys, n);
+    cudaMalloc(&work, bytes);
+  }
+};

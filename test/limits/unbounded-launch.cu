@@ -61,10 +61,16 @@ __global__ void overRow(float *v, int width) {
 void asWideAsRow(float *v, int rows, int width) { overRow<<<rows, width>>>(v, width); }
 // CHECK: :[[@LINE-1]]:{{.*}} warning: the kernel loops over a count of any size, but a block that wide is refused
 void atMostRow(float *v, int rows, int width) { overRow<<<rows, std::min(width, 1024)>>>(v, width); }
-void atMostGpu(float *v, int rows, int width, const cudaDeviceProp &gpu) {
-  int warps = gpu.maxThreadsPerBlock / gpu.warpSize;
-  if (warps > width) warps = width;
-  overRow<<<rows, warps * gpu.warpSize>>>(v, width);
+void atMostGpu(float *v, int rows, int width) {
+  cudaDeviceProp gpu;
+  cudaGetDeviceProperties(&gpu, 0);
+  int most = gpu.maxThreadsPerBlock, lanes = gpu.warpSize;
+  int warps = most / lanes;
+  if (warps > width) {
+    warps = width;
+  }
+  int threads = warps * lanes;
+  overRow<<<rows, threads>>>(v, width);
 }
 void ofOwnWidth(float *v, int rows, int width, int threads) { overRow<<<rows, threads>>>(v, width); }
 

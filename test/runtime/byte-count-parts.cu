@@ -20,6 +20,15 @@ float3 corner(const float3 *result) {
   return most;
 }
 
+float firstOnly(const float3 *result, const bool *flag) {
+  float3 most, kept = {1, 2, 3};
+  cudaMemcpy(&most, result, sizeof(float), cudaMemcpyDeviceToHost);
+  cudaMemcpy(&kept, result, sizeof(float), cudaMemcpyDeviceToHost);
+  int isSet = 0;
+  cudaMemcpy(&isSet, (const void *)flag, sizeof(char), cudaMemcpyDeviceToHost);
+  return most.x + kept.y + isSet;
+}
+
 void packed(unsigned *words, const half *values, int n) {
   cudaMalloc(&words, n * sizeof(half));
   cudaMemcpy(words, values, n * sizeof(half), cudaMemcpyHostToDevice);

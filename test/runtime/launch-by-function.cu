@@ -55,3 +55,29 @@ void changedList(float *device, float *out, int n) {
   MUST(cudaLaunchKernel(twice, dim3((n + 255) / 256), dim3(256), list));
   free(in);
 }
+struct Mirror {
+  float *host, *device;
+  operator float *() const { return device; }
+};
+void converted(const cudaLaunchConfig_t &config, float *device, float *out, int n) {
+  const Mirror in{(float *)malloc(n * sizeof(float)), device};
+  MUST(cudaLaunchKernelEx(&config, twice, in, out, n));
+  free(in.host);
+}
+__global__ void reads(const float *in);
+__global__ void part(float *v, int start) { v[start + threadIdx.x] = 0; }
+void onTwoStreams(float *in, float *out) {
+  cudaStream_t first, second;
+  MUST(cudaStreamCreateWithFlags(&first, cudaStreamNonBlocking));
+  MUST(cudaStreamCreateWithFlags(&second, cudaStreamNonBlocking));
+  void *inputs[] = {&in};
+  MUST(cudaLaunchKernel(reads, dim3(1), dim3(32), inputs, 0, first));
+  MUST(cudaLaunchKernel(reads, dim3(1), dim3(32), inputs, 0, second));
+  int start = 0;
+  void *list[] = {&out, &start};
+  MUST(cudaLaunchKernel(part, dim3(1), dim3(32), list, 0, first));
+  start = 32;
+  MUST(cudaLaunchKernel(part, dim3(1), dim3(32), list, 0, second));
+  MUST(cudaStreamDestroy(first));
+  MUST(cudaStreamDestroy(second));
+}

@@ -28,3 +28,14 @@ __global__ void ownItem(float *a, float *b) {
   atomicAdd(a + ITEM, 1.f);
   b[ITEM] += 1.f;
 }
+__global__ void publishes(float *value, int *isReady, const int *to) {
+  const int j = to[ITEM];
+  value[j] += 1.f;
+  __threadfence();
+  atomicAdd(isReady + j, 1);
+}
+__global__ void marks(float *place, unsigned *flags, const int *active) {
+  const int j = active[ITEM];
+  place[j] += 1.f;
+  atomicOr(flags + j, 1u);
+}

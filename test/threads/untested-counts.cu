@@ -62,12 +62,32 @@ __global__ void bothGuards(float *v, int width, int height) {
   if (Y * width + X < width * height)
     v[Y * width + X] = X;
 }
+__global__ void sameValue(float *v, const float *in, int width, int height) {
+  const int at = Y * width + X;
+  if (at < width * height)
+    v[at] = 2 * in[at];
+}
+__global__ void bySentinel(float *v, int width, int height) {
+  int found = -1;
+  if (X < width && Y < height)
+    found = 1;
+  if (found == -1)
+    return;
+  v[Y * width + X] = X;
+}
+__global__ void toEndOfRow(float *v, int width, int height) {
+  if (Y < height && Y * width + X < (Y + 1) * width)
+    v[Y * width + X] = X;
+}
 __global__ void byShift(float *v) { v[(blockIdx.x << 5) + threadIdx.x] = 0; }
 // CHECK: :[[@LINE-1]]:{{.*}} warning: the grid is rounded up, and nothing keeps its extra threads from this write
 void inTiles(float *v, const float *in, int width, int height) {
   const dim3 grid((width + 15) / 16, (height + 15) / 16), block(16, 16);
   flatGuard<<<grid, block>>>(v, width, height);
   guardsOnlyRead<<<grid, block>>>(v, in, width, height);
+  sameValue<<<grid, block>>>(v, in, width, height);
+  bySentinel<<<grid, block>>>(v, width, height);
+  toEndOfRow<<<grid, block>>>(v, width, height);
   bothGuards<<<grid, block>>>(v, width, height);
 }
 void inWarps(float *v, int n) { byShift<<<(n + 31) / 32, 32>>>(v); }

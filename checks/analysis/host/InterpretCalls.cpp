@@ -183,6 +183,22 @@ void Interpreter::askForRow(const Invocation &Call) {
     U.get<Link>().Wanted.insert(Call.Callee);
 }
 
+/// What \p Argument is to the kernel. Null if that is not known, as only
+/// `<<<>>>` shows its conversions.
+static QualType typeTakenBy(const CallExpr &Call, const FunctionDecl *Kernel,
+                            size_t Index, const Expr &Argument) {
+  const QualType Given = Argument.getType();
+  if (isa<CUDAKernelCallExpr>(Call))
+    return Given;
+  if (!Kernel || Index >= Kernel->getNumParams())
+    return {};
+  const QualType Taken = Kernel->getParamDecl(Index)->getType();
+  return (Given->isPointerType() && Taken->isPointerType()) ||
+                 Kernel->getASTContext().hasSameUnqualifiedType(Given, Taken)
+             ? Taken
+             : QualType();
+}
+
 void Interpreter::launch(const CallExpr &Call, const FunctionDecl *Kernel,
                          Address Stream) {
   Event Launch{Event::Launch, &Call};
@@ -190,6 +206,9 @@ void Interpreter::launch(const CallExpr &Call, const FunctionDecl *Kernel,
   Launch.Stream = Stream;
   for (const auto [Index, Argument] :
        llvm::enumerate(kernelArgumentsOf(F, Call))) {
+    const QualType Type = typeTakenBy(Call, Kernel, Index, *Argument);
+    if (Type.isNull())
+      continue;
     const Address Value = valueOf(Argument);
     const auto Pass = [&, Index = Index, Argument = Argument](
                           Address Where, QualType Type, int64_t Offset) {
@@ -197,7 +216,6 @@ void Interpreter::launch(const CallExpr &Call, const FunctionDecl *Kernel,
       Launch.Uses.push_back(
           {Where, Argument, !IsReadOnly, unsigned(Index), Offset});
     };
-    const QualType Type = Argument->getType();
     if (Argument->isGLValue() && isa<CUDAKernelCallExpr>(Call))
       Pass(Value, Type, 0);
     else if (holdsAddress(Type))

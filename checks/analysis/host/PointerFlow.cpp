@@ -4,6 +4,7 @@
 #include "analysis/code/Reads.h"
 #include "analysis/code/Syntax.h"
 #include "analysis/host/ApiCalls.h"
+#include "analysis/value/Values.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
@@ -116,6 +117,18 @@ Usage PointerFlow::ofArgument(const CallExpr &Call, const Expr &Argument) {
              : Usage();
 }
 
+/// By a constant, or by a flag of the caller's.
+static bool mayBeSwitchedOff(Unit &U, const Function &F, const Stmt &S) {
+  Values &Known = U.get<Values>();
+  return Known.isDead(F, S) ||
+         GuardSearch([&](const Function &In, const Guard &G) {
+           return findIn(Known.term(In, {G.Condition, {}}), [](const Term &T) {
+                    return isa_and_nonnull<ParmVarDecl>(T.Variable) &&
+                           T.Type.isBool();
+                  }) != nullptr;
+         }).finds(F, S);
+}
+
 Usage PointerFlow::of(const Use &Pointer) {
   const Function &F = *Pointer.In;
   const Expr &Whole = carrierOf(Pointer);
@@ -131,8 +144,8 @@ Usage PointerFlow::of(const Use &Pointer) {
     else
       Result.IsRead = isOnlyRead(F, *cast<Expr>(User));
     const auto *Set = dyn_cast_or_null<BinaryOperator>(Outer);
-    Result.IsAssigned |=
-        (Set && Set->isAssignmentOp() && Set->getLHS() == User);
+    Result.IsAssigned |= Set && Set->isAssignmentOp() &&
+                         Set->getLHS() == User && !mayBeSwitchedOff(U, F, *Set);
     Result.IsIndexed |=
         Element && !isNullPointer(*Element->getIdx(), U.context());
   } else if (const ValueDecl *Holder = holderOf({&F, &Whole})) {

@@ -11,7 +11,7 @@ struct Usage {
   /// Whether more than its first element is used.
   bool IsIndexed = false;
   bool IsRead = false;
-  /// Whether code in sight assigns to an element.
+  /// Whether code in sight assigns to an element, whatever its flags are.
   bool IsAssigned = false;
 
   void add(const Usage &Other) {

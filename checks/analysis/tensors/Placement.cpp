@@ -71,8 +71,11 @@ std::optional<Space> Tensors::spaceNamedBy(const Use &Options, const Use &At) {
     if (const Expr *Tensor = operandOf(*Call))
       return spaceOf({Source->In, Tensor}, At);
     llvm::append_range(Parts, explicitArguments(*Call));
+    if (const Space Stated = spaceOfKind(frameworkCalledBy(Call));
+        Stated != Space::Unknown)
+      return Stated;
     const Expr *Object = objectOf(*Call);
-    // `CUDA(kInt)`, `stream.device()` and `options.device_index(0)` name a
+    // `stream.device()` and `options.device_index(0)` name a
     // device though no argument does.
     const auto IsPlace = [](const Expr *E) {
       return mayNameDevice(E->getType());
@@ -80,7 +83,7 @@ std::optional<Space> Tensors::spaceNamedBy(const Use &Options, const Use &At) {
     if (frameworkCalledBy(Call) != Framework::KeepsDevice &&
         (Parts.empty() ? !Object || !IsPlace(Object)
                        : llvm::none_of(Parts, IsPlace)))
-      return spaceOfKind(frameworkCalledBy(Call));
+      return Space::Unknown;
     if (Object)
       Parts.push_back(Object);
   } else {

@@ -335,7 +335,7 @@ void Inference::addFolder(const std::string &Folder,
     Included.insert_range(New.Includes.Own.keys());
     if (New.IsCuda && New.IsOfBuild)
       OfCuda.insert(New.By);
-    if (New.IsCuda && New.IsNamedByBuild)
+    if (New.IsCuda && New.IsNamedByBuild && !New.By->HasUnknownSources)
       NamingCuda.insert(New.By);
     if (New.IsNamedByBuild)
       PartsOfBuild.insert_range(New.Includes.Own.keys());

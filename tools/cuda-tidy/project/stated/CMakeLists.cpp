@@ -500,6 +500,7 @@ void CMakeReader::addCompilations(const CMakeTarget &T) {
        itemsOf(generated(join(T.Sources, ";"), "", ""))) {
     const std::string File = absolutePath(Item, T.In->Source);
     const std::optional<Command::Language> Own = languageOfFile(File);
+    Result.HasUnknownSources |= isUnknown(File);
     if (!Own || isUnknown(File) || StringRef(File).ends_with(".cuh"))
       continue;
     const BuildVariables Properties = SourceProperties.lookup(File);

@@ -50,6 +50,8 @@ struct StatedBuild {
   Strings Files;
   /// The headers that the build would generate, by their paths.
   llvm::StringMap<std::string> Generated;
+  /// Whether a list of its sources is known only when it runs.
+  bool HasUnknownSources = false;
   /// Whether torch.utils.cpp_extension compiles its files.
   bool IsTorchExtension = false;
   /// Whether it does so on import, and not in a setup.py.
