@@ -46,17 +46,23 @@ private:
 
 } // namespace
 
-/// The `n` in a call `ceil(n / size)` that divides integers, or null.
-static const Expr *truncatedIn(Unit &U, const Function &F,
-                               const CallExpr *Call) {
+/// The quotient of a call `ceil(n / size)`, or null.
+static const BinaryOperator *divisionIn(Unit &U, const Function &F,
+                                        const CallExpr *Call) {
   if (!Call || Call->getNumArgs() != 1 ||
       U.code().find(Call->getDirectCallee()) ||
       !llvm::is_contained({"ceil", "ceilf"}, nameOf(Call->getDirectCallee())))
     return nullptr;
   const auto *Division = dyn_cast_or_null<BinaryOperator>(
       U.get<Values>().source(F, {Call->getArg(0), {}}));
-  if (!Division || Division->getOpcode() != BO_Div ||
-      !Division->getType()->isIntegerType())
+  return Division && Division->getOpcode() == BO_Div ? Division : nullptr;
+}
+
+/// The `n` of such a call that divides integers, or null.
+static const Expr *truncatedIn(Unit &U, const Function &F,
+                               const CallExpr *Call) {
+  const BinaryOperator *Division = divisionIn(U, F, Call);
+  if (!Division || !Division->getType()->isIntegerType())
     return nullptr;
   const Operand Items{Division->getLHS(), {}};
   const Fact Count = Facts(U, Facts::AsSize).of(F, Items);
@@ -134,6 +140,11 @@ bool GridRoundingCheck::checkCeiling(Unit &U, const Launch &L, unsigned Axis) {
                   ->getRetValue(),
               {}}));
   }
+  // `ceil(workers / 256.0)`, where `workers` is such a call too.
+  if (const BinaryOperator *Outer = divisionIn(U, *In, Ceiling);
+      Outer && Outer->getType()->isRealFloatingType())
+    Ceiling = dyn_cast_or_null<CallExpr>(
+        U.get<Values>().source(*In, {Outer->getLHS(), {}}));
   const Expr *Items = truncatedIn(U, *In, Ceiling);
   if (Items && In == L.In)
     Counts.of({Items, {}}, /*MayChoose=*/true);

@@ -169,8 +169,7 @@ void UninitializedMemoryCheck::checkAllocation(Unit &U, const Pass &P,
   const Launch *L = llvm::find_if(All, [&](const Launch &Each) {
     return !Uses.empty() && Each.Call == Uses.front();
   });
-  const auto *First =
-      L == All.end() ? nullptr : dyn_cast<CUDAKernelCallExpr>(L->Call);
+  const CallExpr *First = L == All.end() ? nullptr : L->Call;
   const Function *Kernel = First ? U.code().find(L->Kernel) : nullptr;
   // Under a choice, the kernel that only adds may be for later rounds.
   if (!Kernel || llvm::count(Uses, First) > 1 ||
@@ -182,7 +181,9 @@ void UninitializedMemoryCheck::checkAllocation(Unit &U, const Pass &P,
     return;
   // Launches whose result is then cleared only warm the GPU up.
   const auto *Next = llvm::find_if(Uses, [&](const CallExpr *Use) {
-    return !isa<CUDAKernelCallExpr>(Use) && !IsOfHelper(Use);
+    return !IsOfHelper(Use) && llvm::none_of(All, [&](const Launch &Each) {
+      return Each.Call == Use;
+    }) && !isa<CUDAKernelCallExpr>(Use);
   });
   if (const ApiFunction *Then =
           Next == Uses.end() ? nullptr : apiOf(**Next, U.toolkit());
@@ -193,7 +194,7 @@ void UninitializedMemoryCheck::checkAllocation(Unit &U, const Pass &P,
       Next != Uses.end() && !llvm::is_contained(Fresh.Releases, *Next);
   const Program *Code = U.get<Programs>().of(*Kernel);
   for (const auto [Parameter, Argument] :
-       llvm::zip(Kernel->decl().parameters(), First->arguments())) {
+       llvm::zip(Kernel->decl().parameters(), L->Arguments)) {
     const Decl *Given =
         Argument->IgnoreParenCasts()->getReferencedDeclOfCallee();
     if (!Code || (Given != Fresh.Variable &&

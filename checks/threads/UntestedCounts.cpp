@@ -162,7 +162,7 @@ std::optional<UntestedCount> untestedCountOf(Unit &U, const Program &Code,
           Pitch = Factor;
       return Pitch != nullptr;
     });
-    if (Pitch && !mayRuleOutCounts(U, L))
+    if (Pitch && !mayRuleOutCounts(U, L, nullptr, argumentFor(L, *Pitch)))
       return UntestedCount{Pitch->holder(), /*IsPitch=*/true, By};
   }
   return std::nullopt;

@@ -37,6 +37,16 @@ void freed(float *in, float *out, int n) {
   MUST(cudaLaunchCooperativeKernel((void *)twice, dim3((n + 255) / 256), dim3(256), list));
 // CHECK: :[[@LINE-1]]:{{.*}} warning: the launch of 'twice' uses memory that has been freed
 }
+__global__ void count(int *sum) { atomicAdd(sum, 1); }
+void unsetAndLost() {
+  int *sum;
+  MUST(cudaMalloc(&sum, sizeof(int)));
+// CHECK: :[[@LINE-1]]:{{.*}} warning: 'sum' is never given to 'cudaFree'
+  void *list[] = {&sum};
+// CHECK: :[[@LINE-1]]:{{.*}} warning: the kernel adds to 'sum', which nothing has set
+  MUST(cudaLaunchKernel(count, dim3(2), dim3(32), list));
+}
+void often() { for (int i = 0; i < 9; ++i) unsetAndLost(); }
 
 // The kernel gets what the variables hold at the launch.
 void changedLater(float *device, float *out, int n) {

@@ -91,3 +91,19 @@ void inTiles(float *v, const float *in, int width, int height) {
   bothGuards<<<grid, block>>>(v, width, height);
 }
 void inWarps(float *v, int n) { byShift<<<(n + 31) / 32, 32>>>(v); }
+__global__ void byDepth(float *v, int width, int size) {
+  if (Y * width + X < size)
+    v[Y * width + X] += 1;
+// CHECK: :[[@LINE-1]]:{{.*}} warning: the grid is rounded up, and
+}
+__global__ void byWidth(float *v, int width, int size) {
+  if (Y * width + X < size)
+    v[Y * width + X] += 1;
+}
+void underConditions(float *v, int width, int height, int depth) {
+  const dim3 grid((width + 15) / 16, (height + 15) / 16), block(16, 16);
+  if (depth == 1)
+    byDepth<<<grid, block>>>(v, width, width * height * depth);
+  if (width == 64)
+    byWidth<<<grid, block>>>(v, width, width * height);
+}

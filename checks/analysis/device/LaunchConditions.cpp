@@ -28,7 +28,8 @@ namespace {
 /// The sizes of a launch, and what may be computed from them.
 class LaunchSizes {
 public:
-  LaunchSizes(Unit &U, const Launch &L);
+  /// With \p Only, that count alone matters.
+  LaunchSizes(Unit &U, const Launch &L, const Operand &Only = {});
 
   bool mayDecide(const Expr &Condition) const;
 
@@ -96,13 +97,17 @@ static bool isAssigned(Unit &U, const Term &T) {
               }));
 }
 
-LaunchSizes::LaunchSizes(Unit &U, const Launch &L)
+LaunchSizes::LaunchSizes(Unit &U, const Launch &L, const Operand &Only)
     : U(U), F(*L.In),
       HasRival(U.get<EventGraphs>().branchAround(F, *L.Call) ||
                llvm::any_of(U.get<Launches>().all(), [&](const Launch &Other) {
                  return Other.In == L.In && Other.Call != L.Call;
                })) {
   Values &Known = U.get<Values>();
+  if (Only.E) {
+    addHolders(U, Known.term(F, Only), Holders);
+    return;
+  }
   for (const StringRef Axis : {"x", "y", "z"})
     for (const Operand &Shape : {L.Grid, L.Block})
       addHolders(U, Known.term(F, Shape.field(Axis)), Holders);
@@ -147,11 +152,12 @@ static bool mayFail(Unit &U, const Function &F, const LaunchSizes &Sizes,
   return U.get<EventGraphs>().isChoice(F, *E) && Sizes.mayDecide(*E);
 }
 
-bool mayRuleOutCounts(Unit &U, const Launch &L, HostNumbers *Chosen) {
+bool mayRuleOutCounts(Unit &U, const Launch &L, HostNumbers *Chosen,
+                      const Operand &Only) {
   const auto Switches = L.In->statementsOf<SwitchStmt>();
   if (Switches.empty() && !U.get<EventGraphs>().isOptional(*L.In, *L.Call))
     return false;
-  const LaunchSizes Sizes(U, L);
+  const LaunchSizes Sizes(U, L, Only);
   // A switch over a type rules out no count, but one over a size does.
   for (const Stmt *S : Switches)
     if (const Expr &Tested = *cast<SwitchStmt>(S)->getCond();

@@ -9,8 +9,10 @@
 namespace cuda_tidy {
 
 /// Whether a condition around \p L may rule out some counts. With \p Chosen,
-/// one that holds for its numbers does not.
-bool mayRuleOutCounts(Unit &U, const Launch &L, HostNumbers *Chosen = nullptr);
+/// one that holds for its numbers does not. With \p Only, nor does one on other
+/// counts.
+bool mayRuleOutCounts(Unit &U, const Launch &L, HostNumbers *Chosen = nullptr,
+                      const Operand &Only = {});
 
 /// The parameters of \p Kernel whose arguments those conditions test.
 llvm::SmallVector<const clang::VarDecl *, 1>

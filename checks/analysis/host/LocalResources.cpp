@@ -1,5 +1,6 @@
 #include "analysis/host/LocalResources.h"
 #include "analysis/code/Budgets.h"
+#include "analysis/code/KernelArguments.h"
 #include "analysis/code/Names.h"
 #include "analysis/code/Syntax.h"
 #include "analysis/host/ApiCalls.h"
@@ -56,9 +57,24 @@ static void readHelper(Unit &U, const Function &Helper,
       readUse(U, Helper, *cast<Expr>(S), R, Depth + 1);
 }
 
+/// The launches by a function that copy the object \p Name for their kernel.
+static SmallVector<const CallExpr *, 1> launchesCopying(const Function &F,
+                                                        const Expr &Name) {
+  SmallVector<const CallExpr *, 1> Found;
+  // A value that is loaded is not copied from its address.
+  if (isa_and_nonnull<UnaryOperator, CallExpr>(F.parent(&Name)))
+    for (const Stmt *S : F.statementsOf<CallExpr>())
+      if (!isa<CUDAKernelCallExpr>(S) &&
+          llvm::is_contained(kernelArgumentsOf(F, *cast<CallExpr>(S)), &Name))
+        Found.push_back(cast<CallExpr>(S));
+  return Found;
+}
+
 /// Notes what the code around \p Name does with the resource.
 static void readUse(Unit &U, const Function &F, const Expr &Name,
                     LocalResource &R, unsigned Depth) {
+  if (const auto Launches = launchesCopying(F, Name); !Launches.empty())
+    return R.Uses.append(Launches);
   const Stmt *Value = &Name, *User = F.parent(Value);
   const auto KeepsPointer = [](const Stmt *S) {
     const auto *Sum = dyn_cast_or_null<BinaryOperator>(S);
@@ -231,6 +247,15 @@ placesSetBy(Unit &U, const CallExpr &Call) {
   return Found;
 }
 
+/// Whether both are one argument, which a checking macro spells twice.
+static bool isRepeatedByMacro(const SourceManager &SM, const Stmt &A,
+                              const Stmt &B) {
+  const SourceLocation First = A.getEndLoc(), Second = B.getEndLoc();
+  return First != Second &&
+         SM.getSpellingLoc(First) == SM.getSpellingLoc(Second) &&
+         SM.getExpansionLoc(First) == SM.getExpansionLoc(Second);
+}
+
 /// The resources that \p Functions put in the holders that \p IsWanted accepts.
 static std::vector<LocalResource>
 resourcesOf(Unit &U, ArrayRef<const Function *> Functions,
@@ -242,9 +267,13 @@ resourcesOf(Unit &U, ArrayRef<const Function *> Functions,
       for (auto [Place, R] : placesSetBy(U, *cast<CallExpr>(S))) {
         const Expr *Table = tableOf(*Place), *Name = Table ? Table : Place;
         R.Variable = placeNamedBy(Name);
-        if (R.Releaser.empty() || !R.Variable ||
-            !IsWanted(*Name, *R.Variable) || All.contains(R.Variable))
+        if (R.Releaser.empty() || !R.Variable || !IsWanted(*Name, *R.Variable))
           continue;
+        if (const auto *Earlier = All.find(R.Variable); Earlier != All.end()) {
+          if (isRepeatedByMacro(U.sources(), *Earlier->second.Made, *S))
+            Setting.insert(Name);
+          continue;
+        }
         R.In = F;
         R.Made = cast<CallExpr>(S);
         R.IsTable = Table;
