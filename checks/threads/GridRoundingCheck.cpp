@@ -8,6 +8,7 @@
 #include "analysis/device/Witnesses.h"
 #include "analysis/value/Facts.h"
 #include "analysis/value/HostNumbers.h"
+#include "threads/SkippedItems.h"
 #include "threads/ThreadCheck.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include <set>
@@ -42,6 +43,7 @@ private:
   void reportLaunch(const Launch &L, const ItemBound &Guard,
                     const Twine &Message);
   void checkCover(const Program &Code, const Witness &W, unsigned Axis);
+  void checkIndex(Unit &U, const Pass &P, const Program &Code);
 };
 
 } // namespace
@@ -396,7 +398,29 @@ void GridRoundingCheck::checkCover(const Program &Code, const Witness &W,
     note(W.From->Call->getBeginLoc(), W.assumption());
 }
 
-void GridRoundingCheck::checkThreads(Unit &U, const Pass &) {
+void GridRoundingCheck::checkIndex(Unit &U, const Pass &P,
+                                   const Program &Code) {
+  for (const Witness &W : U.get<Witnesses>().of(Code.root())) {
+    const auto Skipped =
+        W.From && !W.IsOptional ? skippedItemOf(Code, W) : std::nullopt;
+    if (!Skipped || !Skipped->Test->Condition ||
+        targetsOf(P, Code, *Skipped->Test).empty())
+      continue;
+    report(Skipped->Test->Condition->getBeginLoc(),
+           "this index is not 'blockIdx * blockDim + threadIdx', so some items "
+           "get no thread");
+    noteCalls(*Skipped->Test->In);
+    note(W.From->Call->getBeginLoc(),
+         "no thread of this launch has the index " + Twine(Skipped->Item));
+    if (W.Count != 0)
+      note(W.From->Call->getBeginLoc(), W.assumption());
+    return;
+  }
+}
+
+void GridRoundingCheck::checkThreads(Unit &U, const Pass &P) {
+  for (const Program *Code : U.get<Programs>().ofKernels())
+    checkIndex(U, P, *Code);
   // A warm-up is the same launch again.
   std::map<std::pair<const Function *, const FunctionDecl *>,
            std::set<llvm::FoldingSetNodeID>>

@@ -136,9 +136,17 @@ static bool isStartOfShare(const Term &Product) {
             }));
   };
   const auto Factors = operandsOf(Op::Multiply, Product);
-  return llvm::any_of(Factors, IsShare) &&
-         llvm::count_if(Factors,
-                        [](const Term *T) { return !T->constant(); }) <= 2;
+  const auto Open =
+      llvm::count_if(Factors, [](const Term *T) { return !T->constant(); });
+  // `(id * share + i) * 64`
+  const auto IsInShare = [](const Term *Sum) {
+    return Sum->Kind == Op::Add &&
+           llvm::all_of(operandsOf(Op::Add, *Sum), [](const Term *Part) {
+             return !countsBlocks(*Part) || isStartOfShare(*Part);
+           });
+  };
+  return (Open <= 2 && llvm::any_of(Factors, IsShare)) ||
+         (Open == 1 && llvm::any_of(Factors, IsInShare));
 }
 
 /// Hashes wrap on purpose. They multiply by a constant that is too large for a

@@ -73,3 +73,11 @@ __global__ void shares(char *v, int few, size_t many) {
   // CHECK-MESSAGES: :[[@LINE-1]]:11: warning: this product
   v[start] = 0;
 }
+__global__ void withinShare(size_t *v) {
+  const int id = blockIdx.x * blockDim.x + threadIdx.x, all = gridDim.x * blockDim.x;
+  const int share = ((1 << 20) - id + all - 1) / all;
+  for (int i = 0; i < share; ++i) {
+    const size_t start = v[0] + (id * share + i) * 64;
+    v[start] = 0;
+  }
+}
