@@ -68,9 +68,20 @@ static std::optional<DataUse> foreignDataOf(Unit &U, const Function &F) {
            !(All.parameterBehind(Data.tensor()) ||
              (Source && frameworkCalledBy(Source->At) == Framework::None));
   });
+  // A guard cannot take an optional tensor, and scratch memory often comes
+  // last.
+  const auto RankOf = [&](const DataUse &Data) {
+    const ParmVarDecl &Given = *All.parameterBehind(Data.tensor());
+    return std::pair(frameworkOf(Given.getType()) != Framework::TensorClass,
+                     Given.getFunctionScopeIndex());
+  };
+  std::optional<DataUse> Best;
   for (const DataUse &Data : Taken)
-    if (All.parameterBehind(Data.tensor()) && isWorkedOn(U, F, Data))
-      return Data;
+    if (All.parameterBehind(Data.tensor()) &&
+        (!Best || RankOf(Data) < RankOf(*Best)) && isWorkedOn(U, F, Data))
+      Best = Data;
+  if (Best)
+    return Best;
   return Taken.empty() ? std::nullopt : std::optional(Taken.front());
 }
 

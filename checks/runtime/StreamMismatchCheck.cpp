@@ -102,6 +102,20 @@ void StreamMismatchCheck::checkUnit(Unit &U, const Pass &P) {
   checkTensorWork(U, /*NeedsCallers=*/true);
 }
 
+/// Such memory may be the object's own, and no tensor's.
+static bool usesOnlyMembers(const Event &E) {
+  return !E.Uses.empty() && llvm::all_of(E.Uses, [](const MemoryUse &Use) {
+    bool HasThis = false, HasPointer = false;
+    walk(Use.Written, [&](const Stmt &S) {
+      HasThis |= isa<CXXThisExpr>(S);
+      HasPointer |=
+          isa<DeclRefExpr>(S) && cast<Expr>(S).getType()->isPointerType();
+      return true;
+    });
+    return HasThis && !HasPointer;
+  });
+}
+
 void StreamMismatchCheck::checkTensorWork(Unit &U, bool NeedsCallers) {
   if (!U.get<Tensors>().isExtension())
     return;
@@ -121,7 +135,10 @@ void StreamMismatchCheck::checkTensorWork(Unit &U, bool NeedsCallers) {
                       "' goes on with the default stream after a call into "
                       "another file");
       if (!reportOnce(E,
-                      describe(E) + " uses a tensor's data on " +
+                      describe(E) +
+                          (NeedsCallers && usesOnlyMembers(E)
+                               ? " works beside a tensor's data on "
+                               : " uses a tensor's data on ") +
                           (IsOnSide ? "a stream that does not wait for"
                                     : "the default stream, and not on") +
                           " PyTorch's current stream",

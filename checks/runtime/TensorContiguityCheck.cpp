@@ -69,7 +69,7 @@ void TensorContiguityCheck::checkData(Unit &U, const DataUse &Data) {
   if (Is.View)
     note(Cause, "this changes only the strides");
   else if (Care)
-    note(Care->getExprLoc(), "the function allows for other layouts here");
+    note(Care->getExprLoc(), "the function takes care of a layout here");
   else
     note(Cause, "neither the function nor all of its callers test it");
 }

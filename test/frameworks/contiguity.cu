@@ -26,6 +26,13 @@ void alike(Tensor a) {
   add<<<1, 32>>>(DATA(dense), DATA(dense), DATA(sum), 9);
 // CHECK: :[[@LINE-1]]:{{.*}} warning: this tensor is indexed as if dense, but it has the layout of 'a'
 }
+void byAlias(Tensor a, const std::optional<Tensor> &maybe) {
+  CHECK_INPUT(a);
+  auto b = maybe.value();
+  TORCH_CHECK(b.stride(-1) == 1);
+  Tensor sum = at::empty_like(maybe.value());
+  add<<<1, 32>>>(DATA(a), DATA(a), DATA(sum), 9);
+}
 void afterViews(Tensor a, Tensor b) {
   a = a.view({-1, 3}).contiguous();
   b = b.view({-1, 3});

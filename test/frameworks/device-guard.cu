@@ -203,3 +203,7 @@ void madeTooEarly(Tensor t, int index) {
   add<<<1, 32>>>(t.data_ptr<float>(), early.data_ptr<float>(), late.data_ptr<float>(), 32);
   add<<<1, 32>>>(t.data_ptr<float>(), alike.data_ptr<float>(), told.data_ptr<float>(), 32);
 }
+void firstPlainTensor(const std::optional<Tensor> &bias, Tensor input, Tensor scratch) {
+  add<<<1, 32>>>(bias->data_ptr<float>(), scratch.data_ptr<float>(), input.data_ptr<float>(), 32);
+// CHECK: :[[@LINE-1]]:{{.*}} warning: this works on the current device, which need not be that of 'input'
+}

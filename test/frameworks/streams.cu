@@ -93,6 +93,17 @@ void algorithms(Tensor t, Tensor work) {
 // CHECK: :[[@LINE-1]]:{{.*}} warning: 'fill_n' uses a tensor's data on the default stream
 }
 
+struct Pipeline {
+  float *scratch;
+  void run(const float *in) {
+    add<<<1, 32>>>(in, in, scratch, 9);
+// CHECK: :[[@LINE-1]]:{{.*}} warning: the launch of 'add' uses a tensor's data on the default stream
+    negate<<<1, 32>>>(scratch);
+// CHECK: :[[@LINE-1]]:{{.*}} warning: the launch of 'negate' works beside a tensor's data on the default stream
+  }
+};
+void piped(Pipeline &pipeline, Tensor t) { pipeline.run(t.data_ptr<float>()); }
+
 // The rest is right.
 void current(Tensor t, Tensor work, size_t bytes) {
   auto stream = getCurrentCUDAStream();

@@ -9,6 +9,12 @@ using namespace clang;
 
 namespace cuda_tidy {
 
+static bool mindsLayout(const Stmt *Call) {
+  return llvm::is_contained(
+      {Framework::Stride, Framework::Strides, Framework::TestsDensity},
+      frameworkCalledBy(Call));
+}
+
 /// A call that tests the layout of \p Tensor or reads its strides, or that has
 /// a helper do so. With \p At, a later test on another path does not count.
 const Expr *Density::findTest(const VarDecl &Tensor, const Use *At,
@@ -27,9 +33,7 @@ const Expr *Density::findTest(const VarDecl &Tensor, const Use *At,
     const auto &Call = *cast<CallExpr>(Place.At);
     if (IsElsewhere(Place))
       continue;
-    if (llvm::is_contained(
-            {Framework::Stride, Framework::Strides, Framework::TestsDensity},
-            frameworkCalledBy(&Call)))
+    if (mindsLayout(&Call))
       return &Call;
     if (const Function *Helper = U.code().find(Call.getDirectCallee()))
       for (const auto [Parameter, Argument] :
@@ -39,8 +43,14 @@ const Expr *Density::findTest(const VarDecl &Tensor, const Use *At,
           return &Call;
   }
   for (const auto [In, Test] : Text.all<CallExpr>(*Owner)) {
-    if (frameworkCalledBy(Test) != Framework::TestsDensity ||
-        IsElsewhere({In, Test}))
+    if (!mindsLayout(Test) || IsElsewhere({In, Test}))
+      continue;
+    const Expr *Object = objectOf(*cast<CallExpr>(Test));
+    const VarDecl *Alias = Object ? variableIn(*Object) : nullptr;
+    // `auto a = maybe_a.value();`
+    if (Alias && Alias->getInit() && variableIn(*Alias->getInit()) == &Tensor)
+      return Test;
+    if (frameworkCalledBy(Test) != Framework::TestsDensity)
       continue;
     // `checkAllContiguous(c, {a, b})`, and `for (auto &t : {a, b})`
     const Stmt *List = Test;
@@ -50,11 +60,7 @@ const Expr *Density::findTest(const VarDecl &Tensor, const Use *At,
     if (const VarDecl *Named = variableIn(*cast<Expr>(List));
         Named && Named->getInit())
       List = Named->getInit();
-    const Expr *Object = objectOf(*cast<CallExpr>(Test));
-    const VarDecl *Alias = Object ? variableIn(*Object) : nullptr;
-    // `auto a = maybe_a.value();`
-    if (mentions(List, Tensor) ||
-        (Alias && Alias->getInit() && variableIn(*Alias->getInit()) == &Tensor))
+    if (mentions(List, Tensor))
       return Test;
   }
   return nullptr;
