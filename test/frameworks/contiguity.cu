@@ -26,6 +26,16 @@ void alike(Tensor a) {
   add<<<1, 32>>>(DATA(dense), DATA(dense), DATA(sum), 9);
 // CHECK: :[[@LINE-1]]:{{.*}} warning: this tensor is indexed as if dense, but it has the layout of 'a'
 }
+// Where several are left out, the wrapper is likely to make them.
+void severalLeftOut(Tensor a, Tensor b, Tensor c, Tensor table, Tensor weights) {
+  CHECK_INPUT(a);
+  CHECK_INPUT(b);
+  CHECK_INPUT(c);
+  add<<<1, 32>>>(DATA(a), DATA(table), DATA(c), 9);
+// STRICT: :[[@LINE-1]]:{{.*}} warning: 'table' is indexed as if dense
+  add<<<1, 32>>>(DATA(b), DATA(weights), DATA(c), 9);
+// STRICT: :[[@LINE-1]]:{{.*}} warning: 'weights' is indexed as if dense
+}
 void byAlias(Tensor a, const std::optional<Tensor> &maybe) {
   CHECK_INPUT(a);
   auto b = maybe.value();

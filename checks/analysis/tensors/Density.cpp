@@ -204,7 +204,7 @@ static const Expr *makingDense(const Use &Call) {
 
 const Expr *Density::careBeside(const ParmVarDecl &Parameter) {
   const Expr *First = nullptr;
-  unsigned With = 0, Without = 0;
+  unsigned Without = 0;
   for (const ParmVarDecl *Each :
        cast<FunctionDecl>(Parameter.getDeclContext())->parameters()) {
     const auto HasStrides = [](const Use &Call) {
@@ -228,13 +228,12 @@ const Expr *Density::careBeside(const ParmVarDecl &Parameter) {
     if (!Care && holdsIntegers(U, *Each) && !holdsIntegers(U, Parameter))
       continue;
     // An optional tensor is often a small one, or one that the wrapper makes.
-    With += Care != nullptr;
     Without += !Care && (Each == &Parameter || frameworkOf(Each->getType()) ==
                                                    Framework::TensorClass);
     First = First ? First : Care;
   }
-  // Where many are left out, the author knows something about them.
-  return Without == 1 || With > Without ? First : nullptr;
+  // Where several are left out, the author knows something about them.
+  return Without == 1 ? First : nullptr;
 }
 
 /// A variant is twice the parameter's index, plus one if Python is trusted.

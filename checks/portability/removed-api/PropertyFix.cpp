@@ -288,7 +288,7 @@ Fix queryAttribute(Unit &U, const RemovedUse &Use) {
         Device = anyDeviceOf(U, *F, Member, Edits);
     }
   if (!Read) {
-    Edits.decline("the member is not in a function that compiles");
+    Edits.decline("the code around it has another error, or is no function");
     return Edits;
   }
   if (Attribute.empty()) {

@@ -549,7 +549,8 @@ Fix ReferenceFixes::take(const RemovedUse &Use) {
   if (Fix *Whole = ByToken.lookup(Use.Name->Loc))
     return std::exchange(*Whole, Whole->withoutEdits());
   Fix None;
-  None.decline("only references that are variables or parameters are repaired");
+  None.decline("only a variable or a parameter is repaired, and only in a file "
+               "that finds its headers");
   return None;
 }
 
