@@ -6,7 +6,6 @@
 #include "analysis/tensors/Tensors.h"
 #include "analysis/value/Facts.h"
 #include "analysis/value/HostNumbers.h"
-#include "analysis/value/Launches.h"
 #include "runtime/ByteCounts.h"
 #include "runtime/RuntimeCheck.h"
 #include "runtime/SizeSpelling.h"
@@ -185,10 +184,9 @@ static bool holdsPackedNumbers(Unit &U, const Event &Call, QualType Element,
 /// Whether \p Call copies into `&vector`, a local with no initial value, and
 /// other code uses more of it than its first component.
 static bool isForWholeVariable(const Event &Call) {
-  const Expr *Target =
-      Call.does(Action::Copies)
-          ? pointee(*Call.Uses.front().Written->IgnoreParenCasts()).E
-          : nullptr;
+  const Expr *Target = Call.does(Action::Copies)
+                           ? addressedBy(*Call.Uses.front().Written)
+                           : nullptr;
   const VarDecl *Whole = Target ? variableIn(*Target) : nullptr;
   if (!Whole || !Whole->isLocalVarDecl() ||
       (Whole->getInit() &&

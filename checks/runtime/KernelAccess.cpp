@@ -5,24 +5,6 @@
 using namespace clang;
 
 namespace cuda_tidy {
-
-static bool isFlagParameter(const Function &F, const Guard &G) {
-  const Expr *E = G.Condition->IgnoreParenImpCasts();
-  if (const auto *Not = dyn_cast<UnaryOperator>(E))
-    E = Not->getSubExpr()->IgnoreParenImpCasts();
-  if (const auto *Both = dyn_cast<BinaryOperator>(E);
-      Both && Both->isLogicalOp())
-    return isFlagParameter(F, {Both->getLHS(), G.MustBe}) ||
-           isFlagParameter(F, {Both->getRHS(), G.MustBe});
-  if (const auto *Mode = dyn_cast<BinaryOperator>(E);
-      Mode && Mode->isEqualityOp() &&
-      Mode->getRHS()->isEvaluatable(F.decl().getASTContext()))
-    E = Mode->getLHS()->IgnoreParenImpCasts();
-  const auto *Name = dyn_cast<DeclRefExpr>(E);
-  return Name && isa<ParmVarDecl>(Name->getDecl()) &&
-         Name->getType()->isIntegerType();
-}
-
 KernelAccess::KernelAccess(Unit &U) : U(U), Flags(isFlagParameter) {}
 
 const Expr *KernelAccess::find(const Event &Launch, const MemoryUse &Argument,

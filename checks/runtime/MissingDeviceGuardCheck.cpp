@@ -126,7 +126,8 @@ static bool mayNameIndex(Unit &U, const Use &Options, unsigned Depth = 0) {
     if (const auto *Name = dyn_cast<DeclRefExpr>(E);
         Name && IsPlace && !E->getType()->isEnumeralType()) {
       const std::optional<Use> Value =
-          U.get<Tensors>().valueOf({Options.In, E});
+          variableIn(*E) ? U.get<Tensors>().valueOf({Options.In, E})
+                         : std::nullopt;
       IsFound = !Value || !Value->At ||
                 !U.get<Values>().changesOf(*variableIn(*E)).empty() ||
                 mayNameIndex(U, *Value, Depth + 1);

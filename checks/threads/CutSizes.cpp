@@ -29,8 +29,12 @@ static bool isWideParameter(Unit &U, const Term &T) {
 static bool leadsAwayFrom(Unit &U, const Use &Test, const Expr *Place) {
   const SourceManager &SM = U.sources();
   const auto *If = dyn_cast_or_null<IfStmt>(Test.In->statementAround(Test.At));
-  return Place && If && If->getElse() &&
-         !isa<UnaryOperator>(If->getCond()->IgnoreImplicit()) &&
+  const Stmt *Around = Test.In->parent(Test.At);
+  while (isa_and_nonnull<ParenExpr, ImplicitCastExpr, FullExpr>(Around) ||
+         (isa_and_nonnull<BinaryOperator>(Around) &&
+          cast<BinaryOperator>(Around)->getOpcode() == BO_LAnd))
+    Around = Test.In->parent(Around);
+  return Place && If && If->getElse() && Around == If &&
          SM.isPointWithin(SM.getFileLoc(Place->getBeginLoc()),
                           SM.getFileLoc(If->getElse()->getBeginLoc()),
                           SM.getFileLoc(If->getElse()->getEndLoc()));

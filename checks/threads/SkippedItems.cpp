@@ -77,6 +77,7 @@ std::optional<SkippedItem> skippedItemOf(const Program &Code,
   const BlockShape &Shape = W.Shape;
   if (llvm::is_contained(Shape.Grid, 0U))
     return std::nullopt;
+  llvm::SmallPtrSet<const Term *, 4> Replayed;
   for (const Step &S : Code.Steps) {
     if (S.What != Step::Branch || S.test().Kind != Op::Less)
       continue;
@@ -88,8 +89,10 @@ std::optional<SkippedItem> skippedItemOf(const Program &Code,
     // The last block is the one that the count ends in.
     const int64_t Size = Shape.Size[*Axis], Blocks = Shape.Grid[*Axis];
     if (Blocks < 2 || llvm::divideCeilSigned(Items, Size) != Blocks ||
-        Items > MostItems || !picksAllItems(Code, S, Index))
+        Items > MostItems || Replayed.contains(&Index) ||
+        !picksAllItems(Code, S, Index))
       continue;
+    Replayed.insert(&Index);
     llvm::BitVector HasThread(Items);
     for (const int64_t Rank : llvm::seq(Blocks * Size))
       if (const int64_t Item = valueIn(Index, Shape, Rank / Size, Rank % Size);

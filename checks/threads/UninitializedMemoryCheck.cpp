@@ -15,6 +15,7 @@
 #include "analysis/tensors/Shapes.h"
 #include "analysis/value/HostNumbers.h"
 #include "threads/FreshFields.h"
+#include "threads/FreshTensors.h"
 #include "threads/ThreadCheck.h"
 #include "threads/Uninitialized.h"
 #include "threads/UnsetInputs.h"
@@ -178,6 +179,13 @@ void UninitializedMemoryCheck::checkAllocation(Unit &U, const Pass &P,
       U.get<EventGraphs>().branchAround(*L->In, *First) ||
       isNamedInOtherBuilds(U, F, Fresh.Made->getEndLoc(),
                            Fresh.Variable->getName()))
+    return;
+  // A list of arguments may stand ahead of other uses, and its launch behind.
+  if (llvm::any_of(Uses, [&](const CallExpr *Use) {
+        return L->In->position(Use) && !IsOfHelper(Use) &&
+               L->In->position(Use) < L->In->position(First) &&
+               !L->In->encloses(First, Use);
+      }))
     return;
   // Launches whose result is then cleared only warm the GPU up.
   const auto *Next = llvm::find_if(Uses, [&](const CallExpr *Use) {

@@ -149,7 +149,8 @@ std::optional<UntestedCount> untestedCountOf(Unit &U, const Program &Code,
       continue;
     for (const ParmVarDecl *Count : Code.root().decl().parameters())
       if (!IsTested && isNeverRead(U, Code.root(), *Count) &&
-          roundsUp(U, L, Axis, {L.argument(*Count), {}}))
+          roundsUp(U, L, Axis, {L.argument(*Count), {}}) &&
+          !mayRuleOutCounts(U, L, nullptr, {L.argument(*Count), {}}))
         return UntestedCount{Count, /*IsPitch=*/false, By};
     // In `v[y * width + x]`, the extra threads write into the next row.
     const Term *Pitch = nullptr;
@@ -162,7 +163,15 @@ std::optional<UntestedCount> untestedCountOf(Unit &U, const Program &Code,
           Pitch = Factor;
       return Pitch != nullptr;
     });
-    if (Pitch && !mayRuleOutCounts(U, L, nullptr, argumentFor(L, *Pitch)))
+    // With rows of another length, a flat index may number the threads.
+    const auto IsWholeGuard = [&](const Step *Branch) {
+      const Term *Index = flatIndexIn(*Branch, Axis);
+      return Index && !findIn(*Index, [&](const Term &T) {
+               return areAlike(T, *Pitch);
+             });
+    };
+    if (Pitch && llvm::none_of(Code.controlsOf(*By), IsWholeGuard) &&
+        !mayRuleOutCounts(U, L, nullptr, argumentFor(L, *Pitch)))
       return UntestedCount{Pitch->holder(), /*IsPitch=*/true, By};
   }
   return std::nullopt;

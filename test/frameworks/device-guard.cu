@@ -207,3 +207,10 @@ void firstPlainTensor(const std::optional<Tensor> &bias, Tensor input, Tensor sc
   add<<<1, 32>>>(bias->data_ptr<float>(), scratch.data_ptr<float>(), input.data_ptr<float>(), 32);
 // CHECK: :[[@LINE-1]]:{{.*}} warning: this works on the current device, which need not be that of 'input'
 }
+std::pair<at::TensorOptions, int> plan();
+void fromBinding(Tensor t) {
+  auto [options, count] = plan();
+  Tensor early = at::zeros({count}, options.device(at::kCUDA));
+  c10::cuda::CUDAGuard guard(t.device());
+  add<<<1, 32>>>(t.data_ptr<float>(), t.data_ptr<float>(), early.data_ptr<float>(), 32);
+}

@@ -91,3 +91,22 @@ void onTwoStreams(float *in, float *out) {
   MUST(cudaStreamDestroy(first));
   MUST(cudaStreamDestroy(second));
 }
+void setBehindList(int zero) {
+  int *sum;
+  MUST(cudaMalloc(&sum, sizeof(int)));
+  void *list[] = {&sum};
+  MUST(cudaMemcpy(sum, &zero, sizeof(int), cudaMemcpyHostToDevice));
+  MUST(cudaLaunchKernel(count, dim3(2), dim3(32), list));
+  MUST(cudaFree(sum));
+}
+__global__ void link(int **table, int *row) { table[0] = row; }
+void keptByKernel(int **table) {
+  for (int i = 0; i < 9; ++i) {
+    int *row;
+    MUST(cudaMalloc(&row, 64));
+    void *list[] = {&table, &row};
+    MUST(cudaLaunchKernel(link, dim3(1), dim3(1), list));
+  }
+}
+cudaError_t cudaLaunchCooperativeKernel(void (*kernel)(int *), int *argument);
+void byOwnOverload(int *sum) { MUST(cudaLaunchCooperativeKernel(count, sum)); }

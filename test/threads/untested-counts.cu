@@ -107,3 +107,9 @@ void underConditions(float *v, int width, int height, int depth) {
   if (width == 64)
     byWidth<<<grid, block>>>(v, width, width * height);
 }
+__global__ void numbersThreads(float *v, int n) {
+  const int i = Y * (gridDim.x * blockDim.x) + X;
+  if (i < n)
+    v[3 * n + i] += 1;
+}
+void inPlanes(float *v, int n) { numbersThreads<<<(n + 255) / 256, 256>>>(v, n); }

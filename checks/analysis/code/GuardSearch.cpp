@@ -120,4 +120,21 @@ bool GuardSearch::finds(const Function &F, const Stmt &S) {
   return IsFound;
 }
 
+bool isFlagParameter(const Function &F, const Guard &G) {
+  const Expr *E = G.Condition->IgnoreParenImpCasts();
+  if (const auto *Not = dyn_cast<UnaryOperator>(E))
+    E = Not->getSubExpr()->IgnoreParenImpCasts();
+  if (const auto *Both = dyn_cast<BinaryOperator>(E);
+      Both && Both->isLogicalOp())
+    return isFlagParameter(F, {Both->getLHS(), G.MustBe}) ||
+           isFlagParameter(F, {Both->getRHS(), G.MustBe});
+  if (const auto *Mode = dyn_cast<BinaryOperator>(E);
+      Mode && Mode->isEqualityOp() &&
+      Mode->getRHS()->isEvaluatable(F.decl().getASTContext()))
+    E = Mode->getLHS()->IgnoreParenImpCasts();
+  const auto *Name = dyn_cast<DeclRefExpr>(E);
+  return Name && isa<ParmVarDecl>(Name->getDecl()) &&
+         Name->getType()->isIntegerType();
+}
+
 } // namespace cuda_tidy

@@ -22,6 +22,8 @@ std::optional<Guard> guardOfBranch(const clang::Stmt &Outer,
 /// `TORCH_CHECK`.
 bool isPrecondition(const Function &F, const Guard &G);
 
+bool isFlagParameter(const Function &F, const Guard &G);
+
 /// Remembers its answers, so that a long block or expression is read once.
 class GuardSearch {
 public:

@@ -1,41 +1,64 @@
 #include "analysis/code/KernelArguments.h"
 #include "analysis/code/FrameworkNames.h"
+#include "analysis/code/Syntax.h"
 
 using namespace clang;
 
 namespace cuda_tidy {
 
-static bool launchesByFunction(const Stmt *S) {
-  return llvm::is_contained(
-      {Framework::LaunchesByAddress, Framework::LaunchesByConfig},
-      frameworkCalledBy(S));
+/// The `void **` argument of a launch by a function, or null.
+static const Expr *listOf(const CallExpr &Call) {
+  const Framework Does = frameworkCalledBy(&Call);
+  const Expr *List =
+      Does == Framework::LaunchesByAddress && Call.getNumArgs() == 6
+          ? Call.getArg(3)
+      : Does == Framework::LaunchesByConfig &&
+              Call.getDirectCallee()->isExternC() && Call.getNumArgs() == 3
+          ? Call.getArg(2)
+          : nullptr;
+  return List && List->getType()->isPointerType() &&
+                 List->getType()->getPointeeType()->isVoidPointerType()
+             ? List
+             : nullptr;
 }
 
-/// The objects whose addresses start the local array \p List, if only launches
-/// use that.
-static SmallVector<const Expr *> objectsIn(const Function &F,
-                                           const Expr &List) {
+bool launchesByFunction(const Stmt *S) {
+  const auto *Call = dyn_cast_or_null<CallExpr>(S);
+  return Call && (listOf(*Call) ||
+                  (frameworkCalledBy(Call) == Framework::LaunchesByConfig &&
+                   Call->getNumArgs() >= 2));
+}
+
+/// The local array that \p Call is given, and its initializer; or nulls.
+static std::pair<const VarDecl *, const InitListExpr *>
+arrayOf(const CallExpr &Call) {
+  const Expr *List = listOf(Call);
   const auto *Array = dyn_cast_or_null<VarDecl>(
-      List.IgnoreParenCasts()->getReferencedDeclOfCallee());
-  const auto *Start =
-      Array ? dyn_cast_or_null<InitListExpr>(Array->getInit()) : nullptr;
-  const auto MayChangeIt = [&](const Stmt *Name) {
+      List ? List->IgnoreParenCasts()->getReferencedDeclOfCallee() : nullptr);
+  return {Array, Array && Array->hasLocalStorage()
+                     ? dyn_cast_or_null<InitListExpr>(Array->getInit())
+                     : nullptr};
+}
+
+/// The objects whose addresses start that array, if only launches use it.
+static SmallVector<const Expr *> objectsListedFor(const Function &F,
+                                                  const CallExpr &Call) {
+  const auto [Array, Start] = arrayOf(Call);
+  const auto MayChangeIt = [&, Array = Array](const Stmt *Name) {
+    if (cast<DeclRefExpr>(Name)->getDecl() != Array)
+      return false;
     const Stmt *User = F.parent(Name);
     while (isa_and_nonnull<CastExpr, ParenExpr>(User))
       User = F.parent(User);
-    return cast<DeclRefExpr>(Name)->getDecl() == Array &&
-           !launchesByFunction(User);
+    return !launchesByFunction(User);
   };
-  if (!Start || !Array->hasLocalStorage() || !F.position(Start) ||
+  if (!Start || !F.position(Start) ||
       llvm::any_of(F.statementsOf<DeclRefExpr>(), MayChangeIt))
     return {};
   SmallVector<const Expr *> All;
-  for (const Expr *Item : Start->inits()) {
-    const auto *Address = dyn_cast<UnaryOperator>(Item->IgnoreParenCasts());
-    if (!Address || Address->getOpcode() != UO_AddrOf)
+  for (const Expr *Item : Start->inits())
+    if (!All.emplace_back(addressedBy(*Item)))
       return {};
-    All.push_back(Address->getSubExpr()->IgnoreParens());
-  }
   return All;
 }
 
@@ -45,12 +68,27 @@ SmallVector<const Expr *> kernelArgumentsOf(const Function &F,
     return SmallVector<const Expr *>(Call.arguments());
   if (!launchesByFunction(&Call))
     return {};
-  if (frameworkCalledBy(&Call) == Framework::LaunchesByAddress)
-    return objectsIn(F, *Call.getArg(3));
-  // The template takes the arguments themselves, and its form for C a list.
-  return Call.getDirectCallee()->isExternC()
-             ? objectsIn(F, *Call.getArg(2))
+  return listOf(Call)
+             ? objectsListedFor(F, Call)
              : SmallVector<const Expr *>(llvm::drop_begin(Call.arguments(), 2));
+}
+
+SmallVector<const CallExpr *, 1> launchesCopying(const Function &F,
+                                                 const Expr &Object) {
+  const Stmt *User = F.parent(&Object);
+  if (launchesByFunction(User) &&
+      llvm::is_contained(kernelArgumentsOf(F, *cast<CallExpr>(User)), &Object))
+    return {cast<CallExpr>(User)};
+  while (isa_and_nonnull<UnaryOperator, CastExpr, ParenExpr>(User))
+    User = F.parent(User);
+  SmallVector<const CallExpr *, 1> Found;
+  if (isa_and_nonnull<InitListExpr>(User))
+    for (const Stmt *S : F.statementsOf<CallExpr>())
+      if (const auto *Call = cast<CallExpr>(S);
+          arrayOf(*Call).second == User &&
+          llvm::is_contained(kernelArgumentsOf(F, *Call), &Object))
+        Found.push_back(Call);
+  return Found;
 }
 
 } // namespace cuda_tidy

@@ -115,6 +115,13 @@ std::optional<int64_t> sizeOf(QualType Type, const ASTContext &Context) {
   return Context.getTypeSizeInChars(Type).getQuantity();
 }
 
+const Expr *addressedBy(const Expr &Argument) {
+  const auto *Taken = dyn_cast<UnaryOperator>(Argument.IgnoreParenCasts());
+  return Taken && Taken->getOpcode() == UO_AddrOf
+             ? Taken->getSubExpr()->IgnoreParens()
+             : nullptr;
+}
+
 bool keepsItsInitialValue(const VarDecl &Variable) {
   // The host can overwrite a __constant__ variable, const or not.
   const auto *Memory = Variable.getAttr<CUDAConstantAttr>();

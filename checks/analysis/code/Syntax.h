@@ -59,6 +59,9 @@ inline std::string asmText(const clang::GCCAsmStmt &Asm) {
   return Asm.getAsmStringExpr()->isValueDependent() ? "" : Asm.getAsmString();
 }
 
+/// The `x` of `&x`, behind any casts; or null.
+const clang::Expr *addressedBy(const clang::Expr &Argument);
+
 } // namespace cuda_tidy
 
 #endif

@@ -1,5 +1,6 @@
 // What PyTorch, CUB and Thrust do with pointers and streams.
 
+#include "analysis/code/KernelArguments.h"
 #include "analysis/code/Names.h"
 #include "analysis/code/Syntax.h"
 #include "analysis/host/ApiCalls.h"
@@ -191,7 +192,9 @@ std::optional<Address> Interpreter::callFramework(const Invocation &Call) {
     return callUnknown(Call, {});
   case Framework::LaunchesByAddress:
   case Framework::LaunchesByConfig:
-    return launchByFunction(cast<CallExpr>(Call.At));
+    if (launchesByFunction(&Call.At))
+      return launchByFunction(cast<CallExpr>(Call.At));
+    break;
   case Framework::DeviceAlgorithm:
     return runDeviceAlgorithm(Call);
   case Framework::PolicyAlgorithm:

@@ -15,14 +15,6 @@ using namespace clang;
 
 namespace cuda_tidy {
 
-/// `v` in `&v` or `(void **)&v`, or null.
-static const Expr *addressedBy(const Expr &Argument) {
-  const auto *Taken = dyn_cast<UnaryOperator>(Argument.IgnoreParenCasts());
-  return Taken && Taken->getOpcode() == UO_AddrOf
-             ? Taken->getSubExpr()->IgnoreParens()
-             : nullptr;
-}
-
 /// The local array or vector that \p Element is in, or null.
 static const Expr *tableOf(const Expr &Element) {
   const Expr *Table = nullptr;
@@ -55,19 +47,6 @@ static void readHelper(Unit &U, const Function &Helper,
   for (const Stmt *S : Helper.statementsOf<DeclRefExpr>())
     if (!R.Escapes && cast<DeclRefExpr>(S)->getDecl() == &Parameter)
       readUse(U, Helper, *cast<Expr>(S), R, Depth + 1);
-}
-
-/// The launches by a function that copy the object \p Name for their kernel.
-static SmallVector<const CallExpr *, 1> launchesCopying(const Function &F,
-                                                        const Expr &Name) {
-  SmallVector<const CallExpr *, 1> Found;
-  // A value that is loaded is not copied from its address.
-  if (isa_and_nonnull<UnaryOperator, CallExpr>(F.parent(&Name)))
-    for (const Stmt *S : F.statementsOf<CallExpr>())
-      if (!isa<CUDAKernelCallExpr>(S) &&
-          llvm::is_contained(kernelArgumentsOf(F, *cast<CallExpr>(S)), &Name))
-        Found.push_back(cast<CallExpr>(S));
-  return Found;
 }
 
 /// Notes what the code around \p Name does with the resource.

@@ -11,7 +11,7 @@ using namespace clang;
 
 namespace cuda_tidy {
 
-PointerFlow::PointerFlow(Unit &U) : U(U) {
+PointerFlow::PointerFlow(Unit &U) : U(U), Flags(isFlagParameter) {
   for (const Function &F : U.code().functions())
     for (const Stmt *S : F.statementsOf<DeclRefExpr, MemberExpr>())
       if (const auto *E = cast<Expr>(S); E->getType()->isPointerType())
@@ -117,18 +117,6 @@ Usage PointerFlow::ofArgument(const CallExpr &Call, const Expr &Argument) {
              : Usage();
 }
 
-/// By a constant, or by a flag of the caller's.
-static bool mayBeSwitchedOff(Unit &U, const Function &F, const Stmt &S) {
-  Values &Known = U.get<Values>();
-  return Known.isDead(F, S) ||
-         GuardSearch([&](const Function &In, const Guard &G) {
-           return findIn(Known.term(In, {G.Condition, {}}), [](const Term &T) {
-                    return isa_and_nonnull<ParmVarDecl>(T.Variable) &&
-                           T.Type.isBool();
-                  }) != nullptr;
-         }).finds(F, S);
-}
-
 Usage PointerFlow::of(const Use &Pointer) {
   const Function &F = *Pointer.In;
   const Expr &Whole = carrierOf(Pointer);
@@ -144,8 +132,9 @@ Usage PointerFlow::of(const Use &Pointer) {
     else
       Result.IsRead = isOnlyRead(F, *cast<Expr>(User));
     const auto *Set = dyn_cast_or_null<BinaryOperator>(Outer);
-    Result.IsAssigned |= Set && Set->isAssignmentOp() &&
-                         Set->getLHS() == User && !mayBeSwitchedOff(U, F, *Set);
+    Result.IsAssigned |=
+        Set && Set->isAssignmentOp() && Set->getLHS() == User &&
+        !U.get<Values>().isDead(F, *Set) && !Flags.finds(F, *Set);
     Result.IsIndexed |=
         Element && !isNullPointer(*Element->getIdx(), U.context());
   } else if (const ValueDecl *Holder = holderOf({&F, &Whole})) {

@@ -3,6 +3,7 @@
 #ifndef CUDA_TIDY_ANALYSIS_HOST_POINTERFLOW_H
 #define CUDA_TIDY_ANALYSIS_HOST_POINTERFLOW_H
 
+#include "analysis/code/GuardSearch.h"
 #include "analysis/code/Unit.h"
 
 namespace cuda_tidy {
@@ -33,6 +34,7 @@ private:
   Usage ofArgument(const clang::CallExpr &Call, const clang::Expr &Argument);
 
   Unit &U;
+  GuardSearch Flags;
   std::map<const clang::Decl *, llvm::SmallVector<Use, 2>> Mentions;
   llvm::DenseMap<const clang::Decl *, Usage> Known;
   unsigned Depth = 0;

@@ -1,0 +1,26 @@
+// Tensors that nothing has set, and that a struct leads to a kernel.
+
+#ifndef CUDA_TIDY_THREADS_FRESHTENSORS_H
+#define CUDA_TIDY_THREADS_FRESHTENSORS_H
+
+#include "analysis/tensors/Tensors.h"
+#include "analysis/value/Launches.h"
+
+namespace cuda_tidy {
+
+struct FreshTensor {
+  DataUse Data;
+  const clang::CallExpr *Made;
+  /// The kernel's parameter, and the pointer's place in it.
+  unsigned Parameter;
+  int64_t Offset;
+};
+
+/// The tensors that nothing has set, and whose data \p L passes in a local
+/// struct.
+llvm::SmallVector<FreshTensor, 1> freshTensorsInStructsOf(Unit &U,
+                                                          const Launch &L);
+
+} // namespace cuda_tidy
+
+#endif
