@@ -164,23 +164,19 @@ void OutOfBoundsCheck::checkGuardAxes(Unit &U, const Pass &P, const Launch &L) {
 
 void OutOfBoundsCheck::checkCounts(Unit &U, const Pass &P,
                                    const Program &Code) {
-  for (const Launch &L : U.get<Launches>().all()) {
-    const auto Untested = U.code().find(L.Kernel) == &Code.root()
-                              ? untestedCountOf(U, Code, L)
-                              : std::nullopt;
-    if (!Untested || targetsOf(P, Code, *Untested->By).empty())
-      continue;
-    report(writtenAt(*Untested->By),
-           "the grid is rounded up, and nothing keeps "
-           "its extra threads from this write");
-    note(Untested->Count->getLocation(),
-         Untested->IsPitch
-             ? "they write into the next row of '" +
-                   Untested->Count->getName() + "' elements"
-             : "the kernel never reads '" + Untested->Count->getName() + "'");
-    noteCalls(*Untested->By->In);
-    return note(L.Call->getBeginLoc(), "the grid is rounded up from it here");
-  }
+  const std::optional<UntestedCount> Untested = untestedCountOf(U, Code);
+  if (!Untested || targetsOf(P, Code, *Untested->By).empty())
+    return;
+  report(writtenAt(*Untested->By), "the grid is rounded up, and nothing keeps "
+                                   "its extra threads from this write");
+  note(Untested->Count->getLocation(),
+       Untested->IsPitch
+           ? "they write into the next row of '" + Untested->Count->getName() +
+                 "' elements"
+           : "the kernel never reads '" + Untested->Count->getName() + "'");
+  noteCalls(*Untested->By->In);
+  note(Untested->From->Call->getBeginLoc(),
+       "the grid is rounded up from it here");
 }
 
 /// Whether \p S is at a loop's counter and a constant, under no test but

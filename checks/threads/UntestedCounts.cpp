@@ -140,39 +140,47 @@ static Operand argumentFor(const Launch &L, const Term &T) {
              : Operand();
 }
 
-std::optional<UntestedCount> untestedCountOf(Unit &U, const Program &Code,
-                                             const Launch &L) {
+/// \p By is the write that no test along \p Axis bounds.
+static std::optional<UntestedCount> untestedIn(Unit &U, const Program &Code,
+                                               const Launch &L, unsigned Axis,
+                                               const Step *By, bool IsTested) {
+  for (const ParmVarDecl *Count : Code.root().decl().parameters())
+    if (!IsTested && isNeverRead(U, Code.root(), *Count) &&
+        roundsUp(U, L, Axis, {L.argument(*Count), {}}) &&
+        !mayRuleOutCounts(U, L, nullptr, {L.argument(*Count), {}}))
+      return UntestedCount{Count, /*IsPitch=*/false, By, &L};
+  // In `v[y * width + x]`, the extra threads write into the next row.
+  const Term *Pitch = nullptr;
+  findUnder(*By->Subject, isPolynomial, [&](const Term &T) {
+    for (const Term *Factor :
+         T.Kind == Op::Multiply && !findIndex(T, Op::BlockIndex, Axis)
+             ? operandsOf(Op::Multiply, T)
+             : SmallVector<const Term *, 4>())
+      if (Factor->holder() && roundsUp(U, L, Axis, argumentFor(L, *Factor)))
+        Pitch = Factor;
+    return Pitch != nullptr;
+  });
+  // With rows of another length, a flat index may number the threads.
+  const auto IsWholeGuard = [&](const Step *Branch) {
+    const Term *Index = flatIndexIn(*Branch, Axis);
+    return Index &&
+           !findIn(*Index, [&](const Term &T) { return areAlike(T, *Pitch); });
+  };
+  if (Pitch && llvm::none_of(Code.controlsOf(*By), IsWholeGuard) &&
+      !mayRuleOutCounts(U, L, nullptr, argumentFor(L, *Pitch)))
+    return UntestedCount{Pitch->holder(), /*IsPitch=*/true, By, &L};
+  return std::nullopt;
+}
+
+std::optional<UntestedCount> untestedCountOf(Unit &U, const Program &Code) {
   for (const unsigned Axis : {0, 1, 2}) {
     const bool IsTested = hasTestAlong(Code, Axis);
-    const Step *By = unboundedWriteOf(Code, Axis, IsTested);
-    if (!By)
-      continue;
-    for (const ParmVarDecl *Count : Code.root().decl().parameters())
-      if (!IsTested && isNeverRead(U, Code.root(), *Count) &&
-          roundsUp(U, L, Axis, {L.argument(*Count), {}}) &&
-          !mayRuleOutCounts(U, L, nullptr, {L.argument(*Count), {}}))
-        return UntestedCount{Count, /*IsPitch=*/false, By};
-    // In `v[y * width + x]`, the extra threads write into the next row.
-    const Term *Pitch = nullptr;
-    findUnder(*By->Subject, isPolynomial, [&](const Term &T) {
-      for (const Term *Factor :
-           T.Kind == Op::Multiply && !findIndex(T, Op::BlockIndex, Axis)
-               ? operandsOf(Op::Multiply, T)
-               : SmallVector<const Term *, 4>())
-        if (Factor->holder() && roundsUp(U, L, Axis, argumentFor(L, *Factor)))
-          Pitch = Factor;
-      return Pitch != nullptr;
-    });
-    // With rows of another length, a flat index may number the threads.
-    const auto IsWholeGuard = [&](const Step *Branch) {
-      const Term *Index = flatIndexIn(*Branch, Axis);
-      return Index && !findIn(*Index, [&](const Term &T) {
-               return areAlike(T, *Pitch);
-             });
-    };
-    if (Pitch && llvm::none_of(Code.controlsOf(*By), IsWholeGuard) &&
-        !mayRuleOutCounts(U, L, nullptr, argumentFor(L, *Pitch)))
-      return UntestedCount{Pitch->holder(), /*IsPitch=*/true, By};
+    if (const Step *By = unboundedWriteOf(Code, Axis, IsTested))
+      for (const Launch &L : U.get<Launches>().all())
+        if (const auto Found = U.code().find(L.Kernel) == &Code.root()
+                                   ? untestedIn(U, Code, L, Axis, By, IsTested)
+                                   : std::nullopt)
+          return Found;
   }
   return std::nullopt;
 }

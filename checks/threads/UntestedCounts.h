@@ -16,10 +16,10 @@ struct UntestedCount {
   bool IsPitch;
   /// The first write that the extra threads get to.
   const Step *By;
+  const Launch *From;
 };
 
-std::optional<UntestedCount> untestedCountOf(Unit &U, const Program &Code,
-                                             const Launch &L);
+std::optional<UntestedCount> untestedCountOf(Unit &U, const Program &Code);
 
 } // namespace cuda_tidy
 
