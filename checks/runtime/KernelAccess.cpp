@@ -5,6 +5,7 @@
 using namespace clang;
 
 namespace cuda_tidy {
+
 KernelAccess::KernelAccess(Unit &U) : U(U), Flags(isFlagParameter) {}
 
 const Expr *KernelAccess::find(const Event &Launch, const MemoryUse &Argument,

@@ -4,7 +4,6 @@
 //   cudaEvent_t start;
 //   cudaEventCreate(&start); // on every call
 
-#include "analysis/code/KernelArguments.h"
 #include "analysis/code/Syntax.h"
 #include "analysis/device/Program.h"
 #include "analysis/host/Interpreter.h"
@@ -55,12 +54,8 @@ static bool isKeptByGpu(Unit &U, const LocalResource &R) {
                                             *cast<CallExpr>(S), U.toolkit()));
                                       })) ||
           llvm::any_of(R.Uses, [&](const CallExpr *Use) {
-            const FunctionDecl *Runs =
-                isa<CUDAKernelCallExpr>(Use) ? Use->getDirectCallee() : nullptr;
-            if (launchesByFunction(Use))
-              for (const Launch &L : U.get<Launches>().all())
-                Runs = L.Call == Use ? L.Kernel : Runs;
-            const Function *Kernel = U.code().find(Runs);
+            const Function *Kernel =
+                U.code().find(U.get<Launches>().kernelRunBy(*R.In, *Use));
             const Program *Code =
                 Kernel ? U.get<Programs>().of(*Kernel) : nullptr;
             return Code && llvm::any_of(Code->Steps, StoresPointer);

@@ -59,9 +59,6 @@ Fix passStream(Unit &U, const Event &Stray, StringRef Stream) {
   const auto *Launch = dyn_cast<CUDAKernelCallExpr>(Stray.At);
   const CallExpr &Call = Launch ? *Launch->getConfig() : Stray.call();
   const Expr *Written = streamArgument(Stray);
-  // Its stream is a field of a struct.
-  if (!Written && Stray.isLaunchByFunction())
-    return {};
   if (Written && !isa<CXXDefaultArgExpr>(Written)) {
     U.edits().replace(Edits, Written->getSourceRange(), Stream);
     return Edits;

@@ -3,10 +3,6 @@
 
 namespace cuda_tidy {
 
-static bool isOfLaunch(const Term &T) {
-  return Op::ThreadIndex <= T.Kind && T.Kind <= Op::GridSize;
-}
-
 /// The axis of the one `threadIdx` in \p Index, if that is made of launch
 /// indices alone, with a `blockIdx`. A constant would show that a thread has
 /// several items.
@@ -20,7 +16,7 @@ static std::optional<unsigned> axisOfPlainIndex(const Term &Index) {
   };
   if (All.size() != Leaves || Count(Op::ThreadIndex) != 1 ||
       Count(Op::BlockIndex) == 0 ||
-      !llvm::all_of(All, [](const Term *T) { return isOfLaunch(*T); }))
+      !llvm::all_of(All, [](const Term *T) { return isLaunchIndex(*T); }))
     return std::nullopt;
   const int64_t Axis = findIn(Index, [](const Term &T) {
                          return T.Kind == Op::ThreadIndex;
@@ -83,9 +79,9 @@ std::optional<SkippedItem> skippedItemOf(const Program &Code,
       continue;
     const Term &Index = S.test().Operands[0]->uncast();
     const std::optional<unsigned> Axis = axisOfPlainIndex(Index);
-    const int64_t Items = Shape.numberOf(*S.test().Operands[1]).value_or(0);
     if (!Axis || axisOfGridIndex(Index))
       continue;
+    const int64_t Items = Shape.numberOf(*S.test().Operands[1]).value_or(0);
     // The last block is the one that the count ends in.
     const int64_t Size = Shape.Size[*Axis], Blocks = Shape.Grid[*Axis];
     if (Blocks < 2 || llvm::divideCeilSigned(Items, Size) != Blocks ||

@@ -4,6 +4,7 @@
 //   __shared__ int bins[256];
 //   atomicAdd(&bins[v[i]], 1);
 
+#include "analysis/code/KernelArguments.h"
 #include "analysis/device/BlockShapes.h"
 #include "analysis/device/Collectives.h"
 #include "analysis/device/DataIndices.h"
@@ -189,9 +190,8 @@ void UninitializedMemoryCheck::checkAllocation(Unit &U, const Pass &P,
     return;
   // Launches whose result is then cleared only warm the GPU up.
   const auto *Next = llvm::find_if(Uses, [&](const CallExpr *Use) {
-    return !IsOfHelper(Use) && llvm::none_of(All, [&](const Launch &Each) {
-      return Each.Call == Use;
-    }) && !isa<CUDAKernelCallExpr>(Use);
+    return !isa<CUDAKernelCallExpr>(Use) && !launchesByFunction(Use) &&
+           !IsOfHelper(Use);
   });
   if (const ApiFunction *Then =
           Next == Uses.end() ? nullptr : apiOf(**Next, U.toolkit());

@@ -22,6 +22,7 @@ std::optional<Guard> guardOfBranch(const clang::Stmt &Outer,
 /// `TORCH_CHECK`.
 bool isPrecondition(const Function &F, const Guard &G);
 
+/// Holds for `if (debug)` and `if (mode == 2)`, where a parameter is tested.
 bool isFlagParameter(const Function &F, const Guard &G);
 
 /// Remembers its answers, so that a long block or expression is read once.

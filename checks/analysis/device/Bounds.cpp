@@ -53,9 +53,7 @@ static bool testsGridItem(const Step *Branch) {
 /// Whether \p S has the same address in every thread of every launch.
 static bool isAtFixedPlace(const Program &Code, const Step &S) {
   const auto FollowsLaunch = [](const Step *Of) {
-    return findIn(*Of->Subject, [](const Term &T) {
-      return T.Kind >= Op::ThreadIndex && T.Kind <= Op::GridSize;
-    });
+    return findIn(*Of->Subject, isLaunchIndex);
   };
   // The counter of `for (j = 0; j < i; ++j)` goes as far as `i` does.
   const auto BoundsCounter = [&](const Step *Branch) {

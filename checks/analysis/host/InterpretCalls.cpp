@@ -199,14 +199,13 @@ static QualType typeTakenBy(const CallExpr &Call, const FunctionDecl *Kernel,
              : QualType();
 }
 
-void Interpreter::launch(const CallExpr &Call, const FunctionDecl *Kernel,
-                         Address Stream) {
+void Interpreter::launch(const CallExpr &Call) {
   Event Launch{Event::Launch, &Call};
-  Launch.Kernel = Kernel;
-  Launch.Stream = Stream;
+  Launch.Kernel = U.get<Launches>().kernelRunBy(F, Call);
+  Launch.Stream = streamOf(Call);
   for (const auto [Index, Argument] :
        llvm::enumerate(kernelArgumentsOf(F, Call))) {
-    const QualType Type = typeTakenBy(Call, Kernel, Index, *Argument);
+    const QualType Type = typeTakenBy(Call, Launch.Kernel, Index, *Argument);
     if (Type.isNull())
       continue;
     const Address Value = valueOf(Argument);
@@ -232,19 +231,20 @@ void Interpreter::launch(const CallExpr &Call, const FunctionDecl *Kernel,
   emit(std::move(Launch));
 }
 
-Address Interpreter::launchByFunction(const CallExpr &Call) {
-  const bool HasConfig =
-      frameworkCalledBy(&Call) == Framework::LaunchesByConfig;
-  const Operand Stream = HasConfig ? pointee(*Call.getArg(0)).field("stream")
-                                   : Operand{Call.getArg(5), {}};
+Address Interpreter::streamOf(const CallExpr &Launch) {
+  if (const auto *Chevrons = dyn_cast<CUDAKernelCallExpr>(&Launch)) {
+    const CallExpr *Config = Chevrons->getConfig();
+    return Config && Config->getNumArgs() == 4 ? valueOf(Config->getArg(3))
+                                               : Address();
+  }
+  if (frameworkCalledBy(&Launch) == Framework::LaunchesByAddress)
+    return handleOf(*Launch.getArg(5));
   Values &Known = U.get<Values>();
-  const Expr *Named = HasConfig ? Known.source(F, Stream) : nullptr;
-  launch(Call, U.get<Launches>().kernelOf(F, *Call.getArg(HasConfig)),
-         !HasConfig                            ? handleOf(*Stream.E)
-         : Known.integer(F, Stream) == 0       ? All.null()
-         : Named && isStream(Named->getType()) ? handleOf(*Named)
-                                               : Address());
-  return {};
+  const Operand Field = pointee(*Launch.getArg(0)).field("stream");
+  if (Known.integer(F, Field) == 0)
+    return All.null();
+  const Expr *Named = Known.source(F, Field);
+  return Named && isStream(Named->getType()) ? handleOf(*Named) : Address();
 }
 
 /// Not in `[[maybe_unused]] auto ignored = cudaGetLastError();`.
@@ -366,11 +366,8 @@ Address Interpreter::callApi(const CallExpr &Call, const ApiFunction &Api) {
 }
 
 Address Interpreter::evaluateCall(const CallExpr &Call) {
-  if (const auto *Kernel = dyn_cast<CUDAKernelCallExpr>(&Call)) {
-    const CallExpr *Config = Kernel->getConfig();
-    launch(Call, Call.getDirectCallee(),
-           Config && Config->getNumArgs() == 4 ? valueOf(Config->getArg(3))
-                                               : Address());
+  if (isa<CUDAKernelCallExpr>(Call) || launchesByFunction(&Call)) {
+    launch(Call);
     return {};
   }
   Invocation Bound{Call, Call.getDirectCallee(), explicitArguments(Call)};

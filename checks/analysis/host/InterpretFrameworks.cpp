@@ -1,6 +1,5 @@
 // What PyTorch, CUB and Thrust do with pointers and streams.
 
-#include "analysis/code/KernelArguments.h"
 #include "analysis/code/Names.h"
 #include "analysis/code/Syntax.h"
 #include "analysis/host/ApiCalls.h"
@@ -190,11 +189,6 @@ std::optional<Address> Interpreter::callFramework(const Invocation &Call) {
     return callUnknown(Call, {false, /*OrdersStreams=*/true});
   case Framework::ChecksStatus:
     return callUnknown(Call, {});
-  case Framework::LaunchesByAddress:
-  case Framework::LaunchesByConfig:
-    if (launchesByFunction(&Call.At))
-      return launchByFunction(cast<CallExpr>(Call.At));
-    break;
   case Framework::DeviceAlgorithm:
     return runDeviceAlgorithm(Call);
   case Framework::PolicyAlgorithm:

@@ -79,9 +79,8 @@ private:
   Address callUndefined(const Invocation &Call);
   void askForRow(const Invocation &Call);
   Address callWrapper(const Invocation &Call, const ApiFunction &Row);
-  void launch(const clang::CallExpr &Call, const clang::FunctionDecl *Kernel,
-              Address Stream);
-  Address launchByFunction(const clang::CallExpr &Call);
+  void launch(const clang::CallExpr &Call);
+  Address streamOf(const clang::CallExpr &Launch);
   Address callApi(const clang::CallExpr &Call, const ApiFunction &Api);
   Address callUnknown(const Invocation &Call, Effects Has);
   Address evaluateErroneous(const clang::Expr &E);

@@ -75,8 +75,8 @@ std::optional<Space> Tensors::spaceNamedBy(const Use &Options, const Use &At) {
         Stated != Space::Unknown)
       return Stated;
     const Expr *Object = objectOf(*Call);
-    // `stream.device()` and `options.device_index(0)` name a
-    // device though no argument does.
+    // `stream.device()` and `options.device_index(0)` name a device though no
+    // argument does.
     const auto IsPlace = [](const Expr *E) {
       return mayNameDevice(E->getType());
     };

@@ -1,4 +1,5 @@
 #include "analysis/value/Launches.h"
+#include "analysis/code/FrameworkNames.h"
 #include "analysis/code/KernelArguments.h"
 #include "analysis/code/Syntax.h"
 #include "analysis/value/FixedBlock.h"
@@ -69,6 +70,17 @@ const FunctionDecl *Launches::kernelOf(const Function &F, const Expr &Pointer) {
   const auto *Name = dyn_cast_or_null<DeclRefExpr>(Source);
   const auto *Kernel = Name ? dyn_cast<FunctionDecl>(Name->getDecl()) : nullptr;
   return Kernel ? Kernel->getCanonicalDecl() : nullptr;
+}
+
+const FunctionDecl *Launches::kernelRunBy(const Function &F,
+                                          const CallExpr &Call) {
+  if (isa<CUDAKernelCallExpr>(Call))
+    return Call.getDirectCallee();
+  const bool HasConfig =
+      frameworkCalledBy(&Call) == Framework::LaunchesByConfig;
+  return launchesByFunction(&Call)
+             ? kernelOf(F, *Call.getArg(HasConfig ? 1 : 0))
+             : nullptr;
 }
 
 void Launches::addCall(const Function &F, const CallExpr &Call) {

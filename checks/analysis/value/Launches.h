@@ -39,6 +39,10 @@ public:
   const clang::FunctionDecl *kernelOf(const Function &F,
                                       const clang::Expr &Pointer);
 
+  /// The same for the kernel that \p Call runs. Null unless that is a launch.
+  const clang::FunctionDecl *kernelRunBy(const Function &F,
+                                         const clang::CallExpr &Call);
+
 private:
   void addCall(const Function &F, const clang::CallExpr &Call);
 

@@ -86,6 +86,11 @@ inline bool isPolynomial(const Term &T) {
   return T.Kind == Op::Cast || T.Kind == Op::Add || T.Kind == Op::Multiply;
 }
 
+/// `threadIdx`, `blockIdx`, `blockDim` or `gridDim`.
+inline bool isLaunchIndex(const Term &T) {
+  return Op::ThreadIndex <= T.Kind && T.Kind <= Op::GridSize;
+}
+
 /// The axis of which \p T is `blockIdx * size + threadIdx`, if it is that.
 std::optional<unsigned> axisOfGridIndex(const Term &T);
 

@@ -32,11 +32,11 @@ static std::string adviceOnHeader(StringRef Header, bool IsCuda,
   // Only nvcc adds that folder by itself.
   if (Header.starts_with("thrust/") || Header.starts_with("cub/") ||
       Header.starts_with("cuda/"))
-    return IsCuda ? "this toolkit's Thrust, CUB and libcu++ lack it; pass "
-                    "--cuda-path with a toolkit that the project builds with"
-                  : "CUDA 13 has it in the toolkit's include/cccl, which the "
-                    "build must "
-                    "add for host code; or pass --extra-arg=-IFOLDER";
+    return IsCuda
+               ? "this toolkit's Thrust, CUB and libcu++ lack it; pass "
+                 "--cuda-path with a toolkit that the project builds with"
+               : "CUDA 13 has it in the toolkit's include/cccl, which the "
+                 "build must add for host code; or pass --extra-arg=-IFOLDER";
   if (Header.starts_with("THC/"))
     return "newer versions of PyTorch lack it; run with one that the project "
            "builds with";
