@@ -274,6 +274,7 @@ SmallVector<FoldedUpdate, 1> foldedUpdatesIn(const Program &Code) {
   };
   const Step *Wait = llvm::find_if(ArrayRef(Code.Steps), mayWaitForOthers);
   const ArrayRef All = Code.Accesses;
+  ControlSearch Choices(Code, MayPickOne), Leaders(Code, PicksLeader);
   SmallVector<FoldedUpdate, 1> Found;
   for (const auto &[Read, Write] : llvm::zip(All, llvm::drop_begin(All)))
     if (const Step &By = *Write.By;
@@ -283,16 +284,13 @@ SmallVector<FoldedUpdate, 1> foldedUpdatesIn(const Program &Code) {
         llvm::none_of(
             Found, [&, Holder = Write.holder()](
                        auto &Old) { return Old.Write.holder() == Holder; })) {
-      const SmallVector<const Step *> Controls = Code.controlsOf(By);
-      const auto Kind = llvm::none_of(Controls, MayPickOne)
-                            ? foldOf(*By.Subject)
-                            : std::nullopt;
+      const auto Kind = Choices.finds(By) ? std::nullopt : foldOf(*By.Subject);
       if (Kind)
         Found.push_back({Write, *Kind});
       else if (isBesideAtomic(Code, Write) ||
                sharesIndexWithAtomic(Code, Write))
         Found.push_back({Write, FoldedUpdate::BesideAtomic});
-      else if (scatters(Code, Write) && llvm::none_of(Controls, PicksLeader))
+      else if (scatters(Code, Write) && !Leaders.finds(By))
         Found.push_back({Write, FoldedUpdate::Scatter});
     }
   // A table with an atomic has its own way to settle who owns a slot.

@@ -126,9 +126,10 @@ GlobalRaceFinder::GlobalRaceFinder(const Program &Code,
                                      Side->Operands[0] == All.front().Base;
                             }));
     };
+    ControlSearch BlockChoices(Code, MayPickBlock);
     for (const Access &A : All)
       Variables[A.By] = {A, dataIndexOf(A), !isFromMemory(*A.By->Subject),
-                         llvm::none_of(Code.controlsOf(*A.By), MayPickBlock)};
+                         !BlockChoices.finds(*A.By)};
   }
 }
 

@@ -3,6 +3,7 @@
 #include "analysis/code/FrameworkNames.h"
 #include "analysis/code/Reads.h"
 #include "clang/Analysis/Analyses/Dominators.h"
+#include "llvm/ADT/MapVector.h"
 
 using namespace clang;
 
@@ -94,6 +95,49 @@ static void findTouched(LoopTree &Loops, const Function &F, const CFGBlock &B) {
   }
 }
 
+/// Whether \p Name is loaded or assigned on the spot, so that nothing keeps its
+/// address.
+static bool isPlainUse(const Function &F, const DeclRefExpr &Name) {
+  const Stmt *User = F.parent(&Name);
+  if (const auto *Load = dyn_cast_or_null<ImplicitCastExpr>(User))
+    return Load->getCastKind() == CK_LValueToRValue;
+  const auto *Store = dyn_cast_or_null<BinaryOperator>(User);
+  return Store && Store->isAssignmentOp() &&
+         isa_and_nonnull<CompoundStmt>(F.parent(Store));
+}
+
+/// Each branch copies the locals, so a long function must shed those that it is
+/// done with.
+static void findDead(LoopTree &Loops, const Function &F,
+                     ArrayRef<const CFGBlock *> Order) {
+  const ArrayRef Top = Loops.Regions.front().Blocks;
+  llvm::DenseMap<const CFGBlock *, size_t> Index;
+  for (const auto [I, B] : llvm::enumerate(Top))
+    Index[B] = I;
+  llvm::MapVector<const VarDecl *, size_t> LastUse;
+  for (const CFGBlock *B : Order) {
+    const CFGBlock *Outermost = B;
+    for (const auto *R = Loops.placeOf(B).In; R->Outer; R = R->Outer)
+      Outermost = R->header();
+    for (const CFGElement &Element : *B) {
+      const auto S = Element.getAs<CFGStmt>();
+      const auto *Name = S ? dyn_cast<DeclRefExpr>(S->getStmt()) : nullptr;
+      const auto *Local = Name ? dyn_cast<VarDecl>(Name->getDecl()) : nullptr;
+      // A lambda names a constant without capturing it.
+      if (!Local || Local->getDeclContext() != &F.decl() ||
+          !Local->hasLocalStorage() || !Local->getType()->isScalarType() ||
+          Local->isUsableInConstantExpressions(Local->getASTContext()))
+        continue;
+      size_t &Last = LastUse[Local];
+      Last = std::max(Last, isPlainUse(F, *Name) ? Index.lookup(Outermost)
+                                                 : Top.size());
+    }
+  }
+  for (const auto &[Local, Last] : LastUse)
+    if (Last + 1 < Top.size())
+      Loops.Places[Top[Last + 1]->getBlockID()].Dead.push_back(Local);
+}
+
 static std::unique_ptr<LoopTree> build(Unit &U, const Function &F) {
   auto Loops = std::make_unique<LoopTree>();
   Loops->Graph = U.get<Cfgs>().of(F);
@@ -119,6 +163,7 @@ static std::unique_ptr<LoopTree> build(Unit &U, const Function &F) {
     if (After.dominates(B, Earlier->getBlock()))
       Here.ControlEquivalent = Earlier->getBlock();
   }
+  findDead(*Loops, F, Order);
   return Loops;
 }
 

@@ -24,6 +24,9 @@ struct LoopTree {
     Region *In = nullptr;
     /// An earlier block of the region that is run by the very same threads.
     const clang::CFGBlock *ControlEquivalent = nullptr;
+    /// The scalars that nothing reads or writes from this block on. Only blocks
+    /// of the whole function's region have any.
+    std::vector<const clang::VarDecl *> Dead;
   };
 
   const Place &placeOf(const clang::CFGBlock *B) const {

@@ -176,13 +176,22 @@ Step &Lowering::addStep(Step::Kind What, const Stmt *At) {
 
 void Lowering::runBlocks(const LoopTree::Region &Region) {
   Active->Region = &Region;
+  llvm::DenseSet<unsigned> Dead;
   for (const CFGBlock *B : Region.Blocks) {
+    const LoopTree::Place &Here = Active->Loops.placeOf(B);
+    if (!Region.Outer)
+      for (const VarDecl *Variable : Here.Dead)
+        if (const Term *Place = Addresses.lookup(Variable);
+            Place && Place->Kind == Op::Local)
+          Dead.insert(Place->Value);
     const SmallVector<State, 2> &Waiting = Active->Arrivals[B->getBlockID()];
     if (Waiting.empty() || Pool.all().size() > budget::KernelTerms)
       continue;
     auto Arrived = std::exchange(Active->Arrivals[B->getBlockID()], {});
     Now = merge(Arrived);
-    const LoopTree::Place &Here = Active->Loops.placeOf(B);
+    llvm::erase_if(Now.Locals, [&](const auto &Entry) {
+      return Dead.contains(Entry.first.first);
+    });
     if (Here.In != &Region) {
       runLoop(*Here.In);
       continue;

@@ -3,6 +3,7 @@
 #include "analysis/device/Lowering.h"
 #include "analysis/value/LaunchFacts.h"
 #include "clang/AST/Attr.h"
+#include "llvm/ADT/SetVector.h"
 
 using namespace clang;
 
@@ -42,6 +43,25 @@ SmallVector<const Step *> Program::controlsOf(const Step &S) const {
   }
   llvm::sort(Found);
   return Found;
+}
+
+bool ControlSearch::finds(const Step &S) {
+  llvm::SmallSetVector<const Term *, 16> Seen;
+  Seen.insert(S.Guard);
+  for (size_t I = 0; I < Seen.size(); ++I) {
+    const Term *T = Seen[I];
+    const auto Old = Known.find(T);
+    if (!T || (Old != Known.end() && !Old->second))
+      continue;
+    if (Old != Known.end() ||
+        (T->Kind == Op::Branch && Matches(&Code.Steps[T->Value])))
+      return Known[S.Guard] = true;
+    if (T->Kind != Op::Branch)
+      Seen.insert_range(T->Operands);
+  }
+  for (const Term *T : Seen)
+    Known[T] = false;
+  return S.Around && finds(Code.Steps[*S.Around]);
 }
 
 bool Program::isOptional(const Step &S) const {

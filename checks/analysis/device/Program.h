@@ -135,6 +135,23 @@ struct Program {
   GapCause Unfinished = GapCause::None;
 };
 
+/// Asks one question of the controls of many steps. After a run of early
+/// returns they share most of their controls, which are looked at once.
+class ControlSearch {
+public:
+  ControlSearch(const Program &Code, std::function<bool(const Step *)> Matches)
+      : Code(Code), Matches(std::move(Matches)) {}
+
+  /// Whether any branch of `controlsOf(S)` matches.
+  bool finds(const Step &S);
+
+private:
+  const Program &Code;
+  std::function<bool(const Step *)> Matches;
+  /// Whether a matching branch is under each guard, or part of one.
+  llvm::DenseMap<const Term *, bool> Known;
+};
+
 class Programs {
 public:
   explicit Programs(Unit &U) : U(U) {}

@@ -1,5 +1,4 @@
 #include "analysis/host/EventGraph.h"
-#include "llvm/ADT/SetVector.h"
 
 using namespace clang;
 
@@ -22,7 +21,22 @@ const Event *EventGraph::endOf(const Expr &E) const {
   return Found == Ends.end() ? nullptr : &Events[Found->second];
 }
 
-using EventSet = llvm::SmallSetVector<unsigned, 16>;
+namespace {
+
+struct EventSet {
+  SmallVector<unsigned, 16> InOrder;
+  llvm::BitVector Has;
+
+  void insert(ArrayRef<unsigned> Events) {
+    for (const unsigned At : Events)
+      if (!Has[At]) {
+        Has.set(At);
+        InOrder.push_back(At);
+      }
+  }
+};
+
+} // namespace
 
 /// What \p Along leads to from \p Start, nearest first. The search goes no
 /// further than an event that \p Ends holds for.
@@ -30,12 +44,13 @@ static std::optional<EventSet>
 explore(ArrayRef<SmallVector<unsigned, 2>> Along, unsigned Start,
         llvm::function_ref<bool(unsigned)> Ends) {
   constexpr size_t MostEvents = 4096;
-  EventSet Seen(Along[Start].begin(), Along[Start].end());
-  for (size_t I = 0; I < Seen.size(); ++I) {
+  EventSet Seen{{}, llvm::BitVector(Along.size())};
+  Seen.insert(Along[Start]);
+  for (size_t I = 0; I < Seen.InOrder.size(); ++I) {
     if (I == MostEvents)
       return std::nullopt;
-    if (const unsigned At = Seen[I]; !Ends(At))
-      Seen.insert(Along[At].begin(), Along[At].end());
+    if (const unsigned At = Seen.InOrder[I]; !Ends(At))
+      Seen.insert(Along[At]);
   }
   return Seen;
 }
@@ -51,7 +66,7 @@ EventGraph::Search EventGraph::following(const Event &From, Test IsWanted,
     return {{}, false};
   Search Result;
   size_t Tried = 0;
-  for (const unsigned End : *After) {
+  for (const unsigned End : After->InOrder) {
     if (End == Start || !IsWanted(Events[End]))
       continue;
     if (++Tried > MostTried || Result.Found.size() == Enough)
@@ -59,8 +74,8 @@ EventGraph::Search EventGraph::following(const Event &From, Test IsWanted,
     const std::optional<EventSet> Before = explore(
         Previous, End, [&](unsigned At) { return At == Start || At == End; });
     Result.IsComplete &= Before.has_value();
-    if (Before && llvm::none_of(*Before, [&](unsigned At) {
-          return At != Start && At != End && After->contains(At) &&
+    if (Before && llvm::none_of(Before->InOrder, [&](unsigned At) {
+          return At != Start && At != End && After->Has[At] &&
                  IsBarrier(Events[At]);
         }))
       Result.Found.push_back(&Events[End]);
@@ -74,7 +89,7 @@ bool EventGraph::leadsTo(const Event &From, const Event &To) const {
       explore(Next, indexOf(From), [&](unsigned At) {
         return At >= indexOf(To) || At <= indexOf(From);
       });
-  return &From == &To || (After && After->contains(indexOf(To)));
+  return &From == &To || (After && After->Has[indexOf(To)]);
 }
 
 llvm::BitVector EventGraph::allBefore(Test IsWanted, Test IsBarrier) const {
