@@ -73,4 +73,13 @@ const RemovedApi &deviceSideWait() {
   return Row;
 }
 
+const RemovedApi &oldDispatch() {
+  static constexpr RemovedApi Row{RemovedApi::Plain,
+                                  "DeprecatedTypeProperties",
+                                  {},
+                                  "PyTorch no longer dispatches on a tensor's "
+                                  "'type()'; use 'scalar_type()'"};
+  return Row;
+}
+
 } // namespace cuda_tidy

@@ -73,6 +73,10 @@ const RemovedApi *findRemovedApi(llvm::StringRef Name);
 /// the time, so it is not among the others.
 const RemovedApi &deviceSideWait();
 
+/// The row of the class that PyTorch's dispatch macros no longer take. Its
+/// advice is the whole message.
+const RemovedApi &oldDispatch();
+
 } // namespace cuda_tidy
 
 #endif

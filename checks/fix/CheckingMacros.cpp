@@ -158,6 +158,8 @@ std::string CheckingMacros::obstacleTo(const MacroBody &Body, const Uses &Seen,
     return "returns what this function does not";
   if (Body.ReturnsValue && !Seen.Functions.contains(&F) && returnsNumber(U, F))
     return "returns a status, and this function a result";
+  if (Body.ReturnsOwnLocal && Result->isBooleanType())
+    return "returns a failure's status, which this function makes 'true'";
   const auto *Signature = Decl.getType()->getAs<FunctionProtoType>();
   if (Body.Throws &&
       (isa<CXXDestructorDecl>(Decl) ||

@@ -179,6 +179,25 @@ static bool stridesOver(Unit &U, const Launch &L, bool IsBlock, unsigned Axis) {
          });
 }
 
+/// Holds for that property of the device, and for a count that it caps.
+static bool isThreadsOfSm(const Term &Width) {
+  const Term &T = Width.uncast();
+  if (T.Kind != Op::Minimum)
+    return frameworkOf(T.holder()) == Framework::ThreadsOfSm;
+  const auto IsData = [](const Term *Side) {
+    return findIn(*Side,
+                  [](const Term &Part) {
+                    return llvm::is_contained(
+                        {Framework::Count, Framework::Extent},
+                        frameworkCalledBy(Part.Origin));
+                  }) &&
+           !findIn(*Side,
+                   [](const Term &Part) { return Part.Kind == Op::Minimum; });
+  };
+  return (isThreadsOfSm(*T.Operands[0]) && IsData(T.Operands[1])) ||
+         (isThreadsOfSm(*T.Operands[1]) && IsData(T.Operands[0]));
+}
+
 /// Reports a side that is a count of the data itself, with no bound.
 bool LaunchLimitsCheck::checkUnbounded(Unit &U, const Launch &L) {
   const auto IsCount = [&](const Operand &Side, int64_t Most, unsigned Bits) {
@@ -187,6 +206,13 @@ bool LaunchLimitsCheck::checkUnbounded(Unit &U, const Launch &L) {
            Facts(U, Facts::AsSize).of(*L.In, Side).Range.Highest > Most;
   };
   const Limits &Most = commonLimits();
+  if (isThreadsOfSm(U.get<Values>().term(*L.In, L.Block.field("x")))) {
+    report(L.Call->getBeginLoc(),
+           "the block may be as large as a multiprocessor holds, but most "
+           "GPUs allow a block only " +
+               Twine(Most.ThreadsPerBlock) + " threads");
+    return true;
+  }
   const bool LeavesXUnused =
       U.get<Values>().integer(*L.In, L.Grid.field("x")) == 1;
   // The width of a block is not kept in 64 bits, but an extent is.

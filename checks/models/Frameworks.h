@@ -83,6 +83,7 @@ enum class Framework : uint8_t {
   SetsDevice,
   CurrentDevice,
   CountsDevices,
+  ThreadsOfSm,
   AutogradFunction,
 
   StreamClass,

@@ -5,6 +5,7 @@
 #include "analysis/code/Names.h"
 #include "analysis/host/ApiCalls.h"
 #include "analysis/host/Origins.h"
+#include "analysis/value/Values.h"
 #include "runtime/ExpectedFailures.h"
 
 using namespace clang;
@@ -218,6 +219,20 @@ static const char *whyKindIsHarmless(Unit &U, const CallExpr &Call,
         break;
     }
   return Why;
+}
+
+bool sendsFixedSize(Unit &U, const Function &F, const CallExpr &Call) {
+  const ApiFunction *Api = apiOf(Call, U.toolkit());
+  const auto Given = [&](Role R) -> std::optional<int64_t> {
+    const std::optional<unsigned> At = Api->find(R);
+    return At ? U.get<Values>().integer(F, {Call.getArg(*At), {}})
+              : std::nullopt;
+  };
+  constexpr int64_t HostToDevice = 1;
+  return Api && Given(Role::Bytes) &&
+         (Api->Does == Action::Fills ||
+          Api->find(Role::ToDevice, Role::ToArray) ||
+          Given(Role::Kind) == HostToDevice);
 }
 
 const char *whyLossIsHarmless(Unit &U, const Function &F,

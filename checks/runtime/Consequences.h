@@ -15,6 +15,10 @@ Harmless harmlessKindOf(Unit &U, const clang::CallExpr &Call);
 const char *whyLossIsHarmless(Unit &U, const Function &F,
                               const clang::CallExpr &Call);
 
+/// Whether \p Call fills, or copies to the device, a constant number of bytes.
+/// If that works once, only an earlier failure can make it fail.
+bool sendsFixedSize(Unit &U, const Function &F, const clang::CallExpr &Call);
+
 } // namespace cuda_tidy
 
 #endif

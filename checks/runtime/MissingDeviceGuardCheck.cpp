@@ -182,7 +182,10 @@ void MissingDeviceGuardCheck::checkOperator(Unit &U, const Function &F,
                                             const DataUse &Data) {
   DeviceGuards &Guards = U.get<DeviceGuards>();
   UnguardedWork &Unguarded = U.get<UnguardedWork>();
-  const Clause IsGuarded{"", false, {Guards.about(F.decl())}};
+  // A function that tries to guard the device counts on no caller for it.
+  const Expr *Unnamed = Guards.unnamedIn(F);
+  const Clause IsGuarded =
+      Unnamed ? Clause() : Clause{"", false, {Guards.about(F.decl())}};
   if (Guards.holds(IsGuarded))
     return;
   const ParmVarDecl *Tensor = U.get<Tensors>().parameterBehind(Data.tensor());
@@ -216,8 +219,11 @@ void MissingDeviceGuardCheck::checkOperator(Unit &U, const Function &F,
                   IsOnNote ? Fix() : Edits))
     return;
   countAs({"the extension has few device guards", /*MostApart=*/10});
-  note(F.decl().getLocation(),
-       "no device guard is in this function or in all its callers in sight");
+  if (Unnamed)
+    note(Unnamed->getBeginLoc(), "this guard has no name, so it ends at once");
+  else
+    note(F.decl().getLocation(),
+         "no device guard is in this function or in all its callers in sight");
   if (IsOnNote)
     suggest(F.decl().getLocation(),
             "guard the device of '" + Tensor->getName() +

@@ -104,7 +104,7 @@ void UncheckedCallCheck::checkFunction(Unit &U, const Function &F,
       continue;
     const ApiFunction *Api = apiOf(*Call, U.toolkit());
     // As written, where a header renames the function with a macro.
-    StringRef Written = Api ? Api->Name : "";
+    StringRef Written = Api ? apiName(*Call, U.toolkit()) : "";
     if (Written.empty() && Call->getDirectCallee()->isExternC())
       Written = U.edits().text(Call->getCallee()->getSourceRange());
     const std::string Subject =
@@ -121,6 +121,10 @@ void UncheckedCallCheck::checkFunction(Unit &U, const Function &F,
     if (!IsReported)
       continue;
     blame(Call->getRParenLoc());
+    if (sendsFixedSize(U, F, *Call))
+      countAs(
+          {"copies to the device and fills go unchecked if their size is fixed",
+           /*MostApart=*/UINT_MAX, /*IsFixedWhole=*/false, /*IsMinor=*/true});
     Dropping.addWarning(U, *Call, habitOf(*Call));
     if (WhyPedantic)
       notePedantic(WhyPedantic);

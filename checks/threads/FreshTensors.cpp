@@ -39,6 +39,19 @@ static bool mayBeUsedEarlier(Unit &U, const Keeper &Kept, const Use &Data,
              });
 }
 
+bool isOnlyUse(Unit &U, const Launch &L, const DataUse &Data,
+               const VarDecl *Pointer) {
+  const Function &Whole = outermostOf(*L.In);
+  const auto IsLaterUse = [&](const Use &Name) {
+    return cast<DeclRefExpr>(Name.At)->getDecl() == Pointer &&
+           U.get<Nests>().precedes({L.In, L.Call}, Name) &&
+           !L.In->encloses(L.Call, Name.At);
+  };
+  return llvm::none_of(U.get<Nests>().all<DeclRefExpr>(Whole), IsLaterUse) &&
+         freshMakerOf(U, {Data.In, Data.name()},
+                      Whole.decl().getBody()->getEndLoc(), createsUnset);
+}
+
 SmallVector<FreshTensor, 1> freshTensorsInStructsOf(Unit &U, const Launch &L) {
   SmallVector<FreshTensor, 1> Found;
   if (!L.Kernel || !U.get<Tensors>().isExtension())

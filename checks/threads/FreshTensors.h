@@ -21,6 +21,11 @@ struct FreshTensor {
 llvm::SmallVector<FreshTensor, 1> freshTensorsInStructsOf(Unit &U,
                                                           const Launch &L);
 
+/// Whether \p L is all that its function does with the elements of a new
+/// tensor, whose \p Data it is given at once or in the variable \p Pointer.
+bool isOnlyUse(Unit &U, const Launch &L, const DataUse &Data,
+               const clang::VarDecl *Pointer);
+
 } // namespace cuda_tidy
 
 #endif

@@ -36,6 +36,7 @@ public:
 private:
   void checkThreads(Unit &U, const Pass &P) override;
   bool checkCeiling(Unit &U, const Launch &L, unsigned Axis);
+  void checkPrecedence(Unit &U, const Launch &L, unsigned Axis);
   bool checkQuotient(Unit &U, const Launch &L, const Program &Code,
                      unsigned Axis);
   bool checkGrowth(Unit &U, const Launch &L, const Program &Code,
@@ -157,6 +158,25 @@ bool GridRoundingCheck::checkCeiling(Unit &U, const Launch &L, unsigned Axis) {
          "the division is done in integers, so there is nothing left "
          "to round up and the last items get no thread");
   return true;
+}
+
+/// `n + size - 1 / size` lacks its parentheses.
+void GridRoundingCheck::checkPrecedence(Unit &U, const Launch &L,
+                                        unsigned Axis) {
+  Values &Known = U.get<Values>();
+  const auto AsOperator = [](const Expr *E, BinaryOperatorKind Kind) {
+    const auto *Is =
+        dyn_cast_or_null<BinaryOperator>(E ? E->IgnoreImpCasts() : E);
+    return Is && Is->getOpcode() == Kind ? Is : nullptr;
+  };
+  const auto *Whole =
+      AsOperator(Known.source(*L.In, sideOf(L.Grid, Axis)), BO_Sub);
+  const auto *Sum = Whole ? AsOperator(Whole->getLHS(), BO_Add) : nullptr;
+  const auto *Quotient = Sum ? AsOperator(Whole->getRHS(), BO_Div) : nullptr;
+  if (Quotient && Known.integer(*L.In, {Quotient->getLHS(), {}}) == 1)
+    report(Whole->getBeginLoc(),
+           "only the 1 is divided, so the grid has a block for each item; the "
+           "sum needs parentheses");
 }
 
 /// The kernel's first test `i < n` along \p Axis, for a parameter `n` that is
@@ -435,6 +455,7 @@ void GridRoundingCheck::checkThreads(Unit &U, const Pass &P) {
     const Function *Kernel = U.code().find(L.Kernel);
     const Program *Code = Kernel ? U.get<Programs>().of(*Kernel) : nullptr;
     for (unsigned Axis = 0; Code && Axis < 3; ++Axis) {
+      checkPrecedence(U, L, Axis);
       const auto [Known, IsNew] = Loops.try_emplace({Code, Axis});
       if (IsNew)
         Known->second = coversMore(*Code, Axis);

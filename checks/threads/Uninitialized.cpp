@@ -498,4 +498,27 @@ const Step *accumulationInto(const Program &Code, const VarDecl &Given,
   return First;
 }
 
+const Step *markingOf(const Program &Code, const VarDecl &Given) {
+  const ParameterPart Parameter{&Given, 0};
+  const auto IsOfData = [](const Term &Value) {
+    return findIn(Value, [](const Term &T) {
+      return T.Kind == Op::Load && !T.isGlobalPointer() &&
+             T.UniformIn != Uniformity::Block;
+    });
+  };
+  ControlSearch DataTests(
+      Code, [&](const Step *Branch) { return IsOfData(*Branch->Subject); });
+  const Step *First = nullptr;
+  for (const Step &S : Code.Steps) {
+    if (!S.isAccess() || !pointsInto(S.Subject, Parameter))
+      continue;
+    First = First ? First : &S;
+    if (S.What != Step::Write || !S.Value || !S.Value->constant() ||
+        S.Value->constant() != First->Value->constant() ||
+        !(IsOfData(*S.Subject) || DataTests.finds(S)))
+      return nullptr;
+  }
+  return First && isFollowed(Code, Parameter) ? First : nullptr;
+}
+
 } // namespace cuda_tidy

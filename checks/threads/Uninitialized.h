@@ -39,6 +39,10 @@ const Step *accumulationInto(const Program &Code,
                              const clang::VarDecl &Parameter,
                              int64_t Offset = 0);
 
+/// Where the kernel writes to what \p Parameter points to, if it only stores
+/// one constant, and data decide where; else null. It needs a cleared buffer.
+const Step *markingOf(const Program &Code, const clang::VarDecl &Parameter);
+
 /// A read whose value the kernel needs, if it only reads the memory at \p
 /// Parameter; or null.
 const Step *inputReadFrom(Unit &U, const Program &Code,

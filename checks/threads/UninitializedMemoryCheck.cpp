@@ -250,7 +250,7 @@ void UninitializedMemoryCheck::checkTensors(Unit &U, const Pass &P,
         Argument ? U.get<Tensors>().dataBehind({L.In, Argument}) : std::nullopt;
     if (const Expr *Plain =
             Argument ? Argument->IgnoreUnlessSpelledInSource() : nullptr;
-        frameworkCalledBy(Plain) == Framework::MakesAccessor)
+        U.get<Tensors>().effectOf(Plain) == Framework::MakesAccessor)
       Data = {L.In, cast<CallExpr>(Plain)};
     // An earlier use of a pointer in a variable may set the elements.
     const VarDecl *Pointer = Data ? variableIn(*Argument) : nullptr;
@@ -269,10 +269,20 @@ void UninitializedMemoryCheck::checkTensors(Unit &U, const Pass &P,
                            endOfEarlierCode(U, {L.In, L.Call}), createsUnset)
             : nullptr;
     const Program *Code = Made ? U.get<Programs>().of(*Kernel) : nullptr;
-    const Step *Adds = Code ? accumulationInto(*Code, *Own) : nullptr;
-    if (!Adds || targetsOf(P, *Code, *Adds).empty())
+    if (!Code)
       continue;
-    reportSum(*Argument, *Data->variable(), *Adds, *Made);
+    if (const Step *Adds = accumulationInto(*Code, *Own);
+        Adds && !targetsOf(P, *Code, *Adds).empty())
+      reportSum(*Argument, *Data->variable(), *Adds, *Made);
+    if (const Step *Mark = markingOf(*Code, *Own);
+        Mark && isOnlyUse(U, L, *Data, Pointer) &&
+        !targetsOf(P, *Code, *Mark).empty()) {
+      report(Argument->getBeginLoc(), "the kernel marks some elements of '" +
+                                          Data->variable()->getName() +
+                                          "', and nothing sets the others");
+      note(Mark->At->getBeginLoc(), "it does so here");
+      note(Made->getBeginLoc(), "this does not clear the memory");
+    }
   }
 }
 

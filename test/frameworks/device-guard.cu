@@ -214,3 +214,13 @@ void fromBinding(Tensor t) {
   c10::cuda::CUDAGuard guard(t.device());
   add<<<1, 32>>>(t.data_ptr<float>(), t.data_ptr<float>(), early.data_ptr<float>(), 32);
 }
+static void unnamedInHelper(Tensor t) {
+  c10::cuda::CUDAGuard(t.device());
+  negate<<<1, 32>>>(t.data_ptr<float>());
+// CHECK: :[[@LINE-1]]:{{.*}} warning: this works on the current device
+// CHECK: :[[@LINE-3]]:3: note: this guard has no name, so it ends at once
+}
+void guardsHelper(Tensor t) {
+  c10::cuda::CUDAGuard guard(t.device());
+  unnamedInHelper(t);
+}

@@ -168,3 +168,13 @@ Tensor countDegrees(Tensor x, const int2 *edges, bool isDirected) {
   // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: the kernel adds to 'counts', which nothing has set
   return counts.sum();
 }
+
+void widerThanBlock(Tensor t, const cudaDeviceProp &gpu) {
+  const int64_t most = gpu.maxThreadsPerMultiProcessor;
+  negate<<<1, std::min(most, t.numel())>>>(t.data_ptr<float>());
+  // CHECK: :[[@LINE-1]]:3: warning: the block may be as large as a multiprocessor holds
+  negate<<<1, gpu.maxThreadsPerMultiProcessor>>>(t.data_ptr<float>());
+  // CHECK: :[[@LINE-1]]:3: warning: the block may be as large as a multiprocessor holds
+  negate<<<1, std::min<int64_t>(most, 512)>>>(t.data_ptr<float>());
+  negate<<<1, most / 4>>>(t.data_ptr<float>());
+}

@@ -212,3 +212,17 @@ float joined(Tensor t, Tensor other) {
   return unknown.data_ptr<float>()[0] + both.data_ptr<float>()[0];
   // CHECK: :[[@LINE-1]]:41: warning: the host reads device memory
 }
+
+static float *pointerTo(const Tensor &t) { return t.data_ptr<float>(); }
+float madeLikeAnother(Tensor t) {
+  Tensor result = at::zeros({32}, t.options());
+  negate<<<1, 32>>>(pointerTo(result));
+  return result.accessor<float, 1>()[0];
+// CHECK: :[[@LINE-1]]:{{.*}} warning: the host reads device memory
+}
+float pinnedResult() {
+  Tensor result = at::zeros({32}, at::TensorOptions().pinned_memory(true));
+  negate<<<1, 32>>>(result.data_ptr<float>());
+  cudaDeviceSynchronize();
+  return result.data_ptr<float>()[0];
+}

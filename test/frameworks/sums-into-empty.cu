@@ -77,3 +77,43 @@ void runsLater(Tensor x) {
 }
 #define ALL(x) Tensor a = at::empty_like(x); a.zero_(); sum<<<1, 8>>>(a.data_ptr<float>())
 void inMacro(Tensor x) { ALL(x); }
+
+template <class T> T *pointerTo(const Tensor &t) { return t.data_ptr<T>(); }
+template <class T> T *cleared(const Tensor &t) { return t.zero_().data_ptr<T>(); }
+using Row = at::PackedTensorAccessor32<float, 1>;
+template <class T> Row rowOf(const Tensor &t) { return t.packed_accessor32<T, 1>(); }
+__global__ void sumRow(Row out) { atomicAdd(&out[0], 1.f); }
+void byHelpers(Tensor x) {
+  Tensor a = at::empty_like(x), b = at::empty_like(x), c = at::empty_like(x);
+  sum<<<1, 8>>>(pointerTo<float>(a));
+  // CHECK: :[[@LINE-1]]:{{.*}} warning: the kernel adds to 'a'
+  sumRow<<<1, 8>>>(rowOf<float>(b));
+  // CHECK: :[[@LINE-1]]:{{.*}} warning: the kernel adds to 'b'
+  sum<<<1, 8>>>(cleared<float>(c));
+}
+
+__global__ void markPositive(const float *v, bool *mask) { if (v[threadIdx.x] > 0) mask[threadIdx.x] = true; }
+__global__ void markListed(const int *list, bool *mask) { mask[list[threadIdx.x]] = true; }
+__global__ void markAll(const float *v, bool *mask) { mask[threadIdx.x] = true; }
+__global__ void decide(const float *v, bool *mask) {
+  if (v[threadIdx.x] > 0) mask[threadIdx.x] = true;
+  else mask[threadIdx.x] = false;
+}
+__global__ void markRest(const float *v, bool *mask) { if (v[threadIdx.x] <= 0) mask[threadIdx.x] = false; }
+Tensor masks(Tensor x, const float *v, const int *list) {
+  Tensor a = at::empty_like(x), b = at::empty_like(x), c = at::empty_like(x), d = at::empty_like(x);
+  markPositive<<<1, 8>>>(v, a.data_ptr<bool>());
+  // CHECK: :[[@LINE-1]]:{{.*}} warning: the kernel marks some elements of 'a', and nothing sets the others
+  bool *listed = b.data_ptr<bool>();
+  markListed<<<1, 8>>>(list, listed);
+  // CHECK: :[[@LINE-1]]:{{.*}} warning: the kernel marks some elements of 'b'
+  markAll<<<1, 8>>>(v, c.data_ptr<bool>());
+  decide<<<1, 8>>>(v, d.data_ptr<bool>());
+  Tensor e = at::empty_like(x), f = at::empty_like(x);
+  markPositive<<<1, 8>>>(v, e.data_ptr<bool>());
+  markRest<<<1, 8>>>(v, e.data_ptr<bool>());
+  bool *both = f.data_ptr<bool>();
+  markPositive<<<1, 8>>>(v, both);
+  markRest<<<1, 8>>>(v, both);
+  return a;
+}

@@ -18,3 +18,11 @@ void inReals(float *v, int n) {
   const int workers = ceil(n / 2.0);
   pairs<<<ceil(workers / 256.0), 256>>>(v, n);
 }
+void withoutParentheses(float *v, int n, int size) {
+  pairs<<<n + size - 1 / size, size>>>(v, n);
+  // CHECK: :[[@LINE-1]]:11: warning: only the 1 is divided
+  const int blocks = n + 256 - 1 / 256;
+  // CHECK: :[[@LINE-1]]:22: warning: only the 1 is divided
+  pairs<<<blocks, 256>>>(v, n);
+  pairs<<<(n + size - 1) / size, size>>>(v, n);
+}

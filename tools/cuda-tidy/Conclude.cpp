@@ -238,7 +238,7 @@ int Conclusion::run(const Baseline &Known) {
 
   // Baselines and fixes go by each use, so that none depends on another.
   Shown = Findings;
-  joinByCause(Shown, Fingerprints);
+  joinByCause(Shown, Fingerprints, Whole.IsOfProject);
   if (Given.Migrate && !needsReport())
     printLeftOver(Shown, Sources, Given.Diff ? errs() : outs());
   else if (!Given.Diff)

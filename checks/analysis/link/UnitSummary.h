@@ -95,6 +95,9 @@ struct Habit {
   unsigned MostApart = 0;
   /// Whether it does harm to fix some of its places and leave others.
   bool IsFixedWhole = false;
+  /// Whether its places matter so little that a whole project's report should
+  /// not list even a handful.
+  bool IsMinor = false;
 };
 
 struct UnitSummary {

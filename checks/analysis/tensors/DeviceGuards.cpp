@@ -175,6 +175,17 @@ const Expr *DeviceGuards::blindChoiceIn(const Function &Outermost) {
              : nullptr;
 }
 
+const Expr *DeviceGuards::unnamedIn(const Function &Outermost) {
+  for (const Stmt *S : Outermost.statementsOf<ExprWithCleanups>())
+    if (const auto &Whole = *cast<Expr>(S);
+        isGuardClass(frameworkOf(Whole.getType())) &&
+        isa<CXXConstructExpr>(
+            Whole.IgnoreImplicit()->IgnoreParenCasts()->IgnoreImplicit()) &&
+        isa_and_nonnull<CompoundStmt>(Outermost.parent(S)))
+      return &Whole;
+  return nullptr;
+}
+
 Clause DeviceGuards::atBinding(std::optional<PythonClaim> Calls, unsigned) {
   return Calls && AsksPython ? Clause{"", false, {Calls->asPremise()}}
                              : Clause();

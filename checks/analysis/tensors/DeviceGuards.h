@@ -20,6 +20,9 @@ public:
   /// device that is current already. Else null.
   const clang::Expr *blindChoiceIn(const Function &Outermost);
 
+  /// A guard in \p Outermost that has no name, and so ends at once; or null.
+  const clang::Expr *unnamedIn(const Function &Outermost);
+
 private:
   bool isAssumed(const clang::FunctionDecl &Decl, unsigned) override;
   Clause atCall(const Function &Caller, const clang::CallExpr &Call,

@@ -234,19 +234,29 @@ bool Tensors::isLaunchedOn(const VarDecl &Variable, const Use &At) {
                    mentions(Call.At, Variable);
           }))
     return false;
-  return isa<ParmVarDecl>(Variable) &&
-         llvm::any_of(callsOn(Variable), [&](const Use &Data) {
-           if (!givesData(frameworkCalledBy(Data.At)))
-             return false;
-           // After `t = t.to(device)`, the kernel gets another tensor.
-           const std::optional<Use> Value = valueOf(
-               {Data.In, plainTensor(*operandOf(*cast<CallExpr>(Data.At)))});
-           return Value && !Value->At &&
-                  llvm::any_of(launchesGiven(U, Data), [&](const Use &Given) {
-                    return Text.covers(Given, At) &&
-                           (Text.precedes(Given, At) || Text.covers(At, Given));
-                  });
-         });
+  // A tensor that the function makes beside its inputs is pinned only on
+  // request.
+  const auto Pins = [](const Use &Call) {
+    return frameworkCalledBy(Call.At) == Framework::Pins;
+  };
+  if (!isa<ParmVarDecl>(Variable) &&
+      (!Variable.getInit() ||
+       !parameterBehind(
+           {U.get<Values>().ownerOf(Variable), Variable.getInit()}) ||
+       llvm::any_of(Text.all<CallExpr>(outermostOf(*At.In)), Pins)))
+    return false;
+  return llvm::any_of(callsOn(Variable), [&](const Use &Data) {
+    if (!givesData(effectOf(Data.At)))
+      return false;
+    // After `t = t.to(device)`, the kernel gets another tensor.
+    const std::optional<Use> Value =
+        valueOf({Data.In, plainTensor(*operandOf(*cast<CallExpr>(Data.At)))});
+    return Value && (!Value->At || Value->At == Variable.getInit()) &&
+           llvm::any_of(launchesGiven(U, Data), [&](const Use &Given) {
+             return Text.covers(Given, At) &&
+                    (Text.precedes(Given, At) || Text.covers(At, Given));
+           });
+  });
 }
 
 /// By a test on the way to \p At, or by a guard that takes only a GPU.

@@ -260,11 +260,33 @@ std::optional<Use> Tensors::sourceOf(Use Value) {
   return std::nullopt;
 }
 
+Framework Tensors::effectOf(const Stmt *S) {
+  const auto *Call = dyn_cast_or_null<CallExpr>(S);
+  const Function *Helper = Call && operandOf(*Call)
+                               ? U.code().find(Call->getDirectCallee())
+                               : nullptr;
+  const auto *Body =
+      Helper ? dyn_cast<CompoundStmt>(Helper->decl().getBody()) : nullptr;
+  const auto *Exit = Body && Body->size() == 1
+                         ? dyn_cast<ReturnStmt>(Body->body_front())
+                         : nullptr;
+  const auto *Inner = dyn_cast_or_null<CallExpr>(
+      Exit && Exit->getRetValue() ? plainTensor(*Exit->getRetValue())
+                                  : nullptr);
+  const Framework Does = frameworkCalledBy(Inner);
+  return givesData(Does) && operandOf(*Inner) &&
+                 Helper->decl().getNumParams() == 1 &&
+                 variableIn(*operandOf(*Inner)) ==
+                     Helper->decl().getParamDecl(0)
+             ? Does
+             : frameworkCalledBy(S);
+}
+
 std::optional<DataUse> Tensors::dataBehind(Use Pointer) {
   const std::optional<Use> Source =
       IsExtension ? sourceOf(Pointer) : std::nullopt;
   const auto *Call = Source ? dyn_cast<CallExpr>(Source->At) : nullptr;
-  return frameworkCalledBy(Call) == Framework::Data && operandOf(*Call)
+  return effectOf(Call) == Framework::Data && operandOf(*Call)
              ? std::optional(DataUse{Source->In, Call})
              : std::nullopt;
 }

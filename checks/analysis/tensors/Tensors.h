@@ -60,6 +60,10 @@ public:
   /// Follows \p Value through variables, to an expression or a parameter.
   std::optional<Use> sourceOf(Use Value);
 
+  /// What \p Call does, or the one call does that a helper only returns for its
+  /// tensor, as in `return t.data_ptr<T>();`.
+  Framework effectOf(const clang::Stmt *Call);
+
   /// The `data_ptr` that \p Pointer is, behind variables and casts.
   std::optional<DataUse> dataBehind(Use Pointer);
 

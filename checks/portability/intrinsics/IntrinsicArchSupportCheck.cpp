@@ -17,7 +17,7 @@ namespace cuda_tidy {
 namespace {
 
 /// Every instantiation of one use in the source.
-struct Site {
+struct FeatureSite {
   SmallVector<const FeatureUse *, 1> Uses;
   /// The one to report, if any target lacks it.
   const FeatureUse *Fault = nullptr;
@@ -30,7 +30,8 @@ public:
 
 private:
   void checkUnit(Unit &U, const Pass &P) override;
-  void reportRemoved(Unit &U, const Pass &P, const Site &S, StringRef Message);
+  void reportRemoved(Unit &U, const Pass &P, const FeatureSite &S,
+                     StringRef Message);
   void reportOwnShuffle(Unit &U, const FunctionDecl &Own);
 };
 
@@ -46,7 +47,7 @@ static std::string describe(const Feature &What, const Pass &P,
 }
 
 void IntrinsicArchSupportCheck::reportRemoved(Unit &U, const Pass &P,
-                                              const Site &S,
+                                              const FeatureSite &S,
                                               StringRef Message) {
   const FeatureUse &Call = *S.Fault;
   const Fix Whole = U.get<FullMaskFixes>().take(P, Call);
@@ -116,7 +117,8 @@ void IntrinsicArchSupportCheck::checkUnit(Unit &U, const Pass &P) {
       reportOwnShuffle(U, *cast<FunctionDecl>(D));
   const SourceManager &SM = U.sources();
   const FeatureUses &Features = U.get<FeatureUses>();
-  llvm::MapVector<std::pair<SourceLocation, const Feature *>, Site> Sites;
+  llvm::MapVector<std::pair<SourceLocation, const Feature *>, FeatureSite>
+      Sites;
   for (const FeatureUse &Use : Features.uses()) {
     const Feature *What = Use.What;
     if (What->lackingAmong(P.allTargets(), P.toolkit()).empty() ||
@@ -135,7 +137,7 @@ void IntrinsicArchSupportCheck::checkUnit(Unit &U, const Pass &P) {
       Key = Key.getLocWithOffset(
           1 - static_cast<int>(SM.getSpellingColumnNumber(Key)));
     const bool IsTypedWmma = IsWmma && !What->Type.empty();
-    Site &S = Sites[{Key, IsTypedWmma ? nullptr : What}];
+    FeatureSite &S = Sites[{Key, IsTypedWmma ? nullptr : What}];
     S.Uses.push_back(&Use);
 
     const std::optional<Varies> Reason = Features.variation(Use);
@@ -154,7 +156,7 @@ void IntrinsicArchSupportCheck::checkUnit(Unit &U, const Pass &P) {
     addTargets(S.Lacking, Lacking);
   }
 
-  for (const Site &S : llvm::make_second_range(Sites)) {
+  for (const FeatureSite &S : llvm::make_second_range(Sites)) {
     if (!S.Fault)
       continue;
     const Feature &What = *S.Fault->What;

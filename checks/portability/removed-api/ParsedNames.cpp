@@ -61,6 +61,10 @@ public:
                                 : Value->getType();
     Out.Declared.try_emplace(D->getName(), true).first->second &=
         isDeviceProp(Type);
+    if (D->getDeclContext()->isNamespace() &&
+        !removedApisNamed(D->getName()).empty())
+      Out.Qualified.insert(pathOf(D->getDeclContext()) +
+                           "::" + D->getName().str());
     if (isa<TemplateTypeParmDecl>(D))
       Out.TypeParameters.insert(D->getName());
     if (isa<TemplateDecl>(D))

@@ -30,6 +30,8 @@ struct ParsedNames {
   /// For each name that the user declares, whether it always stands for a
   /// cudaDeviceProp.
   llvm::StringMap<bool> Declared;
+  /// Those in namespaces, as `cub::Max`.
+  llvm::StringSet<> Qualified;
   llvm::StringSet<> Templates;
   llvm::StringSet<> TypeParameters;
   /// What `cg` stands for after `namespace cg = cooperative_groups`.

@@ -6,6 +6,7 @@
 #include "portability/removed-api/CaseFix.h"
 #include "portability/removed-api/DebugFlags.h"
 #include "portability/removed-api/FunctorBaseFix.h"
+#include "portability/removed-api/OldDispatches.h"
 #include "portability/removed-api/PropertyFix.h"
 #include "portability/removed-api/ReferenceFix.h"
 #include "portability/removed-api/Replacements.h"
@@ -135,6 +136,8 @@ void RemovedApiCheck::checkUnit(Unit &U, const Pass &) {
                "' was removed in CUDA 13; leave out the last argument, "
                "debug_synchronous",
            dropDebugFlag(U, *Call));
+  for (const auto &[Loc, Repair] : oldDispatchesIn(U))
+    report(Loc, oldDispatch().Advice, Repair);
   llvm::DenseSet<std::pair<SourceLocation, const RemovedApi *>> Reported;
   for (const RemovedUse &Use : U.get<RemovedUses>().all()) {
     const RemovedApi &Api = *Use.Api;

@@ -204,7 +204,8 @@ static bool isUse(Unit &U, const RemovedApi &Api, TokenInText Name) {
   if (Api.Kind == RemovedApi::Template)
     return isReferenceType(Name.Text.drop_front(Name.At + 1)) &&
            (IsResolved || !Parsed.Templates.contains(Api.Name));
-  if (!IsResolved && Parsed.Declared.contains(Name->Text) && !IsScoped)
+  if (!IsResolved && (IsScoped ? Parsed.Qualified.contains(Api.Name)
+                               : Parsed.Declared.contains(Name->Text)))
     return false;
   const bool MeansDefault =
       llvm::any_of(

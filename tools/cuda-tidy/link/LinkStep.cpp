@@ -181,7 +181,7 @@ Linked linkOutcomes(Session &Run, MutableArrayRef<Outcome> Outcomes,
   requireAgreement(Whole.Findings, Outcomes, All, IsShard);
   joinFixesAcrossFiles(Whole.Findings);
   Whole.Uninstantiated = uninstantiatedIn(Outcomes, Others);
-  Whole.CoversHeaders = All.IsWholeProject && !IsShard;
+  Whole.IsOfProject = All.IsWholeProject && !IsShard;
   return Whole;
 }
 

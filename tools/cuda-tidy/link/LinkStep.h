@@ -17,8 +17,8 @@ struct Linked {
   std::vector<Finding> Silenced;
   /// How many findings were left out, as nothing launches their kernels.
   size_t Unlaunched = 0;
-  /// Whether all files that include a header were analysed.
-  bool CoversHeaders = false;
+  /// Whether a whole project was analysed, and so all users of a header.
+  bool IsOfProject = false;
 };
 
 /// \p Others are the files of other shards, which lend their summaries and no

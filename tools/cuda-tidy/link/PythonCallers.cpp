@@ -40,8 +40,12 @@ PythonCallers::modulesNaming(StringRef Name, bool OnlyShipped) {
   }
   std::vector<ArrayRef<PythonLine>> Found;
   for (auto &[Text, IsShipped, Lines] : *Modules)
-    if ((IsShipped || !OnlyShipped) && StringRef(Text).contains(Name))
-      Found.emplace_back(Lines ? *Lines : Lines.emplace(parsePython(Text)));
+    if (StringRef(Text).contains(Name)) {
+      if (!Lines)
+        Lines = parsePython(Text);
+      if (IsShipped || !OnlyShipped || definesAutogradFunction(*Lines))
+        Found.emplace_back(*Lines);
+    }
   return Found;
 }
 

@@ -20,7 +20,8 @@ private:
   struct Module {
     std::string Text;
     /// Whether it is a part of a package. A script makes its own tensors, and
-    /// says nothing of what users pass.
+    /// says nothing of what users pass, unless it wraps an operator for
+    /// autograd.
     bool IsShipped;
     std::optional<std::vector<PythonLine>> Lines = {};
   };

@@ -34,6 +34,8 @@ private:
   bool isSavedDense(size_t Index, unsigned &Steps) const;
 };
 
+bool definesAutogradFunction(llvm::ArrayRef<PythonLine> Module);
+
 } // namespace cuda_tidy
 
 #endif

@@ -192,4 +192,12 @@ __device__ unsigned LaneId(), WarpId(), LaneMaskLt(), LaneMaskLe(),
 } // namespace cub
 #endif
 
+#if __LACKS_DeprecatedTypeProperties
+// What PyTorch's dispatch macros call.
+namespace detail {
+template <class _Tp>
+auto scalar_type(const _Tp &__type) -> decltype(__type.scalarType());
+} // namespace detail
+#endif
+
 #endif

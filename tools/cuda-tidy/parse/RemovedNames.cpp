@@ -102,6 +102,8 @@ static bool isInHeader(const RemovedApi &Api) {
 SmallVector<const RemovedApi *> standInsFor(StringRef Name, StringRef Error) {
   if (Name == deviceSideWait().Name)
     return {&deviceSideWait()};
+  if (Name == oldDispatch().Name)
+    return {&oldDispatch()};
   return llvm::filter_to_vector(
       removedApisNamed(Name), [&](const RemovedApi *Api) {
         if (Error.starts_with("no matching ") && !Api->scope().empty())

@@ -6,16 +6,21 @@ using namespace llvm;
 
 namespace cuda_tidy {
 
-/// Code that is not built takes one decision, whatever is wrong with it.
-static Habit habitOf(const Finding &F) {
+static Habit habitOf(const Finding &F, bool IsOfProject) {
+  constexpr unsigned MostMinor = 3;
   if (!F.MayBeJoined)
     return {};
-  return F.IsUnbuilt ? Habit{"no build file names these files", /*MostApart=*/3}
-                     : F.Usual;
+  // Code that is not built takes one decision, whatever is wrong with it.
+  if (F.IsUnbuilt)
+    return {"no build file names these files", /*MostApart=*/1};
+  if (IsOfProject && categoryOf(F) == Category::Pedantic)
+    return {"these findings are all pedantic", MostMinor};
+  return IsOfProject && F.Usual.IsMinor ? Habit{F.Usual.Text, MostMinor}
+                                        : F.Usual;
 }
 
-static void noteHabit(Finding &First, size_t Count) {
-  First.Notes.push_back({habitOf(First).Text + ", so this finding stands for " +
+static void noteHabit(Finding &First, const Habit &Usual, size_t Count) {
+  First.Notes.push_back({Usual.Text + ", so this finding stands for " +
                              std::to_string(Count) +
                              " places; set ReportEach to report each one",
                          First.Main.Where,
@@ -61,10 +66,10 @@ void shortenUses(Finding &F) {
 }
 
 void joinByCause(std::vector<Finding> &Findings,
-                 std::vector<Fingerprint> &Prints) {
+                 std::vector<Fingerprint> &Prints, bool IsOfProject) {
   std::map<std::tuple<std::string, std::string, Category>, size_t> Habits;
   for (const Finding &F : Findings)
-    if (const Habit Usual = habitOf(F); !Usual.Text.empty())
+    if (const Habit Usual = habitOf(F, IsOfProject); !Usual.Text.empty())
       ++Habits[{F.Check, Usual.Text, categoryOf(F)}];
   struct Group {
     size_t Index;
@@ -78,7 +83,7 @@ void joinByCause(std::vector<Finding> &Findings,
   std::vector<Finding> Kept;
   std::vector<Fingerprint> KeptPrints;
   for (const auto &[Index, F] : enumerate(Findings)) {
-    const Habit Usual = habitOf(F);
+    const Habit Usual = habitOf(F, IsOfProject);
     const size_t Alike = Habits[{F.Check, Usual.Text, categoryOf(F)}];
     const bool IsHabit = Alike > Usual.MostApart;
     if (IsHabit || !F.Cause.File.empty()) {
@@ -94,7 +99,7 @@ void joinByCause(std::vector<Finding> &Findings,
       if (!IsNew) {
         Finding &First = Kept[Entry->second.Index];
         if (!std::exchange(Entry->second.IsExplained, true))
-          IsHabit ? noteHabit(First, Alike) : noteMacro(First);
+          IsHabit ? noteHabit(First, Usual, Alike) : noteMacro(First);
         addUse(First, F);
         copy_if(F.Main.Edits, std::back_inserter(First.Main.Edits),
                 [&Seen = Entry->second.Edits](const Edit &E) {

@@ -9,8 +9,9 @@ namespace cuda_tidy {
 
 /// The first use keeps its place and its fingerprint, and takes the others as
 /// notes, with their edits. \p Prints is empty, or has one for each finding.
+/// The report of a whole project joins minor findings sooner.
 void joinByCause(std::vector<Finding> &Findings,
-                 std::vector<Fingerprint> &Prints);
+                 std::vector<Fingerprint> &Prints, bool IsOfProject);
 
 /// Keeps the first few of those notes, for a terminal.
 void shortenUses(Finding &F);

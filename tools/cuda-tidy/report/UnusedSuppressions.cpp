@@ -44,7 +44,7 @@ std::vector<Finding> unusedNoLints(ArrayRef<Outcome> Outcomes,
     for (const NoLint &Comment : O.Result.NoLints) {
       const std::string &File = identityOf(Comment.Where.File);
       if (Unfinished.contains(File) ||
-          (!Whole.CoversHeaders && File != identityOf(O.File)))
+          (!Whole.IsOfProject && File != identityOf(O.File)))
         continue;
       const GlobList Named(Comment.Glob),
           Enabled(O.Of->Settings.Options.Checks.value_or(""));

@@ -55,6 +55,9 @@ StringRef missingApi(const Finding &Error) {
     return OldAllocator;
   const StringRef Text = Error.Main.Text;
   const auto [Start, Rest] = Text.split('\'');
+  if (isCompileError(Error) && Start == "no viable conversion from " &&
+      Rest.split('\'').first.ends_with(oldDispatch().Name))
+    return oldDispatch().Name;
   const auto SaysHostOnly = [](const Message &M) {
     return StringRef(M.Text).contains("call to __host__ function from __");
   };
