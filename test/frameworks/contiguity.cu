@@ -208,3 +208,10 @@ Tensor besideIndices(Tensor rows, Tensor columns, Tensor a, Tensor b) {
                          // CHECK: :[[@LINE-1]]:{{.*}} warning: 'b' is indexed as if dense
   return out;
 }
+
+__global__ void cached(float *to, const float *from) { to[threadIdx.x] = __ldg(from + threadIdx.x); }
+void readThroughCache(Tensor out, Tensor in) {
+  TORCH_CHECK(out.is_contiguous());
+  cached<<<1, 32>>>(out.data_ptr<float>(), in.data_ptr<float>());
+// CHECK: :[[@LINE-1]]:{{.*}} warning: 'in' is indexed as if dense
+}

@@ -5,6 +5,7 @@
 #include "analysis/code/Syntax.h"
 #include "analysis/host/ApiCalls.h"
 #include "analysis/value/Values.h"
+#include "clang/AST/Attr.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
@@ -110,6 +111,12 @@ Usage PointerFlow::ofArgument(const CallExpr &Call, const Expr &Argument) {
         cubParameter(*Callee->getParamDecl(Index)) == Framework::Input;
     return {IsInput, IsInput};
   }
+  // `__ldg(v + i)` and CUB's `Load(v, items)`
+  if (Callee->hasAttr<CUDADeviceAttr>() && !Callee->hasAttr<CUDAHostAttr>())
+    return {isa<CXXMethodDecl>(Callee) &&
+                frameworkOf(cast<CXXMethodDecl>(Callee)->getParent()) ==
+                    Framework::BlockCollective,
+            Argument.getType()->getPointeeType().isConstQualified()};
   // Any other library is told the layout, or takes one element.
   const ApiFunction *Api = apiOf(Call, U.toolkit());
   return Api && Api->Does == Action::Copies
