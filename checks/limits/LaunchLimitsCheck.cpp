@@ -185,14 +185,13 @@ static bool isThreadsOfSm(const Term &Width) {
   if (T.Kind != Op::Minimum)
     return frameworkOf(T.holder()) == Framework::ThreadsOfSm;
   const auto IsData = [](const Term *Side) {
-    return findIn(*Side,
-                  [](const Term &Part) {
-                    return llvm::is_contained(
-                        {Framework::Count, Framework::Extent},
-                        frameworkCalledBy(Part.Origin));
-                  }) &&
-           !findIn(*Side,
-                   [](const Term &Part) { return Part.Kind == Op::Minimum; });
+    return findUnder(
+        *Side,
+        [](const Term &Part) {
+          return isPolynomial(Part) ||
+                 (Part.Kind == Op::Divide && Part.Operands[1]->constant());
+        },
+        isCount);
   };
   return (isThreadsOfSm(*T.Operands[0]) && IsData(T.Operands[1])) ||
          (isThreadsOfSm(*T.Operands[1]) && IsData(T.Operands[0]));
@@ -206,7 +205,10 @@ bool LaunchLimitsCheck::checkUnbounded(Unit &U, const Launch &L) {
            Facts(U, Facts::AsSize).of(*L.In, Side).Range.Highest > Most;
   };
   const Limits &Most = commonLimits();
-  if (isThreadsOfSm(U.get<Values>().term(*L.In, L.Block.field("x")))) {
+  if (isThreadsOfSm(U.get<Values>().term(*L.In, L.Block.field("x"))) &&
+      Facts(U, Facts::AsSize).of(*L.In, L.Block.field("x")).Range.Highest >
+          Most.ThreadsPerBlock &&
+      !mayBoundCounts(U, L)) {
     report(L.Call->getBeginLoc(),
            "the block may be as large as a multiprocessor holds, but most "
            "GPUs allow a block only " +

@@ -192,10 +192,14 @@ void StreamMismatchCheck::checkChoiceOfStreams(Unit &U, const Function &F) {
   bool HasOwnHandle = false;
   for (const Stmt *S : F.statementsOf<CallExpr>()) {
     const auto &Call = *cast<CallExpr>(S);
-    if (Streams.passesDefaultStream({&F, &Call}))
+    if (Streams.passes({&F, &Call}, Framework::DefaultStream))
       reportOnce(F, Call,
                  "this call is given the default stream for a tensor's data, "
                  "and not PyTorch's current stream");
+    else if (Streams.passes({&F, &Call}, Framework::PoolStream))
+      reportOnce(F, Call,
+                 "this call is given a side stream for a tensor's data, which "
+                 "does not wait for PyTorch's current stream");
     else if (!HasOwnHandle && Streams.usesOwnHandle({&F, &Call}))
       HasOwnHandle = reportOnce(
           F, Call,

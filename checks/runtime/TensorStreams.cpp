@@ -182,7 +182,17 @@ std::optional<Clause> TensorStreams::doubtAbout(const Event &E) {
   return holds(Unless) ? std::nullopt : std::optional(Unless);
 }
 
-bool TensorStreams::passesDefaultStream(const Use &Place) {
+/// Whether \p F could join a side stream with the current one, or swap them.
+static bool namesCurrentStream(Unit &U, const Function &F) {
+  return llvm::any_of(
+      U.get<Nests>().all<CallExpr, CXXConstructExpr>(outermostOf(F)),
+      [](const Use &Each) {
+        return frameworkCalledBy(Each.At) == Framework::CurrentStream ||
+               frameworkOf(Each.At->getType()) == Framework::StreamGuardClass;
+      });
+}
+
+bool TensorStreams::passes(const Use &Place, Framework Stream) {
   const auto &Call = *cast<CallExpr>(Place.At);
   const FunctionDecl *Callee = Call.getDirectCallee();
   Tensors &All = U.get<Tensors>();
@@ -190,12 +200,14 @@ bool TensorStreams::passesDefaultStream(const Use &Place) {
          U.toolkit().isUserCode(Callee->getLocation()) &&
          llvm::any_of(Call.arguments(),
                       [&](const Expr *Argument) {
-                        return frameworkCalledBy(
-                                   All.streamBehind({Place.In, Argument})) ==
-                               Framework::DefaultStream;
+                        return frameworkCalledBy(All.streamBehind(
+                                   {Place.In, Argument})) == Stream;
                       }) &&
          All.deviceDataOf(outermostOf(*Place.In)) &&
-         !isFenced(Place, /*IsOnSide=*/false, /*IsBlocking=*/true);
+         (Stream == Framework::DefaultStream
+              ? !isFenced(Place, /*IsOnSide=*/false, /*IsBlocking=*/true)
+              : !Waiting.contains(&outermostOf(*Place.In)) &&
+                    !namesCurrentStream(U, *Place.In));
 }
 
 /// Whether \p F makes \p Handle, and only gives it to calls of its library that

@@ -19,9 +19,10 @@ public:
   /// premise if the function takes the data itself.
   std::optional<Clause> doubtAbout(const Event &E);
 
-  /// Whether \p Call hands PyTorch's default stream to a function of another
-  /// file, in a function that takes a tensor's data and does not wait.
-  bool passesDefaultStream(const Use &Call);
+  /// Whether \p Call hands PyTorch's default \p Stream, or one from the pool,
+  /// to a function of another file, in a function that takes a tensor's data
+  /// and does not wait.
+  bool passes(const Use &Call, Framework Stream);
 
   /// Whether the call at \p Place has a library work on a tensor's data, with a
   /// handle that the function makes and gives no stream.

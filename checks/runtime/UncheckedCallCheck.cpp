@@ -124,7 +124,7 @@ void UncheckedCallCheck::checkFunction(Unit &U, const Function &F,
     if (sendsFixedSize(U, F, *Call))
       countAs(
           {"copies to the device and fills go unchecked if their size is fixed",
-           /*MostApart=*/UINT_MAX, /*IsFixedWhole=*/false, /*IsMinor=*/true});
+           /*MostApart=*/UINT_MAX, /*IsFixedWhole=*/false, MostMinorApart});
     Dropping.addWarning(U, *Call, habitOf(*Call));
     if (WhyPedantic)
       notePedantic(WhyPedantic);

@@ -109,10 +109,6 @@ void DivergentBarrierCheck::checkThreads(Unit &U, const Pass &P) {
                       : " is not reached by all threads of the block alike"));
       if (isLoop(Branch->At) && readsBlockIndex(*Branch->Subject))
         countAs({"many grid-stride loops hold a barrier", /*MostApart=*/10});
-      else if (Site != Barrier->At && !Is)
-        countAs({"many calls lead to the barrier in '" +
-                     Barrier->In->Runs->decl().getNameAsString() + "'",
-                 /*MostApart=*/10, /*IsFixedWhole=*/false, /*IsMinor=*/true});
       noteDifference(*Branch, "threads of a block");
       if (Site != Barrier->At)
         note(Barrier->At->getBeginLoc(), "the barrier is here");

@@ -1,4 +1,5 @@
 #include "threads/FreshTensors.h"
+#include "analysis/code/Callers.h"
 #include "analysis/code/Syntax.h"
 #include "analysis/host/PointerFlow.h"
 #include "analysis/tensors/Keepers.h"
@@ -42,12 +43,19 @@ static bool mayBeUsedEarlier(Unit &U, const Keeper &Kept, const Use &Data,
 bool isOnlyUse(Unit &U, const Launch &L, const DataUse &Data,
                const VarDecl *Pointer) {
   const Function &Whole = outermostOf(*L.In);
+  const auto Names = [&](const Expr *Argument) {
+    return Pointer && mentions(Argument, *Pointer);
+  };
   const auto IsLaterUse = [&](const Use &Name) {
     return cast<DeclRefExpr>(Name.At)->getDecl() == Pointer &&
            U.get<Nests>().precedes({L.In, L.Call}, Name) &&
            !L.In->encloses(L.Call, Name.At);
   };
-  return llvm::none_of(U.get<Nests>().all<DeclRefExpr>(Whole), IsLaterUse) &&
+  // Another round, or a caller in C++, may set the rest.
+  return endOfEarlierCode(U, {L.In, L.Call}) == L.Call->getEndLoc() &&
+         llvm::none_of(Whole.uses(), callAt) &&
+         llvm::count_if(L.Arguments, Names) <= 1 &&
+         llvm::none_of(U.get<Nests>().all<DeclRefExpr>(Whole), IsLaterUse) &&
          freshMakerOf(U, {Data.In, Data.name()},
                       Whole.decl().getBody()->getEndLoc(), createsUnset);
 }

@@ -173,7 +173,11 @@ void GridRoundingCheck::checkPrecedence(Unit &U, const Launch &L,
       AsOperator(Known.source(*L.In, sideOf(L.Grid, Axis)), BO_Sub);
   const auto *Sum = Whole ? AsOperator(Whole->getLHS(), BO_Add) : nullptr;
   const auto *Quotient = Sum ? AsOperator(Whole->getRHS(), BO_Div) : nullptr;
-  if (Quotient && Known.integer(*L.In, {Quotient->getLHS(), {}}) == 1)
+  const auto TextOf = [&](const Expr *E) {
+    return U.edits().text(E->getSourceRange());
+  };
+  if (Quotient && TextOf(Quotient->getLHS()) == "1" &&
+      TextOf(Quotient->getRHS()) == TextOf(Sum->getRHS()))
     report(Whole->getBeginLoc(),
            "only the 1 is divided, so the grid has a block for each item; the "
            "sum needs parentheses");

@@ -362,7 +362,7 @@ void IndexOverflowCheck::checkThreads(Unit &U, const Pass &P) {
                 *U.get<Programs>().of(F)->Values.lookup(Product));
           }))
         countAs({"many kernels count their threads in 32 bits",
-                 /*MostApart=*/10, /*IsFixedWhole=*/false, /*IsMinor=*/true});
+                 /*MostApart=*/10, /*IsFixedWhole=*/false, MostMinorApart});
       if (WhyPedantic)
         notePedantic(WhyPedantic);
       noteInstantiation(F.decl());

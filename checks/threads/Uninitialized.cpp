@@ -515,7 +515,10 @@ const Step *markingOf(const Program &Code, const VarDecl &Given) {
     First = First ? First : &S;
     if (S.What != Step::Write || !S.Value || !S.Value->constant() ||
         S.Value->constant() != First->Value->constant() ||
-        !(IsOfData(*S.Subject) || DataTests.finds(S)))
+        !(IsOfData(*S.Subject) || DataTests.finds(S)) ||
+        // Two ways to one element may be all ways.
+        (&S != First && !IsOfData(*S.Subject) &&
+         areAlike(*S.Subject, *First->Subject)))
       return nullptr;
   }
   return First && isFollowed(Code, Parameter) ? First : nullptr;

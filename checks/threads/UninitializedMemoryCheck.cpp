@@ -373,8 +373,14 @@ void UninitializedMemoryCheck::checkReductions(const Pass &P,
                         (S.Memory == Step::Global ||
                          (S.Memory == Step::Shared &&
                           S.Subject->UniformIn == Uniformity::Block));
+    const auto *Atomic =
+        S.What == Step::Atomic ? dyn_cast<CallExpr>(S.At) : nullptr;
+    const Term *Value = Atomic && Atomic->getNumArgs() == 2
+                            ? Code.Values.lookup(Atomic->getArg(1))
+                        : Stores ? S.Value
+                                 : nullptr;
     const Term *Stored =
-        Stores ? findUnder(*S.Value, StaysInThread, IsReduction) : nullptr;
+        Value ? findUnder(*Value, StaysInThread, IsReduction) : nullptr;
     const Term *Sum = !Stored && S.isAccess()
                           ? findUnder(*S.Subject, StaysInThread, IsReduction)
                           : Stored;

@@ -17,7 +17,7 @@ Clause ZeroedOutputs::atCall(const Function &Caller, const CallExpr &Call,
   Use Name{&Caller, plainTensor(*Arguments[Index]->IgnoreParenCasts())};
   if (const std::optional<DataUse> Data = U.get<Tensors>().dataBehind(Name))
     Name = {Data->In, Data->name()};
-  else if (frameworkCalledBy(Name.At) == Framework::MakesAccessor)
+  else if (U.get<Tensors>().effectOf(Name.At) == Framework::MakesAccessor)
     Name.At = DataUse{&Caller, cast<CallExpr>(Name.At)}.name();
   const VarDecl *Variable = Name.At ? variableIn(*Name.At) : nullptr;
   const Function &Outermost = outermostOf(Caller);

@@ -123,9 +123,11 @@ static void findDead(LoopTree &Loops, const Function &F,
       const auto S = Element.getAs<CFGStmt>();
       const auto *Name = S ? dyn_cast<DeclRefExpr>(S->getStmt()) : nullptr;
       const auto *Local = Name ? dyn_cast<VarDecl>(Name->getDecl()) : nullptr;
-      // A lambda names a constant without capturing it.
-      if (!Local || Local->getDeclContext() != &F.decl() ||
-          !Local->hasLocalStorage() || !Local->getType()->isScalarType() ||
+      // A lambda names a constant without capturing it, and keeps its own
+      // captures from call to call.
+      if (!Local || Local->isInitCapture() ||
+          Local->getDeclContext() != &F.decl() || !Local->hasLocalStorage() ||
+          !Local->getType()->isScalarType() ||
           Local->isUsableInConstantExpressions(Local->getASTContext()))
         continue;
       size_t &Last = LastUse[Local];

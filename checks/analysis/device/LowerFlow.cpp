@@ -179,6 +179,7 @@ void Lowering::runBlocks(const LoopTree::Region &Region) {
   llvm::DenseSet<unsigned> Dead;
   for (const CFGBlock *B : Region.Blocks) {
     const LoopTree::Place &Here = Active->Loops.placeOf(B);
+    // A loop's header is a block of the region around it too.
     if (!Region.Outer)
       for (const VarDecl *Variable : Here.Dead)
         if (const Term *Place = Addresses.lookup(Variable);

@@ -95,10 +95,12 @@ struct Habit {
   unsigned MostApart = 0;
   /// Whether it does harm to fix some of its places and leave others.
   bool IsFixedWhole = false;
-  /// Whether its places matter so little that a whole project's report should
-  /// not list even a handful.
-  bool IsMinor = false;
+  /// The same as MostApart, for the report of a whole project.
+  unsigned MostApartInProject = MostApart;
 };
+
+/// For what matters so little that a project should not list even a handful.
+constexpr unsigned MostMinorApart = 3;
 
 struct UnitSummary {
   SharedFacts Gives;

@@ -106,12 +106,22 @@ DeviceGuards::choicesIn(const Function &Outermost) {
         (Setters.contains(Body) && !Body->enclosing()))
       Found.push_back({Place});
   }
+  // Such a guard ends with its branch.
+  const auto OnlyLeadsToGuard = [&](const Function *In, const Expr *Test) {
+    const auto *If = dyn_cast_or_null<IfStmt>(In->statementAround(Test));
+    return If && !If->getElse() && llvm::any_of(Found, [&](const Choice &C) {
+             const auto *Block = dyn_cast_or_null<CompoundStmt>(C.Scope);
+             return C.Scope == If ||
+                    (Block == If->getThen() && Block->size() == 1);
+           });
+  };
   // `TORCH_CHECK(t.get_device() == current_device())`
   if (AsksForDevice)
     for (const auto [In, At] : Text.all<BinaryOperator>(Outermost))
       if (const auto &Test = *cast<BinaryOperator>(At);
           Test.isEqualityOp() &&
-          NamesDevice(In, Test.getLHS()) != NamesDevice(In, Test.getRHS()))
+          NamesDevice(In, Test.getLHS()) != NamesDevice(In, Test.getRHS()) &&
+          !OnlyLeadsToGuard(In, At))
         Found.push_back({{In, At}});
   return Found;
 }
@@ -179,6 +189,7 @@ const Expr *DeviceGuards::unnamedIn(const Function &Outermost) {
   for (const Stmt *S : Outermost.statementsOf<ExprWithCleanups>())
     if (const auto &Whole = *cast<Expr>(S);
         isGuardClass(frameworkOf(Whole.getType())) &&
+        frameworkOf(Whole.getType()) != Framework::StreamGuardClass &&
         isa<CXXConstructExpr>(
             Whole.IgnoreImplicit()->IgnoreParenCasts()->IgnoreImplicit()) &&
         isa_and_nonnull<CompoundStmt>(Outermost.parent(S)))

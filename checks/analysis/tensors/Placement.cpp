@@ -3,6 +3,7 @@
 #include "analysis/code/Budgets.h"
 #include "analysis/code/Names.h"
 #include "analysis/code/Syntax.h"
+#include "analysis/host/ApiCalls.h"
 #include "analysis/host/PointerFlow.h"
 #include "analysis/tensors/Shapes.h"
 #include "analysis/value/Values.h"
@@ -221,29 +222,33 @@ static bool testsPlace(const Stmt *Call) {
   return Does == Framework::TestsForHost || Does == Framework::TestsForCuda;
 }
 
-/// Whether a kernel is given the data whenever \p At runs, in a function that
-/// does not allow for pinned memory.
+/// Whether the function of \p At allows for \p Tensor to be pinned.
+static bool mayBePinned(Unit &U, const VarDecl &Tensor, const Use &At) {
+  return llvm::any_of(
+      U.get<Nests>().all<CallExpr>(outermostOf(*At.In)), [&](const Use &Place) {
+        const auto &Call = *cast<CallExpr>(Place.At);
+        const Function *Helper = U.code().find(Call.getDirectCallee());
+        const ApiFunction *Api = apiOf(Call, U.toolkit());
+        if (frameworkCalledBy(&Call) == Framework::Pins ||
+            (Api && Api->Does == Action::Registers))
+          return !isa<ParmVarDecl>(Tensor) || mentions(&Call, Tensor);
+        return (testsPlace(&Call) ||
+                (Helper &&
+                 llvm::any_of(Helper->statementsOf<CallExpr>(), testsPlace))) &&
+               mentions(&Call, Tensor);
+      });
+}
+
+/// Whether a kernel is given the data whenever \p At runs. They are those of a
+/// parameter, or of a tensor that is made beside one.
 bool Tensors::isLaunchedOn(const VarDecl &Variable, const Use &At) {
-  if (llvm::any_of(
-          Text.all<CallExpr>(outermostOf(*At.In)), [&](const Use &Call) {
-            const Function *Helper =
-                U.code().find(cast<CallExpr>(Call.At)->getDirectCallee());
-            return (testsPlace(Call.At) ||
-                    (Helper && llvm::any_of(Helper->statementsOf<CallExpr>(),
-                                            testsPlace))) &&
-                   mentions(Call.At, Variable);
-          }))
-    return false;
-  // A tensor that the function makes beside its inputs is pinned only on
-  // request.
-  const auto Pins = [](const Use &Call) {
-    return frameworkCalledBy(Call.At) == Framework::Pins;
-  };
-  if (!isa<ParmVarDecl>(Variable) &&
-      (!Variable.getInit() ||
-       !parameterBehind(
-           {U.get<Values>().ownerOf(Variable), Variable.getInit()}) ||
-       llvm::any_of(Text.all<CallExpr>(outermostOf(*At.In)), Pins)))
+  const VarDecl *Given =
+      isa<ParmVarDecl>(Variable) || !Variable.getInit()
+          ? dyn_cast<ParmVarDecl>(&Variable)
+          : parameterBehind(
+                {U.get<Values>().ownerOf(Variable), Variable.getInit()});
+  if (!Given || mayBePinned(U, *Given, At) ||
+      (Given != &Variable && mayBePinned(U, Variable, At)))
     return false;
   return llvm::any_of(callsOn(Variable), [&](const Use &Data) {
     if (!givesData(effectOf(Data.At)))

@@ -274,7 +274,11 @@ Framework Tensors::effectOf(const Stmt *S) {
       Exit && Exit->getRetValue() ? plainTensor(*Exit->getRetValue())
                                   : nullptr);
   const Framework Does = frameworkCalledBy(Inner);
+  const auto *Method =
+      Inner ? dyn_cast<CXXMethodDecl>(&Helper->decl()) : nullptr;
   return givesData(Does) && operandOf(*Inner) &&
+                 !(Method && Method->isVirtual()) &&
+                 !Call->getType()->isArithmeticType() &&
                  Helper->decl().getNumParams() == 1 &&
                  variableIn(*operandOf(*Inner)) ==
                      Helper->decl().getParamDecl(0)

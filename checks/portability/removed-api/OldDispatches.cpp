@@ -7,24 +7,21 @@ using namespace clang;
 namespace cuda_tidy {
 
 /// \p Given is the macro's own reference to its first argument.
-static Fix askForScalarType(Unit &U, const Expr &Given) {
+static const Expr *callOfTypeBehind(const Expr &Given) {
   const VarDecl *Reference = variableIn(Given);
-  const auto *Call = dyn_cast_or_null<CXXMemberCallExpr>(
-      Reference && Reference->getInit() ? plainTensor(*Reference->getInit())
-                                        : nullptr);
-  Fix Edits;
-  if (frameworkCalledBy(Call) == Framework::DeviceOf)
-    U.edits().replace(Edits, Call->getExprLoc(), "scalar_type");
-  else
-    Edits.decline("the type is not asked for here");
-  return Edits;
+  const Expr *Call = Reference && Reference->getInit()
+                         ? plainTensor(*Reference->getInit())
+                         : nullptr;
+  return frameworkCalledBy(Call) == Framework::DeviceOf ? Call : nullptr;
 }
 
-std::vector<OldDispatch> oldDispatchesIn(Unit &U) {
-  std::vector<OldDispatch> Found;
+llvm::MapVector<SourceLocation, Fix> oldDispatchesIn(Unit &U) {
+  llvm::MapVector<SourceLocation, Fix> Found;
   if (!U.get<Tensors>().isExtension())
     return Found;
-  llvm::DenseSet<SourceLocation> Seen;
+  const SourceManager &SM = U.sources();
+  // A macro of the user's may hold several, or repeat one.
+  llvm::DenseSet<std::pair<SourceLocation, SourceLocation>> Repaired;
   for (const Function &F : U.code().functions())
     for (const Stmt *S : F.statementsOf<CallExpr>()) {
       const auto &Call = *cast<CallExpr>(S);
@@ -32,9 +29,14 @@ std::vector<OldDispatch> oldDispatchesIn(Unit &U) {
           frameworkCalledBy(S) != Framework::Describes ||
           frameworkOf(Call.getArg(0)->getType()) != Framework::Placement)
         continue;
-      if (const SourceLocation Loc = U.sources().getFileLoc(S->getBeginLoc());
-          Seen.insert(Loc).second)
-        Found.push_back({Loc, askForScalarType(U, *Call.getArg(0))});
+      const SourceLocation Loc = SM.getFileLoc(S->getBeginLoc());
+      Fix &Edits = Found[Loc];
+      const Expr *Type = callOfTypeBehind(*Call.getArg(0));
+      if (!Type)
+        Edits.decline("the type is not asked for here");
+      else if (Repaired.insert({Loc, SM.getSpellingLoc(Type->getExprLoc())})
+                   .second)
+        U.edits().replace(Edits, Type->getExprLoc(), "scalar_type");
     }
   return Found;
 }

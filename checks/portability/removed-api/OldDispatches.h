@@ -5,16 +5,12 @@
 
 #include "analysis/code/Unit.h"
 #include "fix/Fix.h"
+#include "llvm/ADT/MapVector.h"
 
 namespace cuda_tidy {
 
-struct OldDispatch {
-  /// The use of the macro.
-  clang::SourceLocation Loc;
-  Fix Repair;
-};
-
-std::vector<OldDispatch> oldDispatchesIn(Unit &U);
+/// The use of each such macro, and its repair.
+llvm::MapVector<clang::SourceLocation, Fix> oldDispatchesIn(Unit &U);
 
 } // namespace cuda_tidy
 

@@ -20,8 +20,8 @@ struct PythonMention {
 
 } // namespace
 
-std::vector<ArrayRef<PythonLine>>
-PythonCallers::modulesNaming(StringRef Name, bool OnlyShipped) {
+std::vector<const PythonCallers::Module *>
+PythonCallers::modulesNaming(StringRef Name) {
   if (!Modules) {
     InstalledPackages Packages(*vfs::getRealFileSystem());
     Packages.claim(Project);
@@ -38,13 +38,12 @@ PythonCallers::modulesNaming(StringRef Name, bool OnlyShipped) {
             {textOfFile(File).value_or(""),
              sys::fs::exists(sys::path::parent_path(File) + "/__init__.py")});
   }
-  std::vector<ArrayRef<PythonLine>> Found;
-  for (auto &[Text, IsShipped, Lines] : *Modules)
-    if (StringRef(Text).contains(Name)) {
-      if (!Lines)
-        Lines = parsePython(Text);
-      if (IsShipped || !OnlyShipped || definesAutogradFunction(*Lines))
-        Found.emplace_back(*Lines);
+  std::vector<const Module *> Found;
+  for (Module &Each : *Modules)
+    if (StringRef(Each.Text).contains(Name)) {
+      if (!Each.Lines)
+        Each.Lines = parsePython(Each.Text);
+      Found.push_back(&Each);
     }
   return Found;
 }
@@ -62,8 +61,9 @@ static bool isNoExtension(StringRef Object) {
          (Object.starts_with("torch.") && !Object.starts_with("torch.ops."));
 }
 
-static void addMentions(ArrayRef<PythonLine> Module, StringRef Name,
-                        std::vector<PythonMention> &To) {
+static std::vector<PythonMention> mentionsIn(ArrayRef<PythonLine> Module,
+                                             StringRef Name) {
+  std::vector<PythonMention> Found;
   const bool HasWrapper = defines(Module, Name);
   bool IsImported = false;
   for (size_t Line = 0; Line < Module.size(); ++Line) {
@@ -86,17 +86,21 @@ static void addMentions(ArrayRef<PythonLine> Module, StringRef Name,
       else
         IsUse = IsImport || (IsImported && !Tokens[0].is("def"));
       if (IsUse)
-        To.push_back({{Module, Line}, Object, Rest, HasWrapper});
+        Found.push_back({{Module, Line}, Object, Rest, HasWrapper});
     }
   }
+  return Found;
 }
 
 bool PythonCallers::holds(const PythonClaim &Claim) {
   const bool NeedsAllCalls = Claim.What != PythonClaim::GivesNoGradient;
   std::vector<PythonMention> Mentions;
-  for (const ArrayRef<PythonLine> Module :
-       modulesNaming(Claim.Function, /*OnlyShipped=*/NeedsAllCalls))
-    addMentions(Module, Claim.Function, Mentions);
+  for (const Module *In : modulesNaming(Claim.Function))
+    copy_if(mentionsIn(*In->Lines, Claim.Function),
+            std::back_inserter(Mentions), [&](const PythonMention &Each) {
+              return In->IsShipped || !NeedsAllCalls ||
+                     Each.Place.isInAutogradFunction();
+            });
   // A wrapper often has the function's name. Its module shows through which
   // object the extension's own is called.
   StringSet<> Extension;

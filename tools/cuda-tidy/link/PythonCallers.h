@@ -20,14 +20,12 @@ private:
   struct Module {
     std::string Text;
     /// Whether it is a part of a package. A script makes its own tensors, and
-    /// says nothing of what users pass, unless it wraps an operator for
-    /// autograd.
+    /// says nothing of what users pass, except in an autograd function.
     bool IsShipped;
     std::optional<std::vector<PythonLine>> Lines = {};
   };
 
-  std::vector<llvm::ArrayRef<PythonLine>> modulesNaming(llvm::StringRef Name,
-                                                        bool OnlyShipped);
+  std::vector<const Module *> modulesNaming(llvm::StringRef Name);
 
   std::string Project;
   std::optional<std::vector<Module>> Modules;

@@ -17,17 +17,6 @@ static auto naming(Framework Does) {
   };
 }
 
-static bool startsAutogradFunction(PythonTokens Line) {
-  return Line[0].is("class") &&
-         any_of(Line, naming(Framework::AutogradFunction));
-}
-
-bool definesAutogradFunction(ArrayRef<PythonLine> Module) {
-  return any_of(Module, [](const PythonLine &Line) {
-    return startsAutogradFunction(Line.Tokens);
-  });
-}
-
 std::optional<PythonPlace> PythonPlace::around(StringRef Keyword) const {
   size_t Indent = Module[At].Indent;
   for (size_t Line = At; Line-- > 0;)
@@ -61,11 +50,15 @@ bool PythonPlace::hasDeviceSet() const {
   return isInBackward();
 }
 
+bool PythonPlace::isInAutogradFunction() const {
+  const std::optional<PythonPlace> Class = around("class");
+  return Class && any_of(Class->tokens(), naming(Framework::AutogradFunction));
+}
+
 bool PythonPlace::isInBackward() const {
-  const std::optional<PythonPlace> Def = around("def"), Class = around("class");
-  return Def && Class && Def->tokens().size() > 1 &&
-         Def->tokens()[1].is("backward") &&
-         startsAutogradFunction(Class->tokens());
+  const std::optional<PythonPlace> Def = around("def");
+  return Def && Def->tokens().size() > 1 && Def->tokens()[1].is("backward") &&
+         isInAutogradFunction();
 }
 
 bool PythonPlace::isGradient(PythonTokens Tensor) const {

@@ -16,6 +16,8 @@ struct PythonPlace {
   /// Whether the code, or autograd, has chosen the current device.
   bool hasDeviceSet() const;
 
+  bool isInAutogradFunction() const;
+
   /// Whether the expression \p Tensor is sure to be contiguous.
   bool isDense(PythonTokens Tensor) const {
     unsigned Steps = 0;
@@ -33,8 +35,6 @@ private:
   bool isDenseName(llvm::StringRef Name, unsigned &Steps) const;
   bool isSavedDense(size_t Index, unsigned &Steps) const;
 };
-
-bool definesAutogradFunction(llvm::ArrayRef<PythonLine> Module);
 
 } // namespace cuda_tidy
 

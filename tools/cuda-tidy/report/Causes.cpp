@@ -7,16 +7,15 @@ using namespace llvm;
 namespace cuda_tidy {
 
 static Habit habitOf(const Finding &F, bool IsOfProject) {
-  constexpr unsigned MostMinor = 3;
   if (!F.MayBeJoined)
     return {};
   // Code that is not built takes one decision, whatever is wrong with it.
   if (F.IsUnbuilt)
     return {"no build file names these files", /*MostApart=*/1};
   if (IsOfProject && categoryOf(F) == Category::Pedantic)
-    return {"these findings are all pedantic", MostMinor};
-  return IsOfProject && F.Usual.IsMinor ? Habit{F.Usual.Text, MostMinor}
-                                        : F.Usual;
+    return {"these findings are all pedantic", MostMinorApart};
+  return {F.Usual.Text,
+          IsOfProject ? F.Usual.MostApartInProject : F.Usual.MostApart};
 }
 
 static void noteHabit(Finding &First, const Habit &Usual, size_t Count) {

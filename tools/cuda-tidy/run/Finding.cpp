@@ -54,7 +54,7 @@ static auto fields(Reach &R) {
   return std::tie(R.IsLive, R.Kernels, R.IsInHeader);
 }
 static auto fields(Habit &H) {
-  return std::tie(H.Text, H.MostApart, H.IsFixedWhole, H.IsMinor);
+  return std::tie(H.Text, H.MostApart, H.IsFixedWhole, H.MostApartInProject);
 }
 static auto fields(NoLint &N) {
   return std::tie(N.Where, N.Glob, N.FirstLine, N.LastLine);
