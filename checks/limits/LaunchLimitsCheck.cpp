@@ -149,7 +149,8 @@ static bool stridesOver(Unit &U, const Launch &L, bool IsBlock, unsigned Axis) {
   const Function *Kernel = U.code().find(L.Kernel);
   const Program *Code = Kernel ? U.get<Programs>().of(*Kernel) : nullptr;
   Values &Known = U.get<Values>();
-  constexpr int64_t Count = 4096;
+  // A side may be a count of vectors.
+  constexpr int64_t Wide = 2048, Count = 8 * Wide;
   // All counts get one number, so a side may equal another count by chance.
   const auto Follows = [&](const Operand &Bound) {
     HostNumbers Numbers(U, *L.In, Count);
@@ -161,7 +162,7 @@ static bool stridesOver(Unit &U, const Launch &L, bool IsBlock, unsigned Axis) {
     const std::optional<int64_t> Width = Numbers.of(Side, /*MayChoose=*/true);
     return &Known.term(*L.In, Bound).uncast() ==
                &Known.term(*L.In, Side).uncast() ||
-           (Numbers.chosen() > 0 && Width >= Count &&
+           (Numbers.chosen() > 0 && Width >= Wide &&
             Numbers.of(Bound) == Width && Follows(Bound));
   };
   return Code && llvm::any_of(Code->Steps, [&](const Step &S) {
@@ -231,8 +232,9 @@ bool LaunchLimitsCheck::checkUnbounded(Unit &U, const Launch &L) {
                               frameworkCalledBy(T.Origin));
   };
   const auto Grows = [](const Term &T) {
-    return llvm::is_contained({Op::Cast, Op::Add, Op::Subtract, Op::Multiply},
-                              T.Kind) ||
+    return llvm::is_contained(
+               {Op::Cast, Op::Add, Op::Subtract, Op::Multiply, Op::Maximum},
+               T.Kind) ||
            (T.Kind == Op::Divide && T.Operands[1]->constant());
   };
   if (LeavesXUnused && U.get<Values>().integer(*L.In, L.Grid.field("y")) == 1 &&

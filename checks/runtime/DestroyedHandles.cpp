@@ -1,7 +1,9 @@
 #include "runtime/DestroyedHandles.h"
+#include "analysis/code/FrameworkNames.h"
 #include "analysis/code/Reads.h"
 #include "analysis/code/Syntax.h"
 #include "analysis/host/ApiCalls.h"
+#include "analysis/host/EventGraphs.h"
 #include "analysis/host/LocalResources.h"
 #include "analysis/value/Launches.h"
 
@@ -64,9 +66,61 @@ static bool isOtherField(const Function &F, const Expr &Object,
          !llvm::is_contained(Path, Field->getMemberDecl());
 }
 
+/// The name in \p F for \p Handle, which the \p Helper of \p Call reaches by a
+/// parameter or by its object; or null.
+static const Expr *callersNameOf(const Function &F, const CallExpr &Call,
+                                 const Function &Helper, const Expr &Handle) {
+  const auto *Field = dyn_cast<MemberExpr>(&Handle);
+  const Expr *Root = Field ? Field->getBase()->IgnoreParenImpCasts() : &Handle;
+  const Expr *Given = isa<CXXThisExpr>(Root) ? objectOf(Call) : nullptr;
+  for (const auto [Parameter, Argument] :
+       llvm::zip(Helper.decl().parameters(), explicitArguments(Call)))
+    if (isa<DeclRefExpr>(Root) && variableIn(*Root) == Parameter)
+      Given =
+          addressedBy(*Argument) && Field ? addressedBy(*Argument) : Argument;
+  if (!Given || !Field)
+    return Given ? Given->IgnoreParenImpCasts() : nullptr;
+  Given = Given->IgnoreParenImpCasts();
+  for (const Stmt *S : F.statementsOf<MemberExpr>()) {
+    const auto *Own = cast<MemberExpr>(S);
+    const Expr &Base = *Own->getBase()->IgnoreParenImpCasts();
+    if (Own->getMemberDecl() == Field->getMemberDecl() &&
+        (isa<CXXThisExpr>(Given) ? isa<CXXThisExpr>(Base)
+                                 : nameOnePlace(Base, *Given)))
+      return Own;
+  }
+  return nullptr;
+}
+
+static const Expr *handleGivenTo(Unit &U, const CallExpr &Call) {
+  return Call.getNumArgs() == 1 && destroysHandle(apiName(Call, U.toolkit()))
+             ? Call.getArg(0)->IgnoreParenImpCasts()
+             : nullptr;
+}
+
+SmallVector<const Expr *, 1> handlesDestroyedBy(Unit &U, const Function &F,
+                                                const CallExpr &Call) {
+  if (const Expr *Handle = handleGivenTo(U, Call))
+    return {Handle};
+  SmallVector<const Expr *, 1> Found;
+  const Function *Helper = U.code().find(Call.getDirectCallee());
+  if (!Helper || Helper->runsOnDevice() || Helper->enclosing() ||
+      !Helper->statementsOf<ReturnStmt, GotoStmt>().empty())
+    return Found;
+  for (const Stmt *S : Helper->statementsOf<CallExpr>())
+    if (const Expr *Handle = handleGivenTo(U, *cast<CallExpr>(S));
+        Handle && !isInLoop(*Helper, S) &&
+        !U.get<EventGraphs>().branchAround(*Helper, *S) &&
+        !maySet(U, Call, Handle->getType()))
+      if (const Expr *Own = callersNameOf(F, Call, *Helper, *Handle))
+        Found.push_back(Own);
+  return Found;
+}
+
 const CallExpr *useAfterDestruction(Unit &U, const Function &F,
-                                    const CallExpr &Release) {
-  const Expr *Destroyed = Release.getArg(0)->IgnoreParenImpCasts();
+                                    const CallExpr &Release,
+                                    const Expr &Handle) {
+  const Expr *Destroyed = &Handle;
   // The handle's own name, and those of the objects that it is in.
   SmallVector<const ValueDecl *, 2> Path;
   const Expr *Root = Destroyed;

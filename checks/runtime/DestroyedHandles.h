@@ -7,10 +7,17 @@
 
 namespace cuda_tidy {
 
-/// The first launch or call of the toolkit in \p F that is given the variable
-/// or the field whose handle \p Release has destroyed; or null.
+/// The variables and fields of \p F whose handles \p Call destroys, itself or
+/// as a helper that sets none anew.
+llvm::SmallVector<const clang::Expr *, 1>
+handlesDestroyedBy(Unit &U, const Function &F, const clang::CallExpr &Call);
+
+/// The first launch or call of the toolkit in \p F that is given \p Handle
+/// after
+/// \p Release has destroyed it; or null.
 const clang::CallExpr *useAfterDestruction(Unit &U, const Function &F,
-                                           const clang::CallExpr &Release);
+                                           const clang::CallExpr &Release,
+                                           const clang::Expr &Handle);
 
 } // namespace cuda_tidy
 

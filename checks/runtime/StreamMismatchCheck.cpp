@@ -10,6 +10,7 @@
 #include "analysis/host/ApiCalls.h"
 #include "analysis/link/Link.h"
 #include "fix/Scopes.h"
+#include "models/Harmless.h"
 #include "runtime/KernelAccess.h"
 #include "runtime/RuntimeCheck.h"
 #include "runtime/StrayWork.h"
@@ -416,6 +417,35 @@ static bool needsResultOf(Unit &U, const Event &First, const Event &Second) {
          });
 }
 
+/// Whether \p Wait is for an event whose every record comes before \p Work.
+static bool waitsForEarlierWork(Unit &U, const Event &Wait, const Event &Work) {
+  const Function &F = *Wait.In;
+  const VarDecl *Awaited = !Wait.Inner && Wait.does(Action::OrdersStreams) &&
+                                   Wait.call().getNumArgs() > 1
+                               ? variableIn(*Wait.call().getArg(1))
+                               : nullptr;
+  if (!Awaited || U.get<Values>().ownerOf(*Awaited) != &F ||
+      Awaited->getType()->isReferenceType() || isInLoop(F, Wait.At))
+    return false;
+  bool IsRecorded = false;
+  for (const Stmt *S : F.statementsOf<DeclRefExpr>()) {
+    if (cast<DeclRefExpr>(S)->getDecl() != Awaited || F.encloses(Wait.At, S) ||
+        F.position(S) > F.position(Wait.At))
+      continue;
+    const Stmt *User = userOf(F, *cast<Expr>(S));
+    const auto *Call = dyn_cast_or_null<CallExpr>(
+        isa_and_nonnull<UnaryOperator>(User) ? userOf(F, *cast<Expr>(User))
+                                             : User);
+    if (!Call || apiName(*Call, U.toolkit()).empty() ||
+        F.position(S) > F.position(Work.At))
+      return false;
+    IsRecorded |=
+        harmlessKindOf(nameOf(Call->getDirectCallee())) == Harmless::EventUse &&
+        User == Call;
+  }
+  return IsRecorded;
+}
+
 void StreamMismatchCheck::checkSideStreams(Unit &U, const EventGraph &Own,
                                            const Event &First) {
   for (const Event *Second : following(
@@ -423,8 +453,8 @@ void StreamMismatchCheck::checkSideStreams(Unit &U, const EventGraph &Own,
            [&](const Event &E) { return needsResultOf(U, First, E); },
            // Work on the default stream orders those that are blocking.
            [&](const Event &E) {
-             return mayWait(U, E) || E.Has.OrdersStreams ||
-                    isOnDefaultStream(E);
+             return mayWait(U, E) || isOnDefaultStream(E) ||
+                    (E.Has.OrdersStreams && !waitsForEarlierWork(U, E, First));
            }))
     if (!(Second->At == First.At && First.Inner &&
           needsResultOf(U, *First.Inner, *Second->Inner)) &&

@@ -35,7 +35,8 @@ private:
   void reportDangling(const DanglingData &Data);
   void checkFunction(Unit &U, const Function &F,
                      const EventGraph &Own) override;
-  void checkHandle(Unit &U, const Function &F, const CallExpr &Release);
+  void checkHandle(Unit &U, const Function &F, const CallExpr &Release,
+                   const Expr &Handle);
 };
 
 } // namespace
@@ -142,47 +143,82 @@ static bool needsFreed(Unit &U, const Event &Release, const Event &E,
           Use.Written->getType()->isPointerType());
 }
 
-/// The local vector on the device whose block has ended when \p E needs its
-/// elements; or null. One that is moved or swapped may have handed them on.
-static const VarDecl *endedVectorOf(const Event &E, const MemoryUse &Use) {
-  const Function &F = *E.In;
-  const VarDecl *Vector =
-      Use.Where.Base && Use.Where.Is != Address::OneOfSeveral
-          ? Use.Where.Base->deviceVector()
-          : nullptr;
-  if (!Vector || !Vector->hasLocalStorage() ||
-      Vector->getType()->isReferenceType() || !Vector->getInit() ||
-      !F.position(Vector->getInit()))
+/// The local object whose constructor has allocated \p Memory, if its
+/// destructor frees as much as that allocates; or null.
+static const VarDecl *ownerOf(Unit &U, const Function &F,
+                              const Region &Memory) {
+  const auto *Built = dyn_cast_or_null<CXXConstructExpr>(
+      Memory.What == Region::Allocation ? Memory.Site : nullptr);
+  const auto *Locals = dyn_cast_or_null<DeclStmt>(
+      Built && F.position(Built) ? userOf(F, *Built) : nullptr);
+  if (!Locals || !Locals->isSingleDecl())
     return nullptr;
-  const Stmt *Block = Vector->getInit();
+  const auto Count = [&](const FunctionDecl *In, auto IsWanted) {
+    const Function *Body = U.code().find(In);
+    const EventGraph *Own = Body ? U.get<EventGraphs>().of(*Body) : nullptr;
+    return Own ? llvm::count_if(Own->events(), IsWanted) : 0;
+  };
+  const auto Releases =
+      Count(Built->getConstructor()->getParent()->getDestructor(),
+            [&](const Event &E) {
+              return E.Releases != Allocator::None && !E.Uses.empty() &&
+                     isSureInHelpers(U, E) &&
+                     !GuardSearch([](const Function &, const Guard &) {
+                        return true;
+                      }).finds(*E.In, withNullTest(U, E)) &&
+                     E.In->statementsOf<ReturnStmt>().empty();
+            });
+  return Releases > 0 && Releases >= Count(Built->getConstructor(),
+                                           [](const Event &E) {
+                                             return E.does(Action::Allocates);
+                                           })
+             ? dyn_cast<VarDecl>(Locals->getSingleDecl())
+             : nullptr;
+}
+
+/// The local vector on the device, or another owner, whose block has ended when
+/// \p E needs its elements; or null. One that is moved or swapped may have
+/// handed them on.
+static const VarDecl *endedOwnerOf(Unit &U, const Event &E,
+                                   const MemoryUse &Use) {
+  const Function &F = *E.In;
+  if (!Use.Where.Base || Use.Where.Is == Address::OneOfSeveral)
+    return nullptr;
+  const VarDecl *Vector = Use.Where.Base->deviceVector();
+  const VarDecl *Owner = Vector ? Vector : ownerOf(U, F, *Use.Where.Base);
+  if (!Owner || !Owner->hasLocalStorage() ||
+      Owner->getType()->isReferenceType() || !Owner->getInit() ||
+      !F.position(Owner->getInit()))
+    return nullptr;
+  const Stmt *Block = Owner->getInit();
   while (Block && !isa<CompoundStmt>(Block))
     Block = F.parent(Block);
   const auto MayHandOn = [&](const Stmt *Name) {
-    if (cast<DeclRefExpr>(Name)->getDecl() != Vector)
+    if (cast<DeclRefExpr>(Name)->getDecl() != Owner)
       return false;
     const CXXMemberCallExpr *Call = methodCallOn(F, *Name);
-    return !Call || Call->getNumArgs() > 0;
+    return !Call || Call->getNumArgs() > 0 ||
+           (!Vector && !Call->getMethodDecl()->isConst());
   };
   return Block && !F.encloses(Block, E.At) &&
                  F.position(Block) < F.position(E.At) &&
                  llvm::none_of(F.statementsOf<DeclRefExpr>(), MayHandOn)
-             ? Vector
+             ? Owner
              : nullptr;
 }
 
-/// \p Release destroys a stream, an event or another handle.
 void UseAfterFreeCheck::checkHandle(Unit &U, const Function &F,
-                                    const CallExpr &Release) {
-  const CallExpr *Later = useAfterDestruction(U, F, Release);
+                                    const CallExpr &Release,
+                                    const Expr &Handle) {
+  const CallExpr *Later = useAfterDestruction(U, F, Release, Handle);
   if (Later &&
-      reportOnce(F, *Later,
-                 "'" +
-                     nameOf(cast<NamedDecl>(
-                         Release.getArg(0)->getReferencedDeclOfCallee())) +
-                     "' is " +
-                     (destroysHandle(apiName(*Later, U.toolkit()))
-                          ? "destroyed again"
-                          : "used after it is destroyed")))
+      reportOnce(
+          F, *Later,
+          "'" + nameOf(cast<NamedDecl>(Handle.getReferencedDeclOfCallee())) +
+              "' is " +
+              (destroysHandle(apiName(*Later, U.toolkit()))
+                   ? "destroyed again"
+                   : "used after it is destroyed")))
     note(Release.getBeginLoc(), "it is destroyed here");
 }
 
@@ -191,12 +227,12 @@ void UseAfterFreeCheck::checkFunction(Unit &U, const Function &F,
   llvm::DenseMap<const Region *, const Event *> Freed;
   for (const Event &E : Own.events()) {
     for (const MemoryUse &Use : E.Uses)
-      if (const VarDecl *Vector = endedVectorOf(E, Use);
-          Vector &&
+      if (const VarDecl *Owner = endedOwnerOf(U, E, Use);
+          Owner &&
           (E.What != Event::Launch || U.get<KernelAccess>().find(E, Use)) &&
           reportOnce(E, describe(E) + " uses the elements of '" +
-                            Vector->getName() + "' after the end of its block"))
-        note(Vector->getLocation(), "the vector is declared here");
+                            Owner->getName() + "' after the end of its block"))
+        note(Owner->getLocation(), "it is declared here");
     for (const MemoryUse &Use : E.Uses)
       if (const Event *Release = Freed.lookup(Use.Where.Base);
           Release && needsFreed(U, *Release, E, Use)) {
@@ -215,9 +251,8 @@ void UseAfterFreeCheck::checkFunction(Unit &U, const Function &F,
       Freed[Where.Base] = &E;
   }
   for (const Stmt *S : F.statementsOf<CallExpr>())
-    if (const auto &Call = *cast<CallExpr>(S);
-        Call.getNumArgs() == 1 && destroysHandle(apiName(Call, U.toolkit())))
-      checkHandle(U, F, Call);
+    for (const Expr *Handle : handlesDestroyedBy(U, F, *cast<CallExpr>(S)))
+      checkHandle(U, F, *cast<CallExpr>(S), *Handle);
   for (const LocalResource &R : localResourcesOf(U, F))
     for (const CallExpr *Release : R.Releases)
       if (const Stmt *Loop = loopThatRepeats(F, *Release);

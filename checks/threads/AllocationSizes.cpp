@@ -2,6 +2,7 @@
 // computes in 32 bits.
 
 #include "analysis/code/Budgets.h"
+#include "analysis/code/Callers.h"
 #include "analysis/host/ApiCalls.h"
 #include "analysis/value/Facts.h"
 #include "analysis/value/Launches.h"
@@ -90,7 +91,10 @@ static bool isVolume(Unit &U, const Function &F, const Expr &Product) {
              }) > 2;
 }
 
-static bool isWideResult(Unit &U, const Function &F, const Expr &Product) {
+/// Whether \p Product is what a helper returns, or is given, in 64 bits.
+static bool isWideInHelper(Unit &U, const Function &F, const Expr &Product) {
+  if (const auto *Call = dyn_cast_or_null<CallExpr>(userOf(F, Product)))
+    return U.code().find(Call->getDirectCallee());
   return isa_and_nonnull<ReturnStmt>(userOf(F, Product)) &&
          widthOf(F.decl().getReturnType(), U.context()).Bits > IndexWidth.Bits;
 }
@@ -120,6 +124,11 @@ static void addSize(Unit &U, const Function &F, const Expr &Size,
       for (const Stmt *Exit : Helper->statementsOf<ReturnStmt>())
         if (const Expr *Result = cast<ReturnStmt>(Exit)->getRetValue())
           addSize(U, *Helper, *Result, Found, Depth + 1);
+  if (const auto *Count = dyn_cast_or_null<ParmVarDecl>(
+          Source ? Source->getReferencedDeclOfCallee() : nullptr);
+      Count && widthOf(Count->getType(), U.context()).Bits > IndexWidth.Bits)
+    for (const Use &Given : argumentsFor(F, *Count))
+      addSize(U, *Given.In, *Given.At, Found, Depth + 1);
   const auto *Operator = dyn_cast_or_null<BinaryOperator>(Source);
   if (!Operator || !Operator->isMultiplicativeOp())
     return;
@@ -138,7 +147,7 @@ static void addSize(Unit &U, const Function &F, const Expr &Size,
         {IsShare ? NarrowValue::Share : NarrowValue::Size, &F, Product,
          IsShare || isWidenedElsewhere(U, F, *Product) ||
              (isVolume(U, F, *Product) && (startsWideVariable(U, F, *Product) ||
-                                           isWideResult(U, F, *Product)))});
+                                           isWideInHelper(U, F, *Product)))});
 }
 
 void addCounts(Unit &U, const Launch &L, std::vector<NarrowValue> &Found) {

@@ -148,6 +148,27 @@ static bool hasNoAttributes(const Launch &L) {
          llvm::none_of(F.statementsOf<DeclRefExpr>(), MayAttach);
 }
 
+/// Where the one constructor of a launcher sets the overlap for good; or null.
+static const BinaryOperator *overlapSetByClass(Unit &U,
+                                               const CXXRecordDecl &Class) {
+  const BinaryOperator *Found = nullptr;
+  for (const CXXMethodDecl *Method : Class.methods()) {
+    const Function *Body = U.code().find(Method);
+    if (!Body)
+      continue;
+    if (isa<CXXConstructorDecl>(Method) && Method->isUserProvided()) {
+      if (Found || !(Found = overlapSetIn(U, *Body)))
+        return nullptr;
+    } else if (llvm::any_of(
+                   Body->statementsOf<BinaryOperator>(), [](const Stmt *S) {
+                     return !fieldSetBy(*cast<BinaryOperator>(S)).empty();
+                   })) {
+      return nullptr;
+    }
+  }
+  return Found && Found->getRHS()->isEvaluatable(U.context()) ? Found : nullptr;
+}
+
 /// Where \p L is let start early. A helper or a constructor may build its
 /// configuration.
 static const BinaryOperator *overlapOf(Unit &U, const Launch &L) {
@@ -159,6 +180,8 @@ static const BinaryOperator *overlapOf(Unit &U, const Launch &L) {
                : nullptr;
   const BinaryOperator *Found = nullptr;
   walk(L.Call->getArg(0), [&](const Stmt &S) {
+    if (const auto *This = dyn_cast<CXXThisExpr>(&S))
+      Found = overlapSetByClass(U, *This->getType()->getPointeeCXXRecordDecl());
     const auto *Name = dyn_cast<DeclRefExpr>(&S);
     const auto *Config = Name ? dyn_cast<VarDecl>(Name->getDecl()) : nullptr;
     walk(Config ? Config->getInit() : nullptr, [&](const Stmt &Part) {

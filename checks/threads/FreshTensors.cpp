@@ -52,8 +52,11 @@ bool isOnlyUse(Unit &U, const Launch &L, const DataUse &Data,
            !L.In->encloses(L.Call, Name.At);
   };
   // Another round, or a caller in C++, may set the rest.
-  return endOfEarlierCode(U, {L.In, L.Call}) == L.Call->getEndLoc() &&
-         llvm::none_of(Whole.uses(), callAt) &&
+  for (Use Place{L.In, L.Call}; Place.In;
+       Place = U.get<Nests>().placeOf(*Place.In))
+    if (isInLoop(*Place.In, Place.At))
+      return false;
+  return llvm::none_of(Whole.uses(), callAt) &&
          llvm::count_if(L.Arguments, Names) <= 1 &&
          llvm::none_of(U.get<Nests>().all<DeclRefExpr>(Whole), IsLaterUse) &&
          freshMakerOf(U, {Data.In, Data.name()},

@@ -39,6 +39,8 @@ private:
   void checkPrecedence(Unit &U, const Launch &L, unsigned Axis);
   bool checkQuotient(Unit &U, const Launch &L, const Program &Code,
                      unsigned Axis);
+  bool checkVectors(Unit &U, const Launch &L, const Program &Code,
+                    unsigned Axis);
   bool checkGrowth(Unit &U, const Launch &L, const Program &Code,
                    unsigned Axis);
   void reportLaunch(const Launch &L, const ItemBound &Guard,
@@ -228,6 +230,19 @@ static std::optional<ItemBound> boundOf(Unit &U, const Launch &L,
   return std::nullopt;
 }
 
+/// The kernel's test of the index against a length that it loads, of which \p
+/// Items is the greatest.
+static std::optional<ItemBound>
+boundByDataOf(const Program &Code, unsigned Axis, const Expr &Items) {
+  for (const Step &S : Code.Steps)
+    if (S.What == Step::Branch && S.test().Kind == Op::Less &&
+        axisOfGridIndex(*S.test().Operands[0]) == Axis &&
+        findUnder(*S.test().Operands[1], isPolynomial,
+                  [](const Term &T) { return T.Kind == Op::Load; }))
+      return ItemBound{&S, S.test().Operands[0], {{&Items, {}}}};
+  return std::nullopt;
+}
+
 void GridRoundingCheck::reportLaunch(const Launch &L, const ItemBound &Guard,
                                      const Twine &Message) {
   report(L.Call->getBeginLoc(), Message);
@@ -310,7 +325,12 @@ bool GridRoundingCheck::checkQuotient(Unit &U, const Launch &L,
   if (!Dividend)
     return false;
   const Term &Items = *Dividend;
-  const std::optional<ItemBound> Guard = boundOf(U, L, Code, Axis, &Items);
+  std::optional<ItemBound> Guard = boundOf(U, L, Code, Axis, &Items);
+  if (const auto *Quotient = dyn_cast_or_null<BinaryOperator>(
+          Known.source(*L.In, sideOf(L.Grid, Axis)));
+      !Guard && Quotient && isCount(Items) && Axis < 2 &&
+      isRoundedUp(U, Known.term(*L.In, sideOf(L.Grid, 1 - Axis))))
+    Guard = boundByDataOf(Code, Axis, *Quotient->getLHS());
   // A GPU has whole warps, and `n / 256 * 256` is where other code takes over.
   const auto IsOfToolkit = [&](const Term &T) {
     return T.holder() && U.toolkit().contains(T.holder()->getLocation());
@@ -351,6 +371,44 @@ static std::optional<int64_t> blocksWith(Unit &U, const Launch &L,
   HostNumbers Counts(U, *L.In, Witness::WholeCount);
   return Counts.fix(Larger, Count) ? Counts.of(sideOf(L.Grid, Axis), MayChoose)
                                    : std::nullopt;
+}
+
+/// Each thread takes several items and tests each, as in `4 * i + k < n`, but
+/// the grid is for `n / 4` threads.
+bool GridRoundingCheck::checkVectors(Unit &U, const Launch &L,
+                                     const Program &Code, unsigned Axis) {
+  const auto Size = U.get<Values>().integer(*L.In, sideOf(L.Block, Axis));
+  for (const Step &S : Code.Steps) {
+    if (!Size || S.What != Step::Branch || S.test().Kind != Op::Less)
+      continue;
+    const auto Parts = operandsOf(Op::Add, *S.test().Operands[0]);
+    const auto *Own =
+        dyn_cast_or_null<ParmVarDecl>(S.test().Operands[1]->uncast().Variable);
+    if (!Own || Parts.size() != 2 || Parts[0]->Kind != Op::Multiply ||
+        Parts[1]->Kind != Op::Phi || Parts[1]->Operands[0]->constant() != 0)
+      continue;
+    const Term *Index = Parts[0]->Operands[0], *Each = Parts[0]->Operands[1];
+    if (Index->constant())
+      std::swap(Index, Each);
+    const Operand Items{L.argument(*Own), {}};
+    const int64_t Width = Each->uncast().constant().value_or(0),
+                  Whole = 4 * *Size * Width;
+    // Another thread may do the rest.
+    const auto TakesRest = [&](const Term &T) {
+      return T.Kind > Op::Select && T.Kind != Op::Less &&
+             T.Operands[0]->uncast().Variable == Own;
+    };
+    if (Width < 2 || axisOfGridIndex(*Index) != Axis || !Items.E ||
+        blocksWith(U, L, Axis, Items, Whole + 1) != 4 ||
+        blocksWith(U, L, Axis, Items, 2 * Whole) != 8 ||
+        llvm::any_of(Code.Pool.all(), TakesRest) || mayRuleOutCounts(U, L) ||
+        mayBeRestricted(U, *L.In, Items) || !remainderTestsOf(*L.In).empty())
+      continue;
+    reportLaunch(L, {&S, Index, {Items}},
+                 "the grid is rounded down, so the last items get no thread");
+    return true;
+  }
+  return false;
 }
 
 /// The grid stops growing with the count, as `min(blocks, 4096)` does, or its
@@ -466,7 +524,8 @@ void GridRoundingCheck::checkThreads(Unit &U, const Pass &P) {
       // A second launch may cover the rest.
       if (Known->second || checkCeiling(U, L, Axis) ||
           Forms[{L.In, L.Kernel}].size() > 1 ||
-          checkQuotient(U, L, *Code, Axis) || checkGrowth(U, L, *Code, Axis))
+          checkQuotient(U, L, *Code, Axis) || checkVectors(U, L, *Code, Axis) ||
+          checkGrowth(U, L, *Code, Axis))
         continue;
       for (const Witness &W : U.get<Witnesses>().of(*Kernel))
         if (W.From == &L && !W.IsOptional && !W.IsBlockChosen)

@@ -32,10 +32,15 @@ std::optional<KernelStart> startInFrontOf(Unit &U, const KernelStart &Later) {
     const Function *Kernel = F.position(S) < F.position(Later.Call)
                                  ? kernelStartedBy(U, F, Call)
                                  : nullptr;
-    if (!Kernel)
+    // `if (isOld) return launch(...);` is on another way.
+    const auto TurnsAside = [&](const Stmt *Other) {
+      return isa_and_nonnull<ReturnStmt>(F.statementAround(Other));
+    };
+    if (!Kernel || TurnsAside(S))
       continue;
     const auto ComesBetween = [&](const Event &E) {
-      return (E.Stream || E.Has.MayWait || E.Has.OrdersStreams) &&
+      return E.At && !TurnsAside(E.At) &&
+             (E.Stream || E.Has.MayWait || E.Has.OrdersStreams) &&
              F.position(E.At) > F.position(S) && !F.encloses(S, E.At) &&
              F.position(E.At) < F.position(Later.Call);
     };

@@ -3,6 +3,7 @@
 #include "analysis/value/Facts.h"
 #include "analysis/value/HostNumbers.h"
 #include "analysis/value/LaunchFacts.h"
+#include "threads/SmallProducts.h"
 
 using namespace clang;
 
@@ -193,9 +194,13 @@ static void addOfDevice(Unit &U, const Function &F, bool WantsAll,
         (IsWidened || isa_and_nonnull<ArraySubscriptExpr>(User) ||
          (isa_and_nonnull<BinaryOperator>(User) &&
           User->getType()->isPointerType()));
-    const Program *Code = (IsDivided || IsOffset) && asNarrowProduct(U, S)
-                              ? U.get<Programs>().of(F)
-                              : nullptr;
+    // `i * 44100 / 48000`
+    const bool IsScaled =
+        IsDivided && F.decl().hasAttr<CUDAGlobalAttr>() &&
+        widthOf(Operator.getType(), U.context()).Bits == IndexWidth.Bits;
+    const bool IsNarrow = (IsDivided || IsOffset) && asNarrowProduct(U, S);
+    const Program *Code =
+        IsNarrow || IsScaled ? U.get<Programs>().of(F) : nullptr;
     const Term *Value = Code ? Code->Values.lookup(&Operator) : nullptr;
     if (!Value || Value->Kind != Op::Multiply)
       continue;
@@ -226,6 +231,8 @@ static void addOfDevice(Unit &U, const Function &F, bool WantsAll,
                        &Operator, true});
       continue;
     }
+    if (!IsNarrow)
+      continue;
     // `blockIdx.x * blockDim.x` wraps only with billions of threads.
     if (!IsShare && !(IsOffset && (Has(Op::BlockIndex) || Has(Op::Load)) &&
                       !Has(Op::BlockSize)))
@@ -237,6 +244,66 @@ static void addOfDevice(Unit &U, const Function &F, bool WantsAll,
   }
 }
 
+static bool haveSameFactors(const Term &A, const Term &B) {
+  const auto OfA = operandsOf(Op::Multiply, A),
+             OfB = operandsOf(Op::Multiply, B);
+  return std::is_permutation(OfA.begin(), OfA.end(), OfB.begin(), OfB.end(),
+                             [](const Term *X, const Term *Y) {
+                               return areAlike(*X, *Y, /*ThroughLoads=*/true);
+                             });
+}
+
+static bool hasWrittenWidening(Unit &U, const BinaryOperator &Product) {
+  return llvm::any_of(Product.children(), [&](const Stmt *Factor) {
+    const auto *Cast =
+        dyn_cast<ExplicitCastExpr>(cast<Expr>(Factor)->IgnoreParenImpCasts());
+    return Cast &&
+           widthOf(Cast->getType(), U.context()).Bits > IndexWidth.Bits &&
+           widthOf(Cast->getSubExprAsWritten()->getType(), U.context()).Bits ==
+               IndexWidth.Bits;
+  });
+}
+
+/// What only the whole kernel shows: a share that a helper computes, and an
+/// offset whose twin the author has widened.
+static void addOfKernel(Unit &U, const Program &Code,
+                        std::vector<NarrowValue> &Found) {
+  SmallVector<const Term *> Widened;
+  for (const auto &[Value, At, In] : Code.Products)
+    if (hasWrittenWidening(U, *At))
+      Widened.push_back(Value);
+  for (const auto &Each : Code.Products) {
+    const Term &Value = *Each.Value;
+    if (!asNarrowProduct(U, Each.At) || !countsBlocks(Value))
+      continue;
+    const auto *Outer =
+        dyn_cast_or_null<BinaryOperator>(userOf(*Each.In, *Each.At));
+    const auto IsShareOfIt = [&](const Term &T) {
+      return T.Kind == Op::Divide && T.Operands[0] == &Value &&
+             T.Operands[1]->uncast().Kind == Op::GridSize;
+    };
+    const bool IsShare = Each.In != &Code.root() && Outer &&
+                         Outer->getOpcode() == BO_Div &&
+                         llvm::any_of(Code.Pool.all(), IsShareOfIt);
+    const auto *User = dyn_cast_or_null<Expr>(userOfSum(*Each.In, Each.At));
+    const bool HasTwin =
+        User &&
+        (isa<ArraySubscriptExpr>(User) || User->getType()->isPointerType()) &&
+        llvm::none_of(operandsOf(Op::Multiply, Value),
+                      [](const Term *T) { return T->Kind == Op::BlockSize; }) &&
+        llvm::any_of(Widened, [&](const Term *Wide) {
+          return haveSameFactors(*Wide, Value);
+        });
+    if ((IsShare || HasTwin) && !fitsInLaunches(U, Code.root(), Value) &&
+        llvm::none_of(Found, [&](const NarrowValue &Old) {
+          return Old.IsMeantLarge &&
+                 Old.At->getExprLoc() == Each.At->getExprLoc();
+        }))
+      Found.push_back({IsShare ? NarrowValue::Share : NarrowValue::Offset,
+                       Each.In, Each.At, true});
+  }
+}
+
 std::vector<NarrowValue> narrowValuesOf(Unit &U, bool WantsAll) {
   std::vector<NarrowValue> Found;
   for (const Function &F : U.code().functions()) {
@@ -245,6 +312,8 @@ std::vector<NarrowValue> narrowValuesOf(Unit &U, bool WantsAll) {
     else
       addAllocationSizes(U, F, Found);
   }
+  for (const Program *Code : U.get<Programs>().ofKernels())
+    addOfKernel(U, *Code, Found);
   for (const Launch &L : U.get<Launches>().all()) {
     addCounts(U, L, Found);
     addOffsets(U, L, Found);

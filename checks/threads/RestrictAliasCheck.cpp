@@ -5,6 +5,7 @@
 
 #include "analysis/code/FrameworkNames.h"
 #include "analysis/code/Names.h"
+#include "analysis/code/Syntax.h"
 #include "analysis/device/DataIndices.h"
 #include "threads/GlobalRaces.h"
 #include "threads/ThreadCheck.h"
@@ -21,9 +22,18 @@ public:
 private:
   void checkThreads(Unit &U, const Pass &P) override;
   void checkSort(const EventGraph &Own, const Event &Sort);
+  void checkHelper(Unit &U, const Pass &P, const Function &F,
+                   const CallExpr &Call);
 };
 
 } // namespace
+
+static std::string sharingOf(const ParmVarDecl &First,
+                             const ParmVarDecl &Second) {
+  return ("'" + First.getName() + "' and '" + Second.getName() +
+          "' are given the same memory, which '__restrict__' rules out")
+      .str();
+}
 
 void RestrictAliasCheck::checkSort(const EventGraph &Own, const Event &Sort) {
   const auto *Class =
@@ -49,7 +59,53 @@ void RestrictAliasCheck::checkSort(const EventGraph &Own, const Event &Sort) {
                         nameOf(Class) + "' cannot sort in place");
 }
 
+/// The write of \p Code through \p Out, if it then reads that element through
+/// \p In.
+static const Step *writeBeforeRead(const Program &Code, const ParmVarDecl *Out,
+                                   const ParmVarDecl *In) {
+  for (const Access &Write : Code.Accesses)
+    if (Write.By->What == Step::Write && Write.Base->Variable == Out &&
+        llvm::any_of(Code.Accesses, [&](const Access &Read) {
+          return Read.By > Write.By && Read.By->What == Step::Read &&
+                 Read.Base->Variable == In &&
+                 Read.By->Guard == Write.By->Guard &&
+                 areAtOnePlace(Read, Write);
+        }))
+      return Write.By;
+  return nullptr;
+}
+
+/// A device function that reads all before it writes works in place.
+void RestrictAliasCheck::checkHelper(Unit &U, const Pass &P, const Function &F,
+                                     const CallExpr &Call) {
+  const Function *Helper = U.code().find(Call.getDirectCallee());
+  if (!Helper)
+    return;
+  const auto Pairs =
+      llvm::zip(Helper->decl().parameters(), explicitArguments(Call));
+  for (const auto [Out, ForOut] : Pairs)
+    for (const auto [In, ForIn] : Pairs) {
+      if (In == Out || !Out->getType().isRestrictQualified() ||
+          !In->getType()->isPointerType() ||
+          !nameOnePlace(*ForOut->IgnoreParenImpCasts(),
+                        *ForIn->IgnoreParenImpCasts()) ||
+          P.targetsAt(F, Call).empty())
+        continue;
+      const Program *Code = U.get<Programs>().of(*Helper);
+      if (const Step *Write =
+              Code ? writeBeforeRead(*Code, Out, In) : nullptr) {
+        report(Call.getBeginLoc(), sharingOf(*Out, *In));
+        return note(Write->At->getBeginLoc(),
+                    "the function writes it here, and then reads it");
+      }
+    }
+}
+
 void RestrictAliasCheck::checkThreads(Unit &U, const Pass &P) {
+  for (const Function &F : U.code().functions())
+    if (F.runsOnDevice())
+      for (const Stmt *S : F.statementsOf<CallExpr>())
+        checkHelper(U, P, F, *cast<CallExpr>(S));
   for (const auto &[F, Own] : U.get<EventGraphs>().onHost())
     for (const Event &E : Own->events())
       if (E.What == Event::Algorithm && !E.Inner && !E.Uses.empty() &&
@@ -90,9 +146,7 @@ void RestrictAliasCheck::checkThreads(Unit &U, const Pass &P) {
                           raceThrough(U, *Code, L);
     if (!Overlaps && !isStrict())
       continue;
-    report(L.Launch->At->getBeginLoc(),
-           "'" + L.First->getName() + "' and '" + L.Second->getName() +
-               "' are given the same memory, which '__restrict__' rules out");
+    report(L.Launch->At->getBeginLoc(), sharingOf(*L.First, *L.Second));
     if (!Overlaps)
       notePedantic("no element is seen to be used through both");
     note(Write->By->At->getBeginLoc(), "the kernel writes it here");

@@ -139,6 +139,26 @@ static bool isOnlyIndexed(Unit &U, const VarDecl &Array) {
   });
 }
 
+/// Whether the element of a local array that \p Read loads goes to other
+/// memory. A queue in registers moves its unset values on, and drops them.
+static bool leavesArray(const Step &Read) {
+  const Function &F = *Read.In->Runs;
+  const Stmt *Whole = Read.At;
+  while (isa_and_nonnull<Expr>(F.parent(Whole)) &&
+         !isa<AbstractConditionalOperator>(F.parent(Whole)))
+    Whole = F.parent(Whole);
+  Whole = cast<Expr>(Whole)->IgnoreImplicit();
+  const auto *Plain = dyn_cast<BinaryOperator>(Whole);
+  const auto *Own = dyn_cast<CXXOperatorCallExpr>(Whole);
+  const Expr *Target = Plain && Plain->isAssignmentOp() ? Plain->getLHS()
+                       : Own && Own->isAssignmentOp()   ? Own->getArg(0)
+                                                        : nullptr;
+  const auto *Element = dyn_cast_or_null<ArraySubscriptExpr>(Target);
+  return Element && !F.encloses(Target, Read.At) &&
+         isa_and_nonnull<ParmVarDecl>(
+             Element->getBase()->getReferencedDeclOfCallee());
+}
+
 namespace {
 
 class UnsetFinder : public Observer {
@@ -161,6 +181,14 @@ private:
     bool IsRead = false;
     llvm::BitVector Writers;
     llvm::MapVector<int64_t, UnsetRead> Reads;
+
+    void set(int64_t Offset, int64_t Bytes) {
+      IsLost |= Offset < 0 || Offset >= PastRow;
+      if (IsLost)
+        return;
+      Set.resize(std::max<size_t>(Set.size(), Offset + Bytes));
+      Set.set(Offset, Offset + Bytes);
+    }
   };
 
   bool watches(const Step &S) const override { return Parts.contains(&S); }
@@ -223,21 +251,16 @@ UnsetFinder::UnsetFinder(Unit &U, const Program &Code, const BlockShape &Shape)
       continue;
     const auto [Entry, IsNew] = IsFollowed.try_emplace(Variable);
     if (IsNew)
-      Entry->second = A.Base->Kind == Op::Shared
-                          ? SeesShared
-                          : !Code.SetAtConstants.contains(Variable) &&
-                                isOnlyIndexed(U, *Variable);
+      Entry->second =
+          A.Base->Kind == Op::Shared ? SeesShared : isOnlyIndexed(U, *Variable);
     if (!Entry->second)
       continue;
-    const Part &New = Parts[A.By] = {A, Variable, accumulates(*A.By)};
-    // A local that is only read is often a queue, whose first values are
-    // dropped.
-    if (New.Accumulates || A.Base->Kind == Op::Shared)
-      Objects[Variable];
+    Parts[A.By] = {A, Variable, accumulates(*A.By)};
+    Objects[Variable];
   }
-  for (auto Entry = Parts.begin(); Entry != Parts.end(); ++Entry)
-    if (!Objects.contains(Entry->second.Variable))
-      Parts.erase(Entry);
+  for (auto &[Variable, Whole] : Objects)
+    for (const auto [Offset, Bytes] : Code.SetAtConstants.lookup(Variable))
+      Whole.set(Offset, Bytes);
 }
 
 void UnsetFinder::cut(const Step &Loop) {
@@ -261,7 +284,8 @@ void UnsetFinder::visit(const Step &S, const Lanes &Active) {
   Object &Whole = Objects[Variable];
   const bool Sets = S.What != Step::Read && !Accumulates;
   Whole.IsRead |= S.What == Step::Read && Active.highest() >= Maybe;
-  if (Whole.IsLost || (S.What == Step::Read && S.Memory == Step::Local))
+  if (Whole.IsLost ||
+      (S.What == Step::Read && S.Memory == Step::Local && !leavesArray(S)))
     return;
   const Lanes Offsets = Run.offsetOf(Of);
   const unsigned Threads =
@@ -276,12 +300,11 @@ void UnsetFinder::visit(const Step &S, const Lanes &Active) {
       Whole.IsLost |= !IsKnown;
       if (!IsKnown)
         return;
-      Whole.Set.resize(std::max<size_t>(Whole.Set.size(), At + S.Bytes));
-      Whole.Set.set(At, At + S.Bytes);
+      Whole.set(At, S.Bytes);
       Whole.Writers.resize(Run.Shape.threads());
       Whole.Writers.set(Thread);
     } else if (!Sets && (IsKnown || IsAny) && worksOnItem(Whole, Thread) &&
-               (Active[Thread] == Yes ||
+               (Active[Thread] >= (S.Memory == Step::Local ? Likely : Yes) ||
                 (Accumulates && Active[Thread] >= Maybe)) &&
                !Run.isInAssumedIteration()) {
       UnsetRead &Read =
@@ -292,7 +315,7 @@ void UnsetFinder::visit(const Step &S, const Lanes &Active) {
               .first->second;
       Read.Accumulates |= Accumulates;
       // With a smaller size, the thread would not add to it.
-      if (Active[Thread] < Yes)
+      if (Active[Thread] < Yes && Accumulates)
         Read.Offset = -1;
     }
   }
@@ -306,7 +329,8 @@ std::vector<UnsetRead> UnsetFinder::found() const {
       return Entry.second.Variable == Variable &&
              Entry.first->What != Step::Read && !Entry.second.Accumulates;
     };
-    const bool IsNeverSet = llvm::none_of(Parts, IsPlainWrite);
+    const bool IsNeverSet =
+        llvm::none_of(Parts, IsPlainWrite) && Whole.Set.empty();
     for (const UnsetRead &Read : llvm::make_second_range(Whole.Reads))
       if (!Whole.IsLost && Whole.IsRead && !Run.hasEnded() &&
           (Read.Offset < 0 || (!Run.Shape.IsKnown && Read.By->isSharedAccess())
@@ -316,7 +340,7 @@ std::vector<UnsetRead> UnsetFinder::found() const {
           Asked.insert(Read.By).second &&
           // A tile's padding is often worked on, and then dropped.
           !(Read.Accumulates && IsPartial) &&
-          (Read.By->What != Step::Read ||
+          (Read.By->What != Step::Read || Read.By->Memory == Step::Local ||
            matters(U, Code, *Read.By, Read.Thread == 0 || IsPartial))) {
         All.push_back(Read);
         break;

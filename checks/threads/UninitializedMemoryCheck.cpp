@@ -105,7 +105,8 @@ void UninitializedMemoryCheck::checkKernel(Unit &U, const Pass &P,
   for (const auto &[Shape, IsPartial] : Shapes)
     for (const UnsetRead &Read : unsetReadsOf(U, Code, Shape, IsPartial)) {
       if (targetsOf(P, Code, *Read.By).empty() ||
-          (!Shape.IsKnown && Read.Offset >= 0 && !Read.Accumulates) ||
+          (!Shape.IsKnown && Read.Offset >= 0 && !Read.Accumulates &&
+           Read.By->isSharedAccess()) ||
           !Reported.insert(Read.Variable).second)
         continue;
       const StringRef Name = Read.Variable->getName();
@@ -158,8 +159,9 @@ void UninitializedMemoryCheck::checkAllocation(Unit &U, const Pass &P,
                                                const LocalResource &Fresh) {
   const ApiFunction *Api = apiOf(*Fresh.Made, U.toolkit());
   // The host may have set managed or pinned memory.
-  if (!Api || Fresh.IsTable || !Fresh.IsMemory || Fresh.Escapes ||
-      Fresh.Uses.empty() || spaceOf(Api->Memory) != Space::Device)
+  if (!Api || Fresh.IsTable || !Fresh.IsMemory ||
+      (Fresh.Escapes && !Fresh.IsOnlyReturned) || Fresh.Uses.empty() ||
+      spaceOf(Api->Memory) != Space::Device)
     return;
   const auto IsOfHelper = [&](const CallExpr *Use) {
     return !isa<CUDAKernelCallExpr>(Use) &&

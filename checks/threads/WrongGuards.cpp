@@ -1,4 +1,6 @@
 #include "threads/WrongGuards.h"
+#include "analysis/code/FrameworkNames.h"
+#include "analysis/code/Syntax.h"
 #include "analysis/value/HostNumbers.h"
 
 using namespace clang;
@@ -54,11 +56,43 @@ static bool isBoundedElsewhere(const Program &Code, unsigned Axis,
   });
 }
 
+/// `i < columns` in a grid that is rounded up from `rows`, which the kernel is
+/// given and never reads.
+static std::optional<WrongGuard> guardInPlaceOf(Unit &U, const Program &Code,
+                                                const Launch &L,
+                                                const ParmVarDecl &Meant) {
+  Values &Known = U.get<Values>();
+  const Term &Blocks = Known.term(*L.In, sideOf(L.Grid, 0));
+  if (Meant.isReferenced() || !isRoundedUp(U, Blocks))
+    return std::nullopt;
+  HostNumbers Uses(U, *L.In, /*Count=*/0);
+  for (const Step &Branch : Code.Steps)
+    for (const ParmVarDecl *Tested : Code.root().decl().parameters()) {
+      if (Branch.What != Step::Branch || !Branch.Condition ||
+          !L.argument(*Tested) || !bounds(Branch, 0, Tested))
+        continue;
+      // Two sizes of one tensor are apart, but a caller may pass one count
+      // twice.
+      const Term &Count = Known.term(*L.In, {L.argument(*Tested), {}}).uncast();
+      if (frameworkCalledBy(Count.Origin) == Framework::Extent &&
+          findIn(Blocks, [&](const Term &T) {
+            return frameworkCalledBy(T.Origin) == Framework::Extent &&
+                   !Uses.areSame(T, Count) &&
+                   nameOnePlace(*objectOf(*cast<CallExpr>(T.Origin)),
+                                *objectOf(*cast<CallExpr>(Count.Origin)));
+          }))
+        return WrongGuard{&Branch, 0, Tested, &Meant};
+    }
+  return std::nullopt;
+}
+
 std::optional<WrongGuard> wrongGuardOf(Unit &U, const Program &Code,
                                        const Launch &L) {
   const ParmVarDecl *const Counts[] = {countAlong(U, Code, L, 0),
                                        countAlong(U, Code, L, 1)};
-  if (!Counts[0] || !Counts[1] || Counts[0] == Counts[1])
+  if (Counts[0] && !Counts[1])
+    return guardInPlaceOf(U, Code, L, *Counts[0]);
+  if (!Counts[0] || Counts[0] == Counts[1])
     return std::nullopt;
   for (const Step &Write : Code.Steps) {
     if (Write.What != Step::Write || Write.Memory != Step::Global)

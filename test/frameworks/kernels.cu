@@ -176,5 +176,6 @@ void widerThanBlock(Tensor t, const cudaDeviceProp &gpu) {
   negate<<<1, gpu.maxThreadsPerMultiProcessor>>>(t.data_ptr<float>());
   // CHECK: :[[@LINE-1]]:3: warning: the block may be as large as a multiprocessor holds
   negate<<<1, std::min<int64_t>(most, 512)>>>(t.data_ptr<float>());
+  negate<<<1, std::min<int64_t>(most, t.numel() % 256 + 1)>>>(t.data_ptr<float>());
   negate<<<1, most / 4>>>(t.data_ptr<float>());
 }

@@ -226,3 +226,10 @@ float pinnedResult() {
   cudaDeviceSynchronize();
   return result.data_ptr<float>()[0];
 }
+float pinnedInput(Tensor host) {
+  TORCH_CHECK(host.is_pinned());
+  Tensor dense = host.contiguous();
+  negate<<<1, 32>>>(dense.data_ptr<float>());
+  cudaDeviceSynchronize();
+  return dense.data_ptr<float>()[0];
+}

@@ -117,3 +117,14 @@ Tensor masks(Tensor x, const float *v, const int *list) {
   markRest<<<1, 8>>>(v, both);
   return a;
 }
+Tensor inRounds(Tensor x, const float *v) {
+  Tensor a = at::empty_like(x);
+  for (int round = 0; round < 4; ++round) markPositive<<<1, 8>>>(v + 8 * round, a.data_ptr<bool>());
+  return a;
+}
+static Tensor partial(Tensor x, const float *v) {
+  Tensor a = at::empty_like(x);
+  markPositive<<<1, 8>>>(v, a.data_ptr<bool>());
+  return a;
+}
+Tensor completed(Tensor x, const float *v) { return partial(x, v).masked_fill_(x <= 0, 0); }

@@ -156,6 +156,15 @@ const Term *Lowering::binary(const BinaryOperator &E) {
     Left = Pool.cast(Left, BoolWidth);
     Right = Pool.cast(Right, BoolWidth);
   }
+  if (E.getOpcode() == BO_Mul && Left->Type.Bits >= IndexWidth.Bits &&
+      !E.containsErrors()) {
+    const size_t Before = Pool.all().size();
+    const Term *Product =
+        compute(BO_Mul, Left, Target.getType(), Right, E.getRHS()->getType());
+    if (Product->Kind == Op::Multiply && Product->Number >= Before)
+      Out->Products.push_back({Product, &E, Active->Self.Runs});
+    return Pool.cast(Product, widthOf(E.getType()));
+  }
   if (!E.isAssignmentOp())
     return E.isPtrMemOp() || isObject(E)
                ? unknown(E)

@@ -151,9 +151,14 @@ void Lowering::access(Step::Kind What, const Term *Place, QualType Type,
       Place->MayBeLocal && !Place->MayBeShared && Offset) {
     if (const VarDecl *Array = Out->Arrays.lookup(Local);
         Array && What != Step::Read)
-      Out->SetAtConstants.insert(Array);
+      Out->SetAtConstants[Array].emplace_back(*Offset, sizeOf(Type));
     return;
   }
+  addAccess(What, Place, Type, At, Value);
+}
+
+void Lowering::addAccess(Step::Kind What, const Term *Place, QualType Type,
+                         const Expr &At, const Term *Value) {
   Step &Added = addStep(What, &At);
   Added.Memory = Place->MayBeShared  ? Step::Shared
                  : Place->MayBeLocal ? Step::Local
@@ -196,8 +201,12 @@ const Term *Lowering::load(const Term *From, QualType Type, const Expr &At) {
     const Term *Whole = find({Local->Value, Rest});
     if (Whole && Whole->Kind == Op::Load && !Whole->Operands[0]->MayBeShared)
       return load(offset(Whole->Operands[0], *Offset), Type, At);
-    if (!Whole)
+    if (!Whole) {
+      if (const VarDecl *Array = Out->Arrays.lookup(Local);
+          Array && !Array->hasInit())
+        addAccess(Step::Read, From, Type, At, nullptr);
       return Pool.unknown(Loaded);
+    }
     Term *Field = Pool.make(Op::Part, Loaded, {Whole}, *Offset);
     Field->Origin = &At;
     return Field;
@@ -276,7 +285,8 @@ void Lowering::copyObject(const Term *To, const Term *From, QualType Type,
     }
 
   access(Step::Write, To, ToAt.getType(), ToAt,
-         holdsHalves(Type) && Parts.size() == 1 && Parts[0].first == Rest
+         Parts.size() == 1 && Parts[0].first == Rest &&
+                 (holdsHalves(Type) || !From->MayBeLocal)
              ? Parts[0].second
              : nullptr);
   const auto [Target, TargetOffset] = inLocal(To);

@@ -96,6 +96,8 @@ private:
                   const clang::Expr &ToAt, const clang::Expr &FromAt);
   void access(Step::Kind What, const Term *Place, clang::QualType Type,
               const clang::Expr &At, const Term *Value = nullptr);
+  void addAccess(Step::Kind What, const Term *Place, clang::QualType Type,
+                 const clang::Expr &At, const Term *Value);
   bool accessBytes(Step::Kind What, const Term *Place, unsigned Bytes,
                    const clang::Expr &At, const Term *Runs);
   bool holdsHalves(clang::QualType Type) const;

@@ -32,7 +32,8 @@ struct Step {
     /// Repeats the steps up to End.
     Loop
   };
-  /// A local counts as memory only where its index is not constant.
+  /// A local counts as memory only where its index is not constant, or an
+  /// element that may be unset is read.
   enum Space : uint8_t { Shared, Global, Local };
 
   Kind What;
@@ -123,10 +124,20 @@ struct Program {
   llvm::SmallVector<size_t, 1> GridFences, KernelWaits;
   /// The value of each expression of the root function that can be reached.
   llvm::DenseMap<const clang::Expr *, const Term *> Values;
+  struct WrittenProduct {
+    const Term *Value;
+    const clang::BinaryOperator *At;
+    const Function *In;
+  };
+  /// Of integers, in any frame.
+  std::vector<WrittenProduct> Products;
   /// The local arrays, by their addresses.
   llvm::DenseMap<const Term *, const clang::VarDecl *> Arrays;
-  /// Those that are written at a constant index, which is no step.
-  llvm::DenseSet<const clang::VarDecl *> SetAtConstants;
+  /// The offset and the size of each write to them at a constant index, which
+  /// is no step.
+  llvm::DenseMap<const clang::VarDecl *,
+                 llvm::SmallVector<std::pair<int64_t, int64_t>, 2>>
+      SetAtConstants;
   /// What the scalars with no initialiser start with.
   llvm::DenseMap<const Term *, const clang::VarDecl *> Unset;
   /// What the text of its functions depends on.

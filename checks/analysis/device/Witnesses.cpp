@@ -301,9 +301,9 @@ static void addRoundedUp(Unit &U, const Launch &L, const Function &Kernel,
     // The block may rest on the grid's counts, as `min(n, 256)` does.
     const auto Grid = sidesOf(Numbers, L.Grid, commonLimits().Grid, true),
                Block = sidesOf(Numbers, L.Block, commonLimits().Block, false);
-    if (!Block || !Grid || Numbers.chosen() == 0 || Numbers.testsRemainder() ||
-        mayRuleOutCounts(U, L, &Numbers))
+    if (!Block || !Grid || Numbers.chosen() == 0 || Numbers.testsRemainder())
       continue;
+    W.IsOptional = mayRuleOutCounts(U, L, &Numbers);
     W.Shape = shapeOf(L, Kernel, *Block, Grid, Numbers);
     for (const auto [Items, Axis, Size] : llvm::zip(W.Items, Axes, *Block)) {
       const Term &Blocks = U.get<Values>().term(*L.In, L.Grid.field(Axis));

@@ -173,12 +173,27 @@ Interpreter::specialStream(std::optional<int64_t> Handle) {
   return Handle == PerThread ? std::optional(All.get(Own)) : std::nullopt;
 }
 
+/// The number that a constant at file scope is cast from, or null.
+static const Expr *constantBehind(const Expr &Name) {
+  const auto *Global =
+      dyn_cast_or_null<VarDecl>(Name.getReferencedDeclOfCallee());
+  const Expr *Start =
+      Global && Global->isFileVarDecl() && Global->getType().isConstQualified()
+          ? Global->getAnyInitializer()
+          : nullptr;
+  return Start ? Start->IgnoreParenCasts() : nullptr;
+}
+
 Address Interpreter::evaluateCast(const CastExpr &Cast) {
   const Expr &From = *Cast.getSubExpr();
   Address Value = valueOf(&From);
   switch (Cast.getCastKind()) {
   case CK_LValueToRValue:
     access(Value, From, /*Writes=*/false);
+    if (const Expr *Start =
+            isStream(Cast.getType()) ? constantBehind(From) : nullptr)
+      if (const std::optional<Address> Special = specialStream(integer(Start)))
+        return *Special;
     if (holdsAddress(Cast.getType()))
       return load(Value, Cast, holderNamedBy(holderIn(From)));
     return Cast.getType()->isRecordType() ? Value : Address();

@@ -73,7 +73,8 @@ Operand fieldOf(const Function &F, const Operand &Struct,
   return Struct.field(Field.getName());
 }
 
-/// Whether the function changes nothing that \p E names.
+/// Whether the function changes nothing that \p E names, but to set a field
+/// first.
 bool HostNumbers::staysTheSame(const Expr &E) {
   Values &Known = U.get<Values>();
   bool Stays = true;
@@ -85,11 +86,17 @@ bool HostNumbers::staysTheSame(const Expr &E) {
     return Stays;
   });
   const auto *Field = dyn_cast<MemberExpr>(&E);
+  const auto IsSetEarlier = [&](const Stmt *S) {
+    const auto *Set = dyn_cast_or_null<BinaryOperator>(F.parent(S));
+    return Set && Set->isAssignmentOp() && !isInLoop(F, S) &&
+           !F.encloses(Set, &E) && F.position(S) < F.position(&E) &&
+           isCount(Known.term(F, {Set->getRHS(), {}}).uncast());
+  };
   return Stays &&
          (!Field || llvm::all_of(F.statementsOf<MemberExpr>(), [&](auto *S) {
            return cast<MemberExpr>(S)->getMemberDecl() !=
                       Field->getMemberDecl() ||
-                  isOnlyRead(F, *cast<Expr>(S));
+                  isOnlyRead(F, *cast<Expr>(S)) || IsSetEarlier(S);
          }));
 }
 
