@@ -5,6 +5,7 @@
 
 #include "analysis/code/Callers.h"
 #include "analysis/code/FrameworkNames.h"
+#include "analysis/code/Names.h"
 #include "analysis/code/Nests.h"
 #include "analysis/device/LaunchConditions.h"
 #include "analysis/device/Program.h"
@@ -198,6 +199,15 @@ static bool isThreadsOfSm(const Term &Width) {
          (isThreadsOfSm(*T.Operands[1]) && IsData(T.Operands[0]));
 }
 
+/// Holds for `items.size()` of a standard container.
+static bool isContainerSize(const Term &T) {
+  const auto *Call = dyn_cast_or_null<CXXMemberCallExpr>(
+      T.Kind == Op::Call ? T.Origin : nullptr);
+  return Call && Call->getMethodDecl() &&
+         nameOf(Call->getMethodDecl()) == "size" &&
+         Call->getMethodDecl()->getParent()->isInStdNamespace();
+}
+
 /// Reports a side that is a count of the data itself, with no bound.
 bool LaunchLimitsCheck::checkUnbounded(Unit &U, const Launch &L) {
   const auto IsCount = [&](const Operand &Side, int64_t Most, unsigned Bits) {
@@ -247,6 +257,24 @@ bool LaunchLimitsCheck::checkUnbounded(Unit &U, const Launch &L) {
                Twine(Most.ThreadsPerBlock) + " threads");
     return true;
   }
+  // The kernel is written for many blocks, and the launch has one.
+  if (const Program *Code = U.code().find(L.Kernel)
+                                ? U.get<Programs>().of(*U.code().find(L.Kernel))
+                                : nullptr;
+      Code && LeavesXUnused &&
+      isContainerSize(
+          U.get<Values>().term(*L.In, L.Block.field("x")).uncast()) &&
+      IsCount(L.Block.field("x"), Most.ThreadsPerBlock, 64) &&
+      !mayBoundCounts(U, L) &&
+      llvm::any_of(Code->Pool.all(), [](const Term &T) {
+        return T.Kind == Op::BlockIndex && T.Value == 0;
+      })) {
+    report(
+        L.Call->getBeginLoc(),
+        "the one block grows with a container, and is refused once it passes " +
+            Twine(Most.ThreadsPerBlock) + " threads");
+    return true;
+  }
   const Term *Width = findUnder(U.get<Values>().term(*L.In, L.Block.field("x")),
                                 Grows, isCount);
   if (Width &&
@@ -276,8 +304,15 @@ bool LaunchLimitsCheck::checkUnbounded(Unit &U, const Launch &L) {
       return true;
     }
   // In `dim3(1, rows)`, all the work is on a short side.
+  // So it is in `dim3(4, items.size())`.
+  const std::optional<int64_t> Columns =
+      U.get<Values>().integer(*L.In, L.Grid.field("x"));
   const bool IsAllOnY =
-      LeavesXUnused && U.get<Values>().integer(*L.In, L.Grid.field("z")) == 1;
+      U.get<Values>().integer(*L.In, L.Grid.field("z")) == 1 &&
+      (LeavesXUnused ||
+       (Columns &&
+        isContainerSize(
+            U.get<Values>().term(*L.In, L.Grid.field("y")).uncast())));
   for (size_t I = 1; I < std::size(Sides) && (IsAllOnY || isStrict()); ++I)
     // A count of tiles is a quotient, and so never reaches INT32_MAX.
     if (IsCount(L.Grid.field(Sides[I]),
@@ -287,7 +322,8 @@ bool LaunchLimitsCheck::checkUnbounded(Unit &U, const Launch &L) {
                                         Twine(Most.Grid[I]));
       if (IsAllOnY)
         note(L.Call->getBeginLoc(),
-             "its x is unused, and takes up to " + Twine(Most.Grid[0]));
+             Twine("its x is ") + (LeavesXUnused ? "unused" : "constant") +
+                 ", and takes up to " + Twine(Most.Grid[0]));
       else
         notePedantic(
             "most counts of rows, heads or batches stay far below that");

@@ -97,6 +97,7 @@ enum class Framework : uint8_t {
 
   LaunchesByAddress,
   LaunchesByConfig,
+  AtomicSum,
   Atomic,
 
   BlockCollective,

@@ -372,7 +372,7 @@ void ByteCountCheck::checkGrowingBounds(Unit &U, const EventGraph &Own,
       const auto Wanted = Numbers.of({E.argument(Role::Bytes), {}});
       const std::optional<int64_t> Start =
           Shift ? Numbers.of({Shift, {}}) : Offset;
-      return Size && Wanted && Start && Numbers.chosen() == 1
+      return Size && Wanted && Start && Numbers.chosen() <= 1
                  ? std::pair(*Wanted, *Size - *Start * (Shift ? Scale : 1))
                  : std::pair<int64_t, int64_t>();
     };
@@ -380,15 +380,17 @@ void ByteCountCheck::checkGrowingBounds(Unit &U, const EventGraph &Own,
     const auto [Wanted, Room] = BytesFor(Count);
     const auto [WantedForMore, RoomForMore] = BytesFor(1024 * Count);
     if (Wanted > Room && WantedForMore > RoomForMore &&
-        WantedForMore > Wanted &&
+        (WantedForMore > Wanted || (Shift && RoomForMore == Room)) &&
         Facts(U, Facts::AsSize)
                 .of(*E.In, {E.argument(Role::Bytes), {}})
                 .Range.Highest >= WantedForMore &&
         reportOnce(E, describe(E) + " runs past the end of its " +
                           (Index == 0 ? "destination" : "source"))) {
-      note(E.At->getBeginLoc(), "for a count of " + Twine(Count) +
-                                    ", it is given " + Twine(Wanted) +
-                                    " bytes of " + Twine(Room));
+      note(E.At->getBeginLoc(),
+           (WantedForMore > Wanted
+                ? "for a count of " + std::to_string(Count) + ", "
+                : "") +
+               "it is given " + Twine(Wanted) + " bytes of " + Twine(Room));
       noteOrigin(U, Use);
     }
   }

@@ -1,9 +1,9 @@
 #include "runtime/DestroyedHandles.h"
 #include "analysis/code/FrameworkNames.h"
+#include "analysis/code/GuardSearch.h"
 #include "analysis/code/Reads.h"
 #include "analysis/code/Syntax.h"
 #include "analysis/host/ApiCalls.h"
-#include "analysis/host/EventGraphs.h"
 #include "analysis/host/LocalResources.h"
 #include "analysis/value/Launches.h"
 
@@ -35,8 +35,11 @@ static bool maySet(Unit &U, const Stmt &S, QualType Handle,
   const FunctionDecl *Callee = Call
                                    ? Call->getDirectCallee()
                                    : cast<CXXConstructExpr>(S).getConstructor();
-  if (isa<CUDAKernelCallExpr>(S) || (Callee && Callee->isTrivial()))
+  if (isa<CUDAKernelCallExpr>(S))
     return false;
+  // `*session = other` sets all its fields.
+  if (Callee && Callee->isTrivial())
+    return Call && Depth > 0;
   if (Callee && !U.toolkit().isUserCode(Callee->getLocation()))
     return Call && mayReachObjects(U, *Call);
   const auto *Method = dyn_cast_or_null<CXXMethodDecl>(Callee);
@@ -105,12 +108,15 @@ SmallVector<const Expr *, 1> handlesDestroyedBy(Unit &U, const Function &F,
   SmallVector<const Expr *, 1> Found;
   const Function *Helper = U.code().find(Call.getDirectCallee());
   if (!Helper || Helper->runsOnDevice() || Helper->enclosing() ||
-      !Helper->statementsOf<ReturnStmt, GotoStmt>().empty())
+      !Helper->statementsOf<ReturnStmt, GotoStmt, SwitchStmt, CXXTryStmt>()
+           .empty())
     return Found;
   for (const Stmt *S : Helper->statementsOf<CallExpr>())
     if (const Expr *Handle = handleGivenTo(U, *cast<CallExpr>(S));
         Handle && !isInLoop(*Helper, S) &&
-        !U.get<EventGraphs>().branchAround(*Helper, *S) &&
+        !GuardSearch([](const Function &, const Guard &) {
+           return true;
+         }).finds(*Helper, *S) &&
         !maySet(U, Call, Handle->getType()))
       if (const Expr *Own = callersNameOf(F, Call, *Helper, *Handle))
         Found.push_back(Own);

@@ -12,9 +12,8 @@ namespace cuda_tidy {
 llvm::SmallVector<const clang::Expr *, 1>
 handlesDestroyedBy(Unit &U, const Function &F, const clang::CallExpr &Call);
 
-/// The first launch or call of the toolkit in \p F that is given \p Handle
-/// after
-/// \p Release has destroyed it; or null.
+/// The first launch or call of the toolkit in \p F that is given the
+/// \p Handle which \p Release has destroyed; or null.
 const clang::CallExpr *useAfterDestruction(Unit &U, const Function &F,
                                            const clang::CallExpr &Release,
                                            const clang::Expr &Handle);

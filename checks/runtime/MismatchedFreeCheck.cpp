@@ -3,6 +3,7 @@
 //   cudaMallocHost(&p, bytes);
 //   cudaFree(p); // needs cudaFreeHost
 
+#include "runtime/PatternReleases.h"
 #include "runtime/ReleaseFix.h"
 #include "runtime/Releases.h"
 #include "runtime/RuntimeCheck.h"
@@ -17,23 +18,20 @@ public:
   using MacroUsingCheck::MacroUsingCheck;
 
 private:
-  void checkFunction(Unit &U, const Function &F,
-                     const EventGraph &Own) override;
+  void checkUnit(Unit &U, const Pass &P) override;
   void checkEvent(Unit &U, const EventGraph &, const Event &E) override;
 };
 
 } // namespace
 
-void MismatchedFreeCheck::checkFunction(Unit &U, const Function &F,
-                                        const EventGraph &Own) {
-  RuntimeCheck::checkFunction(U, F, Own);
-  for (const auto &[At, Releaser, Origin] : wrongReleasesInPatternOf(U, F))
-    if (pass().isOnHost(F, *At)) {
-      report(At->getBeginLoc(), "'" + Releaser + "' frees memory that needs '" +
-                                    releaseOf(Origin->By) + "'");
-      note(Origin->original().Site->getBeginLoc(),
-           "the memory is allocated here");
-    }
+void MismatchedFreeCheck::checkUnit(Unit &U, const Pass &P) {
+  MacroUsingCheck::checkUnit(U, P);
+  for (const auto &[At, Allocation, Releaser, By] :
+       wrongReleasesInPatterns(U)) {
+    report(At->getBeginLoc(), "'" + Releaser + "' frees memory that needs '" +
+                                  releaseOf(By) + "'");
+    note(Allocation->getBeginLoc(), "the memory is allocated here");
+  }
 }
 
 void MismatchedFreeCheck::checkEvent(Unit &U, const EventGraph &,

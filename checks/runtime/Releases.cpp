@@ -1,8 +1,5 @@
 #include "runtime/Releases.h"
-#include "analysis/code/Names.h"
 #include "analysis/code/Syntax.h"
-#include "analysis/host/ApiCalls.h"
-#include "clang/Basic/Builtins.h"
 
 using namespace clang;
 
@@ -43,42 +40,6 @@ const Region *wronglyReleasedBy(Unit &U, const Event &E) {
        isAlsoRightlyReleased(U, E)))
     return nullptr;
   return Origin;
-}
-
-SmallVector<PatternRelease>
-wrongReleasesInPatternOf(Unit &U, const Function &Constructor) {
-  const auto *Own = dyn_cast<CXXConstructorDecl>(&Constructor.decl());
-  const CXXDestructorDecl *End =
-      Own ? Own->getParent()->getDestructor() : nullptr;
-  const FunctionDecl *Pattern =
-      End && !End->hasBody() ? End->getTemplateInstantiationPattern() : nullptr;
-  SmallVector<PatternRelease> Found;
-  walk(Pattern ? Pattern->getBody() : nullptr, [&](const Stmt &S) {
-    const auto *Call = dyn_cast<CallExpr>(&S);
-    const auto *Member =
-        Call && Call->getNumArgs() == 1 && Call->getDirectCallee()
-            ? dyn_cast<MemberExpr>(Call->getArg(0)->IgnoreParenCasts())
-            : nullptr;
-    if (!Member || !isa<CXXThisExpr>(Member->getBase()))
-      // A branch may choose the release by the template's arguments.
-      return !isa<IfStmt, SwitchStmt, ConditionalOperator, LambdaExpr>(S);
-    const ApiFunction *Api = apiOf(*Call, U.toolkit());
-    const StringRef Releaser =
-        Api && Api->Does == Action::Frees ? releaseOf(Api->Memory)
-        : Call->getDirectCallee()->getMemoryFunctionKind() == Builtin::BIfree
-            ? "free"
-            : "";
-    const auto *Field = Own->getParent()
-                            ->lookup(Member->getMemberDecl()->getDeclName())
-                            .find_first<FieldDecl>();
-    const Region *Origin = Field && !Releaser.empty()
-                               ? U.get<Origins>().ofHolder(*Field)
-                               : nullptr;
-    if (Origin && isCudas(Origin->By) && releaseOf(Origin->By) != Releaser)
-      Found.push_back({Call, nameOf(Call->getDirectCallee()), Origin});
-    return false;
-  });
-  return Found;
 }
 
 } // namespace cuda_tidy

@@ -17,17 +17,6 @@ bool isAlsoRightlyReleased(Unit &U, const Event &E);
 /// Whether \p S is in a branch of any condition, known or not.
 bool isInBranch(const Function &F, const clang::Stmt &S);
 
-struct PatternRelease {
-  const clang::CallExpr *At;
-  llvm::StringRef Releaser;
-  const Region *Origin;
-};
-
-/// For the constructor of a class template: the wrong releases of fields in a
-/// destructor that the unit never instantiates, and that so has no events.
-llvm::SmallVector<PatternRelease>
-wrongReleasesInPatternOf(Unit &U, const Function &Constructor);
-
 } // namespace cuda_tidy
 
 #endif

@@ -8,6 +8,7 @@
 #include "analysis/code/KernelArguments.h"
 #include "analysis/code/Reads.h"
 #include "analysis/host/ApiCalls.h"
+#include "analysis/host/LocalResources.h"
 #include "analysis/link/Link.h"
 #include "fix/Scopes.h"
 #include "models/Harmless.h"
@@ -395,12 +396,35 @@ static bool isOnMadeStream(const Event &E) {
           isStream(Stream.Decl->getType()));
 }
 
+/// The local array and the constant index of `streams[1]`.
+static std::optional<std::pair<const VarDecl *, int64_t>>
+slotOfStream(Unit &U, const Event &E) {
+  const Expr *Written = E.Stream && !E.Inner ? streamArgument(E) : nullptr;
+  const auto *Element = dyn_cast_or_null<ArraySubscriptExpr>(
+      Written ? Written->IgnoreParenCasts() : nullptr);
+  const VarDecl *Table = Element ? variableIn(*Element->getBase()) : nullptr;
+  const auto Index =
+      Table && Table->isLocalVarDecl() && Table->getType()->isArrayType()
+          ? U.get<Values>().integer(*E.In, {Element->getIdx(), {}})
+          : std::nullopt;
+  return Index ? std::optional(std::pair(Table, *Index)) : std::nullopt;
+}
+
+static bool areOnTwoMadeStreams(Unit &U, const Event &A, const Event &B) {
+  if (isOnMadeStream(A) && isOnMadeStream(B))
+    return A.Stream->Base != B.Stream->Base;
+  const auto OfA = slotOfStream(U, A), OfB = slotOfStream(U, B);
+  return OfA && OfB && OfA->first == OfB->first && OfA->second != OfB->second &&
+         llvm::any_of(localResourcesOf(U, *A.In), [&](const LocalResource &R) {
+           return R.Variable == OfA->first && !R.Escapes;
+         });
+}
+
 /// Whether \p Second reads what \p First writes on another stream. Two kernels
 /// that both write a buffer often share it out between them.
 static bool needsResultOf(Unit &U, const Event &First, const Event &Second) {
   KernelAccess &Kernels = U.get<KernelAccess>();
-  return isOnMadeStream(First) && isOnMadeStream(Second) &&
-         First.Stream->Base != Second.Stream->Base &&
+  return areOnTwoMadeStreams(U, First, Second) &&
          llvm::any_of(First.Uses, [&](const MemoryUse &X) {
            return X.Where.isExact() && !X.Where.isNull() &&
                   Kernels.writes(First, X) &&
@@ -425,7 +449,10 @@ static bool waitsForEarlierWork(Unit &U, const Event &Wait, const Event &Work) {
                                ? variableIn(*Wait.call().getArg(1))
                                : nullptr;
   if (!Awaited || U.get<Values>().ownerOf(*Awaited) != &F ||
-      Awaited->getType()->isReferenceType() || isInLoop(F, Wait.At))
+      Awaited->getType()->isReferenceType() ||
+      (!isa<ParmVarDecl>(Awaited) && Awaited->getInit() &&
+       !isNullPointer(*Awaited->getInit(), U.context())) ||
+      isInLoop(F, Wait.At) || isInLoop(F, Work.At))
     return false;
   bool IsRecorded = false;
   for (const Stmt *S : F.statementsOf<DeclRefExpr>()) {
@@ -467,7 +494,7 @@ void StreamMismatchCheck::checkSideStreams(Unit &U, const EventGraph &Own,
 
 void StreamMismatchCheck::checkEvent(Unit &U, const EventGraph &Own,
                                      const Event &First) {
-  if (isOnMadeStream(First) && !mayWait(U, First))
+  if ((isOnMadeStream(First) || slotOfStream(U, First)) && !mayWait(U, First))
     checkSideStreams(U, Own, First);
   const bool IsSynchronous = First.Stream && mayWait(U, First);
   if (!First.Stream || (IsSynchronous && !returnsEarly(U, First)))

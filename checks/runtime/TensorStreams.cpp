@@ -182,13 +182,25 @@ std::optional<Clause> TensorStreams::doubtAbout(const Event &E) {
   return holds(Unless) ? std::nullopt : std::optional(Unless);
 }
 
-/// Whether \p F could join a side stream with the current one, or swap them.
-static bool namesCurrentStream(Unit &U, const Function &F) {
+/// Whether the function of \p Work could join a side stream with the current
+/// one, or have another file do so.
+static bool mayJoinSideStream(Unit &U, const Use &Work) {
+  const SourceManager &SM = U.sources();
   return llvm::any_of(
-      U.get<Nests>().all<CallExpr, CXXConstructExpr>(outermostOf(F)),
-      [](const Use &Each) {
-        return frameworkCalledBy(Each.At) == Framework::CurrentStream ||
-               frameworkOf(Each.At->getType()) == Framework::StreamGuardClass;
+      U.get<Nests>().all<CallExpr, CXXConstructExpr>(outermostOf(*Work.In)),
+      [&](const Use &Each) {
+        const auto *Call = dyn_cast<CallExpr>(Each.At);
+        const FunctionDecl *Callee = Call ? Call->getDirectCallee() : nullptr;
+        return frameworkOf(Callee) == Framework::CurrentStream ||
+               frameworkOf(Each.At->getType()) == Framework::StreamGuardClass ||
+               (Callee && !Callee->isDefined() &&
+                U.toolkit().isUserCode(Callee->getLocation()) &&
+                SM.getSpellingLoc(Call->getEndLoc()) !=
+                    SM.getSpellingLoc(Work.At->getEndLoc()) &&
+                llvm::any_of(Call->arguments(), [](const Expr *E) {
+                  return isStream(E->getType()) ||
+                         frameworkOf(E->getType()) == Framework::StreamClass;
+                }));
       });
 }
 
@@ -207,7 +219,7 @@ bool TensorStreams::passes(const Use &Place, Framework Stream) {
          (Stream == Framework::DefaultStream
               ? !isFenced(Place, /*IsOnSide=*/false, /*IsBlocking=*/true)
               : !Waiting.contains(&outermostOf(*Place.In)) &&
-                    !namesCurrentStream(U, *Place.In));
+                    !mayJoinSideStream(U, Place));
 }
 
 /// Whether \p F makes \p Handle, and only gives it to calls of its library that

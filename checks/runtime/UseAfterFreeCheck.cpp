@@ -61,22 +61,27 @@ static const Stmt &withNullTest(Unit &U, const Event &Release) {
   return *Release.At;
 }
 
+/// Whether each run of its function gets to \p Release.
+static bool isUnconditional(Unit &U, const Event &Release) {
+  const Function &F = *Release.In;
+  const auto IsEarlier = [&](const Stmt *Exit) {
+    return !F.encloses(Exit, Release.At) &&
+           F.position(Exit) < F.position(Release.At);
+  };
+  return llvm::none_of(F.statementsOf<ReturnStmt>(), IsEarlier) &&
+         !GuardSearch([](const Function &, const Guard &) {
+            return true;
+          }).finds(F, withNullTest(U, Release));
+}
+
 /// Whether the helpers behind \p Release free on every path, and leave the
 /// pointer as it is. One that sets it to null may be called again.
 static bool isSureInHelpers(Unit &U, const Event &Release) {
   for (const Event *E = Release.Inner; E; E = E->Inner) {
-    const Function &Helper = *E->In;
-    const Summary &Effect = U.get<EventGraphs>().of(Helper)->summary();
-    const auto IsEarlier = [&](const Stmt *Exit) {
-      return !Helper.encloses(Exit, E->At) &&
-             Helper.position(Exit) < Helper.position(E->At);
-    };
+    const Summary &Effect = U.get<EventGraphs>().of(*E->In)->summary();
     if (!Effect.Stores.empty() || !Effect.Forgotten.empty() ||
-        Effect.ForgetsShared || isa<CXXDestructorDecl>(Helper.decl()) ||
-        llvm::any_of(Helper.statementsOf<ReturnStmt>(), IsEarlier) ||
-        GuardSearch([](const Function &, const Guard &) {
-          return true;
-        }).finds(Helper, withNullTest(U, *E)))
+        Effect.ForgetsShared || isa<CXXDestructorDecl>(E->In->decl()) ||
+        !isUnconditional(U, *E))
       return false;
   }
   return true;
@@ -144,7 +149,7 @@ static bool needsFreed(Unit &U, const Event &Release, const Event &E,
 }
 
 /// The local object whose constructor has allocated \p Memory, if its
-/// destructor frees as much as that allocates; or null.
+/// destructor always frees the field that holds it; or null.
 static const VarDecl *ownerOf(Unit &U, const Function &F,
                               const Region &Memory) {
   const auto *Built = dyn_cast_or_null<CXXConstructExpr>(
@@ -153,25 +158,24 @@ static const VarDecl *ownerOf(Unit &U, const Function &F,
       Built && F.position(Built) ? userOf(F, *Built) : nullptr);
   if (!Locals || !Locals->isSingleDecl())
     return nullptr;
-  const auto Count = [&](const FunctionDecl *In, auto IsWanted) {
-    const Function *Body = U.code().find(In);
-    const EventGraph *Own = Body ? U.get<EventGraphs>().of(*Body) : nullptr;
-    return Own ? llvm::count_if(Own->events(), IsWanted) : 0;
+  const auto *Allocation = dyn_cast<CallExpr>(Memory.original().Site);
+  const Expr *Place = Allocation && Allocation->getNumArgs() > 0
+                          ? addressedBy(*Allocation->getArg(0))
+                          : nullptr;
+  const auto *Field = dyn_cast_or_null<FieldDecl>(
+      Place ? Place->getReferencedDeclOfCallee() : nullptr);
+  const Function *End =
+      U.code().find(Built->getConstructor()->getParent()->getDestructor());
+  const EventGraph *Own = End ? U.get<EventGraphs>().of(*End) : nullptr;
+  const auto FreesIt = [&](const Event &E) {
+    return E.Releases != Allocator::None && !E.Inner && !E.Uses.empty() &&
+           E.Uses.front()
+                   .Written->IgnoreParenCasts()
+                   ->getReferencedDeclOfCallee() == Field &&
+           isUnconditional(U, E);
   };
-  const auto Releases =
-      Count(Built->getConstructor()->getParent()->getDestructor(),
-            [&](const Event &E) {
-              return E.Releases != Allocator::None && !E.Uses.empty() &&
-                     isSureInHelpers(U, E) &&
-                     !GuardSearch([](const Function &, const Guard &) {
-                        return true;
-                      }).finds(*E.In, withNullTest(U, E)) &&
-                     E.In->statementsOf<ReturnStmt>().empty();
-            });
-  return Releases > 0 && Releases >= Count(Built->getConstructor(),
-                                           [](const Event &E) {
-                                             return E.does(Action::Allocates);
-                                           })
+  return Field && !Field->isMutable() && Own &&
+                 llvm::any_of(Own->events(), FreesIt)
              ? dyn_cast<VarDecl>(Locals->getSingleDecl())
              : nullptr;
 }

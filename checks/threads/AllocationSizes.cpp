@@ -93,8 +93,10 @@ static bool isVolume(Unit &U, const Function &F, const Expr &Product) {
 
 /// Whether \p Product is what a helper returns, or is given, in 64 bits.
 static bool isWideInHelper(Unit &U, const Function &F, const Expr &Product) {
-  if (const auto *Call = dyn_cast_or_null<CallExpr>(userOf(F, Product)))
-    return U.code().find(Call->getDirectCallee());
+  if (isa_and_nonnull<CallExpr>(userOf(F, Product)))
+    return widthOf(cast<Expr>(F.parent(&Product))->getType(), U.context())
+                   .Bits > IndexWidth.Bits &&
+           U.code().find(cast<CallExpr>(userOf(F, Product))->getDirectCallee());
   return isa_and_nonnull<ReturnStmt>(userOf(F, Product)) &&
          widthOf(F.decl().getReturnType(), U.context()).Bits > IndexWidth.Bits;
 }

@@ -227,6 +227,38 @@ static void addCounts(Unit &U, const Launch &L, const Expr &Value,
     Found.push_back({NarrowValue::Count, In, Count, true});
 }
 
+/// The arguments of \p L, and their fields, that are sure not to fit.
+static void addTooLarge(Unit &U, const Launch &L,
+                        std::vector<NarrowValue> &Found) {
+  const auto Add = [&](const Operand &Value, QualType Type) {
+    const Expr *Wide =
+        Type->isSignedIntegerType() &&
+                widthOf(Type, U.context()).Bits == IndexWidth.Bits
+            ? U.get<Values>().source(*L.In, Value)
+            : nullptr;
+    if (!Wide || widthOf(Wide->getType(), U.context()).Bits <= IndexWidth.Bits)
+      return;
+    // A seed or a mask is written in full, and only its bits count.
+    const Term &T = U.get<Values>().term(*L.In, {Wide, {}});
+    if (Wide->getType()->isSignedIntegerType() && !isa<IntegerLiteral>(Wide) &&
+        Facts(U, Facts::AsSize).of(T).Range.Lowest > INT32_MAX &&
+        !testsIfItFits(U, *L.In))
+      Found.push_back({NarrowValue::TooLarge, L.In, Wide, true});
+  };
+  for (const ParmVarDecl *Parameter :
+       L.Kernel ? L.Kernel->parameters() : ArrayRef<ParmVarDecl *>()) {
+    const Operand Given{L.argument(*Parameter), {}};
+    if (!Given.E)
+      continue;
+    Add(Given, Parameter->getType());
+    if (const RecordDecl *Record = Parameter->getType()->getAsRecordDecl();
+        Record && Record->isStruct() && Record->isCompleteDefinition())
+      for (const FieldDecl *Field : Record->fields())
+        if (Field->getIdentifier())
+          Add(Given.field(Field->getName()), Field->getType());
+  }
+}
+
 void addCutSizes(Unit &U, bool WantsAll, std::vector<NarrowValue> &Found) {
   for (const Function &F : U.code().functions())
     if (F.decl().hasAttr<CUDAGlobalAttr>())
@@ -238,6 +270,7 @@ void addCutSizes(Unit &U, bool WantsAll, std::vector<NarrowValue> &Found) {
           Parameter->getType()->isSignedIntegerType() &&
           widthOf(Parameter->getType(), U.context()).Bits > IndexWidth.Bits)
         addCounts(U, L, *L.argument(*Parameter), Found);
+    addTooLarge(U, L, Found);
     if (WantsAll)
       addExtents(U, L, Found);
   }

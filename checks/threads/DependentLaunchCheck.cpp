@@ -148,24 +148,22 @@ static bool hasNoAttributes(const Launch &L) {
          llvm::none_of(F.statementsOf<DeclRefExpr>(), MayAttach);
 }
 
-/// Where the one constructor of a launcher sets the overlap for good; or null.
-static const BinaryOperator *overlapSetByClass(Unit &U,
-                                               const CXXRecordDecl &Class) {
+/// Where a constructor sets the overlap of the field \p Config, if nothing else
+/// in the unit sets such a thing; or null.
+static const BinaryOperator *overlapOfField(Unit &U, const FieldDecl &Config) {
   const BinaryOperator *Found = nullptr;
-  for (const CXXMethodDecl *Method : Class.methods()) {
-    const Function *Body = U.code().find(Method);
-    if (!Body)
-      continue;
-    if (isa<CXXConstructorDecl>(Method) && Method->isUserProvided()) {
-      if (Found || !(Found = overlapSetIn(U, *Body)))
+  bool IsAttached = false;
+  for (const Function &F : U.code().functions())
+    for (const Stmt *S : F.statementsOf<BinaryOperator>()) {
+      const auto &Set = *cast<BinaryOperator>(S);
+      const auto *Part = dyn_cast<MemberExpr>(Set.getLHS());
+      if (fieldSetBy(Set) != "numAttrs" ||
+          Part->getBase()->getReferencedDeclOfCallee() != &Config)
+        continue;
+      if (std::exchange(IsAttached, true) || !isa<CXXConstructorDecl>(F.decl()))
         return nullptr;
-    } else if (llvm::any_of(
-                   Body->statementsOf<BinaryOperator>(), [](const Stmt *S) {
-                     return !fieldSetBy(*cast<BinaryOperator>(S)).empty();
-                   })) {
-      return nullptr;
+      Found = overlapSetIn(U, F);
     }
-  }
   return Found && Found->getRHS()->isEvaluatable(U.context()) ? Found : nullptr;
 }
 
@@ -178,10 +176,13 @@ static const BinaryOperator *overlapOf(Unit &U, const Launch &L) {
                    !excludesOverlap(U, L, *Own) && !hasNoAttributes(L)
                ? Own
                : nullptr;
+  if (const auto *Kept =
+          dyn_cast_or_null<MemberExpr>(addressedBy(*L.Call->getArg(0)));
+      Kept && isa<CXXThisExpr>(Kept->getBase()->IgnoreImpCasts()) &&
+      isa<FieldDecl>(Kept->getMemberDecl()))
+    return overlapOfField(U, *cast<FieldDecl>(Kept->getMemberDecl()));
   const BinaryOperator *Found = nullptr;
   walk(L.Call->getArg(0), [&](const Stmt &S) {
-    if (const auto *This = dyn_cast<CXXThisExpr>(&S))
-      Found = overlapSetByClass(U, *This->getType()->getPointeeCXXRecordDecl());
     const auto *Name = dyn_cast<DeclRefExpr>(&S);
     const auto *Config = Name ? dyn_cast<VarDecl>(Name->getDecl()) : nullptr;
     walk(Config ? Config->getInit() : nullptr, [&](const Stmt &Part) {

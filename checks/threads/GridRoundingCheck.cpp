@@ -4,6 +4,7 @@
 
 #include "analysis/code/FrameworkNames.h"
 #include "analysis/code/Names.h"
+#include "analysis/code/Syntax.h"
 #include "analysis/device/LaunchConditions.h"
 #include "analysis/device/Witnesses.h"
 #include "analysis/value/Facts.h"
@@ -103,7 +104,10 @@ static bool writesOneItem(const Program &Code, const Term &Index,
   return !findIn(Index, [&](const Term &T) {
     return T.constant() && T.Value != Size;
   }) && llvm::all_of(Code.Accesses, [&](const Access &A) {
-    const auto Parts = summandsOf(A);
+    auto Parts = summandsOf(A);
+    if (isa<MemberExpr>(A.By->At))
+      llvm::erase_if(
+          Parts, [](const Summand &Part) { return Part.Value->constant(); });
     // `y * width + x`
     const auto IsOfGrid = [&](const Summand &Part) {
       return Parts.size() > 1
@@ -113,16 +117,26 @@ static bool writesOneItem(const Program &Code, const Term &Index,
                              }) != nullptr
                  : areAlike(*Part.Value, Index);
     };
+    // `v[i].y`
+    const auto IsField = [](const Access &Each) {
+      return isa<MemberExpr>(Each.By->At) && Each.Indices.size() == 1;
+    };
     const auto WritesElsewhere = [&](const Access &Other) {
       return Other.By->What != Step::Read && Other.Base == A.Base &&
-             !areAtOnePlace(A, Other);
+             !areAtOnePlace(A, Other) && !(IsField(A) && IsField(Other));
     };
     return A.By->What == Step::Read || A.By->Memory != Step::Global ||
            (llvm::all_of(Parts, IsOfGrid) &&
             (Parts.size() <= 1 ||
              llvm::none_of(Code.Accesses, WritesElsewhere)) &&
             llvm::any_of(Parts, [&](const Summand &Part) {
-              return axisOfGridIndex(*Part.Value) && Part.Scale == A.By->Bytes;
+              return axisOfGridIndex(*Part.Value) &&
+                     (Part.Scale == A.By->Bytes ||
+                      (IsField(A) &&
+                       Part.Scale ==
+                           sizeOf(
+                               cast<MemberExpr>(A.By->At)->getBase()->getType(),
+                               Code.root().decl().getASTContext())));
             }));
   });
 }
@@ -230,19 +244,6 @@ static std::optional<ItemBound> boundOf(Unit &U, const Launch &L,
   return std::nullopt;
 }
 
-/// The kernel's test of the index against a length that it loads, of which \p
-/// Items is the greatest.
-static std::optional<ItemBound>
-boundByDataOf(const Program &Code, unsigned Axis, const Expr &Items) {
-  for (const Step &S : Code.Steps)
-    if (S.What == Step::Branch && S.test().Kind == Op::Less &&
-        axisOfGridIndex(*S.test().Operands[0]) == Axis &&
-        findUnder(*S.test().Operands[1], isPolynomial,
-                  [](const Term &T) { return T.Kind == Op::Load; }))
-      return ItemBound{&S, S.test().Operands[0], {{&Items, {}}}};
-  return std::nullopt;
-}
-
 void GridRoundingCheck::reportLaunch(const Launch &L, const ItemBound &Guard,
                                      const Twine &Message) {
   report(L.Call->getBeginLoc(), Message);
@@ -315,6 +316,18 @@ static bool hasKernelForRest(Unit &U, const Launch &L, const Term &Size) {
   });
 }
 
+/// Whether \p F has a product with such a quotient. `n / 256 * 256` is where
+/// other code takes over.
+static bool multiplies(Unit &U, const Function &F, TermTest IsQuotient) {
+  return llvm::any_of(F.statementsOf<BinaryOperator>(), [&](const Stmt *S) {
+    const Term &T = U.get<Values>().term(F, {cast<Expr>(S), {}}).uncast();
+    return T.Kind == Op::Multiply &&
+           llvm::any_of(operandsOf(Op::Multiply, T), [&](const Term *Factor) {
+             return IsQuotient(*Factor);
+           });
+  });
+}
+
 /// The kernel's test would be pointless if the count were always a multiple.
 bool GridRoundingCheck::checkQuotient(Unit &U, const Launch &L,
                                       const Program &Code, unsigned Axis) {
@@ -325,23 +338,13 @@ bool GridRoundingCheck::checkQuotient(Unit &U, const Launch &L,
   if (!Dividend)
     return false;
   const Term &Items = *Dividend;
-  std::optional<ItemBound> Guard = boundOf(U, L, Code, Axis, &Items);
-  if (const auto *Quotient = dyn_cast_or_null<BinaryOperator>(
-          Known.source(*L.In, sideOf(L.Grid, Axis)));
-      !Guard && Quotient && isCount(Items) && Axis < 2 &&
-      isRoundedUp(U, Known.term(*L.In, sideOf(L.Grid, 1 - Axis))))
-    Guard = boundByDataOf(Code, Axis, *Quotient->getLHS());
-  // A GPU has whole warps, and `n / 256 * 256` is where other code takes over.
+  const std::optional<ItemBound> Guard = boundOf(U, L, Code, Axis, &Items);
+  // A GPU has whole warps.
   const auto IsOfToolkit = [&](const Term &T) {
     return T.holder() && U.toolkit().contains(T.holder()->getLocation());
   };
-  const auto StartsRest = [&](const Stmt *S) {
-    const Term &T = Known.term(*L.In, {cast<Expr>(S), {}}).uncast();
-    return T.Kind == Op::Multiply &&
-           llvm::is_contained(operandsOf(Op::Multiply, T), &Blocks);
-  };
   if (!Guard || findIn(Items, IsOfToolkit) ||
-      llvm::any_of(L.In->statementsOf<BinaryOperator>(), StartsRest) ||
+      multiplies(U, *L.In, [&](const Term &T) { return &T == &Blocks; }) ||
       hasKernelForRest(U, L, Size))
     return false;
   // Each factor may be anything, and no test keeps out an odd one.
@@ -395,14 +398,18 @@ bool GridRoundingCheck::checkVectors(Unit &U, const Launch &L,
                   Whole = 4 * *Size * Width;
     // Another thread may do the rest.
     const auto TakesRest = [&](const Term &T) {
-      return T.Kind > Op::Select && T.Kind != Op::Less &&
+      return llvm::is_contained(
+                 {Op::Divide, Op::Remainder, Op::And, Op::ShiftRight},
+                 T.Kind) &&
              T.Operands[0]->uncast().Variable == Own;
     };
     if (Width < 2 || axisOfGridIndex(*Index) != Axis || !Items.E ||
         blocksWith(U, L, Axis, Items, Whole + 1) != 4 ||
         blocksWith(U, L, Axis, Items, 2 * Whole) != 8 ||
         llvm::any_of(Code.Pool.all(), TakesRest) || mayRuleOutCounts(U, L) ||
-        mayBeRestricted(U, *L.In, Items) || !remainderTestsOf(*L.In).empty())
+        mayBeRestricted(U, *L.In, Items) || !remainderTestsOf(*L.In).empty() ||
+        multiplies(
+            U, *L.In, [](const Term &T) { return T.Kind == Op::Divide; }))
       continue;
     reportLaunch(L, {&S, Index, {Items}},
                  "the grid is rounded down, so the last items get no thread");

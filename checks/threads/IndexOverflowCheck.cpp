@@ -316,7 +316,8 @@ void IndexOverflowCheck::checkNarrow(Unit &U, const Pass &P) {
       ("this 64-bit product is cut to 32 bits, and then used as an index or a "
        "bound"),
       "this count of elements is cut to 32 bits, though the kernel takes 64",
-      "this count is computed in 32 bits, though the kernel takes 64"};
+      "this count is computed in 32 bits, though the kernel takes 64",
+      "this value does not fit in the 32 bits that the kernel takes"};
   for (const auto &[What, In, At, IsMeantLarge] :
        narrowValuesOf(U, isStrict())) {
     if (In->runsOnDevice() ? P.targetsAt(*In, *At).empty()

@@ -26,6 +26,7 @@ private:
   void checkThreads(Unit &U, const Pass &P) override;
   void checkArguments(Unit &U, const Pass &P, const Program &Code);
   void checkRows(Unit &U, const Pass &P, const Program &Code);
+  void checkBlocks(Unit &U, const Pass &P, const Program &Code);
 };
 
 class MisalignmentFinder : public Observer {
@@ -195,6 +196,41 @@ void MisalignedAccessCheck::checkRows(Unit &U, const Pass &P,
   }
 }
 
+/// A simulation runs one block. In `v + blockIdx.x * 99`, two neighbours
+/// differ.
+void MisalignedAccessCheck::checkBlocks(Unit &U, const Pass &P,
+                                        const Program &Code) {
+  for (const Access &A : Code.Accesses) {
+    const int64_t Alignment = alignmentOf(U, A);
+    auto Parts = summandsOf(A);
+    llvm::erase_if(Parts, [&](const Summand &Part) {
+      return Part.Scale % Alignment == 0 || Part.Value->constant();
+    });
+    const Term *Block = Parts.size() == 1 ? &Parts[0].Value->uncast() : nullptr;
+    const auto HasSeveral = [&](const LaunchFacts &L) {
+      return L.Grid[Block->Value].Range.Highest > 1;
+    };
+    // A test of the block or of the address may choose narrow accesses.
+    const auto IsChoice = [](const Step *Branch) {
+      return Branch->Subject->UniformIn == Uniformity::Block ||
+             readsBlockIndex(*Branch->Subject);
+    };
+    if (!Block || Block->Kind != Op::BlockIndex ||
+        A.By->Memory != Step::Global || A.Base->Kind != Op::Uniform ||
+        llvm::none_of(U.get<KernelLaunches>().of(Code.root()), HasSeveral) ||
+        llvm::any_of(Code.controlsOf(*A.By), IsChoice) ||
+        targetsOf(P, Code, *A.By).empty())
+      continue;
+    report(A.By->siteIn(&Code.Frames.front())->getBeginLoc(),
+           "this access needs an address that is a multiple of " +
+               Twine(Alignment));
+    note(A.By->At->getBeginLoc(),
+         "each block is " + Twine(Parts[0].Scale) + " bytes from the last");
+    limitTo(Code.root());
+    return noteInstantiation(Code.root().decl());
+  }
+}
+
 void MisalignedAccessCheck::checkThreads(Unit &U, const Pass &P) {
   for (const Program *Code : U.get<Programs>().ofKernels()) {
     checkArguments(U, P, *Code);
@@ -202,6 +238,7 @@ void MisalignedAccessCheck::checkThreads(Unit &U, const Pass &P) {
     if (!Finder.hasWork())
       continue;
     checkRows(U, P, *Code);
+    checkBlocks(U, P, *Code);
     for (const BlockShape &Shape : blockShapesOf(U, *Code)) {
       const bool IsTrusted = Shape.IsKnown || isComputed(U, *Code, Shape);
       U.get<Gaps>().add({{&Code->root(), Finder.run(Shape, IsTrusted)}});

@@ -70,6 +70,10 @@ static bool fitsInLaunches(Unit &U, const Function &Kernel,
 static std::optional<int64_t> reachedBy(Facts &Question, const Program &Code,
                                         const LaunchFacts &L,
                                         const Term &Factor) {
+  // `i + 1` gets at least as far as `i`.
+  if (Factor.Kind == Op::Add && Factor.Operands[1]->constant() > 0 &&
+      axisOfGridIndex(*Factor.Operands[0]))
+    return reachedBy(Question, Code, L, Factor.Operands[0]->uncast());
   const bool IsOfBlock = Factor.Kind == Op::BlockIndex;
   const std::optional<unsigned> Axis =
       IsOfBlock ? Factor.Value : axisOfGridIndex(Factor);
@@ -253,6 +257,16 @@ static bool haveSameFactors(const Term &A, const Term &B) {
                              });
 }
 
+/// Whether \p Product, or a sum that it is in, is added to a pointer as it is.
+static bool isOffset(const Function &F, const Expr &Product) {
+  const auto *User = dyn_cast_or_null<Expr>(userOf(F, Product));
+  if (!User || isa<ArraySubscriptExpr>(User) ||
+      User->getType()->isPointerType())
+    return User;
+  const auto *Sum = dyn_cast<BinaryOperator>(User);
+  return Sum && Sum->isAdditiveOp() && isOffset(F, *Sum);
+}
+
 static bool hasWrittenWidening(Unit &U, const BinaryOperator &Product) {
   return llvm::any_of(Product.children(), [&](const Stmt *Factor) {
     const auto *Cast =
@@ -270,11 +284,13 @@ static void addOfKernel(Unit &U, const Program &Code,
                         std::vector<NarrowValue> &Found) {
   SmallVector<const Term *> Widened;
   for (const auto &[Value, At, In] : Code.Products)
-    if (hasWrittenWidening(U, *At))
+    if (hasWrittenWidening(U, *At) && isOffset(*In, *At))
       Widened.push_back(Value);
   for (const auto &Each : Code.Products) {
     const Term &Value = *Each.Value;
-    if (!asNarrowProduct(U, Each.At) || !countsBlocks(Value))
+    if (!asNarrowProduct(U, Each.At) || !countsBlocks(Value) ||
+        Value.Operands[0]->uncast().constant() ||
+        Value.Operands[1]->uncast().constant())
       continue;
     const auto *Outer =
         dyn_cast_or_null<BinaryOperator>(userOf(*Each.In, *Each.At));
@@ -285,6 +301,7 @@ static void addOfKernel(Unit &U, const Program &Code,
     const bool IsShare = Each.In != &Code.root() && Outer &&
                          Outer->getOpcode() == BO_Div &&
                          llvm::any_of(Code.Pool.all(), IsShareOfIt);
+    // One that is widened on the way has a finding with a fix.
     const auto *User = dyn_cast_or_null<Expr>(userOfSum(*Each.In, Each.At));
     const bool HasTwin =
         User &&
@@ -294,12 +311,16 @@ static void addOfKernel(Unit &U, const Program &Code,
         llvm::any_of(Widened, [&](const Term *Wide) {
           return haveSameFactors(*Wide, Value);
         });
-    if ((IsShare || HasTwin) && !fitsInLaunches(U, Code.root(), Value) &&
+    const bool Wraps = Each.In != &Code.root() && Outer &&
+                       Outer->getOpcode() == BO_Div && Value.Type.IsSigned &&
+                       wrapsInLaunch(U, Code, Value);
+    if ((IsShare || HasTwin || Wraps) &&
+        !fitsInLaunches(U, Code.root(), Value) &&
         llvm::none_of(Found, [&](const NarrowValue &Old) {
           return Old.IsMeantLarge &&
                  Old.At->getExprLoc() == Each.At->getExprLoc();
         }))
-      Found.push_back({IsShare ? NarrowValue::Share : NarrowValue::Offset,
+      Found.push_back({HasTwin ? NarrowValue::Offset : NarrowValue::Share,
                        Each.In, Each.At, true});
   }
 }

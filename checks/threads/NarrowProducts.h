@@ -26,7 +26,9 @@ struct NarrowValue {
     /// `int n = x.numel()`, for a parameter of 64 bits.
     Count,
     /// `size_t n = nx * ny * nz`, for such a parameter.
-    Volume
+    Volume,
+    /// A value above `INT_MAX`, for an `int` of a kernel.
+    TooLarge
   };
   Kind What;
   const Function *In;

@@ -7,7 +7,9 @@
 #include "analysis/code/Names.h"
 #include "analysis/code/Syntax.h"
 #include "analysis/device/DataIndices.h"
+#include "analysis/device/Witnesses.h"
 #include "threads/GlobalRaces.h"
+#include "threads/Overlaps.h"
 #include "threads/ThreadCheck.h"
 
 using namespace clang;
@@ -22,6 +24,7 @@ public:
 private:
   void checkThreads(Unit &U, const Pass &P) override;
   void checkSort(const EventGraph &Own, const Event &Sort);
+  void checkShifted(Unit &U, const Pass &P, const AliasedLaunch &L);
   void checkHelper(Unit &U, const Pass &P, const Function &F,
                    const CallExpr &Call);
 };
@@ -59,22 +62,6 @@ void RestrictAliasCheck::checkSort(const EventGraph &Own, const Event &Sort) {
                         nameOf(Class) + "' cannot sort in place");
 }
 
-/// The write of \p Code through \p Out, if it then reads that element through
-/// \p In.
-static const Step *writeBeforeRead(const Program &Code, const ParmVarDecl *Out,
-                                   const ParmVarDecl *In) {
-  for (const Access &Write : Code.Accesses)
-    if (Write.By->What == Step::Write && Write.Base->Variable == Out &&
-        llvm::any_of(Code.Accesses, [&](const Access &Read) {
-          return Read.By > Write.By && Read.By->What == Step::Read &&
-                 Read.Base->Variable == In &&
-                 Read.By->Guard == Write.By->Guard &&
-                 areAtOnePlace(Read, Write);
-        }))
-      return Write.By;
-  return nullptr;
-}
-
 /// A device function that reads all before it writes works in place.
 void RestrictAliasCheck::checkHelper(Unit &U, const Pass &P, const Function &F,
                                      const CallExpr &Call) {
@@ -93,12 +80,32 @@ void RestrictAliasCheck::checkHelper(Unit &U, const Pass &P, const Function &F,
         continue;
       const Program *Code = U.get<Programs>().of(*Helper);
       if (const Step *Write =
-              Code ? writeBeforeRead(*Code, Out, In) : nullptr) {
+              Code ? overlapIn(U, *Code, {}, {Out, In}, /*IsInOrder=*/true)
+                   : nullptr) {
         report(Call.getBeginLoc(), sharingOf(*Out, *In));
         return note(Write->At->getBeginLoc(),
                     "the function writes it here, and then reads it");
       }
     }
+}
+
+/// The two pointers are some bytes apart, so the launch's numbers decide.
+void RestrictAliasCheck::checkShifted(Unit &U, const Pass &P,
+                                      const AliasedLaunch &L) {
+  const Program *Code =
+      L.isRestricted() ? U.get<Programs>().of(*L.Kernel) : nullptr;
+  for (const Witness &W :
+       Code ? U.get<Witnesses>().of(*L.Kernel) : ArrayRef<Witness>())
+    for (const SharedBuffer &Both : {SharedBuffer{L.First, L.Second, L.Shift},
+                                     SharedBuffer{L.Second, L.First, -L.Shift}})
+      if (const Step *Write =
+              W.Count == 0 && W.From && W.From->Call == L.Launch->At
+                  ? overlapIn(U, *Code, W.Shape, Both, /*IsInOrder=*/false)
+                  : nullptr;
+          Write && !targetsOf(P, *Code, *Write).empty()) {
+        report(L.Launch->At->getBeginLoc(), sharingOf(*L.First, *L.Second));
+        return note(Write->At->getBeginLoc(), "the kernel writes it here");
+      }
 }
 
 void RestrictAliasCheck::checkThreads(Unit &U, const Pass &P) {
@@ -111,6 +118,8 @@ void RestrictAliasCheck::checkThreads(Unit &U, const Pass &P) {
       if (E.What == Event::Algorithm && !E.Inner && !E.Uses.empty() &&
           !U.get<Values>().isDead(*F, *E.At))
         checkSort(*Own, E);
+  for (const AliasedLaunch &L : aliasedLaunchesOf(U, /*IsShifted=*/true))
+    checkShifted(U, P, L);
   for (const AliasedLaunch &L : aliasedLaunchesOf(U)) {
     const Program *Code =
         L.isRestricted() ? U.get<Programs>().of(*L.Kernel) : nullptr;

@@ -139,24 +139,36 @@ static bool isOnlyIndexed(Unit &U, const VarDecl &Array) {
   });
 }
 
-/// Whether the element of a local array that \p Read loads goes to other
-/// memory. A queue in registers moves its unset values on, and drops them.
-static bool leavesArray(const Step &Read) {
+/// Whether the element of a local array that \p Read loads goes to global
+/// memory, for each of the kernel's items. A queue in registers moves its unset
+/// values on and drops them, and the host may rule out the other side of any
+/// other test.
+static bool isStoredForEachItem(const Program &Code, const Step &Read) {
   const Function &F = *Read.In->Runs;
+  const auto KeepsIt = [](const Stmt *S) {
+    const auto *Call = dyn_cast_or_null<CallExpr>(S);
+    return isa_and_nonnull<Expr>(S) && !isa<AbstractConditionalOperator>(S) &&
+           (!Call || isa<CXXOperatorCallExpr>(Call) ||
+            Call->getType()->isRecordType());
+  };
   const Stmt *Whole = Read.At;
-  while (isa_and_nonnull<Expr>(F.parent(Whole)) &&
-         !isa<AbstractConditionalOperator>(F.parent(Whole)))
+  while (KeepsIt(F.parent(Whole)))
     Whole = F.parent(Whole);
-  Whole = cast<Expr>(Whole)->IgnoreImplicit();
-  const auto *Plain = dyn_cast<BinaryOperator>(Whole);
-  const auto *Own = dyn_cast<CXXOperatorCallExpr>(Whole);
-  const Expr *Target = Plain && Plain->isAssignmentOp() ? Plain->getLHS()
-                       : Own && Own->isAssignmentOp()   ? Own->getArg(0)
-                                                        : nullptr;
-  const auto *Element = dyn_cast_or_null<ArraySubscriptExpr>(Target);
-  return Element && !F.encloses(Target, Read.At) &&
-         isa_and_nonnull<ParmVarDecl>(
-             Element->getBase()->getReferencedDeclOfCallee());
+  const auto IsOfItemsOrFixed = [](const Step *Branch) {
+    const Term &Test = Branch->test();
+    return (Test.Kind == Op::Less && isGridItem(*Test.Operands[0]) &&
+            readsBlockIndex(*Test.Operands[0])) ||
+           !findIn(Test, [](const Term &T) {
+             return T.Kind == Op::Uniform || T.Kind == Op::Load;
+           });
+  };
+  const Step *Write = std::find_if(
+      &Read, Code.Steps.data() + Code.Steps.size(),
+      [&](const Step &S) { return S.In != Read.In || S.What != Step::Read; });
+  return Write != Code.Steps.data() + Code.Steps.size() &&
+         Write->What == Step::Write && Write->Memory == Step::Global &&
+         Write->In == Read.In && F.encloses(Whole, Write->At) &&
+         llvm::all_of(Code.controlsOf(Read), IsOfItemsOrFixed);
 }
 
 namespace {
@@ -209,6 +221,8 @@ private:
     Access Of;
     const VarDecl *Variable;
     bool Accumulates;
+    /// False for a read whose value may be dropped.
+    bool Counts;
   };
   llvm::DenseMap<const Step *, Part> Parts;
 };
@@ -255,9 +269,16 @@ UnsetFinder::UnsetFinder(Unit &U, const Program &Code, const BlockShape &Shape)
           A.Base->Kind == Op::Shared ? SeesShared : isOnlyIndexed(U, *Variable);
     if (!Entry->second)
       continue;
-    Parts[A.By] = {A, Variable, accumulates(*A.By)};
-    Objects[Variable];
+    const bool IsOfLocal =
+        A.By->What == Step::Read && A.By->Memory == Step::Local;
+    const bool Counts = !IsOfLocal || isStoredForEachItem(Code, *A.By);
+    const Part &New = Parts[A.By] = {A, Variable, accumulates(*A.By), Counts};
+    if (New.Accumulates || A.Base->Kind == Op::Shared || (IsOfLocal && Counts))
+      Objects[Variable];
   }
+  for (auto Entry = Parts.begin(); Entry != Parts.end(); ++Entry)
+    if (!Objects.contains(Entry->second.Variable))
+      Parts.erase(Entry);
   for (auto &[Variable, Whole] : Objects)
     for (const auto [Offset, Bytes] : Code.SetAtConstants.lookup(Variable))
       Whole.set(Offset, Bytes);
@@ -280,12 +301,11 @@ void UnsetFinder::visit(const Step &S, const Lanes &Active) {
   const auto Entry = Parts.find(&S);
   if (Entry == Parts.end())
     return;
-  const auto &[Of, Variable, Accumulates] = Entry->second;
+  const auto &[Of, Variable, Accumulates, Counts] = Entry->second;
   Object &Whole = Objects[Variable];
   const bool Sets = S.What != Step::Read && !Accumulates;
   Whole.IsRead |= S.What == Step::Read && Active.highest() >= Maybe;
-  if (Whole.IsLost ||
-      (S.What == Step::Read && S.Memory == Step::Local && !leavesArray(S)))
+  if (Whole.IsLost || !Counts)
     return;
   const Lanes Offsets = Run.offsetOf(Of);
   const unsigned Threads =

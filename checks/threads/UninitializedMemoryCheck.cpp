@@ -5,6 +5,7 @@
 //   atomicAdd(&bins[v[i]], 1);
 
 #include "analysis/code/KernelArguments.h"
+#include "analysis/code/Names.h"
 #include "analysis/device/BlockShapes.h"
 #include "analysis/device/Collectives.h"
 #include "analysis/device/DataIndices.h"
@@ -15,6 +16,7 @@
 #include "analysis/host/LocalResources.h"
 #include "analysis/tensors/Shapes.h"
 #include "analysis/value/HostNumbers.h"
+#include "arch/Atomics.h"
 #include "threads/FreshFields.h"
 #include "threads/FreshTensors.h"
 #include "threads/ThreadCheck.h"
@@ -157,7 +159,8 @@ static bool uploadsOtherInput(Unit &U, const Launch &L) {
 void UninitializedMemoryCheck::checkAllocation(Unit &U, const Pass &P,
                                                const Function &F,
                                                const LocalResource &Fresh) {
-  const ApiFunction *Api = apiOf(*Fresh.Made, U.toolkit());
+  const ApiFunction *Api =
+      apiOf(Fresh.Allocation ? *Fresh.Allocation : *Fresh.Made, U.toolkit());
   // The host may have set managed or pinned memory.
   if (!Api || Fresh.IsTable || !Fresh.IsMemory ||
       (Fresh.Escapes && !Fresh.IsOnlyReturned) || Fresh.Uses.empty() ||
@@ -347,6 +350,13 @@ void UninitializedMemoryCheck::checkScalars(Unit &U, const Pass &P,
   }
 }
 
+/// The greatest of partial maxima is still the greatest.
+static bool sums(const CallExpr &Atomic) {
+  const auto Named = AtomicFunction::named(nameOf(Atomic.getDirectCallee()));
+  return Named ? Named->Op == AtomicOp::Add
+               : frameworkCalledBy(&Atomic) == Framework::AtomicSum;
+}
+
 /// The other threads get a part of a block's sum, or anything.
 void UninitializedMemoryCheck::checkReductions(const Pass &P,
                                                const Program &Code) {
@@ -354,6 +364,18 @@ void UninitializedMemoryCheck::checkReductions(const Pass &P,
     return frameworkCalledBy(T.Origin) == Framework::Reduces;
   };
   const auto StaysInThread = [&](const Term &T) {
+    // `(threadIdx.x == 0) * sum` is a choice too.
+    if (llvm::any_of(T.Operands, [](const Term *Part) {
+          return Part &&
+                 findUnder(
+                     *Part,
+                     [](const Term &In) {
+                       return In.Kind == Op::Cast ||
+                              (In.Kind == Op::Derived && !In.Operands[1]);
+                     },
+                     [](const Term &In) { return In.Type.isBool(); });
+        }))
+      return false;
     return T.Kind == Op::Part
                ? IsReduction(*T.Operands[0])
                : !llvm::is_contained(
@@ -377,7 +399,7 @@ void UninitializedMemoryCheck::checkReductions(const Pass &P,
                           S.Subject->UniformIn == Uniformity::Block));
     const auto *Atomic =
         S.What == Step::Atomic ? dyn_cast<CallExpr>(S.At) : nullptr;
-    const Term *Value = Atomic && Atomic->getNumArgs() == 2
+    const Term *Value = Atomic && Atomic->getNumArgs() == 2 && sums(*Atomic)
                             ? Code.Values.lookup(Atomic->getArg(1))
                         : Stores ? S.Value
                                  : nullptr;
@@ -413,8 +435,9 @@ void UninitializedMemoryCheck::checkThreads(Unit &U, const Pass &P) {
     checkHelpers(U);
   for (const Function &F : U.code().functions())
     if (!F.runsOnDevice() && !U.get<Launches>().all().empty())
-      for (const LocalResource &Fresh : localResourcesOf(U, F))
-        checkAllocation(U, P, F, Fresh);
+      for (const auto Find : {localResourcesOf, returnedResourcesOf})
+        for (const LocalResource &Fresh : Find(U, F))
+          checkAllocation(U, P, F, Fresh);
 }
 
 std::unique_ptr<tidy::ClangTidyCheck>

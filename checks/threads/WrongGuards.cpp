@@ -65,6 +65,13 @@ static std::optional<WrongGuard> guardInPlaceOf(Unit &U, const Program &Code,
   const Term &Blocks = Known.term(*L.In, sideOf(L.Grid, 0));
   if (Meant.isReferenced() || !isRoundedUp(U, Blocks))
     return std::nullopt;
+  // `size(-1)` may be any of the others.
+  const auto IsSide = [&](const Term &T) {
+    return frameworkCalledBy(T.Origin) == Framework::Extent &&
+           cast<CallExpr>(T.Origin)->getNumArgs() == 1 &&
+           isa<IntegerLiteral>(
+               cast<CallExpr>(T.Origin)->getArg(0)->IgnoreImpCasts());
+  };
   HostNumbers Uses(U, *L.In, /*Count=*/0);
   for (const Step &Branch : Code.Steps)
     for (const ParmVarDecl *Tested : Code.root().decl().parameters()) {
@@ -74,10 +81,8 @@ static std::optional<WrongGuard> guardInPlaceOf(Unit &U, const Program &Code,
       // Two sizes of one tensor are apart, but a caller may pass one count
       // twice.
       const Term &Count = Known.term(*L.In, {L.argument(*Tested), {}}).uncast();
-      if (frameworkCalledBy(Count.Origin) == Framework::Extent &&
-          findIn(Blocks, [&](const Term &T) {
-            return frameworkCalledBy(T.Origin) == Framework::Extent &&
-                   !Uses.areSame(T, Count) &&
+      if (IsSide(Count) && findIn(Blocks, [&](const Term &T) {
+            return IsSide(T) && !Uses.areSame(T, Count) &&
                    nameOnePlace(*objectOf(*cast<CallExpr>(T.Origin)),
                                 *objectOf(*cast<CallExpr>(Count.Origin)));
           }))

@@ -43,3 +43,9 @@ __global__ void addsPart(const float *v, float *sum, float *right) {
   atomicAdd(sum, total);
   // CHECK: :[[@LINE-1]]:{{.*}} warning: only the first thread has the result
 }
+void joinWithCurrent(cudaStream_t stream);
+void onJoinedSide(Tensor t) {
+  const auto side = c10::cuda::getStreamFromPool();
+  joinWithCurrent(side.stream());
+  start(t.data_ptr<float>(), side.stream());
+}

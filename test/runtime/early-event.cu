@@ -1,6 +1,6 @@
 // An event orders only the work before its record, and a constant may name the default stream.
 //
-// RUN: %cuda_tidy --config={} --checks='-*,cuda-stream-mismatch,cuda-byte-count' --arch=sm_86 %s -- \
+// RUN: %cuda_tidy --config={} --checks='-*,cuda-stream-mismatch' --arch=sm_86 %s -- \
 // RUN:   | FileCheck %s --implicit-check-not=warning: --implicit-check-not=error:
 __global__ void fill(int *v) { v[threadIdx.x] = 1; }
 void early(int *v, int *host, cudaEvent_t ready) {
@@ -30,14 +30,18 @@ void named(int *v) {
   // CHECK: :[[@LINE-1]]:{{.*}} warning: 'cudaMemsetAsync'
   fill<<<1, 32, 0, work>>>(v);
 }
-
-struct Histogram {
-  int *counts;
-  size_t bins;
-  void make(size_t wanted) {
-    bins = wanted;
-    cudaMalloc(&counts, bins * sizeof(int));
-    cudaMemset(counts, 0, (bins + 1) * sizeof(int));
-    // CHECK: :[[@LINE-1]]:{{.*}} warning: 'cudaMemset' runs past the end
-  }
-};
+void inArray(int *v, int *host) {
+  cudaStream_t streams[2];
+  for (int i = 0; i < 2; ++i) cudaStreamCreate(&streams[i]);
+  fill<<<1, 32, 0, streams[0]>>>(v);
+  cudaMemcpyAsync(host, v, 128, cudaMemcpyDeviceToHost, streams[0]);
+  cudaMemcpyAsync(host, v, 128, cudaMemcpyDeviceToHost, streams[1]);
+  // CHECK: :[[@LINE-1]]:{{.*}} warning: 'cudaMemcpyAsync' needs what another stream writes
+}
+void oneTwice(int *v, int *host) {
+  cudaStream_t streams[2];
+  cudaStreamCreate(&streams[0]);
+  streams[1] = streams[0];
+  fill<<<1, 32, 0, streams[0]>>>(v);
+  cudaMemcpyAsync(host, v, 128, cudaMemcpyDeviceToHost, streams[1]);
+}

@@ -52,3 +52,17 @@ void stillOpen(Session *s, bool isDone) {
   closeIf(s, isDone);
   cudaStreamSynchronize(s->stream);
 }
+void replace(Session *s, const Session *next) { cudaStreamDestroy(s->stream), *s = *next; }
+struct Builder {
+  float *result, *scratch;
+  Builder() { cudaMalloc(&result, 128), cudaMalloc(&scratch, 128); }
+  ~Builder() { cudaFree(scratch); }
+  float *get() const { return result; }
+};
+void handedOn(Session *s, const Session *next) {
+  replace(s, next);
+  cudaStreamSynchronize(s->stream);
+  float *result;
+  { Builder b; result = b.get(); }
+  clear<<<1, 32>>>(result);
+}

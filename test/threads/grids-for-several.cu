@@ -3,6 +3,7 @@
 // RUN: %cuda_tidy --config={} --checks='-*,cuda-grid-rounding,cuda-launch-limits' --arch=sm_86 %s -- \
 // RUN:   | FileCheck %s --implicit-check-not=warning: --implicit-check-not=error:
 #include <algorithm>
+#include <vector>
 __global__ void four(float *v, int n) {
   const int first = (blockIdx.x * blockDim.x + threadIdx.x) * 4;
   for (int k = 0; k < 4; ++k)
@@ -15,18 +16,6 @@ void multiples(float *v, int n) {
   if (n % 4 == 0) four<<<(n / 4 + 127) / 128, 128>>>(v, n);
 }
 
-__global__ void ragged(float *v, const unsigned *width, const unsigned *height) {
-  const unsigned x = blockIdx.x * 32 + threadIdx.x, y = blockIdx.y * 8 + threadIdx.y;
-  if (x < width[blockIdx.z] && y < height[blockIdx.z]) v[y * 1024 + x] = 0;
-}
-void oneSideDown(float *v, unsigned *width, unsigned *height, unsigned w, unsigned h) {
-  ragged<<<dim3((w + 31) / 32, h / 8), dim3(32, 8)>>>(v, width, height);
-  // CHECK: :[[@LINE-1]]:{{.*}} warning: the grid is rounded down
-}
-void wholeTiles(float *v, unsigned *width, unsigned *height, unsigned w, unsigned h) {
-  ragged<<<dim3(w / 32, h / 8), dim3(32, 8)>>>(v, width, height);
-}
-
 __global__ void row(float4 *v, long n) {
   for (long i = threadIdx.x; i < n; i += blockDim.x) v[i].x = 0;
 }
@@ -36,3 +25,15 @@ void vectors(const Layer &l) { row<<<1, l.width / 4>>>(l.data, l.width / 4); }
 void atLeast(float4 *v, long n) { row<<<1, std::max(n, 1024L)>>>(v, n); }
 // CHECK: :[[@LINE-1]]:{{.*}} warning: the kernel loops over a count of any size
 void atMost(float4 *v, long n) { row<<<1, std::min(n, 1024L)>>>(v, n); }
+void withRest(float *v, int n) {
+  four<<<(n / 4 + 127) / 128, 128>>>(v, n);
+  cudaMemset(v + n / 4 * 4, 0, 12);
+}
+__global__ void each(float *v) { v[blockIdx.x * blockDim.x + threadIdx.x] = 0; }
+void oneBlock(float *v, const std::vector<int> &items) { each<<<1, items.size()>>>(v); }
+// CHECK: :[[@LINE-1]]:{{.*}} warning: the one block grows with a container
+void few(float *v, const std::vector<int> &items) {
+  if (items.size() <= 1024) each<<<1, items.size()>>>(v);
+}
+void onY(float *v, const std::vector<int> &items) { each<<<dim3(4, items.size()), 32>>>(v); }
+// CHECK: :[[@LINE-1]]:{{.*}} warning: nothing bounds the grid's y

@@ -10,7 +10,7 @@ __global__ void fewerInLoop(const float *in, float *out) {
 }
 __global__ void fewerAtConstants(const float *in, float4 *out, int n) {
   float pixel[4];
-  if (threadIdx.x >= n) return;
+  if (blockIdx.x * blockDim.x + threadIdx.x >= n) return;
   pixel[0] = pixel[1] = pixel[2] = *in;
   out[threadIdx.x] = make_float4(pixel[0], pixel[1], pixel[2], pixel[3]);
   // CHECK: :[[@LINE-1]]:{{.*}} warning: read of an element of 'pixel'
@@ -48,4 +48,17 @@ float *returned(const float *in) {
   total<<<1, 64>>>(in, sum);
   // CHECK: :[[@LINE-1]]:{{.*}} warning: the kernel adds to 'sum'
   return sum;
+}
+__global__ void ruledOutByHost(const float *in, float *out, int channels) {
+  float pixel[4];
+  for (int c = 0; c < 3; ++c) pixel[c] = in[c];
+  if (channels > 3) out[3] = pixel[3];
+}
+template <class T> T *unset() { T *v; cudaMalloc(&v, sizeof(T)); return v; }
+template <class T> T *zeros() { T *v; cudaMalloc(&v, sizeof(T)); cudaMemset(v, 0, sizeof(T)); return v; }
+void fromHelpers(const float *in) {
+  float *fresh = unset<float>(), *cleared = zeros<float>();
+  total<<<1, 64>>>(in, fresh);
+  // CHECK: :[[@LINE-1]]:{{.*}} warning: the kernel adds to 'fresh'
+  total<<<1, 64>>>(in, cleared);
 }

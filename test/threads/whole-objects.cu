@@ -38,3 +38,36 @@ __global__ void inHelpers(float *a, float *b) {
   turn(a, b);
   twice(a, a);
 }
+__global__ void madeInOneSlot(float *shade) {
+  __shared__ float3 direction;
+  direction = make_float3(threadIdx.x * 0.5f, 0, 1);
+  // CHECK: :[[@LINE-1]]:{{.*}} warning: several threads store values of their own
+  shade[threadIdx.x] = direction.x;
+}
+__global__ void madeAlike(float *shade) {
+  __shared__ float3 direction;
+  direction = make_float3(blockIdx.x * 0.5f, 0, 1);
+  __syncthreads();
+  shade[threadIdx.x] = direction.x;
+}
+__device__ void spread(float *__restrict__ out, const float *__restrict__ in) {
+  for (int k = 0; k < 4; ++k) out[k] = in[3 - k];
+}
+__device__ void lowerHalf(float *__restrict__ out, const float *__restrict__ in) {
+  for (int k = 0; k < 4; ++k) out[k] = in[4 + k];
+}
+__global__ void inLoops(float *a) {
+  spread(a, a);
+  // CHECK: :[[@LINE-1]]:{{.*}} warning: 'out' and 'in' are given the same memory
+  lowerHalf(a, a);
+}
+__global__ void copy(float *__restrict__ to, const float *__restrict__ from, int n) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n) to[i] = from[i];
+}
+void slide(float *v) {
+  copy<<<4, 64>>>(v, v + 100, 200);
+  // CHECK: :[[@LINE-1]]:{{.*}} warning: 'to' and 'from' are given the same memory
+  copy<<<4, 64>>>(v, v + 200, 200);
+  madeInOneSlot<<<1, 64>>>(v), madeAlike<<<1, 64>>>(v);
+}

@@ -249,6 +249,17 @@ const Term *Lowering::generatorCall(const CallExpr &Call, bool Draws) {
 /// `make_int2(x, y)` takes the fields in order. Null for another call.
 const Term *Lowering::makeVector(const CallExpr &Call) {
   const RecordDecl *Vector = Call.getType()->getAsRecordDecl();
+  if (Vector && Call.getNumArgs() > 0 && !holdsHalves(Call.getType()) &&
+      llvm::all_of(Call.arguments(), [](const Expr *Argument) {
+        return Argument->getType()->isRealFloatingType();
+      })) {
+    const Term *Parts = nullptr, *Object = newLocal();
+    for (const Expr *Argument : Call.arguments())
+      Parts = Pool.make(Op::Derived, {}, {valueOf(Argument), Parts},
+                        Pool.all().size());
+    RealVectors[Object] = Parts;
+    return Object;
+  }
   if (!Vector || llvm::range_size(Vector->fields()) != Call.getNumArgs() ||
       !llvm::all_of(Vector->fields(),
                     [](const FieldDecl *Field) {

@@ -123,7 +123,8 @@ const Term *Lowering::frameworkCall(const CallExpr &Call, const Expr *Object) {
   const auto *Method = dyn_cast_or_null<CXXMethodDecl>(Call.getDirectCallee());
   if (Object && frameworkOf(Method->getParent()) == Framework::AccessorClass)
     return accessorCall(Call, *Object);
-  if (frameworkCalledBy(&Call) != Framework::Atomic ||
+  if (!llvm::is_contained({Framework::AtomicSum, Framework::Atomic},
+                          frameworkCalledBy(&Call)) ||
       U.code().find(Call.getDirectCallee()) || Call.getNumArgs() == 0 ||
       !Call.getArg(0)->getType()->isPointerType())
     return nullptr;

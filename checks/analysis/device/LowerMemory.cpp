@@ -288,7 +288,8 @@ void Lowering::copyObject(const Term *To, const Term *From, QualType Type,
          Parts.size() == 1 && Parts[0].first == Rest &&
                  (holdsHalves(Type) || !From->MayBeLocal)
              ? Parts[0].second
-             : nullptr);
+         : FromAt.IgnoreImplicit()->isPRValue() ? RealVectors.lookup(From)
+                                                : nullptr);
   const auto [Target, TargetOffset] = inLocal(To);
   if (!Target || !TargetOffset)
     return forget(To);

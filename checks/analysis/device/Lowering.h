@@ -201,6 +201,8 @@ private:
   llvm::DenseMap<std::pair<const Term *, const clang::RecordDecl *>,
                  const Term *>
       Strides;
+  /// What each result of `make_float3` and its like is computed from.
+  llvm::DenseMap<const Term *, const Term *> RealVectors;
   /// Locals that may be written without being named.
   llvm::DenseSet<unsigned> Escaped;
   unsigned LocalCount = 0;

@@ -11,6 +11,8 @@ struct AliasedLaunch {
   const Event *Launch;
   const Function *Kernel;
   const clang::ParmVarDecl *First, *Second;
+  /// How many bytes the second lies behind the first.
+  int64_t Shift;
 
   bool isRestricted() const {
     return First->getType().isRestrictQualified() ||
@@ -19,7 +21,8 @@ struct AliasedLaunch {
 };
 
 /// A launch in a helper counts at the call that makes its two pointers equal.
-std::vector<AliasedLaunch> aliasedLaunchesOf(Unit &U);
+/// With \p IsShifted, they are in one buffer and a constant apart.
+std::vector<AliasedLaunch> aliasedLaunchesOf(Unit &U, bool IsShifted = false);
 
 } // namespace cuda_tidy
 

@@ -314,6 +314,7 @@ std::vector<LocalResource> returnedResourcesOf(Unit &U, const Function &F) {
                   madeBy(U, U.code().find(Call->getDirectCallee()))) {
             All[Local] = {Local, &F, Call, Fresh->Releaser};
             All[Local].IsMemory = Fresh->IsMemory;
+            All[Local].Allocation = Fresh->Uses.empty() ? Fresh->Made : nullptr;
           }
   return resourcesOf(
       U, &F, [](const Expr &, const ValueDecl &) { return false; },

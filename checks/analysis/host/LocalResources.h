@@ -30,6 +30,9 @@ struct LocalResource {
   bool IsTable = false;
   /// Whether its function returns it, and hands it on in no other way.
   bool IsOnlyReturned = false;
+  /// The call in the helper that has returned it, if that does nothing else
+  /// with it.
+  const clang::CallExpr *Allocation = nullptr;
 };
 
 /// In the order in which they are made.

@@ -73,8 +73,7 @@ Operand fieldOf(const Function &F, const Operand &Struct,
   return Struct.field(Field.getName());
 }
 
-/// Whether the function changes nothing that \p E names, but to set a field
-/// first.
+/// Whether the function changes nothing that \p E names.
 bool HostNumbers::staysTheSame(const Expr &E) {
   Values &Known = U.get<Values>();
   bool Stays = true;
@@ -86,17 +85,11 @@ bool HostNumbers::staysTheSame(const Expr &E) {
     return Stays;
   });
   const auto *Field = dyn_cast<MemberExpr>(&E);
-  const auto IsSetEarlier = [&](const Stmt *S) {
-    const auto *Set = dyn_cast_or_null<BinaryOperator>(F.parent(S));
-    return Set && Set->isAssignmentOp() && !isInLoop(F, S) &&
-           !F.encloses(Set, &E) && F.position(S) < F.position(&E) &&
-           isCount(Known.term(F, {Set->getRHS(), {}}).uncast());
-  };
   return Stays &&
          (!Field || llvm::all_of(F.statementsOf<MemberExpr>(), [&](auto *S) {
            return cast<MemberExpr>(S)->getMemberDecl() !=
                       Field->getMemberDecl() ||
-                  isOnlyRead(F, *cast<Expr>(S)) || IsSetEarlier(S);
+                  isOnlyRead(F, *cast<Expr>(S));
          }));
 }
 
