@@ -9,6 +9,7 @@
 #include "analysis/code/Nests.h"
 #include "analysis/device/LaunchConditions.h"
 #include "analysis/device/Program.h"
+#include "analysis/host/LastError.h"
 #include "analysis/value/Facts.h"
 #include "analysis/value/HostNumbers.h"
 #include "limits/LimitCheck.h"
@@ -199,13 +200,24 @@ static bool isThreadsOfSm(const Term &Width) {
          (isThreadsOfSm(*T.Operands[1]) && IsData(T.Operands[0]));
 }
 
-/// Holds for `items.size()` of a standard container.
-static bool isContainerSize(const Term &T) {
-  const auto *Call = dyn_cast_or_null<CXXMemberCallExpr>(
-      T.Kind == Op::Call ? T.Origin : nullptr);
-  return Call && Call->getMethodDecl() &&
-         nameOf(Call->getMethodDecl()) == "size" &&
-         Call->getMethodDecl()->getParent()->isInStdNamespace();
+/// Holds for `items.size()` of a vector that comes from outside, and that
+/// nothing compares.
+static bool isOpenVectorSize(Unit &U, const Launch &L, const Operand &Side) {
+  const auto *Call =
+      dyn_cast_or_null<CXXMemberCallExpr>(U.get<Values>().source(*L.In, Side));
+  const CXXMethodDecl *Method = Call ? Call->getMethodDecl() : nullptr;
+  if (nameOf(Method) != "size" || !Method->getParent()->isInStdNamespace() ||
+      nameOf(Method->getParent()) != "vector")
+    return false;
+  const auto AsParameter = [](const Expr *E) {
+    return dyn_cast_or_null<ParmVarDecl>(E->getReferencedDeclOfCallee());
+  };
+  const ParmVarDecl *Items = AsParameter(Call->getImplicitObjectArgument());
+  return Items && !mayBeRestricted(U, *L.In, Side) && !mayBoundCounts(U, L) &&
+         !isNamedInOtherBuilds(U, *L.In, Items->getLocation(),
+                               Items->getName()) &&
+         llvm::all_of(argumentsFor(*L.In, *Items),
+                      [&](const Use &Given) { return AsParameter(Given.At); });
 }
 
 /// Reports a side that is a count of the data itself, with no bound.
@@ -261,18 +273,13 @@ bool LaunchLimitsCheck::checkUnbounded(Unit &U, const Launch &L) {
   if (const Program *Code = U.code().find(L.Kernel)
                                 ? U.get<Programs>().of(*U.code().find(L.Kernel))
                                 : nullptr;
-      Code && LeavesXUnused &&
-      isContainerSize(
-          U.get<Values>().term(*L.In, L.Block.field("x")).uncast()) &&
-      IsCount(L.Block.field("x"), Most.ThreadsPerBlock, 64) &&
-      !mayBoundCounts(U, L) &&
+      Code && LeavesXUnused && isOpenVectorSize(U, L, L.Block.field("x")) &&
       llvm::any_of(Code->Pool.all(), [](const Term &T) {
         return T.Kind == Op::BlockIndex && T.Value == 0;
       })) {
-    report(
-        L.Call->getBeginLoc(),
-        "the one block grows with a container, and is refused once it passes " +
-            Twine(Most.ThreadsPerBlock) + " threads");
+    report(L.Call->getBeginLoc(),
+           "the one block grows with a vector, and is refused once it passes " +
+               Twine(Most.ThreadsPerBlock) + " threads");
     return true;
   }
   const Term *Width = findUnder(U.get<Values>().term(*L.In, L.Block.field("x")),
@@ -309,10 +316,7 @@ bool LaunchLimitsCheck::checkUnbounded(Unit &U, const Launch &L) {
       U.get<Values>().integer(*L.In, L.Grid.field("x"));
   const bool IsAllOnY =
       U.get<Values>().integer(*L.In, L.Grid.field("z")) == 1 &&
-      (LeavesXUnused ||
-       (Columns &&
-        isContainerSize(
-            U.get<Values>().term(*L.In, L.Grid.field("y")).uncast())));
+      (LeavesXUnused || (Columns && isOpenVectorSize(U, L, L.Grid.field("y"))));
   for (size_t I = 1; I < std::size(Sides) && (IsAllOnY || isStrict()); ++I)
     // A count of tiles is a quotient, and so never reaches INT32_MAX.
     if (IsCount(L.Grid.field(Sides[I]),

@@ -30,6 +30,8 @@ enum class Allocator : uint8_t {
 
 Space spaceOf(Allocator A);
 
+inline bool isCudas(Allocator A) { return A >= Allocator::Device; }
+
 /// The function or operator that frees what \p A allocates.
 llvm::StringRef releaseOf(Allocator A);
 

@@ -8,6 +8,30 @@
 using namespace clang;
 
 namespace cuda_tidy {
+
+static const Expr *conditionOf(const Stmt &S) {
+  if (const auto *If = dyn_cast<IfStmt>(&S))
+    return If->getCond();
+  if (const auto *Switch = dyn_cast<SwitchStmt>(&S))
+    return Switch->getCond();
+  const auto *Choice = dyn_cast<ConditionalOperator>(&S);
+  return Choice ? Choice->getCond() : nullptr;
+}
+
+/// Holds for `p` and `p != nullptr`.
+static bool testsOnly(const Expr *Test, const Expr &Pointer) {
+  if (const auto *Unequal = dyn_cast<BinaryOperator>(Test->IgnoreParenCasts());
+      Unequal && Unequal->getOpcode() == BO_NE)
+    Test = Unequal->getLHS();
+  return nameOnePlace(*Test, Pointer);
+}
+
+/// A class may have its own `operator new`, as one for managed memory does.
+static bool mayHaveOwnAllocator(QualType Type) {
+  return Type.isNull() ||
+         !(Type->isScalarType() || Type->isTemplateTypeParmType());
+}
+
 namespace {
 
 /// What one template does with each of its pointers.
@@ -18,16 +42,33 @@ public:
     Allocator By = Allocator::None;
     /// Whether it may hold other memory too.
     bool IsOpen = false;
+    /// Whether a branch chooses its allocator or its release.
+    bool IsChosen = false;
     SmallVector<PatternRelease, 1> Releases;
   };
 
   explicit PointerReader(Unit &U) : U(U) {}
 
   bool TraverseCallExpr(const CallExpr *Call) override;
+  bool dataTraverseStmtPre(const Stmt *S) override {
+    if (const Expr *Test = conditionOf(*S))
+      Tests.push_back(Test);
+    // A constructor may take a reference.
+    if (isa<ParenListExpr, CXXUnresolvedConstructExpr, CXXConstructExpr>(S))
+      for (const Stmt *Argument : S->children())
+        of(cast<Expr>(Argument)).IsOpen |= cast<Expr>(Argument)->isGLValue();
+    return true;
+  }
+  bool dataTraverseStmtPost(const Stmt *S) override {
+    if (conditionOf(*S))
+      Tests.pop_back();
+    return true;
+  }
   bool VisitCXXDeleteExpr(const CXXDeleteExpr *E) override {
     const Allocator By =
         E->isArrayForm() ? Allocator::NewArray : Allocator::New;
-    of(E->getArgument()).Releases.push_back({E, nullptr, releaseOf(By), By});
+    if (!mayHaveOwnAllocator(E->getArgument()->getType()->getPointeeType()))
+      release(E->getArgument(), {E, nullptr, releaseOf(By), By});
     return true;
   }
   bool VisitUnaryOperator(const UnaryOperator *E) override {
@@ -42,6 +83,7 @@ public:
   bool VisitVarDecl(const VarDecl *D) override {
     Pointers[D].IsOpen |=
         isa<ParmVarDecl>(D) || D->getType()->isReferenceType();
+    of(D->getInit()).IsOpen |= D->getType()->isReferenceType();
     set(Pointers[D], D->getInit());
     return true;
   }
@@ -62,19 +104,34 @@ public:
   llvm::MapVector<const Decl *, Pointer> Pointers;
 
 private:
+  /// That of a variable, or of a field of `this`.
   Pointer &of(const Expr *Name) {
-    return Pointers[Name ? Name->IgnoreParenCasts()->getReferencedDeclOfCallee()
-                         : nullptr];
+    Name = Name ? Name->IgnoreParenCasts() : nullptr;
+    const auto *Field = dyn_cast_or_null<MemberExpr>(Name);
+    return isa_and_nonnull<DeclRefExpr>(Name) ||
+                   (Field &&
+                    isa<CXXThisExpr>(Field->getBase()->IgnoreImpCasts()))
+               ? Pointers[Name->getReferencedDeclOfCallee()]
+               : Other;
+  }
+  void release(const Expr *Name, const PatternRelease &How) {
+    const bool IsChosen = llvm::any_of(
+        Tests, [&](const Expr *Test) { return !testsOnly(Test, *Name); });
+    of(Name).IsChosen |= IsChosen;
+    of(Name).Releases.push_back(How);
   }
   StringRef libraryNameOf(const Expr *E) const;
   void set(Pointer &P, const Expr *Value);
   static void allocate(Pointer &P, const Expr *At, Allocator By) {
-    P.IsOpen |= P.Allocation && releaseOf(P.By) != releaseOf(By);
+    P.IsChosen |= P.Allocation && releaseOf(P.By) != releaseOf(By);
     P.Allocation = At;
     P.By = By;
   }
 
   Unit &U;
+  Pointer Other;
+  /// The conditions around the statement that is being read.
+  SmallVector<const Expr *> Tests;
 };
 
 } // namespace
@@ -103,7 +160,8 @@ void PointerReader::set(Pointer &P, const Expr *Value) {
     return;
   Value = Value->IgnoreParenCasts();
   if (const auto *New = dyn_cast<CXXNewExpr>(Value);
-      New && New->getNumPlacementArgs() == 0)
+      New && New->getNumPlacementArgs() == 0 &&
+      !mayHaveOwnAllocator(New->getAllocatedType()))
     allocate(P, New, New->isArray() ? Allocator::NewArray : Allocator::New);
   else if (llvm::is_contained({"malloc", "calloc"}, libraryNameOf(Value)))
     allocate(P, Value, Allocator::Malloc);
@@ -121,9 +179,9 @@ bool PointerReader::TraverseCallExpr(const CallExpr *Call) {
     allocate(of(addressedBy(*First)), Call, Api->Memory);
     return true;
   }
-  if (Name == "free" || (Api && Api->Does == Action::Frees))
-    of(First).Releases.push_back(
-        {Call, nullptr, Name, Api ? Api->Memory : Allocator::Malloc});
+  if (First && (Name == "free" || (Api && Api->Does == Action::Frees)))
+    release(First,
+            {Call, nullptr, Name, Api ? Api->Memory : Allocator::Malloc});
   else if (!Api)
     // It may take a reference, as `swap` does.
     for (const Expr *Argument : Call->arguments())
@@ -156,20 +214,19 @@ static void addOf(Unit &U, const Decl &D, std::vector<PatternRelease> &Found) {
   for (auto &[Holder, P] : Reader.Pointers) {
     const auto *Field = dyn_cast_or_null<FieldDecl>(Holder);
     const auto *Local = dyn_cast_or_null<VarDecl>(Holder);
-    if (P.Releases.empty() ||
+    if (P.Releases.empty() || P.IsChosen ||
         !(Field ? Class != nullptr : Local && Local->isLocalVarDecl()))
       continue;
     if (const Region *Origin = Field ? originOf(U, *Class, *Field) : nullptr;
         Origin && Origin->What == Region::Allocation)
-      P = {Origin->original().Site, Origin->By, false, P.Releases};
-    // A branch may choose the release by the template's arguments.
+      P = {Origin->original().Site, Origin->By, false, false, P.Releases};
     if (!P.Allocation || P.IsOpen ||
         llvm::any_of(P.Releases, [By = P.By](const PatternRelease &R) {
           return releaseOf(R.By) == releaseOf(By);
         }))
       continue;
     for (const PatternRelease &R : P.Releases)
-      if (std::max(R.By, P.By) >= Allocator::Device &&
+      if ((isCudas(R.By) || isCudas(P.By)) &&
           U.code()
               .around(U.sources()
                           .getExpansionRange(R.At->getSourceRange())

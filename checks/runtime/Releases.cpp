@@ -5,8 +5,6 @@ using namespace clang;
 
 namespace cuda_tidy {
 
-static bool isCudas(Allocator A) { return A >= Allocator::Device; }
-
 bool isInBranch(const Function &F, const Stmt &S) {
   for (const Stmt *Inner = &S, *Outer; (Outer = F.parent(Inner)); Inner = Outer)
     if (isa<SwitchStmt, ConditionalOperator>(Outer) ||

@@ -404,7 +404,8 @@ slotOfStream(Unit &U, const Event &E) {
       Written ? Written->IgnoreParenCasts() : nullptr);
   const VarDecl *Table = Element ? variableIn(*Element->getBase()) : nullptr;
   const auto Index =
-      Table && Table->isLocalVarDecl() && Table->getType()->isArrayType()
+      Table && Table->isLocalVarDecl() && Table->getType()->isArrayType() &&
+              !Table->hasInit()
           ? U.get<Values>().integer(*E.In, {Element->getIdx(), {}})
           : std::nullopt;
   return Index ? std::optional(std::pair(Table, *Index)) : std::nullopt;
@@ -424,21 +425,24 @@ static bool areOnTwoMadeStreams(Unit &U, const Event &A, const Event &B) {
 /// that both write a buffer often share it out between them.
 static bool needsResultOf(Unit &U, const Event &First, const Event &Second) {
   KernelAccess &Kernels = U.get<KernelAccess>();
-  return areOnTwoMadeStreams(U, First, Second) &&
-         llvm::any_of(First.Uses, [&](const MemoryUse &X) {
-           return X.Where.isExact() && !X.Where.isNull() &&
-                  Kernels.writes(First, X) &&
-                  llvm::any_of(Second.Uses, [&](const MemoryUse &Y) {
-                    return X.Where == Y.Where &&
-                           (Second.What == Event::Launch
-                                ? Kernels.find(Second, Y) &&
-                                      (First.What != Event::Launch ||
-                                       !Kernels.writes(Second, Y))
-                                : !Y.MayWrite) &&
-                           !Kernels.takesOffset(First, X) &&
-                           !Kernels.takesOffset(Second, Y);
-                  });
-         });
+  return Second.Stream &&
+         llvm::any_of(
+             First.Uses,
+             [&](const MemoryUse &X) {
+               return X.Where.isExact() && !X.Where.isNull() &&
+                      Kernels.writes(First, X) &&
+                      llvm::any_of(Second.Uses, [&](const MemoryUse &Y) {
+                        return X.Where == Y.Where &&
+                               (Second.What == Event::Launch
+                                    ? Kernels.find(Second, Y) &&
+                                          (First.What != Event::Launch ||
+                                           !Kernels.writes(Second, Y))
+                                    : !Y.MayWrite) &&
+                               !Kernels.takesOffset(First, X) &&
+                               !Kernels.takesOffset(Second, Y);
+                      });
+             }) &&
+         areOnTwoMadeStreams(U, First, Second);
 }
 
 /// Whether \p Wait is for an event whose every record comes before \p Work.

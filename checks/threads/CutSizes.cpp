@@ -8,6 +8,7 @@
 #include "analysis/device/Program.h"
 #include "analysis/tensors/Tensors.h"
 #include "analysis/value/Facts.h"
+#include "analysis/value/HostNumbers.h"
 #include "analysis/value/LaunchFacts.h"
 #include "threads/NarrowProducts.h"
 
@@ -227,35 +228,28 @@ static void addCounts(Unit &U, const Launch &L, const Expr &Value,
     Found.push_back({NarrowValue::Count, In, Count, true});
 }
 
-/// The arguments of \p L, and their fields, that are sure not to fit.
+/// The arguments of \p L that bound an index of the kernel, and are sure not to
+/// fit. A written cast says that only the low bits count.
 static void addTooLarge(Unit &U, const Launch &L,
                         std::vector<NarrowValue> &Found) {
-  const auto Add = [&](const Operand &Value, QualType Type) {
-    const Expr *Wide =
-        Type->isSignedIntegerType() &&
-                widthOf(Type, U.context()).Bits == IndexWidth.Bits
-            ? U.get<Values>().source(*L.In, Value)
-            : nullptr;
-    if (!Wide || widthOf(Wide->getType(), U.context()).Bits <= IndexWidth.Bits)
-      return;
-    // A seed or a mask is written in full, and only its bits count.
-    const Term &T = U.get<Values>().term(*L.In, {Wide, {}});
-    if (Wide->getType()->isSignedIntegerType() && !isa<IntegerLiteral>(Wide) &&
-        Facts(U, Facts::AsSize).of(T).Range.Lowest > INT32_MAX &&
-        !testsIfItFits(U, *L.In))
-      Found.push_back({NarrowValue::TooLarge, L.In, Wide, true});
-  };
-  for (const ParmVarDecl *Parameter :
-       L.Kernel ? L.Kernel->parameters() : ArrayRef<ParmVarDecl *>()) {
-    const Operand Given{L.argument(*Parameter), {}};
-    if (!Given.E)
+  const Function *Kernel = U.code().find(L.Kernel);
+  for (const ParmVarDecl *Own :
+       Kernel ? Kernel->decl().parameters() : ArrayRef<ParmVarDecl *>()) {
+    const Expr *Given = L.argument(*Own);
+    const Expr *Wide = Given ? Given->IgnoreParenImpCasts() : nullptr;
+    if (!Wide || !Own->getType()->isSignedIntegerType() ||
+        widthOf(Own->getType(), U.context()).Bits != IndexWidth.Bits ||
+        widthOf(Wide->getType(), U.context()).Bits <= IndexWidth.Bits ||
+        Facts(U, Facts::AsSize)
+                .of(U.get<Values>().term(*L.In, {Wide, {}}))
+                .Range.Lowest <= INT32_MAX ||
+        mayBeRestricted(U, *L.In, {Wide, {}}))
       continue;
-    Add(Given, Parameter->getType());
-    if (const RecordDecl *Record = Parameter->getType()->getAsRecordDecl();
-        Record && Record->isStruct() && Record->isCompleteDefinition())
-      for (const FieldDecl *Field : Record->fields())
-        if (Field->getIdentifier())
-          Add(Given.field(Field->getName()), Field->getType());
+    const Program *Code = U.get<Programs>().of(*Kernel);
+    if (Code && llvm::any_of(Code->Pool.all(), [&](const Term &T) {
+          return T.Kind == Op::Less && T.Operands[1]->uncast().Variable == Own;
+        }))
+      Found.push_back({NarrowValue::TooLarge, L.In, Wide, true});
   }
 }
 

@@ -149,7 +149,7 @@ static bool hasNoAttributes(const Launch &L) {
 }
 
 /// Where a constructor sets the overlap of the field \p Config, if nothing else
-/// in the unit sets such a thing; or null.
+/// sets its number of attributes; or null.
 static const BinaryOperator *overlapOfField(Unit &U, const FieldDecl &Config) {
   const BinaryOperator *Found = nullptr;
   bool IsAttached = false;

@@ -97,6 +97,17 @@ static bool coversMore(const Program &Code, unsigned Axis) {
   });
 }
 
+/// For `v[i].y`, the size of the whole struct.
+static std::optional<int64_t> elementSizeOf(const Program &Code,
+                                            const Access &A) {
+  const auto *Field = dyn_cast<MemberExpr>(A.By->At);
+  const std::optional<int64_t> Whole =
+      Field && !Field->isArrow() ? sizeOf(Field->getBase()->getType(),
+                                          Code.root().decl().getASTContext())
+                                 : std::nullopt;
+  return Whole > A.Offset ? Whole : A.By->Bytes;
+}
+
 /// A block of `blockIdx.x * 512 + threadIdx.x` may have 256 threads, and a
 /// thread may write `v[i + n / 2]` too.
 static bool writesOneItem(const Program &Code, const Term &Index,
@@ -104,10 +115,7 @@ static bool writesOneItem(const Program &Code, const Term &Index,
   return !findIn(Index, [&](const Term &T) {
     return T.constant() && T.Value != Size;
   }) && llvm::all_of(Code.Accesses, [&](const Access &A) {
-    auto Parts = summandsOf(A);
-    if (isa<MemberExpr>(A.By->At))
-      llvm::erase_if(
-          Parts, [](const Summand &Part) { return Part.Value->constant(); });
+    const auto Parts = summandsOf(A);
     // `y * width + x`
     const auto IsOfGrid = [&](const Summand &Part) {
       return Parts.size() > 1
@@ -117,13 +125,9 @@ static bool writesOneItem(const Program &Code, const Term &Index,
                              }) != nullptr
                  : areAlike(*Part.Value, Index);
     };
-    // `v[i].y`
-    const auto IsField = [](const Access &Each) {
-      return isa<MemberExpr>(Each.By->At) && Each.Indices.size() == 1;
-    };
     const auto WritesElsewhere = [&](const Access &Other) {
       return Other.By->What != Step::Read && Other.Base == A.Base &&
-             !areAtOnePlace(A, Other) && !(IsField(A) && IsField(Other));
+             !areAtOnePlace(A, Other);
     };
     return A.By->What == Step::Read || A.By->Memory != Step::Global ||
            (llvm::all_of(Parts, IsOfGrid) &&
@@ -131,12 +135,7 @@ static bool writesOneItem(const Program &Code, const Term &Index,
              llvm::none_of(Code.Accesses, WritesElsewhere)) &&
             llvm::any_of(Parts, [&](const Summand &Part) {
               return axisOfGridIndex(*Part.Value) &&
-                     (Part.Scale == A.By->Bytes ||
-                      (IsField(A) &&
-                       Part.Scale ==
-                           sizeOf(
-                               cast<MemberExpr>(A.By->At)->getBase()->getType(),
-                               Code.root().decl().getASTContext())));
+                     Part.Scale == elementSizeOf(Code, A);
             }));
   });
 }

@@ -208,7 +208,8 @@ void MisalignedAccessCheck::checkBlocks(Unit &U, const Pass &P,
     });
     const Term *Block = Parts.size() == 1 ? &Parts[0].Value->uncast() : nullptr;
     const auto HasSeveral = [&](const LaunchFacts &L) {
-      return L.Grid[Block->Value].Range.Highest > 1;
+      return L.Grid[Block->Value].Range.Lowest > 1 ||
+             (Block->Value == 0 && L.GridFollowsData);
     };
     // A test of the block or of the address may choose narrow accesses.
     const auto IsChoice = [](const Step *Branch) {

@@ -39,3 +39,20 @@ template <class T> void exchanged(T *other) {
   std::swap(swapped, other);
   free(own), free(swapped), free(given);
 }
+template <class T> struct Slot {
+  Slot() { slot = new T *, cudaMalloc(slot, 8); }
+  ~Slot() { cudaFree(*slot); }
+  T **slot;
+};
+struct Matrix { float *elements; };
+template <class T> void twoObjects(Matrix host) {
+  Matrix device;
+  cudaMalloc(&device.elements, 64);
+  free(host.elements);
+}
+template <class T> struct Base {
+  Base() { cudaMalloc(&data, 8); }
+  ~Base() { if (isOnHost) free(data); }
+  T *data;
+  bool isOnHost;
+};

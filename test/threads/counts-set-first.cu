@@ -50,3 +50,14 @@ void run(float3 *places, float *v, float2 *out) {
   // CHECK: :[[@LINE-1]]:{{.*}} warning: the grid is too small
   rows<99><<<4, 32>>>(v, out), evenRows<<<4, 32>>>(v, out);
 }
+struct Owner {
+  float *data;
+  int count;
+  struct Part { Owner *whole; void grow() { whole->count += 64; } } part;
+  void make(int wanted) {
+    count = wanted;
+    part.grow();
+    cudaMalloc(&data, count * sizeof(float));
+    cudaMemset(data, 0, (wanted + 1) * sizeof(float));
+  }
+};

@@ -31,9 +31,19 @@ void withRest(float *v, int n) {
 }
 __global__ void each(float *v) { v[blockIdx.x * blockDim.x + threadIdx.x] = 0; }
 void oneBlock(float *v, const std::vector<int> &items) { each<<<1, items.size()>>>(v); }
-// CHECK: :[[@LINE-1]]:{{.*}} warning: the one block grows with a container
+// CHECK: :[[@LINE-1]]:{{.*}} warning: the one block grows with a vector
 void few(float *v, const std::vector<int> &items) {
   if (items.size() <= 1024) each<<<1, items.size()>>>(v);
 }
 void onY(float *v, const std::vector<int> &items) { each<<<dim3(4, items.size()), 32>>>(v); }
 // CHECK: :[[@LINE-1]]:{{.*}} warning: nothing bounds the grid's y
+void refused(float *v, const std::vector<int> &items) {
+  if (items.size() > 1024) throw 1;
+  each<<<1, items.size()>>>(v);
+}
+void own(float *v) { const std::vector<int> items{1, 2}; each<<<1, items.size()>>>(v); }
+__global__ void twoHalves(float2 *v, int n) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n) v[i].x = v[i + 512].x = 0;
+}
+void halves(float2 *v) { twoHalves<<<4, 128>>>(v, 1024); }

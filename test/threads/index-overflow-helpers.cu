@@ -43,13 +43,13 @@ __global__ void smallShares(float *v) { v[start(blockIdx.x, gridDim.x, 256)] = 0
 __device__ int rowStart(int row) { return row * (row + 1) / 2; }
 // CHECK: :[[@LINE-1]]:{{.*}} warning: this product can wrap in 32 bits before it is divided
 __global__ void diagonal(float *packed) { packed[rowStart(blockIdx.x * blockDim.x + threadIdx.x)] = 1; }
-__global__ void count(char *bases, int n) {}
+__global__ void count(char *bases, int n) { if (threadIdx.x < n) bases[threadIdx.x] = 0; }
 void large(float *packed, char *bases) {
   diagonal<<<240, 256>>>(packed);
   const int64_t pages = 1 << 16, small = pages * 1024;
   const int64_t length = pages * 50000;
-  // CHECK: :[[@LINE-1]]:{{.*}} warning: this value does not fit in the 32 bits
-  count<<<1, 1>>>(bases, length), count<<<1, 1>>>(bases, small);
+  count<<<1, 1>>>(bases, length), count<<<1, 1>>>(bases, small), count<<<1, 1>>>(bases, int(length));
+  // CHECK: :[[@LINE-1]]:26: warning: this value does not fit in the 32 bits
 }
 static void ifItFits(char *bases, int64_t length) {
   if (length <= INT32_MAX) count<<<1, 1>>>(bases, length);

@@ -2,8 +2,8 @@
 #include "analysis/code/Budgets.h"
 #include "analysis/code/Gaps.h"
 #include "analysis/code/Names.h"
-#include "analysis/code/Reads.h"
 #include "analysis/code/Syntax.h"
+#include "analysis/value/FieldSettings.h"
 #include "clang/AST/Attr.h"
 
 using namespace clang;
@@ -191,40 +191,6 @@ static const Expr *fixedValueOf(Unit &U, const MemberExpr &Member) {
              : Field->getInClassInitializer();
 }
 
-/// The `n` of `count = n;`, if \p Use is a field of `this` that nothing else
-/// in \p F can set. The assignment must be a statement of the body itself.
-static const Expr *valueGivenTo(const Function &F, const MemberExpr &Use) {
-  const auto *Field = dyn_cast<FieldDecl>(Use.getMemberDecl());
-  if (!Field || !isa<CXXThisExpr>(Use.getBase()->IgnoreImpCasts()) ||
-      !Field->getType()->isIntegerType() || Field->isBitField() ||
-      Field->getType().isVolatileQualified() || !F.position(&Use))
-    return nullptr;
-  const BinaryOperator *Set = nullptr;
-  for (const Stmt *S : F.statementsOf<MemberExpr>())
-    if (cast<MemberExpr>(S)->getMemberDecl() == Field &&
-        !isOnlyRead(F, *cast<Expr>(S))) {
-      if (std::exchange(Set, dyn_cast_or_null<BinaryOperator>(F.parent(S))) ||
-          !Set || Set->getOpcode() != BO_Assign ||
-          F.parent(Set) != F.decl().getBody() ||
-          !nameOnePlace(*Set->getLHS(), Use))
-        return nullptr;
-    }
-  // A method, or whatever is given the object, may set it anew.
-  const auto HandsObjectOn = [&](const Stmt *This) {
-    const Stmt *User = F.parent(This);
-    while (isa_and_nonnull<ImplicitCastExpr>(User))
-      User = F.parent(User);
-    const auto *Part = dyn_cast_or_null<MemberExpr>(User);
-    return F.position(This) > F.position(Set) &&
-           !(Part && isa<FieldDecl>(Part->getMemberDecl()));
-  };
-  return Set && F.position(Set) < F.position(&Use) && !F.encloses(Set, &Use) &&
-                 F.statementsOf<LabelStmt, LambdaExpr>().empty() &&
-                 llvm::none_of(F.statementsOf<CXXThisExpr>(), HandsObjectOn)
-             ? Set->getRHS()
-             : nullptr;
-}
-
 Values::Origin Values::trace(const Function &F, Operand Of, bool ThroughCasts) {
   bool IsZero = false;
   for (unsigned Step = 0; Of.E && !Of.E->containsErrors(); ++Step) {
@@ -239,9 +205,11 @@ Values::Origin Values::trace(const Function &F, Operand Of, bool ThroughCasts) {
       return {nullptr, true};
     if (const Expr *Fixed = Member ? fixedValueOf(U, *Member) : nullptr) {
       Of.E = Fixed;
-    } else if (const Expr *Given = Member && Member->isArrow()
-                                       ? valueGivenTo(F, *Member)
-                                       : nullptr) {
+    } else if (const Expr *Given =
+                   Member && Member->isArrow() && F.runsOnHost() &&
+                           isa<CXXMethodDecl>(F.decl())
+                       ? U.get<FieldSettings>().valueAt(F, *Member)
+                       : nullptr) {
       Of.E = Given;
     } else if (Member && !Member->isArrow() &&
                isa<FieldDecl>(Member->getMemberDecl())) {
