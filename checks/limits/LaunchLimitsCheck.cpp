@@ -213,7 +213,8 @@ static bool isOpenVectorSize(Unit &U, const Launch &L, const Operand &Side) {
     return dyn_cast_or_null<ParmVarDecl>(E->getReferencedDeclOfCallee());
   };
   const ParmVarDecl *Items = AsParameter(Call->getImplicitObjectArgument());
-  return Items && !mayBeRestricted(U, *L.In, Side) && !mayBoundCounts(U, L) &&
+  return Items && Items->getType().getNonReferenceType().isConstQualified() &&
+         !mayBeRestricted(U, *L.In, Side) && !mayBoundCounts(U, L) &&
          !isNamedInOtherBuilds(U, *L.In, Items->getLocation(),
                                Items->getName()) &&
          llvm::all_of(argumentsFor(*L.In, *Items),

@@ -2,8 +2,10 @@
 #include "analysis/code/Names.h"
 #include "analysis/code/Syntax.h"
 #include "analysis/host/Origins.h"
+#include "clang/AST/Attr.h"
 #include "clang/AST/DynamicRecursiveASTVisitor.h"
 #include "llvm/ADT/MapVector.h"
+#include "llvm/Support/SaveAndRestore.h"
 
 using namespace clang;
 
@@ -44,6 +46,7 @@ public:
     bool IsOpen = false;
     /// Whether a branch chooses its allocator or its release.
     bool IsChosen = false;
+    bool IsOfDestructor = false;
     SmallVector<PatternRelease, 1> Releases;
   };
 
@@ -95,10 +98,14 @@ public:
     set(Pointers[I->getMember()], I->getInit());
     return true;
   }
-  /// A member's body may stand behind its class.
-  bool VisitCXXMethodDecl(const CXXMethodDecl *D) override {
-    const FunctionDecl *Defined = D->getDefinition();
-    return !Defined || Defined == D || TraverseDecl(Defined);
+  bool TraverseDecl(const Decl *D) override {
+    const auto *Function = dyn_cast_or_null<FunctionDecl>(D);
+    // A member's body may stand behind its class.
+    if (Function && Function->getDefinition())
+      D = Function->getDefinition();
+    const llvm::SaveAndRestore Inside(In,
+                                      Function ? cast<FunctionDecl>(D) : In);
+    return ConstDynamicRecursiveASTVisitor::TraverseDecl(D);
   }
 
   llvm::MapVector<const Decl *, Pointer> Pointers;
@@ -117,7 +124,10 @@ private:
   void release(const Expr *Name, const PatternRelease &How) {
     const bool IsChosen = llvm::any_of(
         Tests, [&](const Expr *Test) { return !testsOnly(Test, *Name); });
-    of(Name).IsChosen |= IsChosen;
+    // On the device, `free` and `cudaFree` are one function.
+    of(Name).IsChosen |= IsChosen || !In || In->hasAttr<CUDADeviceAttr>() ||
+                         In->hasAttr<CUDAGlobalAttr>();
+    of(Name).IsOfDestructor = isa_and_nonnull<CXXDestructorDecl>(In);
     of(Name).Releases.push_back(How);
   }
   StringRef libraryNameOf(const Expr *E) const;
@@ -130,6 +140,7 @@ private:
 
   Unit &U;
   Pointer Other;
+  const FunctionDecl *In = nullptr;
   /// The conditions around the statement that is being read.
   SmallVector<const Expr *> Tests;
 };
@@ -217,9 +228,11 @@ static void addOf(Unit &U, const Decl &D, std::vector<PatternRelease> &Found) {
     if (P.Releases.empty() || P.IsChosen ||
         !(Field ? Class != nullptr : Local && Local->isLocalVarDecl()))
       continue;
-    if (const Region *Origin = Field ? originOf(U, *Class, *Field) : nullptr;
+    if (const Region *Origin =
+            Field && P.IsOfDestructor ? originOf(U, *Class, *Field) : nullptr;
         Origin && Origin->What == Region::Allocation)
-      P = {Origin->original().Site, Origin->By, false, false, P.Releases};
+      std::tie(P.Allocation, P.By, P.IsOpen) =
+          std::tuple(Origin->original().Site, Origin->By, false);
     if (!P.Allocation || P.IsOpen ||
         llvm::any_of(P.Releases, [By = P.By](const PatternRelease &R) {
           return releaseOf(R.By) == releaseOf(By);

@@ -391,7 +391,7 @@ static bool isOnMadeStream(const Event &E) {
     return false;
   const Region &Stream = *E.Stream->Base;
   return Stream.What == Region::Stream ||
-         (Stream.What == Region::Given && Stream.Parent->What == Region::This &&
+         (Stream.What == Region::Given &&
           isa_and_nonnull<FieldDecl>(Stream.Decl) &&
           isStream(Stream.Decl->getType()));
 }
@@ -411,9 +411,21 @@ slotOfStream(Unit &U, const Event &E) {
   return Index ? std::optional(std::pair(Table, *Index)) : std::nullopt;
 }
 
+/// Two objects may share their streams.
+static bool areSureToDiffer(const Region &A, const Region &B) {
+  return A.What == Region::Stream || B.What == Region::Stream ||
+         A.Parent == B.Parent;
+}
+
 static bool areOnTwoMadeStreams(Unit &U, const Event &A, const Event &B) {
   if (isOnMadeStream(A) && isOnMadeStream(B))
-    return A.Stream->Base != B.Stream->Base;
+    return A.Stream->Base != B.Stream->Base &&
+           areSureToDiffer(*A.Stream->Base, *B.Stream->Base);
+  // The caller cannot give a stream that the function makes.
+  if (isOnMadeStream(A) && A.Stream->Base->What == Region::Stream &&
+      !A.Stream->Base->IsBlocking && A.Stream->Base->Site &&
+      B.Stream->isExact() && B.Stream->Base->What == Region::Given)
+    return isa_and_nonnull<ParmVarDecl>(B.Stream->Base->Parent->Decl);
   const auto OfA = slotOfStream(U, A), OfB = slotOfStream(U, B);
   return OfA && OfB && OfA->first == OfB->first && OfA->second != OfB->second &&
          llvm::any_of(localResourcesOf(U, *A.In), [&](const LocalResource &R) {

@@ -75,11 +75,15 @@ static bool isUnconditional(Unit &U, const Event &Release) {
 }
 
 /// Whether the helpers behind \p Release free on every path, and leave the
-/// pointer as it is. One that sets it to null may be called again.
+/// pointer as it is or renew it. One that sets it to null may be called again.
 static bool isSureInHelpers(Unit &U, const Event &Release) {
   for (const Event *E = Release.Inner; E; E = E->Inner) {
     const Summary &Effect = U.get<EventGraphs>().of(*E->In)->summary();
-    if (!Effect.Stores.empty() || !Effect.Forgotten.empty() ||
+    const auto IsNew = [](const auto &Store) {
+      return Store.second.isExact() &&
+             Store.second.Base->What == Region::Allocation;
+    };
+    if (!llvm::all_of(Effect.Stores, IsNew) || !Effect.Forgotten.empty() ||
         Effect.ForgetsShared || isa<CXXDestructorDecl>(E->In->decl()) ||
         !isUnconditional(U, *E))
       return false;

@@ -45,3 +45,21 @@ void oneTwice(int *v, int *host) {
   fill<<<1, 32, 0, streams[0]>>>(v);
   cudaMemcpyAsync(host, v, 128, cudaMemcpyDeviceToHost, streams[1]);
 }
+__global__ void read(const int *v, int *to) { to[threadIdx.x] = v[threadIdx.x]; }
+void neverJoined(int *v, int *to, cudaStream_t given) {
+  cudaStream_t side;
+  cudaStreamCreateWithFlags(&side, cudaStreamNonBlocking);
+  fill<<<1, 32, 0, side>>>(v);
+  read<<<1, 32, 0, given>>>(v, to);
+  // CHECK: :[[@LINE-1]]:{{.*}} warning: the launch of 'read' needs what another stream writes
+}
+struct Lanes { cudaStream_t copies, work; };
+void ofOneObject(Lanes &l, int *v, int *to) {
+  fill<<<1, 32, 0, l.copies>>>(v);
+  read<<<1, 32, 0, l.work>>>(v, to);
+  // CHECK: :[[@LINE-1]]:{{.*}} warning: the launch of 'read' needs what another stream writes
+}
+void ofTwoObjects(Lanes &a, Lanes &b, int *v, int *to) {
+  fill<<<1, 32, 0, a.work>>>(v);
+  read<<<1, 32, 0, b.work>>>(v, to);
+}

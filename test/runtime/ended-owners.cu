@@ -66,3 +66,15 @@ void handedOn(Session *s, const Session *next) {
   { Builder b; result = b.get(); }
   clear<<<1, 32>>>(result);
 }
+struct Scratch {
+  float *data;
+  void grow(size_t bytes) { cudaFree(data), cudaMalloc(&data, bytes); }
+};
+void acrossGrowth(Scratch &s) {
+  s.grow(64);
+  float *old = s.data;
+  s.grow(128);
+  clear<<<1, 32>>>(s.data);
+  clear<<<1, 32>>>(old);
+  // CHECK: :[[@LINE-1]]:{{.*}} warning: {{.*}} uses memory that has been freed
+}

@@ -56,3 +56,8 @@ template <class T> struct Base {
   T *data;
   bool isOnHost;
 };
+template <class T> __global__ void onDevice() {
+  T *own;
+  cudaMalloc(&own, 8);
+  free(own);
+}
