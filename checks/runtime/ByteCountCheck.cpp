@@ -410,7 +410,7 @@ static bool countsTensor(Unit &U, const Event &E, const Expr &Bytes) {
       }))
     return false;
   return llvm::any_of(All.callsOn(*Tensor), [&](const Use &Data) {
-    return frameworkCalledBy(Data.At) == Framework::Data &&
+    return All.effectOf(Data.At) == Framework::Data &&
            sizeOf(Data.At->getType()->getPointeeType(), U.context()) > 1;
   });
 }

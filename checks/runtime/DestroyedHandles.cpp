@@ -113,10 +113,7 @@ SmallVector<const Expr *, 1> handlesDestroyedBy(Unit &U, const Function &F,
     return Found;
   for (const Stmt *S : Helper->statementsOf<CallExpr>())
     if (const Expr *Handle = handleGivenTo(U, *cast<CallExpr>(S));
-        Handle && !isInLoop(*Helper, S) &&
-        !GuardSearch([](const Function &, const Guard &) {
-           return true;
-         }).finds(*Helper, *S) &&
+        Handle && !isInLoop(*Helper, S) && !hasGuard(*Helper, *S) &&
         !maySet(U, Call, Handle->getType()))
       if (const Expr *Own = callersNameOf(F, Call, *Helper, *Handle))
         Found.push_back(Own);

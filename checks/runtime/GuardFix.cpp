@@ -29,7 +29,7 @@ Fix addGuard(Unit &U, const Function &F, const ParmVarDecl &Tensor) {
   Fix Edits;
   const Stmt &First = *Body->body_front();
   if (usesOutsideStream(U, F))
-    Edits.decline("the caller's stream belongs to the caller's device");
+    Edits.decline("the function names a stream that may be of another device");
   const QualType Type = Tensor.getType().getNonReferenceType();
   if (Type->getAs<SubstTemplateTypeParmType>())
     Edits.decline("another instantiation may take no tensor");

@@ -69,9 +69,7 @@ static bool isUnconditional(Unit &U, const Event &Release) {
            F.position(Exit) < F.position(Release.At);
   };
   return llvm::none_of(F.statementsOf<ReturnStmt>(), IsEarlier) &&
-         !GuardSearch([](const Function &, const Guard &) {
-            return true;
-          }).finds(F, withNullTest(U, Release));
+         !hasGuard(F, withNullTest(U, Release));
 }
 
 /// Whether the helpers behind \p Release free on every path, and leave the

@@ -86,7 +86,9 @@ void ThreadCheck::noteOtherAccess(const Race &R) {
   note(R.Earlier->At->getBeginLoc(),
        Twine("thread ") + threadName(R.EarlierThread, R.Shape) + " " +
            verbOf(*R.Earlier) + " here" +
-           (R.Earlier > R.Later ? ", in the iteration before," : "") +
+           (R.Earlier > R.Later && R.Later->Around
+                ? ", in the iteration before,"
+                : "") +
            " what thread " + threadName(R.LaterThread, R.Shape) + " then " +
            verbOf(*R.Later));
   if (R.ByData)

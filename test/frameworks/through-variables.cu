@@ -69,3 +69,10 @@ void hands_on(Tensor t) {
   elsewhere(t.data_ptr<float>(), stream);
 // CHECK: :[[@LINE-1]]:{{.*}} warning: this call is given the default stream for a tensor's data
 }
+
+float *floats_of(Tensor &t) { return t.data_ptr<float>(); }
+void cleared_for_helper(Tensor t) {
+  cudaMemsetAsync(t.data_ptr(), 0, t.numel(), CURRENT);
+  // CHECK: :[[@LINE-1]]:{{.*}} warning: 'cudaMemsetAsync' wants bytes, but is given the number of a tensor's elements
+  add<<<1, 32, 0, CURRENT>>>(floats_of(t), 32);
+}

@@ -99,3 +99,7 @@ __global__ void silent(size_t n, long long w, short s, bool b, int i, float f, i
 }
 
 void host(size_t n, float f) { printf("%d %.*f", n, 2, f); }
+
+__global__ void measured() { printf("%f", sizeof(int)); }
+// CHECK-MESSAGES: :[[@LINE-1]]:38: warning: in device printf, '%f' reads
+// CHECK-MESSAGES: :[[@LINE-2]]:43: note: this argument has type 'size_t'

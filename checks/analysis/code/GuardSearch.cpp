@@ -120,6 +120,11 @@ bool GuardSearch::finds(const Function &F, const Stmt &S) {
   return IsFound;
 }
 
+bool hasGuard(const Function &F, const Stmt &S) {
+  return GuardSearch([](const Function &, const Guard &) { return true; })
+      .finds(F, S);
+}
+
 bool isFlagParameter(const Function &F, const Guard &G) {
   const Expr *E = G.Condition->IgnoreParenImpCasts();
   if (const auto *Not = dyn_cast<UnaryOperator>(E))

@@ -47,6 +47,9 @@ private:
   llvm::DenseSet<Place> ReadBlocks, AfterWantedExit;
 };
 
+/// Whether a branch or an early exit may keep \p S from running.
+bool hasGuard(const Function &F, const clang::Stmt &S);
+
 /// Whether \p S ends in a jump, a throw or a call that does not return.
 bool alwaysLeaves(const clang::Stmt *S);
 

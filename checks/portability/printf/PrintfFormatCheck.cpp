@@ -101,12 +101,16 @@ void PrintfFormatCheck::reportMismatches(Unit &U, const FormatCall &Call,
       report(Loc, "in device printf, " + Message, mismatchFix(U, Site));
     else
       note(Loc, Message);
-    if (const Expr *Value = Call.Arguments[M.Index].Value)
-      note(Value->getBeginLoc(),
-           "this argument has type '" +
-               Value->IgnoreImplicit()->getType().getAsString(
-                   U.context().getPrintingPolicy()) +
-               "'");
+    const Expr *Value = Call.Arguments[M.Index].Value;
+    if (!Value)
+      continue;
+    const QualType Type = Value->IgnoreImplicit()->getType();
+    const std::string Name = Type.getAsString(U.context().getPrintingPolicy());
+    // Clang calls the type of `sizeof` `__size_t`.
+    note(Value->getBeginLoc(), "this argument has type '" +
+                                   StringRef(Name).drop_front(
+                                       isa<PredefinedSugarType>(Type) ? 2 : 0) +
+                                   "'");
   }
 }
 
