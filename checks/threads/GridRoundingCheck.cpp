@@ -140,10 +140,47 @@ static bool writesOneItem(const Program &Code, const Term &Index,
   });
 }
 
+/// Whether \p S is part of an earlier statement in a block around \p Later.
+static bool leadsTo(const SourceManager &SM, const Function &F, const Stmt &S,
+                    SourceLocation Later) {
+  const Stmt *Outer = &S;
+  while (Outer && SM.isBeforeInTranslationUnit(Outer->getEndLoc(), Later))
+    Outer = F.parent(Outer);
+  return isa_and_nonnull<CompoundStmt>(Outer) &&
+         !isa_and_nonnull<SwitchStmt>(F.parent(Outer));
+}
+
+/// What computes the grid's side, or does so last if branches assign it, as in
+/// `if (n > 256) grid.x = ceil(n / 256);`. The expression may be null.
+static Use lastSourceOf(Unit &U, const Launch &L, unsigned Axis) {
+  Values &Known = U.get<Values>();
+  const Operand Side = sideOf(L.Grid, Axis);
+  const Expr *Source = Known.source(*L.In, Side);
+  const auto *Name = dyn_cast_or_null<DeclRefExpr>(
+      Source ? Source : Known.source(*L.In, L.Grid));
+  const auto *Variable = Name ? dyn_cast<VarDecl>(Name->getDecl()) : nullptr;
+  const Function *Owner = Variable ? Known.ownerOf(*Variable) : nullptr;
+  if (!Owner)
+    return {L.In, Source};
+  for (const Stmt *Change :
+       llvm::reverse(Known.writesIn(*Owner).changesOf(*Variable))) {
+    const auto *Set = dyn_cast_or_null<BinaryOperator>(Change);
+    if (!Set || !leadsTo(U.sources(), *Owner, *Set, Name->getLocation()))
+      break;
+    if (const auto *Field = dyn_cast<MemberExpr>(Set->getLHS());
+        Field && nameOf(Field->getMemberDecl()) != Side.Path.back())
+      continue;
+    if (Set->getOpcode() != BO_Assign)
+      break;
+    return {Owner, Known.source(*Owner, {Set->getRHS(), {}})};
+  }
+  return {L.In, Source};
+}
+
 bool GridRoundingCheck::checkCeiling(Unit &U, const Launch &L, unsigned Axis) {
-  const Function *In = L.In;
-  const auto *Ceiling = dyn_cast_or_null<CallExpr>(
-      U.get<Values>().source(*In, sideOf(L.Grid, Axis)));
+  const Use Side = lastSourceOf(U, L, Axis);
+  const Function *In = Side.In;
+  const auto *Ceiling = dyn_cast_or_null<CallExpr>(Side.At);
   HostNumbers Counts(U, *In, /*Count=*/1);
   // `blocksFor(n)` may be the one that rounds.
   if (const Function *Helper =
@@ -164,9 +201,9 @@ bool GridRoundingCheck::checkCeiling(Unit &U, const Launch &L, unsigned Axis) {
     Ceiling = dyn_cast_or_null<CallExpr>(
         U.get<Values>().source(*In, {Outer->getLHS(), {}}));
   const Expr *Items = truncatedIn(U, *In, Ceiling);
-  if (Items && In == L.In)
+  if (Items && In == Side.In)
     Counts.of({Items, {}}, /*MayChoose=*/true);
-  if (!Items || (In != L.In && Counts.chosen() == 0) ||
+  if (!Items || (In != Side.In && Counts.chosen() == 0) ||
       (Counts.chosen() > 0 && Counts.testsRemainder()))
     return false;
   report(Ceiling->getBeginLoc(),
@@ -375,8 +412,8 @@ static std::optional<int64_t> blocksWith(Unit &U, const Launch &L,
                                    : std::nullopt;
 }
 
-/// Each thread takes several items and tests each, as in `4 * i + k < n`, but
-/// the grid is for `n / 4` threads.
+/// Each thread takes several items, and tests each or the first, as in
+/// `4 * i + k < n` or `4 * i < n`, but the grid is rounded down.
 bool GridRoundingCheck::checkVectors(Unit &U, const Launch &L,
                                      const Program &Code, unsigned Axis) {
   const auto Size = U.get<Values>().integer(*L.In, sideOf(L.Block, Axis));
@@ -386,8 +423,10 @@ bool GridRoundingCheck::checkVectors(Unit &U, const Launch &L,
     const auto Parts = operandsOf(Op::Add, *S.test().Operands[0]);
     const auto *Own =
         dyn_cast_or_null<ParmVarDecl>(S.test().Operands[1]->uncast().Variable);
-    if (!Own || Parts.size() != 2 || Parts[0]->Kind != Op::Multiply ||
-        Parts[1]->Kind != Op::Phi || Parts[1]->Operands[0]->constant() != 0)
+    const bool TestsEach = Parts.size() == 2 && Parts[1]->Kind == Op::Phi &&
+                           Parts[1]->Operands[0]->constant() == 0;
+    if (!Own || (!TestsEach && Parts.size() != 1) ||
+        Parts[0]->Kind != Op::Multiply)
       continue;
     const Term *Index = Parts[0]->Operands[0], *Each = Parts[0]->Operands[1];
     if (Index->constant())
@@ -395,6 +434,8 @@ bool GridRoundingCheck::checkVectors(Unit &U, const Launch &L,
     const Operand Items{L.argument(*Own), {}};
     const int64_t Width = Each->uncast().constant().value_or(0),
                   Whole = 4 * *Size * Width;
+    // A test of the first item alone needs a count of whole groups.
+    const int64_t Rest = TestsEach ? 1 : Width;
     // Another thread may do the rest.
     const auto TakesRest = [&](const Term &T) {
       return llvm::is_contained(
@@ -403,7 +444,7 @@ bool GridRoundingCheck::checkVectors(Unit &U, const Launch &L,
              T.Operands[0]->uncast().Variable == Own;
     };
     if (Width < 2 || axisOfGridIndex(*Index) != Axis || !Items.E ||
-        blocksWith(U, L, Axis, Items, Whole + 1) != 4 ||
+        blocksWith(U, L, Axis, Items, Whole + Rest) != 4 ||
         blocksWith(U, L, Axis, Items, 2 * Whole) != 8 ||
         llvm::any_of(Code.Pool.all(), TakesRest) || mayRuleOutCounts(U, L) ||
         mayBeRestricted(U, *L.In, Items) || !remainderTestsOf(*L.In).empty() ||

@@ -119,3 +119,44 @@ void warmedUp(int *v, int n) {
   mark<<<n / 256, 256>>>(v, n);
   // CHECK: :[[@LINE-1]]:{{[0-9]+}}: warning: the grid is rounded down
 }
+void inBranch(int *v, int n) {
+  int blocks = 1;
+  if (n > 256)
+    blocks = ceil(n / 256);
+    // CHECK: :[[@LINE-1]]:{{.*}} warning: the division is done in integers
+  mark<<<blocks, 256>>>(v, n);
+}
+void sideInBranch(int *v, int n) {
+  dim3 grid(1, 1);
+  if (n > 256) {
+    grid.x = ceil(double(n / 256));
+    // CHECK: :[[@LINE-1]]:{{.*}} warning: the division is done in integers
+    grid.y = 1;
+  }
+  [&] { mark<<<grid, 256>>>(v, n); }();
+}
+void mendedInBranch(int *v, int n) {
+  int blocks = 1;
+  if (n > 256)
+    blocks = ceil(n / 256);
+  if (blocks * 256 < n)
+    blocks += 1;
+  mark<<<blocks, 256>>>(v, n);
+}
+void assignedAfterwards(int *v, int n, int blocks) {
+  mark<<<blocks, 256>>>(v, n);
+  if (n > 256)
+    blocks = ceil(n / 256);
+}
+void inOtherBranch(int *v, int n, int blocks) {
+  if (n > 256)
+    blocks = ceil(n / 256);
+  else
+    mark<<<blocks, 256>>>(v, n);
+}
+void assignedAfterCopy(int *v, int n, int blocks) {
+  const dim3 grid(blocks);
+  if (n > 256)
+    blocks = ceil(n / 256);
+  mark<<<grid, 256>>>(v, n);
+}
