@@ -140,12 +140,21 @@ static bool writesOneItem(const Program &Code, const Term &Index,
   });
 }
 
-/// Whether \p S is part of an earlier statement in a block around \p Later.
+/// Whether \p S is part of an earlier statement in a block around \p Later, and
+/// goes on to it, under no test but those of sizes, such as `n > 256`.
 static bool leadsTo(const SourceManager &SM, const Function &F, const Stmt &S,
                     SourceLocation Later) {
   const Stmt *Outer = &S;
-  while (Outer && SM.isBeforeInTranslationUnit(Outer->getEndLoc(), Later))
-    Outer = F.parent(Outer);
+  for (; Outer && SM.isBeforeInTranslationUnit(Outer->getEndLoc(), Later);
+       Outer = F.parent(Outer)) {
+    const auto *If = dyn_cast<IfStmt>(Outer);
+    const auto *Test = dyn_cast_or_null<BinaryOperator>(
+        If && If->getCond() ? If->getCond()->IgnoreParenImpCasts() : nullptr);
+    // Any other test may pick the counts that leave no rest, or another kernel.
+    if (alwaysLeaves(Outer) || isa<SwitchStmt>(Outer) ||
+        (If && !(Test && Test->isRelationalOp())))
+      return false;
+  }
   return isa_and_nonnull<CompoundStmt>(Outer) &&
          !isa_and_nonnull<SwitchStmt>(F.parent(Outer));
 }
@@ -162,10 +171,14 @@ static Use lastSourceOf(Unit &U, const Launch &L, unsigned Axis) {
   const Function *Owner = Variable ? Known.ownerOf(*Variable) : nullptr;
   if (!Owner)
     return {L.In, Source};
-  for (const Stmt *Change :
-       llvm::reverse(Known.writesIn(*Owner).changesOf(*Variable))) {
-    const auto *Set = dyn_cast_or_null<BinaryOperator>(Change);
-    if (!Set || !leadsTo(U.sources(), *Owner, *Set, Name->getLocation()))
+  const ArrayRef Changes = Known.writesIn(*Owner).changesOf(*Variable);
+  // A pointer, a reference or a lambda may mend it.
+  if (!llvm::all_of(Changes, llvm::IsaAndPresentPred<BinaryOperator>))
+    return {L.In, Source};
+  for (const Stmt *Change : llvm::reverse(Changes)) {
+    const auto *Set = cast<BinaryOperator>(Change);
+    if (!leadsTo(U.sources(), *Owner, *Set, Name->getLocation()) ||
+        Known.isDead(*Owner, *Set))
       break;
     if (const auto *Field = dyn_cast<MemberExpr>(Set->getLHS());
         Field && nameOf(Field->getMemberDecl()) != Side.Path.back())
@@ -412,8 +425,8 @@ static std::optional<int64_t> blocksWith(Unit &U, const Launch &L,
                                    : std::nullopt;
 }
 
-/// Each thread takes several items, and tests each or the first, as in
-/// `4 * i + k < n` or `4 * i < n`, but the grid is rounded down.
+/// Each thread takes several items and tests each, as in `4 * i + k < n`, but
+/// the grid is for `n / 4` threads.
 bool GridRoundingCheck::checkVectors(Unit &U, const Launch &L,
                                      const Program &Code, unsigned Axis) {
   const auto Size = U.get<Values>().integer(*L.In, sideOf(L.Block, Axis));
@@ -423,10 +436,8 @@ bool GridRoundingCheck::checkVectors(Unit &U, const Launch &L,
     const auto Parts = operandsOf(Op::Add, *S.test().Operands[0]);
     const auto *Own =
         dyn_cast_or_null<ParmVarDecl>(S.test().Operands[1]->uncast().Variable);
-    const bool TestsEach = Parts.size() == 2 && Parts[1]->Kind == Op::Phi &&
-                           Parts[1]->Operands[0]->constant() == 0;
-    if (!Own || (!TestsEach && Parts.size() != 1) ||
-        Parts[0]->Kind != Op::Multiply)
+    if (!Own || Parts.size() != 2 || Parts[0]->Kind != Op::Multiply ||
+        Parts[1]->Kind != Op::Phi || Parts[1]->Operands[0]->constant() != 0)
       continue;
     const Term *Index = Parts[0]->Operands[0], *Each = Parts[0]->Operands[1];
     if (Index->constant())
@@ -434,8 +445,6 @@ bool GridRoundingCheck::checkVectors(Unit &U, const Launch &L,
     const Operand Items{L.argument(*Own), {}};
     const int64_t Width = Each->uncast().constant().value_or(0),
                   Whole = 4 * *Size * Width;
-    // A test of the first item alone needs a count of whole groups.
-    const int64_t Rest = TestsEach ? 1 : Width;
     // Another thread may do the rest.
     const auto TakesRest = [&](const Term &T) {
       return llvm::is_contained(
@@ -444,12 +453,17 @@ bool GridRoundingCheck::checkVectors(Unit &U, const Launch &L,
              T.Operands[0]->uncast().Variable == Own;
     };
     if (Width < 2 || axisOfGridIndex(*Index) != Axis || !Items.E ||
-        blocksWith(U, L, Axis, Items, Whole + Rest) != 4 ||
+        blocksWith(U, L, Axis, Items, Whole + 1) != 4 ||
         blocksWith(U, L, Axis, Items, 2 * Whole) != 8 ||
         llvm::any_of(Code.Pool.all(), TakesRest) || mayRuleOutCounts(U, L) ||
         mayBeRestricted(U, *L.In, Items) || !remainderTestsOf(*L.In).empty() ||
         multiplies(
             U, *L.In, [](const Term &T) { return T.Kind == Op::Divide; }))
+      continue;
+    // A size that a loop doubles, or that was padded, cannot be chosen.
+    HostNumbers Counts(U, *L.In, /*Count=*/101);
+    if (!Counts.of(Items, /*MayChoose=*/true) || Counts.chosen() == 0 ||
+        Counts.testsRemainder())
       continue;
     reportLaunch(L, {&S, Index, {Items}},
                  "the grid is rounded down, so the last items get no thread");

@@ -160,3 +160,23 @@ void assignedAfterCopy(int *v, int n, int blocks) {
     blocks = ceil(n / 256);
   mark<<<grid, 256>>>(v, n);
 }
+void leavesFirst(int *v, int n, int blocks) {
+  if (n > 256) {
+    blocks = ceil(n / 256);
+    return;
+  }
+  mark<<<blocks, 256>>>(v, n);
+}
+void mendedThroughReference(int *v, int n) {
+  int blocks = 1, &same = blocks;
+  if (n > 256)
+    blocks = ceil(n / 256);
+  same += same * 256 < n;
+  mark<<<blocks, 256>>>(v, n);
+}
+void onlyIfExact(int *v, int n) {
+  int blocks = n / 256 + 1;
+  if (n / 256 * 256 == n)
+    blocks = ceil(n / 256);
+  mark<<<blocks, 256>>>(v, n);
+}

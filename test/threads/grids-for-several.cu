@@ -47,17 +47,11 @@ __global__ void twoHalves(float2 *v, int n) {
   if (i < n) v[i].x = v[i + 512].x = 0;
 }
 void halves(float2 *v) { twoHalves<<<4, 128>>>(v, 1024); }
-__global__ void pairs(float *v, int n) {
-  const int first = (blockIdx.x * blockDim.x + threadIdx.x) * 2;
-  if (first >= n) return;
-  v[first] = v[first + 1] = 0;
+void sweep(float *v) {
+  for (int n = 1 << 20; n >= 512; n >>= 1) four<<<(n / 4 + 127) / 128, 128>>>(v, n);
 }
-void pairsDown(float *v, int n) { pairs<<<n / 2 / 128, 128>>>(v, n); }
-// CHECK: :[[@LINE-1]]:{{.*}} warning: the grid is rounded down
-void pairsAtOnce(float *v, int n) { pairs<<<n / 256, 128>>>(v, n); }
-// CHECK: :[[@LINE-1]]:{{.*}} warning: the grid is rounded down
-void wholePairs(float *v, int n) { pairs<<<(n / 2 + 127) / 128, 128>>>(v, n); }
-void oneMore(float *v, int n) { pairs<<<n / 256 + 1, 128>>>(v, n); }
-void wholeBlocks(float *v, int n) {
-  if (n % 256 == 0) pairs<<<n / 256, 128>>>(v, n);
+void padded(float *v, int least) {
+  int n = 512;
+  while (n < least) n <<= 1;
+  four<<<(n / 4 + 127) / 128, 128>>>(v, n);
 }
