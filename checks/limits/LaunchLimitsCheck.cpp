@@ -271,11 +271,12 @@ bool LaunchLimitsCheck::checkUnbounded(Unit &U, const Launch &L) {
     return true;
   }
   // The kernel is written for many blocks, and the launch has one.
-  if (const Program *Code = U.code().find(L.Kernel)
-                                ? U.get<Programs>().of(*U.code().find(L.Kernel))
+  const Function *Launched = U.code().find(L.Kernel);
+  if (const Program *Code = Launched && LeavesXUnused &&
+                                    isOpenVectorSize(U, L, L.Block.field("x"))
+                                ? U.get<Programs>().of(*Launched)
                                 : nullptr;
-      Code && LeavesXUnused && isOpenVectorSize(U, L, L.Block.field("x")) &&
-      llvm::any_of(Code->Pool.all(), [](const Term &T) {
+      Code && llvm::any_of(Code->Pool.all(), [](const Term &T) {
         return T.Kind == Op::BlockIndex && T.Value == 0;
       })) {
     report(L.Call->getBeginLoc(),

@@ -124,11 +124,12 @@ private:
   void release(const Expr *Name, const PatternRelease &How) {
     const bool IsChosen = llvm::any_of(
         Tests, [&](const Expr *Test) { return !testsOnly(Test, *Name); });
+    Pointer &P = of(Name);
     // On the device, `free` and `cudaFree` are one function.
-    of(Name).IsChosen |= IsChosen || !In || In->hasAttr<CUDADeviceAttr>() ||
-                         In->hasAttr<CUDAGlobalAttr>();
-    of(Name).IsOfDestructor = isa_and_nonnull<CXXDestructorDecl>(In);
-    of(Name).Releases.push_back(How);
+    P.IsChosen |= IsChosen || !In || In->hasAttr<CUDADeviceAttr>() ||
+                  In->hasAttr<CUDAGlobalAttr>();
+    P.IsOfDestructor = isa_and_nonnull<CXXDestructorDecl>(In);
+    P.Releases.push_back(How);
   }
   StringRef libraryNameOf(const Expr *E) const;
   void set(Pointer &P, const Expr *Value);

@@ -1,4 +1,4 @@
-// Tensors that nothing has set, and that a struct leads to a kernel.
+// Tensors that nothing has set, on their way to a kernel.
 
 #ifndef CUDA_TIDY_THREADS_FRESHTENSORS_H
 #define CUDA_TIDY_THREADS_FRESHTENSORS_H

@@ -298,9 +298,10 @@ static void addOfKernel(Unit &U, const Program &Code,
       return T.Kind == Op::Divide && T.Operands[0] == &Value &&
              T.Operands[1]->uncast().Kind == Op::GridSize;
     };
-    const bool IsShare = Each.In != &Code.root() && Outer &&
-                         Outer->getOpcode() == BO_Div &&
-                         llvm::any_of(Code.Pool.all(), IsShareOfIt);
+    const bool IsDividedInHelper =
+        Each.In != &Code.root() && Outer && Outer->getOpcode() == BO_Div;
+    const bool IsShare =
+        IsDividedInHelper && llvm::any_of(Code.Pool.all(), IsShareOfIt);
     // One that is widened on the way has a finding with a fix.
     const auto *User = dyn_cast_or_null<Expr>(userOfSum(*Each.In, Each.At));
     const bool HasTwin =
@@ -311,8 +312,7 @@ static void addOfKernel(Unit &U, const Program &Code,
         llvm::any_of(Widened, [&](const Term *Wide) {
           return haveSameFactors(*Wide, Value);
         });
-    const bool Wraps = Each.In != &Code.root() && Outer &&
-                       Outer->getOpcode() == BO_Div && Value.Type.IsSigned &&
+    const bool Wraps = IsDividedInHelper && Value.Type.IsSigned &&
                        wrapsInLaunch(U, Code, Value);
     if ((IsShare || HasTwin || Wraps) &&
         !fitsInLaunches(U, Code.root(), Value) &&
