@@ -259,7 +259,13 @@ void SharedMemoryLimitsCheck::checkOptIn(Unit &U, const Pass &P,
 /// Reports each launch whose dynamic shared memory \p Kernel runs past.
 void SharedMemoryLimitsCheck::checkNeeds(Unit &U, const Pass &P,
                                          const Function &Kernel) {
-  for (const Witness &W : U.get<Witnesses>().of(Kernel)) {
+  std::vector<Witness> All = U.get<Witnesses>().of(Kernel);
+  for (Witness &W : U.get<Witnesses>().ofSharedSize(Kernel))
+    if (llvm::none_of(All, [&](const Witness &Old) {
+          return Old.From == W.From && Old.SharedBytes > 0;
+        }))
+      All.push_back(std::move(W));
+  for (const Witness &W : All) {
     const Program *Code =
         W.SharedBytes > 0 ? U.get<Programs>().of(Kernel) : nullptr;
     if (!Code || P.targetsWhere(Code->Variation).empty())

@@ -1,4 +1,5 @@
 #include "threads/ExtraThreads.h"
+#include "analysis/code/FrameworkNames.h"
 #include "analysis/code/Gaps.h"
 #include "analysis/device/Accesses.h"
 #include "analysis/tensors/Tensors.h"
@@ -26,7 +27,7 @@ private:
   bool isIndex(const Term &T) const { return axisOfGridIndex(T) == Axis; }
   bool mayBound(const Term &Condition) const;
   bool testsCount(const Step &Branch) const;
-  bool lacksOnlyThisSide(const Step &S) const;
+  bool lacksOnlyThisSide(const Access &A) const;
   bool isCertain(const Step &S, unsigned Thread);
   bool clearsPadding(const Step &S) const;
 
@@ -74,18 +75,24 @@ bool ExtraThreadFinder::testsCount(const Step &Branch) const {
   return comparesWithItems(Branch, W, Axis);
 }
 
-/// Holds for a write under `x < width` alone, where the axis is `y`.
-bool ExtraThreadFinder::lacksOnlyThisSide(const Step &S) const {
+/// Holds for a write under `x < width` alone, where the axis is `y`. An
+/// accessor has no padding, so a write to one needs no such test.
+bool ExtraThreadFinder::lacksOnlyThisSide(const Access &A) const {
+  const Step &S = *A.By;
+  const VarDecl *Whole =
+      A.Base->Kind == Op::Part ? A.Base->Operands[0]->Variable : nullptr;
+  const bool IsOfAccessor =
+      Whole && frameworkOf(Whole->getType()) == Framework::AccessorClass;
   const SmallVector<const Step *> Controls = Code.controlsOf(S);
   return S.What != Step::Read &&
          llvm::none_of(
              Controls,
              [&](const Step *Test) { return mayBound(*Test->Subject); }) &&
-         llvm::any_of(Controls, [&](const Step *Test) {
-           return llvm::any_of(llvm::seq(3U), [&](unsigned Other) {
-             return comparesWithItems(*Test, W, Other);
-           });
-         });
+         (IsOfAccessor || llvm::any_of(Controls, [&](const Step *Test) {
+            return llvm::any_of(llvm::seq(3U), [&](unsigned Other) {
+              return comparesWithItems(*Test, W, Other);
+            });
+          }));
 }
 
 ExtraThreadFinder::ExtraThreadFinder(const Program &Code, const Witness &W,
@@ -127,7 +134,7 @@ ExtraThreadFinder::ExtraThreadFinder(const Program &Code, const Witness &W,
     if (!llvm::is_contained(W.Foreign, Start.Kind == Op::Part
                                            ? Start.Operands[0]->Variable
                                            : Start.Variable) ||
-        Pads || (!Guard && IsBounded && !lacksOnlyThisSide(*A.By)))
+        Pads || (!Guard && IsBounded && !lacksOnlyThisSide(A)))
       continue;
     if (const Term *Index = findUnder(
             *A.By->Subject, Grows, [&](const Term &T) { return isIndex(T); }))

@@ -7,6 +7,7 @@
 #include "analysis/device/Bounds.h"
 #include "threads/EmptyRows.h"
 #include "threads/ExtraThreads.h"
+#include "threads/LooseClamps.h"
 #include "threads/LooseGuards.h"
 #include "threads/OpenGuards.h"
 #include "threads/PaddedInputs.h"
@@ -225,6 +226,12 @@ void OutOfBoundsCheck::checkThreads(Unit &U, const Pass &P) {
                          "elements, which is one past the last");
         noteCalls(*Branch->In);
         HasWrongGuard = true;
+      }
+    for (const auto [By, Count] : looseClampsIn(*Code))
+      if (Runs(*By)) {
+        report(writtenAt(*By), "this index is clamped to '" + Count->getName() +
+                                   "', which is one past the last");
+        noteCalls(*By->In);
       }
     if (const std::optional<OpenGuard> Open = openGuardIn(*Code);
         Open && Runs(*Open->By)) {

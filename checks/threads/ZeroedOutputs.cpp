@@ -1,10 +1,47 @@
 #include "threads/ZeroedOutputs.h"
 #include "analysis/code/Syntax.h"
+#include "analysis/host/EventGraphs.h"
+#include "analysis/host/LocalResources.h"
 #include "analysis/tensors/Shapes.h"
+#include "analysis/value/Values.h"
 
 using namespace clang;
 
 namespace cuda_tidy {
+
+/// Whether the last thing that \p Caller does with the memory of an argument of
+/// \p Call is to fill it with zeros.
+static bool isJustCleared(Unit &U, const Function &Caller, const CallExpr &Call,
+                          unsigned Index) {
+  const EventGraph *Own = U.get<EventGraphs>().of(Caller);
+  const Event *Start = Own ? Own->endOf(Call) : nullptr;
+  if (!Start || Start->At != &Call || Start->What != Event::Launch ||
+      Start->Inner)
+    return false;
+  const auto *Given = llvm::find_if(Start->Uses, [&](const MemoryUse &Use) {
+    return Use.Parameter == Index && Use.Where.Base &&
+           Use.Written->getType()->isPointerType();
+  });
+  if (Given == Start->Uses.end())
+    return false;
+  const auto UsesIt = [&](const Event &E) {
+    return llvm::any_of(E.Uses, [&](const MemoryUse &Use) {
+      return Use.Where.Base == Given->Where.Base;
+    });
+  };
+  // Each of several launches may add a part with indices of its own.
+  if (std::any_of(Start + 1, Own->events().end(), [&](const Event &E) {
+        return E.kernel() == Start->kernel() && UsesIt(E);
+      }))
+    return false;
+  for (const Event &E : llvm::reverse(ArrayRef(Own->events().data(), Start)))
+    if (UsesIt(E))
+      return E.does(Action::Fills) && !E.Inner &&
+             U.get<Values>().integer(Caller, {E.argument(Role::Byte), {}}) ==
+                 0 &&
+             alwaysPrecedes(Caller, *E.At, Call);
+  return false;
+}
 
 Clause ZeroedOutputs::atCall(const Function &Caller, const CallExpr &Call,
                              unsigned Index) {
@@ -14,6 +51,8 @@ Clause ZeroedOutputs::atCall(const Function &Caller, const CallExpr &Call,
        Place = U.get<Nests>().placeOf(*Place.In))
     if (Index >= Arguments.size() || isInLoop(*Place.In, Place.At))
       return {"", true};
+  if (isJustCleared(U, Caller, Call, Index))
+    return {"", false};
   Use Name{&Caller, plainTensor(*Arguments[Index]->IgnoreParenCasts())};
   if (const std::optional<DataUse> Data = U.get<Tensors>().dataBehind(Name))
     Name = {Data->In, Data->name()};

@@ -1,6 +1,5 @@
-// New tensors of zeros that are given to a kernel. Adding to those differs from
-// assigning only where two updates meet, so it shows that the author expects
-// them to.
+// Memory that is cleared for a kernel. Adding to zeros differs from assigning
+// only where two updates meet, so it shows that the author expects them to.
 
 #ifndef CUDA_TIDY_THREADS_ZEROEDOUTPUTS_H
 #define CUDA_TIDY_THREADS_ZEROEDOUTPUTS_H

@@ -26,3 +26,28 @@ void withoutParentheses(float *v, int n, int size) {
   pairs<<<blocks, 256>>>(v, n);
   pairs<<<(n + size - 1) / size, size>>>(v, n);
 }
+void withSpecialCase(float *v, int n, int m, bool part) {
+  dim3 grid(1, 1, 1);
+  grid.x = ceil(n / 512);
+  // CHECK: :[[@LINE-1]]:{{.*}} warning: the division is done in integers
+  if (part) {
+    grid.x = (m + 511) / 512;
+  }
+  pairs<<<grid, 256>>>(v, n);
+}
+void mendedAfterwards(float *v, int n) {
+  dim3 grid(1, 1, 1);
+  grid.x = ceil(n / 512);
+  if (grid.x * 512 != n)
+    grid.x = n / 512 + 1;
+  pairs<<<grid, 256>>>(v, n);
+}
+__global__ void whole(float *v) { v[blockIdx.x * blockDim.x + threadIdx.x] = 0; }
+__global__ void rest(float *v, int n) {
+  if (threadIdx.x < n % 256)
+    v[n - 1 - threadIdx.x] = 0;
+}
+void withKernelForRest(float *v, int n) {
+  whole<<<ceil(n / 256), 256>>>(v);
+  rest<<<1, 256>>>(v, n);
+}

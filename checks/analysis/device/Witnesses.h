@@ -42,6 +42,8 @@ struct Witness {
   bool IsBlockChosen = false;
   /// The parameter that was given Count, if the grid does not rest on it.
   const clang::VarDecl *LoopBound = nullptr;
+  /// Whether it is the dynamic shared memory that rests on Count.
+  bool IsOfSharedSize = false;
   /// The same launch for WholeCount, with no thread too many.
   BlockShape Whole = {};
 
@@ -68,6 +70,10 @@ public:
   /// For each launch here of a kernel that loops over the grid up to an
   /// argument: one where that count just fills the first block.
   std::vector<Witness> ofOneRound(const Program &Kernel);
+
+  /// For each launch here whose dynamic shared memory grows with one count: one
+  /// with a number for that count. It has no buffers.
+  std::vector<Witness> ofSharedSize(const Function &Kernel);
 
 private:
   std::vector<Witness> find(const Function &Kernel);

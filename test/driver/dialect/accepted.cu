@@ -172,3 +172,18 @@ Raw lowest, widest = lowest - lowest;
 template <bool Flag> int copyFilters(int);
 template <bool> static int copyFilters(int n) { return n; }
 template int copyFilters<true>(int);
+
+// No `typename` before a dependent type that makes an object.
+struct Loader {
+  __device__ explicit Loader(float &) {}
+  __device__ void load(float *) {}
+};
+struct LoaderTraits {
+  using Load = Loader;
+};
+template <class Traits> __global__ void loadThrough(float *v) {
+  Traits::Load(v[1]).load(v);
+  v[0] *= 0.1;
+  // CHECK: accepted.cu:[[@LINE-1]]:11: warning: double literal
+}
+template __global__ void loadThrough<LoaderTraits>(float *);

@@ -329,6 +329,13 @@ static bool markTemplate(const Surroundings &Name, Patches &Wanted) {
   return true;
 }
 
+/// nvcc takes `T::Loader(storage)` for an object even if `T` is dependent.
+static bool markType(const Diagnostic &Error, Patches &Wanted) {
+  const Surroundings Name(Error);
+  Wanted.add(Name.SM, Name.File, Name.Before.size(), 0, "typename ");
+  return true;
+}
+
 /// nvcc passes over `template` before a member that is none.
 static bool unmarkTemplate(const Diagnostic &Error, Patches &Wanted) {
   const auto [SM, File, Before, After] = Surroundings(Error);
@@ -512,6 +519,8 @@ bool patchForNvcc(const Diagnostic &Error, Patches &Wanted) {
     return Error.getNumRanges() > 0 &&
            markTemplate({Error.getSourceManager(), Error.getRange(0).getEnd()},
                         Wanted);
+  case diag::err_typename_missing:
+    return markType(Error, Wanted);
   case diag::err_template_kw_refers_to_non_template:
     return unmarkTemplate(Error, Wanted);
   case diag::err_function_template_partial_spec:

@@ -1,0 +1,24 @@
+// Dynamic shared memory that grows with a count of its own.
+//
+// RUN: %cuda_tidy --config={} --checks='-*,cuda-shared-memory-limits' --arch=sm_86 %s -- \
+// RUN:   | FileCheck %s --implicit-check-not=warning: --implicit-check-not=error:
+__global__ void twoRows(float *v, int states) {
+  extern __shared__ float rows[];
+  float *next = rows + states;
+  for (int i = threadIdx.x; i < states; i += blockDim.x)
+    rows[i] = v[i];
+  __syncthreads();
+  for (int i = threadIdx.x; i < states; i += blockDim.x)
+    next[i] = rows[states - 1 - i];
+}
+
+void run(float *v, int batch, int states, int room) {
+  twoRows<<<batch, 128, states * sizeof(float)>>>(v, states);
+  // CHECK: :[[@LINE-1]]:{{.*}} warning: the launch asks for 256 bytes of dynamic shared memory, and the kernel uses more
+  // CHECK: note: assuming that the count behind that size is 64
+  twoRows<<<batch, 128, 2 * states>>>(v, states);
+  // CHECK: :[[@LINE-1]]:{{.*}} warning: the launch asks for 128 bytes
+  twoRows<<<batch, 128, 2 * states * sizeof(float)>>>(v, states);
+  twoRows<<<batch, 128, room * sizeof(float)>>>(v, states);
+  twoRows<<<batch, 128, (states + room) * sizeof(float)>>>(v, states);
+}
