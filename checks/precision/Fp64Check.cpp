@@ -1,5 +1,6 @@
 #include "precision/Fp64Check.h"
 #include "analysis/link/UnitSummary.h"
+#include "precision/ColdCode.h"
 #include "precision/Fp64Cost.h"
 #include "precision/NarrowingFix.h"
 #include "precision/Optimiser.h"
@@ -73,6 +74,10 @@ void Fp64Check::checkUnit(Unit &U, const Pass &P) {
                /*MostApart=*/10});
     } else {
       noteCost(Loc, IsGuarded ? P.targetsAt(*Fault->In, Root) : P.allTargets());
+      if (isCold(U, *Fault->In, Root))
+        countAs({"these doubles are outside the work of their kernels",
+                 /*MostApart=*/UINT_MAX, /*IsFixedWhole=*/false,
+                 MostMinorApart});
     }
     noteInstantiation(Fault->In->decl());
   }

@@ -5,8 +5,17 @@
 #define CUDA_TIDY_RUNTIME_HABITS_H
 
 #include "analysis/link/Link.h"
+#include "analysis/tensors/Tensors.h"
 
 namespace cuda_tidy {
+
+/// A program that checks nothing must first settle how to handle a failure. An
+/// extension has PyTorch's way, and each place is an edit of its own.
+inline Habit habitOfNotChecking(Unit &U, std::string Text, unsigned MostApart) {
+  constexpr unsigned Handful = 5;
+  return {std::move(Text), MostApart, /*IsFixedWhole=*/false,
+          U.get<Tensors>().isExtension() ? MostApart : Handful};
+}
 
 class Habits {
 public:

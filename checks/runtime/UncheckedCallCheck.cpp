@@ -42,11 +42,13 @@ private:
 
 } // namespace
 
-static Habit habitOf(const CallExpr &Call) {
-  return {("most statuses of " +
-           statusReturnedBy(Call.getDirectCallee())->Title + " go unchecked")
-              .str(),
-          /*MostApart=*/10};
+static Habit habitOf(Unit &U, const CallExpr &Call) {
+  return habitOfNotChecking(U,
+                            ("most statuses of " +
+                             statusReturnedBy(Call.getDirectCallee())->Title +
+                             " go unchecked")
+                                .str(),
+                            /*MostApart=*/10);
 }
 
 void UncheckedCallCheck::checkUnit(Unit &U, const Pass &P) {
@@ -96,7 +98,7 @@ void UncheckedCallCheck::checkFunction(Unit &U, const Function &F,
     if (const auto &Call = *cast<CallExpr>(S);
         statusReturnedBy(Call.getDirectCallee()) &&
         harmlessKindOf(U, Call) == Harmless::No)
-      Dropping.count(U, Call, habitOf(Call));
+      Dropping.count(U, Call, habitOf(U, Call));
   for (const auto &[Call, Variable, Unless] : lostStatuses(U, F, Own, *Reads)) {
     // A failed `cudaFree(p);` leaves every result as it is.
     const char *WhyPedantic = whyLossIsHarmless(U, F, *Call);
@@ -125,7 +127,7 @@ void UncheckedCallCheck::checkFunction(Unit &U, const Function &F,
       countAs(
           {"copies to the device and fills go unchecked if their size is fixed",
            /*MostApart=*/UINT_MAX, /*IsFixedWhole=*/false, MostMinorApart});
-    Dropping.addWarning(U, *Call, habitOf(*Call));
+    Dropping.addWarning(U, *Call, habitOf(U, *Call));
     if (WhyPedantic)
       notePedantic(WhyPedantic);
     if (const std::string Taken = Reads->assumptionOf(Unless); !Taken.empty())

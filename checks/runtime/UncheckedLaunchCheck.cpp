@@ -98,7 +98,8 @@ void UncheckedLaunchCheck::checkEvent(Unit &U, const EventGraph &Own,
   if (E.What != Event::Launch || E.Inner || E.isLaunchByFunction())
     return;
   // No later call reports a refused launch, so more are shown than of calls.
-  const Habit Usual{"most launches go unchecked", /*MostApart=*/25};
+  const Habit Usual =
+      habitOfNotChecking(U, "most launches go unchecked", /*MostApart=*/25);
   Dropping.count(U, *E.At, Usual);
   const std::optional<Clause> Unless = Reads->doubtAfter(*E.In, *E.At);
   // Some path after the launch reads the last error.
