@@ -38,6 +38,8 @@ private:
   void checkDynamicSize(Unit &U, const Pass &P, const Launch &L, uint64_t Bytes,
                         const TargetList &Targets);
   void checkOptIn(Unit &U, const Pass &P, const SharedOptIn &OptIn);
+  void reportNeed(const Function &Kernel, const Witness &W, const Overrun &O);
+  void checkNeedsByCount(Unit &U, const Pass &P, const Launch &L);
   void checkNeeds(Unit &U, const Pass &P, const Function &Kernel);
 };
 
@@ -256,36 +258,60 @@ void SharedMemoryLimitsCheck::checkOptIn(Unit &U, const Pass &P,
   }
 }
 
+/// The first access of \p Kernel past the dynamic shared memory of \p W.
+static std::optional<Overrun>
+excessOf(Unit &U, const Pass &P, const Function &Kernel, const Witness &W) {
+  const Program *Code =
+      W.SharedBytes > 0 ? U.get<Programs>().of(Kernel) : nullptr;
+  if (Code && !P.targetsWhere(Code->Variation).empty())
+    for (const Overrun &O : overrunsOf(U, *Code, W))
+      if (O.isOfDynamicShared() && O.Offset >= 0 &&
+          !P.targetsAt(*O.By->In->Runs, *O.By->At).empty())
+        return O;
+  return std::nullopt;
+}
+
+void SharedMemoryLimitsCheck::reportNeed(const Function &Kernel,
+                                         const Witness &W, const Overrun &O) {
+  report(W.From->Call->getBeginLoc(), "the launch asks for " +
+                                          describe(W.SharedBytes, 0) +
+                                          ", and the kernel uses more");
+  countAs({"many launches of '" + Kernel.decl().getNameAsString() +
+               "' ask for too little",
+           /*MostApart=*/4});
+  note(O.By->At->getBeginLoc(),
+       "this reaches byte " + Twine(O.Offset + O.By->Bytes));
+  if (W.Count != 0)
+    note(W.From->Call->getBeginLoc(), W.assumption());
+}
+
 /// Reports each launch whose dynamic shared memory \p Kernel runs past.
 void SharedMemoryLimitsCheck::checkNeeds(Unit &U, const Pass &P,
                                          const Function &Kernel) {
-  std::vector<Witness> All = U.get<Witnesses>().of(Kernel);
-  for (Witness &W : U.get<Witnesses>().ofSharedSize(Kernel))
-    if (llvm::none_of(All, [&](const Witness &Old) {
-          return Old.From == W.From && Old.SharedBytes > 0;
-        }))
-      All.push_back(std::move(W));
-  for (const Witness &W : All) {
-    const Program *Code =
-        W.SharedBytes > 0 ? U.get<Programs>().of(Kernel) : nullptr;
-    if (!Code || P.targetsWhere(Code->Variation).empty())
-      continue;
-    for (const Overrun &O : overrunsOf(U, *Code, W))
-      if (O.isOfDynamicShared() && O.Offset >= 0 &&
-          !P.targetsAt(*O.By->In->Runs, *O.By->At).empty()) {
-        report(W.From->Call->getBeginLoc(), "the launch asks for " +
-                                                describe(W.SharedBytes, 0) +
-                                                ", and the kernel uses more");
-        countAs({"many launches of '" + Kernel.decl().getNameAsString() +
-                     "' ask for too little",
-                 /*MostApart=*/4});
-        note(O.By->At->getBeginLoc(),
-             "this reaches byte " + Twine(O.Offset + O.By->Bytes));
-        if (W.Count != 0)
-          note(W.From->Call->getBeginLoc(), W.assumption());
-        break;
-      }
-  }
+  for (const Witness &W : U.get<Witnesses>().of(Kernel))
+    if (const std::optional<Overrun> O = excessOf(U, P, Kernel, W))
+      reportNeed(Kernel, W, *O);
+}
+
+/// The same where the size rests on a count of its own. A contract may rule out
+/// the small counts, so a large one must fail too, and further on.
+void SharedMemoryLimitsCheck::checkNeedsByCount(Unit &U, const Pass &P,
+                                                const Launch &L) {
+  constexpr int64_t Small = 64, Large = 4096;
+  const Function *Kernel = U.code().find(L.Kernel);
+  const auto Few =
+      Kernel ? witnessOfSharedSize(U, L, *Kernel, Small) : std::nullopt;
+  if (!Few ||
+      llvm::any_of(U.get<Witnesses>().of(*Kernel), [&](const Witness &W) {
+        return W.From == &L && W.SharedBytes > 0;
+      }))
+    return;
+  const auto First = excessOf(U, P, *Kernel, *Few);
+  const auto Many =
+      First ? witnessOfSharedSize(U, L, *Kernel, Large) : std::nullopt;
+  const auto Second = Many ? excessOf(U, P, *Kernel, *Many) : std::nullopt;
+  if (Second && Second->Offset > First->Offset)
+    reportNeed(*Kernel, *Few, *First);
 }
 
 void SharedMemoryLimitsCheck::checkUnit(Unit &U, const Pass &P) {
@@ -294,8 +320,10 @@ void SharedMemoryLimitsCheck::checkUnit(Unit &U, const Pass &P) {
       checkKernel(U, P, F);
       checkNeeds(U, P, F);
     }
-  for (const Launch &L : U.get<Launches>().all())
+  for (const Launch &L : U.get<Launches>().all()) {
     checkLaunch(U, P, L);
+    checkNeedsByCount(U, P, L);
+  }
   // The largest instantiation of an opt-in for one kernel stands for the
   // others.
   llvm::MapVector<std::pair<SourceLocation, SourceLocation>,

@@ -1,4 +1,5 @@
 #include "limits/SharedModes.h"
+#include "analysis/code/FrameworkNames.h"
 #include "analysis/code/Names.h"
 #include "analysis/code/Syntax.h"
 
@@ -145,8 +146,7 @@ modesWrittenTo(const Function &F, const DeclRefExpr *Given) {
 
 std::optional<SharedMode> SharedModes::ofAttributes(const Launch &L) const {
   if (!ToolkitHasModes ||
-      !llvm::is_contained({"cudaLaunchKernelEx", "cudaLaunchKernelExC"},
-                          apiName(*L.Call, U.toolkit())))
+      frameworkCalledBy(L.Call) != Framework::LaunchesByConfig)
     return std::nullopt;
   Values &Known = U.get<Values>();
   const Operand Config = pointee(*L.Call->getArg(0));

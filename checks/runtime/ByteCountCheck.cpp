@@ -33,7 +33,6 @@ private:
   void checkSum(Unit &U, const Amount &Bytes);
   void checkBounds(Unit &U, const Event &E);
   void checkGrowingBounds(Unit &U, const EventGraph &Own, const Event &E);
-  void checkPadding(Unit &U, const Amount &Bytes);
 };
 
 } // namespace
@@ -397,46 +396,6 @@ void ByteCountCheck::checkGrowingBounds(Unit &U, const EventGraph &Own,
   }
 }
 
-/// A function that is given `n` items and pads its own buffer to whole blocks
-/// must still copy only `n`.
-void ByteCountCheck::checkPadding(Unit &U, const Amount &Bytes) {
-  const Event &E = Bytes.Call;
-  if (!E.does(Action::Copies) || E.Uses.size() != 2)
-    return;
-  const auto IsFrom = [&](unsigned Side, auto Kind) {
-    return E.Uses[Side].Where.isExact() && E.Uses[Side].Where.Offset == 0 &&
-           E.Uses[Side].Where.Base->What == Kind;
-  };
-  const unsigned Theirs = IsFrom(1, Region::Given);
-  const Term &Size = U.get<Values>().term(*E.In, {&Bytes.Written, {}});
-  if (!IsFrom(Theirs, Region::Given) ||
-      !IsFrom(1 - Theirs, Region::Allocation) ||
-      !isa_and_nonnull<ParmVarDecl>(
-          variableIn(*E.Uses[Theirs].Written->IgnoreParenCasts())))
-    return;
-  const auto BytesFor = [&](int64_t Count) -> std::optional<int64_t> {
-    HostNumbers Numbers(U, *E.In, Count);
-    const auto Wanted = Numbers.of(Size, /*MayChoose=*/true);
-    return Numbers.chosen() == 1 && !Numbers.testsRemainder() ? Wanted
-                                                              : std::nullopt;
-  };
-  const Term *Count = findIn(Size, [](const Term &T) {
-    return isCount(T) && isa_and_nonnull<ParmVarDecl>(T.Variable);
-  });
-  const int64_t Element = *sizeOf(Bytes.Elements.back(), U.context());
-  // Words of bits and pairs of halves are rounded up too, but are fewer than
-  // the items. A row may be padded for its alignment, by a few.
-  constexpr int64_t Whole = 1 << 20, LeastPadding = 31;
-  if (Count && BytesFor(Whole) == Whole * Element &&
-      BytesFor(Whole + 1) > (Whole + LeastPadding) * Element &&
-      E.In->uses().empty() &&
-      reportOnce(E, describe(E) + " is given a count that is rounded up, and "
-                                  "runs past the end of the caller's memory"))
-    note(Count->Variable->getLocation(), "assuming that the caller has just '" +
-                                             Count->Variable->getName() +
-                                             "' elements");
-}
-
 /// Whether \p Bytes is the `numel` of a tensor whose untyped data \p E is
 /// given, and the function shows elsewhere that they are wider than bytes.
 static bool countsTensor(Unit &U, const Event &E, const Expr &Bytes) {
@@ -478,10 +437,8 @@ void ByteCountCheck::checkEvent(Unit &U, const EventGraph &Own,
              }))
       checkCount(U, Bytes);
   }
-  if (!E.Inner && !Bytes.Elements.empty()) {
+  if (!E.Inner && !Bytes.Elements.empty())
     checkSum(U, Bytes);
-    checkPadding(U, Bytes);
-  }
   if (!E.Inner && Bytes.Elements.empty() && countsTensor(U, E, Written))
     reportOnce(E, describe(E) + " wants bytes, but is given the number of a "
                                 "tensor's elements");

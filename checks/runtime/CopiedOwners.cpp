@@ -1,6 +1,7 @@
 #include "runtime/CopiedOwners.h"
 #include "analysis/code/GuardSearch.h"
 #include "analysis/code/Reads.h"
+#include "analysis/code/Syntax.h"
 #include "analysis/host/ApiCalls.h"
 #include "analysis/value/Launches.h"
 #include "models/Handles.h"
@@ -12,7 +13,7 @@ namespace cuda_tidy {
 
 static const FieldDecl *ownFieldIn(const Expr &E) {
   const auto *Member = dyn_cast<MemberExpr>(E.IgnoreParenCasts());
-  return Member && isa<CXXThisExpr>(Member->getBase()->IgnoreParenImpCasts())
+  return Member && isOfThis(*Member)
              ? dyn_cast<FieldDecl>(Member->getMemberDecl())
              : nullptr;
 }

@@ -206,7 +206,7 @@ static bool endsOnlyHolder(Unit &U, const Event &Release,
   const auto *Name =
       cast<MemberExpr>(Release.Uses.front().Written->IgnoreParenCasts());
   if (!Destructor || Destructor->getParent() != Field.getParent() ||
-      !isa<CXXThisExpr>(Name->getBase()->IgnoreParenImpCasts()))
+      !isOfThis(*Name))
     return false;
   const CXXRecordDecl &Class = *Destructor->getParent();
   // Other files may copy the object, and each copy would free the memory.

@@ -115,9 +115,7 @@ private:
   Pointer &of(const Expr *Name) {
     Name = Name ? Name->IgnoreParenCasts() : nullptr;
     const auto *Field = dyn_cast_or_null<MemberExpr>(Name);
-    return isa_and_nonnull<DeclRefExpr>(Name) ||
-                   (Field &&
-                    isa<CXXThisExpr>(Field->getBase()->IgnoreImpCasts()))
+    return isa_and_nonnull<DeclRefExpr>(Name) || (Field && isOfThis(*Field))
                ? Pointers[Name->getReferencedDeclOfCallee()]
                : Other;
   }

@@ -6,6 +6,7 @@
 
 #include "analysis/code/Budgets.h"
 #include "analysis/code/Callers.h"
+#include "analysis/code/FrameworkNames.h"
 #include "analysis/code/Names.h"
 #include "analysis/code/Reads.h"
 #include "analysis/code/Syntax.h"
@@ -139,8 +140,7 @@ static bool hasNoAttributes(const Launch &L) {
     const CallExpr *Given =
         Taken ? dyn_cast_or_null<CallExpr>(userOf(F, *Taken)) : nullptr;
     if (Given && Given->getDirectCallee())
-      return !nameOf(Given->getDirectCallee())
-                  .starts_with("cudaLaunchKernelEx");
+      return frameworkCalledBy(Given) != Framework::LaunchesByConfig;
     return Field ? nameOf(Field->getMemberDecl()) == "attrs"
                  : !isOnlyRead(F, *cast<Expr>(Name));
   };
@@ -178,8 +178,7 @@ static const BinaryOperator *overlapOf(Unit &U, const Launch &L) {
                : nullptr;
   if (const auto *Kept =
           dyn_cast_or_null<MemberExpr>(addressedBy(*L.Call->getArg(0)));
-      Kept && isa<CXXThisExpr>(Kept->getBase()->IgnoreImpCasts()) &&
-      isa<FieldDecl>(Kept->getMemberDecl()))
+      Kept && isOfThis(*Kept) && isa<FieldDecl>(Kept->getMemberDecl()))
     return overlapOfField(U, *cast<FieldDecl>(Kept->getMemberDecl()));
   const BinaryOperator *Found = nullptr;
   walk(L.Call->getArg(0), [&](const Stmt &S) {
@@ -299,7 +298,7 @@ void DependentLaunchCheck::checkKernels(Unit &U, const Pass &P,
 
 void DependentLaunchCheck::checkThreads(Unit &U, const Pass &P) {
   for (const Launch &L : U.get<Launches>().all())
-    if (apiName(*L.Call, U.toolkit()).starts_with("cudaLaunchKernelEx"))
+    if (frameworkCalledBy(L.Call) == Framework::LaunchesByConfig)
       if (const BinaryOperator *Setting = overlapOf(U, L))
         checkKernels(U, P, *L.In, *L.Call->getArg(1), *Setting, 0);
 }

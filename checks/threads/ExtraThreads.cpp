@@ -75,8 +75,8 @@ bool ExtraThreadFinder::testsCount(const Step &Branch) const {
   return comparesWithItems(Branch, W, Axis);
 }
 
-/// Holds for a write under `x < width` alone, where the axis is `y`. An
-/// accessor has no padding, so a write to one needs no such test.
+/// Holds for a write under `x < width` alone, where the axis is `y`. A write to
+/// an accessor needs no such test, as callers do not pad tensors.
 bool ExtraThreadFinder::lacksOnlyThisSide(const Access &A) const {
   const Step &S = *A.By;
   const VarDecl *Whole =

@@ -101,6 +101,20 @@ static bool mayOwnPlace(const Term &Address, const Term &Index) {
          !findUnder(Source, isPolynomial, isCoordinate);
 }
 
+/// Holds for `dense[row * width + columns[k]]`, where `k` runs over the entries
+/// of that sparse row. Those have different columns.
+static bool isOfOwnRow(const Program &Code, const Term &Index,
+                       const Access &Write) {
+  return findIn(*Code.Steps[*Write.By->Around].Subject,
+                [](const Term &T) { return T.Kind == Op::Load; }) &&
+         llvm::any_of(summandsOf(Write), [&](const Summand &Part) {
+           return &Part.Value->uncast() != &Index &&
+                  readsBlockIndex(*Part.Value) &&
+                  !findUnder(*Part.Value, isPolynomial,
+                             [&](const Term &T) { return &T == &Index; });
+         });
+}
+
 /// Whether one index that is loaded for this very update picks the element, and
 /// the rest of the address is shared by neighbouring threads. A thread that
 /// keeps an index for a whole loop may own what lies there.
@@ -114,7 +128,8 @@ static bool scatters(const Program &Code, const Access &Write) {
   };
   return !findUnder(*By.Subject, isPolynomial, IsSecond) && Index &&
          (!By.Around ||
-          Index->Level >= Code.Steps[*By.Around].Subject->Level) &&
+          (Index->Operands[0]->Level >= Code.Steps[*By.Around].Subject->Level &&
+           !isOfOwnRow(Code, *Index, Write))) &&
          isOnlyThrough(*By.Subject,
                        [&](const Term &T) {
                          return &T == Index ||

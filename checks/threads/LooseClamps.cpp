@@ -61,31 +61,55 @@ static bool stepsOver(const Term &Outer, const Term &Inner, const Term &Clamped,
           readsBlockIndex(*Left[0]) || Left[0]->Kind == Op::Phi);
 }
 
-/// Whether a test before \p By may keep the index below the count. `x < width`
-/// does not for `x + 1`.
-static bool isKeptBelow(const Program &Code, const Step &By, const Clamp &Is) {
+/// Whether \p Index may be above the thread's own: it is loaded, or something
+/// is added. `x - 1` and `x / 2` are clamped by habit, and never get to the
+/// count.
+static bool mayRise(const Term &Index) {
+  if (Index.Kind == Op::Maximum)
+    return mayRise(
+        Index.Operands[Index.Operands[0]->constant() ? 1 : 0]->uncast());
+  return Index.Kind == Op::Load ||
+         (Index.Kind == Op::Add && !axisOfGridIndex(Index) &&
+          llvm::all_of(operandsOf(Op::Add, Index), [](const Term *Part) {
+            return Part->constant().value_or(1) > 0;
+          }));
+}
+
+namespace {
+
+enum class Bound : uint8_t {
+  None,
+  /// `x < width` for the index `x + 1`.
+  AllowsCount,
+  MayKeepBelow
+};
+
+} // namespace
+
+/// What the tests before \p By do to the index.
+static Bound boundOn(const Program &Code, const Step &By, const Clamp &Is) {
   const Term &Index = *Is.Index;
   const Term &Start = Index.Kind == Op::Add && Index.Operands[1]->constant() > 0
                           ? *Index.Operands[0]
                           : Index;
-  return llvm::any_of(Code.controlsOf(By), [&](const Step *Branch) {
-    return findUnder(
-        *Branch->Subject, [](const Term &T) { return T.Kind != Op::Load; },
-        [&](const Term &T) {
-          if (T.Kind != Op::Less && T.Kind != Op::Equal)
-            return false;
-          const auto Has = [](const Term *Side, const Term &Part) {
-            return findUnder(
-                *Side, [](const Term &In) { return In.Kind != Op::Load; },
-                [&](const Term &In) { return areAlike(In, Part); });
-          };
-          const bool AllowsLast = &Start != &Index && T.Kind == Op::Less &&
-                                  areAlike(*T.Operands[0], Start) &&
-                                  areAlike(*T.Operands[1], *Is.Count);
-          return !AllowsLast &&
-                 (Has(T.Operands[0], Start) || Has(T.Operands[1], Start));
-        });
-  });
+  const auto IsNoLoad = [](const Term &T) { return T.Kind != Op::Load; };
+  const auto HasStart = [&](const Term *Side) {
+    return findUnder(*Side, IsNoLoad,
+                     [&](const Term &T) { return areAlike(T, Start); });
+  };
+  Bound Most = Bound::None;
+  for (const Step *Branch : Code.controlsOf(By))
+    findUnder(*Branch->Subject, IsNoLoad, [&](const Term &T) {
+      if ((T.Kind == Op::Less || T.Kind == Op::Equal) &&
+          (HasStart(T.Operands[0]) || HasStart(T.Operands[1])))
+        Most = std::max(Most, &Start != &Index && T.Kind == Op::Less &&
+                                      areAlike(*T.Operands[0], Start) &&
+                                      areAlike(*T.Operands[1], *Is.Count)
+                                  ? Bound::AllowsCount
+                                  : Bound::MayKeepBelow);
+      return false;
+    });
+  return Most;
 }
 
 /// The loose clamp among the parts of \p Sum, which is in the address of \p By.
@@ -97,27 +121,37 @@ static std::optional<Clamp> clampIn(const Program &Code, const Step &By,
                    [](auto *T) { return T->constant().value_or(0) < 0; }))
     return std::nullopt;
   for (const Term *Inner : Parts)
-    for (const Term *Factor : operandsOf(Op::Multiply, *Inner))
-      if (const std::optional<Clamp> Is = asClamp(*Factor);
-          Is && Is->Index->Kind != Op::Remainder &&
-          llvm::any_of(Parts,
-                       [&](const Term *Outer) {
-                         return stepsOver(*Outer, *Inner, *Factor, *Is->Count);
-                       }) &&
-          !isKeptBelow(Code, By, *Is))
+    for (const Term *Factor : operandsOf(Op::Multiply, *Inner)) {
+      const std::optional<Clamp> Is = asClamp(*Factor);
+      const Bound Tested = Is && mayRise(*Is->Index) ? boundOn(Code, By, *Is)
+                                                     : Bound::MayKeepBelow;
+      const auto StepsOver = [&](const Term *Outer) {
+        return stepsOver(*Outer, *Inner, *Factor, *Is->Count);
+      };
+      // Under `x < width`, `min(x + 1, width)` would do nothing.
+      if ((Tested == Bound::AllowsCount &&
+           Is->Index->Operands[1]->constant() == 1) ||
+          (Tested != Bound::MayKeepBelow && llvm::any_of(Parts, StepsOver)))
         return Is;
+    }
   return std::nullopt;
+}
+
+/// A table of offsets has an entry for the end.
+static bool mayBeOffset(const Step &By) {
+  const auto *Element = dyn_cast<Expr>(By.At);
+  return By.Bytes >= sizeof(int32_t) &&
+         (!Element || Element->getType()->isIntegerType());
 }
 
 SmallVector<LooseClamp, 1> looseClampsIn(const Program &Code) {
   SmallVector<LooseClamp, 1> Found;
   for (const Access &A : Code.Accesses)
-    if (A.Offset >= 0)
+    if (A.Offset >= 0 && !mayBeOffset(*A.By))
       findUnder(*A.By->Subject, isPolynomial, [&](const Term &T) {
-        if (T.Kind != Op::Add)
-          return false;
-        if (const std::optional<Clamp> Is = clampIn(Code, *A.By, T);
-            Is && llvm::none_of(Found, [&](const LooseClamp &Old) {
+        const std::optional<Clamp> Is =
+            T.Kind == Op::Add ? clampIn(Code, *A.By, T) : std::nullopt;
+        if (Is && llvm::none_of(Found, [&](const LooseClamp &Old) {
               return Old.Count == Is->Count->holder();
             }))
           Found.push_back({A.By, Is->Count->holder()});

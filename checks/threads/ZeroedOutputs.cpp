@@ -3,44 +3,51 @@
 #include "analysis/host/EventGraphs.h"
 #include "analysis/host/LocalResources.h"
 #include "analysis/tensors/Shapes.h"
-#include "analysis/value/Values.h"
+#include "analysis/value/Launches.h"
 
 using namespace clang;
 
 namespace cuda_tidy {
 
-/// Whether the last thing that \p Caller does with the memory of an argument of
-/// \p Call is to fill it with zeros.
-static bool isJustCleared(Unit &U, const Function &Caller, const CallExpr &Call,
-                          unsigned Index) {
-  const EventGraph *Own = U.get<EventGraphs>().of(Caller);
-  const Event *Start = Own ? Own->endOf(Call) : nullptr;
-  if (!Start || Start->At != &Call || Start->What != Event::Launch ||
-      Start->Inner)
+/// Whether \p L gives its parameter \p Index memory that was just filled with
+/// zeros, and that no later launch may write. Each of several may add a part
+/// with indices of its own.
+static bool isJustCleared(Unit &U, const Launch &L, unsigned Index) {
+  const EventGraph *Own = U.get<EventGraphs>().of(*L.In);
+  const Event *Start = Own ? Own->endOf(*L.Call) : nullptr;
+  if (!Start || Start->At != L.Call)
     return false;
   const auto *Given = llvm::find_if(Start->Uses, [&](const MemoryUse &Use) {
-    return Use.Parameter == Index && Use.Where.Base &&
+    return Use.Parameter == Index && Use.Where.isExact() &&
            Use.Written->getType()->isPointerType();
   });
   if (Given == Start->Uses.end())
     return false;
-  const auto UsesIt = [&](const Event &E) {
-    return llvm::any_of(E.Uses, [&](const MemoryUse &Use) {
-      return Use.Where.Base == Given->Where.Base;
-    });
+  const auto IsOfIt = [&](const MemoryUse &Use) {
+    return Use.Where.Base == Given->Where.Base;
   };
-  // Each of several launches may add a part with indices of its own.
-  if (std::any_of(Start + 1, Own->events().end(), [&](const Event &E) {
-        return E.kernel() == Start->kernel() && UsesIt(E);
-      }))
-    return false;
+  for (const Event &E : ArrayRef(Start + 1, Own->events().end()))
+    if (E.What == Event::Launch && llvm::any_of(E.Uses, [&](const auto &Use) {
+          return IsOfIt(Use) && Use.MayWrite;
+        }))
+      return false;
   for (const Event &E : llvm::reverse(ArrayRef(Own->events().data(), Start)))
-    if (UsesIt(E))
-      return E.does(Action::Fills) && !E.Inner &&
-             U.get<Values>().integer(Caller, {E.argument(Role::Byte), {}}) ==
+    if (llvm::any_of(E.Uses, IsOfIt))
+      return E.does(Action::Fills) && !E.Inner && E.Uses[0].Where.isExact() &&
+             E.Uses[0].Where.Offset == Given->Where.Offset &&
+             U.get<Values>().integer(*L.In, {E.argument(Role::Byte), {}}) ==
                  0 &&
-             alwaysPrecedes(Caller, *E.At, Call);
+             alwaysPrecedes(*L.In, *E.At, *L.Call);
   return false;
+}
+
+/// A launch on other memory shows that the kernel adds to keep what is there.
+static bool isAlwaysCleared(Unit &U, const CallExpr &Call, unsigned Index) {
+  return isa<CUDAKernelCallExpr>(Call) &&
+         llvm::all_of(U.get<Launches>().all(), [&](const Launch &L) {
+           return L.Kernel != Call.getDirectCallee() ||
+                  isJustCleared(U, L, Index);
+         });
 }
 
 Clause ZeroedOutputs::atCall(const Function &Caller, const CallExpr &Call,
@@ -51,7 +58,7 @@ Clause ZeroedOutputs::atCall(const Function &Caller, const CallExpr &Call,
        Place = U.get<Nests>().placeOf(*Place.In))
     if (Index >= Arguments.size() || isInLoop(*Place.In, Place.At))
       return {"", true};
-  if (isJustCleared(U, Caller, Call, Index))
+  if (isAlwaysCleared(U, Call, Index))
     return {"", false};
   Use Name{&Caller, plainTensor(*Arguments[Index]->IgnoreParenCasts())};
   if (const std::optional<DataUse> Data = U.get<Tensors>().dataBehind(Name))

@@ -29,3 +29,17 @@ void run(at::Tensor in, at::Tensor out, int size, int step) {
 }
 template void run<true>(at::Tensor, at::Tensor, int, int);
 template void run<false>(at::Tensor, at::Tensor, int, int);
+
+__global__ void fill(Image out, int step) {
+  out[blockIdx.y][blockIdx.x * blockDim.x + threadIdx.x] = step;
+}
+void padded(at::Tensor in, int size, int step) {
+  const int width = (in.size(1) - size) / step + 1, blocks = (width + 31) / 32;
+  at::Tensor out = in.new_empty({1, blocks * 32});
+  fill<<<blocks, 32>>>(out.packed_accessor32<float, 2>(), step);
+}
+void ofKnownSizes(at::Tensor out, int size, int heads) {
+  const int width = size / heads;
+  TORCH_CHECK(width == 64 || width == 128);
+  fill<<<(width + 31) / 32, 32>>>(out.packed_accessor32<float, 2>(), heads);
+}

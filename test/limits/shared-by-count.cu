@@ -22,3 +22,16 @@ void run(float *v, int batch, int states, int room) {
   twoRows<<<batch, 128, room * sizeof(float)>>>(v, states);
   twoRows<<<batch, 128, (states + room) * sizeof(float)>>>(v, states);
 }
+
+__global__ void reusesRow(float *v, int n) {
+  extern __shared__ float row[];
+  row[threadIdx.x] = v[threadIdx.x];
+}
+__global__ void ofFixedSize(float *v) {
+  extern __shared__ float slots[];
+  slots[8 * threadIdx.x] = v[threadIdx.x];
+}
+void byContract(float *v, int n, size_t bytes) {
+  reusesRow<<<1, 256, n * sizeof(float)>>>(v, n);
+  ofFixedSize<<<1, 256, bytes>>>(v);
+}

@@ -2,6 +2,9 @@
 //
 // RUN: %cuda_tidy --config={} --arch=sm_90 %s -- -std=c++17 \
 // RUN:   | FileCheck %s --implicit-check-not=warning: --implicit-check-not=error:
+// The functions have other names if each thread has its own default stream.
+// RUN: %cuda_tidy --config={} --arch=sm_90 %s -- -std=c++17 -DCUDA_API_PER_THREAD_DEFAULT_STREAM \
+// RUN:   | FileCheck %s --implicit-check-not=warning: --implicit-check-not=error:
 #include <cstdlib>
 #define MUST(call) do { if ((call) != cudaSuccess) abort(); } while (0)
 

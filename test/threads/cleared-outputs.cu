@@ -48,3 +48,26 @@ void copied(float *sums, const int *to, const float *v, int n) {
   cudaMemcpy(sums, v, n * sizeof(float), cudaMemcpyDeviceToDevice);
   ontoValues<<<(n + 255) / 256, 256>>>(sums, to, v, n);
 }
+
+// A thread keeps its element for a whole loop, which explains the zeros.
+SCATTER(byRow) {
+  ITEM
+  for (int k = 0; k < n; ++k)
+    sums[to[i]] += v[k];
+}
+__global__ void toDense(float *dense, const int *starts, const int *columns, int width) {
+  for (int k = starts[blockIdx.x] + threadIdx.x; k < starts[blockIdx.x + 1]; k += blockDim.x)
+    dense[blockIdx.x * width + columns[k]] += 1;
+}
+SCATTER(behindCounter) {
+  ITEM
+  sums[to[i]] += v[i];
+}
+void explained(float *a, float *b, float *c, const int *to, const float *v, int n) {
+  cudaMemset(a, 0, n * sizeof(float));
+  byRow<<<(n + 255) / 256, 256>>>(a, to, v, n);
+  cudaMemset(b, 0, n * n * sizeof(float));
+  toDense<<<n, 256>>>(b, to, to + n, n);
+  cudaMemset(c, 0, sizeof(float));
+  behindCounter<<<(n + 255) / 256, 256>>>(c + 1, to, v, n);
+}

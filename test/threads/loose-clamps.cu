@@ -38,8 +38,9 @@ __global__ void warp(const float *in, const int *to, float *out, int w, int h) {
 __global__ void sound(const float *in, float *out, int w, int h, int last) {
   PIXEL
   float sum = in[y * w + min(x + 1, w - 1)] + in[y * w + min(x + 4, w) - 1] +
-              in[y * (w + 1) + min(x + 1, w)] + in[y * w + min(x + 1, last)] +
-              in[y * w + min(x, w)] + in[y * w * 2 + min(x + 1, w)];
+              in[y * (w + 1) + min(x + 2, w)] + in[y * w + min(x + 1, last)] +
+              in[y * w + min(x, w)] + in[y * w * 2 + min(x + 2, w)] +
+              in[y * w + max(0, min(x - 1, w))] + in[y * w + min(x / 2, w)];
   const int next = min(x + 2, w);
   if (next < w)
     sum += in[y * w + next];
@@ -48,4 +49,14 @@ __global__ void sound(const float *in, float *out, int w, int h, int last) {
   for (int i = x; i < min(x + 4, w); ++i)
     sum += in[y * w + i];
   out[y * w + x] = sum;
+}
+__global__ void ofOneImage(const float *in, float *out, int w, int h) {
+  PIXEL
+  out[y * w + x] = in[min(y + 1, h) * w + x];
+  // CHECK: :[[@LINE-1]]:{{.*}} warning: this index is clamped to 'h'
+}
+
+__global__ void neighbours(const int *starts, int *out, int w, int h) {
+  PIXEL
+  out[y * w + x] = starts[y * w + min(x + 2, w)] - starts[y * w + x];
 }

@@ -54,6 +54,10 @@ QualType innerTypeOf(const Type &Type) {
   return Type.getPointeeType();
 }
 
+bool isOfThis(const MemberExpr &Member) {
+  return isa<CXXThisExpr>(Member.getBase()->IgnoreParenImpCasts());
+}
+
 bool nameOnePlace(const Expr &A, const Expr &B) {
   const Expr *First = A.IgnoreParenCasts(), *Second = B.IgnoreParenCasts();
   if (First->getStmtClass() != Second->getStmtClass())

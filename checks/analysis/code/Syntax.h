@@ -28,6 +28,9 @@ clang::QualType innerTypeOf(const clang::Type &Type);
 /// Whether \p E is 0, `NULL` or `nullptr`, behind any casts.
 bool isNullPointer(const clang::Expr &E, clang::ASTContext &Context);
 
+/// Holds for `member` and `this->member`.
+bool isOfThis(const clang::MemberExpr &Member);
+
 /// Whether the two name one variable, or the same fields of it or of `this`.
 /// Casts are ignored.
 bool nameOnePlace(const clang::Expr &A, const clang::Expr &B);

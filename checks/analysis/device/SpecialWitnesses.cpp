@@ -2,6 +2,7 @@
 
 #include "analysis/code/Budgets.h"
 #include "analysis/code/FrameworkNames.h"
+#include "analysis/code/Nests.h"
 #include "analysis/code/Syntax.h"
 #include "analysis/device/LaunchConditions.h"
 #include "analysis/device/Padding.h"
@@ -32,6 +33,43 @@ static const Term *itemsIn(HostNumbers &Numbers, const Term &Blocks,
   return Found;
 }
 
+/// Whether the launching function compares \p Size, or has a helper test its
+/// remainder.
+static bool isTested(Unit &U, const Launch &L, const Term &Size) {
+  return llvm::any_of(
+      U.get<Nests>().all<BinaryOperator, CallExpr>(outermostOf(*L.In)),
+      [&](const Use &Place) {
+        const auto Is = [&](const Expr *E) {
+          return &U.get<Values>().term(*Place.In, {E, {}}).uncast() == &Size;
+        };
+        if (const auto *Test = dyn_cast<BinaryOperator>(Place.At))
+          return Test->isEqualityOp() && Is(Test->getLHS()) &&
+                 !isNullPointer(*Test->getRHS(), U.context());
+        const auto &Call = *cast<CallExpr>(Place.At);
+        const Function *Helper = U.code().find(Call.getDirectCallee());
+        return Helper && !Helper->runsOnDevice() &&
+               !remainderTestsOf(*Helper).empty() &&
+               llvm::any_of(Call.arguments(), Is);
+      });
+}
+
+/// Whether the launching function multiplies its way to all threads along an
+/// axis of \p W, as it does to make a padded tensor.
+static bool countsExtraThreads(Unit &U, HostNumbers &Numbers,
+                               const Witness &W) {
+  return llvm::any_of(
+      U.get<Nests>().all<BinaryOperator>(outermostOf(*W.From->In)),
+      [&](const Use &Place) {
+        const Term &T = U.get<Values>().term(*Place.In, {Place.At, {}});
+        return T.Kind == Op::Multiply &&
+               llvm::any_of(llvm::seq(3U), [&](unsigned Axis) {
+                 return W.Items[Axis] != 0 &&
+                        Numbers.of(T) ==
+                            int64_t(W.Shape.Grid[Axis]) * W.Shape.Size[Axis];
+               });
+      });
+}
+
 /// Gives \p Items to each size that \p L works out by a division and then
 /// rounds up to whole blocks, as that of a convolution's output. One number for
 /// all its counts would leave it tiny, or below 0.
@@ -47,7 +85,8 @@ static bool fixQuotients(Unit &U, const Launch &L, HostNumbers &Numbers,
     const auto IsRoundedUp = [&](const Term &Part) {
       const auto Parts = operandsOf(Op::Add, Part);
       if (llvm::none_of(Parts, [&](auto *T) { return IsQuotient(*T); }) ||
-          !Facts(U, Facts::AsSize).of(Part).allows(Items))
+          !Facts(U, Facts::AsSize).of(Part).allows(Items) ||
+          isTested(U, L, Part))
         return false;
       return llvm::all_of(std::array{4 * Size, 4 * Size + 1}, [&](int64_t N) {
         HostNumbers Trial = Numbers;
@@ -119,9 +158,10 @@ static void addRoundedUp(Unit &U, const Launch &L, const Function &Kernel,
           !mayBePadded(U, L, Use))
         W.Foreign.push_back(Kernel.decl().getParamDecl(Use.Parameter));
     for (const ParmVarDecl *Parameter : Kernel.decl().parameters())
-      if (frameworkOf(Parameter->getType()) == Framework::AccessorClass ||
-          (L.argument(*Parameter) &&
-           !mayBePrepared(U, *L.In, *L.argument(*Parameter))))
+      if (frameworkOf(Parameter->getType()) == Framework::AccessorClass
+              ? !countsExtraThreads(U, Numbers, W)
+              : L.argument(*Parameter) &&
+                    !mayBePrepared(U, *L.In, *L.argument(*Parameter)))
         W.Foreign.push_back(Parameter);
     All.push_back(std::move(W));
   }
@@ -175,32 +215,30 @@ std::vector<Witness> Witnesses::ofOneRound(const Program &Code) {
   return All;
 }
 
-std::vector<Witness> Witnesses::ofSharedSize(const Function &Kernel) {
-  // Whole warps, and few enough for a tile of that side.
-  constexpr int64_t Count = 64;
-  std::vector<Witness> All;
-  for (const Launch *L :
-       ArrayRef(Written[&Kernel]).take_front(budget::WitnessedLaunches)) {
-    HostNumbers Numbers(U, *L->In, Count);
-    Numbers.TrustsCallers = !U.get<EventGraphs>().isOptional(*L->In, *L->Call);
-    const auto Block = sidesOf(Numbers, L->Block, commonLimits().Block, false);
-    const auto Bytes = Numbers.of(L->SharedBytes, /*MayChoose=*/true);
-    // Two counts may be tied in ways that one number does not meet.
-    if (!Block || Bytes.value_or(0) <= 0 || Numbers.chosen() != 1 ||
-        Numbers.testsRemainder() || mayRuleOutCounts(U, *L, &Numbers))
-      continue;
-    Witness W{shapeOf(*L, Kernel, *Block,
-                      sidesOf(Numbers, L->Grid, commonLimits().Grid, false),
-                      Numbers),
-              L};
-    W.Count = Count;
-    W.SharedBytes = *Bytes;
-    W.IsOfSharedSize = true;
-    W.Shape.Tied = testedParameters(U, *L, Kernel);
-    if (W.Shape.threads() <= commonLimits().ThreadsPerBlock)
-      All.push_back(std::move(W));
-  }
-  return All;
+std::optional<Witness> witnessOfSharedSize(Unit &U, const Launch &L,
+                                           const Function &Kernel,
+                                           int64_t Count) {
+  HostNumbers Numbers(U, *L.In, Count);
+  Numbers.TrustsCallers = !U.get<EventGraphs>().isOptional(*L.In, *L.Call);
+  const auto Block = sidesOf(Numbers, L.Block, commonLimits().Block, false);
+  const auto Bytes = Numbers.of(L.SharedBytes, /*MayChoose=*/true);
+  // Two counts may be tied in ways that one number does not meet.
+  if (!Block || Bytes.value_or(0) <= 0 || Numbers.chosen() != 1 ||
+      Numbers.testsRemainder() || mayRuleOutCounts(U, L, &Numbers))
+    return std::nullopt;
+  Witness W{shapeOf(L, Kernel, *Block,
+                    sidesOf(Numbers, L.Grid, commonLimits().Grid, false),
+                    Numbers),
+            &L};
+  W.Count = Count;
+  W.SharedBytes = *Bytes;
+  W.IsOfSharedSize = true;
+  W.Shape.Tied = testedParameters(U, L, Kernel);
+  // A size that the kernel is not told may have been worked out for it.
+  if (W.Shape.threads() > commonLimits().ThreadsPerBlock ||
+      !llvm::is_contained(llvm::make_second_range(W.Shape.Given), Count))
+    return std::nullopt;
+  return W;
 }
 
 } // namespace cuda_tidy

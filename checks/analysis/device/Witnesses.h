@@ -71,10 +71,6 @@ public:
   /// argument: one where that count just fills the first block.
   std::vector<Witness> ofOneRound(const Program &Kernel);
 
-  /// For each launch here whose dynamic shared memory grows with one count: one
-  /// with a number for that count. It has no buffers.
-  std::vector<Witness> ofSharedSize(const Function &Kernel);
-
 private:
   std::vector<Witness> find(const Function &Kernel);
 
@@ -83,6 +79,12 @@ private:
   llvm::DenseMap<const Function *, llvm::SmallVector<const Launch *, 1>>
       Written;
 };
+
+/// For a launch whose dynamic shared memory grows with one count that \p Kernel
+/// is given too. It has no buffers.
+std::optional<Witness> witnessOfSharedSize(Unit &U, const Launch &L,
+                                           const Function &Kernel,
+                                           int64_t Count);
 
 } // namespace cuda_tidy
 

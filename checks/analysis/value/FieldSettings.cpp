@@ -1,6 +1,7 @@
 #include "analysis/value/FieldSettings.h"
 #include "analysis/code/Callers.h"
 #include "analysis/code/Reads.h"
+#include "analysis/code/Syntax.h"
 
 using namespace clang;
 
@@ -12,10 +13,6 @@ FieldSettings::FieldSettings(Unit &U) : U(U) {
       if (const auto &Field = *cast<MemberExpr>(S);
           Field.getType()->isIntegerType() && !isOnlyRead(F, Field))
         Changes[Field.getMemberDecl()].push_back({&F, &Field});
-}
-
-static bool isOfThis(const Expr &Field) {
-  return isa<CXXThisExpr>(cast<MemberExpr>(Field).getBase()->IgnoreImpCasts());
 }
 
 /// Whether \p Call may run code that is not in sight.
@@ -41,7 +38,8 @@ const BinaryOperator *FieldSettings::settingIn(const Function &F,
     if (In != &F)
       Others.insert(In);
     else if (std::exchange(Own, Set) || !Set || Set->getOpcode() != BO_Assign ||
-             F.parent(Set) != F.decl().getBody() || !isOfThis(*At))
+             F.parent(Set) != F.decl().getBody() ||
+             !isOfThis(*cast<MemberExpr>(At)))
       return nullptr;
   }
   if (!Own || !F.statementsOf<LabelStmt, LambdaExpr>().empty())

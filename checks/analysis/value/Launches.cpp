@@ -98,8 +98,7 @@ void Launches::addCall(const Function &F, const CallExpr &Call) {
                    Fixed.Size ? Operand{Fixed.Size, {}} : Block, Shared,
                    unchangedArgumentsOf(Known, F, Call)});
   };
-  const StringRef Name =
-      Call.getNumArgs() < 2 ? "" : apiName(Call, U.toolkit());
+  const Framework Does = frameworkCalledBy(&Call);
   if (const auto *Chevrons = dyn_cast<CUDAKernelCallExpr>(&Call)) {
     if (const CallExpr *Config = Chevrons->getConfig()) {
       // A launch from the device passes a buffer first.
@@ -107,11 +106,10 @@ void Launches::addCall(const Function &F, const CallExpr &Call) {
       Add(*Call.getCallee(), Argument(*Config, First),
           Argument(*Config, First + 1), Argument(*Config, First + 2));
     }
-  } else if (Name == "cudaLaunchKernel" ||
-             Name == "cudaLaunchCooperativeKernel") {
+  } else if (Does == Framework::LaunchesByAddress && Call.getNumArgs() > 1) {
     Add(*Call.getArg(0), Argument(Call, 1), Argument(Call, 2),
         Argument(Call, 4));
-  } else if (Name == "cudaLaunchKernelEx" || Name == "cudaLaunchKernelExC") {
+  } else if (Does == Framework::LaunchesByConfig && Call.getNumArgs() > 1) {
     const Operand Config = pointee(*Call.getArg(0));
     Add(*Call.getArg(1), Config.field("gridDim"), Config.field("blockDim"),
         Config.field("dynamicSmemBytes"));
