@@ -124,8 +124,7 @@ static void addCuts(Unit &U, const Function &Kernel,
     };
     if (Value && llvm::any_of(operandsOf(Op::Add, *Value), IsLarge) &&
         llvm::any_of(Code->Steps, Uses) && !runsIfItFits(U, Kernel))
-      // One decision mends all of a kernel's.
-      return Found.push_back({NarrowValue::Cut, &Kernel, &Wide, true});
+      Found.push_back({NarrowValue::Cut, &Kernel, &Wide, true});
   }
 }
 

@@ -324,6 +324,9 @@ void IndexOverflowCheck::checkNarrow(Unit &U, const Pass &P) {
                            : U.get<Values>().isDead(*In, *At))
       continue;
     report(At->getBeginLoc(), Messages[What]);
+    if (What == NarrowValue::Cut)
+      countAs({"'" + In->decl().getNameAsString() + "' cuts several products",
+               /*MostApart=*/1});
     if (!IsMeantLarge)
       notePedantic(NotMeantLarge);
     noteInstantiation(In->decl());

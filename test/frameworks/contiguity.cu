@@ -215,3 +215,12 @@ void readThroughCache(Tensor out, Tensor in) {
   cached<<<1, 32>>>(out.data_ptr<float>(), in.data_ptr<float>());
 // CHECK: :[[@LINE-1]]:{{.*}} warning: 'in' is indexed as if dense
 }
+__global__ void blend(const float *a, const float *b, float *out) {
+  out[threadIdx.x] += a[threadIdx.x] * b[threadIdx.x];
+}
+void besideResult(at::Tensor a, at::Tensor b, at::Tensor out) {
+  TORCH_CHECK(a.is_contiguous());
+  blend<<<1, 32>>>(a.data_ptr<float>(), b.data_ptr<float>(), out.data_ptr<float>());
+  // CHECK: :[[@LINE-1]]:{{.*}} warning: 'b' is indexed as if dense
+  // STRICT: :[[@LINE-2]]:{{.*}} warning: 'out' is indexed as if dense
+}

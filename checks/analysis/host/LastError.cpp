@@ -241,17 +241,33 @@ static const FunctionDecl *certainCalleeOf(const Stmt *Call) {
   return Method && Method->isVirtual() ? nullptr : Callee;
 }
 
+/// Whether \p Later is in another arm than \p First, or behind the `return`
+/// that ends its block, as the call for the CPU is beside that for the GPU.
+static bool isOnOtherPath(const Function &F, const Stmt &First,
+                          const Stmt &Later) {
+  for (const Stmt *Inner = &First; Inner && !F.encloses(Inner, &Later);
+       Inner = F.parent(Inner)) {
+    const auto *Block = dyn_cast<CompoundStmt>(Inner);
+    const Stmt *Outer = F.parent(Inner);
+    const auto *Choice = dyn_cast_or_null<ConditionalOperator>(Outer);
+    if (isa_and_nonnull<ReturnStmt>(Block ? Block->body_back() : Inner) ||
+        (Outer && F.encloses(Outer, &Later) && !isInLoop(F, Outer) &&
+         (Choice ? Choice->getCond() != Inner
+                 : guardOfBranch(*Outer, *Inner).has_value())))
+      return true;
+  }
+  return false;
+}
+
 /// The calls of the user's code that may run after \p After, if that is given.
 /// This is for a file that has nothing to do with CUDA, and so has no graphs.
 /// Null stands for a destructor.
 static SmallVector<const Stmt *> callsInText(Unit &U, const Function &F,
                                              const Expr *After, size_t Most) {
   const Stmt *Start = After ? &withLoopsAround(F, *After) : nullptr;
-  const Stmt *Around = After ? F.statementAround(After) : nullptr;
   SmallVector<const Stmt *> Found;
   for (const Stmt *S : F.statementsOf<CallExpr, CXXConstructExpr>()) {
-    if (isa_and_nonnull<ReturnStmt>(Around) && isa<CallExpr>(S) &&
-        !F.encloses(Around, S))
+    if (After && isa<CallExpr>(S) && isOnOtherPath(F, *After, *S))
       continue;
     const FunctionDecl *Callee = certainCalleeOf(S);
     if (Found.size() > Most)

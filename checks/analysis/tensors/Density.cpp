@@ -202,6 +202,13 @@ static const Expr *makingDense(const Use &Call) {
   return frameworkCalledBy(Step) == Framework::MakesDense ? Step : nullptr;
 }
 
+static bool isResult(Unit &U, const VarDecl &Tensor) {
+  return llvm::any_of(U.get<Tensors>().callsOn(Tensor), [&](const Use &Call) {
+    return frameworkCalledBy(Call.At) == Framework::Data &&
+           U.get<PointerFlow>().of(Call).IsAssigned;
+  });
+}
+
 const Expr *Density::careBeside(const ParmVarDecl &Parameter) {
   const Expr *First = nullptr;
   unsigned Without = 0;
@@ -226,6 +233,10 @@ const Expr *Density::careBeside(const ParmVarDecl &Parameter) {
       return Care;
     // A library builds its indices itself, but takes values from its user.
     if (!Care && holdsIntegers(U, *Each) && !holdsIntegers(U, Parameter))
+      continue;
+    // No copy can stand in for a result, so the care of inputs passes it by.
+    if (!Care && Each != &Parameter && isResult(U, *Each) &&
+        !isResult(U, Parameter))
       continue;
     // An optional tensor is often a small one, or one that the wrapper makes.
     Without += !Care && (Each == &Parameter || frameworkOf(Each->getType()) ==

@@ -57,6 +57,17 @@ __device__ void divide(long n, Divisor d) {
   auto c = rest(n, 2); SAME(long, c);
 }
 
+typedef float Raw __attribute__((vector_size(16)));
+struct Packed {
+  Packed(Raw raw) : raw(raw) {}
+  operator const Raw &() const { return raw; }
+  Raw raw;
+};
+char operator<(const Packed &, const Packed &);
+void compare(const Packed &packed, Raw raw) {
+  auto a = packed < raw; SAME(char, a);
+}
+
 struct Lens {
   static constexpr int kRings = 4;
   static constexpr float kZoom = 2;

@@ -78,13 +78,16 @@ bool ExpressionPatches::convertOperand(SourceRange Number, QualType To,
     return false;
   const FileID File = SM.getDecomposedSpellingLoc(Operator).first;
   const StringRef Text = SM.getBufferData(File);
+  const StringRef Other = Text.slice(*OtherBegin, *OtherEnd);
   // A template or a macro may have two numbers here another time.
   Wanted.add(SM, File, *Begin, 0,
              llvm::formatv("(__type_pack_element</*{0}*/"
                            "__is_class(__decay(decltype(({1})))), "
                            "__decay(decltype(({2}))), {3}>)(",
-                           PatchMark, Text.slice(*OtherBegin, *OtherEnd),
-                           Text.slice(*Begin, *End), To.getAsString(Language))
+                           PatchMark, Other, Text.slice(*Begin, *End),
+                           To.isNull()
+                               ? ("__decay(decltype((" + Other + ")))").str()
+                               : To.getAsString(Language))
                  .str());
   Wanted.add(SM, File, *End, 0, ")");
   return true;

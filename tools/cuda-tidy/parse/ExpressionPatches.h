@@ -19,7 +19,8 @@ public:
   void countInBytes(const clang::Expr &Pointer, clang::SourceLocation Operator,
                     const clang::Expr &Sum);
 
-  /// Casts \p Number, which \p Operator joins to \p Object.
+  /// Casts \p Number, which \p Operator joins to \p Object. A null \p To
+  /// stands for the type of that object.
   bool convertOperand(clang::SourceRange Number, clang::QualType To,
                       clang::SourceLocation Operator,
                       clang::SourceRange Object);

@@ -419,7 +419,8 @@ static SmallVector<QualType> numbersTaken(const CXXRecordDecl &Class,
 }
 
 /// In `number % object`, nvcc converts the number for the class's operator
-/// rather than the object for the built-in one.
+/// rather than the object for the built-in one. GCC has no built-in one for a
+/// vector such as `__m128`, which therefore becomes an object too.
 static bool preferOwnOperator(const Diagnostic &Error, Patches &Wanted) {
   if (Error.getNumRanges() != 2)
     return false;
@@ -430,7 +431,8 @@ static bool preferOwnOperator(const Diagnostic &Error, Patches &Wanted) {
   };
   const unsigned Side = Operand(0)->isRecordType();
   const CXXRecordDecl *Class = Operand(1 - Side)->getAsCXXRecordDecl();
-  if (!Class || !Operand(Side)->isArithmeticType())
+  const bool IsVector = Operand(Side)->isVectorType();
+  if (!Class || !(IsVector || Operand(Side)->isArithmeticType()))
     return false;
   const SmallVector<QualType> Types =
       numbersTaken(*Class,
@@ -438,9 +440,10 @@ static bool preferOwnOperator(const Diagnostic &Error, Patches &Wanted) {
                        ? StringRef(Error.getArgCStr(0))
                        : StringRef(Error.getArgStdStr(0)),
                    Side);
-  return Types.size() == 1 &&
+  return (IsVector || Types.size() == 1) &&
          ExpressionPatches(Class->getASTContext(), Wanted)
-             .convertOperand(Error.getRange(Side).getAsRange(), Types.front(),
+             .convertOperand(Error.getRange(Side).getAsRange(),
+                             IsVector ? QualType() : Types.front(),
                              Error.getLocation(),
                              Error.getRange(1 - Side).getAsRange());
 }
