@@ -327,15 +327,15 @@ void UnsetFinder::visit(const Step &S, const Lanes &Active) {
                (Active[Thread] >= (S.Memory == Step::Local ? Likely : Yes) ||
                 (Accumulates && Active[Thread] >= Maybe)) &&
                !Run.isInAssumedIteration()) {
-      UnsetRead &Read =
-          Whole.Reads
-              .try_emplace(
-                  IsAny ? -1 : At,
-                  UnsetRead{&S, Variable, IsAny ? -1 : At, Thread, false})
-              .first->second;
+      const auto [Known, IsNew] = Whole.Reads.try_emplace(
+          IsAny ? -1 : At, UnsetRead{&S, Variable, -1, Thread, false});
+      UnsetRead &Read = Known->second;
       Read.Accumulates |= Accumulates;
-      // With a smaller size, the thread would not add to it.
-      if (Active[Thread] < Yes && Accumulates)
+      // With a smaller size, a thread under a test would not add to it.
+      if (!IsAny && (Active[Thread] == Yes ? IsNew || Accumulates
+                                           : IsNew && !Accumulates))
+        Read.Offset = At;
+      else if (S.Memory == Step::Local && Active[Thread] < Yes && Accumulates)
         Read.Offset = -1;
     }
   }

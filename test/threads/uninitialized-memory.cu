@@ -238,3 +238,21 @@ void firstRound(const float *host) {
   cudaMemcpy(x, host, 128, cudaMemcpyHostToDevice);
   project<<<1, 32>>>(x, earlier, 0);
 }
+__global__ void firstOfThreeCleared(const float *v, float *out, int n) {
+  __shared__ float sums[3 * 128];
+  sums[threadIdx.x] = 0;
+  if (threadIdx.x < n)
+    for (int k = 0; k < 3; ++k)
+      sums[threadIdx.x + 128 * k] += v[threadIdx.x + n * k];
+      // CHECK: :[[@LINE-1]]:{{.*}} warning: this adds to an element of 'sums' that nothing has set
+  __syncthreads();
+  for (int gap = 64; gap > 0; gap /= 2) {
+    if (threadIdx.x < gap)
+      for (int k = 0; k < 3; ++k)
+        sums[threadIdx.x + 128 * k] += sums[threadIdx.x + gap + 128 * k];
+    __syncthreads();
+  }
+  if (threadIdx.x < 3)
+    out[threadIdx.x] = sums[128 * threadIdx.x];
+}
+void sumThree(const float *v, float *out, int n) { firstOfThreeCleared<<<1, 128>>>(v, out, n); }
