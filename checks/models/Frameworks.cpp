@@ -47,6 +47,10 @@ Framework pythonRow(StringRef Scope, StringRef Name) {
              Framework::SetsDevice)
       .Cases({"autograd.Function", "autograd.function.Function", "Function."},
              Framework::AutogradFunction)
+      .Cases({"nn.DataParallel", "nn.parallel.DataParallel", "DataParallel.",
+              "nn.parallel.DistributedDataParallel",
+              "DistributedDataParallel."},
+             Framework::Replicates)
       .Default(Framework::None);
 }
 

@@ -85,6 +85,8 @@ enum class Framework : uint8_t {
   CountsDevices,
   ThreadsOfSm,
   AutogradFunction,
+  /// Runs a copy of a model on each device, with that device set.
+  Replicates,
 
   StreamClass,
   CurrentStream,

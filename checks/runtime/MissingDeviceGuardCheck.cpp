@@ -218,7 +218,9 @@ void MissingDeviceGuardCheck::checkOperator(Unit &U, const Function &F,
                            : "the tensors"),
                   IsOnNote ? Fix() : Edits))
     return;
-  countAs({"the extension has few device guards", /*MostApart=*/10});
+  Habit Usual{"the extension has few device guards", /*MostApart=*/10};
+  Usual.IsMinorWithOwnDevice = true;
+  countAs(Usual);
   if (Unnamed)
     note(Unnamed->getBeginLoc(), "this guard has no name, so it ends at once");
   else

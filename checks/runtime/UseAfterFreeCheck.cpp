@@ -119,6 +119,26 @@ static bool jumpsTo(Unit &U, const Event &Release, const Event &Again) {
          IsClear(Label, withNullTest(U, Again));
 }
 
+/// Whether \p E runs only if \p Release has failed, as a fallback does.
+static bool followsFailureOf(Unit &U, const Event &Release, const Event &E) {
+  const auto IsFailure = [&](const Function &F, const Guard &G) {
+    const Term *Test = &U.get<Values>().term(F, {G.Condition, {}}).uncast();
+    bool MustBe = G.MustBe;
+    for (; Test->Kind == Op::Xor && Test->Operands[1]->constant();
+         Test = &Test->Operands[0]->uncast())
+      MustBe = !MustBe;
+    if (Test->Kind != Op::Equal)
+      return false;
+    const Term *Status = &Test->Operands[0]->uncast(),
+               *Other = &Test->Operands[1]->uncast();
+    if (Status->constant())
+      std::swap(Status, Other);
+    return Status->Origin == Release.At && Other->constant() &&
+           MustBe == (Other->Value != 0);
+  };
+  return GuardSearch(IsFailure).finds(*E.In, *E.At);
+}
+
 /// Whether \p E needs the memory that \p Release has freed.
 static bool needsFreed(Unit &U, const Event &Release, const Event &E,
                        const MemoryUse &Use) {
@@ -135,7 +155,8 @@ static bool needsFreed(Unit &U, const Event &Release, const Event &E,
       // In a loop, the same call may have allocated anew.
       (Freed.Site && F.position(Freed.Site) > F.position(Release.At)) ||
       !(alwaysPrecedes(F, withNullTest(U, Release), *E.At) ||
-        jumpsTo(U, Release, E)))
+        jumpsTo(U, Release, E)) ||
+      followsFailureOf(U, Release, E))
     return false;
   if (Freed.By != Allocator::Device &&
       llvm::any_of(F.statementsOf<CallExpr>(), [&](const Stmt *S) {

@@ -166,7 +166,8 @@ bool RaceFinder::conflictsByData(const Touch &Old, const Touch &Now) const {
   if (Other.Chosen)
     return areAlike(*Old.Chosen, *Now.Chosen, /*ThroughLoads=*/true) &&
            variesByThread(*Now.Chosen) &&
-           (isCounting(*Now.By) || !mayBeUnique(*Now.Chosen)) &&
+           (isCounting(*Now.By) ||
+            !mayBeUnique(*Now.Chosen, /*InBlock=*/true)) &&
            storesResultOf(*Now.By, *Old.By);
   return Other.IsCertain && Other.By->Subject->UniformIn == Uniformity::Thread;
 }

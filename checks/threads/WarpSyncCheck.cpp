@@ -69,6 +69,14 @@ void WarpSyncCheck::checkShuffle(Unit &U, const Step &S) {
   if (isMaskLeftOut(U, Call, S))
     report(Call.getBeginLoc(), "the first argument of " + nameOf(S) +
                                    " is its mask, but is given the data");
+  // One of a constant is an old way to bring the lanes together.
+  else if (isDropped(*S.In->Runs, Call) &&
+           !isa_and_nonnull<ExplicitCastExpr>(S.In->Runs->parent(&Call)) &&
+           Call.getArg(1)->IgnoreParenImpCasts()->isLValue() &&
+           !Call.getArg(1)->isEvaluatable(U.context()))
+    report(Call.getBeginLoc(),
+           "the result of " + nameOf(S) +
+               " is dropped, and its argument stays as it is");
   else if (Lanes && (*Lanes > WarpSize || !llvm::isPowerOf2_64(*Lanes)))
     report(Call.getBeginLoc(),
            "the width of " + nameOf(S) + " must be 1, 2, 4, 8, 16 or 32");

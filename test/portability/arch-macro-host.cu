@@ -137,3 +137,12 @@ __device__ int helper() { return 1; }
 #else
 __device__ int helper() { return 2; }
 #endif
+
+cudaError_t hiddenFromDevicePass(void *memory) {
+#ifdef __CUDA_ARCH__
+  return cudaErrorNotSupported;
+#else
+  const cudaError_t status = cudaFree(memory);
+  return status;
+#endif
+}

@@ -157,3 +157,14 @@ void withoutSum(float *v, float *sum) {
   cudaFree(sum);
   byMode<<<1, 1>>>(v, sum, 0, false);
 }
+void withFallback(float *a, float *b, float *c, cudaStream_t stream) {
+  const cudaError_t status = cudaFreeAsync(a, stream);
+  if (status != cudaSuccess)
+    cudaFree(a);
+  if (cudaFreeAsync(b, stream) == cudaErrorNotSupported)
+    cudaFree(b);
+  const cudaError_t last = cudaFreeAsync(c, stream);
+  if (last == cudaSuccess)
+    cudaFree(c);
+    // CHECK: :[[@LINE-1]]:{{.*}} warning: 'cudaFree' frees this memory a second time
+}

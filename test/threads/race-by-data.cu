@@ -137,3 +137,13 @@ __global__ void spelled_out(const unsigned char *v, int *out) {
   __syncthreads();
   out[threadIdx.x] = bins[threadIdx.x];
 }
+
+// A short list of places is no histogram.
+__global__ void byShortPlaces(const short *places, float *v) {
+  __shared__ float sums[1024];
+  sums[threadIdx.x] = 0;
+  __syncthreads();
+  sums[places[threadIdx.x]] += v[threadIdx.x];
+  __syncthreads();
+  v[threadIdx.x] = sums[threadIdx.x];
+}

@@ -151,3 +151,11 @@ __global__ void testsLast(float *v, int n) {
       v[i] = 0;
   } while (--n > 0);
 }
+__global__ void dropsShuffles(int *v) {
+  int status = v[threadIdx.x];
+  __shfl_sync(0xffffffffu, status, 0);
+  // CHECK-MESSAGES: :[[@LINE-1]]:3: warning: the result of __shfl_sync is dropped
+  __shfl_sync(0xffffffffu, 0, 0);
+  (void)__shfl_sync(0xffffffffu, status, 0);
+  v[threadIdx.x] = status;
+}

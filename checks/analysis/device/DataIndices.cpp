@@ -70,9 +70,10 @@ bool variesByThread(const Term &T) {
       [](const Term &Part) { return Part.Kind == Op::ThreadIndex; });
 }
 
-bool mayBeUnique(const Term &Index) {
+bool mayBeUnique(const Term &Index, bool InBlock) {
   const Term &Source = Index.uncast();
-  return Source.Kind == Op::Load && Source.Type.Bits >= IndexWidth.Bits;
+  return Source.Kind == Op::Load &&
+         Source.Type.Bits >= (InBlock ? 16 : IndexWidth.Bits);
 }
 
 bool storesResultOf(const Step &Write, const Step &Read) {

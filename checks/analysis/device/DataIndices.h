@@ -22,7 +22,8 @@ bool variesByThread(const Term &T);
 
 /// Whether an index from data may be another in each thread, as those of a list
 /// of slots are. A byte, a remainder or a rounded real repeats.
-bool mayBeUnique(const Term &Index);
+/// Within one block, 16 bits are enough for that.
+bool mayBeUnique(const Term &Index, bool InBlock = false);
 
 /// Whether what \p Write stores is computed from what \p Read has loaded.
 bool storesResultOf(const Step &Write, const Step &Read);

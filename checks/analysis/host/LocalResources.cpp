@@ -1,5 +1,6 @@
 #include "analysis/host/LocalResources.h"
 #include "analysis/code/Budgets.h"
+#include "analysis/code/FrameworkNames.h"
 #include "analysis/code/KernelArguments.h"
 #include "analysis/code/Names.h"
 #include "analysis/code/Syntax.h"
@@ -117,7 +118,11 @@ static void readUse(Unit &U, const Function &F, const Expr &Name,
       Named &&
       (Named->getMemoryFunctionKind() == Builtin::BImemcpy ||
        Named->getMemoryFunctionKind() == Builtin::BImemset ||
-       (outermostNamespace(*Named) == "cub" && !isa<CXXMemberCallExpr>(Call)));
+       (outermostNamespace(*Named) == "cub" && !isa<CXXMemberCallExpr>(Call)) ||
+       // One of Thrust's may return a place in it.
+       (frameworkOf(Named) == Framework::PolicyAlgorithm &&
+        (Call->getType()->isVoidType() || Call->getType()->isArithmeticType() ||
+         isDropped(F, *Call))));
   R.Escapes |= cast<Expr>(Value)->isGLValue() ||
                !(Api || IsLaunch || IsOfHandle || OnlyWorksOnIt);
 }

@@ -97,6 +97,9 @@ struct Habit {
   bool IsFixedWhole = false;
   /// The same as MostApart, for the report of a whole project.
   unsigned MostApartInProject = MostApart;
+  /// Whether it matters little if the project's Python code gives each process
+  /// or replica its device.
+  bool IsMinorWithOwnDevice = false;
 };
 
 /// For what matters so little that a project should not list even a handful.

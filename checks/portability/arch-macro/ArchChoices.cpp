@@ -176,9 +176,17 @@ bool ArchChoices::picksHostCode(const Chain &C) const {
   if (HasOwnCode && C.ComparesUndefined[Host] && !Own->Chosen.all())
     return true;
   const bool HidesHostCode = HasOwnCode && Own->Chosen.count() == 1;
+  // `return NOT_SUPPORTED;` stands in for a body, but is a choice beside
+  // `return OK;`.
+  const auto ReplacesBody = [&](ArrayRef<TextToken> Code) {
+    return Code.size() == 3 && Code[0].is("return") &&
+           llvm::count_if(Text.code(*Own),
+                          [](const TextToken &W) { return W.is(";"); }) > 1;
+  };
   return llvm::any_of(C.Branches, [&](const Chain::Branch &B) {
     return &B != Own && B.Chosen.any() && !Text.code(B).empty() &&
-           !(HidesHostCode && isStub(Text.code(B)));
+           !(HidesHostCode &&
+             (isStub(Text.code(B)) || ReplacesBody(Text.code(B))));
   });
 }
 

@@ -155,6 +155,10 @@ Linked linkOutcomes(Session &Run, MutableArrayRef<Outcome> Outcomes,
         if (settle(F, Alone ? *Alone : OfProject, WithBroken)) {
           F.RunsIn.IsLive = !Kernels.isUnlaunched(F, O);
           F.IsUnbuilt = IsUnbuilt;
+          if (F.Usual.IsMinorWithOwnDevice && Python.givesEachItsDevice()) {
+            F.Usual.Text += ", and its Python code sets the device";
+            F.Usual.MostApartInProject = 1;
+          }
           To.push_back(std::move(F));
         }
     };

@@ -1,5 +1,6 @@
 #include "link/PythonCallers.h"
 #include "link/PythonPlace.h"
+#include "models/Frameworks.h"
 #include "project/Sources.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/Path.h"
@@ -46,6 +47,25 @@ PythonCallers::modulesNaming(StringRef Name) {
       Found.push_back(&Each);
     }
   return Found;
+}
+
+bool PythonCallers::givesEachItsDevice() {
+  const auto Sets = [](const PythonToken &Each) {
+    const auto [Scope, Name] = StringRef(Each.Text).rsplit('.');
+    return !Each.IsString &&
+           is_contained({Framework::SetsDevice, Framework::Replicates},
+                        pythonRow(Scope, Name));
+  };
+  const auto SetsIn = [&](const Module *In) {
+    return any_of(*In->Lines, [&](const PythonLine &Line) {
+      return any_of(Line.Tokens, Sets);
+    });
+  };
+  // Only the modules that spell such a name are parsed.
+  if (!SetsDevices)
+    SetsDevices = any_of(modulesNaming("set_device"), SetsIn) ||
+                  any_of(modulesNaming("DataParallel"), SetsIn);
+  return *SetsDevices;
 }
 
 static bool defines(ArrayRef<PythonLine> Module, StringRef Name) {

@@ -16,6 +16,10 @@ public:
   /// Whether Python calls the function, and \p Claim is true of each call.
   bool holds(const PythonClaim &Claim);
 
+  /// Whether any module or script gives a process or a replica its device, as
+  /// `torch.cuda.set_device` and `DataParallel` do.
+  bool givesEachItsDevice();
+
 private:
   struct Module {
     std::string Text;
@@ -29,6 +33,7 @@ private:
 
   std::string Project;
   std::optional<std::vector<Module>> Modules;
+  std::optional<bool> SetsDevices;
 };
 
 } // namespace cuda_tidy

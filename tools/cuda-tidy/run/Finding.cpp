@@ -54,7 +54,8 @@ static auto fields(Reach &R) {
   return std::tie(R.IsLive, R.Kernels, R.IsInHeader);
 }
 static auto fields(Habit &H) {
-  return std::tie(H.Text, H.MostApart, H.IsFixedWhole, H.MostApartInProject);
+  return std::tie(H.Text, H.MostApart, H.IsFixedWhole, H.MostApartInProject,
+                  H.IsMinorWithOwnDevice);
 }
 static auto fields(NoLint &N) {
   return std::tie(N.Where, N.Glob, N.FirstLine, N.LastLine);
