@@ -297,7 +297,11 @@ void SharedMemoryLimitsCheck::checkNeeds(Unit &U, const Pass &P,
 /// the small counts, so a large one must fail too, and further on.
 void SharedMemoryLimitsCheck::checkNeedsByCount(Unit &U, const Pass &P,
                                                 const Launch &L) {
-  constexpr int64_t Small = 64, Large = 4096;
+  const bool IsExponent =
+      findIn(U.get<Values>().term(*L.In, L.SharedBytes), [](const Term &T) {
+        return T.Kind == Op::ShiftLeft && !T.Operands[1]->constant();
+      });
+  const int64_t Small = IsExponent ? 6 : 64, Large = IsExponent ? 11 : 4096;
   const Function *Kernel = U.code().find(L.Kernel);
   const auto Few =
       Kernel ? witnessOfSharedSize(U, L, *Kernel, Small) : std::nullopt;

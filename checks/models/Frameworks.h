@@ -19,6 +19,7 @@ enum class Framework : uint8_t {
   MakesAccessor,
   AccessorClass,
   AccessorSize,
+  AccessorStride,
   /// Returns memory that dies with its object.
   OwnedPointer,
   // These three stay the same until the tensor is resized.

@@ -104,17 +104,13 @@ void StreamMismatchCheck::checkUnit(Unit &U, const Pass &P) {
   checkTensorWork(U, /*NeedsCallers=*/true);
 }
 
-/// Such memory may be the object's own, and no tensor's.
-static bool usesOnlyMembers(const Event &E) {
-  return !E.Uses.empty() && llvm::all_of(E.Uses, [](const MemoryUse &Use) {
-    bool HasThis = false, HasPointer = false;
-    walk(Use.Written, [&](const Stmt &S) {
-      HasThis |= isa<CXXThisExpr>(S);
-      HasPointer |=
-          isa<DeclRefExpr>(S) && cast<Expr>(S).getType()->isPointerType();
-      return true;
-    });
-    return HasThis && !HasPointer;
+/// Memory that no parameter leads to may be the code's own, and no tensor's.
+static bool usesNoParameter(const Event &E) {
+  return !E.Uses.empty() && llvm::none_of(E.Uses, [](const MemoryUse &Use) {
+    const Region *Root = Use.Where.Base;
+    while (Root && Root->What == Region::Given)
+      Root = Root->Parent;
+    return Root && isa_and_nonnull<ParmVarDecl>(Root->Decl);
   });
 }
 
@@ -138,7 +134,7 @@ void StreamMismatchCheck::checkTensorWork(Unit &U, bool NeedsCallers) {
                       "another file");
       if (!reportOnce(E,
                       describe(E) +
-                          (NeedsCallers && usesOnlyMembers(E)
+                          (NeedsCallers && usesNoParameter(E)
                                ? " works beside a tensor's data on "
                                : " uses a tensor's data on ") +
                           (IsOnSide ? "a stream that does not wait for"

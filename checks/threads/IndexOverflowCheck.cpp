@@ -4,6 +4,7 @@
 //   size_t i = blockIdx.x * blockDim.x + threadIdx.x;
 
 #include "analysis/code/Callers.h"
+#include "analysis/code/FrameworkNames.h"
 #include "analysis/link/UnitSummary.h"
 #include "analysis/value/Facts.h"
 #include "analysis/value/LaunchFacts.h"
@@ -193,6 +194,11 @@ static bool fitsButForOffset(const Term &Product) {
 }
 
 bool Widening::canWrap(const BinaryOperator &Product) {
+  // PyTorch makes an accessor of 32 bits only for a tensor that fits them.
+  for (const Expr *Factor : {Product.getLHS(), Product.getRHS()})
+    if (frameworkCalledBy(U.get<Values>().source(F, {Factor, {}})) ==
+        Framework::AccessorStride)
+      return false;
   const Program *Code = U.get<Programs>().of(F);
   const Term *Value = Code ? Code->Values.lookup(&Product) : nullptr;
   if (const Term *Lost = Value ? findIn(*Value, isLost) : nullptr;

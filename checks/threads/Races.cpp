@@ -1,4 +1,5 @@
 #include "threads/Races.h"
+#include "analysis/code/GuardSearch.h"
 #include "analysis/device/Accesses.h"
 #include "analysis/device/BlockShapes.h"
 #include "analysis/device/DataIndices.h"
@@ -437,7 +438,31 @@ void RaceFinder::visit(const Step &S, const Lanes &Active) {
 }
 
 /// The last iteration may take other branches, and use the other buffer.
+/// Whether each thread passes a barrier on its way out of \p Loop, as it does
+/// in `while (true) { __syncthreads(); if (done) break; work(); }`.
+static bool leavesBehindBarrier(const Program &Code, const Step &Loop) {
+  const ArrayRef Body(&Loop + 1, Code.Steps.data() + Loop.End);
+  const auto Leaves = [&](const Step &S) {
+    return S.What == Step::Branch && isa_and_nonnull<IfStmt>(S.At) &&
+           S.In == Loop.In && alwaysLeaves(cast<IfStmt>(S.At)->getThen());
+  };
+  const auto IsPassed = [&](const Step &S) {
+    return S.What == Step::Barrier &&
+           llvm::none_of(Code.controlsOf(S), [&](const Step *Branch) {
+             return Branch > &Loop &&
+                    controlOf(*Branch, S) == Control::Encloses &&
+                    Branch->Subject->constant() != 1;
+           });
+  };
+  const Step *Exit = llvm::find_if(Body, Leaves);
+  // With the way out at its end, the last round has run as it does in truth.
+  return std::any_of(Exit, Body.end(),
+                     [](const Step &S) { return S.isSharedAccess(); }) &&
+         std::any_of(Body.begin(), Exit, IsPassed);
+}
+
 void RaceFinder::cut(const Step &Loop) {
+  Phase += leavesBehindBarrier(Code, Loop);
   const unsigned Level = Loop.Subject->Level;
   const auto ChangesByIteration = [&](const Term *T) {
     return T && findIn(*T, [&](const Term &Part) {

@@ -35,3 +35,14 @@ void byContract(float *v, int n, size_t bytes) {
   reusesRow<<<1, 256, n * sizeof(float)>>>(v, n);
   ofFixedSize<<<1, 256, bytes>>>(v);
 }
+__global__ void ofPairs(const float2 *v, int log2n) {
+  extern __shared__ float2 pairs[];
+  for (int i = threadIdx.x; i < 1 << log2n; i += blockDim.x)
+    pairs[i] = v[i];
+}
+void byExponent(const float2 *v, int log2n) {
+  const int n = 1 << log2n;
+  ofPairs<<<1, n / 4, n * sizeof(float)>>>(v, log2n);
+  // CHECK: :[[@LINE-1]]:{{.*}} warning: the launch asks for 256 bytes
+  ofPairs<<<1, n / 4, n * sizeof(float2)>>>(v, log2n);
+}

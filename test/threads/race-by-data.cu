@@ -147,3 +147,20 @@ __global__ void byShortPlaces(const short *places, float *v) {
   __syncthreads();
   v[threadIdx.x] = sums[threadIdx.x];
 }
+
+// The loop is left only behind its barrier.
+__global__ void untilDone(const int *done, float *v) {
+  __shared__ float scale;
+  if (threadIdx.x == 0)
+    scale = v[0];
+  for (int round = 0;; ++round) {
+    __syncthreads();
+    if (done[round])
+      break;
+    v[threadIdx.x] *= scale;
+  }
+  if (threadIdx.x == 0)
+    scale = 0;
+  __syncthreads();
+  v[threadIdx.x] += scale;
+}

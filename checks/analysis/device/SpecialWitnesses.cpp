@@ -239,8 +239,8 @@ std::optional<Witness> witnessOfSharedSize(Unit &U, const Launch &L,
                                            int64_t Count) {
   HostNumbers Numbers(U, *L.In, Count);
   Numbers.TrustsCallers = !U.get<EventGraphs>().isOptional(*L.In, *L.Call);
-  const auto Block = sidesOf(Numbers, L.Block, commonLimits().Block, false);
   const auto Bytes = Numbers.of(L.SharedBytes, /*MayChoose=*/true);
+  const auto Block = sidesOf(Numbers, L.Block, commonLimits().Block, false);
   // Two counts may be tied in ways that one number does not meet.
   if (!Block || Bytes.value_or(0) <= 0 || Numbers.chosen() != 1 ||
       Numbers.testsRemainder() || mayRuleOutCounts(U, L, &Numbers))

@@ -68,11 +68,15 @@ bool CallerQuestion::isOfOneDefinition(const Function &F) const {
   return isCalledByDeclaration(F);
 }
 
-/// Reads `m.def("knn", &f)` and `m.impl("ops::knn.out", &f)`.
+/// Reads `m.def("knn", &f)` and `m.impl("ops::knn.out", &f)`, also with a
+/// lambda.
 static std::optional<PythonClaim>
 callsOfBinding(ArrayRef<const Expr *> Arguments, const Expr &Bound) {
+  const auto *Lambda = dyn_cast<LambdaExpr>(&Bound);
   const auto *Function =
-      dyn_cast_or_null<FunctionDecl>(Bound.getReferencedDeclOfCallee());
+      Lambda
+          ? Lambda->getCallOperator()
+          : dyn_cast_or_null<FunctionDecl>(Bound.getReferencedDeclOfCallee());
   const auto *Text = Arguments.size() < 2
                          ? nullptr
                          : dyn_cast<StringLiteral>(

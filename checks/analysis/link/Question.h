@@ -77,10 +77,12 @@ protected:
   virtual llvm::SmallVector<unsigned>
   variantsOf(const clang::FunctionDecl &Callee) = 0;
 
+  /// At a call, a binding or any other mention of the function.
+  Clause atUse(const Use &Place, unsigned Variant);
+
 private:
   std::vector<Clause> clausesOf(const Function &F, unsigned Variant) final;
   bool isOfOneDefinition(const Function &F) const final;
-  Clause atUse(const Use &Place, unsigned Variant);
 
   bool HasTold = false;
 };

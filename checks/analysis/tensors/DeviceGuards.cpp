@@ -239,7 +239,8 @@ Clause DeviceGuards::atCall(const Function &Caller, const CallExpr &Call,
   for (const Function *F = &Caller; F->enclosing(); F = F->enclosing())
     if (F->uses().size() == 1 && F->decl().getNumParams() > 0 &&
         handlesTensors(F->decl()))
-      return {};
+      return callTaking(F->uses().front()) ? atUse(F->uses().front(), 0)
+                                           : Clause();
   return {"", false, {about(outermostOf(Caller).decl())}};
 }
 
