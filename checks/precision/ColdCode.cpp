@@ -1,10 +1,8 @@
 #include "precision/ColdCode.h"
-#include "analysis/code/Budgets.h"
 #include "analysis/code/Callers.h"
 #include "analysis/code/Syntax.h"
 #include "analysis/value/Values.h"
 #include "clang/AST/Attr.h"
-#include "clang/Lex/Preprocessor.h"
 
 using namespace clang;
 
@@ -31,21 +29,8 @@ static bool mayBeLong(Unit &U, const Function &F, const ForStmt &Loop) {
              Handful;
 }
 
-/// Whether no function of the unit names \p F, or only such idle ones do.
-static bool isIdle(const Function &F, unsigned Depth = 0) {
-  const FunctionDecl &Decl = F.decl();
-  // A library may call a lambda, an operator or an instantiation.
-  if (Decl.hasAttr<CUDAGlobalAttr>() || F.enclosing() || F.isInstantiated() ||
-      Depth > budget::CallerDepth || (Decl.isReferenced() && F.uses().empty()))
-    return false;
-  return llvm::all_of(F.uses(),
-                      [&](const Use &By) { return isIdle(*By.In, Depth + 1); });
-}
-
 bool isCold(Unit &U, const Function &F, const Stmt &S) {
-  if (!F.decl().hasAttr<CUDAGlobalAttr>())
-    return isIdle(F) && !U.preprocessor().isMacroDefined("__CUDACC_RDC__");
-  if (isInLoop(F, &S))
+  if (!F.decl().hasAttr<CUDAGlobalAttr>() || isInLoop(F, &S))
     return false;
   return GuardSearch([&](const Function &In, const Guard &G) {
            return picksOneThread(U, In, G);

@@ -1,4 +1,4 @@
-// Device code that takes next to none of the time.
+// Code of a kernel that takes next to none of its time.
 
 #ifndef CUDA_TIDY_PRECISION_COLDCODE_H
 #define CUDA_TIDY_PRECISION_COLDCODE_H
@@ -8,8 +8,7 @@
 namespace cuda_tidy {
 
 /// Whether \p S is in a kernel's own body and in none of its loops, while one
-/// thread of a block runs it, or the kernel does its work in a loop. So is a
-/// device function that no kernel of the unit gets to.
+/// thread of a block runs it, or the kernel does its work in a loop.
 bool isCold(Unit &U, const Function &F, const clang::Stmt &S);
 
 } // namespace cuda_tidy

@@ -438,13 +438,14 @@ void RaceFinder::visit(const Step &S, const Lanes &Active) {
 }
 
 /// The last iteration may take other branches, and use the other buffer.
-/// Whether each thread passes a barrier on its way out of \p Loop, as it does
-/// in `while (true) { __syncthreads(); if (done) break; work(); }`.
-static bool leavesBehindBarrier(const Program &Code, const Step &Loop) {
+/// The steps of \p Loop that a barrier follows on every way out of it, as
+/// `work` in `while (true) { __syncthreads(); if (done) break; work(); }`.
+static ArrayRef<Step> stepsBehindExit(const Program &Code, const Step &Loop) {
   const ArrayRef Body(&Loop + 1, Code.Steps.data() + Loop.End);
   const auto Leaves = [&](const Step &S) {
     return S.What == Step::Branch && isa_and_nonnull<IfStmt>(S.At) &&
-           S.In == Loop.In && alwaysLeaves(cast<IfStmt>(S.At)->getThen());
+           S.In == Loop.In && S.Around == &Loop - Code.Steps.data() &&
+           alwaysLeaves(cast<IfStmt>(S.At)->getThen());
   };
   const auto IsPassed = [&](const Step &S) {
     return S.What == Step::Barrier &&
@@ -455,14 +456,16 @@ static bool leavesBehindBarrier(const Program &Code, const Step &Loop) {
            });
   };
   const Step *Exit = llvm::find_if(Body, Leaves);
-  // With the way out at its end, the last round has run as it does in truth.
-  return std::any_of(Exit, Body.end(),
-                     [](const Step &S) { return S.isSharedAccess(); }) &&
-         std::any_of(Body.begin(), Exit, IsPassed);
+  if (llvm::count_if(Body, Leaves) != 1 ||
+      std::none_of(Body.begin(), Exit, IsPassed))
+    return {};
+  return {Exit, Body.end()};
 }
 
 void RaceFinder::cut(const Step &Loop) {
-  Phase += leavesBehindBarrier(Code, Loop);
+  for (const Step &S : stepsBehindExit(Code, Loop))
+    if (S.isSharedAccess())
+      Forgotten[&S] = Visits + 1;
   const unsigned Level = Loop.Subject->Level;
   const auto ChangesByIteration = [&](const Term *T) {
     return T && findIn(*T, [&](const Term &Part) {

@@ -213,9 +213,18 @@ private:
            (Thread < Whole.Writers.size() && Whole.Writers[Thread]);
   }
 
+  bool isOutput(const Step &S) {
+    const auto [Entry, IsNew] = Outputs.try_emplace(&S);
+    if (IsNew)
+      Entry->second =
+          S.What == Step::Read && matters(U, Code, S, /*InShared=*/false);
+    return Entry->second;
+  }
+
   Unit &U;
   const Program &Code;
   Simulator Run;
+  llvm::DenseMap<const Step *, bool> Outputs;
   llvm::MapVector<const VarDecl *, Object> Objects;
   struct Part {
     Access Of;
@@ -331,12 +340,13 @@ void UnsetFinder::visit(const Step &S, const Lanes &Active) {
           IsAny ? -1 : At, UnsetRead{&S, Variable, -1, Thread, false});
       UnsetRead &Read = Known->second;
       Read.Accumulates |= Accumulates;
-      // With a smaller size, a thread under a test would not add to it.
-      if (!IsAny && (Active[Thread] == Yes ? IsNew || Accumulates
-                                           : IsNew && !Accumulates))
-        Read.Offset = At;
-      else if (S.Memory == Step::Local && Active[Thread] < Yes && Accumulates)
+      // With a smaller size, a thread under a test would not add to it. That
+      // is no excuse if the element surely goes to global memory.
+      if (Active[Thread] < Yes && Accumulates)
         Read.Offset = -1;
+      else if (!IsAny && (IsNew || (Read.Offset < 0 && S.isSharedAccess() &&
+                                    isOutput(S))))
+        Read.Offset = At;
     }
   }
 }

@@ -60,6 +60,18 @@ static bool isMaskLeftOut(Unit &U, const CallExpr &Call, const Step &S) {
                    .exact() == WarpSize));
 }
 
+/// The lanes of one arm may only send what those of the other receive.
+static bool suppliesOtherArm(const Function &F, const CallExpr &Call) {
+  const Stmt *Arm =
+      isa_and_nonnull<CompoundStmt>(F.parent(&Call)) ? F.parent(&Call) : &Call;
+  const auto *If = dyn_cast_or_null<IfStmt>(F.parent(Arm));
+  return If && llvm::any_of(F.statementsOf<CallExpr>(), [&](const Stmt *S) {
+           return F.encloses(If, S) && !F.encloses(Arm, S) &&
+                  cast<CallExpr>(S)->getDirectCallee() ==
+                      Call.getDirectCallee();
+         });
+}
+
 void WarpSyncCheck::checkShuffle(Unit &U, const Step &S) {
   const auto &Call = *cast<CallExpr>(S.At);
   if (!isShuffle(builtinNamed(nameOf(S))) || Call.getNumArgs() != 4)
@@ -71,6 +83,7 @@ void WarpSyncCheck::checkShuffle(Unit &U, const Step &S) {
                                    " is its mask, but is given the data");
   // One of a constant is an old way to bring the lanes together.
   else if (isDropped(*S.In->Runs, Call) &&
+           !suppliesOtherArm(*S.In->Runs, Call) &&
            !isa_and_nonnull<ExplicitCastExpr>(S.In->Runs->parent(&Call)) &&
            Call.getArg(1)->IgnoreParenImpCasts()->isLValue() &&
            !Call.getArg(1)->isEvaluatable(U.context()))

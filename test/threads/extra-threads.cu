@@ -177,20 +177,3 @@ __global__ void byRow(float *sums, int rows, int columns) {
   // CHECK: :[[@LINE-1]]:{{.*}} warning: the grid is rounded up, and nothing keeps its extra threads from this write
 }
 void sumRows(float *sums, int rows, int columns) { byRow<<<(rows * columns + 255) / 256, 256>>>(sums, rows, columns); }
-int threadsFor(int device) { return device == 0 ? 128 : 64; }
-int divisorOf(int n) { return n % 128 == 0 ? 128 : 1; }
-__global__ void inAskedBlock(float *v, int n) {
-  v[blockIdx.x * blockDim.x + threadIdx.x] = n;
-  // CHECK: :[[@LINE-1]]:{{.*}} warning: the grid is rounded up
-}
-__global__ void inFittedBlock(float *v, int n) {
-  v[blockIdx.x * blockDim.x + threadIdx.x] = n;
-}
-void askForBlocks(float *v, int n, int device) {
-  static const int threads = threadsFor(device);
-  inAskedBlock<<<(n + threads - 1) / threads, threads>>>(v, n);
-}
-void fitBlocks(float *v, int n) {
-  const int fitted = divisorOf(n);
-  inFittedBlock<<<(n + fitted - 1) / fitted, fitted>>>(v, n);
-}

@@ -159,3 +159,10 @@ __global__ void dropsShuffles(int *v) {
   (void)__shfl_sync(0xffffffffu, status, 0);
   v[threadIdx.x] = status;
 }
+__global__ void sendsOnly(int *v) {
+  const int own = v[threadIdx.x];
+  if (threadIdx.x < 16)
+    v[threadIdx.x] = __shfl_sync(0xffffffffu, own, 31);
+  else
+    __shfl_sync(0xffffffffu, own, 31);
+}

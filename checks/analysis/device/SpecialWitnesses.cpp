@@ -102,24 +102,6 @@ static bool fixQuotients(Unit &U, const Launch &L, HostNumbers &Numbers,
   return HasOne;
 }
 
-/// Chooses a block's width that a helper returns, as `threadsFor(device)` does.
-/// One that takes a remainder may look for a divisor of the count.
-static bool fixAskedWidth(Unit &U, const Launch &L, HostNumbers &Numbers) {
-  const Term &Width = U.get<Values>().term(*L.In, L.Block.field("x")).uncast();
-  const auto *Kept = Width.Kind == Op::Variable ? Width.Variable : nullptr;
-  const auto *Call = dyn_cast_or_null<CallExpr>(
-      Kept && Kept->getType().isConstQualified() && Kept->getInit()
-          ? Kept->getInit()->IgnoreParenImpCasts()
-          : Width.Origin);
-  const Function *Helper =
-      Call ? U.code().find(Call->getDirectCallee()) : nullptr;
-  if (!Helper || !remainderTestsOf(*Helper).empty() ||
-      !Facts(U, Facts::AsSize).of(Width).allows(UsualWidth))
-    return false;
-  Numbers.fix(Width, UsualWidth);
-  return true;
-}
-
 static void addRoundedUp(Unit &U, const Launch &L, const Function &Kernel,
                          std::vector<Witness> &All) {
   const EventGraph *Own = U.get<EventGraphs>().of(*L.In);
@@ -137,8 +119,7 @@ static void addRoundedUp(Unit &U, const Launch &L, const Function &Kernel,
     for (HostNumbers *Each : {&Numbers, &Next}) {
       Each->TrustsCallers = !U.get<EventGraphs>().isOptional(*L.In, *L.Call);
       W.IsBlockChosen = !Each->of(L.Block.field("x")) &&
-                        (Each->fix(L.Block.field("x"), UsualWidth) ||
-                         fixAskedWidth(U, L, *Each));
+                        Each->fix(L.Block.field("x"), UsualWidth);
     }
     if (Count == OfQuotients && !(remainderTestsOf(*L.In).empty() &&
                                   fixQuotients(U, L, Numbers, Count) &&

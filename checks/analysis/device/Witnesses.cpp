@@ -143,7 +143,7 @@ std::vector<Witness> Witnesses::find(const Function &Kernel) {
       All.push_back(std::move(W));
   };
   const auto Here = Written.lookup(&Kernel);
-  // Those of helpers and of other files come last.
+  // Those of other files come last.
   for (const auto [At, Known] :
        llvm::enumerate(U.get<KernelLaunches>().of(Kernel).take_front(
            budget::WitnessedLaunches))) {

@@ -250,7 +250,12 @@ static bool isOnOtherPath(const Function &F, const Stmt &First,
     const auto *Block = dyn_cast<CompoundStmt>(Inner);
     const Stmt *Outer = F.parent(Inner);
     const auto *Choice = dyn_cast_or_null<ConditionalOperator>(Outer);
-    if (isa_and_nonnull<ReturnStmt>(Block ? Block->body_back() : Inner) ||
+    const auto JumpsOut = [&](const Stmt *Jump) {
+      return F.encloses(Inner, Jump);
+    };
+    if ((isa_and_nonnull<ReturnStmt>(Block ? Block->body_back() : Inner) &&
+         llvm::none_of(F.statementsOf<BreakStmt, ContinueStmt, GotoStmt>(),
+                       JumpsOut)) ||
         (Outer && F.encloses(Outer, &Later) && !isInLoop(F, Outer) &&
          (Choice ? Choice->getCond() != Inner
                  : guardOfBranch(*Outer, *Inner).has_value())))

@@ -114,13 +114,18 @@ static void readUse(Unit &U, const Function &F, const Expr &Name,
   const bool IsOfHandle =
       !R.IsMemory && !R.Releaser.ends_with("StreamDestroy") && !Callee.empty();
   const FunctionDecl *Named = Call->getDirectCallee();
+  const auto IsUsersObject = [&](const Expr *Argument) {
+    const RecordDecl *Class = Argument->getType()->getAsRecordDecl();
+    return Class && U.toolkit().isUserCode(Class->getLocation());
+  };
   const bool OnlyWorksOnIt =
       Named &&
       (Named->getMemoryFunctionKind() == Builtin::BImemcpy ||
        Named->getMemoryFunctionKind() == Builtin::BImemset ||
        (outermostNamespace(*Named) == "cub" && !isa<CXXMemberCallExpr>(Call)) ||
-       // One of Thrust's may return a place in it.
+       // One of Thrust's may return a place in it, and a functor may keep one.
        (frameworkOf(Named) == Framework::PolicyAlgorithm &&
+        llvm::none_of(Call->arguments(), IsUsersObject) &&
         (Call->getType()->isVoidType() || Call->getType()->isArithmeticType() ||
          isDropped(F, *Call))));
   R.Escapes |= cast<Expr>(Value)->isGLValue() ||

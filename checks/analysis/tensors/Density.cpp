@@ -209,6 +209,16 @@ static bool isResult(Unit &U, const VarDecl &Tensor) {
   });
 }
 
+/// Atomics and unseen code may write too, so only `const` shows an input.
+static bool isInput(Unit &U, const VarDecl &Tensor) {
+  return llvm::all_of(U.get<Tensors>().callsOn(Tensor), [](const Use &Call) {
+    if (frameworkCalledBy(Call.At) != Framework::Data)
+      return true;
+    const QualType Type = carrierOf(Call).getType();
+    return Type->isPointerType() && Type->getPointeeType().isConstQualified();
+  });
+}
+
 const Expr *Density::careBeside(const ParmVarDecl &Parameter) {
   const Expr *First = nullptr;
   unsigned Without = 0;
@@ -236,7 +246,7 @@ const Expr *Density::careBeside(const ParmVarDecl &Parameter) {
       continue;
     // No copy can stand in for a result, so the care of inputs passes it by.
     if (!Care && Each != &Parameter && isResult(U, *Each) &&
-        !isResult(U, Parameter))
+        isInput(U, Parameter))
       continue;
     // An optional tensor is often a small one, or one that the wrapper makes.
     Without += !Care && (Each == &Parameter || frameworkOf(Each->getType()) ==

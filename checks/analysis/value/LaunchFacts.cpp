@@ -1,6 +1,5 @@
 #include "analysis/value/LaunchFacts.h"
 #include "analysis/code/Callers.h"
-#include "analysis/code/Syntax.h"
 #include "analysis/link/Link.h"
 #include "analysis/value/Facts.h"
 #include "analysis/value/HostNumbers.h"
@@ -148,55 +147,9 @@ bool isLaunchedOnlyInDeadCode(Unit &U, const Function &Kernel) {
          });
 }
 
-/// The launches that \p L stands for, if its function is given the kernel, the
-/// grid and the block, as `launch(kernel, grid, block, args...)` is.
-static SmallVector<Launch> launchesThrough(Unit &U, const Launch &L) {
-  Values &Known = U.get<Values>();
-  const auto ParameterOf = [&](const Operand &Value) -> const ParmVarDecl * {
-    const auto *Given = dyn_cast_or_null<ParmVarDecl>(
-        Value.E && Value.Path.empty() ? Known.variable(*L.In, Value) : nullptr);
-    return Given && Known.ownerOf(*Given) == L.In &&
-                   Known.changesOf(*Given).empty()
-               ? Given
-               : nullptr;
-  };
-  const ParmVarDecl *Kernel = !L.Kernel && isa<CUDAKernelCallExpr>(L.Call)
-                                  ? ParameterOf({L.Call->getCallee(), {}})
-                                  : nullptr;
-  SmallVector<Launch> All;
-  if (!Kernel || !ParameterOf(L.Grid) || !ParameterOf(L.Block))
-    return All;
-  for (const Use &Place : L.In->uses()) {
-    const CallExpr *Call = callAt(Place);
-    if (!Call || Known.isDead(*Place.In, *Call))
-      continue;
-    const auto InCaller = [&](const Operand &Value) -> Operand {
-      const ArrayRef Given = explicitArguments(*Call);
-      const ParmVarDecl *Own = ParameterOf(Value);
-      return {Own && Own->getFunctionScopeIndex() < Given.size()
-                  ? Given[Own->getFunctionScopeIndex()]
-                  : nullptr,
-              {}};
-    };
-    const Expr *Named = InCaller({L.Call->getCallee(), {}}).E;
-    if (const FunctionDecl *Runs =
-            Named ? U.get<Launches>().kernelOf(*Place.In, *Named) : nullptr) {
-      Launch &Each =
-          All.emplace_back(Launch{Place.In, Call, Runs, InCaller(L.Grid),
-                                  InCaller(L.Block), InCaller(L.SharedBytes)});
-      for (const Expr *Argument : L.Arguments)
-        Each.Arguments.push_back(InCaller({Argument, {}}).E);
-    }
-  }
-  return All;
-}
-
 KernelLaunches::KernelLaunches(Unit &U) : U(U) {
-  for (const Launch &L : U.get<Launches>().all()) {
+  for (const Launch &L : U.get<Launches>().all())
     Written[U.code().find(L.Kernel)].push_back(&L);
-    for (Launch &Each : launchesThrough(U, L))
-      Wrapped[U.code().find(Each.Kernel)].push_back(std::move(Each));
-  }
 }
 
 ArrayRef<LaunchFacts> KernelLaunches::of(const Function &Kernel) {
@@ -205,8 +158,6 @@ ArrayRef<LaunchFacts> KernelLaunches::of(const Function &Kernel) {
     return Entry->second;
   for (const Launch *L : Written.lookup(&Kernel))
     Entry->second.push_back(factsOf(U, *L));
-  for (const Launch &L : Wrapped[&Kernel])
-    Entry->second.push_back(factsOf(U, L));
   Link &Others = U.get<Link>();
   if (isCalledByDeclaration(Kernel))
     Others.Wanted.insert(&Kernel.decl());

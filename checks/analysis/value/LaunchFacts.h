@@ -18,16 +18,13 @@ class KernelLaunches {
 public:
   explicit KernelLaunches(Unit &U);
 
-  /// Those that are written out come first. Helpers' follow, and those of other
-  /// files if the link step has given them.
+  /// Those of other files too, if the link step has given them.
   llvm::ArrayRef<LaunchFacts> of(const Function &Kernel);
 
 private:
   Unit &U;
   llvm::DenseMap<const Function *, llvm::SmallVector<const Launch *, 1>>
       Written;
-  /// Those by a helper that is given the kernel.
-  std::map<const Function *, std::vector<Launch>> Wrapped;
   std::map<const Function *, std::vector<LaunchFacts>> Known;
 };
 

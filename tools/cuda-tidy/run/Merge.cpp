@@ -160,9 +160,6 @@ static void absorb(Finding &Into, Finding &Copy) {
   if (categoryOf(Into) != categoryOf(Copy))
     for (Finding *Each : {&Into, &Copy})
       erase_if(Each->Notes, isPedanticNote);
-  // A header's function may be idle in one file, and at work in another.
-  if (Copy.Usual.Text.empty() && Into.Usual.MostApart == UINT_MAX)
-    Into.Usual = {};
   Into.IsUnbuilt &= Copy.IsUnbuilt;
   joinReach(Into.RunsIn, Copy.RunsIn);
   addTargets(Into.Targets, Copy.Targets);
